@@ -129,6 +129,9 @@ importers:
       '@thetahat/parser':
         specifier: workspace:*
         version: link:../parser
+      pure-rand:
+        specifier: 8.4.2
+        version: 8.4.2
 
   packages/mathjs:
     dependencies:

@@ -117,8 +117,8 @@ describe("profile limits", () => {
   );
 
   test("move the fit when they pass a higher maximum", () => {
-    const result = fit("param m start 0; loglik -m^2 / 2 + 4 * exp(-((m - 1.9) / 0.04)^2)", {}, { method: "profile" });
-    expect(result.estimates[0].estimate).toBeCloseTo(1.9, 2);
+    const result = fit("param m start 0; loglik -m^2 / 2 + 4 * exp(-((m - 1.96) / 0.02)^2)", {}, { method: "profile" });
+    expect(result.estimates[0].estimate).toBeCloseTo(1.96, 2);
     expect(findingsOf(result)).toContain("multiple-maxima");
   });
 });
