@@ -24,12 +24,27 @@ export const codesOf = (result) => result.diagnostics.map(({ code }) => code);
 /** Without the advice that every small data set gets. */
 export const findingsOf = (result) => codesOf(result).filter((code) => code !== "few-rows");
 
-/** Each number is within `tolerance` of the expected one, relative to it (absolutely for 0). Anything else is equal. */
-export function expectClose(actual, expected, tolerance = 1e-6, path = "value") {
+function compare(actual, expected, tolerance, path, allowsOtherFields) {
+  expect(expected, `${path} has no expected value`).toBeDefined();
   if (Number.isFinite(expected)) {
     const error = typeof actual === "number" ? Math.abs(actual - expected) / (Math.abs(expected) || 1) : Infinity;
     expect(error, `${path} is ${actual}, expected ${expected}`).toBeLessThanOrEqual(tolerance);
   } else if (typeof expected === "object" && expected !== null) {
-    for (const key of Object.keys(expected)) expectClose(actual?.[key], expected[key], tolerance, `${path}.${key}`);
+    const keys = Object.keys(expected);
+    if ("length" in expected) expect(actual?.length, `the length of ${path}`).toBe(expected.length);
+    else if (!allowsOtherFields)
+      expect(Object.keys(actual ?? {}).sort(), `the fields of ${path}`).toEqual(keys.toSorted());
+    for (const key of keys) compare(actual?.[key], expected[key], tolerance, `${path}.${key}`, allowsOtherFields);
   } else expect(actual, path).toBe(expected);
 }
+
+/**
+ * Each number is within `tolerance` of the expected one, relative to it (absolutely for 0). Anything else is equal, and
+ * no entry is missing or extra.
+ */
+export const expectClose = (actual, expected, tolerance = 1e-6, path = "value") =>
+  compare(actual, expected, tolerance, path, false);
+
+/** The same for only the fields that `expected` names, as of a result's row. A list must still be whole. */
+export const expectFields = (actual, expected, tolerance = 1e-6, path = "value") =>
+  compare(actual, expected, tolerance, path, true);

@@ -1,6 +1,6 @@
 /** What a credal fit costs in ordinary fits, how that grows with the rows, and what a path costs in single fits. */
 import { type CredalOptions, credal, fit } from "thetahat";
-import { column, seededDraws } from "../credal-data.ts";
+import { column, seededDraws } from "../inference/credal/data.ts";
 
 const names = ["x1", "x2", "x3", "x4", "x5"];
 const predictor = `a + ${names.map((name, j) => `b${j + 1} * ${name}`).join(" + ")}`;

@@ -1,6 +1,6 @@
 /** What predictions and an average marginal effect cost, in fits of a logistic model to 1,000,000 rows. */
 import { fit, predict } from "thetahat";
-import { uniforms } from "../../packages/inference/src/seeded.ts";
+import { uniforms } from "../../packages/inference/src/base/random.ts";
 
 const ROWS = 1_000_000;
 const names = Array.from({ length: 10 }, (_, j) => `x${j + 1}`);

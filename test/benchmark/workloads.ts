@@ -1,5 +1,5 @@
 /** Seeded data and models to time. SEED gives other data of the same kind. */
-import { uniforms } from "../../packages/inference/src/seeded.ts";
+import { uniforms } from "../../packages/inference/src/base/random.ts";
 
 export interface Workload {
   text: string;

@@ -3,7 +3,7 @@
  * cross-validation chooses. Run it after a build: npx tsx test/studies/credal.ts [SAMPLES]
  */
 import { type CredalOptions, credal } from "thetahat";
-import { column, seededDraws } from "../credal-data.ts";
+import { column, seededDraws } from "../inference/credal/data.ts";
 
 type Draws = ReturnType<typeof seededDraws>;
 

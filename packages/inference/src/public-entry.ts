@@ -1,7 +1,16 @@
 /** The package `thetahat`: what the manual documents. The shells and bridges get more, from index.ts. */
 export { type Primitive, primitive } from "@thetahat/autodiff";
 export { InputError } from "@thetahat/parser";
-export * from "./analysis/index.ts";
+export { type Diagnostic, isFailure } from "./base/diagnostic.ts";
+export { limits } from "./base/limits.ts";
+export type { Progress } from "./base/watch.ts";
+export { type ComparedFit, type CompareOptions, type Comparison, compare } from "./compare/compare.ts";
+export { type CovarianceResult, covariance } from "./compare/covariance.ts";
+export { type Criteria, informationCriteria } from "./compare/criteria.ts";
+export { jointTests } from "./compare/joint-tests.ts";
+export { likelihoodRatioTest } from "./compare/likelihood-ratio.ts";
+export type { TestResult } from "./compare/test-result.ts";
+export { waldTest } from "./compare/wald.ts";
 export type { Band as CredalBand } from "./credal/band.ts";
 export type { Comparison as CredalComparison } from "./credal/compare.ts";
 export { credal } from "./credal/credal.ts";
@@ -11,8 +20,6 @@ export type { CredalPath, PathPoint } from "./credal/path.ts";
 export type { CdfBounds, CredalResult, Fuzzy } from "./credal/result.ts";
 export type { CredalSummary } from "./credal/summary.ts";
 export type { CredalUnit } from "./credal/units.ts";
-export type { Data, Table } from "./data/table.ts";
-export { type Diagnostic, isFailure } from "./diagnostic.ts";
 export {
   checkDistribution,
   type Distribution,
@@ -20,16 +27,22 @@ export {
   distribution,
 } from "./distributions/index.ts";
 export { type CompiledModel, compile, fit } from "./fit/fit.ts";
-export type { FitOptions, IntervalOptions, MethodName, ModelOptions, Progress, Side } from "./fit/options.ts";
-export type { FitResult, FitSummary } from "./fit/result.ts";
-export type { Roles } from "./fit/roles.ts";
-export { type DrawOptions, draws } from "./higher/draws.ts";
-export { type PosteriorMean, type PosteriorProbability, posteriorMean, probability } from "./higher/posterior.ts";
+export type { FitOptions } from "./fit/options.ts";
+export type { FitResult } from "./fit/result.ts";
+export type { FitSummary } from "./fit/summary.ts";
 export type { Estimate } from "./intervals/estimate.ts";
-export { limits } from "./limits.ts";
+export type { IntervalOptions, MethodName, Side } from "./intervals/options.ts";
+export type { Contour, ProfileContours, ProfileCurve } from "./intervals/profile/curves.ts";
+export type { GroupEffect, RandomSummary } from "./likelihood/latent.ts";
+export type { ModelOptions } from "./model/options.ts";
+export type { Axis, Grid } from "./model/prediction/grid.ts";
+export type { Roles } from "./model/roles.ts";
+export { type DrawOptions, draws } from "./posterior/draws.ts";
+export { type PosteriorMean, type PosteriorProbability, posteriorMean, probability } from "./posterior/summaries.ts";
+export { type LevelReports, reportsBy } from "./predict/by-level.ts";
+export { type PredictOptions, predict } from "./predict/predict.ts";
+export type { Prediction } from "./predict/prediction.ts";
 export { estimatesTable, type TextTable } from "./present/table.ts";
-export type { Contour, ProfileContours, ProfileCurve } from "./profile/curves.ts";
-export type { GroupEffect, RandomSummary } from "./random/summary.ts";
 export { type Coverage, type CoverageOptions, coverage } from "./simulation/coverage.ts";
 export { residuals } from "./simulation/residuals.ts";
 export { type Simulated, simulate } from "./simulation/simulate.ts";
@@ -39,3 +52,4 @@ export { check, type ModelCheck } from "./standalone/check.ts";
 export { type DeltaOptions, type DeltaResult, delta } from "./standalone/delta.ts";
 export { type Derivation, derive } from "./standalone/derive.ts";
 export type { Estimates } from "./standalone/estimates.ts";
+export type { Data, Table } from "./table/table.ts";

@@ -3,7 +3,7 @@ import * as math from "mathjs";
 import { compile } from "thetahat/autodiff";
 import { columns, evaluateBig, fit, fromMathjs, functionsOf, gradient, hessian, toMathjs } from "thetahat/mathjs";
 import { expect, test } from "vitest";
-import { expectClose } from "../../../test/support.ts";
+import { expectClose, expectFields } from "../../../test/support.ts";
 
 const smooth =
   `A + B; A - B; A * B; A / (0.5 + B^2); -A; A^2; (1.5 + sin(A))^B; exp(cos(A)); log(1 + A^2); log1p(A^2); expm1(tanh(A));
@@ -103,7 +103,7 @@ test("a block of mathjs statements is fitted to a matrix", () => {
   ]);
   const { estimates } = fit(model, columns(rows, ["group", "count"]));
   // Two Poisson means, 3 and 12, from totals of 6 and 24.
-  expectClose(estimates, [
+  expectFields(estimates, [
     { estimate: Math.log(3), se: 6 ** -0.5 },
     { estimate: Math.log(4), se: (1 / 6 + 1 / 24) ** 0.5 },
   ]);

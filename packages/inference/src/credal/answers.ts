@@ -1,20 +1,20 @@
 /** The rows of a credal result, and what a reader must know about them. */
 import { add, closed, type Expr } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import type { Maximum } from "../diagnose/maximum.ts";
-import type { Diagnostic } from "../diagnostic.ts";
-import { obstacleFindings } from "../fit/findings.ts";
-import type { Solution } from "../fit/solution.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { type Answer, blank, isUndetermined } from "../intervals/answer.ts";
 import { assess } from "../intervals/assess.ts";
 import { normalLimits } from "../intervals/delta.ts";
 import { Estimate } from "../intervals/estimate.ts";
+import { obstacleFindings } from "../intervals/findings.ts";
 import { criticalValue, noLimits } from "../intervals/method.ts";
 import type { Quantity } from "../intervals/quantity.ts";
-import { scaleFor } from "../intervals/scale.ts";
-import { type Covariance, observedCovariance } from "../laplace/covariance.ts";
-import { robustCovariance } from "../laplace/sandwich.ts";
-import { parametersIn } from "../problem/structure.ts";
+import { type Covariance, observedCovariance } from "../likelihood/covariance/covariance.ts";
+import { robustCovariance } from "../likelihood/covariance/sandwich.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { parametersIn } from "../model/structure.ts";
+import { scaleFor } from "../numerics/range-transform.ts";
+import type { Maximum } from "../optimise/diagnose/maximum.ts";
 import type { Box } from "./enclosure.ts";
 import { extremesOf } from "./extremes.ts";
 import { unitCount } from "./findings.ts";
@@ -54,23 +54,23 @@ export class Answers {
     this.endsVector = ends;
     this.box = fitter.intervals({ ...fit, ends }).map(([lower, upper]) => closed(lower, upper));
     const maximum = { ...found, theta: this.theta };
-    const problem = {
-      ...setting.problem,
+    const likelihood = {
+      ...setting.likelihood,
       objective: fit.top.objective,
-      scoreProducts: () => fitter.scoreProducts(found),
+      units: { kind: "row", count: unitCount(setting), scoreProducts: () => fitter.scoreProducts(found) } as const,
     };
-    const observed = observedCovariance(problem.objective, maximum);
+    const observed = observedCovariance(likelihood.objective, maximum);
     let covariance = unmeasured;
     try {
       const canScatter = unitCount(setting) > maximum.held.filter((flag) => !flag).length;
       if (maximum.converged && !isMoved && canScatter && !setting.term.rounding)
-        covariance = robustCovariance(problem, maximum, observed);
+        covariance = robustCovariance(likelihood, maximum, observed);
     } catch (error) {
       // Too few units to scatter about the fit is a reason for no standard errors, and none for no estimates.
       if (!(error instanceof InputError)) throw error;
     }
     this.measured = covariance !== unmeasured;
-    this.solution = { problem, maximum, others: [], options: {}, watch: setting.watch, covariance, observed };
+    this.solution = { likelihood, maximum, others: [], options: {}, watch: setting.watch, covariance, observed };
   }
 
   varies(expr: Expr): boolean {

@@ -1,8 +1,8 @@
 /** One local ascent of the reduced objective, and what its end says about nearby widths. */
 import { Cholesky, dot } from "@thetahat/autodiff";
-import { withHeld } from "../diagnose/maximum.ts";
+import { withHeld } from "../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../optimise/maximise.ts";
-import { isBounded, moved, roundingFloor, type Site, siteAt, valueNoise } from "../optimise/objective.ts";
+import { afterStep, type Iterate, isBounded, iterateAt, roundingFloor, valueNoise } from "../optimise/objective.ts";
 import type { Reduced, ReducedJet, ReducedObjective } from "./reduced.ts";
 import { MANY_ROWS } from "./unit-set.ts";
 
@@ -10,19 +10,19 @@ export interface Summited {
   objective: ReducedObjective;
   ascent: Ascent;
   /** The last point evaluated, and the top, which is one tiny Newton step on. */
-  site: Site;
+  iterate: Iterate;
   theta: Float64Array;
   value: number;
   /** Held from the start, or on a bound. */
   held: Uint8Array;
-  /** Of minus the Hessian at `site`, in the stepping coordinates. Its weak rows are ties. */
+  /** Of minus the Hessian at `site`, in the unconstrained coordinates. Its weak rows are ties. */
   factor: Cholesky;
   /** Whether Newton's steps had become negligible. */
   settled: boolean;
   unbounded: boolean;
 }
 
-export const jetOf = ({ jet }: Site): ReducedJet => jet as ReducedJet;
+export const jetOf = ({ jet }: Iterate): ReducedJet => jet as ReducedJet;
 
 export const PIVOT_TOLERANCE = 1e-11;
 
@@ -32,11 +32,17 @@ const toleranceFor = (units: number): number => units * Math.min(1e-4, 1e-8 * un
 const HASTE = 64;
 
 /** The step, halved until it gains. A full one can free the last unit at one end only to catch one at the other. */
-function uphill(objective: ReducedObjective, site: Site, step: Float64Array, held: Uint8Array): Site | undefined {
-  const promised = dot(step, site.gradient);
+function uphill(
+  objective: ReducedObjective,
+  iterate: Iterate,
+  step: Float64Array,
+  held: Uint8Array,
+): Iterate | undefined {
+  const promised = dot(step, iterate.gradient);
   for (let share = 1; share > 1e-3; share /= 2) {
-    const next = siteAt(objective, moved(objective, site.theta, step, share), held);
-    if (next && next.value >= site.value - valueNoise(site) && dot(step, next.gradient) > -0.5 * promised) return next;
+    const next = iterateAt(objective, afterStep(objective, iterate.theta, step, share), held);
+    if (next && next.value >= iterate.value - valueNoise(iterate) && dot(step, next.gradient) > -0.5 * promised)
+      return next;
   }
   return undefined;
 }
@@ -53,28 +59,30 @@ function settle(
   hasty: boolean,
 ): Summited {
   const { scales } = reduced.setting;
-  const isTaken = ascent.theta !== ascent.site.theta;
+  const isTaken = ascent.theta !== ascent.iterate.theta;
   const trusts = hasty && isTaken && reduced.set.frame.rows >= MANY_ROWS;
-  let site = (isTaken && !trusts ? siteAt(objective, ascent.theta, held) : undefined) ?? ascent.site;
+  let iterate = (isTaken && !trusts ? iterateAt(objective, ascent.theta, held) : undefined) ?? ascent.iterate;
   for (let steps = 0; ; steps++) {
-    const factor = new Cholesky(site.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE });
-    const step = factor.solve(site.gradient);
-    const decrement = dot(step, site.gradient);
+    const factor = new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE });
+    const step = factor.solve(iterate.gradient);
+    const decrement = dot(step, iterate.gradient);
     const size = step.reduce((most, s, i) => Math.max(most, Math.abs(isBounded(objective, i) ? s : s / scales[i])), 0);
     // The curvature holds over a short step if many units are at the ends, since few of them then change sides.
-    const isSure = (trusts && decrement > 1000 * size ** 2) || decrement < 1e-14 + 4 * roundingFloor(site);
+    const isSure = (trusts && decrement > 1000 * size ** 2) || decrement < 1e-14 + 4 * roundingFloor(iterate);
     const isSmall = size < 1e-7 || (size < 1e-3 && isSure);
-    const theta = moved(objective, site.theta, step);
+    const theta = afterStep(objective, iterate.theta, step);
     const next =
-      isSmall || steps >= 20 || ascent.status !== "converged" ? undefined : uphill(objective, site, step, held);
+      isSmall || steps >= 20 || ascent.status !== "converged" ? undefined : uphill(objective, iterate, step, held);
     if (next) {
-      site = next;
+      iterate = next;
       continue;
     }
-    const { gradient } = site.jet;
+    const { gradient } = iterate.jet;
     const isLevel = factor.weak.every((i) => Math.abs(gradient[i]) * scales[i] < 1e-6);
-    const top = isSmall ? { theta, value: site.value + decrement / 2 } : { theta: site.theta, value: site.value };
-    return { objective, ascent, site, held, factor, ...top, settled: isSmall && isLevel, unbounded: false };
+    const top = isSmall
+      ? { theta, value: iterate.value + decrement / 2 }
+      : { theta: iterate.theta, value: iterate.value };
+    return { objective, ascent, iterate, held, factor, ...top, settled: isSmall && isLevel, unbounded: false };
   }
 }
 
@@ -88,17 +96,17 @@ export function ascend(
 ): Summited | undefined {
   const { count, frame } = reduced.set;
   const tolerance = toleranceFor(count) * (hasty && frame.rows >= MANY_ROWS ? HASTE : 1);
-  const stop = (site: Site): boolean => reduced.hasCollapsed(jetOf(site));
+  const stop = (iterate: Iterate): boolean => reduced.hasCollapsed(jetOf(iterate));
   const ascent = maximise(objective, start, { held, tolerance, stop });
   if (!ascent) return undefined;
-  const { site } = ascent;
+  const { iterate } = ascent;
   if (ascent.status === "stopped") {
-    const factor = new Cholesky(site.hessian, { omit: held.map(() => 1) });
+    const factor = new Cholesky(iterate.hessian, { omit: held.map(() => 1) });
     return {
       objective,
       ascent,
-      site,
-      theta: site.theta,
+      iterate,
+      theta: iterate.theta,
       value: Infinity,
       held,
       factor,
@@ -107,13 +115,13 @@ export function ascend(
     };
   }
   // An interval that is converging on an end of its parameter's range is put there.
-  const { gradient, hessian } = site.jet;
+  const { gradient, hessian } = iterate.jet;
   for (const { lower: at } of reduced.setting.axes) {
     const bound = gradient[at] < 0 ? objective.lower[at] : objective.upper[at];
-    const [distance, slope] = [Math.abs(bound - site.theta[at]), Math.abs(gradient[at])];
+    const [distance, slope] = [Math.abs(bound - iterate.theta[at]), Math.abs(gradient[at])];
     if (held[at] || !(distance * slope < 1e-6 + 4 * tolerance && slope > distance * Math.abs(hessian.diagonal(at))))
       continue;
-    const onBound = ascend(reduced, objective, site.theta.with(at, bound), withHeld(held, [at]), hasty);
+    const onBound = ascend(reduced, objective, iterate.theta.with(at, bound), withHeld(held, [at]), hasty);
     if (onBound && onBound.value >= ascent.value - 1e-9) return onBound;
   }
   return settle(reduced, objective, ascent, held, hasty);
@@ -129,10 +137,10 @@ export interface Trend {
   tangent: Float64Array;
 }
 
-export function trendOf(reduced: Reduced, { objective, site, theta, factor }: Summited, a: number): Trend {
+export function trendOf(reduced: Reduced, { objective, iterate, theta, factor }: Summited, a: number): Trend {
   const { axes, space } = reduced.setting;
   const { lower, upper, range, spread } = axes[a];
-  const { inEnds } = jetOf(site);
+  const { inEnds } = jetOf(iterate);
   const widening = new Float64Array(space.size);
   if (reduced.isWhole(objective.widths, a)) return { price: 0, bend: 0, tangent: widening };
   // The upper end cannot move if it is at the top of the range, or is held up by data that it has to clear.
@@ -142,9 +150,9 @@ export function trendOf(reduced: Reduced, { objective, site, theta, factor }: Su
   else widening[upper] = 1;
   const push = inEnds.hessian.times(widening);
   const folded = reduced.foldedVector(push);
-  const response = factor.solve(folded.map((x, i) => x * site.slopes[i])).map((s, i) => s * site.slopes[i]);
+  const response = factor.solve(folded.map((x, i) => x * iterate.jacobian[i])).map((s, i) => s * iterate.jacobian[i]);
   const tangent = widening.map((x, i) => x + response[i < response.length ? i : axes[i - response.length].lower]);
-  const lastStep = theta.map((x, i) => x - site.theta[i]);
+  const lastStep = theta.map((x, i) => x - iterate.theta[i]);
   const price = dot(widening, inEnds.gradient) + dot(lastStep, folded);
   return { price: Math.max(price, 0), bend: dot(widening, push) + dot(response, folded), tangent };
 }

@@ -1,16 +1,15 @@
 /** The bounds of an expression in each of some rows: a band of regression lines, or the lower and the upper cdf. */
 import { average, div, exp, inputsOf, total, variesByRow } from "@thetahat/autodiff";
-import { type Grid, gridTable } from "../analysis/grid.ts";
-import { type Formula, restated, rowInputsOf } from "../analysis/restate.ts";
-import { PredictionRows } from "../analysis/rows.ts";
-import { atValues } from "../analysis/single-rows.ts";
-import type { Dataset } from "../data/dataset.ts";
-import { type Data, type Table, toTable } from "../data/table.ts";
+import { checkOptions, type Rules, refuseUsage } from "../base/options.ts";
 import { logCdf } from "../distributions/index.ts";
-import { checkOptions, type Rules, refuseUsage } from "../fit/options.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { sourceOf } from "../model/data-variables.ts";
-import { columnsIn } from "../problem/validate.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { type Grid, gridTable } from "../model/prediction/grid.ts";
+import { type Formula, restated, rowInputsOf } from "../model/prediction/restate.ts";
+import { atValues, PredictionRows } from "../model/prediction/rows.ts";
+import { columnsIn } from "../model/validate.ts";
+import { type Data, type Table, toTable } from "../table/table.ts";
 
 export interface RowOptions {
   /** New rows. */

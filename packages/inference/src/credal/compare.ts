@@ -1,11 +1,11 @@
 /** The same model with a normal random effect in place of each credal interval. */
 import { freeNames, print, printExpression, type Span, type Statement, type Model as Tree } from "@thetahat/parser";
-import type { Diagnostic } from "../diagnostic.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { fit } from "../fit/fit.ts";
 import type { FitOptions } from "../fit/options.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { criticalValue } from "../intervals/method.ts";
-import { scaleFor } from "../intervals/scale.ts";
+import { scaleFor } from "../numerics/range-transform.ts";
 import type { Axis, Setting } from "./setting.ts";
 
 export interface RandomCounterpart {

@@ -1,8 +1,8 @@
-import type { Data } from "../data/table.ts";
-import { checkMass } from "../fit/check-mass.ts";
-import { ModelCache } from "../fit/model-cache.ts";
-import { OutOfTime, Watch } from "../fit/watch.ts";
-import { validate } from "../problem/validate.ts";
+import { Watch } from "../base/watch.ts";
+import { checkMass } from "../likelihood/check-mass.ts";
+import { ModelCache } from "../model/model-cache.ts";
+import { validate } from "../model/validate.ts";
+import type { Data } from "../table/table.ts";
 import { type CredalOptions, variedNames } from "./options.ts";
 import { CredalResult, resultOf } from "./result.ts";
 import { variedParameters } from "./separable.ts";
@@ -21,16 +21,14 @@ export function credal(text: string, data: Data, options: CredalOptions): Credal
   const dataset = cache.bind(data, options, watch);
   const varied = variedParameters(dataset.model, names);
   if (options.by !== undefined) dataset.columns.require(options.by, "`by`");
-  try {
-    watch.enter("checking the data");
+  const result = watch.attempt("checking the data", () => {
     const checked = validate(dataset);
     const setting = new Setting(dataset, varied, options.by, watch);
-    checkMass({ problem: setting.problem, maximum: setting.ordinary.maximum });
+    checkMass({ likelihood: setting.likelihood, maximum: setting.ordinary.maximum });
     return resultOf(new Study(setting, cache.tree, { ...options }, checked), options);
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    const summary = emptySummary(dataset, names, options);
-    summary.diagnostics.push({ code: error.code, message: `${error.message} before a maximum was found.` });
-    return new CredalResult(summary);
-  }
+  });
+  if (result) return result;
+  const summary = emptySummary(dataset, names, options);
+  summary.diagnostics.push(watch.expiry("before a maximum was found"));
+  return new CredalResult(summary);
 }

@@ -21,9 +21,10 @@ import {
   total,
   variesByRow,
 } from "@thetahat/autodiff";
-import { replaced } from "../analysis/restate.ts";
+import { isJump, isKink } from "../model/kinks.ts";
+import { replaced } from "../model/prediction/restate.ts";
 import type { Setting } from "./setting.ts";
-import { isCorner, isJump, spanOf } from "./shape.ts";
+import { spanOf } from "./shape.ts";
 import { picked, placesWhere } from "./unit-set.ts";
 
 export type Box = readonly Interval[];
@@ -67,10 +68,10 @@ export class Enclosure {
     private readonly theta: Float64Array,
     private readonly byRow: boolean,
   ) {
-    const { data, problem, axes } = setting;
+    const { likelihood, axes } = setting;
     this.variables = axes.map(({ parameter }) => parameter.variable);
-    this.point = new Point(data.frame, data.layout, theta);
-    const whole = problem.conditioning.rewrite(stabilise(written));
+    this.point = likelihood.at(theta).inputs;
+    const whole = likelihood.compile(stabilise(written), (graph) => graph);
     const varies = this.varyingIn(whole);
     const [expr] = replaced([whole], (node) =>
       varies.has(node) || isConstant(node) ? undefined : constant(this.point.value(node)),
@@ -85,7 +86,7 @@ export class Enclosure {
       ...aggregates.flatMap(({ args }) => jumpsIn(args[0]).map((node) => total(node, args[1]))),
     ];
     this.slopes = this.variables.map((input) => totalDerivative(expr, input));
-    if (this.hasAggregates && !varying.some(isCorner))
+    if (this.hasAggregates && !varying.some(isKink))
       this.curvatures = this.slopes.map((slope) => this.variables.map((input) => totalDerivative(slope, input)));
   }
 

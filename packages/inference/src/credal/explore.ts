@@ -1,7 +1,8 @@
 /** The highest top of a reduced objective that may have several. */
-import { isBounded, moved } from "../optimise/objective.ts";
-import { structureOf } from "../problem/structure.ts";
-import { uniforms } from "../seeded.ts";
+
+import { uniforms } from "../base/random.ts";
+import { structureOf } from "../model/structure.ts";
+import { afterStep, isBounded } from "../optimise/objective.ts";
 import { ascend, type Summited } from "./ascend.ts";
 import type { Reduced, ReducedObjective } from "./reduced.ts";
 import { scan } from "./scan.ts";
@@ -80,13 +81,13 @@ export function explore(
   { thorough, hasty, scouted }: Effort,
 ): Summited | undefined {
   const { setting, set } = reduced;
-  const { axes, concave, problem, ordinary } = setting;
+  const { axes, concave, likelihood, ordinary } = setting;
   let best: Summited | undefined;
   const consider = (start: Float64Array, mayCollapse = true): boolean => {
     const found = best?.unbounded ? undefined : ascend(reduced, objective, start, held, hasty);
     if (!found || (found.unbounded && !mayCollapse)) return false;
     // A wild start can be as sharp as a collapse, but is not as high.
-    if (found.unbounded && best && !(found.site.value > best.value)) return false;
+    if (found.unbounded && best && !(found.iterate.value > best.value)) return false;
     const gain = best ? found.value - best.value : Infinity;
     const tie = 1e-9 + 1e-13 * Math.abs(found.value);
     if (!found.unbounded && gain <= tie && !(gain > -tie && found.settled && !best?.settled)) return false;
@@ -110,10 +111,10 @@ export function explore(
   else for (const start of hasShared ? starts : starts.slice(0, 1)) sweep(start, most);
   // A mixture can always collapse on one row, and as in an ordinary fit its proper maximum is the answer.
   const mayCollapse = !ordinary.others.some(({ degenerate }) => degenerate);
-  if (thorough && hasShared && !structureOf(setting.data.model).singlePeak) {
+  if (thorough && hasShared && !structureOf(setting.data.model).unimodal) {
     const attempts = set.frame.rows < MANY_ROWS ? [0, 1, 2, 3, 4, 5] : [];
     const others = ordinary.others.filter(({ degenerate }) => !degenerate).map(({ theta }) => theta);
-    for (const theta of [...others, ...attempts.map((attempt) => problem.start(attempt))]) {
+    for (const theta of [...others, ...attempts.map((attempt) => likelihood.search.start(attempt))]) {
       const start = theta.slice();
       for (const [a, { lower }] of axes.entries()) start[lower] -= Math.min(objective.widths[a], 1e100) / 2;
       sweep(inBounds(reduced, objective, start), 3, mayCollapse);
@@ -130,7 +131,7 @@ export function explore(
     const step = from.map((_, i) =>
       held[i] ? 0 : (2 * random() - 1) * (isBounded(objective, i) ? 1 : size * setting.scales[i]),
     );
-    sweep(inBounds(reduced, objective, moved(objective, from, step)), 2, mayCollapse);
+    sweep(inBounds(reduced, objective, afterStep(objective, from, step)), 2, mayCollapse);
   }
   for (let round = 0; !concave && hasShared && best && !best.unbounded && round < MOST_ROUNDS; round++)
     if (!sweep(inBounds(reduced, objective, best.theta), most)) break;

@@ -1,6 +1,6 @@
 /** Words what is particular to a credal fit. */
-import type { Diagnostic } from "../diagnostic.ts";
-import { brief, counted, named } from "../wording.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { brief, counted, named } from "../base/wording.ts";
 import type { Answers } from "./answers.ts";
 import type { CrossValidation } from "./cross-validation.ts";
 import type { Fit } from "./resolve.ts";

@@ -1,5 +1,5 @@
 import type { SymmetricMatrix } from "@thetahat/autodiff";
-import { type Maximum, withHeld } from "../diagnose/maximum.ts";
+import { type Maximum, withHeld } from "../optimise/diagnose/maximum.ts";
 import { ascend, jetOf, type Summited, type Trend, trendOf } from "./ascend.ts";
 import { type Effort, explore, inBounds } from "./explore.ts";
 import { Reduced, type ReducedObjective } from "./reduced.ts";
@@ -58,8 +58,8 @@ export class Fitter {
   }
 
   /** Σ s sᵀ in θ, with one score a unit. */
-  scoreProducts({ site }: Maximum): SymmetricMatrix {
-    const { ends } = jetOf(site);
+  scoreProducts({ iterate }: Maximum): SymmetricMatrix {
+    const { ends } = jetOf(iterate);
     this.place({ ends });
     return this.reduced.scoreProducts(ends);
   }
@@ -108,7 +108,7 @@ export class Fitter {
     if (this.bottomless === undefined) {
       const alone = new Fitter(setting, set.smallest());
       const top = alone.set.frame.rows < setting.size ? alone.free() : undefined;
-      if (top?.unbounded) alone.reduced.place(jetOf(top.site).ends);
+      if (top?.unbounded) alone.reduced.place(jetOf(top.iterate).ends);
       const isAt = (end: number): boolean => Math.abs(alone.set.values[0][0] - end) < 1e-6 * Math.abs(centre - end);
       this.bottomless = top?.unbounded === true && (isAt(range.lo) || isAt(range.hi));
     }
@@ -164,7 +164,8 @@ export class Fitter {
     if (scout) starts.unshift(inBounds(reduced, objective, scout));
     reduced.isPlain = scouted && setting.by === undefined && !this.sample?.reduced.peaks?.several;
     if (rounding) [rounding.width] = ROUNDINGS;
-    let top = explore(reduced, objective, starts, held, { ...effort, scouted }) ?? setting.problem.refuseInfeasible();
+    let top =
+      explore(reduced, objective, starts, held, { ...effort, scouted }) ?? setting.likelihood.search.refuseInfeasible();
     if (rounding) {
       for (const width of top.unbounded ? [] : ROUNDINGS.slice(1)) {
         rounding.width = width;

@@ -14,7 +14,7 @@ import {
   type SymmetricMatrix,
   ZERO,
 } from "@thetahat/autodiff";
-import { outerProducts } from "../laplace/score-products.ts";
+import { outerProducts } from "../likelihood/covariance/score-products.ts";
 import type { Setting } from "./setting.ts";
 import { UnitPoint, type UnitSet } from "./unit-set.ts";
 import { AT_LOWER, AT_UPPER, INSIDE } from "./unit-term.ts";
@@ -115,8 +115,8 @@ export class GroupJets {
   jet(set: UnitSet, point: Point): Jet {
     const { space, axes } = this.setting;
     const jet = new UnitJet(space, set.count, axes.length);
-    const site = this.siteOf(set, point, (unit, a) => space.size + unit * axes.length + a);
-    this.sum.addTo(jet, site, point.sources(this.sum.inputs, 2));
+    const iterate = this.siteOf(set, point, (unit, a) => space.size + unit * axes.length + a);
+    this.sum.addTo(jet, iterate, point.sources(this.sum.inputs, 2));
     return jet.eliminate();
   }
 

@@ -1,16 +1,8 @@
-import {
-  checkOptions,
-  columnRule,
-  flagRule,
-  intervalRules,
-  type ModelOptions,
-  modelRules,
-  type Rules,
-  type RunOptions,
-  refuseUsage,
-  runRules,
-} from "../fit/options.ts";
-import { counted } from "../wording.ts";
+import { checkOptions, columnRule, flagRule, type Rules, refuseUsage } from "../base/options.ts";
+import { type RunOptions, runRules } from "../base/watch.ts";
+import { counted } from "../base/wording.ts";
+import { intervalRules } from "../intervals/options.ts";
+import { type ModelOptions, modelRules } from "../model/options.ts";
 
 /** How the width is set. With neither, the result is the path and what each rule would choose. */
 export interface WidthOptions {

@@ -26,7 +26,7 @@ const MOST_ROWS_WITH_KNOTS = 300;
 /** The log-likelihood without the priors. */
 export function logLikOf({ value, ends }: Fit, setting: Setting): number {
   const { logPrior } = setting.data.model;
-  return isZero(logPrior) ? value : value - setting.problem.target(logPrior)(ends.slice(0, setting.size), 0).value;
+  return isZero(logPrior) ? value : value - setting.likelihood.target(logPrior)(ends.slice(0, setting.size), 0).value;
 }
 
 export function pointAt(fitter: Fitter, width: number): PathPoint {

@@ -1,4 +1,4 @@
-import { structureOf } from "../problem/structure.ts";
+import { structureOf } from "../model/structure.ts";
 import type { Fitter } from "./fitter.ts";
 import type { Fit } from "./resolve.ts";
 import { widthWhere } from "./root.ts";
@@ -10,7 +10,7 @@ function isConcaveInWidth({ setting: { concave, data, axes } }: Fitter): boolean
   const isPlain = ({ range }: (typeof data.model.parameters)[number]): boolean =>
     range.hi - range.lo === Infinity && range.lo === -range.hi;
   const shared = data.model.parameters.filter((parameter) => parameter !== axes[0].parameter);
-  return concave && structureOf(data.model).singlePeak && shared.every(isPlain);
+  return concave && structureOf(data.model).unimodal && shared.every(isPlain);
 }
 
 /** With no penalty, the least width that loses nothing. There is none if some unit's peak is at infinity. */

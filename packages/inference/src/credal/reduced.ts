@@ -119,7 +119,7 @@ export class Reduced {
 
   endsOf(theta: Float64Array, widths: readonly number[]): Float64Array {
     const ends = new Float64Array(this.setting.space.size);
-    const cleared = this.setting.problem.objective.lower;
+    const cleared = this.setting.likelihood.objective.lower;
     ends.set(theta);
     this.setting.axes.forEach(({ lower, upper, range }, a) => {
       if (this.isWhole(widths, a)) [ends[lower], ends[upper]] = [range.lo, range.hi];
@@ -167,8 +167,8 @@ export class Reduced {
   }
 
   objective(widths: readonly number[]): ReducedObjective {
-    const { problem, axes } = this.setting;
-    const [lower, upper] = [problem.objective.lower.slice(), problem.objective.upper.slice()];
+    const { likelihood, axes } = this.setting;
+    const [lower, upper] = [likelihood.objective.lower.slice(), likelihood.objective.upper.slice()];
     axes.forEach(({ lower: at, range }, a) => {
       if (this.isWhole(widths, a)) return;
       // Where the data bound a parameter, as they do the top of a uniform, only one end has to clear them.

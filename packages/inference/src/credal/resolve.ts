@@ -1,9 +1,9 @@
 /** From a top of the reduced objective to the one answer that is reported. */
 import { Cholesky } from "@thetahat/autodiff";
-import { examine } from "../diagnose/examine.ts";
-import { type Flatness, type Maximum, withHeld } from "../diagnose/maximum.ts";
+import { examine } from "../optimise/diagnose/examine.ts";
+import { type Flatness, type Maximum, withHeld } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
-import { siteAt } from "../optimise/objective.ts";
+import { iterateAt } from "../optimise/objective.ts";
 import { ascend, jetOf, PIVOT_TOLERANCE, type Summited, type Trend, trendOf } from "./ascend.ts";
 import type { Reduced } from "./reduced.ts";
 import { centred, isFaint, narrowest } from "./ties.ts";
@@ -27,11 +27,11 @@ export interface Fit extends Trend {
 }
 
 export const hasMaximum = ({ maximum }: Fit): boolean =>
-  maximum?.converged === true && maximum.flats.every(({ cause }) => cause !== "runaway" && cause !== "unbounded");
+  maximum?.converged === true && maximum.flats.every(({ cause }) => cause !== "divergent" && cause !== "unbounded");
 
 export function unboundedFit(top: Summited): Fit {
   const { widths } = top.objective;
-  const { ends } = jetOf(top.site);
+  const { ends } = jetOf(top.iterate);
   const trend = { price: Number.NaN, bend: Number.NaN, tangent: ends.map(() => 0) };
   return { ...trend, widths, ends, top, value: Infinity, slack: widths.map(() => false), narrowed: false, centred: [] };
 }
@@ -42,7 +42,7 @@ const hasSharedTie = ({ setting }: Reduced, { factor }: Summited): boolean =>
 /** For a width that gains nothing more: whether the answer is anything but the span of the units' own peaks. */
 function needsNarrowing(reduced: Reduced, top: Summited, a: number): boolean {
   const { set, setting } = reduced;
-  const { ends, summit } = jetOf(top.site);
+  const { ends, summit } = jetOf(top.iterate);
   const { lower, upper, range } = setting.axes[a];
   if (hasSharedTie(reduced, top) || summit.level || (setting.axes.length > 1 && setting.by === undefined)) return true;
   reduced.place(ends);
@@ -54,20 +54,20 @@ function needsNarrowing(reduced: Reduced, top: Summited, a: number): boolean {
 
 /** What kind of place a top is. The `slack` lower ends are no longer free, and the `middles` were chosen by rule. */
 function examined(reduced: Reduced, top: Summited, slack: readonly number[], middles: readonly number[]): Maximum {
-  const { objective, site, theta, value } = top;
+  const { objective, iterate, theta, value } = top;
   const held = withHeld(top.held, slack);
   const { scales, ordinary, term } = reduced.setting;
   const factor = slack.length
-    ? new Cholesky(site.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE })
+    ? new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE })
     : top.factor;
   const ridge = (position: number, cause: Flatness["cause"]): Flatness => {
     const unit = theta.map((_, i) => +(i === position));
-    const push = site.jet.hessian.times(unit).map((x, i) => x * site.slopes[i]);
-    const direction = top.factor.solve(push).map((s, i) => s * site.slopes[i] + unit[i]);
+    const push = iterate.jet.hessian.times(unit).map((x, i) => x * iterate.jacobian[i]);
+    const direction = top.factor.solve(push).map((s, i) => s * iterate.jacobian[i] + unit[i]);
     return { cause, directions: [direction.map((x) => x * scales[position])] };
   };
   const flats = middles.map((position) => ridge(position, "degenerate"));
-  const plain = { converged: true, theta, value, site, held, factor, boundaries: [], flats };
+  const plain = { converged: true, theta, value, iterate, held, factor, boundaries: [], flats };
   if (top.settled && !factor.weak.length) return plain;
   // The curvature jumps whenever a unit changes sides, which would mislead a probe of a ridge that is known already.
   if (top.settled && ordinary.maximum.flats.some(({ cause }) => cause === "aliased")) {
@@ -78,7 +78,7 @@ function examined(reduced: Reduced, top: Summited, slack: readonly number[], mid
     if (ridges.every(isLevel)) return { ...plain, held: withHeld(held, factor.weak), flats: [...flats, ...ridges] };
   }
   if (term.rounding && top.ascent.status !== "exhausted") return { ...plain, held: withHeld(held, factor.weak) };
-  const start = siteAt(objective, top.ascent.site.theta, held);
+  const start = iterateAt(objective, top.ascent.iterate.theta, held);
   const onward = start && maximise(objective, start, { held });
   if (!onward) return { ...plain, converged: false, failure: "stalled" };
   const path = [...top.ascent.path, ...onward.path];

@@ -1,11 +1,11 @@
-import { formulaFor, responseMean } from "../analysis/formula.ts";
-import type { Formula } from "../analysis/restate.ts";
-import type { Diagnostic } from "../diagnostic.ts";
-import { checkOptions, refuseUsage } from "../fit/options.ts";
-import { quantityFor } from "../fit/question.ts";
-import type { Roles } from "../fit/roles.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Estimate, jsonNumber } from "../intervals/estimate.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
+import { quantityFor } from "../intervals/question.ts";
+import { formulaFor, responseMean } from "../model/prediction/formula.ts";
+import type { Formula } from "../model/prediction/restate.ts";
+import type { Roles } from "../model/roles.ts";
 import type { Answers } from "./answers.ts";
 import { type Band, bandOf, boundsIn, type RowOptions, responseCdf, rowsFor } from "./band.ts";
 import type { Comparison } from "./compare.ts";

@@ -1,8 +1,7 @@
-import { DATA_SCALAR, type Expr, Point, positive, variable, variesByRow } from "@thetahat/autodiff";
-import { isOrdinary, type Maximum } from "../diagnose/maximum.ts";
-import { cornersIn, roundedCorners } from "../problem/corners.ts";
-import type { Problem } from "../problem/problem.ts";
-import { withoutHuber } from "./shape.ts";
+import { DATA_SCALAR, type Expr, positive, variable, variesByRow } from "@thetahat/autodiff";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { kinksIn, smoothedKinks, withoutHuber } from "../model/kinks.ts";
+import { isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
 
 /** As shares of a corner's usual size: the rounding that a search starts with, and those that its top is followed through. */
 export const ROUNDINGS = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
@@ -15,15 +14,11 @@ export interface Rounding {
 }
 
 /** Present if the maximum lies on corners, as with absolute deviations, where Newton's method cannot slide along them. */
-export function roundingFor({ data, conditioning }: Problem, ordinary: Maximum): Rounding | undefined {
-  const { model, frame, layout } = data;
-  if (
-    layout.size < 2 ||
-    isOrdinary(ordinary) ||
-    !model.terms.some(({ value }) => cornersIn(withoutHuber(value)).length)
-  )
+export function roundingFor({ data, at }: Likelihood, ordinary: Maximum): Rounding | undefined {
+  const { model, layout } = data;
+  if (layout.size < 2 || isOrdinary(ordinary) || !model.terms.some(({ value }) => kinksIn(withoutHuber(value)).length))
     return undefined;
-  const point = new Point(frame, layout, ordinary.theta);
+  const point = at(ordinary.theta);
   const usualSize = (turning: Expr): number => {
     const sizes = (variesByRow(turning) ? point.columns([turning])[0] : Float64Array.of(point.value(turning))).filter(
       Number.isFinite,
@@ -31,5 +26,5 @@ export function roundingFor({ data, conditioning }: Problem, ordinary: Maximum):
     return sizes.reduce((sum, size) => sum + Math.abs(size), 0) / sizes.length;
   };
   const width = variable("rounding", positive, DATA_SCALAR);
-  return { term: roundedCorners(conditioning.rewrite(model.rowTerm), usualSize)(width), variable: width, width: 0.1 };
+  return { term: smoothedKinks(model.rowTerm, usualSize)(width), variable: width, width: 0.1 };
 }

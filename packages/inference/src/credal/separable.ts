@@ -1,11 +1,11 @@
 /** Refuses a model whose log-likelihood is not a sum over units that each have their own varied parameters. */
 import { type Expr, inputsOf, isAggregate } from "@thetahat/autodiff";
 import { InputError, nearestName } from "@thetahat/parser";
-import { refuseUsage } from "../fit/options.ts";
+import { refuseUsage } from "../base/options.ts";
+import { named } from "../base/wording.ts";
 import type { Model } from "../model/model.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { parametersIn } from "../problem/structure.ts";
-import { named } from "../wording.ts";
+import { parametersIn } from "../model/structure.ts";
 
 function parameterNamed(name: string, { parameters, scope }: Model): Parameter {
   const parameter = parameters.find((candidate) => candidate.name === name.normalize());
@@ -27,12 +27,12 @@ function parameterNamed(name: string, { parameters, scope }: Model): Parameter {
 }
 
 export function variedParameters(model: Model, names: readonly string[]): Parameter[] {
-  const [effect] = model.random;
-  if (effect) {
+  const { dependence } = model;
+  if (dependence) {
     throw new InputError({
       code: "model",
-      place: effect.place,
-      reason: `a credal fit takes no \`random\` statement, since integrating \`${effect.parameter.name}\` out ties the units together`,
+      place: dependence.place,
+      reason: `a credal fit needs independent units, and ${dependence.why}`,
       hint: "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
     });
   }

@@ -8,15 +8,18 @@ import {
   Point,
   variablesOf,
 } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
-import { isOrdinary } from "../diagnose/maximum.ts";
-import { type Search, search } from "../diagnose/search.ts";
-import type { Watch } from "../fit/watch.ts";
-import { unitsOf } from "../laplace/units.ts";
+import type { Watch } from "../base/watch.ts";
+import { Conditioning } from "../likelihood/conditioning.ts";
+import { clustersOf } from "../likelihood/covariance/clusters.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { plainLikelihood } from "../likelihood/plain.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { hasKinks } from "../model/kinks.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { type Problem, problemOf } from "../problem/problem.ts";
+import { isOrdinary } from "../optimise/diagnose/maximum.ts";
+import { type SearchResult, search } from "../optimise/search.ts";
 import { roundingFor } from "./rounding.ts";
-import { hasCorners, isConcave } from "./shape.ts";
+import { isConcave } from "./shape.ts";
 import { type Membership, picked, placesWhere, UnitSet } from "./unit-set.ts";
 import { UnitTerm } from "./unit-term.ts";
 
@@ -52,8 +55,8 @@ function membershipOf(data: Dataset, term: UnitTerm, by: string | undefined): Me
   };
   if (by === undefined)
     return { count: rows?.length ?? frame.rows, rows, copies: term.copies && ofRows(frame.column(model.frequency)) };
-  const { count, clusters } = unitsOf(data, by);
-  return { count, rows, units: ofRows(clusters as Int32Array) };
+  const { count, ofRow } = clustersOf(data, by);
+  return { count, rows, units: ofRows(ofRow) };
 }
 
 /**
@@ -61,8 +64,8 @@ function membershipOf(data: Dataset, term: UnitTerm, by: string | undefined): Me
  * its parameter's place, followed by the upper ends.
  */
 export class Setting {
-  readonly problem: Problem;
-  readonly ordinary: Search;
+  readonly likelihood: Likelihood;
+  readonly ordinary: SearchResult;
   /** Where searches start: the ordinary fit, if it is a proper maximum. */
   readonly origin: Float64Array;
   readonly term: UnitTerm;
@@ -87,13 +90,16 @@ export class Setting {
     readonly watch: Watch,
   ) {
     const { model, layout, frame } = data;
-    this.problem = problemOf(data, varied);
-    const { rewrite } = this.problem.conditioning;
+    this.likelihood = plainLikelihood(data, new Conditioning(data, varied));
+    const { compile } = this.likelihood;
     watch.enter("finding the ordinary fit");
-    this.ordinary = search(this.problem);
+    this.ordinary = search(this.likelihood.objective, this.likelihood.search);
     const { maximum } = this.ordinary;
-    const rounding = roundingFor(this.problem, maximum);
-    const term = new UnitTerm(rounding?.term ?? rewrite(model.rowTerm), model, varied, by === undefined, rounding);
+    const rounding = roundingFor(this.likelihood, maximum);
+    const term = compile(
+      rounding?.term ?? model.rowTerm,
+      (graph) => new UnitTerm(graph, model, varied, by === undefined, rounding),
+    );
     this.term = term;
     this.all = new UnitSet(term, frame, membershipOf(data, term, by));
     this.size = layout.size;
@@ -109,17 +115,17 @@ export class Setting {
       positionOf: (node) => ends.get(node) ?? layout.positionOf(node),
       tableOf: (gathered) => layout.tableOf(gathered),
     };
-    this.once = rewrite(add(model.onceTerm, model.logPrior));
+    this.once = compile(add(model.onceTerm, model.logPrior), (graph) => graph);
     this.concave = isConcave(data, varied);
-    this.cornered = hasCorners([model.rowTerm]);
+    this.cornered = hasKinks([model.rowTerm]);
     this.quadratic = varied.length === 1 && !this.cornered && !variablesOf([term.outputs[2]]).includes(term.values[0]);
 
     const isUsable = isOrdinary(maximum) || (this.cornered && !maximum.boundaries.length);
-    const starts = isUsable ? [] : [0, 1, 2, 3].map((attempt) => this.problem.start(attempt));
+    const starts = isUsable ? [] : [0, 1, 2, 3].map((attempt) => this.likelihood.search.start(attempt));
     this.origin =
-      starts.find((theta) => Number.isFinite(this.problem.objective.evaluate(theta, 2).value)) ?? maximum.theta;
+      starts.find((theta) => Number.isFinite(this.likelihood.objective.evaluate(theta, 2).value)) ?? maximum.theta;
     const { hessian } =
-      this.origin === maximum.theta ? maximum.site.jet : this.problem.objective.evaluate(this.origin, 2);
+      this.origin === maximum.theta ? maximum.iterate.jet : this.likelihood.objective.evaluate(this.origin, 2);
     this.scales = this.origin.map((x, i) =>
       usable(Math.sqrt(this.all.count / Math.abs(hessian.diagonal(i))), Math.abs(x), 1),
     );

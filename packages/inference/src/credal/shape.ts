@@ -1,42 +1,26 @@
 /** What the form of a model says about each unit's likelihood in a varied parameter. */
 import {
-  absOp,
   closed,
   derivative,
   differentiator,
   div,
   type Expr,
-  floorOp,
-  fold,
   hasParameter,
-  huber,
   type Interval,
-  ifOp,
   isAggregate,
-  isCondition,
   isVariable,
   isZero,
-  leOp,
-  maxOp,
-  minOp,
   postOrder,
   rangeOf,
-  square,
   stabilise,
   sub,
   variablesOf,
   variesByRow,
-  withArgs,
 } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { hasKinks, withoutHuber } from "../model/kinks.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { structureOf } from "../problem/structure.ts";
-
-export const isJump = (node: Expr): boolean => isCondition(node) || node.op === floorOp;
-export const isCorner = ({ op }: Expr): boolean => op === absOp || op === maxOp || op === minOp;
-
-export const hasCorners = (exprs: readonly Expr[]): boolean =>
-  postOrder(exprs).some((node) => hasParameter(node) && (isJump(node) || isCorner(node)));
+import { structureOf } from "../model/structure.ts";
 
 /** The least and the greatest of the numbers, NaN aside. */
 export function spanOf(values: ArrayLike<number>): Interval {
@@ -48,24 +32,15 @@ export function spanOf(values: ArrayLike<number>): Interval {
   return closed(lo, hi);
 }
 
-/** Huber's loss has a corner in no slope, and is convex wherever the square of its residual is. */
-export function withoutHuber(expr: Expr): Expr {
-  return fold<Expr>([expr], (node, args) => {
-    const [size, limit] = node.op === ifOp && node.args[0].op === leOp ? node.args[0].args : [];
-    const residual = size?.op === absOp ? size.args[0] : undefined;
-    return residual && huber(residual, limit) === node ? square(residual) : withArgs(node, args);
-  })[0];
-}
-
 /** Whether every unit's log-likelihood is known to be concave, so that it has one peak and so has the sum over L. */
 export function isConcave({ model, frame }: Dataset, varied: readonly Parameter[]): boolean {
   const unbounded = varied.every(({ range }) => range.lo === -Infinity && range.hi === Infinity);
-  if (unbounded && structureOf(model).singlePeak) return true;
+  if (unbounded && structureOf(model).unimodal) return true;
   if (varied.length > 1) return false;
   const [{ variable }] = varied;
   return model.terms.every(({ value }) => {
     const smooth = stabilise(withoutHuber(value));
-    if (hasCorners([smooth])) return false;
+    if (hasKinks([smooth])) return false;
     const curvature = derivative(derivative(smooth, variable), variable);
     const isData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
     const columns = postOrder([curvature]).filter((node) => isData(node) && isVariable(node));

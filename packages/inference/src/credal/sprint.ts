@@ -70,9 +70,9 @@ export function sprint(setting: Setting, set: UnitSet, point: Point, lo: number,
   const program = programs.get(setting) ?? programOf(setting);
   programs.set(setting, program);
   const [[values], [sides]] = [set.values, set.sides];
-  const site = new UnitPoint(set, point);
+  const iterate = new UnitPoint(set, point);
   for (let pass = 1; ; pass++) {
-    const [unsettled, sharpness, relative] = set.frame.run(program, site, undefined, [values, sides]).totals;
+    const [unsettled, sharpness, relative] = set.frame.run(program, iterate, undefined, [values, sides]).totals;
     if (unsettled > set.count / 64 && pass < MOST_PASSES) continue;
     const summit = { sharpest: sharpness / set.count, sharpestRelative: relative / set.count, level: false };
     if (!unsettled) return summit;

@@ -1,6 +1,6 @@
 import type { Model as Tree } from "@thetahat/parser";
-import type { Diagnostic } from "../diagnostic.ts";
-import { refuseUsage } from "../fit/options.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { refuseUsage } from "../base/options.ts";
 import { type Comparison, compareWithRandom } from "./compare.ts";
 import { type CrossValidation, crossValidate } from "./cross-validation.ts";
 import { unitCount } from "./findings.ts";

@@ -1,10 +1,11 @@
-import type { Dataset } from "../data/dataset.ts";
-import { type Diagnostic, isFailure } from "../diagnostic.ts";
-import { readerNotes } from "../fit/fit.ts";
-import { type Roles, rolesOf } from "../fit/roles.ts";
-import { ownDiagnostics, quantitiesOf } from "../fit/summary.ts";
+import { type Diagnostic, isFailure } from "../base/diagnostic.ts";
 import { blank } from "../intervals/answer.ts";
 import type { Estimate } from "../intervals/estimate.ts";
+import { ownDiagnostics } from "../intervals/findings.ts";
+import { quantitiesOf } from "../intervals/question.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { type Roles, rolesOf } from "../model/roles.ts";
+import { readerNotes } from "../table/columns.ts";
 import { Answers } from "./answers.ts";
 import type { Comparison } from "./compare.ts";
 import { cvNotes, fitNotes, noMaximum, unitCount } from "./findings.ts";
@@ -59,7 +60,7 @@ export function emptySummary(data: Dataset, vary: string[], options: CredalOptio
     estimates:
       rule === "none" ? [] : [...data.layout.coordinates, ...data.model.reports].map(({ name }) => blank(name)),
     ends: [],
-    diagnostics: readerNotes(data),
+    diagnostics: readerNotes(data.columns),
     roles: rolesOf(data.model),
   };
 }

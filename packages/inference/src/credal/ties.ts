@@ -1,5 +1,5 @@
 /** The rules that pick one answer where the likelihood leaves many: the narrowest interval, then its middle position. */
-import { withHeld } from "../diagnose/maximum.ts";
+import { withHeld } from "../optimise/diagnose/maximum.ts";
 import { ascend, type Summited, trendOf } from "./ascend.ts";
 import type { Reduced } from "./reduced.ts";
 
@@ -75,7 +75,7 @@ export function centred(reduced: Reduced, top: Summited, position: number): Summ
   const levelAt = (x: number, from: Float64Array): Summited | undefined => {
     if (!(x > objective.lower[position] && x < objective.upper[position])) return undefined;
     const found = ascend(reduced, objective, from.with(position, x), held);
-    const isLevel = found && Math.abs(found.site.jet.gradient[position]) < 1e-8 * pull;
+    const isLevel = found && Math.abs(found.iterate.jet.gradient[position]) < 1e-8 * pull;
     return isLevel && Math.abs(found.value - top.value) < 1e-7 + 1e-12 * Math.abs(top.value) ? found : undefined;
   };
   const edge = (way: number): Float64Array | undefined => {

@@ -1,5 +1,5 @@
 import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
-import { spreadRows } from "../problem/preview.ts";
+import { spreadRows } from "../model/row-sample.ts";
 import type { Summit } from "./climb.ts";
 import type { UnitTerm } from "./unit-term.ts";
 

@@ -1,4 +1,4 @@
-import { unitsOf } from "../laplace/units.ts";
+import { clustersOf } from "../likelihood/covariance/clusters.ts";
 import type { Box } from "./enclosure.ts";
 import type { Fitter } from "./fitter.ts";
 import type { Setting } from "./setting.ts";
@@ -23,7 +23,7 @@ function labelsOf({ all, by, data }: Setting): string[] {
   if (by === undefined) return Array.from({ length: all.count }, (_, i) => String((rows ? rows[i] : i) + 1));
   const { codes, levels } = data.columns.labels(by);
   const labels = new Array<string>(all.count);
-  unitsOf(data, by).clusters?.forEach((unit, row) => {
+  clustersOf(data, by).ofRow.forEach((unit, row) => {
     if (unit >= 0) labels[unit] = levels[codes[row]];
   });
   return labels;

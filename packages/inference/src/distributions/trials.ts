@@ -12,7 +12,7 @@ import {
   stabilise,
   Tape,
 } from "@thetahat/autodiff";
-import { uniforms } from "../seeded.ts";
+import { uniforms } from "../base/random.ts";
 import type { Support } from "./distribution.ts";
 
 /** A log density in variables that stand for the outcome and the arguments. */

@@ -1,48 +1,38 @@
-import type { Diagnostic } from "../diagnostic.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, countRule, type Rule, refuseUsage } from "../base/options.ts";
 import { Estimate } from "../intervals/estimate.ts";
+import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
 import { type Request, requestFor } from "../intervals/method.ts";
-import { type ProfileContours, type ProfileCurve, profileContours, profileCurve } from "../profile/curves.ts";
-import type { RandomSummary } from "../random/summary.ts";
-import { aggregateFindings, obstacleFindings } from "./findings.ts";
-import { checkOptions, countRule, type IntervalOptions, intervalRules, type Rule, refuseUsage } from "./options.ts";
-import { quantityFor } from "./question.ts";
-import type { Roles } from "./roles.ts";
-import type { Solution } from "./solution.ts";
-import { answerAll, ownDiagnostics, withRefits } from "./summary.ts";
+import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
+import { type ProfileContours, type ProfileCurve, profileContours, profileCurve } from "../intervals/profile/curves.ts";
+import { quantityFor } from "../intervals/question.ts";
+import { answerAll, withRefits } from "../intervals/refit.ts";
+import type { RandomSummary } from "../likelihood/latent.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import type { Roles } from "../model/roles.ts";
+import type { FitSummary } from "./summary.ts";
 
-/** What the JSON of a fit holds. */
-export interface FitSummary {
-  /** Without the priors. */
-  logLik: number | null;
-  /** Present if every parameter has a prior. */
-  logEvidence?: number | null;
-  nobs: number;
-  level: number;
-  vcov: "observed" | "robust";
-  cluster?: string;
-  /** Every parameter, then every report. */
-  estimates: Estimate[];
-  diagnostics: Diagnostic[];
-  roles: Roles;
-  /** Present if the model has random effects. */
-  random?: RandomSummary;
+/** What a result keeps out of its JSON. */
+interface Fitted {
+  solution: Solution;
+  options: IntervalOptions;
 }
 
-const solutions = new WeakMap<FitResult, Solution>();
+const fitted = new WeakMap<FitResult, Fitted>();
 
 /** What a result answers later questions from. Asking starts the time limit afresh. */
 export function solutionOf(result: FitResult): Solution {
   if (!(result instanceof FitResult)) refuseUsage("this call takes the result of `fit`");
   const solution =
-    solutions.get(result) ?? refuseUsage("the fit ran out of time, so it can answer no further question");
-  solution.watch.restart(() => solution.problem.data.columns.table.loan?.checkUnchanged());
+    fitted.get(result)?.solution ?? refuseUsage("the fit ran out of time, so it can answer no further question");
+  solution.watch.restart(() => solution.likelihood.data.columns.table.borrowed?.checkUnchanged());
   return solution;
 }
 
 /** A later question's options, with the fit's own where it gives none. */
-export function optionsFor(solution: Solution, options: IntervalOptions): IntervalOptions {
+export function optionsFor(result: FitResult, options: IntervalOptions = {}): IntervalOptions {
   return {
-    ...solution.options,
+    ...fitted.get(result)?.options,
     ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
   };
 }
@@ -64,17 +54,17 @@ export class FitResult implements FitSummary {
   declare readonly roles: Roles;
   declare readonly random?: RandomSummary;
 
-  constructor(summary: FitSummary, solution?: Solution) {
+  constructor(summary: FitSummary, state?: Fitted) {
     Object.assign(this, summary);
-    if (solution) solutions.set(this, solution);
+    if (state) fitted.set(this, state);
   }
 
   /** The row for any further g(θ), with no refit. What was found about it is in its own `diagnostics`. */
   interval(target: string, options: IntervalOptions = {}): Estimate {
     checkOptions(options, intervalRules);
     const own = solutionOf(this);
-    const settings = optionsFor(own, options);
-    const quantity = quantityFor(target, own.problem.data);
+    const settings = optionsFor(this, options);
+    const quantity = quantityFor(target, own.likelihood.data);
     const { solution, answers } = answerAll([quantity], own, settings);
     const moved =
       solution === own
@@ -101,7 +91,7 @@ export class FitResult implements FitSummary {
     checkOptions(options, { level: intervalRules.level, points: countRule, at: listRule("numbers", Number.isFinite) });
     const { level, points, at } = options;
     return this.profiling({ level }, (request) =>
-      profileCurve(quantityFor(target, request.solution.problem.data), request, points, at),
+      profileCurve(quantityFor(target, request.solution.likelihood.data), request, points, at),
     );
   }
 
@@ -113,7 +103,7 @@ export class FitResult implements FitSummary {
   ): ProfileContours {
     checkOptions(options, { levels: listRule("numbers between 0 and 1", (x) => x > 0 && x < 1), points: countRule });
     return this.profiling({}, (request) => {
-      const { data } = request.solution.problem;
+      const { data } = request.solution.likelihood;
       return profileContours(
         [quantityFor(first, data), quantityFor(second, data)],
         request,
@@ -124,6 +114,6 @@ export class FitResult implements FitSummary {
   }
 
   private profiling<T>(options: IntervalOptions, run: (request: Request) => T): T {
-    return withRefits(solutionOf(this), (solution) => run(requestFor(solution, optionsFor(solution, options))));
+    return withRefits(solutionOf(this), (solution) => run(requestFor(solution, optionsFor(this, options)))).found;
   }
 }

@@ -1,65 +1,87 @@
-import type { Dataset } from "../data/dataset.ts";
-import { examine } from "../diagnose/examine.ts";
-import { isOrdinary } from "../diagnose/maximum.ts";
-import type { Diagnostic } from "../diagnostic.ts";
-import { type Answer, answer } from "../intervals/answer.ts";
-import { requestFor } from "../intervals/method.ts";
-import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
-import { maximise } from "../optimise/maximise.ts";
-import { HigherPoint, settled } from "../profile/region.ts";
-import type { IntervalOptions } from "./options.ts";
-import { type Solution, solve } from "./solution.ts";
+import { isZero } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import type { Watch } from "../base/watch.ts";
+import { type Answer, blank } from "../intervals/answer.ts";
+import type { Estimate } from "../intervals/estimate.ts";
+import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
+import type { Quantity } from "../intervals/quantity.ts";
+import { fewRowsFindings } from "../intervals/rstar/few-rows.ts";
+import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
+import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
+import type { RandomSummary } from "../likelihood/latent.ts";
+import { isRobust, type Solution } from "../likelihood/solution.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { type Roles, rolesOf } from "../model/roles.ts";
+import type { Validated } from "../model/validate.ts";
+import { readerNotes } from "../table/columns.ts";
+import type { FitOptions } from "./options.ts";
 
-/** Every parameter, then every report. */
-export function quantitiesOf(data: Dataset): Quantity[] {
-  const { model, layout } = data;
-  return [
-    ...layout.coordinates.map(parameterQuantity),
-    ...model.reports.map((report) => reportQuantity(report, model.scope.uses, data)),
-  ];
+/** What the JSON of a fit holds. */
+export interface FitSummary {
+  /** Without the priors. */
+  logLik: number | null;
+  /** Present if every parameter has a prior. */
+  logEvidence?: number | null;
+  nobs: number;
+  level: number;
+  vcov: "observed" | "robust";
+  cluster?: string;
+  /** Every parameter, then every report. */
+  estimates: Estimate[];
+  diagnostics: Diagnostic[];
+  roles: Roles;
+  /** Present if the model has random effects. */
+  random?: RandomSummary;
 }
 
-const MAX_REFITS = 5;
-
-/** The fit from a point that a profile found to be higher, if it leads to a proper maximum. */
-function refit(solution: Solution, from: Float64Array): Solution | undefined {
-  const { problem, options, watch, maximum: old, others } = solution;
-  const ascent = maximise(problem.objective, from);
-  const maximum = ascent && examine(problem.objective, ascent);
-  if (!maximum?.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return undefined;
-  const passed = isOrdinary(old) ? [{ theta: old.theta, value: old.value, degenerate: false }] : [];
-  return solve(problem, options, watch, { maximum, others: [...others, ...passed] });
+function logLikOf({ likelihood, maximum }: Solution): number | null {
+  if (!maximum.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return null;
+  const value = isZero(likelihood.data.model.logPrior) ? maximum.value : likelihood.logLik(maximum.theta, 0).value;
+  return Number.isFinite(value) ? value : null;
 }
 
-/** Runs something that profiles, again from the higher maximum whenever it finds one. */
-export function withRefits<T>(first: Solution, run: (solution: Solution) => T): T {
-  for (let solution = first, refits = 0; ; refits++) {
-    try {
-      return run(solution);
-    } catch (error) {
-      if (!(error instanceof HigherPoint)) throw error;
-      const better = refits < MAX_REFITS ? refit(solution, error.theta) : undefined;
-      if (better) solution = better;
-      else settled.add(solution);
-    }
-  }
-}
-
-export function answerAll(
+export function summarise(
+  solution: Solution,
   quantities: readonly Quantity[],
-  first: Solution,
-  options: IntervalOptions,
-): { solution: Solution; answers: Answer[] } {
-  return withRefits(first, (solution) => {
-    const request = requestFor(solution, options);
-    const answers = quantities.map((quantity, i) => {
-      solution.watch.enter("finding intervals", i / quantities.length);
-      return answer(quantity, request);
-    });
-    return { solution, answers };
-  });
+  answers: readonly Answer[],
+  { nobs, diagnostics }: Validated,
+  options: FitOptions,
+): FitSummary {
+  const { level = 0.95, vcov = "observed", cluster } = options;
+  const { data, latent } = solution.likelihood;
+  return {
+    logLik: logLikOf(solution),
+    ...(allHavePriors(data) && { logEvidence: laplaceIntegral(solution.maximum) }),
+    nobs,
+    level,
+    vcov: isRobust(solution) ? "robust" : vcov,
+    ...(cluster !== undefined && { cluster }),
+    estimates: answers.map(({ row }) => row),
+    diagnostics: [
+      ...readerNotes(data.columns),
+      ...diagnostics,
+      ...obstacleFindings(answers, solution),
+      ...otherMaximaFindings(solution),
+      ...(latent?.findings(solution) ?? []),
+      ...jointModeFindings(solution),
+      ...ownDiagnostics(answers),
+      ...aggregateFindings(quantities, solution, options),
+      ...fewRowsFindings(solution, nobs, options),
+    ],
+    roles: rolesOf(data.model),
+    ...(latent && { random: latent.summary(solution) }),
+  };
 }
 
-export const ownDiagnostics = (answers: readonly Answer[]): Diagnostic[] => [
-  ...new Set(answers.flatMap(({ row }) => row.diagnostics ?? [])),
-];
+/** A fit that ran out of time, in which nothing is estimated. */
+export function unfinishedSummary(
+  { model }: Dataset,
+  checked: Validated | undefined,
+  { level = 0.95, vcov = "observed" }: FitOptions,
+  watch: Watch,
+): FitSummary {
+  const roles = rolesOf(model);
+  const estimates = [...roles.parameters, ...roles.reports].map(blank);
+  const diagnostics = [...(checked?.diagnostics ?? []), watch.expiry("before a maximum was found")];
+  return { logLik: null, nobs: checked?.nobs ?? 0, level, vcov, estimates, diagnostics, roles };
+}

@@ -1,6 +1,5 @@
 import { InputError } from "@thetahat/parser";
-import { OutOfTime } from "../fit/watch.ts";
-import { brief, rangeText } from "../wording.ts";
+import { brief, rangeText } from "../base/wording.ts";
 import { type Assessment, assess } from "./assess.ts";
 import { Estimate, type Limits } from "./estimate.ts";
 import { onSide, tested } from "./hypothesis.ts";
@@ -18,7 +17,7 @@ export const blank = (name: string): Estimate =>
   new Estimate(name, null, null, { lower: null, upper: null, method: "none" });
 
 export const isUndetermined = (obstacle: Assessment["obstacle"]): boolean =>
-  obstacle === "aliased" || obstacle === "runaway" || obstacle === "unbounded";
+  obstacle === "aliased" || obstacle === "divergent" || obstacle === "unbounded";
 
 function refuseOutOfRange({ quantity: { name, range, place }, estimate }: Assessment): void {
   const slack = 1e-9 * Math.abs(estimate);
@@ -46,7 +45,7 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   const { options, reference } = request;
   const { method = "auto" } = options;
   // A prediction of a random effect has no likelihood of its own to profile.
-  const used = assessment.predicted && method !== "delta" ? "auto" : method;
+  const used = assessment.predicted && method !== "delta" ? "delta-scaled" : method;
   const limits = tested(methods[used](assessment, request), assessment, request);
   const sided = onSide(limits, options.side, limits.method === "delta" ? undefined : assessment.quantity.range);
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
@@ -54,24 +53,21 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
 
 const finite = (x: number): number | null => (Number.isFinite(x) ? x : null);
 
-export function answer(quantity: Quantity, request: Request): Answer {
+/** `share` is how many of the call's quantities are done. */
+export function answer(quantity: Quantity, request: Request, share?: number): Answer {
   const { name } = quantity;
-  if (!request.solution.maximum.converged) return { row: blank(name) };
-  let assessment: Assessment | undefined;
-  try {
-    assessment = assess(quantity, request.solution, request.options);
-    const { estimate, se, obstacle } = assessment;
-    if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
-    const shown = obstacle === "boundary" ? estimate : finite(estimate);
-    return { row: new Estimate(name, shown, finite(se), limitsOf(assessment, request)), obstacle };
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    const diagnostics = [
-      { code: error.code, message: `${error.message} before the interval for \`${name}\` was found.`, names: [name] },
-    ];
-    const limits = { lower: null, upper: null, method: "none", diagnostics };
+  const { solution, options } = request;
+  const { watch } = solution;
+  if (!solution.maximum.converged) return { row: blank(name) };
+  const assessment = watch.attempt("finding intervals", () => assess(quantity, solution, options), share);
+  const { estimate = Number.NaN, se = Number.NaN, obstacle } = assessment ?? {};
+  if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
+  const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
+  if (limits)
     return {
-      row: new Estimate(name, finite(assessment?.estimate ?? Number.NaN), finite(assessment?.se ?? Number.NaN), limits),
+      row: new Estimate(name, obstacle === "boundary" ? estimate : finite(estimate), finite(se), limits),
+      obstacle,
     };
-  }
+  const diagnostics = [{ ...watch.expiry(`before the interval for \`${name}\` was found`), names: [name] }];
+  return { row: new Estimate(name, finite(estimate), finite(se), { ...blank(name), diagnostics }) };
 }

@@ -8,13 +8,13 @@ import {
   isCondition,
   perExpression,
 } from "@thetahat/autodiff";
-import { type Flatness, irregular } from "../diagnose/maximum.ts";
-import type { IntervalOptions } from "../fit/options.ts";
-import type { Solution } from "../fit/solution.ts";
-import { type Covariance, observedCovariance } from "../laplace/covariance.ts";
-import { samplingVariance } from "../laplace/sampled-rows.ts";
+import { type Covariance, observedCovariance } from "../likelihood/covariance/covariance.ts";
+import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { type Flatness, incommensurate, insidePoint } from "../optimise/diagnose/maximum.ts";
 import type { Ascent } from "../optimise/maximise.ts";
-import { moved, type Target } from "../optimise/objective.ts";
+import { afterStep, type Target } from "../optimise/objective.ts";
+import type { IntervalOptions } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 
 /** What the normal approximation says about a quantity, and whether it can say anything. */
@@ -36,15 +36,6 @@ const hasAggregate = perExpression((expr) => inputsOf([expr]).some(isAggregate))
 export const readsRows = (quantity: Quantity): boolean => !quantity.coordinate && hasAggregate(quantity.expr);
 
 const hasJump = (expr: Expr): boolean => allNodes([expr]).some((node) => hasParameter(node) && isCondition(node));
-
-/** The maximum with every parameter that is on a boundary moved a little inside, unequally, so that no contrast cancels. */
-export function insidePoint({ maximum }: Solution, share = 1, pattern = 0): Float64Array {
-  const theta = maximum.theta.slice();
-  maximum.boundaries.forEach(({ position, bound, inside }, k) => {
-    theta[position] = bound + share * (k ? irregular(k + pattern) : 1) * (inside - bound);
-  });
-  return theta;
-}
 
 const measured = (quantity: Quantity, estimate: number, variance: number): Assessment =>
   Number.isNaN(variance)
@@ -72,11 +63,11 @@ function assessEntry(quantity: Quantity, position: number, solution: Solution): 
 const covariances = new WeakMap<Ascent, Covariance>();
 
 /** `undefined` unless the ascent ended at an ordinary maximum of the parameters that were not held. */
-function covarianceAt(ascent: Ascent, { problem, maximum: { held } }: Solution): Covariance | undefined {
+function covarianceAt(ascent: Ascent, { likelihood, maximum: { held } }: Solution): Covariance | undefined {
   const { status, newton, theta } = ascent;
   if (status !== "converged" || !newton || newton.damped) return undefined;
   if (!covariances.has(ascent))
-    covariances.set(ascent, observedCovariance(problem.objective, { factor: newton.factor, theta, held }));
+    covariances.set(ascent, observedCovariance(likelihood.objective, { factor: newton.factor, theta, held }));
   return covariances.get(ascent);
 }
 
@@ -106,20 +97,20 @@ function flatCause(
 }
 
 /** Whether one standard error away, g has changed far more than its gradient accounts for. */
-function isStationary(target: Target, estimate: number, se: number, { problem, maximum }: Solution): boolean {
+function isStationary(target: Target, estimate: number, se: number, { likelihood, maximum }: Solution): boolean {
   const { theta, factor, held } = maximum;
   const step = factor.backward(
-    theta.map((_, i) => (held[i] ? 0 : ((i % 3 ? 1 : -1) * irregular(i)) / Math.sqrt(theta.length))),
+    theta.map((_, i) => (held[i] ? 0 : ((i % 3 ? 1 : -1) * incommensurate(i)) / Math.sqrt(theta.length))),
   );
   const change = (share: number): number =>
-    Math.abs(target(moved(problem.objective, theta, step, share), 0).value - estimate);
+    Math.abs(target(afterStep(likelihood.objective, theta, step, share), 0).value - estimate);
   // A steep exponential also outruns its gradient, but on one side only.
   return se === 0 ? change(1) > 0 || change(-1) > 0 : change(1) > 1e5 * se && change(-1) > 1e5 * se;
 }
 
 /** Where a formula is 0 / 0 on a boundary, it has a value only if every approach gives the same one. */
 function limitAtBoundary(target: Target, solution: Solution): [Assessment["obstacle"], number?] {
-  const at = (share: number, pattern: number): number => target(insidePoint(solution, share, pattern), 0).value;
+  const at = (share: number, pattern: number): number => target(insidePoint(solution.maximum, share, pattern), 0).value;
   const [far, near, aside] = [at(2e-5, 0), at(1e-5, 0), at(1e-5, 1)];
   const size = Math.abs(near) + Math.abs(at(1, 0));
   if (!(Math.abs(far - near) <= 1e-3 * size)) return ["undefined"];
@@ -127,11 +118,11 @@ function limitAtBoundary(target: Target, solution: Solution): [Assessment["obsta
 }
 
 export function assess(quantity: Quantity, solution: Solution, { covariates }: IntervalOptions = {}): Assessment {
-  const { problem, maximum, covariance, observed } = solution;
+  const { likelihood, maximum, covariance, observed } = solution;
   const { coordinate } = quantity;
-  if (coordinate && !problem.conditioning.alters(coordinate.parameter))
-    return assessEntry(quantity, coordinate.position, solution);
-  const target = problem.target(quantity.expr);
+  const position = likelihood.positionOf(coordinate);
+  if (position !== undefined) return assessEntry(quantity, position, solution);
+  const target = likelihood.target(quantity.expr);
   const { value, gradient } = target(maximum.theta, 1);
   const blocked = (obstacle: Assessment["obstacle"], estimate = value): Assessment => ({
     quantity,
@@ -154,9 +145,9 @@ export function assess(quantity: Quantity, solution: Solution, { covariates }: I
   if (cause) return blocked(cause);
   if (Number.isNaN(value))
     return maximum.boundaries.length ? blocked(...limitAtBoundary(target, solution)) : blocked("undefined");
-  const own = problem.effectVariance?.(quantity.expr, maximum.theta);
+  const own = likelihood.latent?.variance(quantity.expr, maximum.theta);
   if (own !== undefined) return { ...measured(quantity, value, covariance.variance(gradient) + own), predicted: true };
-  const onBoundary = varies && maximum.boundaries.length > 0 && change(insidePoint(solution)) !== 0;
+  const onBoundary = varies && maximum.boundaries.length > 0 && change(insidePoint(solution.maximum)) !== 0;
   if (onBoundary)
     return modelSe > 0 && Number.isFinite(modelSe + value)
       ? { ...measured(quantity, value, covariance.variance(gradient)), obstacle: "boundary" }

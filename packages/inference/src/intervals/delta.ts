@@ -1,9 +1,9 @@
 import { contains, type Expr, open, reals } from "@thetahat/autodiff";
-import { profileLimits } from "../profile/limits.ts";
+import { type Scale, scaleFor } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { type Method, noLimits, type Request } from "./method.ts";
-import { type Scale, scaleFor } from "./scale.ts";
+import { profileLimits } from "./profile/limits.ts";
 
 export function normalLimits(estimate: number, se: number, critical: number, scale: Scale = scaleFor(reals)): Limits {
   const reach = critical * se * scale.slope(estimate);
@@ -24,8 +24,8 @@ export const deltaLimits: Method = ({ quantity, estimate, se, obstacle }, { crit
 };
 
 /** How many standard errors an expression is from 0. */
-export function distanceFromZero(expr: Expr, { solution: { problem, maximum, covariance } }: Request): number {
-  const { value, gradient } = problem.target(expr)(maximum.theta, 1);
+export function distanceFromZero(expr: Expr, { solution: { likelihood, maximum, covariance } }: Request): number {
+  const { value, gradient } = likelihood.target(expr)(maximum.theta, 1);
   return value && Math.abs(value) / Math.sqrt(covariance.variance(gradient));
 }
 
@@ -40,7 +40,7 @@ function needsProfile(
 }
 
 /** The delta method on the scale that suits the quantity's range, or the profile where it has no answer. */
-export const autoLimits: Method = (assessment, request) => {
+export const scaledDeltaLimits: Method = (assessment, request) => {
   const { quantity, estimate, se } = assessment;
   if (needsProfile(assessment, request)) return profileLimits(assessment, request);
   return normalLimits(estimate, se, request.critical, se === 0 ? undefined : scaleFor(quantity.range));

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../diagnostic.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 
 /** What a method says about one quantity. A limit that it cannot give is `null`. */
 export interface Limits {

@@ -1,15 +1,15 @@
 /** One-sided limits, and the p-value that agrees with a row's own limits. */
 import { constant, type Interval, reals } from "@thetahat/autodiff";
-import type { Diagnostic } from "../diagnostic.ts";
-import type { Side } from "../fit/options.ts";
-import { profileRootAt } from "../higher/profile-root.ts";
-import { profileLimits } from "../profile/limits.ts";
-import { brief, rangeText } from "../wording.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { brief, rangeText } from "../base/wording.ts";
+import { type Scale, scaleFor } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { forProfile, type Request } from "./method.ts";
+import type { Side } from "./options.ts";
+import { profileLimits } from "./profile/limits.ts";
+import { profileRootAt } from "./profile/profile-root.ts";
 import type { Reference } from "./reference.ts";
-import { type Scale, scaleFor } from "./scale.ts";
 
 /** The limit that was not asked for becomes the end of the range. */
 export function onSide(limits: Limits, side: Side = "both", { lo, hi }: Interval = reals): Limits {

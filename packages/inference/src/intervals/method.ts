@@ -1,9 +1,9 @@
 import { qnormOp } from "@thetahat/autodiff";
-import type { IntervalOptions } from "../fit/options.ts";
-import type { Solution } from "../fit/solution.ts";
+import type { Solution } from "../likelihood/solution.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { checkNulls, nullFor } from "./nulls.ts";
+import type { IntervalOptions } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 import { type Reference, referenceFor, tailOf } from "./reference.ts";
 
@@ -24,7 +24,7 @@ export type Method = (assessment: Assessment, request: Request) => Limits;
 export const criticalValue = (level = 0.95): number => -qnormOp.evaluate((1 - level) / 2);
 
 export function requestFor(solution: Solution, options: IntervalOptions): Request {
-  const { layout, model } = solution.problem.data;
+  const { layout, model } = solution.likelihood.data;
   const reference = referenceFor(solution, options);
   checkNulls(options.null, () =>
     [...layout.coordinates, ...model.parameters, ...model.reports].map(({ name }) => name),

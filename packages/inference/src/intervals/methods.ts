@@ -1,19 +1,20 @@
-import type { MethodName } from "../fit/options.ts";
-import { marginalLimits } from "../higher/marginal.ts";
-import { rstarLimits } from "../higher/rstar.ts";
-import { profileLimits } from "../profile/limits.ts";
-import { autoLimits, deltaLimits } from "./delta.ts";
+import { deltaLimits, scaledDeltaLimits } from "./delta.ts";
 import { forProfile, type Method } from "./method.ts";
+import type { MethodName } from "./options.ts";
+import { marginalLimits } from "./posterior/marginal.ts";
+import { profileLimits } from "./profile/limits.ts";
+import { rstarLimits } from "./rstar/rstar.ts";
 
 const profile: Method = (assessment, request) => profileLimits(assessment, forProfile(request));
 
-const auto: Method = (assessment, request) => {
-  const limits = autoLimits(assessment, request);
+const deltaScaled: Method = (assessment, request) => {
+  const limits = scaledDeltaLimits(assessment, request);
   return request.reference.ofProfile && limits.method.startsWith("profile") ? profile(assessment, request) : limits;
 };
 
 export const methods: Record<MethodName, Method> = {
-  auto,
+  auto: deltaScaled,
+  "delta-scaled": deltaScaled,
   delta: deltaLimits,
   profile,
   rstar: rstarLimits,

@@ -1,5 +1,6 @@
 import { nearestName } from "@thetahat/parser";
-import { type IntervalOptions, refuseUsage } from "../fit/options.ts";
+import { refuseUsage } from "../base/options.ts";
+import type { IntervalOptions } from "./options.ts";
 
 /** Refuses a null for a name that has no row. */
 export function checkNulls(nulls: IntervalOptions["null"], known: () => readonly string[]): void {

@@ -17,9 +17,9 @@ import {
   withArgs,
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
-import type { Dataset } from "../data/dataset.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Report, Use } from "../model/model.ts";
-import type { Coordinate } from "../model/parameter-layout.ts";
+import { type Coordinate, variableOf } from "../model/parameter-layout.ts";
 import { tightRanges } from "./tight-range.ts";
 
 /** A function g(θ) that gets a row in a result: a parameter, a report, or a later question. */
@@ -52,8 +52,7 @@ class ParameterQuantity implements Quantity {
 
   /** Thousands of levels need no node each unless they are profiled. */
   get expr(): Expr {
-    const { parameter, label } = this.coordinate;
-    return label === undefined ? parameter.variable : parameter.level(label);
+    return variableOf(this.coordinate);
   }
 }
 

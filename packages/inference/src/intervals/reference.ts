@@ -1,12 +1,13 @@
 /** The distribution that a standardised distance is referred to: the normal, or Student's t. */
 import { constant, type Expr, pnormOp, qnormOp, Tape, variablesOf } from "@thetahat/autodiff";
+import { refuseUsage } from "../base/options.ts";
+import { counted } from "../base/wording.ts";
 import { builtInDistribution, type Distribution, isDiscrete, logSf, quantileOf } from "../distributions/index.ts";
-import { type IntervalOptions, refuseUsage } from "../fit/options.ts";
-import { isRobust, type Solution } from "../fit/solution.ts";
-import { unitsOf } from "../laplace/units.ts";
+import { rowDependence } from "../likelihood/likelihood.ts";
+import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Model } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
-import { counted } from "../wording.ts";
+import type { IntervalOptions } from "./options.ts";
 
 export interface Reference {
   /** Absent for the normal. */
@@ -64,12 +65,16 @@ function locationParameters({ terms }: Model): Set<Parameter | undefined> | unde
  * So t is stretched by √(n / df), and a profile's root is √(n log(1 + t² / df)). Both are exact for a normal linear model.
  */
 function residual(solution: Solution): Reference {
-  const { problem, maximum, options } = solution;
-  const { model, layout } = problem.data;
-  const { count } = unitsOf(problem.data, options.cluster);
-  if (options.cluster !== undefined) return student(count - 1);
-  if (model.random.length)
-    refuseUsage("a model with random effects has no one count of residual degrees of freedom", "give `df` a number");
+  const { likelihood, maximum, clusters } = solution;
+  const { data, units } = likelihood;
+  const { model, layout } = data;
+  if (clusters) return student(clusters.count - 1);
+  if ("why" in units || units.dependence)
+    refuseUsage(
+      `there is no one count of residual degrees of freedom, since ${rowDependence(likelihood)}`,
+      "give `df` a number",
+    );
+  const { count } = units;
   const located = locationParameters(model);
   const free = layout.coordinates.filter(({ position }) => !maximum.held[position]);
   const spent = free.filter(({ parameter }) => located?.has(parameter) ?? true).length;

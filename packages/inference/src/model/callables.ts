@@ -9,8 +9,8 @@ import {
   type Statement,
   type Use,
 } from "@thetahat/parser";
+import { named } from "../base/wording.ts";
 import type { Distribution } from "../distributions/index.ts";
-import { named } from "../wording.ts";
 import type { Scope } from "./scope.ts";
 import { textDistribution } from "./text-distribution.ts";
 

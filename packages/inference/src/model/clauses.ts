@@ -19,8 +19,8 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import type { Clause, Expression, Range } from "@thetahat/parser";
+import { brief } from "../base/wording.ts";
 import { type Limits, type Support, supportFrom } from "../distributions/index.ts";
-import { brief } from "../wording.ts";
 import { dataVariable, sourceOf } from "./data-variables.ts";
 import { rowWeightOf } from "./forms.ts";
 import { missingIn } from "./missing.ts";

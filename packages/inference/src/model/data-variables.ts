@@ -10,11 +10,11 @@ import {
   variablesOf,
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
-import type { Columns } from "../data/columns.ts";
-import type { Dataset } from "../data/dataset.ts";
-import { combinedLabels, computedLabels, lagged } from "../data/derived.ts";
-import { absentLevel, findLevel } from "../data/labels.ts";
-import type { TextColumn } from "../data/table.ts";
+import type { Columns } from "../table/columns.ts";
+import { combinedLabels, computedLabels, lagged } from "../table/derived.ts";
+import { absentLevel, findLevel } from "../table/labels.ts";
+import type { TextColumn } from "../table/table.ts";
+import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
 
 /** How a data set gives a variable its values. */

@@ -1,5 +1,6 @@
 import { contains, isConstant } from "@thetahat/autodiff";
 import { type Call, type Expression, InputError } from "@thetahat/parser";
+import { brief, rangeText } from "../base/wording.ts";
 import {
   type Applied,
   builtInDistribution,
@@ -10,7 +11,6 @@ import {
   ordinal,
   zeroInflated,
 } from "../distributions/index.ts";
-import { brief, rangeText } from "../wording.ts";
 import type { Scope } from "./scope.ts";
 
 /** What the user called each distribution, for messages. */

@@ -17,8 +17,8 @@ import {
 } from "@thetahat/autodiff";
 import type { Call } from "@thetahat/parser";
 import { type Applied, logCdf, logDensity, logSf, meanOf, quantileOf, varianceOf } from "../distributions/index.ts";
-import { marginalForm } from "../random/averaging.ts";
 import { dataVariable } from "./data-variables.ts";
+import { marginalForm } from "./effects/averaging.ts";
 import { linearPredictor } from "./linear.ts";
 import { missingIn } from "./missing.ts";
 import { referenceOf } from "./parameter.ts";

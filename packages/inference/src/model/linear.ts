@@ -9,7 +9,7 @@ import {
   parse,
   printExpression,
 } from "@thetahat/parser";
-import { listed } from "../wording.ts";
+import { listed } from "../base/wording.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 

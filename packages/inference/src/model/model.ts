@@ -1,7 +1,7 @@
 import type { Expr, Interval } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import type { Applied, Support } from "../distributions/index.ts";
-import type { StandardForm } from "../random/standard-form.ts";
+import type { StandardForm } from "./effects/standard-form.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
@@ -75,7 +75,7 @@ export interface RandomEffect extends StandardForm {
   effect: Expr;
   applied: Applied;
   /** Stands for the level's score, an unbounded number that the effect is a function of. */
-  score: Expr;
+  standardised: Expr;
   /** The effects that its distribution uses, and those that theirs do, in order. */
   parents: RandomEffect[];
   /** The ranges that its arguments must keep to, beyond those of `applied`. */
@@ -93,6 +93,8 @@ export interface Model {
   reports: Report[];
   /** The distributions that the terms and the random effects use. */
   uses: Use[];
+  /** Set if some statement makes the rows depend on each other, so that the likelihood is no sum over them. */
+  dependence?: { place: Place; why: string };
   /** Which rows read each parameter that has levels. */
   factorUses: { parameter: Parameter; factor: Expr; active: Expr }[];
   /** 1 in the rows that are fitted. */

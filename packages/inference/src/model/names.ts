@@ -18,7 +18,7 @@ import {
   type Report,
   type Statement,
 } from "@thetahat/parser";
-import { named, rangeText } from "../wording.ts";
+import { named, rangeText } from "../base/wording.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
 import { Parameter, type ParameterOptions } from "./parameter.ts";

@@ -1,9 +1,9 @@
 /** A user's density must integrate to 1, and its other formulas must agree with it. */
 import { type Expr, exp, lift } from "@thetahat/autodiff";
+import { brief } from "../base/wording.ts";
 import { templateOf } from "../distributions/define.ts";
 import type { Distribution } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
-import { brief } from "../wording.ts";
 import { MASS_TOLERANCE } from "./infer-support.ts";
 import { Density, ENDLESS, type Reading, usualReadings } from "./readings.ts";
 import { supportSource } from "./text-distribution.ts";

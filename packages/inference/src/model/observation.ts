@@ -25,6 +25,7 @@ import {
   within,
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
+import { brief, rangeText } from "../base/wording.ts";
 import {
   type Applied,
   isDiscrete,
@@ -37,7 +38,6 @@ import {
 } from "../distributions/index.ts";
 import { clashOf } from "../distributions/operations.ts";
 import { above, isFractional, isOver, isUnder, upTo, wholeEnds } from "../distributions/support.ts";
-import { brief, rangeText } from "../wording.ts";
 import { dataVariable } from "./data-variables.ts";
 import { hasCategories, nameOf } from "./distribution-calls.ts";
 import type { Check, Observation } from "./model.ts";

@@ -1,9 +1,9 @@
 import { type Expr, isConstant, type ParameterSpace } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import type { Dataset } from "../data/dataset.ts";
-import { absentLevel, findLevel, sortedLevels } from "../data/labels.ts";
-import { limits } from "../limits.ts";
-import { grouped } from "../wording.ts";
+import { limits } from "../base/limits.ts";
+import { grouped } from "../base/wording.ts";
+import { absentLevel, findLevel, sortedLevels } from "../table/labels.ts";
+import type { Dataset } from "./dataset.ts";
 import { type Parameter, type Reference, referenceOf } from "./parameter.ts";
 
 /** One number that is estimated. */
@@ -13,6 +13,9 @@ export interface Coordinate {
   label?: string;
   position: number;
 }
+
+export const variableOf = ({ parameter, label }: Coordinate): Expr =>
+  label === undefined ? parameter.variable : parameter.level(label);
 
 /** Below this many levels, a dense Hessian is no slower than one with a diagonal block. */
 const MIN_LEAD = 24;

@@ -15,13 +15,13 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { type Declaration, InputError, type Report as ReportNode, type Model as Tree, walk } from "@thetahat/parser";
-import type { Columns } from "../data/columns.ts";
-import { limits } from "../limits.ts";
-import { refuseMisplacedEffects, refuseUnclearReport } from "../random/misuse.ts";
-import { declareEffects, effectOf, effectsIn, readEffects } from "../random/statement.ts";
-import { brief, rangeText } from "../wording.ts";
+import { limits } from "../base/limits.ts";
+import { brief, rangeText } from "../base/wording.ts";
+import type { Columns } from "../table/columns.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { DataVariables } from "./data-variables.ts";
+import { refuseMisplacedEffects, refuseUnclearReport } from "./effects/misuse.ts";
+import { declareEffects, effectOf, effectsIn, readEffects } from "./effects/statement.ts";
 import { impliedRanges } from "./implied-ranges.ts";
 import type { Model, Report, Term } from "./model.ts";
 import { Names, type Settings } from "./names.ts";
@@ -143,6 +143,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
     terms,
     reports,
     uses,
+    dependence: random[0] && { place: random[0].place, why: "the `random` effects tie the rows together" },
     factorUses,
     included,
     frequency: rowValue(perRow, ({ frequency }) => frequency),

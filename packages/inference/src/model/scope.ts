@@ -15,11 +15,11 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import type { Binary, Call, Expression, Index, Name, Place, Range, TextLiteral } from "@thetahat/parser";
-import type { Columns } from "../data/columns.ts";
-import { joinLabels } from "../data/derived.ts";
+import { limits } from "../base/limits.ts";
+import { grouped } from "../base/wording.ts";
 import type { Applied } from "../distributions/index.ts";
-import { limits } from "../limits.ts";
-import { grouped } from "../wording.ts";
+import type { Columns } from "../table/columns.ts";
+import { joinLabels } from "../table/derived.ts";
 import type { Callables } from "./callables.ts";
 import { DataVariables, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";

@@ -30,7 +30,7 @@ export function refuseSlips(
   const likelihood = terms.filter(({ kind }) => kind === "likelihood");
   const roots = [
     ...likelihood.flatMap(({ value, reads }) => [value, ...reads]),
-    ...random.flatMap(({ value, scoreDensity }) => [value, scoreDensity ?? value]),
+    ...random.flatMap(({ value, standardDensity }) => [value, standardDensity ?? value]),
   ];
   const used = new Set(variablesOf(roots).map((node) => referenceOf(node)?.parameter));
   for (const parameter of parameters) {

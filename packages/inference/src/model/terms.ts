@@ -13,8 +13,8 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import type { Distributed, Place, RawTerm } from "@thetahat/parser";
-import { firstOfEachLevel } from "../data/derived.ts";
 import { type Applied, isDiscrete } from "../distributions/index.ts";
+import { firstOfEachLevel } from "../table/derived.ts";
 import { type Clauses, readClauses, rowsOf } from "./clauses.ts";
 import { dataVariable } from "./data-variables.ts";
 import { nameOf, refuseUnnumberedLabels } from "./distribution-calls.ts";

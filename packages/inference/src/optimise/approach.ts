@@ -1,6 +1,6 @@
 import { dot } from "@thetahat/autodiff";
 import type { Ascent } from "./maximise.ts";
-import { localised, moved, type Objective, slopesAt } from "./objective.ts";
+import { afterStep, jacobianAt, type Objective, unconstrainedDerivatives } from "./objective.ts";
 
 /** From this many parameters outside a factor, a Hessian costs several gradients. */
 const MANY_PARAMETERS = 30;
@@ -9,10 +9,14 @@ const MANY_PARAMETERS = 30;
  * Carries a sample's maximum most of the way to the whole's with gradients alone: BFGS, in the coordinates that the
  * sample's Hessian makes spherical. Newton's method then needs the costly Hessian only to confirm it. `wanted` is the Newton decrement to aim at.
  */
-export function approach(objective: Objective, { theta: start, newton, site }: Ascent, wanted: number): Float64Array {
+export function approach(
+  objective: Objective,
+  { theta: start, newton, iterate }: Ascent,
+  wanted: number,
+): Float64Array {
   if (!newton) return start;
   // With few parameters, only the first step is worth taking this way.
-  const mostSteps = start.length - site.hessian.lead < MANY_PARAMETERS ? 1 : 25;
+  const mostSteps = start.length - iterate.hessian.lead < MANY_PARAMETERS ? 1 : 25;
   const { factor } = newton;
   const history: { step: Float64Array; change: Float64Array; curvature: number }[] = [];
   let lastDecrement = 0;
@@ -22,7 +26,9 @@ export function approach(objective: Objective, { theta: start, newton, site }: A
     const jet = objective.evaluate(theta, 1);
     if (!(jet.value >= best.value - 1e-6)) break;
     best = { theta, value: jet.value };
-    const gradient = factor.forward(localised(objective, theta, slopesAt(objective, theta), jet).gradient);
+    const gradient = factor.forward(
+      unconstrainedDerivatives(objective, theta, jacobianAt(objective, theta), jet).gradient,
+    );
     if (last) {
       const change = last.gradient.map((g, i) => g - gradient[i]);
       const curvature = dot(change, last.step);
@@ -39,7 +45,7 @@ export function approach(objective: Objective, { theta: start, newton, site }: A
     });
     for (const pair of history) addTo((shares.pop() as number) - dot(pair.change, step) / pair.curvature, pair.step);
     last = { step, gradient };
-    theta = moved(objective, theta, factor.backward(step.slice()));
+    theta = afterStep(objective, theta, factor.backward(step.slice()));
     const decrement = dot(step, gradient);
     // The step just taken leaves about the share of this decrement that this one is of the last.
     if (

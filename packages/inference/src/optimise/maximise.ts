@@ -1,5 +1,13 @@
 import { dot } from "@thetahat/autodiff";
-import { isBounded, moved, type Objective, roundingFloor, type Site, siteAt, valueNoise } from "./objective.ts";
+import {
+  afterStep,
+  type Iterate,
+  isBounded,
+  iterateAt,
+  type Objective,
+  roundingFloor,
+  valueNoise,
+} from "./objective.ts";
 import { boundedStep, lengthOf, type NewtonStep, newtonStep, predictedGain, upwardDirection } from "./steps.ts";
 
 export interface AscentOptions {
@@ -9,21 +17,21 @@ export interface AscentOptions {
    * Parameters whose best values, given the others, are quick to find, such as linear coefficients. They are found
    * anew after each step, which straightens the curved valleys of nonlinear regression (variable projection).
    */
-  easy?: Uint8Array;
+  projected?: Uint8Array;
   /** The Newton decrement that is small enough. By default, all the digits that there are. */
   tolerance?: number;
   maxSteps?: number;
   /** Ends the ascent, as `stopped`, at the first point that it accepts. */
-  stop?: (site: Site) => boolean;
+  stop?: (iterate: Iterate) => boolean;
   /** Sees each point that is accepted. */
-  onSite?: (site: Site) => void;
+  onIterate?: (iterate: Iterate) => void;
 }
 
 export interface Ascent {
   /** `stalled`: no step gains. `exhausted`: out of steps. `unbounded`: still climbing at the edge of double precision. */
   status: "converged" | "stalled" | "exhausted" | "unbounded" | "stopped";
   /** The last point that was evaluated. */
-  site: Site;
+  iterate: Iterate;
   /** The maximum, with the last Newton step taken, which is too small to change the Hessian. */
   theta: Float64Array;
   value: number;
@@ -37,17 +45,21 @@ export interface Ascent {
 /** A bounded parameter's distance from its bound changes by at most e⁴ a step. */
 const LONGEST_LOG_STEP = 4;
 
-function hasRunAway(objective: Objective, site: Site): boolean {
-  for (let i = 0; i < site.theta.length; i++) {
-    if (site.slopes[i] === 0) continue;
-    if (site.value > 1e100 || Math.abs(site.theta[i]) > 1e100 || (isBounded(objective, i) && site.slopes[i] < 1e-100))
+function hasRunAway(objective: Objective, iterate: Iterate): boolean {
+  for (let i = 0; i < iterate.theta.length; i++) {
+    if (iterate.jacobian[i] === 0) continue;
+    if (
+      iterate.value > 1e100 ||
+      Math.abs(iterate.theta[i]) > 1e100 ||
+      (isBounded(objective, i) && iterate.jacobian[i] < 1e-100)
+    )
       return true;
   }
   return false;
 }
 
 /** The curvatures that step lengths are measured in. They fall slowly, so that a parameter cannot leap on reaching a plateau. */
-function rescale(scale: Float64Array, { hessian, gradient }: Site, easy?: Uint8Array): void {
+function rescale(scale: Float64Array, { hessian, gradient }: Iterate, easy?: Uint8Array): void {
   for (let i = 0; i < scale.length; i++) {
     const own = Math.abs(hessian.diagonal(i)) || gradient[i] ** 2;
     scale[i] = easy?.[i] ? 1e-9 * own || 1 : Math.max(own, 0.25 * scale[i]) || 1;
@@ -57,27 +69,27 @@ function rescale(scale: Float64Array, { hessian, gradient }: Site, easy?: Uint8A
 /** Trust-region Newton ascent. `undefined` if the objective is not finite at the start. */
 export function maximise(
   objective: Objective,
-  start: Float64Array | Site,
+  start: Float64Array | Iterate,
   options: AscentOptions = {},
 ): Ascent | undefined {
-  const { held, easy, tolerance = 1e-16, maxSteps = 400, stop } = options;
-  const others = easy?.map((flag, i) => +(!flag || !!held?.[i]));
-  const visit = (theta: Float64Array): Site | undefined => {
-    if (!others) return siteAt(objective, theta, held);
+  const { held, projected, tolerance = 1e-16, maxSteps = 400, stop } = options;
+  const others = projected?.map((flag, i) => +(!flag || !!held?.[i]));
+  const visit = (theta: Float64Array): Iterate | undefined => {
+    if (!others) return iterateAt(objective, theta, held);
     const inner = maximise(objective, theta, { held: others, tolerance: 1e-6, maxSteps: 40 });
     return inner && (inner.newton?.decrement ?? 0) > 1e-14
-      ? siteAt(objective, inner.theta, held)
-      : inner && siteAt(objective, inner.site.theta, held, inner.site.jet);
+      ? iterateAt(objective, inner.theta, held)
+      : inner && iterateAt(objective, inner.iterate.theta, held, inner.iterate.jet);
   };
   const first = start instanceof Float64Array ? visit(start) : start;
   if (!first) return undefined;
-  let site = first;
-  const path = [{ theta: site.theta, value: site.value }];
-  const scale = new Float64Array(site.theta.length);
+  let iterate = first;
+  const path = [{ theta: iterate.theta, value: iterate.value }];
+  const scale = new Float64Array(iterate.theta.length);
   const end = (status: Ascent["status"], newton?: NewtonStep, quadratic = false): Ascent => {
     const last = status === "converged" && newton && !newton.damped ? newton : undefined;
-    const theta = last ? moved(objective, site.theta, last.step) : site.theta;
-    return { status, site, theta, value: site.value + (last ? last.decrement / 2 : 0), newton, quadratic, path };
+    const theta = last ? afterStep(objective, iterate.theta, last.step) : iterate.theta;
+    return { status, iterate, theta, value: iterate.value + (last ? last.decrement / 2 : 0), newton, quadratic, path };
   };
   let radius = Infinity;
   let damping = 1;
@@ -85,42 +97,42 @@ export function maximise(
   let before = 0;
 
   for (let steps = 0; ; steps++) {
-    options.onSite?.(site);
-    if (stop?.(site)) return end("stopped");
-    if (hasRunAway(objective, site)) return end("unbounded");
-    const newton = newtonStep(site, held);
+    options.onIterate?.(iterate);
+    if (stop?.(iterate)) return end("stopped");
+    if (hasRunAway(objective, iterate)) return end("unbounded");
+    const newton = newtonStep(iterate, held);
     if (newton) {
       const { decrement } = newton;
       // The ratio of decrements is about the relative change in the Hessian over the step that remains.
-      const quadratic = !easy && decrement < 1e-8 * Math.min(before, 1);
+      const quadratic = !projected && decrement < 1e-8 * Math.min(before, 1);
       const creeping = decrement < 1e-11 && decrement > 0.05 * before && before > 0;
-      if (quadratic || creeping || decrement < tolerance + 4 * roundingFloor(site))
+      if (quadratic || creeping || decrement < tolerance + 4 * roundingFloor(iterate))
         return end("converged", newton, decrement < 1e-3 * before);
     }
     if (steps >= maxSteps) return end("exhausted", newton);
-    rescale(scale, site, easy);
+    rescale(scale, iterate, projected);
     if (radius === Infinity && !newton)
       radius = Math.max(
         lengthOf(
-          site.gradient.map((g, i) => (easy?.[i] ? 0 : g / scale[i])),
+          iterate.gradient.map((g, i) => (projected?.[i] ? 0 : g / scale[i])),
           scale,
         ),
         1e-3,
       );
 
-    const noise = valueNoise(site);
-    let next: Site | undefined;
+    const noise = valueNoise(iterate);
+    let next: Iterate | undefined;
     for (let failures = 0; !next && failures < 40; failures++) {
       let step = newton?.step;
       let full = step !== undefined && lengthOf(step, scale) <= radius;
-      if (!step || !full) ({ step, damping } = boundedStep(site, scale, radius, damping, held));
+      if (!step || !full) ({ step, damping } = boundedStep(iterate, scale, radius, damping, held));
       const length = lengthOf(step, scale);
       const clipped = clip(objective, step);
       full &&= clipped === step;
-      const promised = full && newton && !newton.damped ? newton.decrement / 2 : predictedGain(site, clipped);
+      const promised = full && newton && !newton.damped ? newton.decrement / 2 : predictedGain(iterate, clipped);
       if (!full && clipped === step && !(promised > 0.01 * noise)) break;
-      const trial = promised > 0 ? visit(moved(objective, site.theta, clipped)) : undefined;
-      const gain = trial ? trial.value - site.value : -Infinity;
+      const trial = promised > 0 ? visit(afterStep(objective, iterate.theta, clipped)) : undefined;
+      const gain = trial ? trial.value - iterate.value : -Infinity;
       if (gain > 1e-4 * promised || (full && trial && newton && isHiddenGain(newton, trial, gain, noise))) {
         next = trial;
         before = full && newton ? newton.decrement : 0;
@@ -130,12 +142,12 @@ export function maximise(
     }
     if (!next) {
       if (newton && newton.decrement < 1e-9 + 100 * noise) return end("converged", newton);
-      next = leaveSaddle(objective, site, visit, held);
+      next = leaveSaddle(objective, iterate, visit, held);
       if (!next) return end("stalled", newton);
       [radius, before] = [Infinity, 0];
     }
-    site = next;
-    path.push({ theta: site.theta, value: site.value });
+    iterate = next;
+    path.push({ theta: iterate.theta, value: iterate.value });
   }
 }
 
@@ -150,7 +162,7 @@ function clip(objective: Objective, step: Float64Array): Float64Array {
 }
 
 /** Close to the top, a gain is lost in the rounding of the value, but the gradient still shows it. */
-function isHiddenGain({ decrement, factor }: NewtonStep, trial: Site, gain: number, noise: number): boolean {
+function isHiddenGain({ decrement, factor }: NewtonStep, trial: Iterate, gain: number, noise: number): boolean {
   if (decrement > 1e-2 + noise || gain < -1e-3 - noise) return false;
   const whitened = factor.forward(trial.gradient);
   return dot(whitened, whitened) < 0.25 * decrement;
@@ -158,17 +170,17 @@ function isHiddenGain({ decrement, factor }: NewtonStep, trial: Site, gain: numb
 
 function leaveSaddle(
   objective: Objective,
-  site: Site,
-  visit: (theta: Float64Array) => Site | undefined,
+  iterate: Iterate,
+  visit: (theta: Float64Array) => Iterate | undefined,
   held?: Uint8Array,
-): Site | undefined {
-  const direction = upwardDirection(site, held);
+): Iterate | undefined {
+  const direction = upwardDirection(iterate, held);
   if (!direction) return undefined;
   const step = clip(objective, direction);
   for (let share = 1; share > 1e-5; share /= 8) {
     for (const sign of [1, -1]) {
-      const trial = visit(moved(objective, site.theta, step, sign * share));
-      if (trial && trial.value > site.value + valueNoise(site)) return trial;
+      const trial = visit(afterStep(objective, iterate.theta, step, sign * share));
+      if (trial && trial.value > iterate.value + valueNoise(iterate)) return trial;
     }
   }
   return undefined;

@@ -16,13 +16,13 @@ export interface Objective {
  * An objective at a point, in the coordinates that steps are taken in: the log of the distance to a parameter's one
  * bound, the logit between two, and otherwise the parameter itself. A held parameter's derivatives are 0.
  */
-export interface Site {
+export interface Iterate {
   readonly theta: Float64Array;
   readonly value: number;
   /** In the parameters as they are. */
   readonly jet: Jet;
   /** dθ/du */
-  readonly slopes: Float64Array;
+  readonly jacobian: Float64Array;
   readonly gradient: Float64Array;
   readonly hessian: SymmetricMatrix;
 }
@@ -31,7 +31,7 @@ export type Bounds = Pick<Objective, "lower" | "upper">;
 
 export const isBounded = ({ lower, upper }: Bounds, i: number): boolean => lower[i] > -Infinity || upper[i] < Infinity;
 
-export function slopesAt({ lower, upper }: Bounds, theta: Float64Array, held?: Uint8Array): Float64Array {
+export function jacobianAt({ lower, upper }: Bounds, theta: Float64Array, held?: Uint8Array): Float64Array {
   const slopes = new Float64Array(theta.length);
   for (let i = 0; i < theta.length; i++) {
     if (held?.[i]) continue;
@@ -49,13 +49,13 @@ export function slopesAt({ lower, upper }: Bounds, theta: Float64Array, held?: U
   return slopes;
 }
 
-/** The derivatives of a function in the stepping coordinates. */
-export function localised(
+/** The derivatives of a function in the unconstrained coordinates. */
+export function unconstrainedDerivatives(
   { lower, upper }: Bounds,
   theta: Float64Array,
   slopes: Float64Array,
   jet: Jet,
-): Pick<Site, "gradient" | "hessian"> {
+): Pick<Iterate, "gradient" | "hessian"> {
   let plain = true;
   for (let i = 0; i < slopes.length; i++) plain &&= slopes[i] === 1 && lower[i] === -Infinity && upper[i] === Infinity;
   if (plain) return jet;
@@ -78,22 +78,27 @@ function allFinite(values: Float64Array): boolean {
 }
 
 /** `undefined` where the objective or a derivative is not finite. */
-export function siteAt(
+export function iterateAt(
   objective: Objective,
   theta: Float64Array,
   held?: Uint8Array,
   jet: Jet = objective.evaluate(theta, 2),
-): Site | undefined {
+): Iterate | undefined {
   if (!Number.isFinite(jet.value)) return undefined;
-  const slopes = slopesAt(objective, theta, held);
-  const { gradient, hessian } = localised(objective, theta, slopes, jet);
+  const jacobian = jacobianAt(objective, theta, held);
+  const { gradient, hessian } = unconstrainedDerivatives(objective, theta, jacobian, jet);
   return allFinite(gradient) && allFinite(hessian.data)
-    ? { theta, value: jet.value, jet, slopes, gradient, hessian }
+    ? { theta, value: jet.value, jet, jacobian, gradient, hessian }
     : undefined;
 }
 
-/** θ after a step in the stepping coordinates. It is computed as a change, so that a small step keeps its digits. */
-export function moved({ lower, upper }: Bounds, theta: Float64Array, step: ArrayLike<number>, share = 1): Float64Array {
+/** θ after a step in the unconstrained coordinates. It is computed as a change, so that a small step keeps its digits. */
+export function afterStep(
+  { lower, upper }: Bounds,
+  theta: Float64Array,
+  step: ArrayLike<number>,
+  share = 1,
+): Float64Array {
   const next = new Float64Array(theta.length);
   for (let i = 0; i < theta.length; i++) {
     const s = share * step[i];
@@ -120,13 +125,13 @@ export function stepBetween({ lower, upper }: Bounds, from: Float64Array, to: Fl
 }
 
 /** The Newton decrement that rounding θ to double precision leaves by itself. */
-export function roundingFloor({ theta, jet, slopes }: Site): number {
+export function roundingFloor({ theta, jet, jacobian }: Iterate): number {
   let sum = 0;
   for (let i = 0; i < theta.length; i++)
-    if (slopes[i] !== 0) sum += Math.abs(jet.hessian.diagonal(i)) * (Number.EPSILON * theta[i]) ** 2;
+    if (jacobian[i] !== 0) sum += Math.abs(jet.hessian.diagonal(i)) * (Number.EPSILON * theta[i]) ** 2;
   return sum;
 }
 
 /** How much two values of the objective can differ by rounding alone. */
-export const valueNoise = (site: Site): number =>
-  1e-14 * (1 + Math.abs(site.value)) + 30 * Math.sqrt(roundingFloor(site));
+export const valueNoise = (iterate: Iterate): number =>
+  1e-14 * (1 + Math.abs(iterate.value)) + 30 * Math.sqrt(roundingFloor(iterate));

@@ -1,6 +1,6 @@
 /** Steps on the quadratic model gᵀs + ½ sᵀHs, whose lengths are measured as √Σ scale·s². */
 import { Cholesky, dot } from "@thetahat/autodiff";
-import type { Site } from "./objective.ts";
+import type { Iterate } from "./objective.ts";
 
 export interface NewtonStep {
   step: Float64Array;
@@ -14,7 +14,7 @@ export interface NewtonStep {
 /** Just above the rounding error of a pivot, so that a ridge is climbed across and not along. */
 const LEAST_DAMPING = 1e-12;
 
-const shifted = ({ hessian }: Site, scale: Float64Array, damping: number, held?: Uint8Array): Cholesky =>
+const shifted = ({ hessian }: Iterate, scale: Float64Array, damping: number, held?: Uint8Array): Cholesky =>
   new Cholesky(hessian, {
     negate: true,
     omit: held,
@@ -28,22 +28,22 @@ export function lengthOf(step: Float64Array, scale: Float64Array): number {
   return Math.sqrt(sum);
 }
 
-export const predictedGain = ({ gradient, hessian }: Site, step: Float64Array): number =>
+export const predictedGain = ({ gradient, hessian }: Iterate, step: Float64Array): number =>
   dot(step, gradient) + 0.5 * dot(step, hessian.times(step));
 
 /** `undefined` where the objective is not concave. */
-export function newtonStep(site: Site, held?: Uint8Array): NewtonStep | undefined {
-  let factor = new Cholesky(site.hessian, { negate: true, omit: held, tolerance: 1e-14 });
+export function newtonStep(iterate: Iterate, held?: Uint8Array): NewtonStep | undefined {
+  let factor = new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: 1e-14 });
   const damped = factor.weak.length > 0;
   if (damped)
     factor = shifted(
-      site,
-      site.gradient.map((_, i) => Math.abs(site.hessian.diagonal(i)) || 1e-200),
+      iterate,
+      iterate.gradient.map((_, i) => Math.abs(iterate.hessian.diagonal(i)) || 1e-200),
       LEAST_DAMPING,
       held,
     );
   if (factor.weak.length) return undefined;
-  const whitened = factor.forward(site.gradient);
+  const whitened = factor.forward(iterate.gradient);
   const decrement = dot(whitened, whitened);
   return { step: factor.backward(whitened), decrement, factor, damped };
 }
@@ -53,7 +53,7 @@ export function newtonStep(site: Site, held?: Uint8Array): NewtonStep | undefine
  * The last λ is the best guess at the next, so it is passed in and returned.
  */
 export function boundedStep(
-  site: Site,
+  iterate: Iterate,
   scale: Float64Array,
   radius: number,
   guess: number,
@@ -63,11 +63,11 @@ export function boundedStep(
   let damping = guess;
   let best = { step: new Float64Array(scale.length) as Float64Array, damping };
   for (let tries = 0; tries < 60; tries++) {
-    const factor = shifted(site, scale, damping, held);
+    const factor = shifted(iterate, scale, damping, held);
     let next = Number.NaN;
     if (factor.weak.length) low = damping;
     else {
-      const step = factor.solve(site.gradient);
+      const step = factor.solve(iterate.gradient);
       const length = lengthOf(step, scale);
       if (length <= 1.2 * radius) best = { step, damping };
       if (length >= 0.7 * radius && length <= 1.2 * radius) break;
@@ -90,7 +90,7 @@ export function boundedStep(
 }
 
 /** A direction in which the objective curves upwards, scaled to promise a gain of ½, if there is one. */
-export function upwardDirection({ hessian }: Site, held?: Uint8Array): Float64Array | undefined {
+export function upwardDirection({ hessian }: Iterate, held?: Uint8Array): Float64Array | undefined {
   const size = hessian.size;
   const factor = new Cholesky(hessian, { negate: true, omit: held, tolerance: 1e-14 });
   const curving = (direction: Float64Array, gross: number): Float64Array | undefined => {

@@ -1,9 +1,10 @@
 /** The tables and the lines of text that describe a result, the same in every shell. */
+
+import { isFailure } from "../base/diagnostic.ts";
 import type { CredalResult } from "../credal/result.ts";
-import { comparisonSections, credalLines, intervalSections, pathSections, type Section } from "../credal/tables.ts";
-import { isFailure } from "../diagnostic.ts";
-import type { FitSummary } from "../fit/result.ts";
-import { randomLine } from "../random/present.ts";
+import type { FitSummary } from "../fit/summary.ts";
+import { comparisonSections, credalLines, intervalSections, pathSections, type Section } from "./credal.ts";
+import { randomLine } from "./random-effects.ts";
 import { headline, roleLines } from "./summary.ts";
 
 export const fitLines = (result: FitSummary): string[] =>

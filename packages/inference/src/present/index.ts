@@ -2,22 +2,22 @@
 import { lift, qnormOp } from "@thetahat/autodiff";
 import type { Comparison } from "../credal/compare.ts";
 import { CredalResult, studyOf } from "../credal/result.ts";
-import type { Dataset } from "../data/dataset.ts";
 import { quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
+import type { Dataset } from "../model/dataset.ts";
 import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
-export { checkOptions, numberRule, oneOf, type Rule, type Rules } from "../fit/options.ts";
-export { OutOfTime } from "../fit/watch.ts";
-export { uniforms } from "../seeded.ts";
-export { brief, counted, listed } from "../wording.ts";
+export { checkOptions, numberRule, oneOf, type Rule, type Rules } from "../base/options.ts";
+export { uniforms } from "../base/random.ts";
+export { OutOfTime } from "../base/watch.ts";
+export { brief, counted, listed } from "../base/wording.ts";
 export type { Covariate, Observed } from "./observed.ts";
 export { percent } from "./table.ts";
 export { vocabulary, type Word } from "./vocabulary.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>
-  result instanceof CredalResult ? studyOf(result).setting.data : solutionOf(result).problem.data;
+  result instanceof CredalResult ? studyOf(result).setting.data : solutionOf(result).likelihood.data;
 
 export const observed = (result: FitResult | CredalResult): Observed[] => observedIn(dataOf(result));
 export const modelText = (result: FitResult | CredalResult): string => modelTextIn(dataOf(result));

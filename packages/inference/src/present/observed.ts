@@ -1,12 +1,12 @@
 /** What was fitted, for drawing beside the fit. */
 import { add, type Expr, eq, ifElse, mul, ne, or, ZERO } from "@thetahat/autodiff";
 import { type Distributed, parse } from "@thetahat/parser";
-import type { Dataset } from "../data/dataset.ts";
-import { sortedLevels } from "../data/labels.ts";
 import { builtInDistribution, isDiscrete, type Support } from "../distributions/index.ts";
 import { sourceOf } from "../model/data-variables.ts";
-import { columnsIn, dataReadBy } from "../problem/validate.ts";
-import { isLag, rowReads } from "../simulation/responses.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { isLag, rowReads } from "../model/responses.ts";
+import { columnsIn, dataReadBy } from "../model/validate.ts";
+import { sortedLevels } from "../table/labels.ts";
 
 export interface Covariate {
   name: string;

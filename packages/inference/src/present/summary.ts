@@ -1,6 +1,6 @@
-import type { FitSummary } from "../fit/result.ts";
-import type { Roles } from "../fit/roles.ts";
-import { counted, listed } from "../wording.ts";
+import { counted, listed } from "../base/wording.ts";
+import type { FitSummary } from "../fit/summary.ts";
+import type { Roles } from "../model/roles.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
 export function headline({ nobs, logLik, logEvidence, vcov, cluster }: FitSummary): string {

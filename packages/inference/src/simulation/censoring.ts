@@ -1,9 +1,9 @@
 /** A model says what a censored row means, but not when a row is censored. That is read from the condition or the data. */
 import { type Expr, eqOp, isZero, leOp, variesByRow } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
-import { columnsIn } from "../problem/validate.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { columnOf, type Response, responsesOf, rowReads } from "../model/responses.ts";
+import { columnsIn } from "../model/validate.ts";
 import { cannotSimulate } from "./obstacles.ts";
-import { columnOf, type Response, responsesOf, rowReads } from "./responses.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** Given the cell that was drawn for a row, records whether it is censored and returns the cell that is seen. */

@@ -1,31 +1,23 @@
 import { isZero } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import { Columns } from "../data/columns.ts";
-import { Dataset } from "../data/dataset.ts";
-import type { Table } from "../data/table.ts";
-import type { Diagnostic } from "../diagnostic.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, countRule, type Rules, refuseUsage } from "../base/options.ts";
+import { uniforms } from "../base/random.ts";
+import { Watch } from "../base/watch.ts";
+import { counted, listed, named } from "../base/wording.ts";
 import { fitDataset } from "../fit/fit.ts";
-import {
-  checkOptions,
-  countRule,
-  type IntervalOptions,
-  intervalRules,
-  type MethodName,
-  methodNames,
-  type Rules,
-  refuseUsage,
-} from "../fit/options.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
-import type { Solution } from "../fit/solution.ts";
-import { answerAll } from "../fit/summary.ts";
-import { OutOfTime, Watch } from "../fit/watch.ts";
-import { requirePosterior } from "../higher/marginal.ts";
-import { targetsOf, targetsRule } from "../higher/targets.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import { assess } from "../intervals/assess.ts";
 import { requestFor } from "../intervals/method.ts";
-import { uniforms } from "../seeded.ts";
-import { counted, listed, named } from "../wording.ts";
+import { type IntervalOptions, intervalRules, type MethodName, methodNames } from "../intervals/options.ts";
+import { requirePosterior } from "../intervals/posterior/marginal.ts";
+import { answerAll } from "../intervals/refit.ts";
+import { targetsOf, targetsRule } from "../intervals/targets.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { Dataset } from "../model/dataset.ts";
+import { Columns } from "../table/columns.ts";
+import type { Table } from "../table/table.ts";
 import { Simulator } from "./simulator.ts";
 import { type CoverageRow, Tally } from "./tally.ts";
 import { type TruthOptions, truthOf, truthRules } from "./truth.ts";
@@ -71,10 +63,10 @@ function unlessRefused<T>(run: () => T, refusals: string[]): T | undefined {
   }
 }
 
-function refit({ problem, options }: Solution, table: Table): Solution {
-  const { threads, vcov, cluster, nodes, reml } = options;
+function refit({ likelihood, options, watch: { threads } }: Solution, table: Table): Solution {
+  const { vcov, cluster, nodes, reml } = options;
   const watch = new Watch({ threads });
-  const data = new Dataset(problem.data.model, new Columns(table), watch);
+  const data = new Dataset(likelihood.data.model, new Columns(table), watch);
   return solutionOf(fitDataset(data, { vcov, cluster, nodes, reml, method: "delta" }, watch));
 }
 
@@ -82,11 +74,11 @@ function refit({ problem, options }: Solution, table: Table): Solution {
 export function coverage(result: FitResult, options: CoverageOptions = {}): Coverage {
   checkOptions(options, rules);
   const solution = solutionOf(result);
-  const { problem, watch } = solution;
+  const { likelihood, watch } = solution;
   const { samples = 1000, seed = 1, targets, at } = options;
-  const { methods = ["delta", "auto", "profile", isZero(problem.data.model.logPrior) ? "rstar" : "marginal"] } =
+  const { methods = ["delta", "auto", "profile", isZero(likelihood.data.model.logPrior) ? "rstar" : "marginal"] } =
     options;
-  const { level = 0.95, side, df, covariates } = optionsFor(solution, options);
+  const { level = 0.95, side, df, covariates } = optionsFor(result, options);
   if (covariates === "sampled")
     refuseUsage('the samples all have the same covariates, so `covariates` cannot be "sampled"');
   if (methods.includes("marginal")) requirePosterior(solution);
@@ -98,13 +90,13 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
   }));
   for (const setting of settings) requestFor(solution, setting);
   const theta = truthOf(solution, at);
-  const simulator = new Simulator(problem, theta, uniforms(seed));
+  const simulator = new Simulator(likelihood, theta, uniforms(seed));
 
-  const wanted = targetsOf(problem.data, targets);
+  const wanted = targetsOf(likelihood.data, targets);
   const truths = wanted.map((quantity) =>
     !at && isUndetermined(assess(quantity, solution).obstacle)
       ? Number.NaN
-      : problem.target(quantity.expr)(theta, 0).value,
+      : likelihood.target(quantity.expr)(theta, 0).value,
   );
   const quantities = wanted.filter((_, i) => Number.isFinite(truths[i]));
   const tallies = truths
@@ -118,22 +110,19 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
   }
 
   const refusals: string[] = [];
+  const tallySample = (): true => {
+    watch.poll();
+    const table = simulator.draw();
+    const fitted = unlessRefused(() => refit(solution, table), refusals);
+    settings.forEach((setting, m) => {
+      const found = fitted && unlessRefused(() => answerAll(quantities, fitted, setting), refusals);
+      for (const [i, row] of tallies.entries()) row[m].add(found?.answers[i].row);
+    });
+    return true;
+  };
   let done = 0;
-  try {
-    for (; done < samples; done++) {
-      watch.enter("fitting the samples", done / samples);
-      watch.poll?.();
-      const table = simulator.draw();
-      const fitted = unlessRefused(() => refit(solution, table), refusals);
-      settings.forEach((setting, m) => {
-        const found = fitted && unlessRefused(() => answerAll(quantities, fitted, setting), refusals);
-        for (const [i, row] of tallies.entries()) row[m].add(found?.answers[i].row);
-      });
-    }
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    diagnostics.push({ code: error.code, message: `${error.message} after ${counted(done, "sample")}.` });
-  }
+  while (done < samples && watch.attempt("fitting the samples", tallySample, done / samples)) done++;
+  if (done < samples) diagnostics.push(watch.expiry(`after ${counted(done, "sample")}`));
   if (refusals.length) {
     const message = `Some samples were refused, and count as giving no interval. The first: ${refusals[0]}`;
     diagnostics.push({ code: "samples-refused", message });

@@ -1,10 +1,10 @@
 import { isValue, same } from "@thetahat/autodiff";
-import { Columns } from "../data/columns.ts";
-import { Dataset } from "../data/dataset.ts";
+import { grouped } from "../base/wording.ts";
 import { sourceOf } from "../model/data-variables.ts";
-import { grouped } from "../wording.ts";
+import { Dataset } from "../model/dataset.ts";
+import { isLag, responsesOf, rowReads } from "../model/responses.ts";
+import { Columns } from "../table/columns.ts";
 import { cannotSimulate } from "./obstacles.ts";
-import { isLag, responsesOf, rowReads } from "./responses.ts";
 import { picked } from "./sheet.ts";
 
 const MOST_ROWS = 20_000_000;

@@ -30,7 +30,7 @@ import {
   sub,
   subOp,
 } from "@thetahat/autodiff";
-import { rowReads } from "./responses.ts";
+import { rowReads } from "../model/responses.ts";
 
 /** An argument, from the operation's value, its other argument, and whether the wanted one comes first. */
 type Undo = (value: Expr, other: Expr, first: boolean) => Expr;

@@ -1,10 +1,10 @@
 /** The models that do not say how to draw new data. */
 import { allNodes, and, type Expr, hasParameter, isAggregate, total } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import type { Dataset } from "../data/dataset.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
-import { columnsIn } from "../problem/validate.ts";
-import { columnOf, responsesOf } from "./responses.ts";
+import { columnOf, responsesOf } from "../model/responses.ts";
+import { columnsIn } from "../model/validate.ts";
 
 export function cannotSimulate({ place }: Pick<Term, "place">, why: string, hint?: string): never {
   throw new InputError({ code: "usage", place, reason: `this statement cannot be simulated: ${why}`, hint });

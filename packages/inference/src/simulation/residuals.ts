@@ -1,15 +1,14 @@
 /** Quantile residuals (Dunn and Smyth, 1996): Φ⁻¹(F(y)), drawn at random within the step of a count or a censored row. */
 import { type Expr, eq, ifElse, logpnormOp, logsumexpOp, qnormOp, sub } from "@thetahat/autodiff";
+import { checkOptions, refuseUsage } from "../base/options.ts";
+import { type Seeded, seedRules, uniforms } from "../base/random.ts";
 import { isDiscrete } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
-import { checkOptions, refuseUsage } from "../fit/options.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import type { Observation } from "../model/model.ts";
-import { groupEffects } from "../random/summary.ts";
-import { uniforms } from "../seeded.ts";
-import { columnOf, inflatesZero, logTails, responsesOf } from "./responses.ts";
+import { columnOf, inflatesZero, logTails, responsesOf } from "../model/responses.ts";
 import { rowFunction, type Setting } from "./row-function.ts";
-import { requireEstimates, type Seeded, seedRules, truthOf } from "./truth.ts";
+import { requireEstimates, truthOf } from "./truth.ts";
 
 /** The outcome is known to lie in (from, to], or to be `to` where they are equal. */
 function knownRange({ response, applied, censoredLeft, censoredRight, interval }: Observation): [Expr, Expr] {
@@ -54,7 +53,8 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
   checkOptions(options, seedRules);
   const solution = solutionOf(result);
   requireEstimates(solution, "take residuals from");
-  const { data, conditioning } = solution.problem;
+  const { likelihood } = solution;
+  const { data } = likelihood;
   const responses = responsesOf(data.model)
     .ordered.filter(({ term }) => term.perRow)
     .sort((a, b) => a.term.place.span.start - b.term.place.span.start);
@@ -66,10 +66,10 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
   const uniform = uniforms(options.seed ?? 1);
   const setting: Setting = {
     data,
-    conditioning,
+    likelihood,
     theta: truthOf(solution),
     effectsAt({ name }, labels) {
-      const own = groupEffects(solution).filter(({ effect }) => effect === name);
+      const own = (result.random?.effects ?? []).filter(({ effect }) => effect === name);
       const modes = new Map(own.map(({ level, estimate }) => [level, estimate]));
       return Float64Array.from(labels, (label) => modes.get(label) ?? Number.NaN);
     },

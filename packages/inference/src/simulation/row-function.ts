@@ -1,14 +1,14 @@
 /** Expressions evaluated one row at a time, since a row may read outcomes that were drawn only just before it. */
-import { type Expr, Point, stabilise, Tape, variesByRow } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
+import { type Expr, stabilise, Tape, variesByRow } from "@thetahat/autodiff";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
-import type { Problem } from "../problem/problem.ts";
 
 export type ByRow = (row: number) => number;
 
 export interface Setting {
   data: Dataset;
-  conditioning: Problem["conditioning"];
+  likelihood: Likelihood;
   theta: Float64Array;
   /** A random effect's value at each of the labels. The array may be filled later. */
   effectsAt(parameter: Parameter, labels: readonly string[]): Float64Array;
@@ -17,8 +17,8 @@ export interface Setting {
 }
 
 export function rowFunction(exprs: readonly Expr[], setting: Setting): (row: number) => Float64Array {
-  const { data, conditioning, theta, effectsAt, changed } = setting;
-  const point = new Point(data.frame, data.layout, theta);
+  const { data, likelihood, theta, effectsAt, changed } = setting;
+  const point = likelihood.at(theta, data.frame).inputs;
   const readerOf = (input: Expr): ByRow => {
     const { parameter, factor, level } = referenceOf(input) ?? {};
     if (parameter && level) {
@@ -36,7 +36,7 @@ export function rowFunction(exprs: readonly Expr[], setting: Setting): (row: num
     return (row) => column[row];
   };
   const changes = (input: Expr): boolean => variesByRow(input) || referenceOf(input)?.parameter.random === true;
-  const tape = new Tape(exprs.map((expr) => conditioning.rewrite(stabilise(expr))));
+  const tape = likelihood.compile(exprs.map(stabilise), (graphs) => new Tape(graphs));
   const values = Float64Array.from(tape.inputs, (input) => (changes(input) ? 0 : point.scalar(input)));
   const readers = tape.inputs.flatMap((input, at) => (changes(input) ? [{ at, read: readerOf(input) }] : []));
   return (row) => {

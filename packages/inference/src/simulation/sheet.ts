@@ -1,7 +1,7 @@
 import { type Expr, newColumn } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
-import type { Column, Table } from "../data/table.ts";
-import { columnOf, sourceRows, unlagged } from "./responses.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { columnOf, sourceRows, unlagged } from "../model/responses.ts";
+import type { Column, Table } from "../table/table.ts";
 import type { ByRow } from "./row-function.ts";
 
 /** A column's cells in the order of the given rows. */

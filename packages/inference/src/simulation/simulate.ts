@@ -1,6 +1,6 @@
-import { checkOptions } from "../fit/options.ts";
+import { checkOptions } from "../base/options.ts";
+import { uniforms } from "../base/random.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
-import { uniforms } from "../seeded.ts";
 import { Simulator } from "./simulator.ts";
 import { type TruthOptions, truthOf, truthRules } from "./truth.ts";
 
@@ -11,7 +11,7 @@ export type Simulated = Record<string, Float64Array | (string | null)[]>;
 export function simulate(result: FitResult, options: TruthOptions = {}): Simulated {
   checkOptions(options, truthRules);
   const solution = solutionOf(result);
-  const table = new Simulator(solution.problem, truthOf(solution, options.at), uniforms(options.seed ?? 1)).draw();
+  const table = new Simulator(solution.likelihood, truthOf(solution, options.at), uniforms(options.seed ?? 1)).draw();
   const names = table.names.filter((name) => result.roles.columns.includes(name) || name === result.cluster);
   return Object.fromEntries(
     names.map((name) => {

@@ -1,19 +1,19 @@
 import { constant, derivative, type Expr, max, min, ROW, reals, variable } from "@thetahat/autodiff";
-import type { Dataset } from "../data/dataset.ts";
-import type { Table } from "../data/table.ts";
+import { brief } from "../base/wording.ts";
 import { solvedQuantile } from "../distributions/derive.ts";
 import { isDiscrete, quantileOf, supportOf } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
 import { sourceOf } from "../model/data-variables.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Observation, RandomEffect } from "../model/model.ts";
 import type { Parameter } from "../model/parameter.ts";
-import type { Problem } from "../problem/problem.ts";
-import { brief } from "../wording.ts";
+import { columnOf, logTails, type Response, responsesOf, rowReads, unlagged } from "../model/responses.ts";
+import type { Table } from "../table/table.ts";
 import { censorOf } from "./censoring.ts";
 import { withUnitFrequencies } from "./expand.ts";
 import { inverseOf } from "./inverse.ts";
 import { cannotSimulate, refuseUnsimulable } from "./obstacles.ts";
-import { columnOf, logTails, type Response, responsesOf, rowReads, unlagged } from "./responses.ts";
 import { rowFunction, type Setting } from "./row-function.ts";
 import { Sheet } from "./sheet.ts";
 
@@ -42,10 +42,11 @@ export class Simulator {
   private drawn = 0;
 
   constructor(
-    { data, conditioning }: Problem,
+    likelihood: Likelihood,
     theta: Float64Array,
     private readonly uniform: () => number,
   ) {
+    const { data } = likelihood;
     refuseUnsimulable(data);
     this.data = withUnitFrequencies(data);
     this.sheet = new Sheet(this.data);
@@ -60,7 +61,7 @@ export class Simulator {
       this.effects.push({ parameter, labels, values });
       return values;
     };
-    this.setting = { data: this.data, conditioning, theta, changed, effectsAt };
+    this.setting = { data: this.data, likelihood, theta, changed, effectsAt };
     const inverses = ordered.map((response) => this.claimColumn(response, fedBack));
     this.rowDrawers = ordered.map((response, i) => this.rowDrawer(response, inverses[i]));
     this.effectDrawers = data.model.random.map((effect) => this.effectDrawer(effect));

@@ -1,6 +1,5 @@
-import type { MethodName } from "../fit/options.ts";
 import { type Estimate, holds, jsonNumber } from "../intervals/estimate.ts";
-import { formatNumber, type TextTable } from "../present/table.ts";
+import type { MethodName } from "../intervals/options.ts";
 
 /** One method's record for one quantity. What no sample measures is `null`. */
 export interface CoverageRow {
@@ -62,21 +61,4 @@ export class Tally {
     };
     return Object.defineProperty(row, "toJSON", { value: () => ({ ...row, width: jsonNumber(row.width) }) });
   }
-}
-
-/** Shares are in per cent. */
-export function coverageTable({ rows }: { rows: readonly CoverageRow[] }): TextTable {
-  const header = ["", "truth", "method", "covers %", "se", "below", "above", "width", "none", "fell back"];
-  const percent = (share: number | null): string => (share === null ? "-" : (100 * share).toFixed(1));
-  return {
-    header,
-    numeric: header.map((_, j) => j === 1 || j > 2),
-    rows: rows.map((row, i) => [
-      ...(row.name === rows[i - 1]?.name ? ["", ""] : [row.name, formatNumber(row.truth, row.width)]),
-      row.method,
-      ...[row.coverage, row.se, row.below, row.above].map(percent),
-      formatNumber(row.width, row.width),
-      ...[row.noInterval, row.fellBack].map(percent),
-    ]),
-  };
 }

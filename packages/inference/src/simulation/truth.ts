@@ -1,23 +1,14 @@
 import { contains } from "@thetahat/autodiff";
 import { nearestName } from "@thetahat/parser";
-import { numberRule, type Rules, recordRule, refuseUsage } from "../fit/options.ts";
-import type { Solution } from "../fit/solution.ts";
-import { parameterQuantity } from "../intervals/quantity.ts";
-import { brief, rangeText } from "../wording.ts";
-
-export interface Seeded {
-  /** The same seed gives the same numbers. By default 1. */
-  seed?: number;
-}
+import { type Rules, recordRule, refuseUsage } from "../base/options.ts";
+import { type Seeded, seedRules } from "../base/random.ts";
+import { brief, rangeText } from "../base/wording.ts";
+import type { Solution } from "../likelihood/solution.ts";
 
 export interface TruthOptions extends Seeded {
   /** Values of parameters to draw the data at, in place of their estimates. */
   at?: Readonly<Record<string, number>>;
 }
-
-export const seedRules: Rules<Seeded> = {
-  seed: numberRule("a whole number from 0 to 4294967295", (x) => x >>> 0 === x),
-};
 
 export const truthRules: Rules<TruthOptions> = { ...seedRules, at: recordRule("finite numbers", Number.isFinite) };
 
@@ -28,8 +19,8 @@ export function requireEstimates({ maximum }: Solution, purpose: string): void {
 
 /** The θ that data are drawn at. */
 export function truthOf(solution: Solution, at: TruthOptions["at"] = {}): Float64Array {
-  const { problem, maximum } = solution;
-  const { coordinates } = problem.data.layout;
+  const { likelihood, maximum } = solution;
+  const { coordinates } = likelihood.data.layout;
   const names = coordinates.map(({ name }) => name);
   const stray = Object.keys(at).find((name) => !names.includes(name));
   if (stray !== undefined) {
@@ -40,16 +31,11 @@ export function truthOf(solution: Solution, at: TruthOptions["at"] = {}): Float6
   const theta = maximum.theta.slice();
   for (const { position, bound } of maximum.boundaries) theta[position] = bound;
   if (!Object.keys(at).length) return theta;
-  const written = theta.slice();
-  for (const coordinate of coordinates) {
-    const { name, parameter, position } = coordinate;
-    const { range } = parameter;
-    if (Object.hasOwn(at, name)) {
-      if (!contains({ ...range, loOpen: false, hiOpen: false }, at[name]))
-        refuseUsage(`\`${name}\` is ${rangeText(range)}, so \`at\` cannot make it ${brief(at[name], 10)}`);
-      written[position] = at[name];
-    } else if (problem.conditioning.alters(parameter))
-      written[position] = problem.target(parameterQuantity(coordinate).expr)(theta, 0).value;
+  const values = likelihood.valuesAt(theta);
+  for (const { name, parameter, position } of coordinates.filter(({ name }) => Object.hasOwn(at, name))) {
+    if (!contains({ ...parameter.range, loOpen: false, hiOpen: false }, at[name]))
+      refuseUsage(`\`${name}\` is ${rangeText(parameter.range)}, so \`at\` cannot make it ${brief(at[name], 10)}`);
+    values[position] = at[name];
   }
-  return problem.conditioning.internal(written);
+  return likelihood.thetaFor(values);
 }

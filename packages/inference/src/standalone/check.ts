@@ -1,11 +1,12 @@
 import { InputError, parseAll } from "@thetahat/parser";
-import type { Data } from "../data/table.ts";
-import type { Diagnostic } from "../diagnostic.ts";
-import { ModelCache } from "../fit/model-cache.ts";
-import { checkOptions, type ModelOptions, modelRules } from "../fit/options.ts";
-import { type Roles, rolesOf } from "../fit/roles.ts";
-import { Watch } from "../fit/watch.ts";
-import { validate } from "../problem/validate.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions } from "../base/options.ts";
+import { Watch } from "../base/watch.ts";
+import { ModelCache } from "../model/model-cache.ts";
+import { type ModelOptions, modelRules } from "../model/options.ts";
+import { type Roles, rolesOf } from "../model/roles.ts";
+import { validate } from "../model/validate.ts";
+import type { Data } from "../table/table.ts";
 import { assumedColumns, declaredNames } from "./assumed-columns.ts";
 
 export interface ModelCheck {

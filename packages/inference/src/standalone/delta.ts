@@ -1,12 +1,13 @@
 import { derivatives, dot, stabilise, Tape } from "@thetahat/autodiff";
 import { parseExpression } from "@thetahat/parser";
-import type { Diagnostic } from "../diagnostic.ts";
-import { checkOptions, type IntervalOptions, intervalRules, numberRule, refuseUsage } from "../fit/options.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, numberRule, refuseUsage } from "../base/options.ts";
 import { normalLimits } from "../intervals/delta.ts";
 import { Estimate } from "../intervals/estimate.ts";
 import { onSide, pValue } from "../intervals/hypothesis.ts";
 import { noLimits } from "../intervals/method.ts";
 import { checkNulls, nullFor } from "../intervals/nulls.ts";
+import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
 import { student, tailOf } from "../intervals/reference.ts";
 import { type Estimates, readEstimates } from "./estimates.ts";
 import { FreeScope } from "./free-scope.ts";

@@ -13,11 +13,12 @@ import {
   variablesOf,
 } from "@thetahat/autodiff";
 import { freeNames, nearestName, printExpression, type Model as Tree } from "@thetahat/parser";
-import type { Data } from "../data/table.ts";
-import { ModelCache } from "../fit/model-cache.ts";
-import { checkOptions, type ModelOptions, modelRules, refuseUsage } from "../fit/options.ts";
-import { Watch } from "../fit/watch.ts";
+import { checkOptions, refuseUsage } from "../base/options.ts";
+import { Watch } from "../base/watch.ts";
+import { ModelCache } from "../model/model-cache.ts";
+import { type ModelOptions, modelRules } from "../model/options.ts";
 import { referenceOf } from "../model/parameter.ts";
+import type { Data } from "../table/table.ts";
 import { assumedColumns, declaredNames } from "./assumed-columns.ts";
 import { textbook } from "./textbook.ts";
 

@@ -13,17 +13,18 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { walk } from "@thetahat/parser";
-import type { Dataset } from "../data/dataset.ts";
-import type { Data } from "../data/table.ts";
-import { ModelCache } from "../fit/model-cache.ts";
-import { checkOptions, type ModelOptions, modelRules, refuseUsage } from "../fit/options.ts";
-import { Watch } from "../fit/watch.ts";
+import { checkOptions, refuseUsage } from "../base/options.ts";
+import { Watch } from "../base/watch.ts";
+import { brief, counted, named, rangeText } from "../base/wording.ts";
 import { sourceOf } from "../model/data-variables.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
+import { ModelCache } from "../model/model-cache.ts";
+import { type ModelOptions, modelRules } from "../model/options.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { parametersIn } from "../problem/structure.ts";
-import { validate } from "../problem/validate.ts";
-import { brief, counted, named, rangeText } from "../wording.ts";
+import { parametersIn } from "../model/structure.ts";
+import { validate } from "../model/validate.ts";
+import type { Data } from "../table/table.ts";
 
 export interface Evaluation {
   /** The log-likelihood, with the log priors if there are any. */
@@ -87,7 +88,7 @@ export function differentiable(text: string, options: ModelOptions = {}): Differ
   return (given, table) => {
     const data = cache.bind(table, options, new Watch({}));
     const { model, columns } = data;
-    if (model.random.length) refuseUsage("a model with `random` has no likelihood row by row");
+    if (model.dependence) refuseUsage(`the model has no likelihood row by row, since ${model.dependence.why}`);
     const values = new Map(Object.entries(given));
     for (const parameter of model.parameters) checkValues(parameter, values.get(parameter.name), columns.rows);
     for (const name of values.keys())

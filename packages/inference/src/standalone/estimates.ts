@@ -1,6 +1,6 @@
 import { Cholesky, SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import { brief, counted, named } from "../wording.ts";
+import { brief, counted, named } from "../base/wording.ts";
 
 /** Another program's results, or `result.covariance()`. `null` marks what that program could not estimate. */
 export interface Estimates {

@@ -1,12 +1,12 @@
 import { type Calculus, calculus, constant, constants, type Expr, variable } from "@thetahat/autodiff";
 import { type Call, type Index, type Name, nearestName, printExpression } from "@thetahat/parser";
-import { Columns } from "../data/columns.ts";
-import { toTable } from "../data/table.ts";
+import { named } from "../base/wording.ts";
 import { Callables } from "../model/callables.ts";
 import { DataVariables } from "../model/data-variables.ts";
 import { Names } from "../model/names.ts";
 import { Scope } from "../model/scope.ts";
-import { named } from "../wording.ts";
+import { Columns } from "../table/columns.ts";
+import { toTable } from "../table/table.ts";
 
 const needRows = ["sum", "count", "lag", "level", "linear"];
 

@@ -1,0 +1,131 @@
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, flagRule, refuseUsage } from "../base/options.ts";
+import { listed } from "../base/wording.ts";
+import { FitResult, solutionOf } from "../fit/result.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { hasRawTerms, refuseIncomparable } from "./comparable.ts";
+import { type Criteria, hasSamplingWeights, informationCriteria } from "./criteria.ts";
+import { hasPriors, ratioObstacle } from "./likelihood-ratio.ts";
+import { nesting } from "./nesting.ts";
+import { ratioTest, type TestResult } from "./test-result.ts";
+
+export interface CompareOptions {
+  /** Test each fit against the one before it even if the smaller is not found within the larger. */
+  nested?: boolean;
+}
+
+export interface ComparedFit extends Criteria {
+  name: string;
+  /** Present if every parameter has a prior. */
+  logEvidence?: number | null;
+  /** The likelihood-ratio test against the fit before it, if one of the two is a special case of the other. */
+  test?: Omit<TestResult, "diagnostics"> & { against: string };
+}
+
+export interface Comparison {
+  nobs: number;
+  fits: ComparedFit[];
+  diagnostics: Diagnostic[];
+}
+
+interface Entry {
+  row: ComparedFit;
+  solution: Solution;
+}
+
+function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestResult | Diagnostic {
+  const [small, large] = pair.toSorted((a, b) => a.row.parameters - b.row.parameters);
+  const names = pair.map(({ row }) => row.name);
+  const skipped = (code: string, why: string): Diagnostic => ({
+    code,
+    message: `There is no likelihood-ratio test between "${names[0]}" and "${names[1]}": ${why}.`,
+    names,
+  });
+  const obstacle = ratioObstacle(small.solution) ?? ratioObstacle(large.solution);
+  if (obstacle) return skipped("not-tested", obstacle);
+  if (small.row.logLik === null || large.row.logLik === null) return skipped("not-tested", "one has no maximum");
+  const [gain, df] = [large.row.logLik - small.row.logLik, large.row.parameters - small.row.parameters];
+  if (df === 0) return skipped("not-nested", "they have as many parameters as each other");
+  const place = nesting(small.solution, large.solution);
+  if (gain < -1e-6 - 1e-10 * Math.abs(small.row.logLik)) {
+    const cause = place ? "its search ended at a lower peak; give it starts" : "it does not contain the smaller";
+    return skipped(place ? "not-converged" : "not-nested", `the larger fits worse, so ${cause}`);
+  }
+  if (!place && !nested)
+    return skipped(
+      "not-nested",
+      `no values of the parameters of "${large.row.name}" were found that make it "${small.row.name}". Compare them by AIC or BIC, or set \`nested\` if one is a special case of the other`,
+    );
+  return ratioTest(gain, df, place ?? { atEnd: [], lost: [] });
+}
+
+function notesOn(entries: readonly Entry[]): Diagnostic[] {
+  const about = (code: string, applies: (entry: Entry) => boolean, say: (which: string) => string): Diagnostic[] => {
+    const names = entries.filter(applies).map(({ row }) => row.name);
+    return names.length ? [{ code, message: say(listed(names.map((name) => `"${name}"`))), names }] : [];
+  };
+  return [
+    ...about(
+      "no-maximum",
+      ({ row }) => row.logLik === null,
+      (which) => `No maximum was found for ${which}. Fit it alone to see why.`,
+    ),
+    ...about(
+      "priors",
+      ({ solution }) => hasPriors(solution),
+      (which) =>
+        `There is no AIC or BIC for ${which}: with priors, a fit is no maximum of the likelihood. If every parameter has a prior, a difference in log evidence is a log Bayes factor.`,
+    ),
+    ...about(
+      "unchecked",
+      ({ solution }) => entries.length > 1 && hasRawTerms(solution.likelihood.data),
+      (which) =>
+        `A \`loglik\` in ${which} may leave out constants or change the response's scale, which cannot be checked. The comparison holds only if each model is the whole log density of the same values.`,
+    ),
+  ];
+}
+
+/** The criteria of several fits to the same data, and a test between each and the one before it. */
+export function compare(
+  fits: readonly FitResult[] | Readonly<Record<string, FitResult>>,
+  options: CompareOptions = {},
+): Comparison {
+  const named = Object.entries(fits ?? {}).map(([key, result], i) => ({
+    name: Array.isArray(fits) ? `model ${i + 1}` : key,
+    result,
+  }));
+  if (!named.length || !named.every(({ result }) => result instanceof FitResult))
+    refuseUsage("`compare` takes an array of fits, or an object of them by name", "write compare([small, large])");
+  checkOptions(options, { nested: flagRule });
+  const entries = named.map(({ name, result }): Entry => {
+    const { logEvidence } = result;
+    const row = { name, ...informationCriteria(result), ...(logEvidence !== undefined && { logEvidence }) };
+    return { row, solution: solutionOf(result) };
+  });
+  const weighted = entries.find(({ solution }) => hasSamplingWeights(solution));
+  if (weighted)
+    refuseUsage(
+      `"${weighted.row.name}" has sampling weights, so what it maximises is no likelihood and cannot be compared`,
+      "use a Wald test",
+    );
+  const [first, ...others] = entries.map(({ row, solution }) => ({
+    name: row.name,
+    data: solution.likelihood.data,
+    solution,
+  }));
+  for (const [i, other] of others.entries())
+    for (const earlier of [first, ...others.slice(0, i)]) refuseIncomparable(earlier, other);
+  const diagnostics = notesOn(entries);
+  entries.slice(1).forEach((entry, i) => {
+    entry.solution.watch.enter("comparing the fits");
+    const outcome = testBetween([entries[i], entry], options);
+    if ("code" in outcome) diagnostics.push(outcome);
+    else {
+      const { diagnostics: own, ...test } = outcome;
+      entry.row.test = { against: entries[i].row.name, ...test };
+      const between = `Between "${entries[i].row.name}" and "${entry.row.name}"`;
+      diagnostics.push(...own.map((note) => ({ ...note, message: `${between}: ${note.message}` })));
+    }
+  });
+  return { nobs: named[0].result.nobs, fits: entries.map(({ row }) => row), diagnostics };
+}

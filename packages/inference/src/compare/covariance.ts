@@ -1,0 +1,112 @@
+import { add, div, dot, type Expr, sub } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { refuseUsage } from "../base/options.ts";
+import { grouped } from "../base/wording.ts";
+import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
+import { blank, isUndetermined } from "../intervals/answer.ts";
+import { type Assessment, assess } from "../intervals/assess.ts";
+import { obstacleFindings } from "../intervals/findings.ts";
+import type { IntervalOptions } from "../intervals/options.ts";
+import type { Quantity } from "../intervals/quantity.ts";
+import { quantitiesOf, quantityFor } from "../intervals/question.ts";
+import type { Covariance } from "../likelihood/covariance/covariance.ts";
+import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
+import type { Solution } from "../likelihood/solution.ts";
+
+/** The form that `delta` reads. `null` marks what has no value. */
+export interface CovarianceResult {
+  names: string[];
+  estimates: Record<string, number | null>;
+  vcov: (number | null)[][];
+  diagnostics: Diagnostic[];
+}
+
+const MOST_QUANTITIES = 3000;
+
+/** Nothing is known of any quantity unless the search converged. */
+export function assessAll(quantities: readonly Quantity[], solution: Solution, options: IntervalOptions): Assessment[] {
+  return quantities.map((quantity) =>
+    solution.maximum.converged
+      ? assess(quantity, solution, options)
+      : { quantity, estimate: Number.NaN, se: Number.NaN },
+  );
+}
+
+export const findingsOf = (assessments: readonly Assessment[], solution: Solution): Diagnostic[] =>
+  obstacleFindings(
+    assessments.map(({ quantity, obstacle }) => ({ row: blank(quantity.name), obstacle })),
+    solution,
+  );
+
+/** G Σ Gᵀ, with NaN in the row and column of a quantity that has no standard error. */
+export function covarianceMatrix(
+  assessments: readonly Assessment[],
+  solution: Solution,
+  covariance: Covariance = solution.covariance,
+): number[][] {
+  const { likelihood, maximum, watch } = solution;
+  if (assessments.length > MOST_QUANTITIES)
+    refuseUsage(
+      `a covariance of ${grouped(assessments.length)} quantities is past the limit of ${grouped(MOST_QUANTITIES)}`,
+      "name the ones that are wanted",
+    );
+  const parts = assessments.map(({ quantity: { expr }, se, sampled, predicted }) => {
+    const gradient = Number.isFinite(se) ? likelihood.target(expr)(maximum.theta, 1).gradient : undefined;
+    return (
+      gradient && {
+        expr,
+        gradient,
+        se,
+        sampled,
+        predicted,
+        own: sampled ? samplingVariance(solution, expr, gradient) : 0,
+      }
+    );
+  });
+  type Part = NonNullable<(typeof parts)[number]>;
+  // cov(a, b) = (var(a + b) − var(a) − var(b)) / 2, with each in units of its standard error so that neither is lost.
+  const fromSampling = (a: Part, b: Part): number => {
+    if (!(a.sampled || b.sampled) || a.se * b.se === 0) return 0;
+    const gradient = a.gradient.map((x, i) => x / a.se + b.gradient[i] / b.se);
+    const both = samplingVariance(solution, add(div(a.expr, a.se), div(b.expr, b.se)), gradient);
+    return (a.se * b.se * (both - a.own / a.se ** 2 - b.own / b.se ** 2)) / 2;
+  };
+  const ownVariance = (expr: Expr): number | undefined => likelihood.latent?.variance(expr, maximum.theta);
+  const fromEffects = (a: Part, b: Part): number => {
+    if (!a.predicted || !b.predicted || a.se * b.se === 0) return 0;
+    const [x, y] = [div(a.expr, a.se), div(b.expr, b.se)];
+    return (a.se * b.se * ((ownVariance(add(x, y)) ?? 0) - (ownVariance(sub(x, y)) ?? 0))) / 4;
+  };
+  const matrix = parts.map(() => parts.map(() => Number.NaN));
+  parts.forEach((a, i) => {
+    watch.poll?.();
+    if (!a) return;
+    const column = covariance.times(a.gradient);
+    parts.slice(0, i + 1).forEach((b, j) => {
+      if (b) matrix[i][j] = matrix[j][i] = dot(b.gradient, column) + fromSampling(a, b) + fromEffects(a, b);
+    });
+  });
+  return matrix;
+}
+
+const orNull = (x: number): number | null => (Number.isFinite(x) ? x : null);
+
+/** The estimates and their covariance: of every parameter and report, or of the `targets`. */
+export function covariance(result: FitResult, targets?: string | readonly string[]): CovarianceResult {
+  const solution = solutionOf(result);
+  const { data } = solution.likelihood;
+  const quantities =
+    targets === undefined ? quantitiesOf(data) : [...new Set([targets].flat())].map((text) => quantityFor(text, data));
+  const assessments = assessAll(quantities, solution, optionsFor(result));
+  return {
+    names: quantities.map(({ name }) => name),
+    estimates: Object.fromEntries(
+      assessments.map(({ quantity, estimate, obstacle }) => [
+        quantity.name,
+        isUndetermined(obstacle) ? null : orNull(estimate),
+      ]),
+    ),
+    vcov: covarianceMatrix(assessments, solution).map((row) => row.map(orNull)),
+    diagnostics: findingsOf(assessments, solution),
+  };
+}

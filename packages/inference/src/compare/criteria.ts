@@ -1,0 +1,29 @@
+import { total } from "@thetahat/autodiff";
+import { type FitResult, solutionOf } from "../fit/result.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { redundantParameters } from "../optimise/diagnose/maximum.ts";
+import { hasPriors } from "./likelihood-ratio.ts";
+
+export interface Criteria {
+  logLik: number | null;
+  /** How many the data can tell apart: a redundant one is not counted. */
+  parameters: number;
+  /** −2 logLik + 2 parameters. `null` unless the fit is a maximum of a true likelihood. */
+  aic: number | null;
+  /** −2 logLik + log(n) parameters, where n counts a row as often as its frequency weight says. */
+  bic: number | null;
+}
+
+export const hasSamplingWeights = ({ likelihood }: Solution): boolean =>
+  likelihood.data.model.terms.some(({ sampling }) => sampling.value !== 1);
+
+export function informationCriteria(result: FitResult): Criteria {
+  const solution = solutionOf(result);
+  const { frame, model } = solution.likelihood.data;
+  const { logLik, nobs } = result;
+  const parameters = redundantParameters(solution.maximum).filter((flag) => !flag).length;
+  if (logLik === null || hasPriors(solution) || hasSamplingWeights(solution))
+    return { logLik, parameters, aic: null, bic: null };
+  const bic = nobs ? -2 * logLik + Math.log(frame.scalar(total(model.rowWeight))) * parameters : null;
+  return { logLik, parameters, aic: -2 * logLik + 2 * parameters, bic };
+}

@@ -1,0 +1,80 @@
+/** Null hypotheses as text: `b = 0`, `b1 = b2 = b3`, `a / b = 2`, or a name for all its coefficients being 0. */
+import { constant, hasParameter, isConstant, reals, sub } from "@thetahat/autodiff";
+import { InputError, tokens } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
+import { brief, rangeText } from "../base/wording.ts";
+import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
+import { quantityFor } from "../intervals/question.ts";
+import type { Dataset } from "../model/dataset.ts";
+
+/** quantity = value */
+export interface Restriction {
+  quantity: Quantity;
+  value: number;
+}
+
+/** The parts between the equals signs that stand outside brackets and quotes. */
+function sidesOf(text: string): string[] {
+  const sides: string[] = [];
+  let [depth, from] = [0, 0];
+  for (const { kind, text: token, span } of tokens(text)) {
+    if (kind === "text") continue;
+    if (token === "(" || token === "[") depth++;
+    else if (token === ")" || token === "]") depth--;
+    else if (depth === 0 && /^(<=?|>=?|!=)$/.test(token))
+      refuseUsage(
+        `the hypothesis \`${text}\` is not an equation`,
+        "for a one-sided test of one quantity, use `side` and `null`",
+      );
+    else if (depth === 0 && (token === "=" || token === "==")) {
+      sides.push(text.slice(from, span.start));
+      from = span.end;
+    }
+  }
+  return [...sides, text.slice(from)].map((side) => side.trim());
+}
+
+/** The quantities that one side stands for: several, if it names a parameter with levels or the whole of a `linear`. */
+function quantitiesFor(side: string, data: Dataset): Quantity[] {
+  const family = data.model.scope.names.families.get(side);
+  const members = new Set([...(family?.members.values() ?? [])].map(({ parameter }) => parameter));
+  const levels = data.layout.coordinates.filter(({ parameter }) => members.has(parameter) || parameter.name === side);
+  return levels.length ? levels.map(parameterQuantity) : [quantityFor(side, data)];
+}
+
+function restriction(left: Quantity, right: Quantity | undefined, data: Dataset): Restriction {
+  const known = (side: Quantity): boolean => isConstant(side.expr);
+  if (right && known(left) && !known(right)) return restriction(right, left, data);
+  if (!right || known(right)) return { quantity: left, value: (right?.expr ?? constant(0)).value };
+  const name = `${left.name} - (${right.name})`;
+  const report = { name, value: sub(left.expr, right.expr), range: reals, place: left.place };
+  return { quantity: reportQuantity(report, data.model.scope.uses, data), value: 0 };
+}
+
+function check({ quantity: { name, expr, range }, value }: Restriction, text: string): void {
+  const refuse = (reason: string): never => {
+    throw new InputError({ code: "model", reason: `the hypothesis \`${text}\` ${reason}` });
+  };
+  if (!hasParameter(expr)) refuse("has no parameter in it");
+  if (!Number.isFinite(value)) refuse("needs a finite value");
+  if (value < range.lo || value > range.hi)
+    refuse(`cannot be true: \`${name}\` is always ${rangeText(range)}, so never ${brief(value, 10)}`);
+}
+
+export function restrictionsOf(hypotheses: string | readonly string[], data: Dataset): Restriction[] {
+  const texts = [hypotheses].flat();
+  if (!texts.length || texts.some((text) => typeof text !== "string"))
+    refuseUsage("give one or more hypotheses as text, such as `b = 0`");
+  return texts.flatMap((text) => {
+    const written = sidesOf(text);
+    if (written.includes("")) refuseUsage(`the hypothesis \`${text}\` has an empty side`);
+    const sides = written.flatMap((side) => quantitiesFor(side, data));
+    const last = written.length > 1 ? sides.pop() : undefined;
+    const restrictions = sides.map((side) => restriction(side, last, data));
+    for (const each of restrictions) check(each, text);
+    return restrictions;
+  });
+}
+
+export const isOnBoundary = ({ quantity: { range }, value }: Restriction): boolean =>
+  value === range.lo || value === range.hi;

@@ -1,0 +1,132 @@
+/** Words what was found at the maximum, naming the quantities that it concerns. */
+import { inputsOf, isAggregate, isZero, total, variesByRow } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { brief, counted, listed, named } from "../base/wording.ts";
+import { isDiscrete } from "../distributions/index.ts";
+import { collapseAdvice } from "../likelihood/findings.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { kinksIn } from "../model/kinks.ts";
+import { missingIn } from "../model/missing.ts";
+import { structureOf } from "../model/structure.ts";
+import { columnsIn } from "../model/validate.ts";
+import type { Answer } from "./answer.ts";
+import { readsRows } from "./assess.ts";
+import type { IntervalOptions } from "./options.ts";
+import type { Quantity } from "./quantity.ts";
+
+const verb = (names: readonly string[], one: string, several: string): string => (names.length === 1 ? one : several);
+
+function runaway(names: string[], { likelihood }: Solution): string {
+  const separable = likelihood.data.model.terms.some(
+    ({ observation }) => observation && (isDiscrete(observation.applied) || !isZero(observation.censoredRight)),
+  );
+  const cause = separable
+    ? "The usual cause is separation: a predictor or a level whose outcomes are all alike. Otherwise the data favour a simpler, limiting form of the model. Merge or drop the term, or give its parameters a prior."
+    : "The data favour a simpler, limiting form of the model. Fit that form, or give the parameters a prior.";
+  return `${named(names)} ${verb(names, "has", "have")} no finite estimate: the likelihood keeps rising as a parameter runs to infinity. ${cause}`;
+}
+
+const flatWording: Record<string, { code: string; say: (names: string[], solution: Solution) => string }> = {
+  divergent: { code: "no-maximum", say: runaway },
+  aliased: {
+    code: "not-identified",
+    say: (names) =>
+      `The data cannot determine ${named(names)}: ${verb(names, "it", "they")} can change ${verb(names, "", "together ")}with no change in the likelihood. Fix or drop a parameter, give a factor a \`base\` level, or report a combination that is determined.`,
+  },
+  unbounded: {
+    code: "no-maximum",
+    say: (names, solution) =>
+      `The likelihood has no upper limit, so ${named(names)} ${verb(names, "has", "have")} no estimate. ${collapseAdvice(solution)}`,
+  },
+};
+
+function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: Solution): Diagnostic[] {
+  const { coordinates } = likelihood.data.layout;
+  const bounds = new Map(maximum.boundaries.map(({ position, bound }) => [position, bound]));
+  const names = answers.filter(({ obstacle }) => obstacle === "boundary").map(({ row }) => row.name);
+  const where = coordinates.flatMap(({ name, position }) =>
+    bounds.has(position) ? [`\`${name}\` = ${brief(bounds.get(position) as number, 10)}`] : [],
+  );
+  if (!names.length) return [];
+  const message = `The maximum is on a boundary, at ${listed(where)}. A standard error means nothing there, and the others hold ${verb(where, "that parameter", "those parameters")} fixed. A profile interval is the one to use for ${named(names)}.`;
+  return [{ code: "boundary", message, names }];
+}
+
+/** About these quantities only, so that it also serves a later question. */
+export function obstacleFindings(answers: readonly Answer[], solution: Solution): Diagnostic[] {
+  const { converged, failure } = solution.maximum;
+  if (failure === "stepwise") {
+    const names = structureOf(solution.likelihood.data.model).stepwise.map(({ name }) => name);
+    const message = `${named(names)} ${verb(names, "enters", "enter")} only through a comparison, so the likelihood moves in jumps and nothing is estimated. Smooth the step, as in invlogit((x - ${names[0]}) / width), or compare fits with \`${names[0]}\` held fixed by \`set\`.`;
+    return [{ code: "not-converged", message, names }];
+  }
+  if (!converged) {
+    const how =
+      failure === "exhausted"
+        ? "was still climbing when it ran out of steps"
+        : "reached a point where no step gains, but which is no smooth maximum";
+    const advice =
+      failure === "exhausted"
+        ? "Give the parameters starts and ranges with `param`, or simplify the model."
+        : "A jump in the likelihood, as from a comparison with a parameter in it, or the edge of where it is defined, is the usual cause. Smooth the jump, or give ranges and starts with `param`.";
+    return [
+      {
+        code: "not-converged",
+        message: `No maximum was found, so nothing is estimated. The search ${how}. ${advice}`,
+        names: answers.map(({ row }) => row.name),
+      },
+    ];
+  }
+  if (answers.every(({ obstacle }) => !obstacle)) return [];
+  const flat = Object.entries(flatWording).flatMap(([cause, { code, say }]) => {
+    const names = answers.filter(({ obstacle }) => obstacle === cause).map(({ row }) => row.name);
+    return names.length ? [{ code, message: say(names, solution), names }] : [];
+  });
+  const names = answers.filter(({ obstacle }) => obstacle === "degenerate").map(({ row }) => row.name);
+  const { model } = solution.likelihood.data;
+  if (names.length && solution.maximum.smoothed && !kinksIn(model.objective).length) {
+    const message = `The maximum is on a boundary, where a fitted probability or mean reaches the end of its range, or a support ends at a row, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
+    flat.push({ code: "boundary", message, names });
+  } else if (names.length) {
+    const message = `At the maximum the likelihood has a corner or no curvature, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
+    flat.push({ code: "no-curvature", message, names });
+  }
+  return [...flat, ...boundaryFinding(answers, solution)];
+}
+
+/** What a reader should know about reports that are taken over the rows. */
+export function aggregateFindings(
+  quantities: readonly Quantity[],
+  { likelihood }: Solution,
+  { covariates }: IntervalOptions,
+): Diagnostic[] {
+  const { frame, model } = likelihood.data;
+  const overRows = quantities.filter(
+    (quantity) =>
+      readsRows(quantity) &&
+      inputsOf([quantity.expr]).some((input) => isAggregate(input) && variesByRow(input.args[0])),
+  );
+  const dropped = overRows.flatMap(({ name, expr }): Diagnostic[] => {
+    const bodies = inputsOf([expr])
+      .filter(isAggregate)
+      .map(({ args }) => args[0]);
+    const count = Math.max(...bodies.map((body) => frame.scalar(total(missingIn(body), model.included))));
+    if (!count) return [];
+    const columns = columnsIn(bodies.map(missingIn));
+    return [
+      {
+        code: "rows-dropped",
+        message: `\`${name}\` leaves out ${counted(count, "fitted row")} because ${named(columns).replace(" and ", " or ")} is missing.`,
+        names: [name],
+      },
+    ];
+  });
+  const names = overRows.map(({ name }) => name);
+  if (!names.length || covariates === "sampled") return dropped;
+  const message = `${named(names)} ${verb(names, "holds", "hold")} the rows' own values fixed, and so ${verb(names, "speaks", "speak")} of this sample. For the population that it was drawn from, set \`covariates\` to "sampled".`;
+  return [...dropped, { code: "fixed-covariates", message, names }];
+}
+
+export const ownDiagnostics = (answers: readonly Answer[]): Diagnostic[] => [
+  ...new Set(answers.flatMap(({ row }) => row.diagnostics ?? [])),
+];

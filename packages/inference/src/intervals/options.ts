@@ -1,0 +1,33 @@
+import { numberRule, oneOf, type Rules, recordRule } from "../base/options.ts";
+
+export const methodNames = ["auto", "delta-scaled", "delta", "profile", "rstar", "marginal"] as const;
+export type MethodName = (typeof methodNames)[number];
+export const sideNames = ["both", "lower", "upper"] as const;
+export type Side = (typeof sideNames)[number];
+
+/** How an interval is made. Each can differ between a fit and a later question about it. */
+export interface IntervalOptions {
+  method?: MethodName;
+  /** Between 0 and 1. By default 0.95. */
+  level?: number;
+  /** Whether a report with `mean(...)` or `sum(...)` in it counts the sampling error of the rows. By default, not. */
+  covariates?: "fixed" | "sampled";
+  /** Degrees of freedom, for limits and p-values from Student's t. By default they come from the normal. */
+  df?: number | "residual";
+  /** `lower` gives only a lower limit, and tests for a value above the null; `upper` the reverse. By default, `both`. */
+  side?: Side;
+  /** The value to test every row against, or a value for each named row. */
+  null?: number | Readonly<Record<string, number>>;
+}
+
+export const intervalRules: Rules<IntervalOptions> = {
+  method: oneOf(...methodNames),
+  level: numberRule("between 0 and 1, such as 0.95", (x) => x > 0 && x < 1),
+  covariates: oneOf("fixed", "sampled"),
+  df: ['a positive number or "residual"', (value) => value === "residual" || (typeof value === "number" && value > 0)],
+  side: oneOf(...sideNames),
+  null: [
+    "a finite number, or an object of them by name",
+    (value) => Number.isFinite(value) || (!Array.isArray(value) && recordRule("", Number.isFinite)[1](value)),
+  ],
+};

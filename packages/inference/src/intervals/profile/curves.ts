@@ -1,0 +1,151 @@
+/** The profile likelihood for drawing: a curve for one quantity, and contours for two. */
+import { dot } from "@thetahat/autodiff";
+import { refuseUsage } from "../../base/options.ts";
+import { isRobust } from "../../likelihood/solution.ts";
+import { isUndetermined } from "../answer.ts";
+import { type Assessment, assess } from "../assess.ts";
+import type { Request } from "../method.ts";
+import type { Quantity } from "../quantity.ts";
+import { type ConstrainedMaximum, constrainedMaximum } from "./constrained.ts";
+import { profileLimits, profileScale } from "./limits.ts";
+import { Region } from "./region.ts";
+
+export interface ProfileCurve {
+  name: string;
+  estimate: number;
+  /** The normal approximation to the curve is ((value − estimate) / se)². */
+  se: number | null;
+  lower: number | null;
+  upper: number | null;
+  /** The deviance at the limits. */
+  cutoff: number;
+  /** In rising order. The deviance is twice the fall from the maximum, rescaled under a robust covariance. */
+  points: { value: number; deviance: number }[];
+}
+
+export interface Contour {
+  level: number;
+  /** In order round the estimate. A direction in which the region has no end is left out. */
+  points: [number, number][];
+  /** The same for the normal approximation. */
+  ellipse: [number, number][];
+}
+
+export interface ProfileContours {
+  names: [string, string];
+  estimate: [number, number];
+  contours: Contour[];
+}
+
+function determined(quantity: Quantity, { solution, options }: Request): Assessment {
+  const assessment = solution.maximum.converged ? assess(quantity, solution, options) : undefined;
+  if (
+    !assessment ||
+    isUndetermined(assessment.obstacle) ||
+    !Number.isFinite(assessment.estimate) ||
+    assessment.se === 0
+  ) {
+    refuseUsage(`\`${quantity.name}\` has no profile, since the fit does not estimate it`);
+  }
+  return assessment;
+}
+
+/** `at` gives the values to profile at. By default there are `count`, reaching a little past the limits. */
+export function profileCurve(quantity: Quantity, request: Request, count = 41, at?: readonly number[]): ProfileCurve {
+  const { solution, critical } = request;
+  const assessment = determined(quantity, request);
+  const { estimate, se } = assessment;
+  const ratio = profileScale(assessment, request);
+  if (Number.isNaN(ratio)) refuseUsage(`the profile of \`${quantity.name}\` cannot be rescaled to a robust variance`);
+  const { lower, upper } = profileLimits(assessment, request);
+  const reaches = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - estimate));
+  const usual = Math.max(se * critical || 0, ...reaches.filter(Number.isFinite)) || 1;
+  const half = Math.max(1, count >> 1);
+  const region = new Region(solution, (ratio * critical ** 2) / 2);
+  const target = solution.likelihood.target(quantity.expr);
+  const sides = [-1, 1].map((side, k) => {
+    const room = Math.abs((k ? quantity.range.hi : quantity.range.lo) - estimate);
+    const reach = Math.min(
+      Number.isFinite(reaches[k]) ? 1.35 * reaches[k] : 4 * usual,
+      0.3 * Math.min(reaches[k], room) + 0.699 * room,
+    );
+    const values =
+      at?.filter((x) => side * (x - estimate) > 0).sort((a, b) => side * (a - b)) ??
+      (reach ? Array.from({ length: half }, (_, i) => estimate + (side * reach * (i + 1)) / half) : []);
+    let last: Parameters<typeof constrainedMaximum>[2] = { theta: region.centre() };
+    return values.flatMap((value) => {
+      const found = constrainedMaximum(
+        region,
+        [{ target, value, unit: (Math.min(reaches[k], usual) || usual) / critical }],
+        last,
+      );
+      last = found ?? last;
+      return found ? [{ value, deviance: Math.max(0, (2 * (solution.maximum.value - found.value)) / ratio) }] : [];
+    });
+  });
+  const top = !at || at.includes(estimate) ? [{ value: estimate, deviance: 0 }] : [];
+  return {
+    name: quantity.name,
+    estimate,
+    se: Number.isNaN(se) ? null : se,
+    lower,
+    upper,
+    cutoff: critical ** 2,
+    points: [...sides[0].reverse(), ...top, ...sides[1]],
+  };
+}
+
+/** Joint regions at χ²₂, found along `count` rays that are evenly spread for the normal approximation. */
+export function profileContours(
+  pair: [Quantity, Quantity],
+  request: Request,
+  levels: readonly number[],
+  count = 48,
+): ProfileContours {
+  const { solution } = request;
+  const { likelihood, maximum, observed } = solution;
+  if (isRobust(solution)) refuseUsage("a joint profile cannot be rescaled to a robust covariance");
+  const [a, b] = pair.map((quantity) => determined(quantity, request));
+  const targets = pair.map(({ expr }) => likelihood.target(expr));
+  const gradients = targets.map((target) => target(maximum.theta, 1).gradient);
+  const correlation = dot(observed.times(gradients[0]), gradients[1]) / (a.se * b.se);
+  if (!(Math.abs(correlation) < 1 - 1e-12))
+    refuseUsage(
+      `\`${pair[0].name}\` and \`${pair[1].name}\` have no joint region: each needs a standard error, and neither may fix the other`,
+    );
+  const rest = Math.sqrt(1 - correlation ** 2);
+  const region = new Region(solution, 1);
+  const radii = levels.map((level) => Math.sqrt(-2 * Math.log1p(-level)));
+  const contours: Contour[] = levels.map((level) => ({ level, points: [], ellipse: [] }));
+  for (let i = 0; i < count; i++) {
+    const [cos, sin] = [Math.cos((2 * Math.PI * i) / count), Math.sin((2 * Math.PI * i) / count)];
+    const direction = [a.se * cos, b.se * (correlation * cos + rest * sin)];
+    const pointAt = (radius: number): [number, number] => [
+      a.estimate + radius * direction[0],
+      b.estimate + radius * direction[1],
+    ];
+    let last: Pick<ConstrainedMaximum, "theta"> = { theta: region.centre() };
+    radii.forEach((wanted, k) => {
+      contours[k].ellipse.push(pointAt(wanted));
+      // Newton's method on the signed root of the deviance, which is nearly linear in the radius, kept in a bracket.
+      for (let [radius, low, high, tries] = [wanted, 0, Infinity, 0]; tries < 30 && radius < 100 * wanted; tries++) {
+        const found = constrainedMaximum(
+          region,
+          pointAt(radius).map((value, j) => ({ target: targets[j], value, unit: rest * [a, b][j].se })),
+          last,
+        );
+        const root = found ? Math.sqrt(Math.max(0, 2 * (maximum.value - found.value))) : Infinity;
+        if (Math.abs(root - wanted) < 1e-6 || high - low < 1e-4 * low) {
+          contours[k].points.push(pointAt(radius));
+          break;
+        }
+        if (root < wanted) low = radius;
+        else high = radius;
+        last = found ?? last;
+        const next = found ? radius + ((root - wanted) * root) / dot(found.multipliers, direction) : Number.NaN;
+        radius = next > low && next < Math.min(high, 3 * radius) ? next : Math.min((low + high) / 2, 2 * radius);
+      }
+    });
+  }
+  return { names: [pair[0].name, pair[1].name], estimate: [a.estimate, b.estimate], contours };
+}

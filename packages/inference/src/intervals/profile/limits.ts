@@ -1,0 +1,72 @@
+import { hasParameter } from "@thetahat/autodiff";
+import type { Diagnostic } from "../../base/diagnostic.ts";
+import { brief, listed } from "../../base/wording.ts";
+import { isRobust } from "../../likelihood/solution.ts";
+import type { Assessment } from "../assess.ts";
+import type { Limits } from "../estimate.ts";
+import { type Method, noLimits, type Request } from "../method.ts";
+import type { Quantity } from "../quantity.ts";
+import { extentOf } from "./extent.ts";
+import { partsOf } from "./poles.ts";
+import { Region } from "./region.ts";
+
+function limitsOver(region: Region, quantity: Quantity, method: string): Limits {
+  const { name, expr, range } = quantity;
+  const extents = partsOf(region, quantity).map((part) =>
+    extentOf(region, expr, range, part).map((end) => end?.value ?? Number.NaN),
+  );
+  const ends = [0, 1].map((k) => {
+    const values = extents.map((extent) => extent[k]);
+    const outermost = k ? range.hi : range.lo;
+    return values.includes(outermost) ? outermost : k ? Math.max(...values) : Math.min(...values);
+  });
+  const [lower, upper] = ends.map((end) => (Number.isNaN(end) ? null : end));
+  const diagnostics: Diagnostic[] = [];
+  if (lower === null || upper === null) {
+    const which = lower === upper ? "limits" : lower === null ? "lower limit" : "upper limit";
+    const message = `The search for the ${which} of \`${name}\` along its profile failed. That says nothing about where a limit is. A corner in the likelihood or a jump in the report is the usual cause.`;
+    diagnostics.push({ code: "not-converged", message, names: [name] });
+  }
+  const gaps: [number, number][] = [];
+  let reached = Number.NaN;
+  for (const [from, to] of extents.flat().some(Number.isNaN) ? [] : extents.sort((a, b) => (a[0] < b[0] ? -1 : 1))) {
+    if (from > reached) gaps.push([reached, from]);
+    if (!(reached > to)) reached = to;
+  }
+  if (gaps.length) {
+    const where = listed(gaps.map(([from, to]) => `between ${brief(from)} and ${brief(to)}`));
+    const message = `\`${name}\` divides by something that may be 0, so its interval is split: it holds every value between its limits except those ${where}.`;
+    diagnostics.push({ code: "split", message, names: [name] });
+  }
+  return { lower, upper, method, gaps, diagnostics };
+}
+
+/**
+ * What the log-likelihood's fall must be multiplied by for the profile to have the quantity's own variance, when that is
+ * not the model's: the ratio of the two variances. NaN where there is no such ratio.
+ */
+export function profileScale(
+  { quantity, se, sampled, obstacle }: Assessment,
+  { solution }: Pick<Request, "solution">,
+): number {
+  if (!isRobust(solution) && !sampled) return 1;
+  if (obstacle) return Number.NaN;
+  const { gradient } = solution.likelihood.target(quantity.expr)(solution.maximum.theta, 1);
+  return (se * se) / solution.observed.variance(gradient);
+}
+
+/** The values of g whose profile log-likelihood is within χ²₁ / 2 of the maximum. */
+export const profileLimits: Method = (assessment, request) => {
+  const { quantity, estimate, se, sampled } = assessment;
+  const method = isRobust(request.solution) || sampled ? "profile-robust" : "profile";
+  if (se === 0 || (!hasParameter(quantity.expr) && !sampled)) return { lower: estimate, upper: estimate, method };
+  const ratio = profileScale(assessment, request);
+  if (!(ratio > 0 && ratio < Infinity)) {
+    return noLimits(
+      method,
+      quantity.name,
+      "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a corner or where the gradient is 0",
+    );
+  }
+  return limitsOver(new Region(request.solution, (ratio * request.critical ** 2) / 2), quantity, method);
+};

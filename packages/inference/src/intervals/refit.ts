@@ -1,0 +1,65 @@
+import { Jet } from "@thetahat/autodiff";
+import { type Solution, solve } from "../likelihood/solution.ts";
+import { examine } from "../optimise/diagnose/examine.ts";
+import { isOrdinary } from "../optimise/diagnose/maximum.ts";
+import { maximise } from "../optimise/maximise.ts";
+import { type Target, valueNoise } from "../optimise/objective.ts";
+import { type Answer, answer } from "./answer.ts";
+import { requestFor } from "./method.ts";
+import type { IntervalOptions } from "./options.ts";
+import type { Quantity } from "./quantity.ts";
+
+const MAX_REFITS = 5;
+
+/** The fit from a point that a profile found to be higher, if it leads to a proper maximum. */
+function refit(solution: Solution, from: Float64Array): Solution | undefined {
+  const { likelihood, options, watch, maximum: old, others } = solution;
+  const ascent = maximise(likelihood.objective, from);
+  const maximum = ascent && examine(likelihood.objective, ascent);
+  if (!maximum?.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return undefined;
+  const passed = isOrdinary(old) ? [{ theta: old.theta, value: old.value, degenerate: false }] : [];
+  return solve(likelihood, options, watch, { maximum, others: [...others, ...passed] });
+}
+
+/** A point must be this far above the maximum, and well clear of its rounding error, to count as higher. */
+const LEAST_EXCESS = 1e-5;
+
+/** The same solution, which notes the first higher point that it is asked about. It then has no values, which ends any search. */
+function watchedForHigher(solution: Solution): { watched: Solution; higher(): Float64Array | undefined } {
+  const { likelihood, maximum } = solution;
+  const ceiling = maximum.value + LEAST_EXCESS + 100 * valueNoise(maximum.iterate);
+  let higher: Float64Array | undefined;
+  const evaluate: Target = (theta, order) => {
+    const jet = higher ? undefined : likelihood.objective.evaluate(theta, order);
+    if (jet && !(jet.value > ceiling && jet.value < Infinity)) return jet;
+    higher ??= theta;
+    return Object.assign(new Jet(likelihood.data.layout, order), { value: Number.NaN });
+  };
+  const objective = { ...likelihood.objective, evaluate };
+  return { watched: { ...solution, likelihood: { ...likelihood, objective } }, higher: () => higher };
+}
+
+/** Runs something that profiles, and again from the higher maximum whenever it meets one. */
+export function withRefits<T>(first: Solution, run: (solution: Solution) => T): { solution: Solution; found: T } {
+  for (let solution = first, refits = 0; ; refits++) {
+    const { watched, higher } = watchedForHigher(solution);
+    const [found, theta] = [run(watched), higher()];
+    if (!theta) return { solution, found };
+    const better = refits < MAX_REFITS ? refit(solution, theta) : undefined;
+    // The higher point is no better fit, as a mixture's spike is not.
+    if (!better) return { solution, found: run(solution) };
+    solution = better;
+  }
+}
+
+export function answerAll(
+  quantities: readonly Quantity[],
+  first: Solution,
+  options: IntervalOptions,
+): { solution: Solution; answers: Answer[] } {
+  const { solution, found } = withRefits(first, (current) => {
+    const request = requestFor(current, options);
+    return quantities.map((quantity, i) => answer(quantity, request, i / quantities.length));
+  });
+  return { solution, answers: found };
+}

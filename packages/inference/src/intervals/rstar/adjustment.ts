@@ -1,0 +1,66 @@
+import { Cholesky, dot } from "@thetahat/autodiff";
+import type { Solution } from "../../likelihood/solution.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import { iterateAt } from "../../optimise/objective.ts";
+import { logCurvature, logJacobian, type ProfilePoint } from "../profile/path.ts";
+import { canonicalOf, type Form } from "./canonical.ts";
+import { formsOf } from "./form.ts";
+
+/** q at a constrained maximum. It has the sign of r wherever r* exists. */
+export type Adjustment = (station: ProfilePoint) => number;
+
+/** Below this share of the information in some direction, the rows' scores are only rounding there. */
+const LEAST_SCATTER = 1e-8;
+
+/**
+ * q = |φ̂ − φ̃, φ̃_λ| / |φ̂_θ| · √(|ĵ| / |j̃_λλ|), where λ spans the surface g = constant. No λ is needed: the first
+ * determinant is that of φ̃_θ bordered by φ̂ − φ̃ and ∇g, over −‖∇g‖, and |j̃_λλ| is that of the Lagrangian.
+ */
+function build(solution: Solution, form: Form): Adjustment | { why: string } {
+  const { likelihood, maximum } = solution;
+  const { theta, held } = maximum;
+  // The search's last Hessian is from one step before the maximum, and changes by about that step over √n.
+  const lastStep = maximum.factor.forward(maximum.iterate.gradient);
+  const isStale = dot(lastStep, lastStep) > 1e-14 * likelihood.data.frame.rows;
+  const iterate = (isStale && iterateAt(likelihood.objective, theta, held)) || maximum.iterate;
+  const information = new Cholesky(iterate.hessian, { negate: true, omit: held });
+  const logInformation = information.logDeterminant() - 2 * logJacobian(iterate.jacobian);
+  const scales = iterate.jacobian.map((slope, i) => slope && slope / Math.sqrt(-iterate.hessian.diagonal(i)));
+  const canonical = canonicalOf(solution, form);
+  const top = canonical(theta);
+  if (form === "rows" || form === "events") {
+    const { pivots } = new Cholesky(top.jacobian.lower, { omit: held });
+    if (iterate.jacobian.some((slope, i) => slope && !(pivots[i] * slope ** 2 > LEAST_SCATTER * information.pivots[i])))
+      return {
+        why: "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly",
+      };
+  }
+  const volume = top.jacobian.determinant(scales);
+  if (!Number.isFinite(volume.log + logInformation))
+    return { why: "the likelihood lacks the derivatives in the data that it is made from" };
+  return (station) => {
+    const { iterate: here, gradient } = station.ridge;
+    const jet = canonical(here.theta);
+    const bordered = jet.jacobian.determinant(scales, {
+      column: top.gradient.map((x, i) => x - jet.gradient[i]),
+      row: gradient.map((slope, i) => slope / here.jacobian[i]),
+    });
+    const logSize = bordered.log - volume.log + (logInformation - logCurvature(station)) / 2;
+    return -bordered.sign * volume.sign * Math.exp(logSize);
+  };
+}
+
+type Built = ReturnType<typeof build>;
+
+const known = new WeakMap<Maximum, { forms: ReturnType<typeof formsOf>; built: Built[] }>();
+
+/** Each of the fit's forms in turn, built when it is first reached. It then serves every quantity of the fit. */
+export function* adjustmentsOf(solution: Solution): Generator<Built> {
+  const { forms, built } = known.get(solution.maximum) ?? { forms: formsOf(solution), built: [] };
+  known.set(solution.maximum, { forms, built });
+  if ("why" in forms) return yield forms;
+  for (const [i, form] of forms.entries()) {
+    built[i] ??= build(solution, form);
+    yield built[i];
+  }
+}

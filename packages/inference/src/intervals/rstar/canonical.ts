@@ -1,0 +1,144 @@
+/** The local canonical parameter φ(θ) that r* is made from, with its Jacobian. */
+import {
+  cutAtPredictors,
+  derivative,
+  derivatives,
+  type Expr,
+  hasParameter,
+  mul,
+  mulOrZero,
+  newColumn,
+  ONE,
+  Point,
+  perExpression,
+  predictorValues,
+  ROW,
+  reals,
+  substitute,
+  variable,
+} from "@thetahat/autodiff";
+import type { Solution } from "../../likelihood/solution.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import { variableOf } from "../../model/parameter-layout.ts";
+import { responsesOf } from "../../model/responses.ts";
+import { type DirectedJet, DirectedSum } from "./directed-sum.ts";
+import { outcomeDirections } from "./feedback.ts";
+import { eventPieces, type Piece, pivotalPieces, pivotOf, rowPieces } from "./pieces.ts";
+
+/**
+ * `pivotal` is Fraser, Reid and Wu's, and `recursive` the same where observations read one another's outcomes.
+ * `rows` and `events` are Severini's, with those as the independent units.
+ */
+export type Form = "pivotal" | "recursive" | "rows" | "events";
+
+export type Canonical = (theta: Float64Array) => DirectedJet;
+
+const columnVariable = (): Expr => variable("direction", reals, ROW);
+
+/** What is built once for a model, and gives φ for each of its fits. */
+type Plan = (solution: Solution, top: Point) => Canonical;
+
+/** The graphs that a plan is compiled from. */
+interface Recipe {
+  graphs: Expr[][];
+  build(graphs: Expr[][]): Plan;
+}
+
+function piecewiseRecipe(all: readonly Piece[]): Recipe {
+  const pieces = all.filter(({ pivot }) => hasParameter(pivot));
+  return {
+    graphs: pieces.map(({ amount, pivot, factor }) => [amount, pivot, factor]),
+    build: (graphs) =>
+      piecewisePlan(graphs.map(([amount, pivot, factor], i) => ({ ...pieces[i], amount, pivot, factor }))),
+  };
+}
+
+function piecewisePlan(pieces: readonly Piece[]): Plan {
+  const sizes = new Map<Expr, Expr>();
+  const parts = pieces
+    .filter(({ perRow }) => perRow)
+    .map(({ amount, pivot, factor, active }) => {
+      const { roots, predictors } = cutAtPredictors([pivot]);
+      const inputs = predictors.map((predictor) => predictor.variable);
+      const slopes = substitute(derivatives(roots[0], inputs, 1).first, predictorValues(predictors));
+      const directions = predictors.map(({ terms }, k) => {
+        const size = columnVariable();
+        sizes.set(size, mulOrZero(active, mul(factor, slopes[k])));
+        return { size, terms };
+      });
+      return { amount, directions };
+    });
+  const sum = new DirectedSum(parts);
+  return (_, top) => {
+    const columns = sizes.size ? top.columns([...sizes.values()]) : [];
+    const frame = top.frame.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]])));
+    const overRows = sum.from(top);
+    const once = pieces
+      .filter(({ perRow }) => !perRow)
+      .map(({ amount, pivot, factor }) => ({
+        amount,
+        direction: top.jet(pivot, 1).gradient.map((slope) => slope * top.value(factor)),
+      }));
+    return (theta) => {
+      const point = new Point(frame, top.space, theta);
+      const jet = overRows(point);
+      for (const { amount, direction } of once) {
+        const own = point.jet(amount, 1);
+        direction.forEach((size, i) => {
+          jet.addSlope(theta.length + i, size * own.value);
+          jet.addCurvature(theta.length + i, own, size);
+        });
+      }
+      return jet;
+    };
+  };
+}
+
+/** An outcome moves ℓ wherever it is read, and each place has a direction with a column for every parameter. */
+function recursiveRecipe({ model, layout }: Dataset): Recipe {
+  const { ordered, fedBack } = responsesOf(model);
+  const moving = [...new Set([...ordered.map(({ subject }) => subject as Expr), ...fedBack])];
+  const pivots = ordered.map(({ term, observation, outcome }) => {
+    const [pivot] = substitute([pivotOf(observation, outcome)], new Map([[outcome, observation.response]]));
+    return mulOrZero(term.active, pivot);
+  });
+  const inputs = layout.coordinates.toSorted((a, b) => a.position - b.position).map(variableOf);
+  return {
+    graphs: [[model.rowTerm], pivots],
+    build: ([[rowTerm], own]) => recursivePlan(rowTerm, own, moving, inputs),
+  };
+}
+
+function recursivePlan(rowTerm: Expr, pivots: readonly Expr[], moving: readonly Expr[], inputs: readonly Expr[]): Plan {
+  const designs = moving.map(() => inputs.map((input) => ({ input, coefficient: columnVariable() })));
+
+  const sum = new DirectedSum(
+    moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
+  );
+  return ({ likelihood }, top) => {
+    const columns = new Map<Expr, Float64Array>();
+    outcomeDirections(likelihood.data, top, pivots, moving).forEach((direction, m) => {
+      designs[m].forEach(({ coefficient }, k) => {
+        const column = newColumn(top.frame.rows);
+        for (let row = 0; row < column.length; row++) column[row] = direction(row, k);
+        columns.set(coefficient, column);
+      });
+    });
+    const frame = top.frame.with(columns);
+    const overRows = sum.from(top);
+    return (theta) => overRows(new Point(frame, top.space, theta));
+  };
+}
+
+const piecesOf = { pivotal: pivotalPieces, rows: rowPieces, events: eventPieces };
+const recipesOf = perExpression(() => new Map<string, Recipe>());
+
+export function canonicalOf(solution: Solution, form: Form): Canonical {
+  const { data, compile, at } = solution.likelihood;
+  const recipes = recipesOf(data.model.objective);
+  const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form;
+  const recipe =
+    recipes.get(key) ?? (form === "recursive" ? recursiveRecipe(data) : piecewiseRecipe(piecesOf[form](data.model)));
+  recipes.set(key, recipe);
+  return compile(recipe.graphs, recipe.build)(solution, at(solution.maximum.theta).inputs);
+}

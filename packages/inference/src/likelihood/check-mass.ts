@@ -1,0 +1,68 @@
+import { type Expr, hasParameter, isVariable, variesByRow } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { brief } from "../base/wording.ts";
+import { type Applied, logDensity } from "../distributions/index.ts";
+import { nameOf } from "../model/distribution-calls.ts";
+import type { Model, Use } from "../model/model.ts";
+import { faultOf } from "../model/normalisation.ts";
+import { referenceOf } from "../model/parameter.ts";
+import { RowSample } from "../model/row-sample.ts";
+import { isOrdinary } from "../optimise/diagnose/maximum.ts";
+import type { Solution } from "./solution.ts";
+
+const components = (applied: Applied): Applied[] => applied.parts?.flatMap(components) ?? [applied];
+
+const checked = new WeakSet<Model>();
+const ROWS = 48;
+
+function usesOnlyDensity({ applied, outcome, result }: Use, { terms, random }: Model): boolean {
+  const { observation } = terms.find(({ value }) => value === result) ?? {};
+  if (!observation)
+    return (
+      random.some((effect) => effect.applied === applied) || (!!outcome && result === logDensity(applied, outcome))
+    );
+  const { truncation, interval, censoredLeft, censoredRight } = observation;
+  return !truncation && !interval && censoredLeft.value === 0 && censoredRight.value === 0;
+}
+
+/** Refuses a user's distribution that does not integrate to 1, or that contradicts itself, in one row at the estimates. */
+export function checkMass({ likelihood, maximum }: Pick<Solution, "likelihood" | "maximum">): void {
+  const { model, frame } = likelihood.data;
+  if (checked.has(model)) return;
+  for (const use of model.scope.uses) {
+    for (const applied of components(use.applied)) {
+      const name = nameOf(applied);
+      if (!model.scope.callables.hasDistribution(name)) continue;
+      const term = model.terms.find(({ value }) => value === use.result);
+      const preview = new RowSample(frame, term?.perRow ? term.active : model.included, ROWS);
+      // A density that is not normalised may well have no maximum, and is then judged where the search began.
+      const hasMaximum = isOrdinary(maximum) || (maximum.converged && !maximum.flats.length);
+      const point = likelihood.at(hasMaximum ? maximum.theta : likelihood.search.start(0)).inputs;
+      const valueOfInput = (input: Expr): number => {
+        const parameter = referenceOf(input)?.parameter;
+        if (parameter?.random) return 0;
+        // Such as the variable of an integral over another distribution.
+        if (!parameter && !input.op) return Number.NaN;
+        return isVariable(input) && variesByRow(input)
+          ? point.table(input)[frame.column(input.index as Expr)[preview.rows[0]]]
+          : point.scalar(input);
+      };
+      const inRows = (expr: Expr): Float64Array =>
+        likelihood.compile(expr, (graph) => preview.values(graph, valueOfInput));
+      const values = applied.args.map((arg) => inRows(arg)[0]);
+      const seen = use.outcome && !hasParameter(use.outcome) && applied === use.applied ? inRows(use.outcome) : [];
+      const fault = faultOf(applied.distribution, {
+        valueOf: (input, slot) => values[slot] ?? inRows(input)[0],
+        outcomes: [...seen]
+          .slice(0, applied.args.some(variesByRow) ? 1 : ROWS)
+          .filter(Number.isFinite)
+          .sort((a, b) => a - b),
+        onlyDensity: usesOnlyDensity(use, model),
+      });
+      if (!fault) continue;
+      const reason = `the density of \`${name}(${values.map((x) => brief(x)).join(", ")})\` ${fault.reason}`;
+      throw new InputError({ code: "model", place: use.place, reason, hint: fault.hint });
+    }
+  }
+  checked.add(model);
+}

@@ -1,0 +1,179 @@
+import {
+  cutAtPredictors,
+  type Expr,
+  fold,
+  hasParameter,
+  isConstant,
+  type LinearTerm,
+  mul,
+  perExpression,
+  sumOf,
+  withArgs,
+  zeros,
+} from "@thetahat/autodiff";
+import type { Dataset } from "../model/dataset.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { RowSample } from "../model/row-sample.ts";
+
+/** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
+const WELL_CONDITIONED = 3e-3;
+/** A column with less than this left is the others' combination, and must stay so for aliasing to show. */
+const DEPENDENT = 1e-12;
+/** Past this many columns they are only centred, since the full factorisation costs p³. */
+const MOST_ORTHOGONALISED = 60;
+
+type Column = LinearTerm & { parameter: Parameter };
+
+/** The columns of each linear predictor whose coefficients can be recombined, with the intercept first. */
+const designsOf = perExpression((term): Column[][] => {
+  const taken = new Set<Parameter>();
+  const predictors = cutAtPredictors([term]).predictors.toSorted((a, b) => b.terms.length - a.terms.length);
+  return predictors
+    .map(({ terms }) => {
+      const columns = terms.flatMap(({ input, coefficient }) => {
+        const { parameter, factor, level } = referenceOf(input) ?? {};
+        // The levels of a factor with no base serve together as an intercept.
+        const suits =
+          parameter &&
+          !level &&
+          !parameter.random &&
+          (!factor || (parameter.base === undefined && isConstant(coefficient)));
+        if (
+          !suits ||
+          taken.has(parameter) ||
+          terms.some((other) => other.input !== input && referenceOf(other.input)?.parameter === parameter)
+        )
+          return [];
+        taken.add(parameter);
+        return [{ input, coefficient, parameter }];
+      });
+      const [intercept] = columns.filter(({ coefficient }) => isConstant(coefficient));
+      return [
+        ...(intercept ? [intercept] : []),
+        ...columns.filter((column) => column !== intercept && !column.input.index),
+      ];
+    })
+    .filter((columns) => columns.length > 1);
+});
+
+const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
+
+function inner(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** Gram–Schmidt: the unit upper triangular R with X = X̃ R, by columns, or `undefined` if X is good as it is. */
+function triangle(columns: readonly Column[], preview: RowSample): number[][] | undefined {
+  const basis: { at: number; vector: Float64Array; size: number }[] = [];
+  let worst = 1;
+  const r = columns.map(({ coefficient, parameter }, at) => {
+    const values = preview.values(coefficient);
+    const vector = values.length === preview.rows.length ? values : zeros(preview.rows.length).fill(values[0]);
+    for (let i = 0; i < vector.length; i++) if (!Number.isFinite(vector[i])) vector[i] = 0;
+    const original = inner(vector, vector);
+    const shares: number[] = [];
+    let size = original;
+    for (const earlier of basis) {
+      const share = inner(earlier.vector, vector) / earlier.size;
+      for (let i = 0; i < vector.length; i++) vector[i] -= share * earlier.vector[i];
+      size = inner(vector, vector);
+      if (!(size > DEPENDENT ** 2 * original)) return earlier === basis[0] ? [] : shares.slice(0, basis[0].at + 1);
+      shares[earlier.at] = share;
+    }
+    if (size > 0) worst = Math.min(worst, size / original);
+    if (size > 0 && isFree(parameter) && (columns.length <= MOST_ORTHOGONALISED || !basis.length))
+      basis.push({ at, vector, size });
+    return shares;
+  });
+  return worst < WELL_CONDITIONED ** 2 ? r : undefined;
+}
+
+/**
+ * Recombines nearly collinear coefficients, such as those of a quadratic in calendar years, before XᵀWX is formed.
+ * Inside, θ holds z = R·(the user's coefficients); `rewrite` puts any expression in those terms, so results never show it.
+ */
+export class Conditioning {
+  /** The user's parameter is its own z plus these multiples of others. */
+  private readonly mixes = new Map<Parameter, [Parameter, number][]>();
+  private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
+  readonly rewrite: (expr: Expr) => Expr = (expr) => expr;
+
+  constructor(
+    private readonly data: Dataset,
+    /** Parameters to leave as they are. */
+    untouched: readonly Parameter[] = [],
+  ) {
+    const { model, frame } = data;
+    for (const design of designsOf(model.rowTerm)) {
+      const columns = design.filter(({ parameter }) => !untouched.includes(parameter));
+      const r = triangle(
+        columns,
+        new RowSample(frame, model.included, 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED)),
+      );
+      if (r) this.add(columns, r);
+    }
+    if (!this.mixes.size) return;
+    const replace = (node: Expr): Expr | undefined => {
+      const mix = this.mixes.get(referenceOf(node)?.parameter as Parameter);
+      return mix && sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]);
+    };
+    this.rewrite = perExpression(
+      (expr) =>
+        fold<Expr>(
+          [expr],
+          (node, args) => replace(node) ?? withArgs(node, args),
+          (node) => !hasParameter(node),
+        )[0],
+    );
+  }
+
+  private add(columns: Column[], r: number[][]): void {
+    this.triangles.push({ columns, r });
+    // Row a of R⁻¹, from R⁻¹R = I.
+    columns.forEach(({ parameter }, a) => {
+      if (!r.some((shares) => shares[a])) return;
+      const row: number[] = columns.map((_, b) => +(a === b));
+      for (let b = a + 1; b < columns.length; b++) row[b] = -r[b].reduce((sum, share, k) => sum + row[k] * share, 0);
+      this.mixes.set(
+        parameter,
+        columns.flatMap((other, b): [Parameter, number][] => (b > a && row[b] ? [[other.parameter, row[b]]] : [])),
+      );
+    });
+  }
+
+  get isIdentity(): boolean {
+    return this.mixes.size === 0;
+  }
+
+  /** Whether the parameter's place in θ holds something other than its own value. */
+  alters(parameter: Parameter): boolean {
+    return this.mixes.has(parameter);
+  }
+
+  /** Turns the user's values into z, in place. */
+  internal(theta: Float64Array): Float64Array {
+    return this.shifted(theta, (x) => x);
+  }
+
+  /** For each z, the size of the terms that cancel in it. */
+  magnitudes(z: Float64Array): Float64Array {
+    return this.shifted(z.map(Math.abs), Math.abs);
+  }
+
+  private shifted(theta: Float64Array, sized: (x: number) => number): Float64Array {
+    const { layout } = this.data;
+    for (const { columns, r } of this.triangles) {
+      columns.forEach(({ parameter }, a) => {
+        const shift = columns.reduce(
+          (sum, other, b) => (r[b][a] ? sum + sized(r[b][a]) * theta[layout.positionOf(other.input)] : sum),
+          0,
+        );
+        for (const coordinate of layout.coordinates)
+          if (coordinate.parameter === parameter) theta[coordinate.position] += shift;
+      });
+    }
+    return theta;
+  }
+}

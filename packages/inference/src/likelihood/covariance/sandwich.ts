@@ -1,0 +1,73 @@
+import { dot, unitVector } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../../base/options.ts";
+import { counted } from "../../base/wording.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import type { Likelihood } from "../likelihood.ts";
+import { type Clusters, clusterCorrection } from "./clusters.ts";
+import type { Covariance } from "./covariance.ts";
+import { levelVariances } from "./level-variances.ts";
+
+const remedies = {
+  row: "give one row for each case and not totals, or use the observed covariance",
+  group: "use the observed covariance",
+  cluster: "use more clusters, or none",
+};
+
+/** Σ (Σ s sᵀ) Σ, with Σ the observed covariance and s the units' scores. */
+export function robustCovariance(
+  likelihood: Likelihood,
+  maximum: Maximum,
+  observed: Covariance,
+  clusters?: Clusters,
+): Covariance {
+  const { theta, held } = maximum;
+  const { units } = likelihood;
+  if ("why" in units)
+    refuseUsage(
+      `a robust covariance compares independent parts of the data, and ${units.why}`,
+      "use the observed covariance",
+    );
+  const products = units.scoreProducts(theta, clusters);
+  const { count } = clusters ?? units;
+  const noun = clusters ? "cluster" : units.kind;
+  const correction = clusterCorrection(clusters);
+  const free = [...held.keys()].filter((i) => !held[i]);
+  const refuse = (): never => {
+    throw new InputError({
+      code: "data",
+      reason: `a robust covariance measures how independent ${noun}s scatter about the fit, and with ${counted(count, noun)} for ${counted(free.length, "parameter")} they cannot scatter`,
+      hint: remedies[noun],
+    });
+  };
+  if (count < 2 || (!clusters && count <= free.length)) refuse();
+  // Rows that are fitted exactly have scores of rounding size. A raw objective has no natural scale to compare them on.
+  const isScaled = likelihood.data.model.terms.every(
+    ({ observation, sampling }) => observation && sampling.value === 1,
+  );
+  const floor = isScaled ? 1e-10 : 1e-22;
+  const variance = (gradient: Float64Array): number => {
+    const direction = observed.times(gradient);
+    const robust = correction * dot(direction, products.times(direction));
+    const gross = direction.reduce((sum, x, i) => (x ? sum + x * x * products.diagonal(i) : sum), 0);
+    return robust >= Math.max(floor * observed.variance(gradient), 1e-15 * gross) ? robust : Number.NaN;
+  };
+  const { lead } = maximum.iterate.hessian;
+  const atLevel = lead ? levelVariances(maximum, observed, products) : undefined;
+  const known: number[] = [];
+  const measure = (position: number): number => {
+    if (!atLevel || position >= lead || held[position]) return variance(unitVector(theta.length, position));
+    const { net, gross } = atLevel(position);
+    return net >= Math.max(floor * observed.varianceAt(position), 1e-13 * gross) ? correction * net : Number.NaN;
+  };
+  const varianceAt = (position: number): number => {
+    known[position] ??= measure(position);
+    return known[position];
+  };
+  if (free.length && free.every((position) => Number.isNaN(varianceAt(position)))) refuse();
+  return {
+    variance,
+    varianceAt,
+    times: (gradient) => observed.times(products.times(observed.times(gradient))).map((x) => correction * x),
+  };
+}

@@ -1,0 +1,67 @@
+import {
+  div,
+  gt,
+  hasParameter,
+  ifElse,
+  inputsOf,
+  isAggregate,
+  SymmetricMatrix,
+  scoreProducts,
+  scoresByGroup,
+  sqrt,
+} from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { limits } from "../../base/limits.ts";
+import { grouped } from "../../base/wording.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import type { Parameterisation } from "../parameterisation.ts";
+import type { Clusters } from "./clusters.ts";
+import { influenceOf } from "./influence.ts";
+
+/** Σ s sᵀ over vectors of `size` numbers that lie one after another. */
+export function outerProducts(vectors: Float64Array, size: number): SymmetricMatrix {
+  const products = new SymmetricMatrix(size);
+  const used = new Int32Array(size);
+  for (let at = 0; at < vectors.length; at += size) {
+    let count = 0;
+    for (let i = 0; i < size; i++) {
+      const x = vectors[at + i];
+      if (x === 0) continue;
+      used[count++] = i;
+      for (let k = 0; k < count; k++) products.data[i * size + used[k]] += x * vectors[at + used[k]];
+    }
+  }
+  return products;
+}
+
+/** Σ s sᵀ over the rows or their clusters, where s is one's part of the gradient of the log-likelihood. */
+export function rowScoreProducts(
+  { model, layout }: Dataset,
+  { at, compile }: Parameterisation,
+  theta: Float64Array,
+  clusters?: Clusters,
+): SymmetricMatrix {
+  const rowless = model.terms.find(
+    ({ kind, perRow, value }) =>
+      kind === "likelihood" && !perRow && hasParameter(value) && !inputsOf([value]).some(isAggregate),
+  );
+  if (rowless) {
+    throw new InputError({
+      code: "usage",
+      place: rowless.place,
+      reason: "a robust covariance compares independent rows, and this term has none",
+      hint: "give its data as rows, or use the observed covariance",
+    });
+  }
+  const [point, term] = [at(theta).inputs, compile(model.logLik, influenceOf)];
+  // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
+  if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
+  const { count, ofRow } = clusters;
+  if (Math.max(count, layout.size) * layout.size > limits.hessianCells) {
+    throw new InputError({
+      code: "usage",
+      reason: `${grouped(count)} clusters by ${grouped(layout.size)} parameters is past the limit of ${grouped(limits.hessianCells)} numbers`,
+    });
+  }
+  return outerProducts(scoresByGroup(point, term, count, ofRow), layout.size);
+}

@@ -1,0 +1,33 @@
+import type { SymmetricMatrix } from "@thetahat/autodiff";
+import type { Dataset } from "../model/dataset.ts";
+import type { Objective, Target } from "../optimise/objective.ts";
+import type { SearchPlan } from "../optimise/search.ts";
+import type { Clusters } from "./covariance/clusters.ts";
+import type { LatentEffects } from "./latent.ts";
+import type { Parameterisation } from "./parameterisation.ts";
+
+/** A model on a data set, as functions of θ. It is all that intervals, predictions and comparisons know of either. */
+export interface Likelihood extends Parameterisation {
+  readonly data: Dataset;
+  /** What is maximised: the log-likelihood, plus any log prior. */
+  readonly objective: Objective;
+  readonly logLik: Target;
+  /** The independent pieces of the data, or why it has none. */
+  readonly units: Units | { why: string };
+  /** Present if effects are integrated out. */
+  readonly latent?: LatentEffects;
+  readonly search: SearchPlan;
+}
+
+export interface Units {
+  readonly kind: "row" | "group";
+  readonly count: number;
+  /** What ties the rows of one unit together. Absent if each unit is a row. */
+  readonly dependence?: string;
+  /** Σ s sᵀ over the units, or over clusters of them, where s is one's part of the gradient of the log-likelihood. */
+  scoreProducts(theta: Float64Array, clusters?: Clusters): SymmetricMatrix;
+}
+
+/** Why the rows cannot be treated as independent, if they cannot. */
+export const rowDependence = ({ units }: Likelihood): string | undefined =>
+  "why" in units ? units.why : units.dependence;

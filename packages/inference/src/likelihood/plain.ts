@@ -1,0 +1,74 @@
+import { type Expr, type Frame, isConstant, Point } from "@thetahat/autodiff";
+import type { Dataset } from "../model/dataset.ts";
+import { sampleRows } from "../model/row-sample.ts";
+import { smoothedObjective } from "../model/smoothing.ts";
+import { structureOf } from "../model/structure.ts";
+import type { Smoothing } from "../optimise/diagnose/vertex.ts";
+import type { Objective, Target } from "../optimise/objective.ts";
+import { boundsOf } from "./bounds.ts";
+import { Conditioning } from "./conditioning.ts";
+import { rowScoreProducts } from "./covariance/score-products.ts";
+import { refuseInfeasible } from "./infeasible.ts";
+import type { Likelihood, Units } from "./likelihood.ts";
+import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
+import { startingValues } from "./starts/start.ts";
+
+/** The rows as units, each counted as often as its frequency weight says. */
+function rowUnits(data: Dataset, parameterisation: Parameterisation): Units {
+  const { model, frame } = data;
+  return {
+    kind: "row",
+    get count(): number {
+      if (isConstant(model.rowWeight)) return frame.rows;
+      const [weights, frequency] = frame.columns([model.rowWeight, model.frequency]);
+      return weights.reduce((count, weight, row) => (weight > 0 ? count + Math.max(1, frequency[row]) : count), 0);
+    },
+    scoreProducts: (theta, clusters) => rowScoreProducts(data, parameterisation, theta, clusters),
+  };
+}
+
+/** The sum of a model's terms, with nothing integrated out. */
+export function plainLikelihood(data: Dataset, conditioning: Conditioning = new Conditioning(data)): Likelihood {
+  const { model, frame, layout } = data;
+  const parameterisation = parameterisationOf(data, conditioning);
+  const bounds = boundsOf(data);
+  // The model's sums are stable already.
+  const sumOn = (rows: Frame, expr: Expr): Target => {
+    const graph = conditioning.rewrite(expr);
+    return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
+  };
+  const objectiveOn = (rows: Frame, expr = model.objective): Objective => ({
+    lower: bounds.lower,
+    upper: bounds.upper,
+    evaluate: sumOn(rows, expr),
+    magnitudes: (theta) => conditioning.magnitudes(theta),
+  });
+  const rounding: Smoothing = (near) => {
+    const rounded = smoothedObjective(model, (expr) => sumOn(frame, expr)(near, 0).value);
+    return (width) => objectiveOn(frame, rounded(width));
+  };
+  const { unimodal, projected, stepwise, needsSmoothing } = structureOf(model);
+  const easyFlags =
+    projected.size && projected.size < model.parameters.length ? new Uint8Array(layout.size) : undefined;
+  if (easyFlags)
+    for (const { parameter, position } of layout.coordinates) easyFlags[position] = +projected.has(parameter);
+  const likelihood: Likelihood = {
+    ...parameterisation,
+    data,
+    objective: objectiveOn(frame),
+    logLik: sumOn(frame, model.logLik),
+    units: model.dependence ?? rowUnits(data, parameterisation),
+    search: {
+      rows: frame.rows,
+      start: (attempt) => conditioning.internal(startingValues(data, bounds, attempt)),
+      hasUserStarts: model.parameters.some((parameter) => parameter.start),
+      unimodal,
+      isStepwise: stepwise.length > 0,
+      projected: easyFlags,
+      smoothing: needsSmoothing ? rounding : undefined,
+      subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
+      refuseInfeasible: () => refuseInfeasible(likelihood),
+    },
+  };
+  return likelihood;
+}

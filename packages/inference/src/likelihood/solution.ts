@@ -1,0 +1,52 @@
+import { refuseUsage } from "../base/options.ts";
+import type { Watch } from "../base/watch.ts";
+import { type SearchResult, search } from "../optimise/search.ts";
+import { type Clusters, clustersOf } from "./covariance/clusters.ts";
+import { type Covariance, observedCovariance } from "./covariance/covariance.ts";
+import { robustCovariance } from "./covariance/sandwich.ts";
+import type { Likelihood } from "./likelihood.ts";
+import type { LikelihoodOptions } from "./options.ts";
+
+/** A likelihood with its maximum and the normal approximation there: all that intervals are made from. */
+export interface Solution extends SearchResult {
+  likelihood: Likelihood;
+  options: LikelihoodOptions;
+  /** Set if `options` name a cluster column. */
+  clusters?: Clusters;
+  watch: Watch;
+  /** The one that the user asked for. */
+  covariance: Covariance;
+  /** The inverse of the observed information. It is the same object unless the covariance is robust. */
+  observed: Covariance;
+}
+
+export const isRobust = ({ covariance, observed }: Solution): boolean => covariance !== observed;
+
+/** Sampling weights make the observed information meaningless, so they imply the sandwich, as clusters do. */
+function wantsSandwich({ data }: Likelihood, { vcov, cluster }: LikelihoodOptions): boolean {
+  const cause =
+    cluster !== undefined
+      ? "`cluster`"
+      : data.model.terms.some(({ sampling }) => sampling.value !== 1) && "a sampling weight";
+  if (cause && vcov === "observed") refuseUsage(`${cause} needs the robust covariance, but \`vcov\` is "observed"`);
+  return vcov === "robust" || cause !== false;
+}
+
+/** `found` stands in for the search when the maximum is already known. */
+export function solve(
+  likelihood: Likelihood,
+  options: LikelihoodOptions,
+  watch: Watch,
+  found?: SearchResult,
+): Solution {
+  const robust = wantsSandwich(likelihood, options);
+  const { cluster } = options;
+  if (cluster !== undefined) likelihood.data.columns.require(cluster, "`cluster`");
+  watch.enter("finding the maximum");
+  const { maximum, others } = found ?? search(likelihood.objective, likelihood.search);
+  const clusters = cluster === undefined ? undefined : clustersOf(likelihood.data, cluster);
+  const observed = observedCovariance(likelihood.objective, maximum);
+  const covariance = robust && maximum.converged ? robustCovariance(likelihood, maximum, observed, clusters) : observed;
+  const solution = { likelihood, maximum, others, options, clusters, watch, covariance, observed };
+  return likelihood.latent?.review(solution) ?? solution;
+}

@@ -1,0 +1,131 @@
+import { contains, type Expr, hasParameter, ONE, variesByRow } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { uniforms } from "../../base/random.ts";
+import { brief, rangeText } from "../../base/wording.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import type { Model, Use } from "../../model/model.ts";
+import { finiteValues, RowSample } from "../../model/row-sample.ts";
+import { structureOf } from "../../model/structure.ts";
+import type { Bounds } from "../../optimise/objective.ts";
+import { Guesser } from "./guesser.ts";
+
+/** With one peak a rough start is as good as any. */
+const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
+
+/** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
+function guessFor({ applied, outcome }: Use, preview: RowSample, stretch?: [number, number]): number[] | undefined {
+  if (!outcome || hasParameter(outcome) || !applied.distribution.start) return undefined;
+  let y = finiteValues(preview.values(outcome));
+  if (stretch) y = y.sort().subarray(Math.floor(stretch[0] * y.length), Math.ceil(stretch[1] * y.length));
+  const known = applied.args.map((arg) => {
+    const values = hasParameter(arg) ? undefined : preview.values(arg);
+    return values ? values.reduce((sum, x) => sum + x, 0) / values.length : Number.NaN;
+  });
+  return y.length ? applied.distribution.start({ y, known }) : undefined;
+}
+
+/** `siblings` are the distributions that describe the same outcomes, this one among them. */
+function variedGuess(
+  use: Use,
+  preview: RowSample,
+  siblings: readonly Use[],
+  attempt: number,
+  random?: () => number,
+): number[] | undefined {
+  const { distribution, parts } = use.applied;
+  if (siblings.length > 1 || (random && parts)) {
+    const from = random ? 0.7 * random() : siblings.indexOf(use) / siblings.length;
+    return guessFor(use, preview, [from, from + (random ? 0.3 + 0.4 * random() : 1 / siblings.length)]);
+  }
+  const whole = guessFor(use, preview);
+  if (!random || distribution.singlePeak) return whole;
+  // A heavy-tailed likelihood can peak at each cluster of the outcomes, so its location starts at each part in turn.
+  const at = [0.1, 0.3, 0.9, 0.7][attempt - 1] ?? (attempt * Math.SQRT1_2) % 1;
+  const local = guessFor(use, preview, [at, at + 1e-9]);
+  return whole?.map((value, i) =>
+    distribution.slots[i].range.lo === -Infinity && local && Number.isFinite(local[i]) ? local[i] : value,
+  );
+}
+
+function userStarts({ model, frame }: Dataset, guesser: Guesser, attempt: number, random?: () => number): void {
+  for (const parameter of model.parameters) {
+    const { start, range, name, place } = parameter;
+    if (!start) continue;
+    const value = frame.scalar(start);
+    if (!(value >= range.lo && value <= range.hi && Number.isFinite(value))) {
+      throw new InputError({
+        code: "model",
+        place,
+        reason: `\`${name}\` starts at ${brief(value, 10)}, but must be ${range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range)}`,
+      });
+    }
+    // Odd attempts stray from the user's starts, further each time; even ones set them aside.
+    if (attempt > 0 && attempt % 2 === 0) continue;
+    const strayed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
+    const inside = [strayed, value, value + 0.01 * (guesser.plain(range) - value)].find((x) => contains(range, x));
+    if (inside !== undefined) guesser.values.set(parameter, inside);
+  }
+}
+
+/** Starting values on the parameters as written. Attempt 0 is the best guess, and each later one a fixed variation. */
+export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number): Float64Array {
+  const { model, frame, layout } = data;
+  const random = attempt ? uniforms(attempt) : undefined;
+  const guesser = new Guesser(random);
+  for (const { parameter } of model.random) guesser.values.set(parameter, 0);
+  userStarts(data, guesser, attempt, random);
+
+  const previews = new Map<Expr, RowSample>();
+  const previewOf = (active: Expr): RowSample => {
+    const preview = previews.get(active) ?? new RowSample(frame, active, previewRows(model));
+    previews.set(active, preview);
+    return preview;
+  };
+  const termOf = (use: Use) => model.terms.find(({ value }) => value === use.result);
+  for (const use of model.uses) {
+    const term = termOf(use);
+    const preview = previewOf(term?.perRow && term.kind === "likelihood" ? term.active : model.included);
+    const siblings = term?.observation
+      ? [use]
+      : model.uses.filter((other) => other.outcome === use.outcome && !termOf(other)?.observation);
+    const guess = variedGuess(use, preview, siblings, attempt, random);
+    guesser.on(preview);
+    use.applied.args.forEach((arg, i) => {
+      if (!guess) return;
+      const stray = random ? Math.exp(random() - random()) : 1;
+      const target =
+        guess[i] === 0 && random
+          ? 0.3 * Math.log(stray)
+          : arg.range.lo >= 0 && arg.range.hi > 1
+            ? guess[i] * stray
+            : guess[i];
+      guesser.aim(arg, target);
+    });
+  }
+  // A raw term, such as log(p) + log(1 − p − q), may be finite only where no guess from its form leads.
+  const isBlind = attempt % 4 === 2 || (attempt > 24 && attempt % 2 === 0);
+  if (random && isBlind && attempt % 8 !== 6) {
+    const open = model.parameters.filter((parameter) => !guesser.values.has(parameter));
+    for (const parameter of open) {
+      const share = random() / open.length;
+      if (contains(parameter.range, share)) guesser.values.set(parameter, share);
+    }
+  }
+  for (const { value, kind, perRow, active } of isBlind ? [] : model.terms) {
+    if (kind === "likelihood")
+      guesser.on(previewOf(perRow ? active : variesByRow(model.included) ? model.included : ONE)).shape(value);
+  }
+
+  const theta = new Float64Array(layout.size);
+  for (const { parameter, position, label } of layout.coordinates) {
+    let value = guesser.values.get(parameter) ?? guesser.plain(parameter.range);
+    if (random && label !== undefined) value *= 1 + 0.2 * (random() - 0.5);
+    // So many starts have failed that some support must be too narrow for the data, and one parameter may widen it.
+    if (random && attempt > 72 && position === attempt % layout.size)
+      value *= (random() < 0.5 ? -1 : 1) * 10 ** (4 * random());
+    const [lo, hi] = [lower[position], upper[position]];
+    const margin = Math.min(0.1 * (hi - lo), 0.1 * Math.abs(value <= lo ? lo : hi) || 1);
+    theta[position] = value <= lo ? lo + margin : value >= hi ? hi - margin : value;
+  }
+  return theta;
+}

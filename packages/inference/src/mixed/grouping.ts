@@ -1,0 +1,153 @@
+/** The effects' scores on one data set: a coordinate for each, the rows that read it, and which pairs meet in a row. */
+import { type Expr, isConstant, isZero } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import type { Dataset } from "../model/dataset.ts";
+import { effectInputsOf } from "../model/effects/statement.ts";
+import { referenceOf } from "../model/parameter.ts";
+import { columnsIn } from "../model/validate.ts";
+import { minimumDegree } from "../numerics/sparse/ordering.ts";
+import { Pattern } from "../numerics/sparse/pattern.ts";
+import { absentLevel, findLevel } from "../table/labels.ts";
+import type { Joint, Link, Stratum } from "./joint.ts";
+
+/** The levels of a stratum that some fitted row reads. Member m of level l has the coordinate first + l · members + m. */
+export interface Levels {
+  stratum: Stratum;
+  first: number;
+  labels: string[];
+  /** A row of each level, by the stratum's own factor, or −1 if only another column names it. */
+  rows: number[];
+}
+
+/** Each row's level by a link, or −1. Levels that are new are added. */
+function levelsByRow(data: Dataset, link: Link, levels: Levels): Int32Array {
+  const { frame, layout } = data;
+  const { labels, rows, stratum } = levels;
+  const [parameter] = stratum.members;
+  const found = new Int32Array(frame.rows).fill(-1);
+  if (isZero(link.active)) return found;
+  const active = isConstant(link.active) ? undefined : frame.column(link.active);
+  const known = new Map(labels.map((label, level) => [label, level]));
+  const column = link.factor && data.labels(link.factor);
+  let names = column ? column.levels : [""];
+  if (link.level) {
+    const all = data.labels(stratum.factor as Expr).levels;
+    names = [all[findLevel(all, link.level.label)]];
+    if (names[0] === undefined)
+      throw absentLevel(link.level.label, all, `no row of \`${stratum.factor?.name}\``, link.level.place);
+  }
+  const UNSEEN = -2;
+  const levelOf = new Int32Array(names.length).fill(UNSEEN);
+  for (let row = 0; row < found.length; row++) {
+    const code = column ? column.codes[row] : 0;
+    if ((active && !active[row]) || !(code >= 0)) continue;
+    if (levelOf[code] === UNSEEN) {
+      const isPinned =
+        !parameter.random && stratum.factor && (layout.positionOfLevel(parameter, names[code]) ?? -1) < 0;
+      levelOf[code] = isPinned ? -1 : (known.get(names[code]) ?? labels.push(names[code]) - 1);
+      if (rows.length < labels.length) rows.push(link === stratum.links[0] ? row : -1);
+    }
+    found[row] = levelOf[code];
+  }
+  return found;
+}
+
+/** A level has one effect, so what its distribution reads must be the same in all its rows. */
+function refuseVaryingArguments(
+  { frame, columns }: Dataset,
+  { stratum, labels, rows }: Levels,
+  levelOf: Int32Array,
+): void {
+  for (const effect of stratum.effects) {
+    const outer = effect.parents
+      .map((parent) => parent.parameter.factor as Expr)
+      .filter((factor) => factor !== stratum.factor);
+    for (const input of [...effectInputsOf(effect).map((node) => referenceOf(node)?.factor ?? node), ...outer]) {
+      const values = frame.column(input);
+      const row = levelOf.findIndex((level, at) => level >= 0 && !Object.is(values[at] + 0, values[rows[level]] + 0));
+      if (row < 0) continue;
+      throw new InputError({
+        code: "data",
+        place: effect.place,
+        cell: columns.cell(row, columnsIn([input])[0]),
+        reason: `the distribution of \`${effect.effect.name}\` uses \`${input.name}\`, which differs between the rows of the group "${labels[levelOf[row]]}"`,
+        hint: "a group has one effect, so its distribution can use only what is the same in all its rows",
+      });
+    }
+  }
+}
+
+export class Grouping {
+  /** How many scores there are. It is also the coordinate of a score that is always 0, for rows that read none. */
+  readonly size: number;
+  readonly levels: Levels[] = [];
+  /** For each gathered score, its coordinate in each row. */
+  readonly coordinates: Map<Expr, Int32Array> = new Map();
+  readonly pattern: Pattern;
+  /** The sets of scores that no row ties to another set. Rows that read no score have the number `components`. */
+  readonly components: number;
+  readonly componentOf: Int32Array;
+  /** 1 where a score is standard normal. */
+  readonly isNormal: Uint8Array;
+
+  constructor(
+    readonly joint: Joint,
+    readonly data: Dataset,
+  ) {
+    let size = 0;
+    const byLink = joint.strata.flatMap((stratum) => {
+      const levels: Levels = { stratum, first: size, labels: [], rows: [] };
+      const found = stratum.links.map((link) => ({ link, levels, levelOf: levelsByRow(data, link, levels) }));
+      refuseVaryingArguments(data, levels, found[0].levelOf);
+      this.levels.push(levels);
+      size += levels.labels.length * stratum.members.length;
+      return found;
+    });
+    this.size = size;
+    for (const { link, levels, levelOf } of byLink) {
+      const width = link.scores.length;
+      link.scores.forEach((score, member) => {
+        const coordinates = new Int32Array(levelOf.length);
+        for (let row = 0; row < levelOf.length; row++)
+          coordinates[row] = levelOf[row] < 0 ? size : levels.first + levelOf[row] * width + member;
+        this.coordinates.set(score, coordinates);
+      });
+    }
+    this.isNormal = new Uint8Array(size + 1);
+    for (const { stratum, first, labels } of this.levels) {
+      const { effects } = stratum;
+      for (let at = 0; at < labels.length * effects.length; at++)
+        this.isNormal[first + at] = +!effects[at % effects.length].standardDensity;
+    }
+    const [{ labels, stratum }] = this.levels;
+    this.pattern = joint.isGrouped
+      ? Pattern.ofBlocks(labels.length, stratum.members.length)
+      : new Pattern(minimumDegree(this.neighbours()));
+    const { of, count } = this.pattern.components();
+    this.components = count;
+    this.componentOf = new Int32Array(size + 1).fill(count);
+    this.componentOf.set(of);
+  }
+
+  /** For each coordinate, those that share a row with it, once for each such row. */
+  private neighbours(): Int32Array[] {
+    const { size } = this;
+    const columns = [...this.coordinates.values()];
+    const pairs = columns.flatMap((from) => columns.flatMap((to) => (from === to ? [] : [{ from, to }])));
+    const ends = new Int32Array(size + 1);
+    for (const { from, to } of pairs) countPairs(from, to, size, ends);
+    for (let i = 0; i < size; i++) ends[i + 1] += ends[i];
+    const all = new Int32Array(ends[size]);
+    const starts = ends.slice();
+    for (const { from, to } of pairs) listPairs(from, to, size, starts, all);
+    return Array.from({ length: size }, (_, i) => all.subarray(starts[i], ends[i]));
+  }
+}
+
+function countPairs(from: Int32Array, to: Int32Array, size: number, counts: Int32Array): void {
+  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) counts[from[row]]++;
+}
+
+function listPairs(from: Int32Array, to: Int32Array, size: number, next: Int32Array, all: Int32Array): void {
+  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) all[--next[from[row]]] = to[row];
+}

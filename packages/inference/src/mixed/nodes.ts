@@ -1,0 +1,114 @@
+/** How many nodes the quadrature has: as many as asked for, or by default as many as make a difference. */
+import { refuseUsage } from "../base/options.ts";
+import { grouped } from "../base/wording.ts";
+import { gaussHermite, MOST_NODES, type Rule, stretchedRule } from "../numerics/quadrature-rules.ts";
+import type { Integrand } from "./integrand.ts";
+import type { Integrator } from "./laplace.ts";
+import type { Mode } from "./mode.ts";
+import { Quadrature } from "./quadrature.ts";
+import { SplitQuadrature } from "./split-quadrature.ts";
+
+/** Nodes in all, and nodes times groups, which is what is held in memory. */
+const [MOST_POINTS, MOST_TERMS] = [20_000, 1e8];
+/** The default stops short of those. */
+const DEFAULT_POINTS = 4_000;
+/** From this many nodes an effect, the default takes the integrand to have long tails. */
+const STRETCHED_FROM = 30;
+const FOR_ONE_EFFECT = [5, 9, 13, 21, 41, 71, 121, 201, 401, 801];
+const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
+
+type Sums = Quadrature | SplitQuadrature;
+
+export interface Integration {
+  /** Of the effect that has the most. */
+  nodes: number;
+  /** How much the log-likelihood changed when the last were added. */
+  change: number;
+}
+
+const defaultRule = (nodes: number): Rule => (nodes >= STRETCHED_FROM ? stretchedRule(nodes) : gaussHermite(nodes));
+
+/** Adds nodes until two rules agree. It gives the last sums, and the change on reaching each rung. */
+function climb(
+  ladder: readonly number[],
+  sumsAt: (nodes: number) => Sums,
+  tolerance: number,
+): { sums: Sums; changes: number[] } {
+  let sums = sumsAt(ladder[0]);
+  const changes = [Infinity];
+  while (changes.length < ladder.length && changes[changes.length - 1] > tolerance) {
+    const { logSums } = sums;
+    sums = sumsAt(ladder[changes.length]);
+    changes.push(sums.logSums.reduce((sum, x, g) => sum + Math.abs(x - logSums[g]), 0));
+  }
+  return { sums, changes };
+}
+
+/** The nodes are chosen at every θ, since a profile's limit can need more of them than the estimate. */
+export class AdaptiveRule implements Integrator {
+  private readonly width: number;
+  private readonly mostPoints: number;
+  /** An error e in the log-likelihood moves an estimate by about e / √groups standard errors. */
+  private readonly tolerance: number;
+  private last: (Integration & { mode: Mode; sums: Sums }) | undefined;
+
+  constructor(
+    private readonly integrand: Integrand,
+    private readonly asked: number | undefined,
+    /** For a density with a corner. */
+    private readonly isSplit: boolean,
+  ) {
+    const { size, components } = integrand.grouping;
+    this.width = size / components;
+    this.mostPoints = Math.min(asked ? MOST_POINTS : DEFAULT_POINTS, MOST_TERMS / components);
+    this.tolerance = (this.width > 1 ? 1e-6 : 1e-7) * Math.sqrt(components);
+    const most = Math.min(MOST_NODES, Math.floor(this.mostPoints ** (1 / this.width) + 1e-9));
+    if (asked && asked > most) refuseUsage(`\`nodes\` can be at most ${most} for this model, not ${grouped(asked)}`);
+  }
+
+  at(mode: Mode): Integration & { sums: Sums } {
+    if (this.last?.mode !== mode) this.last = { mode, ...this.choose(mode) };
+    return this.last;
+  }
+
+  private choose(mode: Mode): Integration & { sums: Sums } {
+    const { integrand, asked, width, isSplit } = this;
+    if (asked)
+      return { nodes: asked, change: 0, sums: new Quadrature(integrand, mode, Array(width).fill(gaussHermite(asked))) };
+    if (width > 1) return this.chooseEach(mode);
+    const ladder = FOR_ONE_EFFECT.filter((nodes) => nodes <= this.mostPoints && (!isSplit || nodes >= STRETCHED_FROM));
+    const sumsAt = (nodes: number): Sums =>
+      isSplit
+        ? new SplitQuadrature(integrand, mode, defaultRule(nodes))
+        : new Quadrature(integrand, mode, [defaultRule(nodes)]);
+    const { sums, changes } = climb(ladder, sumsAt, this.tolerance);
+    return { sums, nodes: ladder[changes.length - 1], change: changes[changes.length - 1] };
+  }
+
+  /** Each effect gets its own count, found with few nodes for the others. One that hardly varies then costs little. */
+  private chooseEach(mode: Mode): Integration & { sums: Sums } {
+    const { integrand, width } = this;
+    const sumsAt = (counts: readonly number[]): Sums => new Quadrature(integrand, mode, counts.map(defaultRule));
+    const few: number[] = Array(width).fill(width > 4 ? 1 : width > 2 ? 2 : 3);
+    const changes = few.map(
+      (_, k) => climb(FOR_SEVERAL, (nodes) => sumsAt(few.with(k, nodes)), this.tolerance).changes,
+    );
+    const counts = (): number[] => changes.map(({ length }) => FOR_SEVERAL[length - 1]);
+    const lastChanges = (): number[] => changes.map((list) => list[list.length - 1]);
+    let lost = 0;
+    while (counts().reduce((product, nodes) => product * nodes) > this.mostPoints) {
+      const losses = lastChanges();
+      lost = Math.max(lost, changes[losses.indexOf(Math.min(...losses))].pop() as number);
+    }
+    const unsettled = changes.flatMap((list) => (list.length === FOR_SEVERAL.length ? list.slice(-1) : []));
+    return { sums: sumsAt(counts()), nodes: Math.max(...counts()), change: Math.max(lost, ...unsettled) };
+  }
+
+  /** Whether one effect takes nearly all the nodes there are. */
+  isPoor(mode: Mode | undefined): boolean {
+    return !mode || this.at(mode).nodes >= FOR_ONE_EFFECT[FOR_ONE_EFFECT.length - 2];
+  }
+
+  readonly jet: Integrator["jet"] = (mode, order) => this.at(mode).sums.jet(order);
+  readonly scores: Integrator["scores"] = (mode) => this.at(mode).sums.scores();
+}

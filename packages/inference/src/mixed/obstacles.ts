@@ -1,0 +1,111 @@
+/**
+ * Three forms of model can leave the integral too rough to climb. A search from many starts would take minutes to find
+ * that out, so a model of such a form gets one trial ascent first, and is refused with the cause if that fails.
+ */
+import { type Expr, type Jet, Point, variablesOf } from "@thetahat/autodiff";
+import { isBuiltIn } from "../model/effects/standard-form.ts";
+import { kinksIn, withoutHuber } from "../model/kinks.ts";
+import type { RandomEffect } from "../model/model.ts";
+import { maximise } from "../optimise/maximise.ts";
+import type { Iterate, Objective, Target } from "../optimise/objective.ts";
+import type { Integrand } from "./integrand.ts";
+import type { Mode, ModeFinder } from "./mode.ts";
+import type { AdaptiveRule } from "./nodes.ts";
+
+/** The first effect that moves a corner of the rows' term. */
+function movingCorner({ grouping: { joint } }: Integrand): RandomEffect | undefined {
+  const read = variablesOf(kinksIn(withoutHuber(joint.rowTerm)));
+  const isRead = (score: Expr): boolean => read.includes(score);
+  return joint.links.flatMap(({ scores, stratum }) => stratum.effects[scores.findIndex(isRead)] ?? [])[0];
+}
+
+/** Whether effects of an ordinary size make some row impossible. */
+function meetsEdge(integrand: Integrand, theta: Float64Array): boolean {
+  const { data, size } = integrand.grouping;
+  const point = new Point(data.frame, data.layout, theta);
+  const isPossible = (z: number): boolean =>
+    integrand.values({ point, effects: new Float64Array(size + 1).fill(z, 0, size) }).every(Number.isFinite);
+  return isPossible(0) && !(isPossible(-3) && isPossible(3));
+}
+
+/** Whether the groups' effects coincide, and their density is so narrow that its formula has lost half its digits. */
+function hasCollapsed(integrand: Integrand, { point, effects }: Mode): boolean {
+  const { size, levels } = integrand.grouping;
+  const coincide = levels.some(({ first, labels, stratum: { effects: members } }) =>
+    members.some(
+      (effect, k) =>
+        isCentred(effect) &&
+        labels.every((_, g) => Math.abs(effects[first + g * members.length + k] - effects[first + k]) < 1e-5),
+    ),
+  );
+  if (!coincide) return false;
+  // Over steps this short, a fourth difference is all rounding error.
+  const terms = [1, -4, 6, -4, 1].map((weight, k) =>
+    integrand.values({ point, effects: effects.map((z, i) => (i < size ? z + 1e-7 * k : z)) }).map((h) => weight * h),
+  );
+  return terms[0].some((_, g) => Math.abs(terms.reduce((sum, term) => sum + term[g], 0)) > 1e-8);
+}
+
+/** A user's distribution in which no scale was found narrows within its own formula. */
+const isCentred = ({ applied, scale }: RandomEffect): boolean => !isBuiltIn(applied) && scale.value === 1;
+
+/** A smooth ascent is hardly ever set back, and a rough one at every step. */
+const MOST_SETBACKS = 20;
+
+/** The objective, until too many of the points tried have been no gain; then it has no value anywhere. */
+function impatient(objective: Objective): Objective {
+  let [best, setbacks] = [-Infinity, 0];
+  let nothing: Jet | undefined;
+  const evaluate: Target = (theta, order) => {
+    if (nothing) return nothing;
+    const jet = objective.evaluate(theta, order);
+    if (jet.value > best) best = jet.value;
+    else if (++setbacks > MOST_SETBACKS) nothing = Object.assign(jet, { value: Number.NaN });
+    return jet;
+  };
+  return { ...objective, evaluate };
+}
+
+export function refuseRoughIntegral(
+  modes: ModeFinder,
+  rule: AdaptiveRule | undefined,
+  objective: Objective,
+  start: Float64Array,
+): void {
+  const { integrand } = modes;
+  const { scope, random } = integrand.grouping.joint.model;
+  if (integrand.isGaussian && !random.some(isCentred)) return;
+  const [cornered, centred] = [movingCorner(integrand), random.find(isCentred)];
+  if (!cornered && !centred && !meetsEdge(integrand, start)) return;
+  // Nodes that straddle a corner miss its curvature, so even an ascent that succeeds has the wrong standard errors.
+  const straddles = (mode: Mode | undefined): boolean =>
+    !!(cornered && rule && mode) && rule.at(mode).change > 1e-6 * Math.sqrt(integrand.grouping.components);
+  let roughSteps = 0;
+  let collapsed = false;
+  const stop = ({ theta }: Iterate): boolean => {
+    const mode = modes.at(theta);
+    collapsed = !!(centred && mode) && hasCollapsed(integrand, mode);
+    return collapsed || (straddles(mode) && ++roughSteps > 10);
+  };
+  const trial = maximise(impatient(objective), start, { maxSteps: 60, stop });
+  if (!trial) return;
+  if (centred && collapsed)
+    scope.refuse(
+      centred.place,
+      `the groups differ no more than chance predicts, so the variance of \`${centred.effect.name}\` runs to 0, where the formula of its density loses all its digits`,
+      "drop the effect, or use a built-in distribution, which can reach a variance of 0",
+    );
+  const hasFailed = trial.status !== "converged";
+  if (cornered && (hasFailed || straddles(modes.at(trial.iterate.theta))))
+    scope.refuse(
+      cornered.place,
+      `the likelihood has a corner that moves with \`${cornered.effect.name}\`, which leaves its integral too rough to maximise`,
+      "round it off, with huber(x, k) / k for abs(x), or k * softplus(x / k) for max(x, 0)",
+    );
+  if (hasFailed && meetsEdge(integrand, trial.theta))
+    scope.refuse(
+      random[0].place,
+      "the random effects can take a distribution's argument out of its range, and the fit runs into that edge",
+      "add them on a scale that has no edge, as in poisson(exp(a + u[g])) or bernoulli(invlogit(a + u[g]))",
+    );
+}

@@ -1,0 +1,121 @@
+/** Restricted maximum likelihood: the coefficients that enter the mean linearly are integrated out, under a flat prior. */
+import {
+  allNodes,
+  derivative,
+  divOp,
+  type Expr,
+  expOp,
+  hasParameter,
+  invlogitOp,
+  isAggregate,
+  isZero,
+  Jet,
+  LOG_ROOT_TWO_PI,
+  mulOp,
+  pnormOp,
+  stabilise,
+  substitute,
+  variablesOf,
+} from "@thetahat/autodiff";
+import { refuseUsage } from "../base/options.ts";
+import { named } from "../base/wording.ts";
+import type { Dataset } from "../model/dataset.ts";
+import type { Model } from "../model/model.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { parametersIn } from "../model/structure.ts";
+import type { Maximum } from "../optimise/diagnose/maximum.ts";
+import type { Target } from "../optimise/objective.ts";
+import { laplace, peakJet } from "./laplace.ts";
+import type { ModeFinder } from "./mode.ts";
+
+/** The argument under a link function, and under an exposure that multiplies it. */
+function underLink(mean: Expr): Expr {
+  const varying = mean.args.filter(hasParameter);
+  const isScaled = (mean.op === mulOp || mean.op === divOp) && varying.length === 1;
+  if (isScaled && varying[0].op === expOp) return underLink(varying[0]);
+  return mean.op === expOp || mean.op === invlogitOp || mean.op === pnormOp ? mean.args[0] : mean;
+}
+
+/** The parameters that the means are jointly linear in, through a link if there is one, and that stand nowhere else. */
+export function linearCoefficients({ terms, random, parameters }: Model): Parameter[] {
+  const values = new Map(random.map(({ effect, value }) => [effect, value]));
+  const means: Expr[] = [];
+  const elsewhere = random.flatMap(({ scale, standardDensity }) => [scale, standardDensity ?? scale]);
+  for (const { kind, observation, value, perRow } of terms) {
+    if (kind === "prior") continue;
+    if (!observation || !perRow) {
+      elsewhere.push(value);
+      continue;
+    }
+    const { distribution, args } = observation.applied;
+    const at = Math.max(
+      0,
+      distribution.slots.findIndex(({ name }) => name === distribution.singlePeak?.slot || name === "loc"),
+    );
+    means.push(underLink(stabilise(substitute([args[at]], values)[0])));
+    elsewhere.push(...args.filter((_, i) => i !== at));
+  }
+  const excluded = new Set([...elsewhere, ...allNodes(means).filter(isAggregate)].flatMap(parametersIn));
+  const scores = random.map(({ standardised }) => standardised);
+  const linear: Parameter[] = [];
+  for (const parameter of parameters.filter((candidate) => !excluded.has(candidate))) {
+    const inputs = variablesOf(means).filter((node) => referenceOf(node)?.parameter === parameter);
+    const slopes = inputs
+      .flatMap((input) => means.map((mean) => derivative(mean, input)))
+      .filter((slope) => !isZero(slope));
+    // What multiplies an effect is a loading, and so part of the variance.
+    const isTied = variablesOf(slopes).some(
+      (node) => scores.includes(node) || [parameter, ...linear].includes(referenceOf(node)?.parameter as Parameter),
+    );
+    if (slopes.length && !isTied) linear.push(parameter);
+  }
+  if (!linear.length)
+    refuseUsage("`reml` integrates out the coefficients that enter the mean linearly, and this model has none");
+  const withPriors = terms.flatMap(({ kind, value }) => (kind === "prior" ? parametersIn(value) : []));
+  const bound = linear.filter(
+    (parameter) => withPriors.includes(parameter) || parameter.range.lo > -Infinity || parameter.range.hi < Infinity,
+  );
+  if (bound.length) {
+    refuseUsage(
+      `\`reml\` gives each coefficient of the mean a flat prior over all numbers, so ${named(bound.map(({ name }) => name))} can have no range or prior`,
+    );
+  }
+  return linear;
+}
+
+/** The integral over a coefficient that the data leave free is infinite. */
+export function refuseUndetermined({ model, layout }: Dataset, { flats, held, boundaries }: Maximum): void {
+  const linear = linearCoefficients(model);
+  const isFlat = (position: number): boolean =>
+    flats.length > 0 && held[position] === 1 && boundaries.every((boundary) => boundary.position !== position);
+  const free = layout.coordinates.filter(({ parameter, position }) => linear.includes(parameter) && isFlat(position));
+  if (!free.length) return;
+  refuseUsage(
+    `\`reml\` integrates out the coefficients of the mean, and the data cannot determine ${named(free.map(({ name }) => name))}`,
+    "drop a coefficient, or give a factor a `base` level; the fit without `reml` says more",
+  );
+}
+
+/**
+ * The restricted log-likelihood of the other parameters, plus how far the joint density's peak falls when the
+ * coefficients are held at their values in θ. That fall is 0 at the best coefficients, and its curvature gives their
+ * covariance. `whole` finds the mode of the effects and coefficients together, and `given` that of the effects alone.
+ */
+export function restrictedLikelihood(whole: ModeFinder, given: ModeFinder): Target {
+  const flat = whole.integrand.grouping.size - given.integrand.grouping.size;
+  return (theta, order) => {
+    const jet = new Jet(whole.integrand.grouping.data.layout, order);
+    const [joint, held] = [whole.at(theta), given.at(theta)];
+    jet.value = joint && held ? flat * LOG_ROOT_TWO_PI : Number.NaN;
+    if (!joint || !held) return jet;
+    for (const [part, sign] of [
+      [laplace(whole.integrand).jet(joint, order), 1],
+      [peakJet(whole.integrand, joint, order), -1],
+      [peakJet(given.integrand, held, order), 1],
+    ] as const) {
+      jet.value += sign * part.value;
+      if (order > 0) jet.addSlope(part, sign);
+    }
+    return jet;
+  };
+}

@@ -1,0 +1,80 @@
+/** The sandwich's independent units, which are the groups, or clusters of them. */
+import type { SymmetricMatrix } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { named } from "../base/wording.ts";
+import type { Clusters } from "../likelihood/covariance/clusters.ts";
+import { outerProducts } from "../likelihood/covariance/score-products.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { Integrand } from "./integrand.ts";
+
+/** `scores` has, for each parameter, each component's derivative.  */
+function groupScoreProducts(
+  { grouping, sheets }: Integrand,
+  scores: readonly Float64Array[],
+  clusters?: Clusters,
+): SymmetricMatrix {
+  const { data, components, joint } = grouping;
+  const { model, columns, frame } = data;
+  const factors = named(joint.strata.map(({ factor }) => factor?.name ?? ""));
+  const { rowComponents } = sheets[0];
+  const refuse = (reason: string, hint: string, row?: number): never => {
+    throw new InputError({
+      code: row === undefined ? "usage" : "data",
+      reason,
+      hint,
+      cell: row === undefined ? undefined : columns.cell(row, clusters?.column),
+    });
+  };
+  if (model.terms.some(({ kind, perRow }) => kind === "likelihood" && !perRow))
+    refuse(
+      "a robust covariance compares independent groups, and a term that is counted once belongs to none",
+      "use the observed covariance",
+    );
+  const unitOf = new Int32Array(components).map((_, c) => (clusters ? -1 : c));
+  const weights = frame.column(model.rowWeight);
+  for (let row = 0; row < frame.rows; row++) {
+    const component = rowComponents[row];
+    if (!(weights[row] > 0)) continue;
+    if (component === components)
+      refuse(
+        `a robust covariance compares the groups of ${factors}, and this row is in none`,
+        "use the observed covariance",
+        row,
+      );
+    if (!clusters) continue;
+    if (unitOf[component] >= 0 && unitOf[component] !== clusters.ofRow[row]) {
+      refuse(
+        `the clusters of \`${clusters.column}\` cut across the groups of ${factors}: this row's random effects tie it to a row of another cluster`,
+        "cluster by a column that holds whole groups",
+        row,
+      );
+    }
+    unitOf[component] = clusters.ofRow[row];
+  }
+  const count = unitOf.reduce((most, unit) => Math.max(most, unit + 1), 0);
+  const vectors = new Float64Array(count * scores.length);
+  scores.forEach((slopes, i) => {
+    for (let c = 0; c < components; c++) if (unitOf[c] >= 0) vectors[unitOf[c] * scores.length + i] += slopes[c];
+  });
+  // A parameter on a bound may have no derivative, and is held.
+  return outerProducts(
+    vectors.map((x) => (Number.isFinite(x) ? x : 0)),
+    scores.length,
+  );
+}
+
+/** The sets of rows that no effect ties to another set. `scoresAt` gives their derivatives, parameter by parameter. */
+export function groupUnits(
+  integrand: Integrand,
+  scoresAt: (theta: Float64Array) => Float64Array[],
+): Likelihood["units"] {
+  const { components, data } = integrand.grouping;
+  const dependence = data.model.dependence?.why;
+  if (components < 2) return { why: "the `random` effects tie all the rows together" };
+  return {
+    kind: "group",
+    count: components,
+    dependence,
+    scoreProducts: (theta, clusters) => groupScoreProducts(integrand, scoresAt(theta), clusters),
+  };
+}

@@ -1,0 +1,102 @@
+/** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
+import { Point } from "@thetahat/autodiff";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { withoutEffects } from "../model/effects/statement.ts";
+import type { RandomEffect } from "../model/model.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { sampleRows } from "../model/row-sample.ts";
+import { parametersIn } from "../model/structure.ts";
+import { maximise } from "../optimise/maximise.ts";
+import { afterStep, type Objective } from "../optimise/objective.ts";
+import type { Levels } from "./grouping.ts";
+import type { Integrand } from "./integrand.ts";
+
+/** The mean information that a group's rows give about its score, and what moments say its variance should be. */
+function scatterOf(
+  integrand: Integrand,
+  theta: Float64Array,
+  effect: RandomEffect,
+): { information: number; variance: number } {
+  const { data, size, levels, pattern } = integrand.grouping;
+  const { stratum, first, labels } = levels.find((own) => own.stratum.effects.includes(effect)) as Levels;
+  const totals = {
+    components: new Float64Array(size + 1),
+    scores: new Float64Array(size + 1),
+    pairs: new Float64Array(pattern.entries + 1),
+  };
+  const [rows] = integrand.sheets;
+  rows.addSums(
+    rows.plan.sums("newton"),
+    { point: new Point(data.frame, data.layout, theta), effects: new Float64Array(size + 1) },
+    totals,
+  );
+  let [information, excess, squares] = [0, 0, 0];
+  for (let level = 0; level < labels.length; level++) {
+    const i = first + level * stratum.effects.length + stratum.effects.indexOf(effect);
+    const own = Math.abs(totals.pairs[pattern.entry(i, i)]);
+    information += own;
+    excess += totals.scores[i] ** 2 - own;
+    squares += own * own;
+  }
+  return { information: information / labels.length, variance: excess / squares };
+}
+
+/** The fit without effects is only near the one with them, so more rows than this would not improve it. */
+const ENOUGH_ROWS = 12_000;
+/** How the starts after the first vary the scales. */
+const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
+
+/** `plain` is the likelihood of the same model, whose start has not looked at the groups. */
+export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: number) => Float64Array {
+  const { model, layout, frame } = plain.data;
+
+  const rows =
+    frame.rows < 2 * ENOUGH_ROWS || layout.size > 50 ? frame : frame.sample(sampleRows(frame.rows, ENOUGH_ROWS));
+  const objective: Objective = {
+    ...plain.objective,
+    evaluate: plain.target(withoutEffects(model.objective), rows),
+  };
+  const inRows = parametersIn(withoutEffects(model.logLik));
+  const flags = (test: (parameter: Parameter) => boolean): Uint8Array => {
+    const set = new Uint8Array(layout.size);
+    for (const { parameter, position } of layout.coordinates) set[position] = +test(parameter);
+    return set;
+  };
+  const held = flags((parameter) => !inRows.includes(parameter));
+  const free = new Set(
+    model.parameters.filter(({ range }) => range.hi === Infinity).filter((parameter) => !inRows.includes(parameter)),
+  );
+  const scales = model.random.flatMap((effect) => {
+    const parameter = parametersIn(effect.scale).find((candidate) => free.delete(candidate));
+    return parameter ? [{ effect, parameter, step: Float64Array.from(flags((other) => other === parameter)) }] : [];
+  });
+
+  const startAt = (attempt: number): Float64Array => {
+    let theta = plain.search.start(attempt);
+    for (const { parameter, position } of attempt ? [] : layout.coordinates)
+      if (held[position] && !parameter.start && parameter.range.lo === -1 && parameter.range.hi === 1)
+        theta[position] = 0;
+    const fitted =
+      attempt < 2 * VARIATIONS.length
+        ? maximise(objective, theta, { held, projected: plain.search.projected, tolerance: 0.1, maxSteps: 30 })
+        : undefined;
+    if (fitted?.status === "converged" && !fitted.newton?.damped) theta = fitted.theta;
+    for (const { effect, parameter, step } of scales) {
+      if (parameter.start && attempt === 0) continue;
+      const { information, variance } = scatterOf(integrand, theta, effect);
+      // Information is proportional to the scale's square, which gives the scale's power of the parameter.
+      const power = referenceOf(effect.scale)
+        ? 1
+        : Math.log(scatterOf(integrand, afterStep(objective, theta, step), effect).information / information) / 2;
+      const wanted = Math.sqrt(Math.max(variance, 0.3 / information)) * VARIATIONS[attempt % VARIATIONS.length];
+      if (Math.abs(power) > 0.01 && Number.isFinite(Math.log(wanted)))
+        theta = afterStep(objective, theta, step, Math.log(wanted) / power);
+    }
+    return theta;
+  };
+  const known: Float64Array[] = [];
+  return (attempt) => {
+    known[attempt] ??= startAt(attempt);
+    return known[attempt].slice();
+  };
+}

@@ -1,0 +1,37 @@
+import { type Expr, Frame, type RunControl } from "@thetahat/autodiff";
+import type { Columns } from "../table/columns.ts";
+import type { TextColumn } from "../table/table.ts";
+import { sourceOf } from "./data-variables.ts";
+import type { Model } from "./model.ts";
+import { ParameterLayout } from "./parameter-layout.ts";
+
+/** A model's view of one table: values for its data variables, and a place in θ for each of its parameters. */
+export class Dataset {
+  readonly frame: Frame;
+  private readonly factors = new Map<Expr, TextColumn>();
+  private ownLayout: ParameterLayout | undefined;
+
+  constructor(
+    readonly model: Model,
+    readonly columns: Columns,
+    control: RunControl = {},
+    /** For new rows to predict at: the data that the model was fitted to. */
+    readonly fittedTo?: Dataset,
+  ) {
+    this.frame = new Frame(columns.rows, (variable) => sourceOf(variable).read(this), control);
+  }
+
+  get layout(): ParameterLayout {
+    this.ownLayout ??= new ParameterLayout(this);
+    return this.ownLayout;
+  }
+
+  labels(factor: Expr): TextColumn {
+    let labels = this.factors.get(factor);
+    if (!labels) {
+      labels = sourceOf(factor).labels?.(this) as TextColumn;
+      this.factors.set(factor, labels);
+    }
+    return labels;
+  }
+}

@@ -1,0 +1,117 @@
+/** The average of an expression over the distribution of its random effects, as a weighted sum in the graph. */
+import {
+  add,
+  differentiator,
+  type Expr,
+  isAggregate,
+  isZero,
+  leOp,
+  ltOp,
+  mul,
+  pnormOp,
+  postOrder,
+  sqrt,
+  square,
+  substitute,
+  sumOf,
+  variablesOf,
+  ZERO,
+} from "@thetahat/autodiff";
+import type { Call } from "@thetahat/parser";
+import { quantileOf } from "../../distributions/index.ts";
+import { evenNormalRule, gaussHermite, type Rule } from "../../numerics/quadrature-rules.ts";
+import type { RandomEffect } from "../model.ts";
+import { referenceOf } from "../parameter.ts";
+import type { Scope } from "../scope.ts";
+import { effectOf, effectsIn } from "./statement.ts";
+
+const MOST_DIMENSIONS = 4;
+const ruleFor = (dimensions: number): Rule =>
+  dimensions === 1 ? evenNormalRule() : gaussHermite([25, 11, 7][dimensions - 2]);
+
+const replaced = (expr: Expr, from: Expr, to: Expr): Expr => substitute([expr], new Map([[from, to]]))[0];
+
+/** The effects that an expression reads by a column, with those that they depend on, parents first. */
+function effectsBehind(expr: Expr): RandomEffect[] {
+  const read = effectsIn([expr]).filter((node) => !referenceOf(node)?.level);
+  return [...new Set(read.map(effectOf).flatMap((effect) => [...effect.parents, effect]))];
+}
+
+/** If normal scores enter through one linear combination, the same average with a single score in it. */
+function collapsed(expr: Expr, scores: readonly Expr[]): Expr | undefined {
+  const reads = (node: Expr): boolean => variablesOf([node]).some((used) => scores.includes(used));
+  const slopes = scores.map(differentiator);
+  const isLinear = (node: Expr): boolean => reads(node) && !slopes.some((d) => reads(d(node)));
+  const [sum, ...others] = postOrder([expr], isLinear).filter(isLinear);
+  if (!sum || others.length) return undefined;
+  const [centre] = substitute([sum], new Map(scores.map((score) => [score, ZERO])));
+  const loadings = slopes.map((d) => d(sum)).filter((loading) => !isZero(loading));
+  if (sum === expr) return centre;
+  const sd = loadings.length === 1 ? loadings[0] : sqrt(sumOf(loadings.map(square)));
+  return replaced(expr, sum, add(centre, mul(sd, scores[0])));
+}
+
+/** `undefined` if the effects are too many. An effect at a named level is left as it is. */
+export function averagedOverEffects(expr: Expr): Expr | undefined {
+  const effects = effectsBehind(expr);
+  const over = (body: Expr, variable: Expr, { points, logWeights }: Rule, at: (x: number) => Expr): Expr =>
+    sumOf(Array.from(points, (x, k) => mul(Math.exp(logWeights[k] - (x * x) / 2), replaced(body, variable, at(x)))));
+  if (effects.some(({ standardDensity }) => standardDensity)) {
+    if (effects.length > MOST_DIMENSIONS) return undefined;
+    const rule = effects.length === 1 ? evenNormalRule(8) : ruleFor(effects.length);
+    // A probability within rounding of 1 would give an end of the support.
+    const share = (x: number): number => Math.min(pnormOp.evaluate(x), 1 - 1e-15);
+    return effects.reduceRight(
+      (body, { effect, applied }) => over(body, effect, rule, (x) => quantileOf(applied, share(x))),
+      expr,
+    );
+  }
+  const [inScores] = substitute([expr], new Map(effects.map(({ effect, value }) => [effect, value])));
+  const all = effects.map(({ standardised }) => standardised);
+  const body = collapsed(inScores, all) ?? inScores;
+  const scores = variablesOf([body]).filter((node) => all.includes(node));
+  if (scores.length > MOST_DIMENSIONS) return undefined;
+  return scores.reduce((inner, score) => over(inner, score, ruleFor(scores.length), (x) => mul(x, 1)), body);
+}
+
+/** marginal(e) */
+export function marginalForm(node: Call, scope: Scope): Expr {
+  scope.checkArity(node, { parameters: ["x"] });
+  const body = scope.number(node.args[0]);
+  const read = effectsIn([body]).filter((used) => !referenceOf(used)?.level);
+  if (!read.length)
+    scope.refuse(
+      node,
+      "`marginal` averages over random effects, and this has none in it",
+      "write each with its column, as in `u[g]`",
+    );
+  const stray = read.find((used) => used !== effectOf(used)?.effect);
+  if (stray)
+    scope.refuse(
+      node,
+      `\`marginal\` cannot average over \`${stray.name}\` here`,
+      "it takes each effect by its own column, outside `random` statements",
+    );
+  const formulas = new Set(scope.uses.map(({ result }) => result));
+  for (const part of postOrder([body], (below) => formulas.has(below) || isAggregate(below))) {
+    if (isAggregate(part) && effectsBehind(part).length)
+      scope.refuse(
+        node,
+        "`marginal` cannot hold `mean` or `sum` of a random effect",
+        "put it inside: mean(marginal(...))",
+      );
+    if ((part.op === ltOp || part.op === leOp) && effectsBehind(part).length)
+      scope.refuse(
+        node,
+        "`marginal` needs a smooth function of the effects, and this compares one",
+        "for a share of the groups, use pnorm or cdf",
+      );
+  }
+  return (
+    averagedOverEffects(body) ??
+    scope.refuse(
+      node,
+      `\`marginal\` can average over ${MOST_DIMENSIONS} effects, or any number of normal ones in one sum`,
+    )
+  );
+}

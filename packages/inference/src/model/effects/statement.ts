@@ -1,0 +1,173 @@
+/** `random` statements, as effects that are each a function of independent scores. */
+import {
+  type Expr,
+  inputsOf,
+  isZero,
+  mul,
+  PARAMETER,
+  perExpression,
+  ROW,
+  reals,
+  substitute,
+  sumOf,
+  variable,
+  variablesOf,
+  variesByRow,
+  ZERO,
+} from "@thetahat/autodiff";
+import type { Random } from "@thetahat/parser";
+import { named } from "../../base/wording.ts";
+import {
+  type Applied,
+  builtInDistribution,
+  type Distribution,
+  isDiscrete,
+  logDensity,
+} from "../../distributions/index.ts";
+import { missingIn } from "../missing.ts";
+import type { RandomEffect } from "../model.ts";
+import { type Parameter, referenceOf } from "../parameter.ts";
+import type { Scope } from "../scope.ts";
+import { conditionals, readCorrelated } from "./correlated.ts";
+import { standardForm } from "./standard-form.ts";
+
+/** The variables in these expressions that stand for random effects. */
+export const effectsIn = (exprs: readonly Expr[]): Expr[] =>
+  variablesOf(exprs).filter((node) => referenceOf(node)?.parameter.random);
+
+const laws = new WeakMap<Parameter, RandomEffect>();
+
+/** The effect that a variable stands for, at any level or by any column. It is unknown until its statement is read. */
+export const effectOf = (node: Expr): RandomEffect =>
+  laws.get(referenceOf(node)?.parameter as Parameter) as RandomEffect;
+
+/** Makes the effects known by name, before any expression is read. */
+export function declareEffects({ effects }: Random, scope: Scope): void {
+  for (const { name, by } of effects) {
+    const place = scope.placeOf(name);
+    scope.names.add(
+      { name: name.name, place, range: reals, factor: scope.factor(by), random: true, declared: true },
+      scope,
+    );
+  }
+}
+
+const normal = (args: readonly Expr[]): Applied => ({
+  distribution: builtInDistribution("normal") as Distribution,
+  args,
+});
+
+function readStatement(node: Random, scope: Scope): RandomEffect[] {
+  const { distribution: call } = node;
+  const place = scope.placeOf(node);
+  const members = node.effects.map(({ name }) => {
+    const parameter = scope.names.parameters.get(name.name) as Parameter;
+    const factor = parameter.factor as Expr;
+    const effect = parameter.gather(factor, scope.data.positions(factor));
+    return {
+      parameter,
+      effect,
+      standardised: variable(name.name, reals, ROW | PARAMETER),
+      place,
+      restrictions: [],
+      parents: [],
+    };
+  });
+  const isBuiltIn = (name: string): boolean => call.callee.name === name && !scope.callables.hasDistribution(name);
+  if (isBuiltIn("correlated")) {
+    const other = members.findIndex(({ parameter }) => parameter.factor !== members[0].parameter.factor);
+    if (other >= 0) scope.refuse(node.effects[other], "correlated effects must be grouped by the same column");
+    const { loadings, restrictions } = readCorrelated(
+      call,
+      members.map(({ parameter }) => parameter.name),
+      scope,
+    );
+    const givens = conditionals(
+      loadings,
+      members.map(({ effect }) => effect),
+    );
+    return members.map((member, i) => ({
+      ...member,
+      restrictions,
+      applied: normal(givens[i]),
+      value: sumOf(loadings[i].map((loading, j) => mul(loading, members[j].standardised))),
+      scale: loadings[i][i],
+    }));
+  }
+  // An sd of 0 is no distribution to observe, but it is the null hypothesis of an effect.
+  const isNull = isBuiltIn("normal") && call.args.length === 2 && isZero(scope.number(call.args[1]));
+  const applied = isNull ? normal(call.args.map((arg) => scope.number(arg))) : scope.distribution(call);
+  if (isDiscrete(applied)) {
+    scope.refuse(
+      call,
+      `a random effect needs a continuous distribution, and \`${call.callee.name}\` is discrete`,
+      "for classes of rows, use mixture(...)",
+    );
+  }
+  return members.map((member) => {
+    if (!isNull)
+      scope.uses.push({ applied, outcome: member.effect, result: logDensity(applied, member.effect), place });
+    return { ...member, applied, ...standardForm(applied, member.standardised) };
+  });
+}
+
+/** The effects of all the statements, each after those that its distribution uses. */
+export function readEffects(statements: readonly Random[], scope: Scope): RandomEffect[] {
+  const pending = statements.flatMap((statement) => readStatement(statement, scope));
+  const ordered: RandomEffect[] = [];
+  const formulas = ({ applied, value, standardDensity }: RandomEffect): Expr[] => [
+    ...applied.args,
+    value,
+    standardDensity ?? value,
+  ];
+  while (pending.length) {
+    const ready = pending.findIndex((effect) => effectsIn(formulas(effect)).every(effectOf));
+    if (ready < 0) {
+      const names = named(pending.map(({ parameter }) => parameter.name));
+      scope.refuse(
+        pending[0].place,
+        `the distribution of ${names} is given in terms of itself`,
+        "write each effect given those before it, or use correlated(...)",
+      );
+    }
+    const [read] = pending.splice(ready, 1);
+    const used = effectsIn(formulas(read));
+    const stray = used.find((node) => node !== effectOf(node).effect);
+    if (stray)
+      scope.refuse(
+        read.place,
+        `this distribution can use another random effect only as \`${effectOf(stray).effect.name}\`, not as \`${stray.name}\``,
+      );
+    const values = new Map(used.map((node) => [node, effectOf(node).value]));
+    const inScores = (expr: Expr): Expr => substitute([expr], values)[0];
+    const effect: RandomEffect = {
+      ...read,
+      value: inScores(read.value),
+      standardDensity: read.standardDensity && inScores(read.standardDensity),
+      parents: [...new Set(used.map(effectOf).flatMap((parent) => [...parent.parents, parent]))],
+    };
+    effect.parameter.gaps = missingIn(sumOf(formulas(read)));
+    laws.set(effect.parameter, effect);
+    ordered.push(effect);
+  }
+  return ordered;
+}
+
+/** An expression with every score at 0. */
+export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
+  const effects = effectsIn([expr]);
+  const scores = effects
+    .map(effectOf)
+    .flatMap((effect) => [effect, ...effect.parents].map(({ standardised }): [Expr, Expr] => [standardised, ZERO]));
+  const values = substitute(
+    effects.map((node) => effectOf(node).value),
+    new Map(scores),
+  );
+  return substitute([expr], new Map(effects.map((node, i) => [node, values[i]])))[0];
+});
+
+/** The columns, and the parameters picked by a column, that an effect's distribution reads. */
+export const effectInputsOf = ({ value, standardDensity, parents, standardised }: RandomEffect): Expr[] =>
+  inputsOf([value, standardDensity ?? value]).filter(
+    (node) => variesByRow(node) && node !== standardised && !parents.some((parent) => parent.standardised === node),
+  );

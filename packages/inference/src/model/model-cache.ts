@@ -1,0 +1,49 @@
+import { SHARED_ROWS, startThreads } from "@thetahat/autodiff";
+import { parse, type Model as Tree } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
+import type { Watch } from "../base/watch.ts";
+import { Columns } from "../table/columns.ts";
+import { type Data, toTable } from "../table/table.ts";
+import { Dataset } from "./dataset.ts";
+import type { Model } from "./model.ts";
+import type { ModelOptions } from "./options.ts";
+import { readModel } from "./read-model.ts";
+
+const MOST_READINGS = 8;
+
+/** A model's text, with its readings so far. A reading, and every kernel built from it, serves any table that suits it. */
+export class ModelCache {
+  readonly tree: Tree;
+  private readonly readings: { model: Model; set: string; options: ModelOptions }[] = [];
+
+  constructor(readonly source: string) {
+    if (typeof source !== "string") refuseUsage("the model must be text");
+    this.tree = parse(source);
+  }
+
+  bind(data: Data | undefined, options: ModelOptions, watch: Watch): Dataset {
+    const columns = new Columns(toTable(data));
+    // A thread takes about as long to start as a model takes to read.
+    if (columns.rows >= SHARED_ROWS) startThreads(watch.threads);
+    return new Dataset(this.modelFor(columns, options), columns, watch);
+  }
+
+  private modelFor(columns: Columns, options: ModelOptions): Model {
+    const constants = Object.entries(options.set ?? {});
+    const set = constants.join("\0");
+    const { distributions, functions, files } = options;
+    const known = this.readings.find(
+      (reading) =>
+        reading.set === set &&
+        reading.options.distributions === distributions &&
+        reading.options.functions === functions &&
+        reading.options.files === files &&
+        reading.model.scope.data.suits(columns),
+    );
+    if (known) return known.model;
+    const extensions = { distributions, functions, files };
+    const model = readModel({ source: this.source, tree: this.tree, extensions }, columns, new Map(constants));
+    if (this.readings.unshift({ model, set, options: extensions }) > MOST_READINGS) this.readings.pop();
+    return model;
+  }
+}

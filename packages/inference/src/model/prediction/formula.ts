@@ -1,0 +1,44 @@
+import { reals } from "@thetahat/autodiff";
+import { parseExpression } from "@thetahat/parser";
+import { refuseUsage } from "../../base/options.ts";
+import { meanOf } from "../../distributions/index.ts";
+import { Columns } from "../../table/columns.ts";
+import type { Table } from "../../table/table.ts";
+import type { Dataset } from "../dataset.ts";
+import type { Formula } from "./restate.ts";
+
+/** The columns that a further expression may name: the fitted ones, and any others of the new rows. */
+function withColumnsOf(table: Table, fitted: Columns): Columns {
+  return new Columns({
+    names: [...new Set([...fitted.names, ...table.names])],
+    rows: fitted.rows,
+    column: (name) => (fitted.has(name) ? fitted.raw(name) : table.column(name)),
+    lineOf: () => undefined,
+  });
+}
+
+/** Any expression of a fitted model's names, which may differ by row. */
+export function formulaFor(text: string, { model, columns }: Dataset, newRows?: Table): Formula {
+  if (typeof text !== "string") refuseUsage("a target must be text, such as `invlogit(a + b * x)`");
+  const report = model.reports.find(({ name }) => name === text);
+  if (report) return { ...report, uses: model.scope.uses };
+  const scope = model.scope.extend(text, newRows ? withColumnsOf(newRows, columns) : columns);
+  const node = parseExpression(text);
+  const value = scope.number(node);
+  return { name: text, value, range: reals, place: scope.placeOf(node), uses: [...model.scope.uses, ...scope.uses] };
+}
+
+/** The mean of the distribution of a model's one response, before any censoring or truncation. */
+export function responseMean({ model }: Dataset): Formula {
+  const [term, other] = model.terms.filter(({ kind }) => kind === "likelihood");
+  if (!term?.observation || other || term.observation.truncation) {
+    const why = term?.observation?.truncation
+      ? "its response is truncated"
+      : "it has no single `~` statement for its data";
+    refuseUsage(`name what to predict: the model has no one mean, since ${why}`, "give an expression, such as `mu`");
+  }
+  const { place, observation } = term;
+  const value = meanOf(observation.applied);
+  const uses = [...model.scope.uses, { applied: observation.applied, result: value, place }];
+  return { name: "mean", value, range: reals, place, uses };
+}

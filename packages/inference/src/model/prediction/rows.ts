@@ -1,0 +1,207 @@
+/** The rows to predict at, fitted or new, and the fit's parameters as those rows see them. */
+import {
+  constant,
+  type Expr,
+  Frame,
+  GAPS,
+  hasParameter,
+  inputsOf,
+  isAggregate,
+  isVariable,
+  isZero,
+  newColumn,
+  type ParameterValues,
+  Point,
+  perExpression,
+  variesByRow,
+} from "@thetahat/autodiff";
+import { InputError, nearestName } from "@thetahat/parser";
+import { Columns } from "../../table/columns.ts";
+import { absentLevel, findLevel } from "../../table/labels.ts";
+import type { Table, TextColumn } from "../../table/table.ts";
+import { dataVariable, sourceOf } from "../data-variables.ts";
+import { Dataset } from "../dataset.ts";
+import { missingIn } from "../missing.ts";
+import { type Reference, referenceOf } from "../parameter.ts";
+import { type Formula, restated } from "./restate.ts";
+import { parameterSpace, type Space } from "./space.ts";
+
+/** Rows that take the values of some aggregates from other rows. */
+export class BorrowingFrame extends Frame {
+  constructor(
+    rows: number,
+    source: (variable: Expr) => Float64Array,
+    private readonly lender: Frame,
+    private readonly borrows: (input: Expr) => boolean,
+  ) {
+    super(rows, source, lender.control);
+  }
+
+  override scalar(expr: Expr): number {
+    return this.borrows(expr) ? this.lender.scalar(expr) : super.scalar(expr);
+  }
+}
+
+class NewData extends Dataset {
+  override readonly frame: Frame;
+
+  constructor(table: Table, fitted: Dataset) {
+    const column = (name: string): ReturnType<Table["column"]> => {
+      if (table.names.includes(name)) return table.column(name);
+      const near = nearestName(name, table.names);
+      throw new InputError({
+        code: "data",
+        reason: `the prediction needs the column \`${name}\`, which the new rows do not have`,
+        hint: near ? `did you mean \`${name}\` where they have \`${near}\`?` : "add it to the new data or the grid",
+      });
+    };
+    const { names, rows } = table;
+    super(fitted.model, new Columns({ names, rows, column, lineOf: (row) => table.lineOf(row) }), {}, fitted);
+    // A summary such as mean(x) is part of the fitted model, so it keeps its value whatever the new rows hold.
+    this.frame = new BorrowingFrame(rows, (variable) => sourceOf(variable).read(this), fitted.frame, isAggregate);
+  }
+}
+
+/** A column that was complete when the model was read may have gaps in new rows. */
+const withGaps = perExpression((variable) => {
+  const source = sourceOf(variable);
+  const { labels, plain, columns } = source;
+  if (!labels || plain || variable.level & GAPS) return dataVariable(variable.name, variable.level | GAPS, source);
+  const gapped = (data: Dataset): TextColumn => {
+    const own = labels(data);
+    const holed = columns.filter((name) => data.columns.hasGaps(name)).map((name) => data.columns.labels(name).codes);
+    if (!holed.length) return own;
+    const codes = newColumn(own.codes.length);
+    own.codes.forEach((code, row) => {
+      codes[row] = holed.some((other) => Number.isNaN(other[row])) ? Number.NaN : code;
+    });
+    return { ...own, codes };
+  };
+  const factor: Expr = dataVariable(variable.name, variable.level | GAPS, {
+    columns,
+    labels: gapped,
+    read: (data) => data.labels(factor).codes,
+  });
+  return factor;
+});
+
+export class PredictionRows {
+  readonly data: Dataset;
+  readonly frame: Frame;
+  private readonly levels = new Map<Expr, (string | undefined)[]>();
+  private readonly tables = new Map<Expr, Int32Array>();
+
+  constructor(
+    readonly fitted: Dataset,
+    table?: Table,
+    readonly space: Space = parameterSpace(fitted),
+  ) {
+    this.data = table ? new NewData(table, fitted) : fitted;
+    this.frame = this.data.frame;
+  }
+
+  /** What stands for one of the model's row variables in these rows, if not itself. */
+  readonly adapt = (node: Expr): Expr | undefined => {
+    if (this.data === this.fitted || !isVariable(node) || !variesByRow(node)) return undefined;
+    if (!hasParameter(node)) return withGaps(node);
+    const { parameter, factor } = referenceOf(node) as Required<Reference>;
+    return parameter.gather(withGaps(factor), this.fitted.model.scope.data.positions(withGaps(factor)));
+  };
+
+  /** For a gathered parameter, the fit's own label for each level of these rows, if it has that level. */
+  fittedLabels(gathered: Expr): (string | undefined)[] {
+    let labels = this.levels.get(gathered);
+    if (!labels) {
+      const { parameter, factor } = referenceOf(gathered) as Required<Reference>;
+      const known = [...this.space.levels(parameter).keys()];
+      const exact = new Set(known);
+      labels = this.data
+        .labels(factor)
+        .levels.map((label) => (exact.has(label) ? label : known[findLevel(known, label)]));
+      this.levels.set(gathered, labels);
+    }
+    return labels;
+  }
+
+  /** A gathered parameter's place in θ for each value of its index. */
+  positions(gathered: Expr): Int32Array {
+    let table = this.tables.get(gathered);
+    if (!table) {
+      const { parameter } = referenceOf(gathered) as Reference;
+      table = Int32Array.from([...this.fittedLabels(gathered), undefined], (label) =>
+        label === undefined ? -1 : (this.space.levels(parameter).get(label) ?? -1),
+      );
+      this.tables.set(gathered, table);
+    }
+    return table;
+  }
+
+  /** The entries of any vector like θ that a gathered parameter picks. */
+  picked(gathered: Expr, vector: ArrayLike<number>): Float64Array {
+    return Float64Array.from(this.positions(gathered), (position) => (position < 0 ? 0 : vector[position]));
+  }
+
+  at(theta: Float64Array): ParameterValues & { point: Point } {
+    const vector = this.space.point(theta);
+    const point = new Point(this.fitted.frame, this.space.layout, vector);
+    return {
+      point,
+      scalar: (input) => (hasParameter(input) ? point.scalar(input) : this.frame.scalar(input)),
+      table: (gathered) => this.picked(gathered, vector),
+    };
+  }
+
+  /** A label that the fit never saw has no parameter, and would equal no text that it is compared with. */
+  refuseUnseenLevels(expr: Expr): void {
+    if (this.data === this.fitted) return;
+    for (const input of inputsOf([this.space.restate(expr, this.adapt)]).filter(variesByRow)) {
+      const { parameter, factor = input } = referenceOf(input) ?? {};
+      const { labels, columns } = sourceOf(factor);
+      if (!labels || !(parameter || columns.every((name) => this.fitted.columns.has(name)))) continue;
+      const known = parameter ? [...this.space.levels(parameter).keys()] : this.fitted.labels(factor).levels;
+      const exact = new Set(known);
+      const { codes, levels } = this.data.labels(factor);
+      const unseen = levels.map((label) => !exact.has(label) && findLevel(known, label) < 0);
+      const row = unseen.includes(true) ? codes.findIndex((code) => unseen[code]) : -1;
+      if (row < 0) continue;
+      const subject = `no fitted row of \`${factor.name || columns.join(", ")}\``;
+      const { refusal } = absentLevel(levels[codes[row]], known, subject);
+      const isGroup = this.fitted.model.random.some((effect) => effect.parameter.name === parameter?.name);
+      const hint = isGroup
+        ? "for a new group, average over the effects with marginal(...), or leave them out"
+        : refusal.hint;
+      throw new InputError({ ...refusal, hint, code: "data", cell: this.data.columns.cell(row, columns[0]) });
+    }
+  }
+
+  /** Marks the rows that read a missing cell, or a level that only rows outside the fit hold. */
+  unanswerable(written: Expr): Uint8Array {
+    const expr = this.space.restate(written, this.adapt);
+    const marks = new Uint8Array(this.frame.rows);
+    const missing = missingIn(expr);
+    if (!isZero(missing)) marks.set(this.frame.column(missing));
+    for (const input of inputsOf([expr])) {
+      if (!input.index || !this.fittedLabels(input).includes(undefined)) continue;
+      const [labels, codes] = [this.fittedLabels(input), this.frame.column(input.index)];
+      for (let row = 0; row < marks.length; row++)
+        if (codes[row] < labels.length && labels[codes[row]] === undefined) marks[row] = 1;
+    }
+    return marks;
+  }
+}
+
+/** The formula with one row's values of its inputs: numbers, and for a gathered parameter the code of a level. */
+export function atValues(
+  formula: Formula,
+  inputs: readonly Expr[],
+  values: readonly number[],
+  rows: PredictionRows,
+): Formula {
+  const valueOfInput = (input: Expr, value: number): Expr => {
+    if (!hasParameter(input)) return constant(value);
+    const label = rows.fittedLabels(input)[value];
+    return label === undefined ? constant(Number.NaN) : (referenceOf(input) as Reference).parameter.level(label);
+  };
+  const replacements = new Map(inputs.map((input, i) => [input, valueOfInput(input, values[i])]));
+  return restated(formula, (node) => replacements.get(node));
+}

@@ -1,0 +1,39 @@
+import type { Expr, ParameterSpace } from "@thetahat/autodiff";
+import type { Dataset } from "../dataset.ts";
+import type { Parameter } from "../parameter.ts";
+import { levelsInUse } from "../parameter-layout.ts";
+
+/** A covariance Σ, as Σ Gᵀ and its diagonal. */
+interface CovarianceColumns {
+  times(gradient: Float64Array): Float64Array;
+  varianceAt(position: number): number;
+}
+
+/** The estimated numbers that a prediction is a function of: θ, and after it any groups' effects. */
+export interface Space {
+  layout: ParameterSpace;
+  hasEffects: boolean;
+  /** The place of each fitted level of a parameter. A base level has −1. */
+  levels(parameter: Parameter): ReadonlyMap<string, number>;
+  /** An expression in terms of those numbers. `adapt` applies to any column that this brings in. */
+  restate(expr: Expr, adapt: (node: Expr) => Expr | undefined): Expr;
+  point(theta: Float64Array): Float64Array;
+  /** How they all move with a step in θ from its estimate. */
+  step(direction: Float64Array): Float64Array;
+  covariance(ofTheta: CovarianceColumns): CovarianceColumns;
+}
+
+const same = <T>(x: T): T => x;
+
+export function parameterSpace(data: Dataset): Space {
+  const { layout } = data;
+  const known = new Map<Parameter, Map<string, number>>();
+  const levels = (parameter: Parameter): Map<string, number> => {
+    const positions =
+      known.get(parameter) ??
+      new Map(levelsInUse(data, parameter).map((label) => [label, layout.positionOfLevel(parameter, label) ?? -1]));
+    known.set(parameter, positions);
+    return positions;
+  };
+  return { layout, hasEffects: false, levels, restate: same, point: same, step: same, covariance: same };
+}

@@ -1,0 +1,137 @@
+/** Checks the data against the model, and counts the rows that it keeps and loses. */
+import {
+  and,
+  type Expr,
+  type Frame,
+  GAPS,
+  hasParameter,
+  isMissing,
+  isZero,
+  not,
+  ONE,
+  RowProgram,
+  variablesOf,
+  variesByRow,
+} from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { counted, grouped, listed, named } from "../base/wording.ts";
+import { sourceOf } from "./data-variables.ts";
+import type { Dataset } from "./dataset.ts";
+import type { Check, Model, Term } from "./model.ts";
+import { referenceOf } from "./parameter.ts";
+import { rowsReadByAggregates } from "./terms.ts";
+
+/** The data variables that expressions read, a gathered parameter's factor among them. */
+export function dataReadBy(exprs: readonly Expr[]): Expr[] {
+  const read = variablesOf(exprs).map((node) => referenceOf(node)?.factor ?? node);
+  return [...new Set(read.filter((node) => variesByRow(node) && !hasParameter(node)))];
+}
+
+export const columnsIn = (exprs: readonly Expr[]): string[] => [
+  ...new Set(dataReadBy(exprs).flatMap((node) => sourceOf(node).columns)),
+];
+
+export const valueAt = (frame: Frame, expr: Expr, row: number): number =>
+  variesByRow(expr) ? frame.column(expr)[row] : frame.scalar(expr);
+
+interface Survey {
+  checks: { check: Check; fails: Expr }[];
+  gaps: { term: Term; dropped: Expr; causes: { variable: Expr; rows: Expr }[] }[];
+  /** The conditions whose rows one pass counts. */
+  counted: Expr[];
+  program?: RowProgram;
+}
+
+const surveys = new WeakMap<Model, Survey>();
+
+function surveyOf(model: Model): Survey {
+  const known = surveys.get(model);
+  if (known) return known;
+  const checks = model.terms.flatMap((term) =>
+    term.checks.map((check) => ({ check, fails: and(term.active, check.fails) })),
+  );
+  const gaps = model.terms
+    .filter(({ kind }) => kind === "likelihood")
+    .flatMap((term) => {
+      const dropped = term.perRow ? term.dropped : not(rowsReadByAggregates(term) ?? ONE);
+      const causes = isZero(dropped) ? [] : dataReadBy(term.reads).filter((variable) => variable.level & GAPS);
+      return causes.length
+        ? [{ term, dropped, causes: causes.map((variable) => ({ variable, rows: and(dropped, isMissing(variable)) })) }]
+        : [];
+    });
+  const conditions = [
+    model.included,
+    ...model.terms.map(({ active }) => active),
+    ...checks.map(({ fails }) => fails),
+    ...gaps.flatMap(({ dropped, causes }) => [dropped, ...causes.map(({ rows }) => rows)]),
+  ];
+  const countedRows = [...new Set(conditions.filter(variesByRow))];
+  const survey = {
+    checks,
+    gaps,
+    counted: countedRows,
+    program: countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined,
+  };
+  surveys.set(model, survey);
+  return survey;
+}
+
+function refuseRow({ frame, columns }: Dataset, { subject, place, explain }: Check, fails: Expr, count: number): never {
+  if (!variesByRow(fails))
+    throw new InputError({ code: "model", place, reason: explain((expr) => frame.scalar(expr)) });
+  const row = frame.column(fails).findIndex((flag) => flag !== 0);
+  const [column, ...others] = columnsIn([subject]);
+  const from = others.length ? ` (it is computed from ${named([column, ...others])})` : "";
+  throw new InputError({
+    code: "data",
+    place,
+    cell: columns.cell(row, column),
+    reason: `${explain((expr) => valueAt(frame, expr, row))}${from}`,
+    hint: count > 1 ? `${counted(count, "row")} in all have this fault` : undefined,
+  });
+}
+
+function gapName(variable: Expr): string {
+  const { plain, columns } = sourceOf(variable);
+  return plain && "lagOf" in plain ? variable.name : columns.join(", ") || variable.name;
+}
+
+export interface Validated {
+  nobs: number;
+  diagnostics: Diagnostic[];
+}
+
+export function validate(data: Dataset): Validated {
+  const { model, frame } = data;
+  const { checks, gaps, counted: conditions, program } = surveyOf(model);
+  const totals = program ? Array.from(frame.run(program).totals) : [];
+  const count = (condition: Expr): number =>
+    variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(frame.rows, 1);
+  for (const { check, fails } of checks)
+    if (!isZero(fails) && count(fails)) refuseRow(data, check, fails, count(fails));
+
+  const likelihood = model.terms.filter(({ kind }) => kind === "likelihood");
+  const diagnostics = gaps.flatMap(({ term, dropped, causes }): Diagnostic[] => {
+    if (!count(dropped)) return [];
+    const missing = new Map(
+      causes.filter(({ rows }) => count(rows)).map(({ variable, rows }) => [gapName(variable), count(rows)]),
+    );
+    const which = listed(
+      [...missing].map(([name, rows]) => (missing.size > 1 ? `\`${name}\` (${grouped(rows)})` : `\`${name}\``)),
+    ).replace(/ and (?=[^,]*$)/, " or ");
+    const from = likelihood.length > 1 ? ` of the term on line ${term.place.span.line}` : "";
+    const message = `${grouped(count(dropped))} of ${counted(frame.rows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${which} is missing.`;
+    return [{ code: "rows-dropped", message, names: [...missing.keys()] }];
+  });
+
+  const readsRows = likelihood.filter((term) => term.perRow || rowsReadByAggregates(term));
+  for (const { place, perRow, active } of readsRows) {
+    if (frame.rows && count(perRow ? active : model.included)) continue;
+    const why = !frame.rows
+      ? "the data has no rows"
+      : (diagnostics[0]?.message.slice(0, -1) ?? "no row meets its `where`");
+    throw new InputError({ code: "data", place, reason: `this term has no rows: ${why}` });
+  }
+  return { nobs: readsRows.length ? count(model.included) : 0, diagnostics };
+}

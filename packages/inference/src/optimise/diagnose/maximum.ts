@@ -1,0 +1,71 @@
+import type { Cholesky } from "@thetahat/autodiff";
+import type { Ascent } from "../maximise.ts";
+import type { Iterate, Objective } from "../objective.ts";
+
+/** A parameter whose estimate is an end of its range. */
+export interface Boundary {
+  position: number;
+  bound: number;
+  /** A value inside the range at which the objective is only a little lower. */
+  inside: number;
+}
+
+/** Directions in which the maximum has no curvature, and why. */
+export interface Flatness {
+  /**
+   * `divergent`: the objective rises towards a limit at infinity. `aliased`: it is constant along a ridge.
+   * `unbounded`: it rises without limit. `degenerate`: the maximum is unique, but has no second derivative to measure it by.
+   */
+  cause: "divergent" | "aliased" | "unbounded" | "degenerate";
+  /** Changes of θ, of a natural size, along those directions. */
+  directions: Float64Array[];
+  /** The best fit at another place along those directions, if there is one. */
+  elsewhere?: Ascent;
+}
+
+/** Where an ascent ended, and what kind of place that is. */
+export interface Maximum {
+  /** If not, nothing here is an answer. */
+  converged: boolean;
+  theta: Float64Array;
+  value: number;
+  iterate: Iterate;
+  /** The parameters on a boundary, and one for each flat direction. */
+  held: Uint8Array;
+  /** Of minus the Hessian in the unconstrained coordinates, without the held parameters. */
+  factor: Cholesky;
+  boundaries: Boundary[];
+  flats: Flatness[];
+  /** Set where corners meet at the maximum: the objective with them rounded off. `site` and `factor` are then of that. */
+  smoothed?: (width: number) => Objective;
+  /** For a search that failed: it ran out of steps, no step gained, or some parameter acts only by jumps. */
+  failure?: "exhausted" | "stalled" | "stepwise";
+}
+
+export const isOrdinary = ({ converged, boundaries, flats }: Maximum): boolean =>
+  converged && !boundaries.length && !flats.length;
+
+export const withHeld = (held: Uint8Array, positions: readonly number[]): Uint8Array => {
+  const more = held.slice();
+  for (const position of positions) more[position] = 1;
+  return more;
+};
+
+/** Numbers in (0.5, 1) with no simple relation between them, so that no contrast cancels a displacement by chance. */
+export const incommensurate = (i: number): number =>
+  0.5 + 0.5 * (((i + 1) ** 2 * 0.6180339887498949 + i * Math.SQRT2) % 1);
+
+/** Marks one parameter for each direction along which the likelihood is constant. Holding those loses nothing. */
+export function redundantParameters({ held, flats }: Maximum): Uint8Array {
+  const ridges = flats.flatMap(({ cause, directions }) => (cause === "aliased" ? directions : []));
+  return held.map((flag, i) => +(flag && ridges.some((direction) => direction[i] !== 0)));
+}
+
+/** The maximum with every parameter that is on a boundary moved a little inside, unequally, so that no contrast cancels. */
+export function insidePoint(maximum: Maximum, share = 1, pattern = 0): Float64Array {
+  const theta = maximum.theta.slice();
+  maximum.boundaries.forEach(({ position, bound, inside }, k) => {
+    theta[position] = bound + share * (k ? incommensurate(k + pattern) : 1) * (inside - bound);
+  });
+  return theta;
+}

@@ -1,0 +1,206 @@
+import { type Expr, inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { checkOptions, type Rules } from "../base/options.ts";
+import { grouped, listed } from "../base/wording.ts";
+import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
+import { blank } from "../intervals/answer.ts";
+import { obstacleFindings } from "../intervals/findings.ts";
+import { type Request, requestFor } from "../intervals/method.ts";
+import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
+import { tailOf } from "../intervals/reference.ts";
+import { spaceFor } from "../likelihood/latent.ts";
+import { sourceOf } from "../model/data-variables.ts";
+import { formulaFor, responseMean } from "../model/prediction/formula.ts";
+import { type Grid, gridTable } from "../model/prediction/grid.ts";
+import { type Formula, restated } from "../model/prediction/restate.ts";
+import { PredictionRows } from "../model/prediction/rows.ts";
+import { columnsIn } from "../model/validate.ts";
+import { type Data, toTable } from "../table/table.ts";
+import { Prediction } from "./prediction.ts";
+import { assessRows, type RowAnswers, type State, stateCode, states } from "./row-intervals.ts";
+import { addLimits } from "./row-limits.ts";
+import { affineParts } from "./row-scales.ts";
+import { answerSingly } from "./single-rows.ts";
+
+export interface PredictOptions extends Pick<IntervalOptions, "method" | "level" | "df" | "side"> {
+  /** New rows. By default, every row of the fitted data. */
+  data?: Data;
+  /** Every combination of these columns' values; with `data`, for each of its rows. */
+  grid?: Grid;
+}
+
+const isObject = (value: unknown): boolean => typeof value === "object";
+const rules: Rules<PredictOptions> = {
+  method: intervalRules.method,
+  level: intervalRules.level,
+  df: intervalRules.df,
+  side: intervalRules.side,
+  data: ["an object of columns or an array of rows", isObject],
+  grid: ["an object with the values of each column", (value) => isObject(value) && !Array.isArray(value)],
+};
+
+/** A profile costs about a fit, so the smaller the fit, the more rows get one without its being asked for. */
+const mostSingleRows = (fittedRows: number): number => Math.max(100, Math.min(1000, Math.floor(2e6 / fittedRows)));
+
+function rowsIn({ state }: RowAnswers, wanted: State): number[] {
+  const code = stateCode(wanted);
+  const found: number[] = [];
+  for (let row = state.indexOf(code); row >= 0; row = state.indexOf(code, row + 1)) found.push(row);
+  return found;
+}
+
+function rowList(rows: readonly number[]): string {
+  const shown = rows.slice(0, 5).map((row) => grouped(row + 1));
+  return `${rows.length === 1 ? "row" : "rows"} ${listed(rows.length > 5 ? [...shown, `${grouped(rows.length - 5)} more`] : shown)}`;
+}
+
+function clearIntervals({ se, lower, upper, method }: RowAnswers, rows: readonly number[]): void {
+  for (const row of rows) {
+    se[row] = lower[row] = upper[row] = Number.NaN;
+    method[row] = "none";
+  }
+}
+
+/** Fills in the rows that are marked `singly`. */
+function addSingleRows(
+  formula: Formula,
+  rows: PredictionRows,
+  answers: RowAnswers,
+  request: Request,
+  most: number,
+): Diagnostic[] {
+  const chosen = rowsIn(answers, "singly");
+  if (!chosen.length) return [];
+  const names = [formula.name];
+  const found = answerSingly(formula, rows, chosen, request, most);
+  if (!found) {
+    clearIntervals(answers, chosen);
+    const message = `\`${formula.name}\` has no interval in ${rowList(chosen)}: the delta method does not hold there, and only ${grouped(most)} different rows are profiled unasked. Set \`method\` to "profile" or "delta", or predict at fewer rows.`;
+    return [{ code: "no-interval", message, names }];
+  }
+  const notes = new Map<string, { first: Diagnostic; members: number[] }>();
+  found.answers.forEach(({ row, obstacle }, i) => {
+    for (const at of found.members[i]) {
+      for (const key of ["estimate", "se", "lower", "upper"] as const) answers[key][at] = row[key] ?? Number.NaN;
+      answers.method[at] = row.method;
+    }
+    for (const first of [...obstacleFindings([{ row, obstacle }], request.solution), ...(row.diagnostics ?? [])]) {
+      const note = notes.get(first.code) ?? { first, members: [] };
+      notes.set(first.code, note);
+      for (const at of found.members[i]) note.members.push(at);
+    }
+  });
+  const message =
+    "A profile found a higher maximum than the fit's, and the profiled rows describe that one. Fit with the profile method.";
+  return [
+    ...(found.moved ? [{ code: "multiple-maxima", message, names }] : []),
+    ...[...notes.values()].map(({ first, members }) => ({
+      ...first,
+      message: `In ${rowList(members)}${members.length > 1 ? ", as in the first of them" : ""}: ${first.message}`,
+    })),
+  ];
+}
+
+const reasons: Partial<Record<State, { code: string; why: string }>> = {
+  missing: { code: "rows-dropped", why: "a cell that it reads is missing, or holds a level that no fitted row has" },
+  aliased: { code: "not-identified", why: "there it depends on parameters that the data cannot tell apart" },
+  divergent: { code: "no-maximum", why: "there it depends on a parameter that runs to infinity" },
+  unbounded: { code: "no-maximum", why: "the likelihood has no upper limit" },
+  undefined: { code: "no-interval", why: "its formula has no value there" },
+};
+
+/** Takes away every number that only looks like an answer, and says so. */
+function clearBlocked(name: string, answers: RowAnswers): Diagnostic[] {
+  return states.flatMap((state) => {
+    const reason = reasons[state];
+    const rows = reason ? rowsIn(answers, state) : [];
+    if (!reason || !rows.length) return [];
+    for (const row of rows) answers.estimate[row] = Number.NaN;
+    clearIntervals(answers, rows);
+    const message = `\`${name}\` has no estimate in ${rowList(rows)}: ${reason.why}.`;
+    return [{ code: reason.code, message, names: [name] }];
+  });
+}
+
+function rescale({ estimate, se, lower, upper, state }: RowAnswers, factors: Float64Array, shifts: Float64Array): void {
+  for (let row = 0; row < state.length; row++) {
+    const [factor, shift] = [factors[row], shifts[row]];
+    const mapped = (x: number): number => (factor === 0 && !Number.isNaN(x) ? shift : factor * x + shift);
+    const [from, to] = factor < 0 ? [upper[row], lower[row]] : [lower[row], upper[row]];
+    estimate[row] = mapped(estimate[row]);
+    se[row] *= Math.abs(factor);
+    lower[row] = mapped(from);
+    upper[row] = mapped(to);
+  }
+}
+
+function answerRows(
+  formula: Formula,
+  rows: PredictionRows,
+  request: Request,
+): { answers: RowAnswers; diagnostics: Diagnostic[] } {
+  const { solution, options } = request;
+  const { core, factor, shift } = affineParts(formula.value);
+  const inner = { ...formula, value: core };
+  const state = rows.unanswerable(formula.value);
+  const affine = isValue(factor, 1) && isZero(shift) ? undefined : rows.frame.columns([factor, shift]);
+  if (affine)
+    for (let row = 0; row < state.length; row++)
+      if (!state[row] && !Number.isFinite(affine[0][row] + affine[1][row])) state[row] = stateCode("undefined");
+  const answers = assessRows(core, rows, state, request);
+  const isDelta = [undefined, "auto", "delta-scaled", "delta"].includes(options.method);
+  // An expression with no column is one report, which may have a declared range.
+  if (isDelta && variesByRow(core)) addLimits(inner, rows, answers, request);
+  else for (const row of rowsIn(answers, "fine")) state[row] = stateCode("singly");
+  const most = isDelta ? mostSingleRows(solution.likelihood.data.frame.rows) : Infinity;
+  const diagnostics = [...clearBlocked(formula.name, answers), ...addSingleRows(inner, rows, answers, request, most)];
+  if (affine) rescale(answers, affine[0], affine[1]);
+  return { answers, diagnostics };
+}
+
+function unanswered(name: string, count: number, { solution }: Request): ReturnType<typeof answerRows> {
+  const [estimate, se, lower, upper] = Array.from({ length: 4 }, () => new Float64Array(count).fill(Number.NaN));
+  const answers = { estimate, se, lower, upper, method: new Array(count).fill("none"), state: new Uint8Array(count) };
+  return { answers, diagnostics: obstacleFindings([{ row: blank(name) }], solution) };
+}
+
+/** The columns that a parameter's levels come from, which a grid takes as levels even if they hold numbers. */
+const factorColumns = (factors: readonly Expr[]): Set<string> =>
+  new Set(factors.flatMap((factor) => sourceOf(factor).columns));
+
+/** An expression's estimate and interval in each row. With no `target`, the mean of the response. */
+export function predict(result: FitResult, target?: string, options: PredictOptions = {}): Prediction {
+  checkOptions(options, rules);
+  const solution = solutionOf(result);
+  const fitted = solution.likelihood.data;
+  const { data, grid, ...own } = options;
+  const settings = optionsFor(result, own);
+  const { level = 0.95, side = "both" } = settings;
+  // A row's factor may be negative and swap its limits, so a one-sided limit is taken from a two-sided interval.
+  const twoSided = side === "both" ? {} : ({ side: "both", level: 1 - 2 * tailOf(settings) } as const);
+  const request = requestFor(solution, { ...settings, ...twoSided, null: undefined });
+  const given = data && toTable(data);
+  const factors = factorColumns([
+    ...fitted.model.factorUses.map(({ factor }) => factor),
+    ...fitted.model.random.flatMap(({ parameter }) => parameter.factor ?? []),
+  ]);
+  // A model with no data is predicted at one row with no columns.
+  const isBare = !given && !fitted.columns.names.length;
+  const table = grid || isBare ? gridTable(grid ?? {}, given, fitted, factors) : given;
+  const written = target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table);
+  const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
+  const formula = restated(written, rows.adapt);
+  const read = columnsIn(inputsOf([rows.space.restate(written.value, () => undefined)]).filter(variesByRow));
+  for (const name of Object.keys(grid ?? {})) if (!read.includes(name)) fitted.columns.require(name, "the grid");
+  rows.refuseUnseenLevels(formula.value);
+  solution.watch.enter("predicting");
+  const { answers, diagnostics } = solution.maximum.converged
+    ? answerRows(formula, rows, request)
+    : unanswered(formula.name, rows.frame.rows, request);
+  if (side !== "both") {
+    const [kept, other] = side === "lower" ? [answers.lower, answers.upper] : [answers.upper, answers.lower];
+    other.set(kept.map((limit) => (Number.isNaN(limit) ? limit : side === "lower" ? Infinity : -Infinity)));
+  }
+  const inputs = [...new Set([...Object.keys(grid ?? {}), ...read])];
+  return new Prediction(formula.name, level, inputs, rows.data.columns, answers, diagnostics);
+}

@@ -1,0 +1,136 @@
+import { newColumn } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { BorrowedColumns } from "./borrowed-columns.ts";
+
+/** From here on, copying a column would cost as much as fitting it. */
+const BORROWED_ROWS = 65_536;
+
+export interface TextColumn {
+  /** A position in `levels`, or NaN where the cell is missing. */
+  codes: Float64Array;
+  levels: string[];
+}
+
+/** NaN marks a missing number. */
+export type Column = Float64Array | TextColumn;
+
+/** What `thetahat/data` reads from a file. Its columns must not change afterwards, since they are used with no copy. */
+export interface Table {
+  names: string[];
+  rows: number;
+  column(name: string): Column;
+  /** The line of the file that holds a row, counted from 0. */
+  lineOf(row: number): number | undefined;
+  notes?: string[];
+  /** The columns that are still the caller's own arrays. */
+  borrowed?: BorrowedColumns;
+}
+
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
+export type Data = Readonly<Record<string, ArrayLike<Cell>>> | readonly Readonly<Record<string, Cell>>[] | Table;
+
+const isMissing = (cell: unknown): boolean =>
+  cell === null || cell === undefined || cell === "" || cell === "NA" || Number.isNaN(cell);
+
+function refuse(reason: string, cell?: { row?: number; column?: string }): never {
+  throw new InputError({ code: "data", reason, cell });
+}
+
+/** Levels in order of first appearance. `labelAt` gives `undefined` for a missing cell. */
+export function encode<Key>(
+  rows: number,
+  keyAt: (row: number) => Key | undefined,
+  labelOf: (key: Key) => string,
+): TextColumn {
+  const codes = newColumn(rows);
+  const codeOf = new Map<Key, number>();
+  for (let row = 0; row < rows; row++) {
+    const key = keyAt(row);
+    let code = key === undefined ? Number.NaN : codeOf.get(key);
+    if (code === undefined) {
+      code = codeOf.size;
+      codeOf.set(key as Key, code);
+    }
+    codes[row] = code;
+  }
+  return { codes, levels: Array.from(codeOf.keys(), labelOf) };
+}
+
+function fromCells(name: string, rows: number, cellAt: (row: number) => unknown): Column {
+  const numbers = newColumn(rows);
+  for (let row = 0; row < rows; row++) {
+    const cell = cellAt(row);
+    if (typeof cell === "number") numbers[row] = cell;
+    else if (isMissing(cell)) numbers[row] = Number.NaN;
+    else return encode(rows, (at) => labelOf(cellAt(at), name, at), String);
+  }
+  return numbers;
+}
+
+function labelOf(cell: unknown, column: string, row: number): string | undefined {
+  if (isMissing(cell)) return undefined;
+  if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
+  if (cell instanceof Date) return cell.toJSON() ?? undefined;
+  if (typeof cell === "object" || typeof cell === "function")
+    refuse("a cell must be a number, text or a boolean", { row: row + 1, column });
+  return String(cell);
+}
+
+const noLine = (): undefined => undefined;
+
+function fromColumns(data: Readonly<Record<string, ArrayLike<Cell>>>): Table {
+  const names = Object.keys(data);
+  for (const name of names) {
+    const cells: unknown = data[name];
+    if (!Array.isArray(cells) && !ArrayBuffer.isView(cells))
+      refuse("a column must be an array or a typed array", { column: name });
+    if (data[name].length !== data[names[0]].length) {
+      refuse(`it has ${data[name].length} rows, but \`${names[0]}\` has ${data[names[0]].length}`, { column: name });
+    }
+  }
+  const rows = names.length ? data[names[0]].length : 0;
+  const borrowed = new BorrowedColumns();
+  // A result answers later questions from its data, whatever the caller has done since, so what is cheap to copy is copied.
+  const column = (name: string): Column => {
+    const cells = data[name];
+    if (cells instanceof Float64Array && rows >= BORROWED_ROWS) return borrowed.take(name, cells);
+    if (!ArrayBuffer.isView(cells) || typeof cells[0] !== "number") return fromCells(name, rows, (row) => cells[row]);
+    const copy = newColumn(rows);
+    copy.set(cells as ArrayLike<number>);
+    return copy;
+  };
+  return { names, rows, column, lineOf: noLine, borrowed };
+}
+
+function fromRows(data: readonly Readonly<Record<string, Cell>>[]): Table {
+  const names = new Set<string>();
+  for (let i = 0; i < data.length; i++) {
+    const row = data[i];
+    if (typeof row !== "object" || row === null || Array.isArray(row))
+      refuse("a row must be an object of named cells", { row: i + 1 });
+    for (const name in row) names.add(name);
+  }
+  const cell = (row: number, name: string): Cell => (Object.hasOwn(data[row], name) ? data[row][name] : undefined);
+  return {
+    names: [...names],
+    rows: data.length,
+    column: (name) => fromCells(name, data.length, (row) => cell(row, name)),
+    lineOf: noLine,
+  };
+}
+
+export function toTable(data: Data = {}): Table {
+  if (typeof data !== "object" || data === null) {
+    throw new InputError({
+      code: "usage",
+      reason: "the data must be an object of columns or an array of rows",
+      hint: "`readTable` of thetahat/data reads a file's text",
+    });
+  }
+  if (data instanceof Promise)
+    throw new InputError({ code: "usage", reason: "the data is a promise", hint: "put `await` before `readTable`" });
+  if (Array.isArray(data)) return fromRows(data);
+  return typeof (data as Table).column === "function"
+    ? (data as Table)
+    : fromColumns(data as Record<string, ArrayLike<Cell>>);
+}

@@ -1,0 +1,144 @@
+import fc from "fast-check";
+import { fit } from "thetahat";
+import { describe, expect, test } from "vitest";
+import r from "../../reference/core.json" with { type: "json" };
+import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+
+const Z = 1.959963984540054;
+const DROP = Z ** 2 / 2;
+/** The region is then the disc of radius Z about (a, b). */
+const disc = (a, b) => fit(`${a} ~ normal(a, 1); ${b} ~ normal(b, 1)`, {}, { method: "profile" });
+
+describe("profile limits", () => {
+  test("agree with root finding on R's glm", async () => {
+    const result = fit("dead ~ binomial(n, invlogit(a + b * log(dose)))", await loadData("budworm"));
+    expectFields(result.interval("exp(-a / b)", { method: "profile" }), r.budworm.profile, 1e-7);
+    const counts = fit("Days ~ negbinomial(exp(b[Eth]), size)", await loadData("quine"), { method: "profile" });
+    expectFields(rowOf(counts, "size"), r.quine, 1e-7);
+  });
+
+  test.each([
+    ["a^2", 1, 0, 0, (1 + Z) ** 2],
+    ["a * b", 0, 0, -DROP, DROP],
+    ["a^3", 0, 0, -(Z ** 3), Z ** 3],
+    ["sqrt(a^2 + b^2)", 3, 4, 5 - Z, 5 + Z],
+    ["max(a, b)", 1, 1, 1 - Z / Math.SQRT2, 1 + Z],
+    ["abs(a) + abs(b)", 0.5, 1, 0, 1.5 + Z * Math.SQRT2],
+    ["log(a)", 1, 0, -Infinity, Math.log(1 + Z)],
+    ["1 / a^2", 1, 0, (1 + Z) ** -2, Infinity],
+    ["(exp(a) - 1) / a", 1, 0, Math.expm1(1 - Z) / (1 - Z), Math.expm1(1 + Z) / (1 + Z)],
+    ["sin(a)", 1, 0, Math.sin(1 - Z), 1],
+    ["a > b", 0, 1, 0, 1],
+    // R: qpois(0.5, exp(2 + c(-1, 1) * qnorm(0.975)))
+    ["quantile(poisson(exp(a)), 0.5)", 2, 0, 1, 52],
+  ])("of %s at (%d, %d) are its extremes over the region", (target, a, b, lower, upper) => {
+    expectFields(disc(a, b).interval(target), { lower, upper });
+  });
+
+  test("of a ratio are Fieller's: an interval, two half-lines or the whole line", () => {
+    const estimate = fc.integer({ min: -600, max: 600 }).map((x) => x / 100 + 0.003);
+    fc.assert(
+      fc.property(estimate, estimate, (a, b) => {
+        const row = disc(a, b).interval("a / b");
+        const spread = Z * Math.sqrt(a * a + b * b - Z * Z);
+        const roots = [-1, 1].map((side) => (a * b + side * spread) / (b * b - Z * Z)).sort((x, y) => x - y);
+        if (Math.abs(b) > Z) expectClose([row.lower, row.upper], roots, 1e-5);
+        else expect([row.lower, row.upper]).toEqual([-Infinity, Infinity]);
+        if (Math.abs(b) < Z && spread > 0) expectClose(row.gaps, [roots], 1e-5);
+        else expect(row.gaps).toBeUndefined();
+      }),
+      { seed: 3, numRuns: 150 },
+    );
+  });
+
+  test("of a quadratic form are its extremes round the circle", () => {
+    const number = fc.integer({ min: -200, max: 200 }).map((x) => x / 100);
+    fc.assert(
+      fc.property(number, number, number, (a, b, c) => {
+        const values = Array.from({ length: 20_000 }, (_, i) => {
+          const [x, y] = [a + Z * Math.cos(i * Math.PI * 1e-4), b + Z * Math.sin(i * Math.PI * 1e-4)];
+          return x * y + c * x * x;
+        });
+        const { lower, upper } = disc(a, b).interval(`a * b + ${c} * a^2`);
+        expect(Math.abs(lower - Math.min(...values)) + Math.abs(upper - Math.max(...values))).toBeLessThan(1e-5);
+      }),
+      { seed: 5, numRuns: Number(process.env.RUNS ?? 100) },
+    );
+  });
+
+  test("start from a boundary", () => {
+    const counts = fit("y ~ poisson(m); report wait = 1 / m", { y: [0, 0, 0, 0] });
+    expectFields(counts.estimates, [
+      { estimate: 0, se: null, lower: 0, upper: DROP / 4, method: "profile" },
+      { estimate: Infinity, lower: 4 / DROP, upper: Infinity },
+    ]);
+    expect(findingsOf(counts)).toEqual(["boundary"]);
+    expectFields(fit("y ~ uniform(0, top)", { y: [1, 2, 5] }).estimates[0], {
+      estimate: 5,
+      lower: 5,
+      upper: 5 * Math.exp(DROP / 3),
+    });
+  });
+
+  test("stop at a parameter's bound, and are infinite where the likelihood never falls enough", () => {
+    expectFields(fit("param m > 0; 1 ~ normal(m, 1)", {}, { method: "profile" }).estimates[0], {
+      lower: 0,
+      upper: 1 + Z,
+    });
+    expect(
+      rowOf(fit("y ~ negbinomial(m, size)", { y: [0, 1, 1, 2, 3, 5, 6] }, { method: "profile" }), "size").upper,
+    ).toBe(Infinity);
+  });
+
+  test("of least absolute deviations agree with SciPy's linprog", async () => {
+    const result = fit("loglik -abs(dist - a - b * speed)", await loadData("cars"));
+    expectFields(result.estimates, [
+      { estimate: -11.6, se: null, lower: -14.720729410346763, upper: -10.649772059266652 },
+      { estimate: 3.4, se: null, lower: 3.3322936651856403, upper: 3.5600607841955614 },
+    ]);
+  });
+
+  test("of a log-binomial model whose top probability is 1 agree with R's optimize and uniroot", () => {
+    const result = fit("k ~ binomial(20, exp(a + b * d))", { k: [3, 5, 8, 15, 20], d: [0, 1, 2, 3, 4] });
+    expectFields(rowOf(result, "b"), { estimate: 0.4336646012, se: null, lower: 0.3174013213, upper: 0.5796071468 });
+    expect(findingsOf(result)).toEqual(["boundary"]);
+  });
+
+  test.each([[[11, 12, 13.5, 15, 19]], [[-1100, 1200, 135, 15, 19]]])(
+    "of a uniform's half-width start from half the range of %j",
+    (y) => {
+      const half = (Math.max(...y) - Math.min(...y)) / 2;
+      expectFields(rowOf(fit("y ~ uniform(m - h, m + h)", { y }), "h"), {
+        estimate: half,
+        lower: half,
+        upper: half * Math.exp(DROP / 5),
+      });
+    },
+  );
+
+  test("move the fit when they pass a higher maximum", () => {
+    const result = fit("param m start 0; loglik -m^2 / 2 + 4 * exp(-((m - 1.96) / 0.02)^2)", {}, { method: "profile" });
+    expect(result.estimates[0].estimate).toBeCloseTo(1.96, 2);
+    expect(findingsOf(result)).toContain("multiple-maxima");
+  });
+});
+
+describe("for drawing", () => {
+  test("a normal mean's curve is n log(1 + t² / n)", () => {
+    const { points, lower, upper } = fit("y ~ normal(m, s)", { y: [1, 2, 3, 6] }).profile("m");
+    expect(points).toHaveLength(41);
+    expect(points[0].value < lower && points[40].value > upper).toBe(true);
+    for (const { value, deviance } of points) expect(deviance).toBeCloseTo(4 * Math.log1p((value - 3) ** 2 / 3.5), 7);
+  });
+
+  test("a contour lies where the deviance is χ²₂", () => {
+    const [{ points, ellipse }] = fit("3 ~ poisson(a); 9 ~ poisson(b); 1 ~ normal(c + a, 1)").contours(
+      "a",
+      "b",
+    ).contours;
+    const deviance = (y, mean) => 2 * (y * Math.log(y / mean) - y + mean);
+    expect(points).toHaveLength(48);
+    for (const [a, b] of points) expect(deviance(3, a) + deviance(9, b)).toBeCloseTo(-2 * Math.log(0.05), 3);
+    for (const [a, b] of ellipse) expect((a - 3) ** 2 / 3 + (b - 9) ** 2 / 9).toBeCloseTo(-2 * Math.log(0.05), 6);
+  });
+});

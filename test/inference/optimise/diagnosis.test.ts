@@ -1,0 +1,91 @@
+import fc from "fast-check";
+import { fit } from "thetahat";
+import { expect, test } from "vitest";
+import r from "../../reference/core.json" with { type: "json" };
+import { expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+
+const blanks = (result) => result.estimates.filter(({ estimate }) => estimate === null).map(({ name }) => name);
+const cars = await loadData("cars");
+
+test.each([
+  ["y ~ bernoulli(invlogit(a + b * x))", { y: [0, 0, 1, 1], x: [1, 2, 3, 4] }, "no-maximum", ["a", "b"]],
+  ["y ~ poisson(exp(b[g]))", { y: [0, 0, 3, 1], g: [1, 1, 2, 2] }, "no-maximum", ["b[1]"]],
+  ["y ~ negbinomial(m, size)", { y: [2, 3, 2, 3, 1, 4] }, "no-maximum", ["size"]],
+  ["y ~ weibull(k, s) censored right when y > 0", { y: [1, 2, 3] }, "no-maximum", ["k", "s"]],
+  ["y ~ normal(a + b * x, s)", { y: [3, 5, 7, 9], x: [1, 2, 3, 4] }, "no-maximum", ["a", "b", "s"]],
+  ["loglik (dist - a)^2", cars, "no-maximum", ["a"]],
+  ["loglik a * dist", cars, "no-maximum", ["a"]],
+  ["param a > 0; loglik log(a)", {}, "no-maximum", ["a"]],
+  ["dist ~ normal(a * b * speed, s); report ab = a * b", cars, "not-identified", ["a", "b"]],
+  ["dist ~ normal(a * exp(b + c * speed), s); report k = a * exp(b)", cars, "not-identified", ["a", "b"]],
+  [
+    "dist ~ normal(a + b * speed + c * (2 * speed + 1), s); report k = b + 2 * c",
+    cars,
+    "not-identified",
+    ["a", "b", "c"],
+  ],
+  ["param a, unused; dist ~ poisson(exp(a))", cars, "not-identified", ["unused"]],
+  ["dist ~ normal(a + b * (speed > k), s)", cars, "not-converged", ["a", "b", "k", "s"]],
+])("%s names its cause, and blanks only what it must", (model, data, code, names) => {
+  const result = fit(model, data);
+  expect(findingsOf(result)).toContain(code);
+  expect(blanks(result)).toEqual(names);
+});
+
+test("under quasi-separation the others keep R's values for the rows that are not separated", async () => {
+  const result = fit("am ~ bernoulli(invlogit(a + b * wt + five * (gear == 5)))", await loadData("mtcars"));
+  expectFields({ a: rowOf(result, "a"), b: rowOf(result, "b") }, r.separated);
+});
+
+test("along a curved ridge, a product has the interval of the model that is written with it", () => {
+  for (const method of ["delta", "profile"]) {
+    const { estimate, se, lower, upper } = fit("dist ~ normal(c * speed, s)", cars, { method }).estimates[0];
+    expectFields(fit("dist ~ normal(a * b * speed, s)", cars).interval("a * b", { method }), {
+      estimate,
+      se,
+      lower,
+      upper,
+    });
+  }
+});
+
+test("the higher of two peaks is found from a start on the lower, and both are reported", () => {
+  const result = fit("param m start -10; y ~ cauchy(m, 1)", { y: [-10, -9.5, 9, 10.1, 10] });
+  expect(result.estimates[0].estimate).toBeGreaterThan(9);
+  expect(findingsOf(result)).toContain("multiple-maxima");
+});
+
+test("the highest of many narrow peaks is the one that a grid finds", () => {
+  const samples = fc.array(
+    fc.integer({ min: -800, max: 800 }).map((x) => x / 100),
+    { minLength: 5, maxLength: 12 },
+  );
+  fc.assert(
+    fc.property(samples, (y) => {
+      const logLik = (a) => y.reduce((sum, x) => sum - Math.log(0.2 * Math.PI * (1 + ((x - a) / 0.2) ** 2)), 0);
+      const highest = Math.max(...Array.from({ length: 1601 }, (_, i) => logLik(i / 100 - 8)));
+      expect(fit("y ~ cauchy(a, 0.2)", { y }).logLik).toBeGreaterThan(highest - 1e-9);
+    }),
+    { seed: 2, numRuns: Number(process.env.RUNS ?? 40) },
+  );
+});
+
+test("among equal maxima, the user's start decides", () => {
+  const signs = [-1, 1].map((start) =>
+    Math.sign(fit(`param b start ${start}; dist ~ poisson(b^2)`, cars).estimates[0].estimate),
+  );
+  expect(signs).toEqual([-1, 1]);
+});
+
+test("a narrow, curved ridge is an ordinary maximum", () => {
+  // The last parameter's variance is 1, and along its profile the others follow exactly.
+  const result = fit("loglik -(1e5 * (a - b^2))^2 / 2 - (b - 1)^2 / 2", {}, { method: "delta" });
+  expectFields(
+    result.estimates,
+    [
+      { estimate: 1, se: 2 },
+      { estimate: 1, se: 1 },
+    ],
+    1e-4,
+  );
+});
