@@ -5,7 +5,7 @@ import { fit } from "../fit/fit.ts";
 import type { FitOptions } from "../fit/options.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { criticalValue } from "../intervals/method.ts";
-import { scaleFor } from "../numerics/range-transform.ts";
+import { scaleFor } from "../intervals/scale.ts";
 import type { Axis, Setting } from "./setting.ts";
 
 export interface RandomCounterpart {

@@ -1,6 +1,6 @@
+import { bracketedNewton } from "../numerics/roots.ts";
 import { Fitter } from "./fitter.ts";
 import { type Knot, knotsOf } from "./knots.ts";
-import { widthWhere } from "./root.ts";
 import type { Setting } from "./setting.ts";
 import { placesWhere } from "./unit-set.ts";
 
@@ -59,7 +59,7 @@ export class HeldPath {
     };
     if (!isBounded || !Number.isFinite(this.totalLoss)) this.elbow = Number.NaN;
     else if (this.totalLoss <= 1e-11 + 1e-14 * Math.abs(this.ceiling)) this.elbow = 0;
-    else this.elbow = widthWhere(excess, [0, this.saturation], spread, setting.concave ? 1e-6 : 1e-10);
+    else this.elbow = bracketedNewton(excess, [0, this.saturation], spread, setting.concave ? 1e-6 : 1e-10);
   }
 
   /** D(width) */

@@ -1,6 +1,6 @@
 import type { Point } from "@thetahat/autodiff";
+import { scaleFor } from "../intervals/scale.ts";
 import { spreadRows } from "../model/row-sample.ts";
-import { scaleFor } from "../numerics/range-transform.ts";
 import { climb } from "./climb.ts";
 import type { Setting } from "./setting.ts";
 import { picked, placesWhere, type UnitSet } from "./unit-set.ts";

@@ -1,7 +1,7 @@
 import { structureOf } from "../model/structure.ts";
+import { bracketedNewton } from "../numerics/roots.ts";
 import type { Fitter } from "./fitter.ts";
 import type { Fit } from "./resolve.ts";
-import { widthWhere } from "./root.ts";
 
 const MOST_SPLITS = 200;
 
@@ -34,7 +34,7 @@ export function penalisedWidth(fitter: Fitter, penalty: number): number | undefi
   const isSimple = isConcaveInWidth(fitter);
   if (!isSimple && fitter.free().unbounded) return undefined;
   if (penalty === 0) return unpenalised(fitter);
-  if (isSimple) return excess(0).value > 0 ? widthWhere(excess, [0, Infinity], spread, 1e-10) : 0;
+  if (isSimple) return excess(0).value > 0 ? bracketedNewton(excess, [0, Infinity], spread, 1e-10) : 0;
 
   // The log-likelihood never falls as the width grows, so between widths a and b nothing beats F(b) − penalty · a.
   const score = ({ value, widths }: Fit): number => value - penalty * widths[0];
@@ -64,7 +64,7 @@ export function penalisedWidth(fitter: Fitter, penalty: number): number | undefi
   }
   const tops = cells()
     .filter((j) => fits[j].price > level && !(fits[j + 1].price > level))
-    .map((j) => fitter.at(widthWhere(excess, [fits[j].widths[0], fits[j + 1].widths[0]], spread, 1e-10)));
+    .map((j) => fitter.at(bracketedNewton(excess, [fits[j].widths[0], fits[j + 1].widths[0]], spread, 1e-10)));
   const candidates = [fits[0], ...tops];
   const best = Math.max(...candidates.map(score));
   const found = best >= bestScore() - 1e-7 ? candidates.find((fit) => score(fit) >= best - 1e-10) : undefined;

@@ -1,9 +1,9 @@
 import { contains, type Expr, open, reals } from "@thetahat/autodiff";
-import { type Scale, scaleFor } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { type Method, noLimits, type Request } from "./method.ts";
 import { profileLimits } from "./profile/limits.ts";
+import { type Scale, scaleFor } from "./scale.ts";
 
 export function normalLimits(estimate: number, se: number, critical: number, scale: Scale = scaleFor(reals)): Limits {
   const reach = critical * se * scale.slope(estimate);

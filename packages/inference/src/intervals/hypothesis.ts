@@ -2,7 +2,6 @@
 import { constant, type Interval, reals } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, rangeText } from "../base/wording.ts";
-import { type Scale, scaleFor } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { forProfile, type Request } from "./method.ts";
@@ -10,6 +9,7 @@ import type { Side } from "./options.ts";
 import { profileLimits } from "./profile/limits.ts";
 import { profileRootAt } from "./profile/profile-root.ts";
 import type { Reference } from "./reference.ts";
+import { type Scale, scaleFor } from "./scale.ts";
 
 /** The limit that was not asked for becomes the end of the range. */
 export function onSide(limits: Limits, side: Side = "both", { lo, hi }: Interval = reals): Limits {

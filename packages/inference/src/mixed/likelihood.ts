@@ -1,5 +1,5 @@
 /** The marginal likelihood as a `Likelihood`, so that all that is done with a likelihood is done with it by the same code. */
-import { add, type Expr, isZero, Jet, type Order, perExpression } from "@thetahat/autodiff";
+import { add, type Expr, isZero } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
 import { refuseUsage } from "../base/options.ts";
@@ -9,26 +9,23 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { effectsIn } from "../model/effects/statement.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { search } from "../optimise/search.ts";
-import { effectSpace } from "./effect-space.ts";
-import { integralFindings, withRunawayScales } from "./findings.ts";
+import { sumOfTargets } from "../optimise/sum-of-targets.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
 import { type Integrator, laplace } from "./laplace.ts";
+import { latentEffects } from "./latent-effects.ts";
 import { type Mode, ModeFinder } from "./mode.ts";
-import { predictionOf } from "./named-effects.ts";
-import { AdaptiveRule, type Integration } from "./nodes.ts";
+import { AdaptiveRule } from "./nodes.ts";
 import { refuseRoughIntegral } from "./obstacles.ts";
 import { linearCoefficients, refuseUndetermined, restrictedLikelihood } from "./reml.ts";
 import { groupUnits } from "./scores.ts";
 import { startsOf } from "./start.ts";
-import { randomSummary } from "./summary.ts";
 
 /** A variance's likelihood can have a peak at 0 and another inside, but only with few groups. */
 const MANY_GROUPS = 200;
@@ -80,16 +77,14 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const { grouping } = integrand;
   const rule = ruleFor(modes, options);
   const integrator = rule ?? laplace(integrand);
-  const integral =
-    (by: Integrator, settled?: number): Target =>
-    (theta, order) => {
-      const mode = modes.at(theta, settled);
-      return mode ? by.jet(mode, order) : Object.assign(new Jet(layout, order), { value: Number.NaN });
-    };
-  const plus = (target: Target, expr: Expr): Target => {
-    const rest = plain.target(expr);
-    return isZero(expr) ? target : (theta, order) => sumOfJets(target(theta, order), rest(theta, order), order);
-  };
+  const integral = (by: Integrator, settled?: number): Target => modes.targetOf(by.jet, settled);
+  const plus = (target: Target, expr: Expr): Target =>
+    isZero(expr)
+      ? target
+      : sumOfTargets(layout, [
+          [target, 1],
+          [plain.target(expr), 1],
+        ]);
   const objectiveOf = (target: Target): Objective => ({
     ...plain.objective,
     evaluate: plus(target, add(model.onceTerm, model.logPrior)),
@@ -150,25 +145,12 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   // A grid of nodes costs too much to climb from anywhere but the peaks of Laplace's method.
   const mostStarts = (hasSeveral && firsts.length) || (unimodal ? (isNearBound ? 1 : 2) : 5);
 
-  const predictions = perExpression((expr) => predictionOf(expr, modes, rewrite));
-  const namesEffect = (expr: Expr): boolean => effectsIn([expr]).length > 0;
-  const integration = (theta: Float64Array): Integration => {
-    const mode = rule && modes.at(theta);
-    return mode ? rule.at(mode) : { nodes: 1, change: 0 };
-  };
   return {
     ...plain,
     objective,
     logLik: plus(marginal, model.onceTerm),
-    target: (expr, rows) => (namesEffect(expr) ? predictions(expr).target : plain.target(expr, rows)),
     units: groupUnits(integrand, (theta) => integrator.scores(modes.at(theta) as Mode)),
-    latent: {
-      variance: (expr, theta) => (namesEffect(expr) ? predictions(expr).variance(theta) : undefined),
-      space: (formula, maximum) => effectSpace(formula, modes, maximum),
-      review: (solution) => withRunawayScales(solution, integration, grouping.components),
-      findings: (solution) => integralFindings(solution, integration, grouping.components),
-      summary: (solution) => randomSummary(solution, modes, integration(solution.maximum.theta).nodes),
-    },
+    ...latentEffects(plain, modes, rule),
     search: {
       ...plan,
       ...(rule && { mostStarts }),
@@ -177,10 +159,4 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
       start: (attempt) => firsts[attempt]?.slice() ?? start(attempt),
     },
   };
-}
-
-function sumOfJets(own: Jet, other: Jet, order: Order): Jet {
-  own.value += other.value;
-  if (order > 0) own.addSlope(other, 1);
-  return own;
 }

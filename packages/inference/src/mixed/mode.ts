@@ -1,6 +1,7 @@
 /** The scores that maximise the joint density at a given θ. */
-import { Point } from "@thetahat/autodiff";
+import { Jet, type Order, Point } from "@thetahat/autodiff";
 import { SparseFactor } from "../numerics/sparse/factor.ts";
+import type { Target } from "../optimise/objective.ts";
 import type { State, Totals } from "./grouped-sum.ts";
 import type { Integrand } from "./integrand.ts";
 
@@ -61,6 +62,16 @@ export class ModeFinder {
       (last && this.climb(point, new Float64Array(size + 1), settled));
     if (mode) [this.last, this.lastSettled] = [mode, settled];
     return mode;
+  }
+
+  /** A function of the mode, as a function of θ. It has no value where there is no mode. */
+  targetOf(jetAt: (mode: Mode, order: Order) => Jet, settled?: number): Target {
+    return (theta, order) => {
+      const mode = this.at(theta, settled);
+      return mode
+        ? jetAt(mode, order)
+        : Object.assign(new Jet(this.integrand.grouping.data.layout, order), { value: Number.NaN });
+    };
   }
 
   /** The predicted mode, unless that is a long way from the last and no better than 0. */

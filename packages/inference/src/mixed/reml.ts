@@ -9,7 +9,6 @@ import {
   invlogitOp,
   isAggregate,
   isZero,
-  Jet,
   LOG_ROOT_TWO_PI,
   mulOp,
   pnormOp,
@@ -25,6 +24,7 @@ import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { parametersIn } from "../model/structure.ts";
 import type { Maximum } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
+import { sumOfTargets } from "../optimise/sum-of-targets.ts";
 import { laplace, peakJet } from "./laplace.ts";
 import type { ModeFinder } from "./mode.ts";
 
@@ -103,19 +103,10 @@ export function refuseUndetermined({ model, layout }: Dataset, { flats, held, bo
  */
 export function restrictedLikelihood(whole: ModeFinder, given: ModeFinder): Target {
   const flat = whole.integrand.grouping.size - given.integrand.grouping.size;
-  return (theta, order) => {
-    const jet = new Jet(whole.integrand.grouping.data.layout, order);
-    const [joint, held] = [whole.at(theta), given.at(theta)];
-    jet.value = joint && held ? flat * LOG_ROOT_TWO_PI : Number.NaN;
-    if (!joint || !held) return jet;
-    for (const [part, sign] of [
-      [laplace(whole.integrand).jet(joint, order), 1],
-      [peakJet(whole.integrand, joint, order), -1],
-      [peakJet(given.integrand, held, order), 1],
-    ] as const) {
-      jet.value += sign * part.value;
-      if (order > 0) jet.addSlope(part, sign);
-    }
-    return jet;
-  };
+  const { layout } = whole.integrand.grouping.data;
+  return sumOfTargets(layout, [
+    [whole.targetOf(laplace(whole.integrand).jet), (x) => [x + flat * LOG_ROOT_TWO_PI, 1, 0]],
+    [whole.targetOf((mode, order) => peakJet(whole.integrand, mode, order)), -1],
+    [given.targetOf((mode, order) => peakJet(given.integrand, mode, order)), 1],
+  ]);
 }

@@ -1,5 +1,6 @@
 /** Rules for ∫ f(x) dx / √(2π) ≈ Σ exp(logWeight) · f(point), where f is about the size and shape of exp(−x² / 2). */
 import { LOG_ROOT_TWO_PI } from "@thetahat/autodiff";
+import { bisect } from "./roots.ts";
 
 export interface Rule {
   points: Float64Array;
@@ -29,12 +30,7 @@ export function gaussHermite(n: number): Rule {
   if (rule) return rule;
   const points = new Float64Array(n);
   for (let k = 0; k < n >> 1; k++) {
-    let [lo, hi] = [0, 2 * Math.sqrt(n)];
-    for (let step = 0; step < 60; step++) {
-      const middle = (lo + hi) / 2;
-      if (hermite(n, middle).zerosAbove > k) lo = middle;
-      else hi = middle;
-    }
+    const [lo] = bisect((x) => hermite(n, x).zerosAbove <= k, [0, 2 * Math.sqrt(n)]);
     [points[k], points[n - 1 - k]] = [-lo, lo];
   }
   rule = {

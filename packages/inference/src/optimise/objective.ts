@@ -1,4 +1,5 @@
 import type { Jet, Order, SymmetricMatrix } from "@thetahat/autodiff";
+import { distanceInRange, stepInRange, transformJacobian } from "../numerics/range-transform.ts";
 
 /** A function of θ with its derivatives. */
 export type Target = (theta: Float64Array, order: Order) => Jet;
@@ -33,19 +34,7 @@ export const isBounded = ({ lower, upper }: Bounds, i: number): boolean => lower
 
 export function jacobianAt({ lower, upper }: Bounds, theta: Float64Array, held?: Uint8Array): Float64Array {
   const slopes = new Float64Array(theta.length);
-  for (let i = 0; i < theta.length; i++) {
-    if (held?.[i]) continue;
-    const below = theta[i] - lower[i];
-    const above = upper[i] - theta[i];
-    slopes[i] =
-      below === Infinity
-        ? above === Infinity
-          ? 1
-          : above
-        : above === Infinity
-          ? below
-          : (below * above) / (below + above);
-  }
+  for (let i = 0; i < theta.length; i++) if (!held?.[i]) slopes[i] = transformJacobian(lower[i], upper[i], theta[i]);
   return slopes;
 }
 
@@ -92,7 +81,7 @@ export function iterateAt(
     : undefined;
 }
 
-/** θ after a step in the unconstrained coordinates. It is computed as a change, so that a small step keeps its digits. */
+/** θ after a step in the unconstrained coordinates.  */
 export function afterStep(
   { lower, upper }: Bounds,
   theta: Float64Array,
@@ -100,28 +89,13 @@ export function afterStep(
   share = 1,
 ): Float64Array {
   const next = new Float64Array(theta.length);
-  for (let i = 0; i < theta.length; i++) {
-    const s = share * step[i];
-    const below = theta[i] - lower[i];
-    const above = upper[i] - theta[i];
-    if (s === 0 || (below === Infinity && above === Infinity)) next[i] = theta[i] + s;
-    else if (above === Infinity) next[i] = s < -1 ? lower[i] + below * Math.exp(s) : theta[i] + below * Math.expm1(s);
-    else if (below === Infinity) next[i] = s > 1 ? upper[i] - above * Math.exp(-s) : theta[i] - above * Math.expm1(-s);
-    else if (Math.abs(s) < 1) next[i] = theta[i] + (below * above * Math.expm1(s)) / (above + below * Math.exp(s));
-    else if (s < 0) next[i] = lower[i] + (below + above) / (1 + (above / below) * Math.exp(-s));
-    else next[i] = upper[i] - (below + above) / (1 + (below / above) * Math.exp(s));
-  }
+  for (let i = 0; i < theta.length; i++) next[i] = stepInRange(lower[i], upper[i], theta[i], share * step[i]);
   return next;
 }
 
 /** The step that leads from one point to another. */
 export function stepBetween({ lower, upper }: Bounds, from: Float64Array, to: Float64Array): Float64Array {
-  return to.map((end, i) => {
-    if (end === from[i]) return 0;
-    if (lower[i] === -Infinity && upper[i] === Infinity) return end - from[i];
-    const fromBelow = lower[i] === -Infinity ? 0 : Math.log((end - lower[i]) / (from[i] - lower[i]));
-    return fromBelow - (upper[i] === Infinity ? 0 : Math.log((upper[i] - end) / (upper[i] - from[i])));
-  });
+  return to.map((end, i) => distanceInRange(lower[i], upper[i], from[i], end));
 }
 
 /** The Newton decrement that rounding θ to double precision leaves by itself. */

@@ -1,5 +1,5 @@
 /** Summaries of the posterior beyond its limits. A parameter with no prior is flat as it is written. */
-import { Cholesky, type Expr, hasParameter, Jet, log, mul, pnormOp, sub } from "@thetahat/autodiff";
+import { Cholesky, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
 import { parseExpression, printExpression } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, oneOf, refuseUsage } from "../base/options.ts";
@@ -14,13 +14,14 @@ import { logJacobian } from "../intervals/profile/path.ts";
 import type { Quantity } from "../intervals/quantity.ts";
 import { quantityFor } from "../intervals/question.ts";
 import { withRefits } from "../intervals/refit.ts";
+import { scaleFor } from "../intervals/scale.ts";
 import { NO_PARAMETER, namesEffect } from "../intervals/targets.ts";
 import { allHavePriors } from "../likelihood/evidence.ts";
 import type { Solution } from "../likelihood/solution.ts";
-import { scaleFor } from "../numerics/range-transform.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
-import { iterateAt, type Objective } from "../optimise/objective.ts";
+import { iterateAt } from "../optimise/objective.ts";
+import { sumOfTargets } from "../optimise/sum-of-targets.ts";
 
 export interface PosteriorMean {
   name: string;
@@ -44,19 +45,11 @@ const unanswered = (name: string, what: string, why: string): Diagnostic[] => [
 
 /** Laplace's approximation to log ∫ exp(objective + tilt), but for a constant. NaN if that has no regular mode. */
 function logTilted({ likelihood, maximum }: Solution, tilt: Expr, power: number): number {
-  const target = likelihood.target(tilt);
-  const objective: Objective = {
-    ...likelihood.objective,
-    evaluate(theta, order) {
-      const sum = new Jet(likelihood.data.layout, order);
-      const [fit, own] = [likelihood.objective.evaluate(theta, order), target(theta, order)];
-      sum.value = fit.value + power * own.value;
-      if (order === 0) return sum;
-      sum.addSlope(fit, 1);
-      sum.addSlope(own, power);
-      return sum;
-    },
-  };
+  const evaluate = sumOfTargets(likelihood.data.layout, [
+    [likelihood.objective.evaluate, 1],
+    [likelihood.target(tilt), power],
+  ]);
+  const objective = { ...likelihood.objective, evaluate };
   const ascent = maximise(objective, maximum.theta, { maxSteps: 40 });
   const iterate = ascent?.status === "converged" && !ascent.newton?.damped && iterateAt(objective, ascent.theta);
   if (!iterate) return Number.NaN;

@@ -3,12 +3,10 @@ import {
   add,
   derivative,
   type Expr,
-  exp,
   Frame,
   GAPS,
   type Interval,
   ifElse,
-  invlogit,
   lt,
   mul,
   neg,
@@ -22,21 +20,20 @@ import {
 } from "@thetahat/autodiff";
 import { distanceFromZero } from "../intervals/delta.ts";
 import type { Request } from "../intervals/method.ts";
+import { scaleFor } from "../intervals/scale.ts";
 import type { Formula } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
-import { scaleFor } from "../numerics/range-transform.ts";
+import { fromLine } from "../numerics/range-transform.ts";
 import { functionOf, type RowAnswers, stateCode } from "./row-intervals.ts";
 import { type RowShape, rowShapes } from "./row-scales.ts";
 
 type Pair = readonly [Float64Array, Float64Array];
 
-/** The inverse of the range's scale. */
+/** An end other than 0 keeps its digits only if the distance is measured from it, so the upper half is mirrored. */
 function fromScale({ lo, hi }: Interval, t: Expr): Expr {
-  if (hi === Infinity) return lo === -Infinity ? t : add(lo, exp(t));
-  if (lo === -Infinity) return sub(hi, exp(neg(t)));
-  // Each end keeps its own digits only if the distance is measured from it.
-  const fromBelow = add(lo, mul(hi - lo, invlogit(t)));
-  return lo === 0 ? fromBelow : ifElse(lt(t, 0), fromBelow, sub(hi, mul(hi - lo, invlogit(neg(t)))));
+  const { value } = fromLine({ lo, hi }, t);
+  if (lo === 0 || hi - lo === Infinity) return value;
+  return ifElse(lt(t, 0), value, neg(fromLine({ lo: -hi, hi: -lo }, neg(t)).value));
 }
 
 /** Normal limits on the range's scale, from estimates and standard errors that `onScale` says are on it already. */

@@ -18,9 +18,9 @@ import {
   unitVector,
 } from "@thetahat/autodiff";
 import { kinksIn } from "../../model/kinks.ts";
-import { scaleFor } from "../../numerics/range-transform.ts";
 import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
+import { scaleFor } from "../scale.ts";
 import type { Goal } from "./barrier-limit.ts";
 import { type Extreme, newtonLimit } from "./newton-limit.ts";
 import type { Region } from "./region.ts";

@@ -1,8 +1,8 @@
 import { constant, contains, dot, open, reals } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
-import { type Scale, scaleFor } from "../../numerics/range-transform.ts";
 import { afterStep, isBounded, roundingFloor, type Target } from "../../optimise/objective.ts";
 import type { Quantity } from "../quantity.ts";
+import { type Scale, scaleFor } from "../scale.ts";
 import { constrainedMaximum } from "./constrained.ts";
 import { type Ridge, ridgeAt, stepOn } from "./lagrange.ts";
 import { Region } from "./region.ts";

@@ -8,26 +8,22 @@ import {
   constant,
   contains,
   type Expr,
-  exp,
-  invlogit,
   LOG_ROOT_TWO_PI,
   leOp,
-  log,
   ltOp,
   maxOp,
   minOp,
   mul,
-  neg,
   ONE,
   type Op,
   postOrder,
-  softplus,
   sub,
   sumOf,
   variablesOf,
   ZERO,
 } from "@thetahat/autodiff";
 import { type Applied, builtInDistribution, builtInNames, logDensity, supportOf } from "../../distributions/index.ts";
+import { fromLine } from "../../numerics/range-transform.ts";
 import { families } from "./families.ts";
 
 export interface StandardForm {
@@ -59,14 +55,6 @@ function locationAndScale({ distribution }: Applied): { location: number; scale:
   return { location, scale };
 }
 
-/** A map of the whole line onto the support, and the log of its slope. */
-function ontoSupport(applied: Applied, z: Expr): [value: Expr, logSlope: Expr] {
-  const { lo, hi } = supportOf(applied);
-  if (hi.value === Infinity) return lo.value === -Infinity ? [z, ZERO] : [add(lo, exp(z)), z];
-  if (lo.value === -Infinity) return [sub(hi, exp(z)), z];
-  return [add(lo, mul(sub(hi, lo), invlogit(z))), sub(log(sub(hi, lo)), add(softplus(z), softplus(neg(z))))];
-}
-
 export function standardForm(applied: Applied, z: Expr): StandardForm {
   const { distribution, args } = applied;
   const [first, second] = args;
@@ -94,8 +82,8 @@ export const isBuiltIn = ({ distribution }: Applied): boolean =>
 const switches: readonly (Op | undefined)[] = [absOp, maxOp, minOp, ltOp, leOp];
 
 function standardised(applied: Applied, z: Expr): Omit<StandardForm, "scale"> {
-  const [value, logSlope] = ontoSupport(applied, z);
-  const standardDensity = sumOf([logDensity(applied, value), logSlope, LOG_ROOT_TWO_PI]);
+  const { value, logJacobian } = fromLine(supportOf(applied), z);
+  const standardDensity = sumOf([logDensity(applied, value), logJacobian, LOG_ROOT_TWO_PI]);
   const turnsAtCentre = (node: Expr): boolean => switches.includes(node.op) && variablesOf([node]).includes(z);
   return {
     value,

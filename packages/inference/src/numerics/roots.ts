@@ -1,8 +1,23 @@
 /**
+ * Halves a bracket round the point where `isPast` turns true, until it is no wider than `width` or than rounding allows.
+ */
+export function bisect(
+  isPast: (x: number) => boolean,
+  [lo, hi]: readonly [number, number],
+  width = 0,
+): [number, number] {
+  for (let middle = (lo + hi) / 2; hi - lo > width && middle > lo && middle < hi; middle = (lo + hi) / 2) {
+    if (isPast(middle)) hi = middle;
+    else lo = middle;
+  }
+  return [lo, hi];
+}
+
+/**
  * The least width at which a falling function reaches 0, given one where it is positive and one, perhaps infinite,
  * where it is not. Each value costs a fit and comes with its slope, so the method is Newton's, kept in a bracket.
  */
-export function widthWhere(
+export function bracketedNewton(
   f: (width: number) => { value: number; slope: number },
   [lo, hi]: [number, number],
   stride: number,
