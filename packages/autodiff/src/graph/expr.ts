@@ -25,6 +25,12 @@ export interface Op {
   readonly simplify?: (...args: Expr[]) => Expr | undefined;
   /** The same function in simpler operations, which the kernel runs as vector code. Otherwise it calls `evaluate`. */
   readonly expand?: (...args: Expr[]) => Expr | undefined;
+  /** For each argument, what it must be to give `value`, beside the `other` argument. Of two roots, the positive one. */
+  readonly inverse?: readonly ((value: Operand, other: Operand) => Expr)[];
+  /** For a continuous function whose slope jumps: what changes sign there. */
+  readonly kink?: (...args: Expr[]) => Expr;
+  /** Whether it is a step function. */
+  readonly jumps?: boolean;
   readonly commutative?: boolean;
   /** `aggregate`: a sum over rows, a leaf to every walk but substitution. `machine`: exists only inside a kernel. */
   readonly role?: "aggregate" | "machine";

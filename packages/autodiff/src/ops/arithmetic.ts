@@ -11,7 +11,17 @@ import {
   same,
   ZERO,
 } from "../graph/expr.ts";
-import { magnitude, negated, plus, positive, reals, reciprocal, times } from "../graph/interval.ts";
+import {
+  increasing,
+  magnitude,
+  negated,
+  nonNegative,
+  plus,
+  positive,
+  reals,
+  reciprocal,
+  times,
+} from "../graph/interval.ts";
 
 export const add = (a: Operand, b: Operand): Expr => apply(addOp, a, b);
 export const sub = (a: Operand, b: Operand): Expr => apply(subOp, a, b);
@@ -19,6 +29,7 @@ export const neg = (a: Operand): Expr => apply(negOp, a);
 export const mul = (a: Operand, b: Operand): Expr => apply(mulOp, a, b);
 export const div = (a: Operand, b: Operand): Expr => apply(divOp, a, b);
 export const square = (a: Operand): Expr => apply(squareOp, a);
+export const sqrt = (a: Operand): Expr => apply(sqrtOp, a);
 /** a · b, but 0 wherever a is 0, even if b is infinite or NaN: 0 · log 0 is 0. */
 export const mulOrZero = (a: Operand, b: Operand): Expr => apply(mulOrZeroOp, a, b);
 export const sumOf = (terms: readonly Operand[]): Expr => terms.reduce<Expr>((a, b) => add(a, b), ZERO);
@@ -48,6 +59,7 @@ export const addOp: Op = {
   evaluate: (a, b) => a + b,
   derivative: ({ args: [a, b] }, d) => add(d(a), d(b)),
   range: plus,
+  inverse: [sub, sub],
   simplify(a, b) {
     if (isZero(a)) return b;
     if (a === b) return mul(2, a);
@@ -62,6 +74,7 @@ export const subOp: Op = {
   evaluate: (a, b) => a - b,
   derivative: ({ args: [a, b] }, d) => sub(d(a), d(b)),
   range: (a, b) => plus(a, negated(b)),
+  inverse: [add, (value, a) => sub(a, value)],
   simplify(a, b) {
     if (isZero(b)) return a;
     if (isZero(a)) return neg(b);
@@ -78,6 +91,7 @@ export const negOp: Op = {
   evaluate: (a) => 0 - a,
   derivative: ({ args: [a] }, d) => neg(d(a)),
   range: negated,
+  inverse: [neg],
   simplify: (a) => (a.op === negOp ? a.args[0] : undefined),
 };
 
@@ -88,6 +102,7 @@ export const mulOp: Op = {
   evaluate: (a, b) => a * b,
   derivative: ({ args: [a, b] }, d) => add(mul(d(a), b), mul(a, d(b))),
   range: times,
+  inverse: [div, div],
   simplify(a, b) {
     if (isZero(a)) return ZERO;
     if (isValue(a, 1)) return b;
@@ -116,6 +131,7 @@ export const divOp: Op = {
   evaluate: (a, b) => a / b,
   derivative: (node, d) => div(sub(d(node.args[0]), mul(node, d(node.args[1]))), node.args[1]),
   range: (a, b) => times(a, reciprocal(b)),
+  inverse: [mul, (value, a) => div(a, value)],
   simplify(a, b) {
     if (isZero(a)) return ZERO;
     return isValue(b, 1) ? a : withoutSign(div, a, b);
@@ -128,5 +144,16 @@ export const squareOp: Op = {
   evaluate: (a) => a * a,
   derivative: ({ args: [a] }, d) => mul(2, mul(a, d(a))),
   range: (a) => times(magnitude(a), magnitude(a)),
+  inverse: [sqrt],
   simplify: (a) => (a.op === negOp ? square(a.args[0]) : undefined),
+};
+
+export const sqrtOp: Op = {
+  name: "sqrt",
+  domain: [nonNegative],
+  evaluate: Math.sqrt,
+  // The slope is infinite at 0, where an argument that stands still must contribute nothing.
+  derivative: (node, d) => mulOrZero(d(node.args[0]), div(0.5, node)),
+  range: increasing(Math.sqrt, nonNegative),
+  inverse: [square],
 };

@@ -25,9 +25,11 @@ import {
   reciprocal,
   times,
 } from "../graph/interval.ts";
-import { add, div, mul, mulOrZero, neg, square, sub } from "./arithmetic.ts";
+import { add, div, mul, mulOrZero, neg, sqrt, square, sub } from "./arithmetic.ts";
 import { abs, eq, floor, ge, ifElse, sign } from "./logic.ts";
 import { rising, smooth, steep, vanishing } from "./shapes.ts";
+
+export { sqrt, sqrtOp } from "./arithmetic.ts";
 
 export const exp = (x: Operand): Expr => apply(expOp, x);
 export const expm1 = (x: Operand): Expr => apply(expm1Op, x);
@@ -35,7 +37,6 @@ export const log = (x: Operand): Expr => apply(logOp, x);
 export const log1p = (x: Operand): Expr => apply(log1pOp, x);
 export const log2 = (x: Operand): Expr => apply(log2Op, x);
 export const log10 = (x: Operand): Expr => apply(log10Op, x);
-export const sqrt = (x: Operand): Expr => apply(sqrtOp, x);
 export const pow = (base: Operand, exponent: Operand): Expr => apply(powOp, base, exponent);
 export const sin = (x: Operand): Expr => apply(sinOp, x);
 export const cos = (x: Operand): Expr => apply(cosOp, x);
@@ -43,21 +44,24 @@ export const tan = (x: Operand): Expr => apply(tanOp, x);
 export const atan = (x: Operand): Expr => apply(atanOp, x);
 export const tanh = (x: Operand): Expr => apply(tanhOp, x);
 
-export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value) });
-export const expm1Op: Op = rising("expm1", Math.expm1, { derivative: vanishing((x) => exp(x)) });
-export const logOp: Op = rising("log", Math.log, { derivative: steep((x) => div(1, x)) }, nonNegative);
+export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value), inverse: [log] });
+export const expm1Op: Op = rising("expm1", Math.expm1, { derivative: vanishing(exp), inverse: [log1p] });
+export const logOp: Op = rising("log", Math.log, { derivative: steep((x) => div(1, x)), inverse: [exp] }, nonNegative);
 export const log1pOp: Op = rising(
   "log1p",
   Math.log1p,
-  { derivative: steep((x) => div(1, add(1, x))) },
+  { derivative: steep((x) => div(1, add(1, x))), inverse: [expm1] },
   closed(-1, Infinity),
 );
-export const sqrtOp: Op = rising("sqrt", Math.sqrt, { derivative: steep((_, value) => div(0.5, value)) }, nonNegative);
 
-const scaledLog = (name: string, evaluate: (x: number) => number, factor: number): Op =>
-  rising(name, evaluate, { derivative: steep((x) => div(factor, x)), expand: (x) => mul(factor, log(x)) }, nonNegative);
-export const log2Op: Op = scaledLog("log2", Math.log2, Math.LOG2E);
-export const log10Op: Op = scaledLog("log10", Math.log10, Math.LOG10E);
+function logToBase(base: number, evaluate: (x: number) => number, factor: number): Op {
+  const derivative = steep((x) => div(factor, x));
+  const expand = (x: Expr): Expr => mul(factor, log(x));
+  return rising(`log${base}`, evaluate, { derivative, expand, inverse: [(value) => pow(base, value)] }, nonNegative);
+}
+
+export const log2Op: Op = logToBase(2, Math.log2, Math.LOG2E);
+export const log10Op: Op = logToBase(10, Math.log10, Math.LOG10E);
 
 function powerRange(base: Interval, exponent: Interval): Interval {
   const k = exponent.lo;
@@ -94,6 +98,7 @@ export const powOp: Op = {
     return mulOrZero(node, d(mul(exponent, log(base))));
   },
   range: powerRange,
+  inverse: [(value, exponent) => pow(value, div(1, exponent)), (value, base) => div(log(value), log(base))],
   simplify(base, { value }) {
     if (value === 0.5) return sqrt(base);
     return value === 0 || value === 1 || value === 2 || value === -1 ? wholePower(base, value) : undefined;

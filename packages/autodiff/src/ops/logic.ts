@@ -69,6 +69,7 @@ function condition(
     domain: [reals, reals],
     evaluate: (a, b) => +holds(a, b),
     derivative: piecewiseConstant,
+    jumps: true,
     range(a, b) {
       const answer = decide(a, b);
       return answer === undefined ? closedUnit : closed(+answer, +answer);
@@ -144,6 +145,7 @@ export const absOp: Op = {
   evaluate: Math.abs,
   derivative: ({ args: [a] }, d) => mul(sign(a), d(a)),
   range: magnitude,
+  kink: (a) => a,
   simplify: (a) => (a.op === negOp ? abs(a.args[0]) : a.range.lo >= 0 ? a : a.range.hi <= 0 ? neg(a) : undefined),
 };
 
@@ -152,6 +154,7 @@ export const floorOp: Op = {
   domain: [reals],
   evaluate: Math.floor,
   derivative: piecewiseConstant,
+  jumps: true,
   range: (a) => closed(Math.floor(a.lo), Math.floor(a.hi)),
 };
 
@@ -169,6 +172,7 @@ export const maxOp: Op = {
   evaluate: Math.max,
   derivative: ({ args: [a, b] }, d) => ifElse(ge(a, b), d(a), d(b)),
   range: greater,
+  kink: sub,
   simplify: (a, b) => (a === b || a.range.hi <= b.range.lo ? b : undefined),
 };
 
@@ -179,5 +183,6 @@ export const minOp: Op = {
   evaluate: Math.min,
   derivative: ({ args: [a, b] }, d) => ifElse(le(a, b), d(a), d(b)),
   range: (a, b) => negated(greater(negated(a), negated(b))),
+  kink: sub,
   simplify: (a, b) => (a === b || a.range.lo >= b.range.hi ? b : undefined),
 };

@@ -27,6 +27,7 @@ export const invlogitOp: Op = rising(
   (x) => (x >= 0 ? 1 / (1 + Math.exp(-x)) : Math.exp(x) / (1 + Math.exp(x))),
   {
     derivative: vanishing((x, value) => mul(value, invlogit(neg(x)))),
+    inverse: [logit],
     expand: (x) => mul(ifElse(ge(x, 0), 1, decay(x)), div(1, add(1, decay(x)))),
   },
 );
@@ -35,12 +36,13 @@ export const invlogitOp: Op = rising(
 export const logitOp: Op = rising(
   "logit",
   (p) => (p < 0.25 ? Math.log(p / (1 - p)) : Math.log1p((2 * p - 1) / (1 - p))),
-  { derivative: steep((p) => div(1, mul(p, sub(1, p)))) },
+  { derivative: steep((p) => div(1, mul(p, sub(1, p)))), inverse: [invlogit] },
   closedUnit,
 );
 
 export const softplusOp: Op = rising("softplus", (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x))), {
-  derivative: vanishing((x) => invlogit(x)),
+  derivative: vanishing(invlogit),
+  inverse: [(value) => add(value, log1mexp(neg(value)))],
   expand: (x) => add(ifElse(ge(x, 0), x, 0), log1p(decay(x))),
 });
 

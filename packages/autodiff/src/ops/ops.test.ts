@@ -30,7 +30,7 @@ function richardson(f, point, i, h = 1e-3) {
   return (a - 20 * b + 64 * c) / 45;
 }
 
-/** Steps and corners lie at whole numbers and at ties. */
+/** Jumps and kinks lie at whole numbers and at ties. */
 const isClear = (point) =>
   point.every((x, i) => Math.abs(x - Math.round(x)) > 0.01 && point.slice(0, i).every((y) => Math.abs(x - y) > 0.01));
 
@@ -61,6 +61,37 @@ test.each(ops)("three orders of derivative of $name agree with Richardson differ
     }
   };
   check(apply(op, ...inputs), (point) => op.evaluate(...point), 1, 0);
+});
+
+test.each(ops.filter((op) => op.inverse))("the inverses of $name give back each argument", (op) => {
+  expect(op.inverse).toHaveLength(op.domain.length);
+  const random = seeded(3);
+  for (let trial = 0; trial < 20; trial++) {
+    const point = op.domain.map((domain) => inside(op === ad.squareOp ? ad.positive : domain, random));
+    for (const [i, inverse] of op.inverse.entries())
+      expect(inverse(op.evaluate(...point), point[1 - i]).value / point[i]).toBeCloseTo(1, 9);
+  }
+});
+
+test.each(ops)("$name jumps only if it says so, and its slope only where its `kink` changes sign", (op) => {
+  const inputs = op.domain.map(() => variable("x"));
+  const node = apply(op, ...inputs);
+  const wholePoints = tuples([-1, 0, 1], inputs.length).filter((point) =>
+    point.every((x, i) => x > op.domain[i].lo && x < op.domain[i].hi),
+  );
+  for (const [i, input] of inputs.entries()) {
+    const slope = derivative(node, input);
+    if (op.jumps) {
+      expect(ad.isZero(slope)).toBe(true);
+      continue;
+    }
+    const tape = new Tape([node, slope, op.kink?.(...inputs) ?? ad.ONE], inputs);
+    for (const point of wholePoints) {
+      const [left, right] = [-1e-9, 1e-9].map((step) => [...tape.run(point.with(i, point[i] + step))]);
+      const [valueJumps, slopeJumps] = [0, 1].map((k) => Math.abs(right[k] - left[k]) > 1e-5);
+      expect([valueJumps, slopeJumps], `argument ${i} at ${point}`).toEqual([false, left[2] * right[2] < 0]);
+    }
+  }
 });
 
 describe.each(elementary)("the range of $name", (op) => {

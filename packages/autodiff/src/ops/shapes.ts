@@ -1,4 +1,4 @@
-import { type Expr, type Op, ZERO } from "../graph/expr.ts";
+import { type Expr, isZero, type Op, ZERO } from "../graph/expr.ts";
 import { type Interval, increasing, reals } from "../graph/interval.ts";
 import { mul, mulOrZero, sumOf } from "./arithmetic.ts";
 
@@ -31,7 +31,7 @@ export const partials =
     sumOf(
       node.args.map((arg, i) => {
         const change = d(arg);
-        return change.level === 0 && change.value === 0 ? ZERO : mulOrZero(change, slopes[i](node.args, node));
+        return isZero(change) ? ZERO : mulOrZero(change, slopes[i](node.args, node));
       }),
     );
 
@@ -41,7 +41,7 @@ export const piecewiseConstant: Rule = () => ZERO;
 export function rising(
   name: string,
   evaluate: (x: number) => number,
-  rest: Pick<Op, "derivative" | "simplify" | "expand">,
+  rest: Pick<Op, "derivative" | "simplify" | "expand" | "inverse">,
   domain: Interval = reals,
 ): Op {
   return { name, evaluate, domain: [domain], range: increasing(evaluate, domain), ...rest };

@@ -49,6 +49,7 @@ const pnormValue = (x: number): number => 0.5 * erfcValue(-x * Math.SQRT1_2);
 export const pnormOp: Op = monotone(
   rising("pnorm", pnormValue, {
     derivative: vanishing(density),
+    inverse: [qnorm],
     expand: (x) => ifElse(lt(x, 0), farTail(x), sub(1, farTail(x))),
   }),
   [1],
@@ -109,7 +110,7 @@ export const momentRatioOps: Family = family("normalMomentRatio", (name, n) => {
 export const qnormOp: Op = rising(
   "qnorm",
   (p) => 0 - Math.SQRT2 * erfcinv(2 * p),
-  { derivative: steep((_, z) => mul(ROOT_TWO_PI, exp(mul(0.5, square(z))))) },
+  { derivative: steep((_, z) => mul(ROOT_TWO_PI, exp(mul(0.5, square(z))))), inverse: [pnorm] },
   closedUnit,
 );
 

@@ -16,6 +16,7 @@ import {
   isZero,
   mulOp,
   negOp,
+  type Op,
   perExpression,
   pnormOp,
   stabilise,
@@ -39,18 +40,26 @@ function isLinear(expr: Expr): boolean {
   );
 }
 
-/** The link under which a stabilised argument is linear in the parameters, if any. */
-function linkOf(arg: Expr): Link | undefined {
-  const [a, b] = arg.args;
-  if (isLinear(arg)) return "identity";
-  if (arg.op === mulOp || arg.op === divOp) {
-    const [varying, other] = hasParameter(a) ? [a, b] : [b, a];
-    return !hasParameter(other) && varying.op === expOp ? linkOf(varying) : undefined;
+const linksByInverse = new Map<Op | undefined, Link>([
+  [expOp, "log"],
+  [invlogitOp, "logit"],
+  [pnormOp, "probit"],
+]);
+
+/** A stabilised mean as the inverse link of a predictor. Under the log link, data such as an exposure may scale it. */
+export function underLink(mean: Expr): { link: Link; predictor: Expr } {
+  const varying = mean.args.filter(hasParameter);
+  const [inner] = varying;
+  if (varying.length === 1) {
+    const link = linksByInverse.get(mean.op);
+    if (link) return { link, predictor: inner };
+    if ((mean.op === mulOp || mean.op === divOp) && inner.op === expOp) return underLink(inner);
+    if (mean.op === negOp && inner.op === expm1Op && inner.args[0].op === negOp) {
+      const hazard = underLink(inner.args[0].args[0]);
+      if (hazard.link === "log") return { ...hazard, link: "cloglog" };
+    }
   }
-  if (arg.op === negOp && a.op === expm1Op && a.args[0].op === negOp)
-    return linkOf(a.args[0].args[0]) === "log" ? "cloglog" : undefined;
-  const link = arg.op === expOp ? "log" : arg.op === invlogitOp ? "logit" : arg.op === pnormOp ? "probit" : undefined;
-  return link && isLinear(a) ? link : undefined;
+  return { link: "identity", predictor: mean };
 }
 
 const isBare = (arg: Expr): boolean => referenceOf(arg) !== undefined;
@@ -62,7 +71,8 @@ function nuisanceOf({ observation }: Term): Parameter[] | undefined {
   const { slot, links } = distribution.singlePeak;
   const at = distribution.slots.findIndex(({ name }) => name === slot);
   const others = args.filter((arg, i) => i !== at && hasParameter(arg));
-  const fits = isBare(args[at]) || links.includes(linkOf(stabilise(args[at])) as Link);
+  const { link, predictor } = underLink(stabilise(args[at]));
+  const fits = isBare(args[at]) || (links.includes(link) && isLinear(predictor));
   const nuisance = others.flatMap(parametersIn);
   return fits &&
     others.every((arg) => isBare(arg) && !arg.index) &&

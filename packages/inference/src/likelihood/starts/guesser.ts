@@ -3,48 +3,25 @@ import {
   contains,
   divOp,
   type Expr,
-  expm1Op,
   expOp,
   hasParameter,
   type Interval,
   ifOp,
-  invlogitOp,
   isAggregate,
   isCondition,
   isConstant,
-  log1pOp,
-  logitOp,
-  logOp,
   maxOp,
   minOp,
   mulOp,
   mulOrZeroOp,
   negOp,
-  type Op,
-  pnormOp,
   powOp,
-  qnormOp,
-  softplusOp,
-  sqrtOp,
   squareOp,
   variesByRow,
 } from "@thetahat/autodiff";
 import { type Parameter, referenceOf } from "../../model/parameter.ts";
 import { finiteValues, type RowSample } from "../../model/row-sample.ts";
 import { parametersIn, termsOf } from "../../model/structure.ts";
-
-const inverses = new Map<Op | undefined, (y: number) => number>([
-  [expOp, Math.log],
-  [expm1Op, Math.log1p],
-  [logOp, Math.exp],
-  [log1pOp, Math.expm1],
-  [sqrtOp, (y) => y * y],
-  [squareOp, Math.sqrt],
-  [invlogitOp, (y) => logitOp.evaluate(y)],
-  [logitOp, (y) => invlogitOp.evaluate(y)],
-  [pnormOp, (y) => qnormOp.evaluate(y)],
-  [softplusOp, (y) => (y > 30 ? y : Math.log(Math.expm1(y)))],
-]);
 
 /** Guessing looks no deeper than this; what lies below gets plain defaults. */
 const MAX_DEPTH = 40;
@@ -136,15 +113,15 @@ export class Guesser {
   private aimAt(node: Expr, target: number): void {
     const parameter = referenceOf(node)?.parameter;
     const [a, b] = node.args;
-    const inverse = inverses.get(node.op);
+    const inverse = b ? undefined : node.op?.inverse?.[0];
     if (parameter) {
       const { range } = parameter;
       this.values.set(
         parameter,
         contains(range, target) ? target : contains(range, -target) ? -target : this.plain(range),
       );
-    } else if (inverse) this.aim(a, inverse(target));
-    else if (termsOf(node)[0].term !== node) this.aimSum(node, target);
+    } else if (termsOf(node)[0].term !== node) this.aimSum(node, target);
+    else if (inverse) this.aim(a, inverse(target, Number.NaN).value);
     else if (isProduct(node)) {
       const isAmplitude = (side: Expr): boolean =>
         this.isOpen(side) && (referenceOf(side) !== undefined || isProduct(side) || !variesByRow(side));
