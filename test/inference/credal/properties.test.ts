@@ -25,6 +25,27 @@ test.each(Object.entries(families))("no point that a brute-force search finds be
   }
 });
 
+test.each([243, 247, 257, 275, 285, 297])("absolute deviations are followed to the kink itself: seed %i", (seed) => {
+  const family = families["absolute deviations"];
+  const draws = seededDraws(seed);
+  const { data, units } = smallProblem(family, draws, true);
+  const width = 0.3 + 5 * draws.uniform() ** 2;
+  const result = credal(family.text, data, { vary: "a", width, by: "g" });
+  const b = rowOf(result, "b").estimate;
+  // A unit's best value is the median of its three residuals, clamped. The sum is piecewise linear in the lower end.
+  const residuals = (slope) => data.y.map((y, i) => y - slope * data.x[i]);
+  const profile = (slope) => {
+    const all = residuals(slope);
+    const medians = units.map((_, unit) => all.filter((_, i) => data.g[i] === unit).sort((p, q) => p - q)[1]);
+    const sumAt = (lower) =>
+      units.reduce((sum, unit, i) => sum + unit(Math.max(lower, Math.min(lower + width, medians[i])), slope), 0);
+    return Math.max(...all.flatMap((r) => [sumAt(r), sumAt(r - width)]));
+  };
+  expect(profile(b)).toBeCloseTo(result.logLik, 6);
+  // The profile is concave, so a local maximum is the maximum.
+  expect(Math.max(profile(b - 1e-4), profile(b + 1e-4))).toBeLessThan(result.logLik + 1e-7);
+});
+
 test("no box that a brute-force search finds beats the answer, when a mean and a scale vary", () => {
   for (const seed of seeds(3)) {
     const { normal } = seededDraws(seed);

@@ -1,10 +1,10 @@
 import type { SymmetricMatrix } from "@thetahat/autodiff";
 import { type Maximum, withHeld } from "../optimise/diagnose/maximum.ts";
-import { ascend, jetOf, type Summited, type Trend, trendOf } from "./ascend.ts";
+import { jetOf, type Summited, type Trend, trendOf } from "./ascend.ts";
 import { type Effort, explore, inBounds } from "./explore.ts";
 import { Reduced, type ReducedObjective } from "./reduced.ts";
 import { type Fit, resolved, unboundedFit } from "./resolve.ts";
-import { ROUNDINGS } from "./rounding.ts";
+import { ROUNDINGS, withoutSmoothing } from "./rounding.ts";
 import type { Setting } from "./setting.ts";
 import { MANY_ROWS, type UnitSet } from "./unit-set.ts";
 import { AT_LOWER, AT_UPPER } from "./unit-term.ts";
@@ -164,14 +164,10 @@ export class Fitter {
     if (scout) starts.unshift(inBounds(reduced, objective, scout));
     reduced.isPlain = scouted && setting.by === undefined && !this.sample?.reduced.peaks?.several;
     if (rounding) [rounding.width] = ROUNDINGS;
-    let top =
+    const top =
       explore(reduced, objective, starts, held, { ...effort, scouted }) ?? setting.likelihood.search.refuseInfeasible();
     if (rounding) {
-      for (const width of top.unbounded ? [] : ROUNDINGS.slice(1)) {
-        rounding.width = width;
-        top = ascend(reduced, objective, top.theta, top.held) ?? top;
-      }
-      return top;
+      return top.unbounded ? top : withoutSmoothing(reduced, top, rounding);
     }
     if (widths.length === 1 && top.settled && !whole.length && !top.factor.weak.length)
       this.trends.push({ ...trendOf(reduced, top, 0), width: widths[0], ends: top.theta });

@@ -2,6 +2,9 @@ import { DATA_SCALAR, type Expr, positive, variable, variesByRow } from "@thetah
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { kinksIn, smoothedKinks, withoutHuber } from "../model/kinks.ts";
 import { isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { afterStep, stepBetween } from "../optimise/objective.ts";
+import { ascend, type Summited } from "./ascend.ts";
+import type { Reduced } from "./reduced.ts";
 
 /** As shares of a corner's usual size: the rounding that a search starts with, and those that its top is followed through. */
 export const ROUNDINGS = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
@@ -27,4 +30,20 @@ export function roundingFor({ data, at }: Likelihood, ordinary: Maximum): Roundi
   };
   const width = variable("rounding", positive, DATA_SCALAR);
   return { term: smoothedKinks(model.rowTerm, usualSize)(width), variable: width, width: 0.1 };
+}
+
+/**
+ * Follows a maximum as the smoothing width ε falls to 0. It moves as θ₀ + cε, so each ascent starts on the line through
+ * the last two. From the last alone, which is many new widths from the kink, Newton's method would overshoot it.
+ */
+export function withoutSmoothing(reduced: Reduced, first: Summited, rounding: Rounding): Summited {
+  const { objective } = first;
+  let [before, last] = [first, first];
+  for (let k = 1; k < ROUNDINGS.length; k++) {
+    rounding.width = ROUNDINGS[k];
+    const change = stepBetween(objective, before.theta, last.theta).map((x, i) => (last.held[i] ? 0 : x));
+    const start = afterStep(objective, last.theta, change, ROUNDINGS[k] / ROUNDINGS[k - 1]);
+    [before, last] = [last, ascend(reduced, objective, start, last.held) ?? last];
+  }
+  return last;
 }
