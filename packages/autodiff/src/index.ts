@@ -22,6 +22,7 @@ export * from "./ops/primitive.ts";
 export * from "./ops/shapes.ts";
 export * from "./rows/design.ts";
 export * from "./rows/frame.ts";
+export * from "./rows/group-sums.ts";
 export * from "./rows/jet.ts";
 export * from "./rows/point.ts";
 export * from "./rows/predictors.ts";

@@ -77,7 +77,7 @@ describe("the default integral is accurate", () => {
     expect(rowOf(fit(text, pairs, { nodes: 1 }), "tau").estimate).toBeCloseTo(2.76, 2);
   });
 
-  test("for t effects, and for a user's distribution with a corner", () => {
+  test("for t effects, and for a user's distribution with a kink", () => {
     expectFields(summary(fit(dyeWith("student_t(3, 0, tau)"), dye)), expected.student, 1e-5);
     const spike = "distribution spike(y; b > 0) = -abs(y) / b - log(2 * b)\n";
     expectFields(summary(fit(spike + dyeWith("spike(tau)"), dye)), expected.spike, 1e-5);
@@ -129,7 +129,7 @@ describe("rows", () => {
     expectClose(numbers(fit(EFFECT + statement("h < 3") + statement("h >= 3"), rows)), numbers(model.fit(rows)), 1e-7);
   });
 
-  test("a large fit, which climbs by a rough Hessian, is that of its weighted rows", () => {
+  test("a large fit, which starts by an approximate Hessian, is that of its weighted rows", () => {
     const text = `${EFFECT}random v[h] ~ normal(0, omega)\nk ~ bernoulli(invlogit(a + b * x + u[g] + v[h]))`;
     const base = Array.from({ length: 2600 }, (_, id) => {
       const [g, h, x] = [id % 260, Math.floor(20 * uniform()), normal()];
@@ -195,7 +195,7 @@ describe("diagnoses", () => {
   });
 
   test.each([
-    [`${EFFECT}loglik -abs(y - u[g])`, rows, /corner that moves with `u\[g\]`/],
+    [`${EFFECT}loglik -abs(y - u[g])`, rows, /kink that moves with `u\[g\]`/],
     [`${EFFECT}y ~ poisson(a + u[g])`, rows.map(({ g, count }) => ({ g, y: count * (g % 3) })), /out of its range/],
     [
       `distribution mine(y; k > 0) = k * log(k) - lgamma(k) + (k - 1) * log(y) - k * y
@@ -203,7 +203,7 @@ describe("diagnoses", () => {
       steady,
       /variance of `u\[g\]` runs to 0/,
     ],
-  ])("%j is too rough to maximise, and says why", (text, data, message) => {
+  ])("%j is not smooth enough to maximise, and says why", (text, data, message) => {
     expect(() => fit(text, data)).toThrow(message);
   });
 

@@ -33,7 +33,7 @@ const latencies = new Map<Op | undefined, number>([
   [sqrtOp, 20],
 ]);
 
-/** The cuts that cost the fewest cycles by a rough model, found by dynamic programming. */
+/** The cuts that cost the fewest cycles by an approximate model, found by dynamic programming. */
 export function cutIntoLoops(steps: readonly Step[], kept: ReadonlySet<Expr>): Step[][] {
   const count = steps.length;
   // A value is numbered by the step that computes it, and a column comes after all the steps.

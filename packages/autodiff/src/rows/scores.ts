@@ -5,6 +5,7 @@ import { perExpression, substitute } from "../graph/walk.ts";
 import type { SymmetricMatrix } from "../matrix/symmetric-matrix.ts";
 import { mul, mulOrZero } from "../ops/arithmetic.ts";
 import { designOf } from "./design.ts";
+import { addGradientsByGroup } from "./group-sums.ts";
 import { Jet } from "./jet.ts";
 import type { Point } from "./point.ts";
 import { cutAtPredictors, predictorValues } from "./predictors.ts";
@@ -49,31 +50,14 @@ export function scoreProducts(point: Point, term: Expr, weight: Expr): Symmetric
  * row's group from 0, or −1 for none; without it each row is its own.
  */
 export function scoresByGroup(point: Point, term: Expr, count: number, groups?: ArrayLike<number>): Float64Array {
-  const { frame, space } = point;
+  const { size } = point.space;
   const { values, designs } = slopesOf(term);
-  const scores = new Float64Array(count * space.size);
+  const scores = new Float64Array((count + 1) * size);
+  const byPosition = Array.from({ length: size }, (_, i) => scores.subarray(i));
+  const offsets = new Int32Array(point.frame.rows);
+  for (let row = 0; row < offsets.length; row++)
+    offsets[row] = size * (!groups ? row : groups[row] < 0 ? count : groups[row]);
   const slopes = values.length ? point.columns(values) : [];
-  designs.forEach((design, j) => {
-    const slope = slopes[j];
-    const columns = frame.columns(design.map(({ column }) => column));
-    const sources = point.sources(
-      design.map(({ input }) => input),
-      1,
-    );
-    design.forEach(({ input, sign }, t) => {
-      const [column, source] = [columns[t], sources[t]];
-      const [table, levels] = [input.index && space.tableOf(input), input.index && frame.column(input.index)];
-      for (let row = 0; row < frame.rows; row++) {
-        const group = groups ? groups[row] : row;
-        if (group < 0 || slope[row] === 0) continue;
-        const amount = sign * slope[row] * column[row];
-        const at = group * space.size;
-        if (typeof source === "number") {
-          const position = table && levels ? table[levels[row]] : source;
-          if (position >= 0) scores[at + position] += amount;
-        } else for (let i = 0; i < space.size; i++) scores[at + i] += amount * source.gradient[i];
-      }
-    });
-  });
-  return scores;
+  for (const [j, design] of designs.entries()) addGradientsByGroup(byPosition, offsets, slopes[j], design, point);
+  return scores.subarray(0, count * size);
 }

@@ -2,24 +2,21 @@
 import {
   cutAtPredictors,
   derivatives,
-  type Expr,
   Jet,
-  ONE,
   type ParameterSpace,
   type Point,
-  type Predictor,
   RowSum,
   requireRoom,
   type Source,
   type SymmetricMatrix,
-  ZERO,
+  scoresByGroup,
 } from "@thetahat/autodiff";
 import { outerProducts } from "../likelihood/covariance/score-products.ts";
 import type { Setting } from "./setting.ts";
 import { UnitPoint, type UnitSet } from "./unit-set.ts";
 import { AT_LOWER, AT_UPPER, INSIDE } from "./unit-term.ts";
 
-/** What is left of a curvature below this share of it, once the units have moved, is rounding error. */
+/** What is left of a curvature below this share of it, once the units are profiled out, is rounding error. */
 const CANCELLED = 1e-11;
 
 /** A jet in the ends, with further positions for the values of inside units, whose derivatives it keeps unit by unit. */
@@ -64,7 +61,7 @@ class UnitJet extends Jet {
     }
   }
 
-  /** Lets every inside unit follow its peak: the Schur complement of the units' blocks, by symmetric elimination. */
+  /** Profiles out the inside units' values: the Schur complement of the units' blocks, by symmetric elimination. */
   eliminate(): this {
     const { size, axes, slopes, blocks, crosses, gradient, hessian } = this;
     const gross = gradient.map((_, i) => Math.abs(hessian.diagonal(i)));
@@ -99,53 +96,41 @@ class UnitJet extends Jet {
 
 export class GroupJets {
   private readonly sum: RowSum;
-  private readonly predictors: Predictor[];
-  private readonly first: Expr[];
 
   constructor(private readonly setting: Setting) {
     const { roots, predictors } = cutAtPredictors([setting.term.counted]);
-    const moving = predictors.filter(({ variable }) => variable !== setting.term.copies);
-    const variables = moving.map(({ variable }) => variable);
-    const all = derivatives(roots[0], variables, 2);
-    [this.predictors, this.first] = [moving, all.first];
-    this.sum = new RowSum(moving, roots[0], all);
+    const varying = predictors.filter(({ variable }) => variable !== setting.term.copies);
+    const variables = varying.map(({ variable }) => variable);
+    this.sum = new RowSum(varying, roots[0], derivatives(roots[0], variables, 2));
   }
 
   /** In the vector of ends, with the units placed. */
   jet(set: UnitSet, point: Point): Jet {
     const { space, axes } = this.setting;
     const jet = new UnitJet(space, set.count, axes.length);
-    const iterate = this.siteOf(set, point, (unit, a) => space.size + unit * axes.length + a);
-    this.sum.addTo(jet, iterate, point.sources(this.sum.inputs, 2));
+    const placed = this.pointOf(set, point, (unit, a) => space.size + unit * axes.length + a);
+    this.sum.addTo(jet, placed, point.sources(this.sum.inputs, 2));
     return jet.eliminate();
   }
 
   /** Σ s sᵀ over the units, in the vector of ends. */
   scoreProducts(set: UnitSet, point: Point): SymmetricMatrix {
     const { term, space } = this.setting;
-    const { count, copies } = set;
-    // A unit's score is the mixed derivative of Σ tᵢ ℓᵢ in its own tᵢ, which the kernel adds up by unit.
-    const { side: marker } = term;
-    const marked = [
-      ...this.predictors,
-      { variable: marker, value: marker, terms: [{ input: marker, coefficient: ONE }] },
-    ];
-    const second = [...this.first.map((_, j) => new Array<Expr>(j + 1).fill(ZERO)), [...this.first, ZERO]];
-    const sum = new RowSum(marked, ZERO, { first: [], second });
-    const jet = new UnitJet(space, count, 1);
-    sum.addTo(
-      jet,
-      this.siteOf(set, point, () => -1),
-      point.sources(sum.inputs, 1),
+    const { count, copies, frame } = set;
+    requireRoom(count * space.size);
+    const scores = scoresByGroup(
+      this.pointOf(set, point, () => -1),
+      term.counted,
+      count,
+      frame.column(term.index),
     );
-    const scores = jet.crosses;
     // A row that stands for w units has the score w·s, and must add w·s sᵀ.
     if (copies) for (let at = 0; at < scores.length; at++) scores[at] /= Math.sqrt(copies[Math.floor(at / space.size)]);
     return outerProducts(scores, space.size);
   }
 
-  /** A unit at an end takes that end's position. */
-  private siteOf(set: UnitSet, point: Point, insideAt: (unit: number, axis: number) => number): UnitPoint {
+  /** A unit at an end takes that end's position. The number of its copies is no parameter, and has none. */
+  private pointOf(set: UnitSet, point: Point, insideAt: (unit: number, axis: number) => number): UnitPoint {
     const { space, axes, term } = this.setting;
     const tables = axes.map(({ lower, upper }, a) => {
       const table = new Int32Array(set.count);
@@ -158,8 +143,8 @@ export class GroupJets {
     return new UnitPoint(set, point, {
       ...space,
       tableOf: (gathered) =>
-        gathered === term.side
-          ? new Int32Array(set.count).map((_, unit) => space.size + unit)
+        gathered === term.copies
+          ? new Int32Array(set.count).fill(-1)
           : (tables[term.values.indexOf(gathered)] ?? space.tableOf(gathered)),
     });
   }

@@ -11,14 +11,6 @@ export class Blocks {
     this.data = new Float64Array(count * width * width);
   }
 
-  /** Each entry is `entry(group, row, column)`. */
-  static of(count: number, width: number, entry: (group: number, a: number, b: number) => number): Blocks {
-    const blocks = new Blocks(count, width);
-    for (let g = 0, at = 0; g < count; g++)
-      for (let a = 0; a < width; a++) for (let b = 0; b < width; b++) blocks.data[at++] = entry(g, a, b);
-    return blocks;
-  }
-
   /** The upper triangular C = L⁻ᵀ D^(−½), for which C Cᵀ = H⁻¹. */
   static whitening(factor: SparseFactor, count: number, width: number): Blocks {
     const blocks = new Blocks(count, width);
@@ -39,8 +31,13 @@ export class Blocks {
     return this.data[(group * this.width + a) * this.width + b];
   }
 
+  /** Blocks of the same shape, with these entries. */
   map(entry: (group: number, a: number, b: number) => number): Blocks {
-    return Blocks.of(this.count, this.width, entry);
+    const { count, width } = this;
+    const blocks = new Blocks(count, width);
+    for (let g = 0, at = 0; g < count; g++)
+      for (let a = 0; a < width; a++) for (let b = 0; b < width; b++) blocks.data[at++] = entry(g, a, b);
+    return blocks;
   }
 
   transposed(): Blocks {

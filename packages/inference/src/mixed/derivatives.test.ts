@@ -41,7 +41,7 @@ const models = [
   ["beta effects", "random u[g] ~ beta(c, d)\nk ~ binomial(9, u[g])", { nodes: 3 }],
   ["t effects", `random u[g] ~ student_t(3 + exp(df), 0, s)\n${counts}`, { nodes: 3 }],
   [
-    "effects with a corner",
+    "effects with a kink",
     `distribution spike(y; b > 0) = -abs(y) / b - log(2 * b)\nrandom u[g] ~ spike(s)\n${counts}`,
     {},
   ],

@@ -10,11 +10,15 @@ import type { Integration } from "./nodes.ts";
 
 /** A change in the log-likelihood, for each root of a group, that can show in the fourth digit of an estimate. */
 const VISIBLE = 1e-4;
+/** On the same scale, a change that shows that the quadrature ran out of nodes. */
+export const UNCONVERGED = 1e-6;
+/** A fall in the log-likelihood too small to tell two fits apart. */
+const LEVEL = 0.1;
 
 type IntegrationAt = (theta: Float64Array) => Integration;
 
 /** How much the last nodes changed the log-likelihood at the maximum, if that matters. */
-function roughness(
+function quadratureError(
   { maximum }: Solution,
   integration: IntegrationAt,
   groups: number,
@@ -27,7 +31,7 @@ function roughness(
 
 /**
  * When each group's binary outcomes are all alike, an sd in the hundreds fits as well as any, and makes the integrand a
- * step. The quadrature gives out there, and its error makes a shallow peak, which is no maximum. Every coefficient grows
+ * step. The quadrature gives out there, and its error makes a shallow local maximum, which the likelihood does not have. Every coefficient grows
  * with the sd. With one row a group the likelihood is level along that way, and otherwise it keeps rising.
  */
 export function withRunawayScales(solution: Solution, integration: IntegrationAt, groups: number): Solution {
@@ -35,14 +39,15 @@ export function withRunawayScales(solution: Solution, integration: IntegrationAt
   const { model, frame } = likelihood.data;
   const [effect, ...others] = model.random;
   const isSmooth = effect && !others.length && !effect.standardDensity && !kinksIn(model.rowTerm).length;
-  if (!isSmooth || maximum.flats.length || !roughness(solution, integration, groups, 1e-6)) return solution;
+  if (!isSmooth || maximum.flats.length || !quadratureError(solution, integration, groups, UNCONVERGED))
+    return solution;
   // A raw term does not say what its outcomes are, so it must show that nothing is lost as everything doubles.
   const isLevel = (): boolean =>
     likelihood.objective.evaluate(
       maximum.theta.map((x) => 2 * x),
       0,
     ).value >
-    maximum.value - 0.1;
+    maximum.value - LEVEL;
   const isCounted = model.terms.every(
     ({ kind, observation }) => kind === "prior" || (observation ? isDiscrete(observation.applied) : isLevel()),
   );
@@ -54,7 +59,7 @@ export function withRunawayScales(solution: Solution, integration: IntegrationAt
 }
 
 export function integralFindings(solution: Solution, integration: IntegrationAt, groups: number): Diagnostic[] {
-  const change = solution.maximum.flats.length ? undefined : roughness(solution, integration, groups, VISIBLE);
+  const change = solution.maximum.flats.length ? undefined : quadratureError(solution, integration, groups, VISIBLE);
   if (!change) return [];
   const message = `The integral over the random effects had not settled with the most nodes that the default uses: the last ones added changed the groups' log-likelihoods by ${brief(change, 2)} in all. The last digits of the estimates may be off.`;
   return [{ code: "rough-integral", message }];

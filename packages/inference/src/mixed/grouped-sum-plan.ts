@@ -1,4 +1,4 @@
-/** The derivatives and kernels that integrating a row-level term over its scores needs. Each is made on first use. */
+/** The derivatives and kernels that integrating a row-level term over the standardised effects z needs. Each is made on first use. */
 import {
   add,
   cutAtPredictors,
@@ -28,7 +28,7 @@ import {
 import { isJump, isKink } from "../model/kinks.ts";
 import { indexVariable } from "./joint.ts";
 
-/** What a row's value is added to: a score's coordinate, an entry of their Hessian, or the row's component. */
+/** What a row's value is added to: the coordinate of a z, an entry of their Hessian, or the row's component. */
 export type Slot = { score: Expr } | { pair: readonly [Expr, Expr] } | "component";
 
 export interface Output {
@@ -56,10 +56,10 @@ export interface SumPlan {
   stores: Stores;
 }
 
-/** The derivatives of some outputs: in each predictor of θ, with its design, and in each score. */
+/** The derivatives of some outputs: in each predictor of θ, with its design, and in each z. */
 export interface SlopePlan {
   inTheta: (Output & { design: DesignColumn[] })[];
-  inScores: (Output & { score: Expr })[];
+  inEffects: (Output & { z: Expr })[];
   stores: Stores;
 }
 
@@ -78,11 +78,11 @@ const present = <T extends Output>(outputs: readonly T[]): T[] => outputs.filter
 export class GroupedSumPlan {
   /** The weight of the term in each component. */
   readonly share: Expr = gathered("share", indexVariable());
-  /** For each score, the multiplier of the term's slope in it. */
+  /** For each z, the multiplier of the term's slope in it. */
   readonly adjoints: Expr[];
-  /** The entries of minus the Hessian in the scores, each with its multiplier. */
+  /** The entries of minus the Hessian in z, each with its multiplier. */
   readonly pairs: (Output & { multiplier: Expr })[];
-  /** Whether the term is quadratic in the scores. */
+  /** Whether the term is quadratic in z. */
   readonly isQuadratic: boolean;
   readonly sums: (kind: "value" | "newton" | "leverage" | "weighted") => SumPlan;
   readonly slopes: (
@@ -91,7 +91,7 @@ export class GroupedSumPlan {
   readonly rowSum: (kind: `${Weighting} ${Order}`) => RowSum;
   private readonly held: Set<Expr>;
 
-  /** `mayCoincide` says whether two gathered scores can be the same coordinate in a row. */
+  /** `mayCoincide` says whether two gathered z can be the same coordinate in a row. */
   constructor(
     readonly term: Expr,
     readonly scores: readonly Expr[],
@@ -113,14 +113,14 @@ export class GroupedSumPlan {
     );
     this.adjoints = scores.map(({ index }) => gathered("adjoint", index as Expr));
     this.held = new Set([this.share, ...scores, ...this.adjoints, ...this.pairs.map(({ multiplier }) => multiplier)]);
-    // The second derivative does not show a corner or a jump.
+    // The second derivative does not show a kink or a jump.
     const breaks = postOrder([term]).filter((node) => isKink(node) || isJump(node));
     this.isQuadratic = !inputsOf([...halves, ...breaks]).some((input) => scores.includes(input));
 
     const halfTrace = sumOf(halves);
     const weighted = mulOrZero(this.share, term);
-    const pulls = sumOf(gradient.map(({ value }, a) => mul(this.adjoints[a], value)));
-    const terms = { weighted, surrogate: add(weighted, sub(pulls, halfTrace)) };
+    const adjointTerm = sumOf(gradient.map(({ value }, a) => mul(this.adjoints[a], value)));
+    const terms = { weighted, surrogate: add(weighted, sub(adjointTerm, halfTrace)) };
     const whole = (value: Expr): Output[] => [{ value, slot: "component" }];
     this.sums = lazily((kind) => {
       const outputs = present(
@@ -154,7 +154,7 @@ export class GroupedSumPlan {
     });
   }
 
-  /** The cut at the predictors of θ. The scores and multipliers in a predictor count as part of its offset. */
+  /** The cut at the predictors of θ. The z and multipliers in a predictor count as part of its offset. */
   private cut(exprs: readonly Expr[]): { roots: Expr[]; predictors: Predictor[]; values: Map<Expr, Expr> } {
     const { roots, predictors } = cutAtPredictors(exprs);
     const own = predictors.map((predictor) => ({
@@ -164,7 +164,7 @@ export class GroupedSumPlan {
     return { roots, predictors: own.filter(({ terms }) => terms.length), values: predictorValues(predictors) };
   }
 
-  slopePlan(outputs: readonly Output[], withScores: boolean): SlopePlan {
+  slopePlan(outputs: readonly Output[], withEffects: boolean): SlopePlan {
     const { roots, predictors, values } = this.cut(outputs.map(({ value }) => value));
     const inTheta = present(
       predictors.flatMap((predictor) => {
@@ -173,12 +173,12 @@ export class GroupedSumPlan {
         return outputs.map(({ slot }, i) => ({ value: slopes[i], slot, design }));
       }),
     );
-    const inScores = present(
-      (withScores ? this.scores : []).flatMap((score) => {
+    const inEffects = present(
+      (withEffects ? this.scores : []).flatMap((score) => {
         const d = differentiator(score);
-        return outputs.map(({ value, slot }) => ({ value: d(value), slot, score }));
+        return outputs.map(({ value, slot }) => ({ value: d(value), slot, z: score }));
       }),
     );
-    return { inTheta, inScores, stores: new Stores([...inTheta, ...inScores].map(({ value }) => value)) };
+    return { inTheta, inEffects, stores: new Stores([...inTheta, ...inEffects].map(({ value }) => value)) };
   }
 }

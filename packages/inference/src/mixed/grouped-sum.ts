@@ -1,8 +1,10 @@
-/** A term that is summed over rows, which are the data's or a stratum's levels. The kernel evaluates it, and its values are added up by slot. */
+/** A term that is summed over rows, which are the data's or a grouping factor's levels. The kernel evaluates it, and its values are added up by slot. */
 import {
+  addByGroup,
+  addGatheredByGroup,
+  addGradientsByGroup,
   type Expr,
   Frame,
-  isConstant,
   type Jet,
   newColumn,
   type Point,
@@ -11,9 +13,8 @@ import {
 } from "@thetahat/autodiff";
 import type { GroupedSumPlan, SlopePlan, Slot, Stores, SumPlan } from "./grouped-sum-plan.ts";
 import type { Grouping, Levels } from "./grouping.ts";
-import { addBySlot, addMovesBySlot, addProductsBySlot, bySlot } from "./slots.ts";
 
-/** Where the terms are evaluated. Each table has a last entry for the rows that read no score. */
+/** Where the terms are evaluated. Each table has a last entry for the rows that read no effect. */
 export interface State {
   point: Point;
   effects: Float64Array;
@@ -21,14 +22,14 @@ export interface State {
   shares?: Float64Array;
   /** By coordinate. */
   adjoints?: Float64Array;
-  /** By entry of the Hessian in the scores. */
+  /** By entry of the Hessian in z. */
   multipliers?: Float64Array;
 }
 
 /** Totals by each kind of slot. */
 export interface Totals {
   components: Float64Array;
-  scores: Float64Array;
+  gradient: Float64Array;
   pairs: Float64Array;
 }
 
@@ -45,6 +46,25 @@ class OwnFrame extends Frame {
   override scalar(expr: Expr): number {
     return this.data.scalar(expr);
   }
+}
+
+/** From this many rows a slot, it is quicker to add them up once than once for each parameter. */
+const MERGED_ROWS = 8;
+
+/** One row for each slot. With one grouping factor, the rows of a slot all read the same coordinate. */
+function mergeRows(
+  count: number,
+  slots: Int32Array,
+  values: Float64Array,
+  coordinates: Int32Array,
+): [Int32Array, Float64Array, Int32Array] {
+  const [each, sums, read] = [new Int32Array(count), new Float64Array(count), new Int32Array(count)];
+  for (let slot = 0; slot < count; slot++) each[slot] = slot;
+  for (let row = 0; row < slots.length; row++) {
+    sums[slots[row]] += values[row];
+    read[slots[row]] = coordinates[row];
+  }
+  return [each, sums, read];
 }
 
 export class GroupedSum {
@@ -128,7 +148,7 @@ export class GroupedSum {
     };
   }
 
-  /** Gives each expression's values by row. They last until this sheet next runs. */
+  /** Gives each expression's values by row. They last until this sum next runs. */
   run(stores: Stores, state: State): (expr: Expr) => Float64Array {
     const { exprs } = stores;
     while (this.buffers.length < exprs.length) this.buffers.push(newColumn(this.frame.rows));
@@ -139,59 +159,31 @@ export class GroupedSum {
   addSums({ outputs, stores }: SumPlan, state: State, totals: Partial<Totals>): void {
     const valuesOf = this.run(stores, state);
     for (const { value, slot } of outputs) {
-      const target = slot === "component" ? totals.components : "score" in slot ? totals.scores : totals.pairs;
-      addBySlot(target as Float64Array, this.slots(slot), valuesOf(value), 1);
+      const target = slot === "component" ? totals.components : "score" in slot ? totals.gradient : totals.pairs;
+      addByGroup(target as Float64Array, this.slots(slot), valuesOf(value));
     }
   }
 
-  /** Adds to `totals[i]` the outputs' derivatives in θᵢ, as the scores move with it at `pace` times `moves[i]`. */
+  /** Adds to `totals[i]` the outputs' derivatives in θᵢ, with dz/dθᵢ = scale · `sensitivities[i]`. */
   addSlopes(
     plan: SlopePlan,
     state: State,
     totals: readonly Float64Array[],
-    moves: readonly Float64Array[] = [],
-    pace = 1,
+    sensitivities: readonly Float64Array[] = [],
+    scale = 1,
   ): void {
-    const { point } = state;
-    const designs = plan.inTheta.map(({ design }) =>
-      point.sources(
-        design.map(({ input }) => input),
-        1,
-      ),
-    );
     const valuesOf = this.run(plan.stores, state);
-    plan.inTheta.forEach(({ value, slot, design }, j) => {
-      const [slots, values] = [this.slots(slot), valuesOf(value)];
-      design.forEach(({ input, column, sign }, t) => {
-        const source = designs[j][t];
-        const addTo = (target: Float64Array, scale: number): void =>
-          isConstant(column)
-            ? addBySlot(target, slots, values, scale * column.value)
-            : addProductsBySlot(target, slots, values, this.frame.column(column), scale);
-        if (input.index) {
-          const [positions, levels, x] = [
-            point.space.tableOf(input),
-            this.frame.column(input.index),
-            this.frame.column(column),
-          ];
-          for (let row = 0; row < slots.length; row++) {
-            const position = positions[levels[row]];
-            if (position >= 0) totals[position][slots[row]] += sign * values[row] * x[row];
-          }
-        } else if (typeof source !== "number") {
-          for (const [i, slope] of source.gradient.entries()) if (slope !== 0) addTo(totals[i], sign * slope);
-        } else if (source >= 0) addTo(totals[source], sign);
-      });
-    });
-    for (const { value, slot, score } of moves.length ? plan.inScores : []) {
-      let [slots, values, coordinates] = [this.slots(slot), valuesOf(value), this.coordinates(score)];
-      if (this.grouping.joint.isGrouped && slots.length > 8 * totals[0].length)
-        [slots, values, coordinates] = bySlot(totals[0].length, slots, values, coordinates);
-      addMovesBySlot(totals, slots, values, moves, coordinates, pace);
+    for (const { value, slot, design } of plan.inTheta)
+      addGradientsByGroup(totals, this.slots(slot), valuesOf(value), design, state.point, this.frame);
+    for (const { value, slot, z } of sensitivities.length ? plan.inEffects : []) {
+      let [slots, slopes, coordinates] = [this.slots(slot), valuesOf(value), this.coordinates(z)];
+      if (this.grouping.joint.isGrouped && slots.length > MERGED_ROWS * totals[0].length)
+        [slots, slopes, coordinates] = mergeRows(totals[0].length, slots, slopes, coordinates);
+      addGatheredByGroup(totals, slots, slopes, sensitivities, coordinates, scale);
     }
   }
 
-  /** Adds a sum's derivatives in θ, with the scores held. */
+  /** Adds a sum's derivatives in θ, with z held. */
   addJet(sum: RowSum, state: State, jet: Jet): void {
     sum.addTo(jet, this.site(state), state.point.sources(sum.inputs, jet.order));
   }

@@ -1,4 +1,4 @@
-/** The effects' scores on one data set: a coordinate for each, the rows that read it, and which pairs meet in a row. */
+/** The standardised effects z on one data set: a coordinate for each, the rows that read it, and which pairs meet in a row. */
 import { type Expr, isConstant, isZero } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Dataset } from "../model/dataset.ts";
@@ -8,33 +8,33 @@ import { columnsIn } from "../model/validate.ts";
 import { minimumDegree } from "../numerics/sparse/ordering.ts";
 import { Pattern } from "../numerics/sparse/pattern.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
-import type { Joint, Link, Stratum } from "./joint.ts";
+import type { GroupingFactor, Joint, Membership } from "./joint.ts";
 
-/** The levels of a stratum that some fitted row reads. Member m of level l has the coordinate first + l · members + m. */
+/** The levels of a grouping factor that some fitted row reads. Member m of level l has the coordinate first + l · members + m. */
 export interface Levels {
-  stratum: Stratum;
+  stratum: GroupingFactor;
   first: number;
   labels: string[];
-  /** A row of each level, by the stratum's own factor, or −1 if only another column names it. */
+  /** A row of each level, by the factor's own column, or −1 if only another column names it. */
   rows: number[];
 }
 
-/** Each row's level by a link, or −1. Levels that are new are added. */
-function levelsByRow(data: Dataset, link: Link, levels: Levels): Int32Array {
+/** Each row's level by a membership, or −1. Levels that are new are added. */
+function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int32Array {
   const { frame, layout } = data;
   const { labels, rows, stratum } = levels;
   const [parameter] = stratum.members;
   const found = new Int32Array(frame.rows).fill(-1);
-  if (isZero(link.active)) return found;
-  const active = isConstant(link.active) ? undefined : frame.column(link.active);
+  if (isZero(membership.active)) return found;
+  const active = isConstant(membership.active) ? undefined : frame.column(membership.active);
   const known = new Map(labels.map((label, level) => [label, level]));
-  const column = link.factor && data.labels(link.factor);
+  const column = membership.factor && data.labels(membership.factor);
   let names = column ? column.levels : [""];
-  if (link.level) {
+  if (membership.level) {
     const all = data.labels(stratum.factor as Expr).levels;
-    names = [all[findLevel(all, link.level.label)]];
+    names = [all[findLevel(all, membership.level.label)]];
     if (names[0] === undefined)
-      throw absentLevel(link.level.label, all, `no row of \`${stratum.factor?.name}\``, link.level.place);
+      throw absentLevel(membership.level.label, all, `no row of \`${stratum.factor?.name}\``, membership.level.place);
   }
   const UNSEEN = -2;
   const levelOf = new Int32Array(names.length).fill(UNSEEN);
@@ -45,7 +45,7 @@ function levelsByRow(data: Dataset, link: Link, levels: Levels): Int32Array {
       const isPinned =
         !parameter.random && stratum.factor && (layout.positionOfLevel(parameter, names[code]) ?? -1) < 0;
       levelOf[code] = isPinned ? -1 : (known.get(names[code]) ?? labels.push(names[code]) - 1);
-      if (rows.length < labels.length) rows.push(link === stratum.links[0] ? row : -1);
+      if (rows.length < labels.length) rows.push(membership === stratum.links[0] ? row : -1);
     }
     found[row] = levelOf[code];
   }
@@ -78,16 +78,16 @@ function refuseVaryingArguments(
 }
 
 export class Grouping {
-  /** How many scores there are. It is also the coordinate of a score that is always 0, for rows that read none. */
+  /** The length of z. It is also the coordinate of an effect that is always 0, for rows that read none. */
   readonly size: number;
   readonly levels: Levels[] = [];
-  /** For each gathered score, its coordinate in each row. */
+  /** For each gathered z, its coordinate in each row. */
   readonly coordinates: Map<Expr, Int32Array> = new Map();
   readonly pattern: Pattern;
-  /** The sets of scores that no row ties to another set. Rows that read no score have the number `components`. */
+  /** The sets of effects that no row ties to another set. Rows that read no effect have the number `components`. */
   readonly components: number;
   readonly componentOf: Int32Array;
-  /** 1 where a score is standard normal. */
+  /** 1 where z is standard normal. */
   readonly isNormal: Uint8Array;
 
   constructor(
@@ -95,22 +95,26 @@ export class Grouping {
     readonly data: Dataset,
   ) {
     let size = 0;
-    const byLink = joint.strata.flatMap((stratum) => {
+    const byMembership = joint.factors.flatMap((stratum) => {
       const levels: Levels = { stratum, first: size, labels: [], rows: [] };
-      const found = stratum.links.map((link) => ({ link, levels, levelOf: levelsByRow(data, link, levels) }));
+      const found = stratum.links.map((membership) => ({
+        membership,
+        levels,
+        levelOf: levelsByRow(data, membership, levels),
+      }));
       refuseVaryingArguments(data, levels, found[0].levelOf);
       this.levels.push(levels);
       size += levels.labels.length * stratum.members.length;
       return found;
     });
     this.size = size;
-    for (const { link, levels, levelOf } of byLink) {
-      const width = link.scores.length;
-      link.scores.forEach((score, member) => {
+    for (const { membership, levels, levelOf } of byMembership) {
+      const width = membership.scores.length;
+      membership.scores.forEach((z, member) => {
         const coordinates = new Int32Array(levelOf.length);
         for (let row = 0; row < levelOf.length; row++)
           coordinates[row] = levelOf[row] < 0 ? size : levels.first + levelOf[row] * width + member;
-        this.coordinates.set(score, coordinates);
+        this.coordinates.set(z, coordinates);
       });
     }
     this.isNormal = new Uint8Array(size + 1);

@@ -1,4 +1,4 @@
-/** The joint log density of the data and the effects' scores, as graphs. It holds no data. */
+/** The joint log density of the data and the standardised effects z, as graphs. It holds no data. */
 import {
   anyOf,
   type Expr,
@@ -17,20 +17,20 @@ import type { Model, RandomEffect } from "../model/model.ts";
 import { type Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 
 /** What is integrated over at each level of one factor: random effects, or under REML a coefficient. */
-export interface Stratum {
+export interface GroupingFactor {
   /** Absent for a coefficient that has no levels. */
   factor?: Expr;
   members: Parameter[];
   /** Empty for a coefficient, whose prior is flat. */
   effects: RandomEffect[];
-  /** The first is by the stratum's own factor. */
-  links: Link[];
+  /** The first is by the factor's own column. */
+  links: Membership[];
 }
 
-/** One way in which rows read a stratum: by a column, as in `u[g]` and `u[rival]`, or at a named level. */
-export interface Link extends Omit<Reference, "parameter"> {
-  stratum: Stratum;
-  /** For each member, a variable gathered from the vector of all scores. */
+/** One way in which rows belong to the levels of a grouping factor: by a column, as in `u[g]` and `u[rival]`, or at a named level. */
+export interface Membership extends Omit<Reference, "parameter"> {
+  stratum: GroupingFactor;
+  /** For each member, a variable gathered from the vector z. */
   scores: Expr[];
   /** 1 in the rows that read it. */
   active: Expr;
@@ -39,8 +39,8 @@ export interface Link extends Omit<Reference, "parameter"> {
 export const indexVariable = (): Expr => variable("index", nonNegative, ROW);
 
 export class Joint {
-  readonly strata: Stratum[] = [];
-  /** A row's weighted log-likelihood given the scores. */
+  readonly factors: GroupingFactor[] = [];
+  /** A row's weighted log-likelihood given z. */
   readonly rowTerm: Expr;
   /** Whether every row belongs to one group, so that the integral is a product of small ones. */
   readonly isGrouped: boolean;
@@ -54,12 +54,12 @@ export class Joint {
     for (const effect of model.random) {
       const { parameter } = effect;
       const stratum =
-        this.strata.find(({ factor }) => factor === parameter.factor) ?? this.addStratum(parameter.factor);
+        this.factors.find(({ factor }) => factor === parameter.factor) ?? this.addFactor(parameter.factor);
       stratum.members.push(parameter);
       stratum.effects.push(effect);
     }
-    for (const parameter of integrated) this.addStratum(parameter.factor).members.push(parameter);
-    for (const stratum of this.strata) this.link(stratum.members[0], { factor: stratum.factor });
+    for (const parameter of integrated) this.addFactor(parameter.factor).members.push(parameter);
+    for (const stratum of this.factors) this.membership(stratum.members[0], { factor: stratum.factor });
     for (const { kind, value, active, place } of model.terms) {
       for (const node of kind === "likelihood" ? effectsIn([value]) : []) {
         const { parameter, ...where } = referenceOf(node) as Reference;
@@ -73,11 +73,11 @@ export class Joint {
             `the distribution of \`${parameter.name}\` reads columns, so it can be used only as \`${effect.effect.name}\``,
           );
         for (const reached of [effect, ...effect.parents]) {
-          const link = this.link(
+          const membership = this.membership(
             reached.parameter,
             node === effect.effect ? { factor: reached.parameter.factor } : where,
           );
-          link.active = anyOf([link.active, active]);
+          membership.active = anyOf([membership.active, active]);
         }
       }
     }
@@ -85,22 +85,22 @@ export class Joint {
     this.isGrouped = this.links.length === 1;
   }
 
-  get links(): Link[] {
-    return this.strata.flatMap(({ links }) => links);
+  get links(): Membership[] {
+    return this.factors.flatMap(({ links }) => links);
   }
 
-  /** An effect's formula, for the level that a link picks: by default, each effect's own in the row. */
+  /** An effect's formula, for the level that `where` picks: by default, each effect's own in the row. */
   atLevel(formula: Expr, where?: Omit<Reference, "parameter">): Expr {
     const read = new Set(variablesOf([formula]));
     const effects = this.model.random.filter(({ standardised }) => read.has(standardised));
-    const scores = effects.map(({ standardised, parameter }): [Expr, Expr] => [
+    const pairs = effects.map(({ standardised, parameter }): [Expr, Expr] => [
       standardised,
-      this.score(parameter, where ?? { factor: parameter.factor }),
+      this.standardisedOf(parameter, where ?? { factor: parameter.factor }),
     ]);
-    return substitute([formula], new Map(scores))[0];
+    return substitute([formula], new Map(pairs))[0];
   }
 
-  /** An expression of the model, ready to evaluate at θ and the scores. */
+  /** An expression of the model, ready to evaluate at θ and z. */
   inScores(expr: Expr): Expr {
     const values = effectsIn([expr]).map((node): [Expr, Expr] => {
       const { effect, value } = effectOf(node);
@@ -110,28 +110,30 @@ export class Joint {
     const coefficients = variablesOf([internal]).flatMap((node): [Expr, Expr][] => {
       const reference = referenceOf(node);
       return reference && this.integrated.includes(reference.parameter)
-        ? [[node, this.score(reference.parameter, reference)]]
+        ? [[node, this.standardisedOf(reference.parameter, reference)]]
         : [];
     });
     return substitute([internal], new Map(coefficients))[0];
   }
 
-  private addStratum(factor: Expr | undefined): Stratum {
-    return this.strata[this.strata.push({ factor, members: [], effects: [], links: [] }) - 1];
+  private addFactor(factor: Expr | undefined): GroupingFactor {
+    return this.factors[this.factors.push({ factor, members: [], effects: [], links: [] }) - 1];
   }
 
-  private link(parameter: Parameter, { factor, level }: Omit<Reference, "parameter">): Link {
-    const stratum = this.strata.find(({ members }) => members.includes(parameter)) as Stratum;
-    const known = stratum.links.find((link) => link.factor === factor && link.level?.label === level?.label);
+  private membership(parameter: Parameter, { factor, level }: Omit<Reference, "parameter">): Membership {
+    const stratum = this.factors.find(({ members }) => members.includes(parameter)) as GroupingFactor;
+    const known = stratum.links.find(
+      (membership) => membership.factor === factor && membership.level?.label === level?.label,
+    );
     if (known) return known;
     const scores = stratum.members.map(({ name }) => gathered(name, indexVariable()));
-    const link = { stratum, factor, level, scores, active: parameter.random ? ZERO : this.model.included };
-    stratum.links.push(link);
-    return link;
+    const membership = { stratum, factor, level, scores, active: parameter.random ? ZERO : this.model.included };
+    stratum.links.push(membership);
+    return membership;
   }
 
-  private score(parameter: Parameter, where: Omit<Reference, "parameter">): Expr {
-    const { scores, stratum } = this.link(parameter, where);
+  private standardisedOf(parameter: Parameter, where: Omit<Reference, "parameter">): Expr {
+    const { scores, stratum } = this.membership(parameter, where);
     return scores[stratum.members.indexOf(parameter)];
   }
 }

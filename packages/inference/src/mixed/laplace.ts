@@ -9,7 +9,7 @@ import type { State } from "./grouped-sum.ts";
 import type { Integrand } from "./integrand.ts";
 import type { Mode } from "./mode.ts";
 
-/** A way to integrate over the scores, given their mode. */
+/** A way to integrate over z, given its mode. */
 export interface Integrator {
   jet(mode: Mode, order: Order): Jet;
   /** For each parameter, the derivative of each component's log integral. */
@@ -18,23 +18,23 @@ export interface Integrator {
 
 export const totalOf = (values: Float64Array): number => values.reduce((sum, x) => sum + x, 0);
 
-/** `pull` is what the gradient in z of the rest of the surrogate adds up to. */
+/** `rest` is the gradient in z of the rest of the surrogate. */
 export function surrogateAt(
   integrand: Integrand,
   { point, effects, factor }: Mode,
   shares: Float64Array,
   multipliers: Float64Array,
-  pull?: Float64Array,
+  rest?: Float64Array,
 ): State {
-  const leverage = integrand.scoreGradient("leverage", { point, effects, multipliers });
-  const adjoints = factor.solve(pull ? leverage.map((x, i) => x + pull[i]) : leverage);
+  const leverage = integrand.gradientInEffects("leverage", { point, effects, multipliers });
+  const adjoints = factor.solve(rest ? leverage.map((x, i) => x + rest[i]) : leverage);
   return { point, effects, shares, multipliers, adjoints };
 }
 
 const allShares = ({ grouping }: Integrand): Float64Array => new Float64Array(grouping.components + 1).fill(1);
 
-/** `rough` saves most of the Hessian's cost for crossed effects, and leaves it good enough to climb by. */
-export function laplace(integrand: Integrand, rough = false): Integrator {
+/** `approximateHessian` saves most of the Hessian's cost for crossed effects, and leaves it good enough for an ascent. */
+export function laplace(integrand: Integrand, approximateHessian = false): Integrator {
   const surrogate = (mode: Mode): State => surrogateAt(integrand, mode, allShares(integrand), mode.factor.inverse());
   return {
     scores: (mode) => integrand.componentScores(surrogate(mode)),
@@ -44,7 +44,7 @@ export function laplace(integrand: Integrand, rough = false): Integrator {
       if (order > 0) integrand.addDerivatives("surrogate", surrogate(mode), order > 1 ? mode.sensitivities() : [], jet);
       if (order > 1) {
         const { size } = point.space;
-        const traces = rough
+        const traces = approximateHessian
           ? factor.diagonalProducts(integrand.diagonalChanges(mode, mode.sensitivities()))
           : factor.traceProducts(integrand.curvatureChanges(mode, mode.sensitivities()));
         for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) jet.hessian.add(i, j, traces[i * size + j] / 2);

@@ -1,4 +1,4 @@
-/** The scores that maximise the joint density at a given θ. */
+/** The standardised effects z that maximise the joint density at a given θ. */
 import { Jet, type Order, Point } from "@thetahat/autodiff";
 import { SparseFactor } from "../numerics/sparse/factor.ts";
 import type { Target } from "../optimise/objective.ts";
@@ -6,7 +6,7 @@ import type { State, Totals } from "./grouped-sum.ts";
 import type { Integrand } from "./integrand.ts";
 
 export class Mode implements State {
-  private ownMoves: Float64Array[] | undefined;
+  private ownSensitivities: Float64Array[] | undefined;
 
   constructor(
     private readonly integrand: Integrand,
@@ -16,58 +16,59 @@ export class Mode implements State {
     readonly values: Float64Array,
     /** Of H = −h_zz. */
     readonly factor: SparseFactor,
-    /** The moves at this θ, or until those are needed, at an earlier one. */
-    public latestMoves: Float64Array[] | undefined,
+    /** The sensitivities at this θ, or until those are needed, at an earlier one. */
+    public latestSensitivities: Float64Array[] | undefined,
   ) {}
 
   /** dẑ/dθᵢ = H⁻¹ h_zθᵢ, for each parameter. */
   sensitivities(): Float64Array[] {
-    this.ownMoves ??= this.integrand.crossSlopes(this).map((slopes) => this.factor.solve(slopes));
-    this.latestMoves = this.ownMoves;
-    return this.ownMoves;
-  }
-
-  /** A guess at the mode for another θ. */
-  predicted(theta: Float64Array): Float64Array {
-    const scores = this.effects.slice();
-    this.latestMoves?.forEach((move, k) => {
-      const change = theta[k] - this.point.theta[k];
-      for (let i = 0; change !== 0 && i < scores.length; i++) scores[i] += change * move[i] || 0;
-    });
-    return scores;
+    this.ownSensitivities ??= this.integrand.crossSlopes(this).map((slopes) => this.factor.solve(slopes));
+    this.latestSensitivities = this.ownSensitivities;
+    return this.ownSensitivities;
   }
 }
 
-/** A step of this squared length for each score, in conditional standard deviations, no longer shows in log det H. */
-const SETTLED = 1e-20;
-/** Below this squared length a step is taken on trust, since rounding may hide its gain. */
+// A decrement is a step's squared length in conditional standard deviations, and twice the gain that it promises.
+/** A decrement, for each effect, that no longer shows in log det H. */
+const TOLERANCE = 1e-20;
+/** A decrement below this that keeps that share of the one before has stopped shrinking, and is rounding error. */
+const STALLED = { decrement: 1e-10, share: 0.25 };
+/** Below this decrement a step is taken on trust, since rounding may hide its gain. */
 const SHORT = 1e-6;
+/** Armijo's condition: the share of the first-order gain that a step must make, less the relative rounding error of h. */
+const ARMIJO = { share: 0.1, noise: 1e-13 };
+/** A line search is given up at this first-order gain, or after this many tries. */
+const GIVE_UP = { gain: 1e-9, tries: 40 };
 const MAX_STEPS = 200;
+/** A predicted mode needs no check if no z changes by more than `most`, and their mean square change is small. */
+const NEAR = { most: 2, meanSquare: 0.1 };
+/** From this many entries for each effect, factorising H costs more than a pass over the rows. */
+const COSTLY_FILL = 8;
 
 /** Newton's method, from the last mode found. Each component has its own step length, since none affects another. */
 export class ModeFinder {
   private last: Mode | undefined;
-  private lastSettled = 0;
+  private lastTolerance = 0;
 
   constructor(readonly integrand: Integrand) {}
 
   /** `undefined` if the density is not finite there. */
-  at(theta: Float64Array, settled: number = SETTLED): Mode | undefined {
+  at(theta: Float64Array, tolerance: number = TOLERANCE): Mode | undefined {
     const { last } = this;
-    if (last && this.lastSettled <= settled && theta.every((x, i) => x === last.point.theta[i])) return last;
+    if (last && this.lastTolerance <= tolerance && theta.every((x, i) => x === last.point.theta[i])) return last;
     const { data, size } = this.integrand.grouping;
     const point = new Point(data.frame, data.layout, theta.slice());
     const mode =
-      this.climb(point, this.startAt(point), settled) ??
-      (last && this.climb(point, new Float64Array(size + 1), settled));
-    if (mode) [this.last, this.lastSettled] = [mode, settled];
+      this.newton(point, this.startAt(point), tolerance) ??
+      (last && this.newton(point, new Float64Array(size + 1), tolerance));
+    if (mode) [this.last, this.lastTolerance] = [mode, tolerance];
     return mode;
   }
 
   /** A function of the mode, as a function of θ. It has no value where there is no mode. */
-  targetOf(jetAt: (mode: Mode, order: Order) => Jet, settled?: number): Target {
+  targetOf(jetAt: (mode: Mode, order: Order) => Jet, tolerance?: number): Target {
     return (theta, order) => {
-      const mode = this.at(theta, settled);
+      const mode = this.at(theta, tolerance);
       return mode
         ? jetAt(mode, order)
         : Object.assign(new Jet(this.integrand.grouping.data.layout, order), { value: Number.NaN });
@@ -80,20 +81,23 @@ export class ModeFinder {
     const { size, componentOf } = integrand.grouping;
     const zero = new Float64Array(size + 1);
     if (!last || integrand.isGaussian) return zero;
-    const theta = point.theta as Float64Array;
-    const scores = last.predicted(theta);
+    const predicted = last.effects.slice();
+    last.latestSensitivities?.forEach((slopes, k) => {
+      const change = point.theta[k] - last.point.theta[k];
+      for (let i = 0; change !== 0 && i < predicted.length; i++) predicted[i] += change * slopes[i] || 0;
+    });
     let squares = 0;
     let most = 0;
     for (let i = 0; i < size; i++) {
-      squares += (scores[i] - last.effects[i]) ** 2;
-      most = Math.max(most, Math.abs(scores[i] - last.effects[i]));
+      squares += (predicted[i] - last.effects[i]) ** 2;
+      most = Math.max(most, Math.abs(predicted[i] - last.effects[i]));
     }
-    if (last.latestMoves && most < 2 && squares < 0.1 * size) return scores;
-    const [warm, cold] = [scores, zero].map((trial) => integrand.values({ point, effects: trial }));
-    return scores.map((x, i) => (warm[componentOf[i]] > cold[componentOf[i]] ? x : 0));
+    if (last.latestSensitivities && most < NEAR.most && squares < NEAR.meanSquare * size) return predicted;
+    const [warm, cold] = [predicted, zero].map((trial) => integrand.values({ point, effects: trial }));
+    return predicted.map((x, i) => (warm[componentOf[i]] > cold[componentOf[i]] ? x : 0));
   }
 
-  private climb(point: Point, start: Float64Array, settled: number): Mode | undefined {
+  private newton(point: Point, start: Float64Array, tolerance: number): Mode | undefined {
     const { integrand } = this;
     const { size, componentOf, components, pattern } = integrand.grouping;
     let effects = start;
@@ -103,38 +107,37 @@ export class ModeFinder {
     const finished = new Uint8Array(components);
     let factor: SparseFactor | undefined;
     for (let steps = 0; steps < MAX_STEPS; steps++) {
-      // Where a factor is dear, the last mode's serves for the first step.
-      const borrowed =
-        steps === 0 && pattern.entries > 8 * size && !integrand.isGaussian ? this.last?.factor : undefined;
-      if (!factor || !integrand.isGaussian) factor = borrowed ?? new SparseFactor(pattern, here.pairs);
-      const step = factor.solve(here.scores);
+      // Where a factor is costly, the last mode's serves for the first step.
+      const reused =
+        steps === 0 && pattern.entries > COSTLY_FILL * size && !integrand.isGaussian ? this.last?.factor : undefined;
+      if (!factor || !integrand.isGaussian) factor = reused ?? new SparseFactor(pattern, here.pairs);
+      const step = factor.solve(here.gradient);
       const decrements = new Float64Array(components);
-      for (let i = 0; i < size; i++) decrements[componentOf[i]] += step[i] * here.scores[i];
+      for (let i = 0; i < size; i++) decrements[componentOf[i]] += step[i] * here.gradient[i];
       let moving = false;
       for (let c = 0; c < components; c++) {
         const decrement = decrements[c];
         if (!(decrement < Infinity)) return undefined;
-        // A step that has stopped shrinking is rounding error.
-        if (decrement < (settled * size) / components || (decrement < 1e-10 && decrement > 0.25 * before[c]))
-          finished[c] = 1;
+        const hasStalled = decrement < STALLED.decrement && decrement > STALLED.share * before[c];
+        if (decrement < (tolerance * size) / components || hasStalled) finished[c] = 1;
         moving ||= !finished[c];
-        if (borrowed) finished[c] = 0;
+        if (reused) finished[c] = 0;
         else before[c] = decrement;
       }
-      if (!moving && borrowed) continue;
+      if (!moving && reused) continue;
       if (!moving) {
         for (let i = 0; i < size; i++) if (decrements[componentOf[i]] < SHORT) effects[i] += step[i];
         for (let c = 0; c < components; c++) if (decrements[c] < SHORT) here.components[c] += decrements[c] / 2;
-        return new Mode(integrand, point, effects, here.components, factor, this.last?.latestMoves);
+        return new Mode(integrand, point, effects, here.components, factor, this.last?.latestSensitivities);
       }
-      [effects, here] = this.searchLine(point, effects, here, step, decrements, finished);
-      if (borrowed) finished.fill(0);
+      [effects, here] = this.lineSearch(point, effects, here, step, decrements, finished);
+      if (reused) finished.fill(0);
     }
     return undefined;
   }
 
-  /** Shortens each component's step until it gains. One that cannot gain is on a corner, and is finished. */
-  private searchLine(
+  /** Shortens each component's step until it gains. One that cannot gain is on a kink, and is finished. */
+  private lineSearch(
     point: Point,
     from: Float64Array,
     here: Totals,
@@ -143,22 +146,23 @@ export class ModeFinder {
     finished: Uint8Array,
   ): [Float64Array, Totals] {
     const { size, componentOf, components } = this.integrand.grouping;
-    const shares = new Float64Array(components);
-    for (let c = 0; c < components; c++) shares[c] = finished[c] && decrements[c] >= SHORT ? 0 : 1;
+    const lengths = new Float64Array(components);
+    for (let c = 0; c < components; c++) lengths[c] = finished[c] && decrements[c] >= SHORT ? 0 : 1;
     for (let tries = 0; ; tries++) {
       const effects = new Float64Array(size + 1);
-      for (let i = 0; i < size; i++) effects[i] = from[i] + shares[componentOf[i]] * step[i];
+      for (let i = 0; i < size; i++) effects[i] = from[i] + lengths[componentOf[i]] * step[i];
       const there = this.integrand.expansion({ point, effects });
       let accepted = true;
       for (let c = 0; c < components; c++) {
         const gain = there.components[c] - here.components[c];
-        const promised = shares[c] * decrements[c];
-        const noise = 1e-13 * Math.abs(here.components[c]);
-        if (shares[c] === 0 || gain >= 0.1 * promised - noise || (decrements[c] < SHORT && gain > -SHORT)) continue;
+        const promised = lengths[c] * decrements[c];
+        const noise = ARMIJO.noise * Math.abs(here.components[c]);
+        if (lengths[c] === 0 || gain >= ARMIJO.share * promised - noise || (decrements[c] < SHORT && gain > -SHORT))
+          continue;
         accepted = false;
-        shares[c] *= tries < 3 ? 0.4 : 0.1;
-        if (promised > 1e-9 && tries < 40) continue;
-        shares[c] = 0;
+        lengths[c] *= tries < 3 ? 0.4 : 0.1;
+        if (promised > GIVE_UP.gain && tries < GIVE_UP.tries) continue;
+        lengths[c] = 0;
         finished[c] = 1;
       }
       if (accepted) return [effects, there];

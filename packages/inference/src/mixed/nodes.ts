@@ -16,6 +16,8 @@ const DEFAULT_POINTS = 4_000;
 const STRETCHED_FROM = 30;
 const FOR_ONE_EFFECT = [5, 9, 13, 21, 41, 71, 121, 201, 401, 801];
 const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
+/** Times √groups: an error e in the log-likelihood shifts an estimate by about e / √groups standard errors. */
+const TOLERANCE = { one: 1e-7, several: 1e-6 };
 
 type Sums = Quadrature | SplitQuadrature;
 
@@ -28,17 +30,17 @@ export interface Integration {
 
 const defaultRule = (nodes: number): Rule => (nodes >= STRETCHED_FROM ? stretchedRule(nodes) : gaussHermite(nodes));
 
-/** Adds nodes until two rules agree. It gives the last sums, and the change on reaching each rung. */
-function climb(
-  ladder: readonly number[],
+/** Adds nodes until two rules agree. It gives the last sums, and the change at each count of nodes. */
+function refine(
+  counts: readonly number[],
   sumsAt: (nodes: number) => Sums,
   tolerance: number,
 ): { sums: Sums; changes: number[] } {
-  let sums = sumsAt(ladder[0]);
+  let sums = sumsAt(counts[0]);
   const changes = [Infinity];
-  while (changes.length < ladder.length && changes[changes.length - 1] > tolerance) {
+  while (changes.length < counts.length && changes[changes.length - 1] > tolerance) {
     const { logSums } = sums;
-    sums = sumsAt(ladder[changes.length]);
+    sums = sumsAt(counts[changes.length]);
     changes.push(sums.logSums.reduce((sum, x, g) => sum + Math.abs(x - logSums[g]), 0));
   }
   return { sums, changes };
@@ -48,20 +50,19 @@ function climb(
 export class AdaptiveRule implements Integrator {
   private readonly width: number;
   private readonly mostPoints: number;
-  /** An error e in the log-likelihood moves an estimate by about e / √groups standard errors. */
   private readonly tolerance: number;
   private last: (Integration & { mode: Mode; sums: Sums }) | undefined;
 
   constructor(
     private readonly integrand: Integrand,
     private readonly asked: number | undefined,
-    /** For a density with a corner. */
+    /** For a density with a kink. */
     private readonly isSplit: boolean,
   ) {
     const { size, components } = integrand.grouping;
     this.width = size / components;
     this.mostPoints = Math.min(asked ? MOST_POINTS : DEFAULT_POINTS, MOST_TERMS / components);
-    this.tolerance = (this.width > 1 ? 1e-6 : 1e-7) * Math.sqrt(components);
+    this.tolerance = (this.width > 1 ? TOLERANCE.several : TOLERANCE.one) * Math.sqrt(components);
     const most = Math.min(MOST_NODES, Math.floor(this.mostPoints ** (1 / this.width) + 1e-9));
     if (asked && asked > most) refuseUsage(`\`nodes\` can be at most ${most} for this model, not ${grouped(asked)}`);
   }
@@ -76,13 +77,13 @@ export class AdaptiveRule implements Integrator {
     if (asked)
       return { nodes: asked, change: 0, sums: new Quadrature(integrand, mode, Array(width).fill(gaussHermite(asked))) };
     if (width > 1) return this.chooseEach(mode);
-    const ladder = FOR_ONE_EFFECT.filter((nodes) => nodes <= this.mostPoints && (!isSplit || nodes >= STRETCHED_FROM));
+    const counts = FOR_ONE_EFFECT.filter((nodes) => nodes <= this.mostPoints && (!isSplit || nodes >= STRETCHED_FROM));
     const sumsAt = (nodes: number): Sums =>
       isSplit
         ? new SplitQuadrature(integrand, mode, defaultRule(nodes))
         : new Quadrature(integrand, mode, [defaultRule(nodes)]);
-    const { sums, changes } = climb(ladder, sumsAt, this.tolerance);
-    return { sums, nodes: ladder[changes.length - 1], change: changes[changes.length - 1] };
+    const { sums, changes } = refine(counts, sumsAt, this.tolerance);
+    return { sums, nodes: counts[changes.length - 1], change: changes[changes.length - 1] };
   }
 
   /** Each effect gets its own count, found with few nodes for the others. One that hardly varies then costs little. */
@@ -91,7 +92,7 @@ export class AdaptiveRule implements Integrator {
     const sumsAt = (counts: readonly number[]): Sums => new Quadrature(integrand, mode, counts.map(defaultRule));
     const few: number[] = Array(width).fill(width > 4 ? 1 : width > 2 ? 2 : 3);
     const changes = few.map(
-      (_, k) => climb(FOR_SEVERAL, (nodes) => sumsAt(few.with(k, nodes)), this.tolerance).changes,
+      (_, k) => refine(FOR_SEVERAL, (nodes) => sumsAt(few.with(k, nodes)), this.tolerance).changes,
     );
     const counts = (): number[] => changes.map(({ length }) => FOR_SEVERAL[length - 1]);
     const lastChanges = (): number[] => changes.map((list) => list[list.length - 1]);

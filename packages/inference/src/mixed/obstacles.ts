@@ -1,5 +1,5 @@
 /**
- * Three forms of model can leave the integral too rough to climb. A search from many starts would take minutes to find
+ * Three forms of model can leave the integral not smooth enough to maximise. A search from many starts would take minutes to find
  * that out, so a model of such a form gets one trial ascent first, and is refused with the cause if that fails.
  */
 import { type Expr, type Jet, Point, variablesOf } from "@thetahat/autodiff";
@@ -8,14 +8,23 @@ import { kinksIn, withoutHuber } from "../model/kinks.ts";
 import type { RandomEffect } from "../model/model.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Iterate, Objective, Target } from "../optimise/objective.ts";
+import { UNCONVERGED } from "./findings.ts";
 import type { Integrand } from "./integrand.ts";
 import type { Mode, ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 
-/** The first effect that moves a corner of the rows' term. */
-function movingCorner({ grouping: { joint } }: Integrand): RandomEffect | undefined {
+/** The trial's limits. A smooth objective has hardly any rejected step, and one that is not has some at every iterate. */
+const TRIAL = { steps: 60, rejections: 20, unconvergedIntegrals: 10 };
+
+/** A standardised effect that some group can be expected to have. */
+const ORDINARY_Z = 3;
+/** Effects this close coincide. Over such a step, a fourth difference of h is all rounding: above `noise`, half its digits. */
+const COLLAPSE = { distance: 1e-5, step: 1e-7, noise: 1e-8 };
+
+/** The first effect that shifts a kink of the rows' term. */
+function effectInKink({ grouping: { joint } }: Integrand): RandomEffect | undefined {
   const read = variablesOf(kinksIn(withoutHuber(joint.rowTerm)));
-  const isRead = (score: Expr): boolean => read.includes(score);
+  const isRead = (z: Expr): boolean => read.includes(z);
   return joint.links.flatMap(({ scores, stratum }) => stratum.effects[scores.findIndex(isRead)] ?? [])[0];
 }
 
@@ -25,7 +34,7 @@ function meetsEdge(integrand: Integrand, theta: Float64Array): boolean {
   const point = new Point(data.frame, data.layout, theta);
   const isPossible = (z: number): boolean =>
     integrand.values({ point, effects: new Float64Array(size + 1).fill(z, 0, size) }).every(Number.isFinite);
-  return isPossible(0) && !(isPossible(-3) && isPossible(3));
+  return isPossible(0) && !(isPossible(-ORDINARY_Z) && isPossible(ORDINARY_Z));
 }
 
 /** Whether the groups' effects coincide, and their density is so narrow that its formula has lost half its digits. */
@@ -35,38 +44,39 @@ function hasCollapsed(integrand: Integrand, { point, effects }: Mode): boolean {
     members.some(
       (effect, k) =>
         isCentred(effect) &&
-        labels.every((_, g) => Math.abs(effects[first + g * members.length + k] - effects[first + k]) < 1e-5),
+        labels.every(
+          (_, g) => Math.abs(effects[first + g * members.length + k] - effects[first + k]) < COLLAPSE.distance,
+        ),
     ),
   );
   if (!coincide) return false;
-  // Over steps this short, a fourth difference is all rounding error.
+
   const terms = [1, -4, 6, -4, 1].map((weight, k) =>
-    integrand.values({ point, effects: effects.map((z, i) => (i < size ? z + 1e-7 * k : z)) }).map((h) => weight * h),
+    integrand
+      .values({ point, effects: effects.map((z, i) => (i < size ? z + COLLAPSE.step * k : z)) })
+      .map((h) => weight * h),
   );
-  return terms[0].some((_, g) => Math.abs(terms.reduce((sum, term) => sum + term[g], 0)) > 1e-8);
+  return terms[0].some((_, g) => Math.abs(terms.reduce((sum, term) => sum + term[g], 0)) > COLLAPSE.noise);
 }
 
 /** A user's distribution in which no scale was found narrows within its own formula. */
 const isCentred = ({ applied, scale }: RandomEffect): boolean => !isBuiltIn(applied) && scale.value === 1;
 
-/** A smooth ascent is hardly ever set back, and a rough one at every step. */
-const MOST_SETBACKS = 20;
-
 /** The objective, until too many of the points tried have been no gain; then it has no value anywhere. */
-function impatient(objective: Objective): Objective {
-  let [best, setbacks] = [-Infinity, 0];
+function withRejectionLimit(objective: Objective): Objective {
+  let [best, rejections] = [-Infinity, 0];
   let nothing: Jet | undefined;
   const evaluate: Target = (theta, order) => {
     if (nothing) return nothing;
     const jet = objective.evaluate(theta, order);
     if (jet.value > best) best = jet.value;
-    else if (++setbacks > MOST_SETBACKS) nothing = Object.assign(jet, { value: Number.NaN });
+    else if (++rejections > TRIAL.rejections) nothing = Object.assign(jet, { value: Number.NaN });
     return jet;
   };
   return { ...objective, evaluate };
 }
 
-export function refuseRoughIntegral(
+export function refuseNonsmoothIntegral(
   modes: ModeFinder,
   rule: AdaptiveRule | undefined,
   objective: Objective,
@@ -75,19 +85,19 @@ export function refuseRoughIntegral(
   const { integrand } = modes;
   const { scope, random } = integrand.grouping.joint.model;
   if (integrand.isGaussian && !random.some(isCentred)) return;
-  const [cornered, centred] = [movingCorner(integrand), random.find(isCentred)];
-  if (!cornered && !centred && !meetsEdge(integrand, start)) return;
-  // Nodes that straddle a corner miss its curvature, so even an ascent that succeeds has the wrong standard errors.
+  const [kinked, centred] = [effectInKink(integrand), random.find(isCentred)];
+  if (!kinked && !centred && !meetsEdge(integrand, start)) return;
+  // Nodes that straddle a kink miss its curvature, so even an ascent that succeeds has the wrong standard errors.
   const straddles = (mode: Mode | undefined): boolean =>
-    !!(cornered && rule && mode) && rule.at(mode).change > 1e-6 * Math.sqrt(integrand.grouping.components);
-  let roughSteps = 0;
+    !!(kinked && rule && mode) && rule.at(mode).change > UNCONVERGED * Math.sqrt(integrand.grouping.components);
+  let unconverged = 0;
   let collapsed = false;
   const stop = ({ theta }: Iterate): boolean => {
     const mode = modes.at(theta);
     collapsed = !!(centred && mode) && hasCollapsed(integrand, mode);
-    return collapsed || (straddles(mode) && ++roughSteps > 10);
+    return collapsed || (straddles(mode) && ++unconverged > TRIAL.unconvergedIntegrals);
   };
-  const trial = maximise(impatient(objective), start, { maxSteps: 60, stop });
+  const trial = maximise(withRejectionLimit(objective), start, { maxSteps: TRIAL.steps, stop });
   if (!trial) return;
   if (centred && collapsed)
     scope.refuse(
@@ -96,11 +106,11 @@ export function refuseRoughIntegral(
       "drop the effect, or use a built-in distribution, which can reach a variance of 0",
     );
   const hasFailed = trial.status !== "converged";
-  if (cornered && (hasFailed || straddles(modes.at(trial.iterate.theta))))
+  if (kinked && (hasFailed || straddles(modes.at(trial.iterate.theta))))
     scope.refuse(
-      cornered.place,
-      `the likelihood has a corner that moves with \`${cornered.effect.name}\`, which leaves its integral too rough to maximise`,
-      "round it off, with huber(x, k) / k for abs(x), or k * softplus(x / k) for max(x, 0)",
+      kinked.place,
+      `the likelihood has a kink that moves with \`${kinked.effect.name}\`, which leaves its integral not smooth enough to maximise`,
+      "smooth it, with huber(x, k) / k for abs(x), or k * softplus(x / k) for max(x, 0)",
     );
   if (hasFailed && meetsEdge(integrand, trial.theta))
     scope.refuse(

@@ -1,10 +1,10 @@
 /**
  * Adaptive quadrature for one grouping column: each group's integral is det C · Σ w exp h(ẑ + C x), where C Cᵀ = H⁻¹.
  *
- * Its derivatives are exact for any rule, since they follow the nodes as ẑ and C move with θ. Write E for the mean over
+ * Its derivatives are exact for any rule, since they follow the nodes as ẑ and C sensitivity with θ. Write E for the mean over
  * the nodes by their shares of the integral, G = E[Cᵀh_z xᵀ], and Φ for the lower triangle of CᵀḢC with its diagonal
  * halved, so that Ċ = −C Φᵀ. The nodes' movement then enters through Laplace's surrogate, with M = C (G̃ + I) Cᵀ for the
- * symmetric G̃ that has G's upper triangle, and with E[h_z] added to the pull on the mode.
+ * symmetric G̃ that has G's upper triangle, and with E[h_z] added to the gradient that its adjoint a solves for.
  */
 import { dot, Jet, type Order } from "@thetahat/autodiff";
 import type { Rule } from "../numerics/quadrature-rules.ts";
@@ -16,6 +16,8 @@ import type { Mode } from "./mode.ts";
 
 /** A share of a group's integral that no derivative feels. */
 const NEGLIGIBLE = 1e-13;
+
+export type NodeState = State & { shares: Float64Array };
 
 interface Node {
   x: number[];
@@ -37,16 +39,16 @@ const lowerHalf = (blocks: Blocks): Blocks =>
 
 /** By group, the log of the sum of the nodes' terms. Far out, where a formula overflows, there is no mass. */
 export function logSumsOf(nodes: readonly Pick<Node, "logs">[], groups: number): Float64Array {
-  const tops = new Float64Array(groups).fill(-Infinity);
+  const largest = new Float64Array(groups).fill(-Infinity);
   const sums = new Float64Array(groups);
   for (const { logs } of nodes) {
     for (let g = 0; g < groups; g++) {
       if (!(logs[g] < Infinity)) logs[g] = -Infinity;
-      if (logs[g] > tops[g]) tops[g] = logs[g];
+      if (logs[g] > largest[g]) largest[g] = logs[g];
     }
   }
-  for (const { logs } of nodes) for (let g = 0; g < groups; g++) sums[g] += Math.exp(logs[g] - tops[g]);
-  return sums.map((sum, g) => Math.log(sum) + tops[g]);
+  for (const { logs } of nodes) for (let g = 0; g < groups; g++) sums[g] += Math.exp(logs[g] - largest[g]);
+  return sums.map((sum, g) => Math.log(sum) + largest[g]);
 }
 
 /** A node's share of each group's integral, or `undefined` if it matters to none. */
@@ -121,11 +123,11 @@ export class Quadrature {
   }
 
   /** Visits the nodes that matter, and returns the surrogate for their movement, with G. */
-  private sweep(visit: (state: State, x: readonly number[]) => void): { surrogate: State; moments: Blocks } {
+  private sweep(visit: (state: NodeState, x: readonly number[]) => void): { surrogate: State; moments: Blocks } {
     const { integrand, mode, whitening, logSums } = this;
     const { count, width } = whitening;
     const { pattern, size } = integrand.grouping;
-    const pull = new Float64Array(size + 1);
+    const meanGradient = new Float64Array(size + 1);
     const products = new Blocks(count, width);
     for (const { x, logs } of this.nodes) {
       const shares = sharesOf(logs, logSums);
@@ -133,9 +135,9 @@ export class Quadrature {
       const effects = whitening.shifted(mode.effects, x);
       for (let i = 0; i < size; i++) if (!shares[(i / width) | 0]) effects[i] = mode.effects[i];
       const state = { point: mode.point, effects, shares };
-      const slopes = integrand.scoreGradient("weighted", state);
+      const slopes = integrand.gradientInEffects("weighted", state);
       for (let i = 0; i < size; i++) {
-        pull[i] += slopes[i];
+        meanGradient[i] += slopes[i];
         for (let b = 0; b < width; b++) products.data[i * width + b] += slopes[i] * x[b];
       }
       visit(state, x);
@@ -149,16 +151,14 @@ export class Quadrature {
         multipliers[pattern.starts[i] + b - a] = blocks.data[i * width + b];
     // The rows that read no effect are counted here, once.
     const shares = new Float64Array(count + 1).with(count, 1);
-    return { surrogate: surrogateAt(integrand, mode, shares, multipliers, pull), moments };
+    return { surrogate: surrogateAt(integrand, mode, shares, multipliers, meanGradient), moments };
   }
 
   /** For each parameter, the derivative of each group's log integral. */
   scores(): Float64Array[] {
     const { integrand, mode, logSums } = this;
     const changes = new ChangeMoments(mode.point.space.size, logSums.length);
-    const { surrogate } = this.sweep((state) =>
-      changes.add(integrand.valueChanges(state, []), state.shares as Float64Array),
-    );
+    const { surrogate } = this.sweep((state) => changes.add(integrand.valueChanges(state, []), state.shares));
     return integrand.componentScores(surrogate).map((slopes, i) => changes.means[i].map((x, g) => x + slopes[g]));
   }
 
@@ -179,21 +179,21 @@ export class Quadrature {
     const { integrand, mode, whitening } = this;
     const { count } = whitening;
     const { starts } = integrand.grouping.pattern;
-    const moves = mode.sensitivities();
-    const relative = integrand.curvatureChanges(mode, moves).map((change) => {
+    const sensitivities = mode.sensitivities();
+    const relative = integrand.curvatureChanges(mode, sensitivities).map((change) => {
       const blocks = whitening.map((g, a, b) => change[starts[g * whitening.width + Math.min(a, b)] + Math.abs(a - b)]);
       return whitening.transposed().times(blocks).times(whitening);
     });
     const halves = relative.map(lowerHalf);
-    const turns = halves.map((half) => whitening.times(half.transposed()));
-    const changes = new ChangeMoments(moves.length, count);
+    const rotations = halves.map((half) => whitening.times(half.transposed()));
+    const changes = new ChangeMoments(sensitivities.length, count);
     const { surrogate, moments } = this.sweep((state, x) => {
-      const nodeMoves = moves.map((move, i) => turns[i].shifted(move, x, -1));
-      integrand.addDerivatives("weighted", state, nodeMoves, jet);
-      changes.add(integrand.valueChanges(state, nodeMoves), state.shares as Float64Array, jet);
+      const atNode = sensitivities.map((sensitivity, i) => rotations[i].shifted(sensitivity, x, -1));
+      integrand.addDerivatives("weighted", state, atNode, jet);
+      changes.add(integrand.valueChanges(state, atNode), state.shares, jet);
     });
     changes.centre(jet);
-    integrand.addDerivatives("surrogate", surrogate, moves, jet);
+    integrand.addDerivatives("surrogate", surrogate, sensitivities, jet);
 
     // ½ tr(AᵢAⱼ) + Gᵀ : (lowerHalf(ΦᵢΦⱼᵀ + ΦⱼΦᵢᵀ) + ΦᵢΦⱼ + ΦⱼΦᵢ), where A = CᵀḢC, written as products with Φⱼ.
     const dataOf = (list: readonly Blocks[]): Float64Array[] => list.map(({ data }) => data);

@@ -9,14 +9,14 @@ import type { Integrand } from "./integrand.ts";
 
 /** `scores` has, for each parameter, each component's derivative.  */
 function groupScoreProducts(
-  { grouping, sheets }: Integrand,
+  { grouping, parts }: Integrand,
   scores: readonly Float64Array[],
   clusters?: Clusters,
 ): SymmetricMatrix {
   const { data, components, joint } = grouping;
   const { model, columns, frame } = data;
-  const factors = named(joint.strata.map(({ factor }) => factor?.name ?? ""));
-  const { rowComponents } = sheets[0];
+  const factors = named(joint.factors.map(({ factor }) => factor?.name ?? ""));
+  const { rowComponents } = parts[0];
   const refuse = (reason: string, hint: string, row?: number): never => {
     throw new InputError({
       code: row === undefined ? "usage" : "data",

@@ -1,14 +1,13 @@
 /**
- * Quadrature for an effect whose density has a corner at its centre, as the double exponential's does. Each side of the
- * corner is integrated alone. The nodes are held as θ moves, so L′ = E[h_θ] and L″ = E[h_θθ] + Cov(h_θ).
+ * Quadrature for an effect whose density has a kink at its centre, as the double exponential's does. Each side of the
+ * kink is integrated alone. The nodes are held as θ moves, so L′ = E[h_θ] and L″ = E[h_θθ] + Cov(h_θ).
  */
 import { Jet, type Order, softplusOp } from "@thetahat/autodiff";
 import type { Rule } from "../numerics/quadrature-rules.ts";
-import type { State } from "./grouped-sum.ts";
 import type { Integrand } from "./integrand.ts";
 import { totalOf } from "./laplace.ts";
 import type { Mode } from "./mode.ts";
-import { ChangeMoments, logSumsOf, sharesOf } from "./quadrature.ts";
+import { ChangeMoments, logSumsOf, type NodeState, sharesOf } from "./quadrature.ts";
 
 export class SplitQuadrature {
   readonly value: number;
@@ -36,7 +35,7 @@ export class SplitQuadrature {
     this.value = totalOf(this.logSums) + mode.values[size];
   }
 
-  private *states(): Generator<State> {
+  private *states(): Generator<NodeState> {
     const { point, effects: centre } = this.mode;
     for (const node of this.nodes) {
       const shares = sharesOf(node.logs, this.logSums);
@@ -44,13 +43,9 @@ export class SplitQuadrature {
     }
   }
 
-  private addMoments(moments: ChangeMoments, state: State, jet?: Jet): void {
-    moments.add(this.integrand.valueChanges(state, []), state.shares as Float64Array, jet);
-  }
-
   scores(): Float64Array[] {
     const moments = new ChangeMoments(this.mode.point.space.size, this.logSums.length);
-    for (const state of this.states()) this.addMoments(moments, state);
+    for (const state of this.states()) moments.add(this.integrand.valueChanges(state, []), state.shares);
     return moments.means;
   }
 
@@ -61,7 +56,7 @@ export class SplitQuadrature {
       const moments = new ChangeMoments(jet.gradient.length, logSums.length);
       for (const state of this.states()) {
         integrand.addDerivatives("weighted", state, [], jet);
-        if (order > 1) this.addMoments(moments, state, jet);
+        if (order > 1) moments.add(integrand.valueChanges(state, []), state.shares, jet);
       }
       if (order > 1) moments.centre(jet);
       const shares = new Float64Array(logSums.length + 1).with(logSums.length, 1);

@@ -11,8 +11,8 @@ import { afterStep, type Objective } from "../optimise/objective.ts";
 import type { Levels } from "./grouping.ts";
 import type { Integrand } from "./integrand.ts";
 
-/** The mean information that a group's rows give about its score, and what moments say its variance should be. */
-function scatterOf(
+/** The mean information that a group's rows give about its z, and what moments say its variance should be. */
+function momentsOf(
   integrand: Integrand,
   theta: Float64Array,
   effect: RandomEffect,
@@ -21,10 +21,10 @@ function scatterOf(
   const { stratum, first, labels } = levels.find((own) => own.stratum.effects.includes(effect)) as Levels;
   const totals = {
     components: new Float64Array(size + 1),
-    scores: new Float64Array(size + 1),
+    gradient: new Float64Array(size + 1),
     pairs: new Float64Array(pattern.entries + 1),
   };
-  const [rows] = integrand.sheets;
+  const [rows] = integrand.parts;
   rows.addSums(
     rows.plan.sums("newton"),
     { point: new Point(data.frame, data.layout, theta), effects: new Float64Array(size + 1) },
@@ -35,7 +35,7 @@ function scatterOf(
     const i = first + level * stratum.effects.length + stratum.effects.indexOf(effect);
     const own = Math.abs(totals.pairs[pattern.entry(i, i)]);
     information += own;
-    excess += totals.scores[i] ** 2 - own;
+    excess += totals.gradient[i] ** 2 - own;
     squares += own * own;
   }
   return { information: information / labels.length, variance: excess / squares };
@@ -43,6 +43,14 @@ function scatterOf(
 
 /** The fit without effects is only near the one with them, so more rows than this would not improve it. */
 const ENOUGH_ROWS = 12_000;
+/** With more parameters than this, a sample may miss the rows that determine one. */
+const MANY_PARAMETERS = 50;
+/** Nor would a tighter tolerance improve the start. */
+const LOOSE = { tolerance: 0.1, maxSteps: 30 };
+/** An effect's variance starts at no less than this share of a group's sampling variance, since 0 is stationary. */
+const LEAST_VARIANCE = 0.3;
+/** A scale that is a lower power than this of a parameter cannot be set through it. */
+const LEAST_POWER = 0.01;
 /** How the starts after the first vary the scales. */
 const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
 
@@ -51,7 +59,9 @@ export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: num
   const { model, layout, frame } = plain.data;
 
   const rows =
-    frame.rows < 2 * ENOUGH_ROWS || layout.size > 50 ? frame : frame.sample(sampleRows(frame.rows, ENOUGH_ROWS));
+    frame.rows < 2 * ENOUGH_ROWS || layout.size > MANY_PARAMETERS
+      ? frame
+      : frame.sample(sampleRows(frame.rows, ENOUGH_ROWS));
   const objective: Objective = {
     ...plain.objective,
     evaluate: plain.target(withoutEffects(model.objective), rows),
@@ -78,18 +88,19 @@ export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: num
         theta[position] = 0;
     const fitted =
       attempt < 2 * VARIATIONS.length
-        ? maximise(objective, theta, { held, projected: plain.search.projected, tolerance: 0.1, maxSteps: 30 })
+        ? maximise(objective, theta, { held, projected: plain.search.projected, ...LOOSE })
         : undefined;
     if (fitted?.status === "converged" && !fitted.newton?.damped) theta = fitted.theta;
     for (const { effect, parameter, step } of scales) {
       if (parameter.start && attempt === 0) continue;
-      const { information, variance } = scatterOf(integrand, theta, effect);
+      const { information, variance } = momentsOf(integrand, theta, effect);
       // Information is proportional to the scale's square, which gives the scale's power of the parameter.
       const power = referenceOf(effect.scale)
         ? 1
-        : Math.log(scatterOf(integrand, afterStep(objective, theta, step), effect).information / information) / 2;
-      const wanted = Math.sqrt(Math.max(variance, 0.3 / information)) * VARIATIONS[attempt % VARIATIONS.length];
-      if (Math.abs(power) > 0.01 && Number.isFinite(Math.log(wanted)))
+        : Math.log(momentsOf(integrand, afterStep(objective, theta, step), effect).information / information) / 2;
+      const wanted =
+        Math.sqrt(Math.max(variance, LEAST_VARIANCE / information)) * VARIATIONS[attempt % VARIATIONS.length];
+      if (Math.abs(power) > LEAST_POWER && Number.isFinite(Math.log(wanted)))
         theta = afterStep(objective, theta, step, Math.log(wanted) / power);
     }
     return theta;

@@ -55,7 +55,7 @@ export function stretchedRule(n: number): Rule {
 }
 
 /** The trapezoid rule, which suits a normal density times a function as steep as invlogit(6x). */
-export function evenNormalRule(reach = 10): Rule {
-  const points = evenly(10 * reach + 1, 0.2);
+export function evenNormalRule(halfWidth = 10): Rule {
+  const points = evenly(10 * halfWidth + 1, 0.2);
   return { points, logWeights: points.map(() => Math.log(0.2) - LOG_ROOT_TWO_PI) };
 }

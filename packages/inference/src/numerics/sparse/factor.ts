@@ -1,5 +1,5 @@
 import { dot } from "@thetahat/autodiff";
-import { gatherBlock, multiply, subtractColumns, updateCorner } from "./loops.ts";
+import { gatherBlock, multiply, subtractColumns, updateTrailing } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** A pivot below this share of its diagonal entry is rounding error. */
@@ -14,8 +14,8 @@ export class SparseFactor {
   /** The coordinates whose pivots were replaced. */
   readonly weak: number[] = [];
   private selected: Float64Array | undefined;
-  /** The inverse's full corner, as a square. */
-  private corner: Float64Array = new Float64Array(0);
+  /** The inverse's dense trailing block, as a square. */
+  private trailing: Float64Array = new Float64Array(0);
   private scratch: Float64Array = new Float64Array(0);
 
   constructor(
@@ -41,7 +41,7 @@ export class SparseFactor {
         scaled[at] = work[rows[at]];
         lower[at] = scaled[at] / pivot;
       }
-      if (j < fullFrom && rows[end - 1] >= fullFrom) updateCorner(pattern, j, lower, scaled, lower);
+      if (j < fullFrom && rows[end - 1] >= fullFrom) updateTrailing(pattern, j, lower, scaled, lower);
     }
     this.lower = lower;
     this.scaled = scaled;
@@ -88,7 +88,7 @@ export class SparseFactor {
     const inverse = new Float64Array(entries + 1);
     const product = new Float64Array(size);
     this.selected = inverse;
-    this.corner = new Float64Array(width * width);
+    this.trailing = new Float64Array(width * width);
     for (let j = size - 1; j >= 0; j--) {
       const first = starts[j];
       const count = starts[j + 1] - first - 1;
@@ -100,7 +100,7 @@ export class SparseFactor {
       }
       inverse[first] = diagonal;
       for (let i = 0, at = (j - fullFrom) * (width + 1); j >= fullFrom && i <= count; i++)
-        this.corner[at + i] = this.corner[at + i * width] = inverse[first + i];
+        this.trailing[at + i] = this.trailing[at + i * width] = inverse[first + i];
     }
     return inverse;
   }
@@ -114,7 +114,7 @@ export class SparseFactor {
     const width = size - fullFrom;
     if (j >= fullFrom)
       return (array, product) =>
-        multiply(this.corner, (j + 1 - fullFrom) * (width + 1), width, count, array, from, product);
+        multiply(this.trailing, (j + 1 - fullFrom) * (width + 1), width, count, array, from, product);
     if (this.scratch.length < count * count) this.scratch = new Float64Array(2 * count * count);
     const block = this.scratch;
     gatherBlock(this.pattern, j, inverse, block);
@@ -149,8 +149,8 @@ export class SparseFactor {
         ofLower[at] = (ofScaled[at] - lower[at] * work[j]) / lower[first];
       }
       if (j < fullFrom && rows[end - 1] >= fullFrom) {
-        updateCorner(pattern, j, ofLower, scaled, ofLower);
-        updateCorner(pattern, j, lower, ofScaled, ofLower);
+        updateTrailing(pattern, j, ofLower, scaled, ofLower);
+        updateTrailing(pattern, j, lower, ofScaled, ofLower);
       }
     }
     return ofLower;

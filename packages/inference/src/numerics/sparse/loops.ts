@@ -69,15 +69,15 @@ export function multiply(
 }
 
 /**
- * Takes the outer product of a finished column from the full corner, where an entry's place needs no search. Doing so at
- * once, two columns of the corner at a time, reads each short column while it is at hand.
+ * Takes the outer product of a finished column from the dense trailing block, where an entry's place needs no search. Doing so at
+ * once, two columns of the block at a time, reads each short column while it is at hand.
  */
-export function updateCorner(
+export function updateTrailing(
   { starts, rows, fullFrom }: Pattern,
   j: number,
   left: Float64Array,
   right: Float64Array,
-  corner: Float64Array,
+  trailing: Float64Array,
 ): void {
   const end = starts[j + 1];
   let a = starts[j] + 1;
@@ -87,15 +87,15 @@ export function updateCorner(
     const second = starts[rows[a + 1]] - rows[a + 1];
     const firstShare = right[a];
     const secondShare = right[a + 1];
-    corner[first + rows[a]] -= left[a] * firstShare;
+    trailing[first + rows[a]] -= left[a] * firstShare;
     for (let b = a + 1; b < end; b++) {
       const row = rows[b];
       const entry = left[b];
-      corner[first + row] -= entry * firstShare;
-      corner[second + row] -= entry * secondShare;
+      trailing[first + row] -= entry * firstShare;
+      trailing[second + row] -= entry * secondShare;
     }
   }
-  if (a < end) corner[starts[rows[a]]] -= left[a] * right[a];
+  if (a < end) trailing[starts[rows[a]]] -= left[a] * right[a];
 }
 
 /** Copies into a square the entries of a symmetric matrix whose row and column are both below the diagonal in column j. */

@@ -17,7 +17,7 @@ export class Pattern {
   readonly rows: Int32Array;
   /** From this column on, the factor is full. */
   readonly fullFrom: number;
-  /** The entries left of the diagonal, row by row, and their columns. A row of the full corner lists only those in it. */
+  /** The entries left of the diagonal, row by row, and their columns. A row of the dense trailing block lists only those in it. */
   readonly rowStarts: Int32Array;
   readonly rowEntries: Int32Array;
   readonly rowColumns: Int32Array;

@@ -1,0 +1,79 @@
+/**
+ * Sums within groups of columns that a pass has stored. `groups` gives each row's place in the totals; rows that belong
+ * to no group are given a spare place, so that the loops need no test.
+ */
+import { isConstant } from "../graph/expr.ts";
+import type { DesignColumn } from "./design.ts";
+import type { Frame } from "./frame.ts";
+import type { Point } from "./point.ts";
+
+/** Adds scale · value, times the row's entry of `column` if there is one. */
+export function addByGroup(
+  totals: Float64Array,
+  groups: Int32Array,
+  values: Float64Array,
+  scale = 1,
+  column?: Float64Array,
+): void {
+  if (column) for (let row = 0; row < groups.length; row++) totals[groups[row]] += scale * values[row] * column[row];
+  else for (let row = 0; row < groups.length; row++) totals[groups[row]] += scale * values[row];
+}
+
+/** The chain rule through a predictor: adds slope · ∂predictor/∂θᵢ to `totals[i]`. The design is read on `frame`. */
+export function addGradientsByGroup(
+  totals: readonly Float64Array[],
+  groups: Int32Array,
+  slopes: Float64Array,
+  design: readonly DesignColumn[],
+  point: Point,
+  frame: Frame = point.frame,
+): void {
+  for (const { input, column, sign } of design) {
+    if (input.index) {
+      const positions = point.space.tableOf(input);
+      const [levels, x] = frame.columns([input.index, column]);
+      for (let row = 0; row < groups.length; row++) {
+        const position = positions[levels[row]];
+        if (position >= 0) totals[position][groups[row]] += sign * slopes[row] * x[row];
+      }
+      continue;
+    }
+    const addTo = (position: number, scale: number): void =>
+      isConstant(column)
+        ? addByGroup(totals[position], groups, slopes, scale * column.value)
+        : addByGroup(totals[position], groups, slopes, scale, frame.column(column));
+    const [source] = point.sources([input], 1);
+    if (typeof source !== "number") {
+      for (const [i, slope] of source.gradient.entries()) if (slope !== 0) addTo(i, sign * slope);
+    } else if (source >= 0) addTo(source, sign);
+  }
+}
+
+/** The chain rule through a gathered value: adds scale · slope · `jacobian[i][level]` to `totals[i]`. */
+export function addGatheredByGroup(
+  totals: readonly Float64Array[],
+  groups: Int32Array,
+  slopes: Float64Array,
+  jacobian: readonly Float64Array[],
+  levels: Int32Array,
+  scale: number,
+): void {
+  let i = 0;
+  // Three parameters at a time share the reading of each row.
+  for (; i + 2 < jacobian.length; i += 3) {
+    const [first, second, third] = totals.slice(i, i + 3);
+    const [a, b, c] = jacobian.slice(i, i + 3);
+    for (let row = 0; row < groups.length; row++) {
+      const group = groups[row];
+      const level = levels[row];
+      const slope = scale * slopes[row];
+      first[group] += slope * a[level];
+      second[group] += slope * b[level];
+      third[group] += slope * c[level];
+    }
+  }
+  for (; i < jacobian.length; i++) {
+    const [total, table] = [totals[i], jacobian[i]];
+    for (let row = 0; row < groups.length; row++) total[groups[row]] += scale * slopes[row] * table[levels[row]];
+  }
+}

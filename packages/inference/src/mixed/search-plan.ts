@@ -1,0 +1,103 @@
+/** The search for the maximum of a marginal likelihood, which is costly, starts from the maxima of a cheaper one. */
+
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { insidePoint } from "../optimise/diagnose/maximum.ts";
+import { maximise } from "../optimise/maximise.ts";
+import type { Objective, Target } from "../optimise/objective.ts";
+import { reusingHessian } from "../optimise/reuse-hessian.ts";
+import { type SearchPlan, search } from "../optimise/search.ts";
+import { laplace } from "./laplace.ts";
+import type { ModeFinder } from "./mode.ts";
+import type { AdaptiveRule } from "./nodes.ts";
+import { refuseNonsmoothIntegral } from "./obstacles.ts";
+import { refuseUndetermined } from "./reml.ts";
+import { startsOf } from "./start.ts";
+
+export interface Integral {
+  modes: ModeFinder;
+  rule: AdaptiveRule | undefined;
+  reml: boolean | undefined;
+  objective: Objective;
+  /** The objective with another approximation of the log integral. */
+  objectiveOf(integral: Target): Objective;
+}
+
+type Planned = Pick<Likelihood, "objective" | "search">;
+
+/** A variance's likelihood can have a local maximum at 0 and another inside, but only with few groups. */
+const MANY_GROUPS = 200;
+/** From this many rows, a first ascent by an approximate Hessian saves time. */
+const MANY_ROWS = 5_000;
+/** That ascent only gives a start, so its tolerances are loose, and it is given up if it is slow. */
+const FIRST_ASCENT = { tolerance: 1e-7, maxSteps: 15 };
+const FIRST_MODE_TOLERANCE = 1e-14;
+/** A step of this many standard errors changes the Hessian in about its seventh digit, unless a bound is near. */
+const SAME_HESSIAN = 2e-5;
+/** In standard errors, how far a bound must be for that to hold. */
+const FAR_FROM_BOUND = 3;
+/** How far a start is taken off a bound. With several effects each step costs too much to walk back from afar. */
+const OFF_BOUND = { one: 0.1, several: 1e-9 };
+/** How many starts the quadrature gets, by what the search of Laplace's approximation found. */
+const STARTS = { onBound: 1, unimodal: 2, multimodal: 5 };
+
+const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): SearchPlan => ({
+  ...plan,
+  start: (attempt) => firsts[attempt]?.slice() ?? plan.start(attempt),
+});
+
+/** For many rows and one maximum. `undefined` if the first ascent fails. */
+function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: Integral): Planned | undefined {
+  const { integrand } = modes;
+  const { jet } = laplace(integrand, !integrand.grouping.joint.isGrouped);
+  const cheap = objectiveOf(modes.targetOf(jet, FIRST_MODE_TOLERANCE));
+  const ascent = maximise({ ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) }, plan.start(0), FIRST_ASCENT);
+  if (ascent?.status !== "converged" || ascent.newton?.damped) return undefined;
+  const { theta, iterate } = ascent;
+  const curvatures = theta.map((_, i) => iterate.jet.hessian.diagonal(i));
+  const isInside = theta.every(
+    (x, i) => Math.min(x - cheap.lower[i], cheap.upper[i] - x) ** 2 * -curvatures[i] > FAR_FROM_BOUND ** 2,
+  );
+  const evaluate = isInside ? reusingHessian(objective.evaluate, SAME_HESSIAN, curvatures) : objective.evaluate;
+  return { objective: { ...objective, evaluate }, search: startingFrom([theta], plan) };
+}
+
+/** For quadrature and REML: a whole search of Laplace's approximation. */
+function afterLaplace(plan: SearchPlan, { modes, rule, reml, objectiveOf }: Integral): SearchPlan {
+  const { data } = modes.integrand.grouping;
+  const hasSeveral = data.model.random.length > 1;
+  const { maximum, others } = search(objectiveOf(modes.targetOf(laplace(modes.integrand).jet)), plan);
+  if (reml && maximum.flats.length) refuseUndetermined(data, maximum);
+  const unimodal = maximum.converged && !others.length;
+  if (!maximum.converged || maximum.flats.length) return { ...plan, unimodal };
+  const first = insidePoint(maximum, hasSeveral ? OFF_BOUND.several : OFF_BOUND.one);
+  // With few rows a group, Laplace's approximation can have a maximum where the likelihood has none.
+  if (rule?.isPoor(modes.at(first))) return { ...plan, unimodal };
+  const firsts = [first];
+  for (const { theta, degenerate } of hasSeveral ? others : [])
+    if (!degenerate) firsts.push(theta.map((x, i) => x + OFF_BOUND.several * (plan.start(0)[i] - x)));
+  const started = startingFrom(firsts, { ...plan, unimodal });
+  if (!rule) return started;
+  // A grid of nodes costs too much to start from anywhere else.
+  if (hasSeveral) started.mostStarts = firsts.length;
+  else if (unimodal) started.mostStarts = maximum.boundaries.length ? STARTS.onBound : STARTS.unimodal;
+  // An ascent from near a bound can converge like one to an ordinary maximum, and must not be trusted as one.
+  return { ...started, unimodal: unimodal && !maximum.boundaries.length };
+}
+
+/** `plain` is the likelihood of the same model without the integral. */
+export function planSearch(plain: Likelihood, integral: Integral): Planned {
+  const { modes, rule, reml, objective } = integral;
+  const { random } = plain.data.model;
+  const { rows, hasUserStarts, refuseInfeasible } = plain.search;
+  const isNormal = random.every(({ standardDensity }) => !standardDensity);
+  const unimodal = plain.search.unimodal && isNormal && modes.integrand.grouping.size >= MANY_GROUPS;
+  const plan = { rows, hasUserStarts, refuseInfeasible, unimodal, start: startsOf(plain, modes.integrand) };
+  let planned = unimodal && rows >= MANY_ROWS ? afterFirstAscent(plan, integral) : undefined;
+  if (!planned) {
+    refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));
+    const isCostly = reml || (rule && !random.some(({ hasKink }) => hasKink));
+    planned = { objective, search: isCostly ? afterLaplace(plan, integral) : plan };
+  } else if (rule && random.length > 1) planned.search.mostStarts = 1;
+  if (rule) planned.search.mostStarts ??= planned.search.unimodal ? STARTS.unimodal : STARTS.multimodal;
+  return planned;
+}
