@@ -17,15 +17,7 @@ const cutOf = perExpression((aggregate) => cutAtPredictors([summand(aggregate)])
 
 const rowSumOf = perOrder((aggregate, order) => {
   const { roots, predictors } = cutOf(aggregate);
-  return new RowSum(
-    predictors,
-    roots[0],
-    derivatives(
-      roots[0],
-      predictors.map(({ variable }) => variable),
-      order,
-    ),
-  );
+  return RowSum.of(predictors, roots[0], order);
 });
 
 /** A tape of the value, then each slope, then the second derivatives that are not zero. */

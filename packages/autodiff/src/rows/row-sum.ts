@@ -1,4 +1,4 @@
-import type { Derivatives } from "../graph/derivative.ts";
+import { type Derivatives, derivatives, type Order } from "../graph/derivative.ts";
 import { type Expr, isZero } from "../graph/expr.ts";
 import { substitute } from "../graph/walk.ts";
 import { type Gram, RowProgram } from "../kernel/program.ts";
@@ -92,6 +92,12 @@ export class RowSum {
         });
       });
     });
+  }
+
+  /** For a term in the predictors' variables, with its own derivatives up to `order`. */
+  static of(predictors: readonly Predictor[], term: Expr, order: Order): RowSum {
+    const variables = predictors.map(({ variable }) => variable);
+    return new RowSum(predictors, term, derivatives(term, variables, order));
   }
 
   private placeOf(input: Expr): number {

@@ -1,7 +1,6 @@
 /** The derivatives of the reduced log-likelihood when units are groups of rows, or several parameters vary. */
 import {
   cutAtPredictors,
-  derivatives,
   Jet,
   type ParameterSpace,
   type Point,
@@ -100,8 +99,7 @@ export class GroupJets {
   constructor(private readonly setting: Setting) {
     const { roots, predictors } = cutAtPredictors([setting.term.counted]);
     const varying = predictors.filter(({ variable }) => variable !== setting.term.copies);
-    const variables = varying.map(({ variable }) => variable);
-    this.sum = new RowSum(varying, roots[0], derivatives(roots[0], variables, 2));
+    this.sum = RowSum.of(varying, roots[0], 2);
   }
 
   /** In the vector of ends, with the units placed. */

@@ -117,29 +117,26 @@ export class GroupedSumPlan {
     const breaks = postOrder([term]).filter((node) => isKink(node) || isJump(node));
     this.isQuadratic = !inputsOf([...halves, ...breaks]).some((input) => scores.includes(input));
 
+    const diagonal = gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot }));
     const halfTrace = sumOf(halves);
     const weighted = mulOrZero(this.share, term);
     const adjointTerm = sumOf(gradient.map(({ value }, a) => mul(this.adjoints[a], value)));
     const terms = { weighted, surrogate: add(weighted, sub(adjointTerm, halfTrace)) };
     const whole = (value: Expr): Output[] => [{ value, slot: "component" }];
+    const summed = {
+      value: () => whole(term),
+      newton: () => [...whole(term), ...gradient, ...this.pairs],
+      leverage: () => gradientOf(neg(halfTrace)),
+      weighted: () => gradientOf(weighted),
+    };
     this.sums = lazily((kind) => {
-      const outputs = present(
-        kind === "value"
-          ? whole(term)
-          : kind === "newton"
-            ? [...whole(term), ...gradient, ...this.pairs]
-            : gradientOf(kind === "leverage" ? neg(halfTrace) : weighted),
-      );
+      const outputs = present(summed[kind]());
       return { outputs, stores: new Stores(outputs.map(({ value }) => value)) };
     });
     this.slopes = lazily((kind) => {
       if (kind === "gradient") return this.slopePlan(gradient, false);
       if (kind === "curvature") return this.slopePlan(this.pairs, true);
-      if (kind === "diagonal")
-        return this.slopePlan(
-          gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot })),
-          true,
-        );
+      if (kind === "diagonal") return this.slopePlan(diagonal, true);
       if (kind === "score") return this.slopePlan(whole(terms.surrogate), false);
       const [weighting, part] = kind.split(" ") as [Weighting, string];
       return this.slopePlan((part === "value" ? whole : gradientOf)(terms[weighting]), true);

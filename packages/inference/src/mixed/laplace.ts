@@ -59,13 +59,8 @@ export function laplace(integrand: Integrand, approximateHessian = false): Integ
 export function peakJet(integrand: Integrand, mode: Mode, order: Order): Jet {
   const { point, effects, values } = mode;
   const jet = new Jet(point.space, order);
-  if (order > 0)
-    integrand.addDerivatives(
-      "weighted",
-      { point, effects, shares: allShares(integrand) },
-      order > 1 ? mode.sensitivities() : [],
-      jet,
-    );
+  const state = { point, effects, shares: allShares(integrand) };
+  if (order > 0) integrand.addDerivatives("weighted", state, order > 1 ? mode.sensitivities() : [], jet);
   jet.value = totalOf(values);
   return jet;
 }

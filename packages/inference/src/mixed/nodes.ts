@@ -5,8 +5,9 @@ import { gaussHermite, MOST_NODES, type Rule, stretchedRule } from "../numerics/
 import type { Integrand } from "./integrand.ts";
 import type { Integrator } from "./laplace.ts";
 import type { Mode } from "./mode.ts";
+import type { NodeSums } from "./node-sums.ts";
 import { Quadrature } from "./quadrature.ts";
-import { SplitQuadrature } from "./split-quadrature.ts";
+import { splitQuadrature } from "./split-quadrature.ts";
 
 /** Nodes in all, and nodes times groups, which is what is held in memory. */
 const [MOST_POINTS, MOST_TERMS] = [20_000, 1e8];
@@ -19,8 +20,6 @@ const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
 /** Times √groups: an error e in the log-likelihood shifts an estimate by about e / √groups standard errors. */
 const TOLERANCE = { one: 1e-7, several: 1e-6 };
 
-type Sums = Quadrature | SplitQuadrature;
-
 export interface Integration {
   /** Of the effect that has the most. */
   nodes: number;
@@ -28,14 +27,16 @@ export interface Integration {
   change: number;
 }
 
+type Chosen = Integration & { sums: NodeSums };
+
 const defaultRule = (nodes: number): Rule => (nodes >= STRETCHED_FROM ? stretchedRule(nodes) : gaussHermite(nodes));
 
 /** Adds nodes until two rules agree. It gives the last sums, and the change at each count of nodes. */
 function refine(
   counts: readonly number[],
-  sumsAt: (nodes: number) => Sums,
+  sumsAt: (nodes: number) => NodeSums,
   tolerance: number,
-): { sums: Sums; changes: number[] } {
+): { sums: NodeSums; changes: number[] } {
   let sums = sumsAt(counts[0]);
   const changes = [Infinity];
   while (changes.length < counts.length && changes[changes.length - 1] > tolerance) {
@@ -51,7 +52,7 @@ export class AdaptiveRule implements Integrator {
   private readonly width: number;
   private readonly mostPoints: number;
   private readonly tolerance: number;
-  private last: (Integration & { mode: Mode; sums: Sums }) | undefined;
+  private last: (Chosen & { mode: Mode }) | undefined;
 
   constructor(
     private readonly integrand: Integrand,
@@ -67,29 +68,29 @@ export class AdaptiveRule implements Integrator {
     if (asked && asked > most) refuseUsage(`\`nodes\` can be at most ${most} for this model, not ${grouped(asked)}`);
   }
 
-  at(mode: Mode): Integration & { sums: Sums } {
+  at(mode: Mode): Chosen {
     if (this.last?.mode !== mode) this.last = { mode, ...this.choose(mode) };
     return this.last;
   }
 
-  private choose(mode: Mode): Integration & { sums: Sums } {
+  private choose(mode: Mode): Chosen {
     const { integrand, asked, width, isSplit } = this;
     if (asked)
       return { nodes: asked, change: 0, sums: new Quadrature(integrand, mode, Array(width).fill(gaussHermite(asked))) };
     if (width > 1) return this.chooseEach(mode);
     const counts = FOR_ONE_EFFECT.filter((nodes) => nodes <= this.mostPoints && (!isSplit || nodes >= STRETCHED_FROM));
-    const sumsAt = (nodes: number): Sums =>
+    const sumsAt = (nodes: number): NodeSums =>
       isSplit
-        ? new SplitQuadrature(integrand, mode, defaultRule(nodes))
+        ? splitQuadrature(integrand, mode, defaultRule(nodes))
         : new Quadrature(integrand, mode, [defaultRule(nodes)]);
     const { sums, changes } = refine(counts, sumsAt, this.tolerance);
     return { sums, nodes: counts[changes.length - 1], change: changes[changes.length - 1] };
   }
 
   /** Each effect gets its own count, found with few nodes for the others. One that hardly varies then costs little. */
-  private chooseEach(mode: Mode): Integration & { sums: Sums } {
+  private chooseEach(mode: Mode): Chosen {
     const { integrand, width } = this;
-    const sumsAt = (counts: readonly number[]): Sums => new Quadrature(integrand, mode, counts.map(defaultRule));
+    const sumsAt = (counts: readonly number[]): NodeSums => new Quadrature(integrand, mode, counts.map(defaultRule));
     const few: number[] = Array(width).fill(width > 4 ? 1 : width > 2 ? 2 : 3);
     const changes = few.map(
       (_, k) => refine(FOR_SEVERAL, (nodes) => sumsAt(few.with(k, nodes)), this.tolerance).changes,

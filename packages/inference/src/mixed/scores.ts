@@ -57,10 +57,8 @@ function groupScoreProducts(
     for (let c = 0; c < components; c++) if (unitOf[c] >= 0) vectors[unitOf[c] * scores.length + i] += slopes[c];
   });
   // A parameter on a bound may have no derivative, and is held.
-  return outerProducts(
-    vectors.map((x) => (Number.isFinite(x) ? x : 0)),
-    scores.length,
-  );
+  const finite = vectors.map((x) => (Number.isFinite(x) ? x : 0));
+  return outerProducts(finite, scores.length);
 }
 
 /** The sets of rows that no effect ties to another set. `scoresAt` gives their derivatives, parameter by parameter. */

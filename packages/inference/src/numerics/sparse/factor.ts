@@ -4,8 +4,10 @@ import type { Pattern } from "./pattern.ts";
 
 /** A pivot below this share of its diagonal entry is rounding error. */
 const LEAST_PIVOT = 1e-14;
+/** Its replacement is at least this share, which keeps the solution of a modest length. */
+const REPLACED_PIVOT = 1e-3;
 
-/** H = L D Lᵀ. Where H is not positive definite, a pivot is replaced, so that a solution is still a direction uphill. */
+/** H = L D Lᵀ. Where H is not positive definite, a pivot is replaced, so that a solution is still an ascent direction. */
 export class SparseFactor {
   /** L below the diagonal, and D on it. */
   private readonly lower: Float64Array;
@@ -34,7 +36,7 @@ export class SparseFactor {
       let pivot = work[j];
       if (!(pivot > LEAST_PIVOT * Math.abs(matrix[first]) && pivot < Infinity)) {
         this.weak.push(order[j]);
-        pivot = Math.max(Math.abs(pivot), 1e-3 * Math.abs(matrix[first])) || 1;
+        pivot = Math.max(Math.abs(pivot), REPLACED_PIVOT * Math.abs(matrix[first])) || 1;
       }
       lower[first] = pivot;
       for (let at = first + 1; at < end; at++) {
