@@ -1,4 +1,8 @@
 import { interpolate, type Knot } from "./interpolate.ts";
+import { bisect } from "./roots.ts";
+
+/** As a share of the knots' span: far below the error of interpolation. */
+const QUANTILE_TOLERANCE = 2 ** -42;
 
 /** Gauss–Legendre points on (0, 1), with their weights. */
 const RULE = [-1, 1].flatMap((side) =>
@@ -9,8 +13,8 @@ const RULE = [-1, 1].flatMap((side) =>
 );
 
 /**
- * The polynomial through the `count` knots that are nearest to the gap after knot i. It is capped, since a cliff far out
- * in a tail makes it swing, and the exponential of a swing would outweigh all the rest.
+ * The polynomial through the `count` knots that are nearest to the gap after knot i. It is capped, since a sharp fall
+ * in a tail makes it oscillate, and the exponential of an overshoot would outweigh all the rest.
  */
 export function curveOver(knots: readonly Knot[], i: number, count: number): (x: number) => number {
   const from = Math.max(0, Math.min(i + 1 - count / 2, knots.length - count));
@@ -21,7 +25,7 @@ export function curveOver(knots: readonly Knot[], i: number, count: number): (x:
 
 /** A distribution whose log density is known, up to a constant, at knots in rising order. */
 export class Density {
-  private readonly peak: number;
+  private readonly logMode: number;
   /** The mass of each gap between knots. */
   private readonly masses: number[];
   private readonly total: number;
@@ -31,14 +35,14 @@ export class Density {
     private readonly knots: readonly Knot[],
     private readonly beyond: readonly [number, number] = [0, 0],
   ) {
-    this.peak = Math.max(...knots.map(({ y }) => y));
+    this.logMode = Math.max(...knots.map(({ y }) => y));
     this.masses = knots.slice(1).map(({ x }, i) => this.mass(i, knots[i].x, x));
     this.total = this.masses.reduce((sum, mass) => sum + mass, 0) / (1 - beyond[0] - beyond[1]);
   }
 
   /** The density at a point whose log density was given as y. */
   normalised(y: number): number {
-    return Math.exp(y - this.peak) / this.total;
+    return Math.exp(y - this.logMode) / this.total;
   }
 
   private mass(i: number, from: number, to: number): number {
@@ -47,7 +51,7 @@ export class Density {
     const width = (to - from) / panels;
     let sum = 0;
     for (let k = 0; k < panels; k++)
-      for (const { at, weight } of RULE) sum += weight * Math.exp(curve(from + (k + at) * width) - this.peak);
+      for (const { at, weight } of RULE) sum += weight * Math.exp(curve(from + (k + at) * width) - this.logMode);
     return sum * width;
   }
 
@@ -63,13 +67,10 @@ export class Density {
   }
 
   /** The x at which that tail has the given probability. */
-  cut(probability: number, side: number): number {
-    let [low, high] = [this.knots[0].x, this.knots[this.masses.length].x];
-    for (let halvings = 0; halvings < 42; halvings++) {
-      const middle = (low + high) / 2;
-      if (side * (this.tail(middle, side) - probability) > 0) low = middle;
-      else high = middle;
-    }
-    return (low + high) / 2;
+  quantile(probability: number, side: number): number {
+    const [first, last] = [this.knots[0].x, this.knots[this.masses.length].x];
+    const isPast = (x: number): boolean => side * (this.tail(x, side) - probability) <= 0;
+    const [lo, hi] = bisect(isPast, [first, last], QUANTILE_TOLERANCE * (last - first));
+    return (lo + hi) / 2;
   }
 }

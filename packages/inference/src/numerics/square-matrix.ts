@@ -52,23 +52,23 @@ export class SquareMatrix {
     for (let k = 0; k < lead; k++) {
       if (!scales[k]) continue;
       const pivot = entry(k, k);
-      const top = kept.map((j) => entry(k, j));
+      const pivotRow = kept.map((j) => entry(k, j));
       take(pivot);
-      for (let i = 0; i < kept.length; i++) subtract(rows[i], top, entry(kept[i], k) / pivot, 0);
+      for (let i = 0; i < kept.length; i++) subtract(rows[i], pivotRow, entry(kept[i], k) / pivot, 0);
     }
     for (let k = 0; k < rows.length; k++) {
       let best = k;
       for (let i = k + 1; i < rows.length; i++) if (Math.abs(rows[i][k]) > Math.abs(rows[best][k])) best = i;
-      const top = rows[best];
+      const pivotRow = rows[best];
       rows[best] = rows[k];
-      rows[k] = top;
-      take(best === k ? top[k] : -top[k]);
-      for (let i = k + 1; i < rows.length; i++) subtract(rows[i], top, rows[i][k] / top[k], k + 1);
+      rows[k] = pivotRow;
+      take(best === k ? pivotRow[k] : -pivotRow[k]);
+      for (let i = k + 1; i < rows.length; i++) subtract(rows[i], pivotRow, rows[i][k] / pivotRow[k], k + 1);
     }
     return result;
   }
 }
 
-function subtract(row: number[], top: readonly number[], share: number, from: number): void {
-  if (share !== 0) for (let j = from; j < row.length; j++) row[j] -= share * top[j];
+function subtract(row: number[], pivotRow: readonly number[], share: number, from: number): void {
+  if (share !== 0) for (let j = from; j < row.length; j++) row[j] -= share * pivotRow[j];
 }

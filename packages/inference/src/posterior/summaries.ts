@@ -10,7 +10,7 @@ import { distanceFromZero } from "../intervals/delta.ts";
 import { deltaScore } from "../intervals/hypothesis.ts";
 import { requestFor } from "../intervals/method.ts";
 import { localNotes, marginalOf, requirePosterior } from "../intervals/posterior/marginal.ts";
-import { logJacobian } from "../intervals/profile/path.ts";
+import { logJacobian } from "../intervals/profile/profile-point.ts";
 import type { Quantity } from "../intervals/quantity.ts";
 import { quantityFor } from "../intervals/question.ts";
 import { withRefits } from "../intervals/refit.ts";
@@ -59,6 +59,8 @@ function logTilted({ likelihood, maximum }: Solution, tilt: Expr, power: number)
 
 /** A denominator nearer to 0 than this, in standard errors, gives the quantity tails that have no mean. */
 const NEAREST_POLE = 5;
+/** The step of the differences of the cumulant generating function, which moves the mode by this many standard errors. */
+const TILT_STEP = 0.01;
 
 /** The posterior mean and standard deviation of any g(θ), to second order (Tierney and Kadane, 1986). */
 export function posteriorMean(result: FitResult, target: string): PosteriorMean {
@@ -86,7 +88,7 @@ export function posteriorMean(result: FitResult, target: string): PosteriorMean 
   if (denominators.some((denominator) => distanceFromZero(denominator, request) < NEAREST_POLE))
     return fail("it divides by something that may be 0; use its median, or its marginal limits");
   // The cumulant generating function of log |g| at 0, 1 and 2, or of g itself about 0.
-  const step = 0.01 / se;
+  const step = TILT_STEP / se;
   const tilt = sign ? log(mul(sign, expr)) : sub(expr, estimate);
   const [a, b, c] = (sign ? [0, 1, 2] : [-step, 0, step]).map((power) => logTilted(solution, tilt, power));
   const mean = sign ? sign * Math.exp(b - a) : estimate + (c - a) / (2 * step);

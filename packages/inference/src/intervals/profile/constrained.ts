@@ -1,6 +1,6 @@
-import { Jet } from "@thetahat/autodiff";
 import { maximise } from "../../optimise/maximise.ts";
-import type { Objective, Target } from "../../optimise/objective.ts";
+import type { Target } from "../../optimise/objective.ts";
+import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { Region } from "./region.ts";
 
 /** g(θ) = value. `unit` is about g's standard error. */
@@ -17,39 +17,34 @@ export interface ConstrainedMaximum {
   multipliers: number[];
 }
 
-/** The maximum among the points that meet the constraints, by an augmented Lagrangian. `undefined` if none is found. */
+/** The penalty in each round, per squared unit. Past 1e8, rounding would hide the likelihood's own curvature. */
+const PENALTIES = [1e2, 1e4, 1e6, 1e8, 1e8, 1e8, 1e8, 1e8];
+/** Of penalty · residual², which bounds the error in the maximum's value. */
+const TOLERANCE = 1e-9;
+
+/** The maximum under constraints, by an augmented Lagrangian. It is slower than Newton's method, but needs no near start. */
 export function constrainedMaximum(
   { objective, held, solution }: Pick<Region, "objective" | "held" | "solution">,
   constraints: readonly Constraint[],
-  from: Pick<ConstrainedMaximum, "theta"> & Partial<ConstrainedMaximum>,
+  from: { theta: Float64Array; multipliers?: number[] },
 ): ConstrainedMaximum | undefined {
   const multipliers = constraints.map((_, k) => from.multipliers?.[k] ?? 0);
-  let stiffness = 100;
-  const penalised: Objective = {
-    ...objective,
-    evaluate(theta, order) {
-      const sum = new Jet(solution.likelihood.data.layout, order);
-      const fit = objective.evaluate(theta, order);
-      sum.value = fit.value;
-      if (order > 0) sum.addSlope(fit, 1);
-      constraints.forEach(({ target, value, unit }, k) => {
-        const jet = target(theta, order);
-        const [miss, weight] = [jet.value - value, stiffness / unit ** 2];
-        sum.value -= miss * (multipliers[k] + 0.5 * weight * miss);
-        if (order > 0) sum.addSlope(jet, -multipliers[k] - weight * miss);
-        if (order > 1) sum.addCurvature(jet, jet, -weight / 2);
-      });
-      return sum;
-    },
-  };
-  for (let round = 0, theta = from.theta; round < 8; round++, stiffness = Math.min(100 * stiffness, 1e8)) {
-    const ascent = maximise(penalised, theta, { held, tolerance: 1e-12, maxSteps: 100 });
+  let { theta } = from;
+  for (const penalty of PENALTIES) {
+    const terms = constraints.map(({ target, value, unit }, k): Summand => {
+      const [lambda, weight] = [multipliers[k], penalty / unit ** 2];
+      return [
+        target,
+        (g) => [(value - g) * (lambda + 0.5 * weight * (g - value)), -lambda - weight * (g - value), -weight],
+      ];
+    });
+    const evaluate = sumOfTargets(solution.likelihood.data.layout, [[objective.evaluate, 1], ...terms]);
+    const ascent = maximise({ ...objective, evaluate }, theta, { held, tolerance: 1e-12, maxSteps: 100 });
     if (!ascent) return undefined;
     theta = ascent.theta;
-    const misses = constraints.map(({ target, value, unit }) => (target(theta, 0).value - value) / unit);
-    for (const [k, miss] of misses.entries()) multipliers[k] += (stiffness * miss) / constraints[k].unit;
-    // The penalised value is off by only the square of the miss.
-    if (misses.every((miss) => stiffness * miss * miss < 1e-9))
+    const residuals = constraints.map(({ target, value, unit }) => (target(theta, 0).value - value) / unit);
+    for (const [k, residual] of residuals.entries()) multipliers[k] += (penalty * residual) / constraints[k].unit;
+    if (residuals.every((residual) => penalty * residual * residual < TOLERANCE))
       return ascent.status === "converged" ? { theta, value: ascent.value, multipliers } : undefined;
   }
   return undefined;

@@ -2,12 +2,14 @@
 import { dot } from "@thetahat/autodiff";
 import { refuseUsage } from "../../base/options.ts";
 import { isRobust } from "../../likelihood/solution.ts";
+import { bracketedNewton } from "../../numerics/roots.ts";
 import { isUndetermined } from "../answer.ts";
 import { type Assessment, assess } from "../assess.ts";
 import type { Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
-import { type ConstrainedMaximum, constrainedMaximum } from "./constrained.ts";
+import { constrainedMaximum } from "./constrained.ts";
 import { profileLimits, profileScale } from "./limits.ts";
+import { Profile } from "./profile.ts";
 import { Region } from "./region.ts";
 
 export interface ProfileCurve {
@@ -37,17 +39,17 @@ export interface ProfileContours {
   contours: Contour[];
 }
 
+/** A contour's radius is found to this relative step, or to this relative width where the likelihood ends abruptly. */
+const RADIUS_TOLERANCE = 1e-6;
+const EDGE_WIDTH = 1e-4;
+/** A ray that is still inside at this multiple of the normal approximation's radius has no end. */
+const MAX_RADIUS = 100;
+
 function determined(quantity: Quantity, { solution, options }: Request): Assessment {
   const assessment = solution.maximum.converged ? assess(quantity, solution, options) : undefined;
-  if (
-    !assessment ||
-    isUndetermined(assessment.obstacle) ||
-    !Number.isFinite(assessment.estimate) ||
-    assessment.se === 0
-  ) {
-    refuseUsage(`\`${quantity.name}\` has no profile, since the fit does not estimate it`);
-  }
-  return assessment;
+  if (assessment && !isUndetermined(assessment.obstacle) && Number.isFinite(assessment.estimate) && assessment.se !== 0)
+    return assessment;
+  return refuseUsage(`\`${quantity.name}\` has no profile, since the fit does not estimate it`);
 }
 
 /** `at` gives the values to profile at. By default there are `count`, reaching a little past the limits. */
@@ -58,32 +60,36 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
   const ratio = profileScale(assessment, request);
   if (Number.isNaN(ratio)) refuseUsage(`the profile of \`${quantity.name}\` cannot be rescaled to a robust variance`);
   const { lower, upper } = profileLimits(assessment, request);
-  const reaches = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - estimate));
-  const usual = Math.max(se * critical || 0, ...reaches.filter(Number.isFinite)) || 1;
+  const halfWidths = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - estimate));
+  const usual = Math.max(se * critical || 0, ...halfWidths.filter(Number.isFinite)) || 1;
   const half = Math.max(1, count >> 1);
   const region = new Region(solution, (ratio * critical ** 2) / 2);
   const target = solution.likelihood.target(quantity.expr);
+  const isRegular = !assessment.obstacle && !solution.maximum.boundaries.length;
+  const profile = isRegular ? new Profile(solution, quantity) : undefined;
   const sides = [-1, 1].map((side, k) => {
     const room = Math.abs((k ? quantity.range.hi : quantity.range.lo) - estimate);
-    const reach = Math.min(
-      Number.isFinite(reaches[k]) ? 1.35 * reaches[k] : 4 * usual,
-      0.3 * Math.min(reaches[k], room) + 0.699 * room,
+    // A third past the limit, but no more than 70% of the way from there to the end of the range.
+    const span = Math.min(
+      Number.isFinite(halfWidths[k]) ? 1.35 * halfWidths[k] : 4 * usual,
+      0.3 * Math.min(halfWidths[k], room) + 0.699 * room,
     );
     const values =
       at?.filter((x) => side * (x - estimate) > 0).sort((a, b) => side * (a - b)) ??
-      (reach ? Array.from({ length: half }, (_, i) => estimate + (side * reach * (i + 1)) / half) : []);
-    let last: Parameters<typeof constrainedMaximum>[2] = { theta: region.centre() };
+      (span ? Array.from({ length: half }, (_, i) => estimate + (side * span * (i + 1)) / half) : []);
+    const unit = (Math.min(halfWidths[k], usual) || usual) / critical;
+    let last = { theta: region.centre() };
     return values.flatMap((value) => {
-      const found = constrainedMaximum(
-        region,
-        [{ target, value, unit: (Math.min(reaches[k], usual) || usual) / critical }],
-        last,
-      );
+      const point = profile?.at(profile.scaled(value));
+      const found = point
+        ? { theta: point.iterate.theta, value: point.logLik }
+        : constrainedMaximum(region, [{ target, value, unit }], last);
       last = found ?? last;
-      return found ? [{ value, deviance: Math.max(0, (2 * (solution.maximum.value - found.value)) / ratio) }] : [];
+      return found ? [{ value, deviance: region.deviance(found.value) / ratio }] : [];
     });
   });
-  const top = !at || at.includes(estimate) ? [{ value: estimate, deviance: 0 }] : [];
+  const minimum = !at || at.includes(estimate) ? [{ value: estimate, deviance: 0 }] : [];
+  const points = [...sides[0].reverse(), ...minimum, ...sides[1]];
   return {
     name: quantity.name,
     estimate,
@@ -91,7 +97,7 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
     lower,
     upper,
     cutoff: critical ** 2,
-    points: [...sides[0].reverse(), ...top, ...sides[1]],
+    points,
   };
 }
 
@@ -124,27 +130,28 @@ export function profileContours(
       a.estimate + radius * direction[0],
       b.estimate + radius * direction[1],
     ];
-    let last: Pick<ConstrainedMaximum, "theta"> = { theta: region.centre() };
+    let last = { theta: region.centre() };
     radii.forEach((wanted, k) => {
+      // The root of the deviance is nearly linear in the radius, and the multipliers give its slope.
+      const shortfall = (radius: number): { value: number; slope: number } | undefined => {
+        if (radius >= MAX_RADIUS * wanted) return undefined;
+        const constraints = pointAt(radius).map((value, j) => ({
+          target: targets[j],
+          value,
+          unit: rest * [a, b][j].se,
+        }));
+        const found = constrainedMaximum(region, constraints, last);
+        if (!found) return { value: -Infinity, slope: Number.NaN };
+        last = found;
+        const root = Math.sqrt(region.deviance(found.value));
+        return { value: wanted - root, slope: dot(found.multipliers, direction) / root };
+      };
+      const radius = bracketedNewton(shortfall, [0, Infinity], wanted, RADIUS_TOLERANCE, {
+        start: wanted,
+        width: EDGE_WIDTH,
+      });
+      if (!Number.isNaN(radius)) contours[k].points.push(pointAt(radius));
       contours[k].ellipse.push(pointAt(wanted));
-      // Newton's method on the signed root of the deviance, which is nearly linear in the radius, kept in a bracket.
-      for (let [radius, low, high, tries] = [wanted, 0, Infinity, 0]; tries < 30 && radius < 100 * wanted; tries++) {
-        const found = constrainedMaximum(
-          region,
-          pointAt(radius).map((value, j) => ({ target: targets[j], value, unit: rest * [a, b][j].se })),
-          last,
-        );
-        const root = found ? Math.sqrt(Math.max(0, 2 * (maximum.value - found.value))) : Infinity;
-        if (Math.abs(root - wanted) < 1e-6 || high - low < 1e-4 * low) {
-          contours[k].points.push(pointAt(radius));
-          break;
-        }
-        if (root < wanted) low = radius;
-        else high = radius;
-        last = found ?? last;
-        const next = found ? radius + ((root - wanted) * root) / dot(found.multipliers, direction) : Number.NaN;
-        radius = next > low && next < Math.min(high, 3 * radius) ? next : Math.min((low + high) / 2, 2 * radius);
-      }
     });
   }
   return { names: [pair[0].name, pair[1].name], estimate: [a.estimate, b.estimate], contours };

@@ -1,6 +1,5 @@
 import {
   contains,
-  dot,
   type Expr,
   hasParameter,
   type Interval,
@@ -21,53 +20,50 @@ import { kinksIn } from "../../model/kinks.ts";
 import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
-import type { Goal } from "./barrier-limit.ts";
-import { type Extreme, newtonLimit } from "./newton-limit.ts";
-import type { Region } from "./region.ts";
-import { searchedExtent } from "./searched-extent.ts";
+import { multistart } from "./multistart.ts";
+import { newtonToCut } from "./newton.ts";
+import { profilePointAt } from "./profile-point.ts";
+import type { Extreme, Region } from "./region.ts";
 
 /** The lowest and the highest value of a function over a connected part of a region; `undefined` where the search failed. */
-export type Extent = [lower: Extreme | undefined, upper: Extreme | undefined];
+export type Extent = (Extreme | undefined)[];
 
-/** A part of a region: a point in it, and a test that keeps to it. */
+/** A part of a region: a point in it, a test that keeps to it, and any limits that are known without a search. */
 export interface Part {
   centre: Float64Array;
-  allows?: Goal["allows"];
-  /** Limits that are known without a search. */
+  allows?: (theta: Float64Array) => boolean;
   known?: Extent;
 }
+
+/** The test of linearity costs a solve for each parameter that g is curved in, and past this many is skipped. */
+const MAX_CURVED = 60;
+/** A search that has closed all but this share of the way to an end of the range has reached it. */
+const END_TOLERANCE = { converged: 1e-8, stalled: 1e-4 };
 
 /** Whether g is so nearly linear across the region that it can have only one extreme on each side. */
 function isNearlyLinear(region: Region, target: Target): boolean {
   const { maximum, observed } = region.solution;
   const { gradient, hessian } = target(maximum.theta, 2);
-  const bent: number[] = [];
+  const curved = new Set<number>();
   hessian.forEach((i, j, value) => {
-    if (value !== 0) bent.push(i, j);
+    if (value !== 0) curved.add(i).add(j);
   });
-  if (!bent.length) return true;
-  const involved = [...new Set(bent)];
-  if (involved.length > 60) return true;
+  if (!curved.size || curved.size > MAX_CURVED) return true;
+  const involved = [...curved];
   // tr((Hg Σ)²) is twice the variance of the second-order term.
-  const products = involved.map((i) => hessian.times(observed.times(unitVector(gradient.length, i))));
-  const trace = products.reduce(
-    (sum, column, a) =>
-      sum +
-      dot(
-        involved.map((j) => column[j]),
-        products.map((other) => other[involved[a]]),
-      ),
-    0,
-  );
+  const columns = involved.map((i) => hessian.times(observed.times(unitVector(gradient.length, i))));
+  let trace = 0;
+  for (const [a, i] of involved.entries())
+    for (const [b, j] of involved.entries()) trace += columns[a][j] * columns[b][i];
   return 2 * region.drop * trace < 0.5 * observed.variance(gradient);
 }
 
-/** Derivatives at the estimate say nothing about the other side of a corner or a jump. */
+/** Derivatives at the estimate say nothing about the other side of a kink or a jump. */
 const hasBranches = (expr: Expr): boolean =>
   postOrder([expr]).some((node) => hasParameter(node) && (isCondition(node) || kinksIn(expr).includes(node)));
 
-/** If the expression is a staircase in one smooth part, as a Poisson quantile is in the mean, that part. */
-function stairsIn(expr: Expr): Expr | undefined {
+/** If the expression is a step function of one smooth part, as a Poisson quantile is in the mean, that part. */
+function stepArgument(expr: Expr): Expr | undefined {
   const isStep = (node: Expr): boolean =>
     hasParameter(node) && !isAggregate(node) && node.op?.derivative === piecewiseConstant;
   const leaves = postOrder([expr], (node) => isStep(node) || isAggregate(node)).filter(
@@ -89,47 +85,54 @@ function stairsIn(expr: Expr): Expr | undefined {
   return isCondition(step) ? undefined : shared;
 }
 
+/** Both limits by Newton's method, where the maximum is regular. They may be only local extremes. */
+function newtonExtent(region: Region, target: Target): Extent {
+  const { maximum } = region.solution;
+  if (!isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") })) return [];
+  const start = profilePointAt(region, target, maximum.iterate);
+  return [-1, 1].map((side) => newtonToCut(region, target, side, start));
+}
+
+/** A step function has its extremes where its argument has. */
+function steppedExtent(region: Region, target: Target, argument: Expr, { centre, allows }: Part): Extent {
+  const [first, last] = extentOf(region, argument, reals, { centre, allows }).map(
+    (end) => end && { ...end, value: target(end.theta, 0).value },
+  );
+  return !first || !last ? [undefined, undefined] : first.value <= last.value ? [first, last] : [last, first];
+}
+
 /** The extent of an expression whose values lie in `range`. */
 export function extentOf(region: Region, expr: Expr, range: Interval, part: Part): Extent {
   const { likelihood, maximum } = region.solution;
   const plain = likelihood.target(expr);
-  const stairs = stairsIn(expr);
-  if (stairs) {
-    const [first, last] = extentOf(region, stairs, reals, { centre: part.centre, allows: part.allows }).map(
-      (end) => end && { ...end, value: plain(end.theta, 0).value },
-    );
-    return !first || !last ? [undefined, undefined] : first.value <= last.value ? [first, last] : [last, first];
-  }
-  const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
-  const ends = [range.lo, range.hi];
-  const known = [0, 1].map(
-    (k) =>
-      part.known?.[k] ??
-      (estimate === ends[k] && part.allows?.(maximum.theta) !== false
-        ? { value: estimate, theta: maximum.theta }
-        : undefined),
-  ) as Extent;
-  const inner = open(range.lo, range.hi);
-  const scaled = range.loOpen && range.hiOpen && contains(inner, estimate) && contains(inner, start);
-  const scale = scaleFor(scaled ? range : reals);
-  const target = likelihood.target(scale.of(expr));
-  const regular =
-    isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") }) && !part.allows;
-  const quick = [-1, 1].map((side) => (regular ? newtonLimit(region, target, side) : undefined)) as Extent;
-  const origin = target(part.centre, 0).value;
-  const unscaled = (value: number): number => (scale.method === "delta" ? value : scale.moved(start, value - origin));
-  const clamp = (value: number): number => Math.min(range.hi, Math.max(range.lo, value));
-  if (quick[0] && quick[1] && isNearlyLinear(region, target) && !hasBranches(expr))
-    return quick.map((limit) => limit && { ...limit, value: clamp(unscaled(limit.value)) }) as Extent;
+  const argument = stepArgument(expr);
+  if (argument) return steppedExtent(region, plain, argument, part);
 
-  const searched = searchedExtent(region, scale.of(expr), { ...part, known }, scale.method !== "delta", quick);
-  return searched.map((reach, k) => {
-    if (!reach) return known[k];
-    const value = clamp(unscaled(reach.value));
-    const atEnd =
-      Math.abs(value - ends[k]) <= (reach.sure ? 1e-8 : 1e-4) * Math.abs(start - ends[k]) &&
-      Number.isFinite(ends[k]) &&
-      !scaled;
-    return atEnd ? { ...reach, value: ends[k] } : reach.sure ? { ...reach, value } : undefined;
-  }) as Extent;
+  const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
+  const isScaled =
+    range.loOpen && range.hiOpen && [start, estimate].every((x) => contains(open(range.lo, range.hi), x));
+  const scale = scaleFor(isScaled ? range : reals);
+  const isLog = scale.method !== "delta";
+  const target = likelihood.target(scale.of(expr));
+  const origin = target(part.centre, 0).value;
+  const unscaled = (limit: Extreme): Extreme => {
+    const value = isLog ? scale.moved(start, limit.value - origin) : limit.value;
+    return { ...limit, value: Math.min(range.hi, Math.max(range.lo, value)) };
+  };
+
+  const local = part.allows ? [] : newtonExtent(region, target);
+  if (local[0] && local[1] && isNearlyLinear(region, target) && !hasBranches(expr))
+    return [unscaled(local[0]), unscaled(local[1])];
+
+  const search = multistart(region, scale.of(expr), part, isLog);
+  return [range.lo, range.hi].map((end, k) => {
+    if (part.known?.[k]) return part.known[k];
+    if (estimate === end && part.allows?.(maximum.theta) !== false) return { value: end, theta: maximum.theta };
+    const found = search(k ? 1 : -1, local[k]);
+    if (!found) return undefined;
+    const limit = unscaled(found);
+    const tolerance = END_TOLERANCE[limit.stalled ? "stalled" : "converged"] * Math.abs(start - end);
+    if (!isScaled && Number.isFinite(end) && Math.abs(limit.value - end) <= tolerance) return { ...limit, value: end };
+    return limit.stalled ? undefined : limit;
+  });
 }

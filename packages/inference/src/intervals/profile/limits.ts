@@ -24,7 +24,7 @@ function limitsOver(region: Region, quantity: Quantity, method: string): Limits 
   const diagnostics: Diagnostic[] = [];
   if (lower === null || upper === null) {
     const which = lower === upper ? "limits" : lower === null ? "lower limit" : "upper limit";
-    const message = `The search for the ${which} of \`${name}\` along its profile failed. That says nothing about where a limit is. A corner in the likelihood or a jump in the report is the usual cause.`;
+    const message = `The search for the ${which} of \`${name}\` along its profile failed. That says nothing about where a limit is. A kink in the likelihood or a jump in the report is the usual cause.`;
     diagnostics.push({ code: "not-converged", message, names: [name] });
   }
   const gaps: [number, number][] = [];
@@ -65,7 +65,7 @@ export const profileLimits: Method = (assessment, request) => {
     return noLimits(
       method,
       quantity.name,
-      "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a corner or where the gradient is 0",
+      "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a kink or where the gradient is 0",
     );
   }
   return limitsOver(new Region(request.solution, (ratio * request.critical ** 2) / 2), quantity, method);

@@ -1,6 +1,24 @@
 import type { Solution } from "../../likelihood/solution.ts";
 import { insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
-import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
+import { afterStep, type Objective, stepBetween, type Target } from "../../optimise/objective.ts";
+
+/** A point of a region where a function is at its highest or lowest. */
+export interface Extreme {
+  value: number;
+  theta: Float64Array;
+  /** Set if the search stalled, so that the function may go further. */
+  stalled?: boolean;
+}
+
+/** The point a share of the way from a to b. */
+export const between = (a: Float64Array, b: Float64Array, share: number): Float64Array =>
+  a.map((x, i) => x + share * (b[i] - x));
+
+/** A test of whether each function has the sign that it has at `centre`. */
+export function sameSignsAs(centre: Float64Array, targets: readonly Target[]): (theta: Float64Array) => boolean {
+  const signs = targets.map((target) => Math.sign(target(centre, 0).value));
+  return (theta) => targets.every((target, i) => signs[i] * target(theta, 0).value > 0);
+}
 
 /** The values of θ whose objective is within `drop` of the maximum. */
 export class Region {
@@ -26,7 +44,7 @@ export class Region {
     this.held = withHeld(new Uint8Array(maximum.held.length), pinned);
   }
 
-  /** The objective for a barrier of weight μ. Corners are rounded off by too little to move the region far. */
+  /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */
   smoothed(mu: number): Objective {
     const { smoothed } = this.solution.maximum;
     if (!smoothed) return this.objective;
@@ -40,6 +58,11 @@ export class Region {
     return smoothed(this.width * mu);
   }
 
+  /** Twice the fall from the maximum to that value of the objective. */
+  deviance(value: number): number {
+    return 2 * Math.max(0, this.solution.maximum.value - value);
+  }
+
   /** How far above the cut a point is. */
   slack(theta: Float64Array): number {
     return this.objective.evaluate(theta, 0).value - this.cut;
@@ -47,17 +70,14 @@ export class Region {
 
   /** The maximum, or if it is on a boundary, a point near it that is strictly inside. */
   centre(): Float64Array {
-    const { smoothed, theta, iterate } = this.solution.maximum;
-    // The maximum may be on an edge, so the rounded objective's stands in.
+    const { maximum } = this.solution;
+    const { smoothed, theta, iterate, boundaries } = maximum;
+    // The maximum may be on an edge, so the smoothed objective's stands in.
     if (smoothed) return this.along(theta, stepBetween(this.objective, theta, iterate.theta), 0.7, 1e-8) ?? theta;
     let share = 1;
-    while (
-      this.solution.maximum.boundaries.length &&
-      share > 1e-9 &&
-      !(this.slack(insidePoint(this.solution.maximum, share)) > 0.5 * this.drop)
-    )
+    while (boundaries.length && share > 1e-9 && !(this.slack(insidePoint(maximum, share)) > 0.5 * this.drop))
       share /= 4;
-    return insidePoint(this.solution.maximum, share);
+    return insidePoint(maximum, share);
   }
 
   /** The point that a step leads to, shortened until that is well inside. */

@@ -2,15 +2,17 @@ import { Cholesky, dot } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { iterateAt } from "../../optimise/objective.ts";
-import { logCurvature, logJacobian, type ProfilePoint } from "../profile/path.ts";
+import { logJacobian, type ProfilePoint } from "../profile/profile-point.ts";
 import { canonicalOf, type Form } from "./canonical.ts";
 import { formsOf } from "./form.ts";
 
 /** q at a constrained maximum. It has the sign of r wherever r* exists. */
-export type Adjustment = (station: ProfilePoint) => number;
+export type Adjustment = (point: ProfilePoint) => number;
 
 /** Below this share of the information in some direction, the rows' scores are only rounding there. */
 const LEAST_SCATTER = 1e-8;
+/** A squared last step, per row, that changes the Hessian in its seventh digit. */
+const STALE_STEP = 1e-14;
 
 /**
  * q = |φ̂ − φ̃, φ̃_λ| / |φ̂_θ| · √(|ĵ| / |j̃_λλ|), where λ spans the surface g = constant. No λ is needed: the first
@@ -21,31 +23,31 @@ function build(solution: Solution, form: Form): Adjustment | { why: string } {
   const { theta, held } = maximum;
   // The search's last Hessian is from one step before the maximum, and changes by about that step over √n.
   const lastStep = maximum.factor.forward(maximum.iterate.gradient);
-  const isStale = dot(lastStep, lastStep) > 1e-14 * likelihood.data.frame.rows;
+  const isStale = dot(lastStep, lastStep) > STALE_STEP * likelihood.data.frame.rows;
   const iterate = (isStale && iterateAt(likelihood.objective, theta, held)) || maximum.iterate;
   const information = new Cholesky(iterate.hessian, { negate: true, omit: held });
   const logInformation = information.logDeterminant() - 2 * logJacobian(iterate.jacobian);
   const scales = iterate.jacobian.map((slope, i) => slope && slope / Math.sqrt(-iterate.hessian.diagonal(i)));
   const canonical = canonicalOf(solution, form);
-  const top = canonical(theta);
+  const atMaximum = canonical(theta);
   if (form === "rows" || form === "events") {
-    const { pivots } = new Cholesky(top.jacobian.lower, { omit: held });
+    const { pivots } = new Cholesky(atMaximum.jacobian.lower, { omit: held });
     if (iterate.jacobian.some((slope, i) => slope && !(pivots[i] * slope ** 2 > LEAST_SCATTER * information.pivots[i])))
       return {
         why: "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly",
       };
   }
-  const volume = top.jacobian.determinant(scales);
+  const volume = atMaximum.jacobian.determinant(scales);
   if (!Number.isFinite(volume.log + logInformation))
     return { why: "the likelihood lacks the derivatives in the data that it is made from" };
-  return (station) => {
-    const { iterate: here, gradient } = station.ridge;
+  return (point) => {
+    const { iterate: here, gradient } = point;
     const jet = canonical(here.theta);
     const bordered = jet.jacobian.determinant(scales, {
-      column: top.gradient.map((x, i) => x - jet.gradient[i]),
+      column: atMaximum.gradient.map((x, i) => x - jet.gradient[i]),
       row: gradient.map((slope, i) => slope / here.jacobian[i]),
     });
-    const logSize = bordered.log - volume.log + (logInformation - logCurvature(station)) / 2;
+    const logSize = bordered.log - volume.log + (logInformation - point.logCurvature()) / 2;
     return -bordered.sign * volume.sign * Math.exp(logSize);
   };
 }

@@ -36,7 +36,7 @@ export type Canonical = (theta: Float64Array) => DirectedJet;
 const columnVariable = (): Expr => variable("direction", reals, ROW);
 
 /** What is built once for a model, and gives φ for each of its fits. */
-type Plan = (solution: Solution, top: Point) => Canonical;
+type Plan = (solution: Solution, fitted: Point) => Canonical;
 
 /** The graphs that a plan is compiled from. */
 interface Recipe {
@@ -69,18 +69,18 @@ function piecewisePlan(pieces: readonly Piece[]): Plan {
       return { amount, directions };
     });
   const sum = new DirectedSum(parts);
-  return (_, top) => {
-    const columns = sizes.size ? top.columns([...sizes.values()]) : [];
-    const frame = top.frame.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]])));
-    const overRows = sum.from(top);
+  return (_, fitted) => {
+    const columns = sizes.size ? fitted.columns([...sizes.values()]) : [];
+    const frame = fitted.frame.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]])));
+    const overRows = sum.from(fitted);
     const once = pieces
       .filter(({ perRow }) => !perRow)
       .map(({ amount, pivot, factor }) => ({
         amount,
-        direction: top.jet(pivot, 1).gradient.map((slope) => slope * top.value(factor)),
+        direction: fitted.jet(pivot, 1).gradient.map((slope) => slope * fitted.value(factor)),
       }));
     return (theta) => {
-      const point = new Point(frame, top.space, theta);
+      const point = new Point(frame, fitted.space, theta);
       const jet = overRows(point);
       for (const { amount, direction } of once) {
         const own = point.jet(amount, 1);
@@ -115,18 +115,18 @@ function recursivePlan(rowTerm: Expr, pivots: readonly Expr[], moving: readonly 
   const sum = new DirectedSum(
     moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
   );
-  return ({ likelihood }, top) => {
+  return ({ likelihood }, fitted) => {
     const columns = new Map<Expr, Float64Array>();
-    outcomeDirections(likelihood.data, top, pivots, moving).forEach((direction, m) => {
+    outcomeDirections(likelihood.data, fitted, pivots, moving).forEach((direction, m) => {
       designs[m].forEach(({ coefficient }, k) => {
-        const column = newColumn(top.frame.rows);
+        const column = newColumn(fitted.frame.rows);
         for (let row = 0; row < column.length; row++) column[row] = direction(row, k);
         columns.set(coefficient, column);
       });
     });
-    const frame = top.frame.with(columns);
-    const overRows = sum.from(top);
-    return (theta) => overRows(new Point(frame, top.space, theta));
+    const frame = fitted.frame.with(columns);
+    const overRows = sum.from(fitted);
+    return (theta) => overRows(new Point(frame, fitted.space, theta));
   };
 }
 

@@ -124,10 +124,10 @@ export class DirectedSum {
     return copy;
   }
 
-  /** φ as a function of the point, for directions that are gradients at `top`. */
-  from(top: Point): (point: Point) => DirectedJet {
+  /** φ as a function of the point, for directions that are gradients at `fitted`. */
+  from(fitted: Point): (point: Point) => DirectedJet {
     const { sum, originals } = this;
-    const { space } = top;
+    const { space } = fitted;
     if (this.symmetric) return (point) => this.symmetricAt(point);
     const shifted = (position: number): number => (position < 0 ? position : position + space.size);
     const tables = new Map<Expr, Int32Array>();
@@ -135,7 +135,7 @@ export class DirectedSum {
       const original = originals.get(input);
       if (!original) return undefined;
       if (original.index) tables.set(input, space.tableOf(original).map(shifted));
-      const [source] = top.sources([original], 1);
+      const [source] = fitted.sources([original], 1);
       return typeof source === "number" ? shifted(source) : source;
     });
     const doubled: ParameterSpace = {
@@ -147,7 +147,7 @@ export class DirectedSum {
     const jets = fixed.filter((source) => source instanceof Jet);
     return (point) => {
       const jet = new DirectedJet(space, jets);
-      const site = {
+      const inputs = {
         frame: point.frame,
         space: doubled,
         scalar: (input: Expr) => point.scalar(input),
@@ -155,7 +155,7 @@ export class DirectedSum {
       };
       sum.addTo(
         jet,
-        site,
+        inputs,
         sum.inputs.map((input, i) => fixed[i] ?? point.sources([input], 1)[0]),
       );
       return jet;

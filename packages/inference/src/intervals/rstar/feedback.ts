@@ -8,7 +8,7 @@ import { responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
  */
 export function outcomeDirections(
   data: Dataset,
-  top: Point,
+  fitted: Point,
   pivots: readonly Expr[],
   moving: readonly Expr[],
 ): ((row: number, position: number) => number)[] {
@@ -24,16 +24,16 @@ export function outcomeDirections(
     own: moving.indexOf(subject as Expr),
     move: moves.get(subject) as Float64Array,
     active: data.frame.column(term.active),
-    gradients: scoresByGroup(top, pivots[t], rows),
-    slopes: top.columns(moving.map((read) => derivative(pivots[t], read))),
+    gradients: scoresByGroup(fitted, pivots[t], rows),
+    slopes: fitted.columns(moving.map((read) => derivative(pivots[t], read))),
   }));
   for (let row = 0; row < rows; row++) {
     for (const { own, move, active, gradients, slopes } of steps) {
       if (!active[row]) continue;
       for (let k = 0; k < size; k++) {
-        let pull = gradients[row * size + k];
-        for (let m = 0; m < moving.length; m++) if (m !== own) pull += slopes[m][row] * directions[m](row, k);
-        move[row * size + k] = -pull / slopes[own][row];
+        let total = gradients[row * size + k];
+        for (let m = 0; m < moving.length; m++) if (m !== own) total += slopes[m][row] * directions[m](row, k);
+        move[row * size + k] = -total / slopes[own][row];
       }
     }
   }

@@ -51,7 +51,9 @@ export function formsOf(solution: Solution): Form[] | { why: string } {
   const { likelihood, maximum } = solution;
   const { model } = likelihood.data;
   if (!isZero(model.logPrior))
-    return { why: "it describes repeated sampling, in which a prior has no part; `marginal` is its Bayesian kin" };
+    return {
+      why: "it describes repeated sampling, in which a prior has no part; `marginal` is its Bayesian counterpart",
+    };
   const dependence = rowDependence(likelihood);
   if (dependence) return { why: dependence };
   if (isRobust(solution)) return { why: "it takes the model to be right, and a robust covariance does not" };

@@ -1,9 +1,10 @@
 import { interpolate, type Knot } from "../../numerics/interpolate.ts";
-import type { Path } from "../profile/path.ts";
+import { Bracket } from "../../numerics/roots.ts";
+import type { Profile } from "../profile/profile.ts";
 import type { Adjustment } from "./adjustment.ts";
 
-/** r* at a value of g on the path's scale. */
-interface Reading {
+/** r* at a value of g on the profile's scale. */
+interface RootPoint {
   value: number;
   root: number;
   /** r* − r */
@@ -11,49 +12,58 @@ interface Reading {
   /** The derivative of r. */
   slope: number;
   /** How far, in standard errors, the point is from the constrained maximum. */
-  doubt: number;
+  error: number;
 }
 
 /** Within this many standard errors of the estimate, log(q / r) / r is too nearly 0 / 0, and r* is interpolated. */
 const NEAR = 0.05;
+/** Squared standard errors from the constrained maximum, where all the digits of r* are wanted. */
 const EXACT = 1e-16;
-const MAX_READINGS = 40;
+/** Errors in r*, far below that of the approximation itself: at a limit, and from reusing a correction. */
+const TOLERANCE = 1e-6;
+const REUSE_TOLERANCE = 1e-5;
+/** The profile is level where going as far again would change r by less than this share of what is needed. */
+const LEVEL = 0.01;
+/** A regular limit takes 2 to 4 steps. These end a search that has none, the last in standard errors. */
+const MAX_STEPS = 40;
 const MAX_FAILURES = 7;
+const MAX_DISTANCE = 1e6;
 
-/** r* = r + log(q / r) / r along a path. */
+/** r* = r + log(q / r) / r along a profile. */
 export class ModifiedRoot {
-  private bridge: Knot[] | undefined;
+  private nearKnots: Knot[] | undefined;
 
   constructor(
-    private readonly path: Path,
+    private readonly profile: Profile,
     private readonly adjustment: Adjustment,
     private readonly rows: number,
   ) {}
 
-  /** The correction of a reading `near` by is kept if it cannot have changed much, which saves a pass over many rows. */
-  private measured(value: number, tolerance: number, near?: Reading): Reading | undefined {
-    const station = this.path.at(value, tolerance);
-    if (!station) return undefined;
-    const r = this.path.root(station);
-    const distance = near ? Math.abs((station.value - near.value) * near.slope) + near.doubt : Infinity;
-    const isSteady = near && distance * (Math.abs(near.correction) + this.rows ** -0.5) < 1e-5 * Math.min(1, r * r);
-    const correction = isSteady ? near.correction : Math.log(this.adjustment(station) / r) / r;
-    const slope = -station.ridge.multiplierAfter(0) / r;
+  /** The correction of a `near` point is kept if it cannot have changed much, which saves a pass over many rows. */
+  private computed(value: number, tolerance: number, near?: RootPoint): RootPoint | undefined {
+    const point = this.profile.at(value, tolerance);
+    if (!point) return undefined;
+    const r = this.profile.root(point);
+    const distance = near ? Math.abs((point.value - near.value) * near.slope) + near.error : Infinity;
+    const isSteady =
+      near && distance * (Math.abs(near.correction) + this.rows ** -0.5) < REUSE_TOLERANCE * Math.min(1, r * r);
+    const correction = isSteady ? near.correction : Math.log(this.adjustment(point) / r) / r;
+    const slope = -point.multiplierAfter(0) / r;
     return Number.isFinite(correction) && slope < 0
-      ? { value: station.value, root: r + correction, correction, slope, doubt: Math.sqrt(station.error) }
+      ? { value: point.value, root: r + correction, correction, slope, error: Math.sqrt(point.error) }
       : undefined;
   }
 
-  at(value: number, tolerance: number = EXACT, near?: Reading): Reading | undefined {
-    const { origin, unit } = this.path;
+  at(value: number, tolerance: number = EXACT, near?: RootPoint): RootPoint | undefined {
+    const { origin, unit } = this.profile;
     const r = (origin - value) / unit;
-    if (Math.abs(r) >= NEAR) return this.measured(value, Math.min(tolerance, 1e-2 * r ** 4), near);
-    this.bridge ??= [-2, -1, 1, 2].map((k) => {
-      const reading = this.measured(origin + k * NEAR * unit, EXACT);
-      return { x: reading?.value ?? Number.NaN, y: reading?.root ?? Number.NaN };
+    if (Math.abs(r) >= NEAR) return this.computed(value, Math.min(tolerance, 1e-2 * r ** 4), near);
+    this.nearKnots ??= [-2, -1, 1, 2].map((k) => {
+      const point = this.computed(origin + k * NEAR * unit, EXACT);
+      return { x: point?.value ?? Number.NaN, y: point?.root ?? Number.NaN };
     });
-    const root = interpolate(this.bridge, value);
-    return Number.isNaN(root) ? undefined : { value, root, correction: root - r, slope: -1 / unit, doubt: 0 };
+    const root = interpolate(this.nearKnots, value);
+    return Number.isNaN(root) ? undefined : { value, root, correction: root - r, slope: -1 / unit, error: 0 };
   }
 
   /**
@@ -62,43 +72,42 @@ export class ModifiedRoot {
    * Each constrained maximum is found only as closely as the step that led to it warrants.
    */
   solve(goal: number): number {
-    const { origin, unit } = this.path;
-    let [low, high, levelFrom, stride] = [-Infinity, Infinity, Infinity, Infinity];
-    let last: Reading | undefined;
+    const { origin, unit } = this.profile;
+    const bracket = new Bracket();
+    let [levelFrom, maxStep] = [Infinity, Infinity];
+    let last: RootPoint | undefined;
     let value = origin - goal * unit;
-    for (let readings = 0, failures = 0, move = goal; readings < MAX_READINGS && failures < MAX_FAILURES; readings++) {
-      const reading = this.at(value, Math.max(EXACT, Math.min(0.05, 0.01 * move * move)), last);
-      if (!reading) {
+    for (let steps = 0, failures = 0, move = goal; steps < MAX_STEPS && failures < MAX_FAILURES; steps++) {
+      const point = this.at(value, Math.max(EXACT, Math.min(0.05, 0.01 * move * move)), last);
+      if (!point) {
         const from = last?.value ?? origin;
         // What cannot be reached from afar may be from nearer, so a failure only shortens the steps.
-        stride = Math.abs(value - from) / 2;
+        maxStep = Math.abs(value - from) / 2;
         value = (value + from) / 2;
         failures++;
         continue;
       }
-      const miss = reading.root - goal;
-      const apart = last && Math.abs((reading.value - last.value) * reading.slope) > 3 * last.doubt;
-      const drift = last && apart ? (reading.correction - last.correction) / (reading.value - last.value) : 0;
-      const slope = Math.min(reading.slope + drift, 0.1 * reading.slope);
-      const next = reading.value - miss / slope;
-      // What the step leaves undone: the bend of r, and the correction's change over the distance that is still in doubt.
-      const swing = last ? Math.abs(reading.correction - last.correction) / (Math.abs(move) + last.doubt) : 1;
-      const unforeseen = Math.abs(miss) * (apart ? Math.min(1, 3 * Math.abs(miss / move)) : 1);
-      if (miss * miss + reading.doubt ** 2 + swing * (unforeseen + reading.doubt) < 1e-6) return next;
-      // Towards a limiting form of the model the profile levels off. It must stay so, or it may be a valley between peaks.
-      const distance = Math.abs(reading.value - origin);
-      const remaining = -reading.slope * distance;
-      const isLevel = remaining < 0.01 * Math.min(1, Math.abs(miss)) && miss * (reading.value - origin) > 0;
-      if (isLevel && distance > 1.2 * levelFrom) return miss * Infinity;
+      const residual = point.root - goal;
+      const apart = last && Math.abs((point.value - last.value) * point.slope) > 3 * last.error;
+      const secant = last && apart ? (point.correction - last.correction) / (point.value - last.value) : 0;
+      const slope = Math.min(point.slope + secant, 0.1 * point.slope);
+      const next = point.value - residual / slope;
+      // What the step leaves undone: the curvature of r, and the correction's change over the point's own error.
+      const sensitivity = last ? Math.abs(point.correction - last.correction) / (Math.abs(move) + last.error) : 1;
+      const unforeseen = Math.abs(residual) * (apart ? Math.min(1, 3 * Math.abs(residual / move)) : 1);
+      if (residual * residual + point.error ** 2 + sensitivity * (unforeseen + point.error) < TOLERANCE) return next;
+      // Towards a limiting form of the model the profile levels off. It must stay so, or it may be a dip between local maxima.
+      const distance = Math.abs(point.value - origin);
+      const remaining = -point.slope * distance;
+      const isLevel = remaining < LEVEL * Math.min(1, Math.abs(residual)) && residual * (point.value - origin) > 0;
+      if (isLevel && distance > 1.2 * levelFrom) return residual * Infinity;
       if (isLevel) levelFrom = Math.min(levelFrom, distance);
-      if (miss > 3 * reading.doubt) low = reading.value;
-      else if (miss < -3 * reading.doubt) high = reading.value;
-      const reach = Math.min(stride, isLevel ? 0.3 * distance : 2 * unit + distance);
-      stride *= 1.5;
-      value = Math.min(Math.max(next, reading.value - reach), reading.value + reach);
-      if (!(value > low && value < high)) value = (reading.value + (value <= low ? low : high)) / 2;
-      if (!(Math.abs(value - origin) < 1e6 * unit)) break;
-      [last, move] = [reading, miss];
+      if (Math.abs(residual) > 3 * point.error) bracket.narrow(point.value, residual);
+      const radius = Math.min(maxStep, isLevel ? 0.3 * distance : 2 * unit + distance);
+      maxStep *= 1.5;
+      value = bracket.confine(point.value, Math.min(Math.max(next, point.value - radius), point.value + radius));
+      if (!(Math.abs(value - origin) < MAX_DISTANCE * unit)) break;
+      [last, move] = [point, residual];
     }
     return Number.NaN;
   }

@@ -4,10 +4,13 @@ import type { Diagnostic } from "../../base/diagnostic.ts";
 import type { Limits } from "../estimate.ts";
 import type { Method, Request } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
-import { Path } from "../profile/path.ts";
+import { Profile } from "../profile/profile.ts";
 import type { Quantity } from "../quantity.ts";
 import { type Adjustment, adjustmentsOf } from "./adjustment.ts";
 import { ModifiedRoot } from "./modified-root.ts";
+
+/** How far r* at a value may disagree with the limits, which have their own tolerance. */
+const AGREEMENT = 1e-4;
 
 function limitsBy(
   adjustment: Adjustment,
@@ -15,21 +18,21 @@ function limitsBy(
   { solution, critical, options }: Request,
 ): Limits | undefined {
   const { range, denominators } = quantity;
-  const path = new Path(solution, quantity);
-  const root = new ModifiedRoot(path, adjustment, solution.likelihood.data.frame.rows);
-  // A set that is split shows it by running to infinity on one side, which may be the side that was not asked for.
+  const profile = new Profile(solution, quantity);
+  const root = new ModifiedRoot(profile, adjustment, solution.likelihood.data.frame.rows);
+  // A set that is split shows it by an infinite limit on one side, which may be the side that was not asked for.
   const isOnly = (side: string): boolean => options.side === side && !denominators.length;
-  const lower = isOnly("upper") ? range.lo : path.unscaled(root.solve(critical));
+  const lower = isOnly("upper") ? range.lo : profile.unscaled(root.solve(critical));
   if (Number.isNaN(lower)) return undefined;
-  const upper = isOnly("lower") ? range.hi : path.unscaled(root.solve(-critical));
+  const upper = isOnly("lower") ? range.hi : profile.unscaled(root.solve(-critical));
   if (!(lower <= upper)) return undefined;
   if (denominators.length && range.lo === -Infinity && range.hi === Infinity && upper - lower === Infinity)
     return undefined;
   // Far out, where q falls to 0, r* turns back, and then means nothing.
   const scoreAt = (value: number): number => {
-    const score = root.at(path.scaled(value))?.root ?? Number.NaN;
-    const excess = value < lower ? score - critical : value > upper ? -score - critical : 0;
-    return excess > -1e-4 ? score : Number.NaN;
+    const statistic = root.at(profile.scaled(value))?.root ?? Number.NaN;
+    const excess = value < lower ? statistic - critical : value > upper ? -statistic - critical : 0;
+    return excess > -AGREEMENT ? statistic : Number.NaN;
   };
   return { lower, upper, method: "rstar", scoreAt };
 }

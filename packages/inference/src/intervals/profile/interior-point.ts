@@ -1,0 +1,117 @@
+/** The extremes that Newton's method cannot find: those that are infinite, inside the region or on a parameter's bound. */
+import { Jet } from "@thetahat/autodiff";
+import { maximise } from "../../optimise/maximise.ts";
+import { type Objective, type Target, valueNoise } from "../../optimise/objective.ts";
+import { type Outer, type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
+import { newtonToCut } from "./newton.ts";
+import { profilePointAt } from "./profile-point.ts";
+import type { Extreme, Region } from "./region.ts";
+
+/** A function whose extremes over a region are wanted. */
+export interface Goal {
+  target: Target;
+  /** Its value at the centre, and the size of its changes across the region. */
+  origin: number;
+  unit: number;
+  /** A change of this size counts as infinite. */
+  infinite: number;
+  /** The function with its kinks smoothed over this many standard errors, if it has any. */
+  smoothed?: (width: number) => Target;
+  /** Keeps the search on one side of a pole. */
+  allows?: (theta: Float64Array) => boolean;
+}
+
+/** The barrier's weight μ falls by this factor a stage, down to where the slack would be rounding error. */
+const SHRINK = 0.1;
+const LEAST_MU = 1e-10;
+/** A stage that ends with a Newton decrement above this has stalled. */
+const STALLED_DECREMENT = 1e-4;
+/** Below this μ the extrapolation is steady, and two stages that agree to the tolerance, in units of g, end the search. */
+const SMALL_MU = 1e-4;
+const TOLERANCE = 1e-8;
+/** Newton's method takes over once the slack is under this share of the drop. */
+const NEAR_CUT = 0.3;
+/** A parameter that only the barrier keeps off its bound keeps at most a third of its distance a stage; others keep more. */
+const KEPT_DISTANCE = 0.8;
+
+/** side · asinh(change / unit) / μ + log(ℓ − cut). The asinh makes a divergence to infinity take a few dozen steps. */
+function barrier(region: Region, { target, origin, unit, allows }: Goal, side: number, mu: number): Objective {
+  const { cut, solution } = region;
+  const { layout } = solution.likelihood.data;
+  const objective = region.smoothed(mu);
+  const { theta: estimates, boundaries } = solution.maximum;
+  // A parameter on its bound needs a barrier to leave it, and that can drive any other onto its own.
+  const boundTerms = Array.from(boundaries.length ? estimates : [], (estimate, i): Summand[] => {
+    const [lower, upper] = [objective.lower[i], objective.upper[i]];
+    const nearest = { bound: estimate - lower <= upper - estimate ? lower : upper, inside: estimate };
+    const { bound, inside } = boundaries.find(({ position }) => position === i) ?? nearest;
+    const logBarrier: Outer = (x) => {
+      const [near, away] = [x - bound, x + inside - 2 * bound];
+      return [Math.log(near / away), 1 / near - 1 / away, 1 / away ** 2 - 1 / near ** 2];
+    };
+    return Number.isFinite(bound) && inside !== bound ? [[i, logBarrier]] : [];
+  });
+  const gain: Outer = (g) => {
+    const x = (g - origin) / unit;
+    const slope = side / (mu * unit * Math.hypot(1, x));
+    return [(side * Math.asinh(x)) / mu, slope, (-slope * x) / (unit * (1 + x * x))];
+  };
+  const logSlack: Outer = (value) => [Math.log(value - cut), 1 / (value - cut), -1 / (value - cut) ** 2];
+  const sum = sumOfTargets(layout, [[objective.evaluate, logSlack], [target, gain], ...boundTerms.flat()]);
+  const evaluate: Target = (theta, order) =>
+    allows?.(theta) === false ? Object.assign(new Jet(layout, order), { value: -Infinity }) : sum(theta, order);
+  return { ...objective, evaluate };
+}
+
+/** Whether a stalled search was diverging: along a flat direction, or at a singularity of g, as log(b) has at 0. */
+function wasDiverging({ target, unit, infinite }: Goal, change: number, from: Float64Array, to: Float64Array): boolean {
+  const steepness = (theta: Float64Array): number =>
+    target(theta, 1).gradient.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
+  return change > Math.min(1e4 * unit, infinite / 2) || (change > 10 * unit && steepness(to) > 1e6 * steepness(from));
+}
+
+/** The extreme of g on one side, by a log barrier. Its error is linear in μ, and is extrapolated away. */
+export function interiorPoint(
+  region: Region,
+  goal: Goal,
+  side: number,
+  start: Float64Array,
+  firstMu: number,
+): Extreme | undefined {
+  const { target, origin, unit } = goal;
+  const { maximum } = region.solution;
+  const leastMu = Math.max(LEAST_MU, 1e3 * valueNoise(maximum.iterate));
+  let last: (Extreme & { change: number }) | undefined;
+  for (let mu = firstMu; mu > leastMu || !last; mu *= SHRINK) {
+    const stage = { ...goal, target: goal.smoothed?.(0.3 * mu) ?? target };
+    const changeAt = (theta: Float64Array): number => side * (stage.target(theta, 0).value - origin);
+    const ascent = maximise(barrier(region, stage, side, mu), last?.theta ?? start, {
+      held: region.held,
+      tolerance: 1e-12,
+      maxSteps: 150,
+      stop: ({ theta }) => changeAt(theta) > goal.infinite,
+    });
+    if (!ascent) break;
+    const { theta } = ascent.iterate;
+    const [change, slack] = [changeAt(theta), region.slack(theta)];
+    const stalled = ascent.status !== "converged" && !((ascent.newton?.decrement ?? 1) < STALLED_DECREMENT);
+    const stalledInside = stalled && slack > 1e-3 && mu < SHRINK / 2;
+    if (ascent.status === "stopped" || (stalledInside && wasDiverging(goal, change, start, theta)))
+      return { value: side * Infinity, theta };
+    const isOffBounds = maximum.boundaries.every(
+      ({ position, bound }) => last && (theta[position] - bound) / (last.theta[position] - bound) > KEPT_DISTANCE,
+    );
+    if (!stalled && slack < NEAR_CUT * region.drop && !goal.smoothed && !maximum.smoothed && isOffBounds) {
+      const multiplier = (-side * slack) / (mu * Math.hypot(unit, change));
+      const exact = newtonToCut(region, target, side, profilePointAt(region, target, theta, multiplier));
+      if (exact && side * (exact.value - origin) >= change && goal.allows?.(exact.theta) !== false) return exact;
+    }
+    if (stalled && last && !last.stalled && mu < SHRINK * SMALL_MU) break;
+    const limit = last ? change + ((change - last.change) * SHRINK) / (1 - SHRINK) : change;
+    const value = Math.abs(origin + side * limit) < SHRINK * TOLERANCE * unit ? 0 : origin + side * limit;
+    const agrees = last && mu < SMALL_MU && Math.abs(value - last.value) < TOLERANCE * (unit + Math.abs(limit));
+    last = { value, theta, change, stalled };
+    if (agrees) break;
+  }
+  return last;
+}
