@@ -28,6 +28,9 @@ describe("profile limits", () => {
     ["1 / a^2", 1, 0, (1 + Z) ** -2, Infinity],
     ["(exp(a) - 1) / a", 1, 0, Math.expm1(1 - Z) / (1 - Z), Math.expm1(1 + Z) / (1 + Z)],
     ["sin(a)", 1, 0, Math.sin(1 - Z), 1],
+    ["sin(3 * a)", 0.1, 0, -1, 1],
+    ["max(a, 3 * b - 2)", 0, 0, -Z, 3 * Z - 2],
+    ["1 / a", 0, 0, -Infinity, Infinity],
     ["a > b", 0, 1, 0, 1],
     // R: qpois(0.5, exp(2 + c(-1, 1) * qnorm(0.975)))
     ["quantile(poisson(exp(a)), 0.5)", 2, 0, 1, 52],

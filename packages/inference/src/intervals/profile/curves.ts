@@ -80,10 +80,7 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
     const unit = (Math.min(halfWidths[k], usual) || usual) / critical;
     let last = { theta: region.centre() };
     return values.flatMap((value) => {
-      const point = profile?.at(profile.scaled(value));
-      const found = point
-        ? { theta: point.iterate.theta, value: point.logLik }
-        : constrainedMaximum(region, [{ target, value, unit }], last);
+      const found = profile?.maximumAt(value) ?? constrainedMaximum(region, [{ target, value, unit }], last);
       last = found ?? last;
       return found ? [{ value, deviance: region.deviance(found.value) / ratio }] : [];
     });

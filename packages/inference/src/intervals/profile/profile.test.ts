@@ -22,12 +22,16 @@ function problem(text, model = DISC) {
 describe("a profile", () => {
   test.each([0.5, 4, 9, 300])("of the distance from the origin has the root 5 − g at %d", (value) => {
     const { profile } = problem("sqrt(a^2 + b^2)");
-    expect(profile.root(profile.at(profile.scaled(value)))).toBeCloseTo(5 - value, 4);
+    expect(profile.root(profile.at(profile.scaled(value), 1e-16))).toBeCloseTo(5 - value, 5);
   });
 
   test.each([0.01, 2, 60])("of a Poisson mean has the Poisson deviance at %d", (m) => {
     const { profile } = problem("m", "7 ~ poisson(m); 1 ~ normal(c + m, 1)");
     expect(profile.root(profile.at(profile.scaled(m), 1e-16)) ** 2).toBeCloseTo(2 * (7 * Math.log(7 / m) - 7 + m), 5);
+  });
+
+  test("does not step across a pole", () => {
+    expect(problem("1 / a").profile.at(-1)).toBeUndefined();
   });
 
   test("has no point at a value that g never takes", () => {

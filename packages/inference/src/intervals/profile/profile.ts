@@ -82,6 +82,15 @@ export class Profile {
     return this.hasFallback ? this.penalised(from, value, tolerance) : undefined;
   }
 
+  /** The same at a value of g itself. The slope λ carries ℓ over the little that the point is off that value. */
+  maximumAt(value: number): { theta: Float64Array; value: number } | undefined {
+    const scaled = this.scaled(value);
+    const point = this.at(scaled);
+    return (
+      point && { theta: point.iterate.theta, value: point.logLik + point.multiplierAfter(0) * (scaled - point.value) }
+    );
+  }
+
   /** The trust-region optimiser can follow a curved valley. It is slow, so one failure ends its use. */
   private penalised(from: ProfilePoint, value: number, tolerance: number): ProfilePoint | undefined {
     const { region, target, unit } = this;
