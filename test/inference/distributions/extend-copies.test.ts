@@ -1,6 +1,6 @@
 // A density written out by hand, with no support and no start, must give what the built-in distribution gives.
 import { credal, fit, residuals, simulate } from "thetahat";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { uniforms } from "../../../packages/inference/src/base/random.ts";
 import { expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 
@@ -165,5 +165,27 @@ describe("a density that is right is not refused", () => {
       Math.expm1(-0.1) / Math.expm1(-0.3),
       1e-10,
     );
+  });
+});
+
+describe("1 - y^a keeps its digits", () => {
+  const y = [0.02, 0.3, 0.55, 0.9, 0.999, 1 - 2 ** -30, 1 - 2 ** -46];
+  const kumaraswamy = "log(a * b) + (a - 1) * log(y) + (b - 1) * log(1 - y^a)";
+  // The maximum by mpmath, at 50 digits.
+  test.each([
+    `distribution w(y; a > 0, b > 0) = ${kumaraswamy}; y ~ w(a, b)`,
+    `param a > 0, b > 0; loglik ${kumaraswamy}`,
+    `param a > 0, b > 0; loglik ${kumaraswamy.replace("log(1 - y^a)", "log1p(-(y^a))")}`,
+  ])("next to y = 1 in %s", (model) => {
+    const result = fit(model, { y });
+    expectClose(result.logLik, 42.636055422384736, 1e-11);
+    expectClose(rowOf(result, "a").estimate, 0.19575116204231185, 1e-6);
+    expect(result.diagnostics.map(({ code }) => code)).toEqual(["few-rows"]);
+  });
+
+  test("and its derivatives at y = 0", () => {
+    // The row at 0 adds nothing, and the rest is greatest where 2^-a = 1/2.
+    const result = fit("param a > 0; loglik log(1 - y^a) - a * log(2) / 2", { y: [0, 0.5] });
+    expectClose(rowOf(result, "a").estimate, 1, 1e-6);
   });
 });

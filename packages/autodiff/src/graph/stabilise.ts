@@ -1,7 +1,7 @@
 /** Rewrites that keep a value but compute it without cancellation, overflow or 0 · ∞. */
 import { add, addOp, divOp, mul, mulOp, mulOrZero, neg, negOp, squareOp, sub, subOp } from "../ops/arithmetic.ts";
-import { exp, expm1, expm1Op, expOp, log, log1p, log1pOp, logOp, powOp, sqrtOp } from "../ops/elementary.ts";
-import { ifElse, ifOp } from "../ops/logic.ts";
+import { exp, expm1, expm1Op, expOp, log, log1p, log1pOp, logOp, pow, powOp, sqrtOp } from "../ops/elementary.ts";
+import { eq, ifElse, ifOp } from "../ops/logic.ts";
 import {
   invlogit,
   invlogitOp,
@@ -24,6 +24,13 @@ const MAX_DEPTH = 8;
 const pastOne = (e: Expr): Expr | undefined => (e.op === addOp && isValue(e.args[0], 1) ? e.args[1] : undefined);
 const argumentOf = (op: Op, e: Expr | undefined): Expr | undefined => (e?.op === op ? e.args[0] : undefined);
 
+/** 1 − xᵏ as −expm1(k log x), which keeps its digits near x = 1. A cell of 0 has no log, and keeps the power. */
+function complementOfPower({ op, args: [x, k] }: Expr): Expr | undefined {
+  if (op !== powOp || !hasParameter(k) || (hasParameter(x) && !isPositive(x.range))) return undefined;
+  const stable = neg(expm1(mul(k, logOf(x))));
+  return isPositive(x.range) ? stable : ifElse(eq(x, 0), sub(1, pow(0, k)), stable);
+}
+
 /** 1 − x */
 function complement(x: Expr, depth = 0): Expr {
   const [a, b, c] = x.args;
@@ -32,7 +39,7 @@ function complement(x: Expr, depth = 0): Expr {
   if (x.op === expOp) return a.op === log1mexpOp ? exp(a.args[0]) : neg(expm1(a));
   if (x.op === negOp && a.op === expm1Op) return exp(a.args[0]);
   if (x.op === ifOp && depth < MAX_DEPTH) return ifElse(a, complement(b, depth + 1), complement(c, depth + 1));
-  return sub(1, x);
+  return complementOfPower(x) ?? sub(1, x);
 }
 
 /** Whether the node is an exponential, perhaps scaled, so that it can underflow or overflow where its log does not. */
