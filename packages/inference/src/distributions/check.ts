@@ -9,7 +9,7 @@ import {
   Tape,
   variable,
 } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import { distribution } from "./define.ts";
 import type { Applied, Distribution } from "./distribution.ts";
 import { isDiscrete, logCdf, logDensity, logSf, meanOf, quantileOf, totalMass, varianceOf } from "./operations.ts";
@@ -83,14 +83,8 @@ class Battery {
   }
 
   mass(): void {
-    this.compare(
-      "mass",
-      "the total probability",
-      this.at(totalMass(this.applied))(0),
-      "it should be",
-      1,
-      this.tolerance,
-    );
+    const mass = this.at(totalMass(this.applied))(0);
+    this.compare("mass", "the total probability", mass, "it should be", 1, this.tolerance);
   }
 
   tails(outcomes: readonly number[]): void {
@@ -114,14 +108,8 @@ class Battery {
       const y = quantile(p);
       const gap = isDiscrete(applied) ? 1 : 4 * Number.EPSILON * Math.abs(y);
       const nearest = Math.min(Math.max(p, cdf(y - gap)), cdf(isDiscrete(applied) ? y : y + gap));
-      this.compare(
-        "quantile",
-        `the cdf at the ${p} quantile`,
-        nearest,
-        "it should be",
-        p,
-        this.tolerance * Math.min(p, 1 - p),
-      );
+      const slack = this.tolerance * Math.min(p, 1 - p);
+      this.compare("quantile", `the cdf at the ${p} quantile`, nearest, "it should be", p, slack);
       return y;
     });
   }
@@ -184,15 +172,10 @@ export function checkDistribution(
   { tolerance = 1e-8, levels = [0.001, 0.2, 0.55, 0.9, 0.999] }: CheckOptions = {},
 ): Discrepancy[] {
   const { slots } = subject;
-  if (values.length !== slots.length) {
-    throw new InputError({
-      code: "usage",
-      reason: `the distribution takes ${slots.length} arguments, not ${values.length}`,
-    });
-  }
+  if (values.length !== slots.length)
+    refuseUsage(`the distribution takes ${slots.length} arguments, not ${values.length}`);
   const wrong = slots.findIndex(({ range }, i) => !contains(range, values[i]));
-  if (wrong >= 0)
-    throw new InputError({ code: "usage", reason: `\`${slots[wrong].name}\` cannot be ${values[wrong]}` });
+  if (wrong >= 0) refuseUsage(`\`${slots[wrong].name}\` cannot be ${values[wrong]}`);
 
   const battery = new Battery(subject, values, tolerance);
   battery.mass();

@@ -39,6 +39,7 @@ export function fromZero(law: Formulas & Pick<Law, "logcdf" | "logsf">): Formula
 /** The mean, kept off 0. */
 const meanCount = (y: Float64Array): number => Math.max(meanOfSample(y), 0.5 / y.length);
 
+/** P(Y = y) = mean^y exp(−mean) / y! */
 export const poisson: Distribution = distribution({
   slots: { mean: nonNegative },
   discrete: true,
@@ -54,6 +55,7 @@ export const poisson: Distribution = distribution({
   singlePeak: { slot: "mean", links: ["log", "identity"] },
 });
 
+/** P(Y = y) = Γ(y + size) / (Γ(size) y!) p^size (1 − p)^y, p = size / (size + mean) */
 export const negbinomial: Distribution = distribution({
   slots: { mean: nonNegative, size: positive },
   discrete: true,
@@ -79,7 +81,7 @@ export const negbinomial: Distribution = distribution({
   singlePeak: { slot: "mean", links: ["log"] },
 });
 
-/** The count of failures before the first success. */
+/** The failures before the first success: P(Y = y) = p (1 − p)^y */
 export const geometric: Distribution = distribution({
   slots: { p: interval(0, 1, true, false) },
   discrete: true,

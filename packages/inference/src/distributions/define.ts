@@ -1,8 +1,9 @@
 import { type Expr, type Interval, nonNegative, reals, substitute, variable } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
-import { type ClosedTail, closedTail } from "./closed-tail.ts";
+import { refuseUsage } from "../base/options.ts";
+import { closedTail } from "./closed-tail.ts";
 import { completed, type Formulas } from "./derive.ts";
-import type { Distribution, Sample, Slot } from "./distribution.ts";
+import type { Distribution, Roles, Slot } from "./distribution.ts";
+import { rolesByTrial } from "./roles.ts";
 import { searchedStart } from "./searched-start.ts";
 import { singlePeakOf } from "./single-peak.ts";
 import { supportFrom, wholeSupport } from "./support.ts";
@@ -12,6 +13,8 @@ export interface DistributionDefinition<Name extends string = string>
   extends Pick<Distribution, "start" | "singlePeak"> {
   /** The arguments in order: each one's range by its name, or a list of slots. */
   readonly slots: Readonly<Record<Name, Interval>> | readonly (Slot & { readonly name: Name })[];
+  /** If left out, the location and the scale are found by trial. The predictor is by default the slot of `singlePeak`. */
+  readonly roles?: Roles<NoInfer<Name>>;
   /** Whether the outcomes are whole numbers. */
   readonly discrete?: boolean;
   /** The formulas at given arguments, which come both by name and in order. */
@@ -19,16 +22,28 @@ export interface DistributionDefinition<Name extends string = string>
 }
 
 function slotsOf(definition: DistributionDefinition): readonly Slot[] {
-  const refuse = (reason: string): never => {
-    throw new InputError({ code: "usage", reason });
-  };
-  if (typeof definition?.law !== "function" || !definition.slots) refuse("a distribution needs `slots` and a `law`");
+  if (typeof definition?.law !== "function" || !definition.slots)
+    refuseUsage("a distribution needs `slots` and a `law`");
   const slots: readonly Slot[] = Array.isArray(definition.slots)
     ? definition.slots
     : Object.entries(definition.slots).map(([name, range]) => ({ name, range }));
   for (const { name, range } of slots)
-    if (!(range?.lo <= range?.hi)) refuse(`the slot \`${name}\` needs a range, such as \`reals\` or \`positive\``);
+    if (!(range?.lo <= range?.hi)) refuseUsage(`the slot \`${name}\` needs a range, such as \`reals\` or \`positive\``);
+  for (const [role, name] of Object.entries(definition.roles ?? {}))
+    if (name !== undefined && !slots.some((slot) => slot.name === name))
+      refuseUsage(`the ${role} \`${name}\` is not a slot`);
   return slots;
+}
+
+/** The usual names of a mean, which a regression models even where it is no location, as in a beta regression. */
+const MEAN_NAMES = ["mean", "mu", "loc"];
+
+function once<T>(make: () => T): () => T {
+  let made: [T] | undefined;
+  return () => {
+    made ??= [make()];
+    return made[0];
+  };
 }
 
 /** The log density in new variables. */
@@ -42,45 +57,44 @@ export function templateOf({ slots, at }: Distribution): Template {
 export function distribution<const Name extends string>(definition: DistributionDefinition<Name>): Distribution {
   const slots = slotsOf(definition);
   const { discrete = false } = definition;
-  let peak: Pick<Distribution, "singlePeak"> | undefined;
-  let search: ((sample: Sample) => number[]) | undefined;
-  let found: { template: Template; tail?: ClosedTail } | undefined;
+  const template = once(() => templateOf(made));
+  const roles = once((): Roles => definition.roles ?? (discrete ? {} : rolesByTrial(template())));
+  const singlePeak = once(
+    () => definition.singlePeak ?? (discrete || slots.length > 2 ? undefined : singlePeakOf(template())),
+  );
+  const search = once(() => searchedStart(made));
+  const closed = once(() => (discrete ? undefined : closedTail(template())));
 
   function tailAt(args: readonly Expr[]): Partial<Formulas> {
-    if (!found) {
-      const template = templateOf(made);
-      found = { template, tail: closedTail(template) };
-    }
-    const { template, tail } = found;
-    const bound = template.args.map((slot, i): [Expr, Expr] => [slot, args[i]]);
-    return tail
-      ? { [tail.side]: (y: Expr) => substitute([tail.formula], new Map([...bound, [template.y, y]]))[0] }
-      : {};
+    const tail = closed();
+    if (!tail) return {};
+    const bound = template().args.map((slot, i): [Expr, Expr] => [slot, args[i]]);
+    return { [tail.side]: (y: Expr) => substitute([tail.formula], new Map([...bound, [template().y, y]]))[0] };
   }
 
   const made: Distribution = {
     slots,
+    slotOf(role) {
+      const names =
+        role === "predictor"
+          ? [roles().predictor, singlePeak()?.slot, roles().location, ...MEAN_NAMES]
+          : [roles()[role]];
+      return names.map((name) => slots.findIndex((slot) => slot.name === name)).find((i) => i >= 0);
+    },
     get singlePeak() {
-      peak ??= {
-        singlePeak:
-          definition.singlePeak ?? (discrete || slots.length > 2 ? undefined : singlePeakOf(templateOf(made))),
-      };
-      return peak.singlePeak;
+      return singlePeak();
     },
     start(sample) {
       const offered = definition.start?.(sample) ?? sample.known;
       const known = offered.map((x, i) => (Number.isNaN(sample.known[i]) ? x : sample.known[i]));
       if (!known.some(Number.isNaN)) return [...offered];
-      search ??= searchedStart(made);
-      return search({ y: sample.y, known });
+      return search()({ y: sample.y, known });
     },
     at(args) {
       const named = Object.fromEntries(slots.map(({ name }, i) => [name, args[i]])) as Record<Name, Expr>;
       const given = definition.law(named, args);
       const support = supportFrom(given.support ?? (discrete ? nonNegative : reals));
-      return completed(given, discrete, discrete ? wholeSupport(support) : support, () =>
-        discrete ? {} : tailAt(args),
-      );
+      return completed(given, discrete, discrete ? wholeSupport(support) : support, () => tailAt(args));
     },
   };
   return made;

@@ -27,7 +27,7 @@ import { above, type Limits, upTo, wholeEnds } from "./support.ts";
 
 /** What is known of a distribution at given arguments. Each formula need only hold inside the support. */
 export interface Formulas extends Partial<Omit<Law, "discrete" | "support">> {
-  /** By default every number, or for a discrete law 0, 1, 2, … */
+  /** By default every number, or for a discrete distribution 0, 1, 2, … */
   readonly support?: Limits;
   logpdf(y: Expr): Expr;
   /** P(Y ≤ y). A log tail keeps more digits far out. */
@@ -51,12 +51,14 @@ export function logExpectation(
 }
 
 /** A count whose cdf falls short of p by no more than this share is taken to reach it. */
-const ROUNDING = 1e-13;
+const CDF_TOLERANCE = 1e-13;
 
 /** Solves in the smaller tail, which holds the digits. */
 export function solvedQuantile({ discrete, support, logcdf, logsf }: Omit<Density, "logpdf"> & Tails, p: Expr): Expr {
   const excess = (y: Expr): Expr => ifElse(lt(p, 0.5), sub(logcdf(y), log(p)), sub(log1p(neg(p)), logsf(y)));
-  return rootOf((y) => stabilise(add(excess(y), discrete ? ROUNDING : 0)), support.lo, support.hi, { whole: discrete });
+  return rootOf((y) => stabilise(add(excess(y), discrete ? CDF_TOLERANCE : 0)), support.lo, support.hi, {
+    whole: discrete,
+  });
 }
 
 function tailsFrom(given: Partial<Formulas>): Tails | undefined {
@@ -104,7 +106,7 @@ function varianceFrom(density: Density, mean: Expr): Expr {
   return ifElse(isFiniteNumber(mean), variance, abs(mean));
 }
 
-/** Fills in whatever a law does not give. Nothing is built until it is asked for, and only then does `find` look for a tail in closed form. */
+/** Fills in whatever a distribution does not give. Nothing is built until it is asked for, and only then does `find` look for a tail in closed form. */
 export function completed(given: Formulas, discrete: boolean, support: Support, find: () => Partial<Formulas>): Law {
   const density = { discrete, support, logpdf: given.logpdf };
   const tails = tailsOf(given, density, find);

@@ -36,7 +36,7 @@ export interface Law {
   readonly clash?: Expr;
   /** The limit of the log density at an open end of the support. */
   logpdfAtEnd?(y: Expr): Expr;
-  /** log P(Y in range), for any range, from a law that has a better way than a difference of tails. */
+  /** log P(Y in range), for any range, where there is a better way than a difference of tails. */
   logProbability?(range: Support): Expr;
 }
 
@@ -48,13 +48,25 @@ export interface Sample {
   readonly known: readonly number[];
 }
 
+/** The arguments that have a part to play, by name. */
+export interface Roles<Name extends string = string> {
+  /** The distribution of Y − location does not depend on it. */
+  readonly location?: Name;
+  /** The distribution of (Y − location) / scale depends on neither. */
+  readonly scale?: Name;
+  /** What a regression's predictor enters, perhaps through a link. It need be no location: a Weibull's is its scale. */
+  readonly predictor?: Name;
+}
+
 export interface Distribution {
   readonly slots: readonly Slot[];
+  /** The position of the argument that has a role, if one has. */
+  slotOf(role: keyof Roles): number | undefined;
   at(args: readonly Expr[]): Law;
   /** A rough value for each slot, or NaN where it has none to offer. */
   start?(sample: Sample): number[];
   /**
-   * Says that the likelihood has a single peak, censored or not, when `slot` is a linear predictor under one of the
+   * Says that the likelihood has one local maximum, censored or not, when `slot` is a linear predictor under one of the
    * links and every other argument is data or a bare parameter. Other models are fitted from several starts.
    */
   readonly singlePeak?: { readonly slot: string; readonly links: readonly Link[] };

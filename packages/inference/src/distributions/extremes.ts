@@ -35,8 +35,10 @@ function gumbelStart({ y }: Sample): number[] {
   return [mean - EULER * scale, scale];
 }
 
+/** For maxima: F(y) = exp(−e^(−z)), z = (y − loc) / scale */
 export const gumbel: Distribution = distribution({
   slots: { loc: reals, scale: positive },
+  roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardMaximum, loc, scale),
   start: gumbelStart,
   singlePeak: { slot: "loc", links: ["identity"] },
@@ -44,8 +46,8 @@ export const gumbel: Distribution = distribution({
 
 type Base = Pick<Standard, "logKernel" | "logcdf" | "logsf" | "quantile">;
 
-/** The law of Y where log(1 + shape · z) / shape, with z = (Y − loc) / scale, has the base law. It is smooth at shape 0. */
-function bent(base: Base, loc: Expr, scale: Expr, shape: Expr): Formulas {
+/** The distribution of Y where log(1 + shape · z) / shape, with z = (Y − loc) / scale, has the base distribution. It is smooth at shape 0. */
+function generalised(base: Base, loc: Expr, scale: Expr, shape: Expr): Formulas {
   const z = (y: Expr): Expr => standardised(y, loc, scale);
   const t = (y: Expr): Expr => mul(z(y), log1pRatio(mul(shape, z(y))));
   return {
@@ -71,8 +73,10 @@ function throughZero(shape: Expr, quotient: Expr, first: number, term: (k: numbe
   return ifElse(lt(abs(shape), 0.05), polynomial(shape, terms), quotient);
 }
 
+/** Generalised extreme value: F(y) = exp(−(1 + shape z)^(−1 / shape)), z = (y − loc) / scale */
 export const gev: Distribution = distribution({
   slots: { loc: reals, scale: positive, shape: reals },
+  roles: { location: "loc", scale: "scale" },
   law({ loc, scale, shape }) {
     const end = endPoint(loc, scale, shape);
     const logFirst = lgamma(sub(1, shape));
@@ -83,7 +87,7 @@ export const gev: Distribution = distribution({
         loOpen: true,
         hiOpen: true,
       },
-      ...bent(standardMaximum, loc, scale, shape),
+      ...generalised(standardMaximum, loc, scale, shape),
       mean() {
         const ratio = throughZero(shape, div(logFirst, shape), 1, lgammaTerm);
         return ifElse(lt(shape, 1), add(loc, mul(scale, mul(ratio, expm1Ratio(logFirst)))), Infinity);
@@ -110,13 +114,15 @@ const standardExponential: Base = {
   quantile: (p) => neg(log(sub(1, p))),
 };
 
+/** Generalised Pareto: P(Y > y) = (1 + shape z)^(−1 / shape), z = (y − loc) / scale ≥ 0 */
 export const gpd: Distribution = distribution({
   slots: { loc: reals, scale: positive, shape: reals },
+  roles: { location: "loc", scale: "scale" },
   law({ loc, scale, shape }) {
     const excess = div(scale, max(sub(1, shape), 0));
     return {
       support: { lo: loc, hi: ifElse(lt(shape, 0), endPoint(loc, scale, shape), Infinity), hiOpen: true },
-      ...bent(standardExponential, loc, scale, shape),
+      ...generalised(standardExponential, loc, scale, shape),
       mean: () => add(loc, excess),
       variance: () => div(square(excess), max(sub(1, mul(2, shape)), 0)),
     };

@@ -28,7 +28,7 @@ import type { Distribution } from "./distribution.ts";
 import { medians, moments } from "./sample.ts";
 import { locationScale, type Standard, standardCauchy, standardNormal } from "./standard.ts";
 
-/** The law of |Z|, for a symmetric Z. `central` is P(|Z| ≤ z), which keeps its digits near 0. */
+/** The distribution of |Z|, for a symmetric Z. `central` is P(|Z| ≤ z), which keeps its digits near 0. */
 function folded(
   whole: Standard,
   scale: Expr,
@@ -46,8 +46,10 @@ function folded(
   return { support: nonNegative, ...locationScale(half, ZERO, scale) };
 }
 
+/** f(y) = 2 φ(y / sd) / sd, y ≥ 0 */
 export const halfNormal: Distribution = distribution({
   slots: { sd: positive },
+  roles: { scale: "sd" },
   law: ({ sd }) =>
     folded(standardNormal, sd, (z) => erf(mul(Math.SQRT1_2, z)), {
       quantile(p) {
@@ -63,8 +65,10 @@ export const halfNormal: Distribution = distribution({
   singlePeak: { slot: "sd", links: ["log"] },
 });
 
+/** f(y) = 2 / (π scale (1 + (y / scale)²)), y ≥ 0 */
 export const halfCauchy: Distribution = distribution({
   slots: { scale: positive },
+  roles: { scale: "scale" },
   law: ({ scale }) =>
     folded(standardCauchy, scale, (z) => mul(2 / Math.PI, atan(z)), {
       quantile: (p) =>

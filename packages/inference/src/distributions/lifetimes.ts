@@ -35,8 +35,10 @@ import type { Distribution } from "./distribution.ts";
 import { knownOr, logMoments, meanOfSample, moments, positiveOr } from "./sample.ts";
 import { EULER, logLocationScale, standardLogistic, standardMinimum, standardNormal } from "./standard.ts";
 
+/** P(Y > y) = exp(−rate y) */
 export const exponential: Distribution = distribution({
   slots: { rate: positive },
+  roles: {},
   law: ({ rate }) => ({
     support: nonNegative,
     logpdf: (y) => sub(log(rate), mul(rate, y)),
@@ -52,8 +54,10 @@ export const exponential: Distribution = distribution({
 /** At 0, the log of a density that starts out as c · y^(shape − 1): −∞, log c at shape 1, or ∞. */
 const atOrigin = (shape: Expr, logC: Expr): Expr => add(mulOrZero(sub(shape, 1), -Infinity), logC);
 
+/** F(y) = Φ((log y − meanlog) / sdlog) */
 export const lognormal: Distribution = distribution({
   slots: { meanlog: reals, sdlog: positive },
+  roles: {},
   law({ meanlog, sdlog }) {
     const mean = exp(add(meanlog, mul(0.5, square(sdlog))));
     return {
@@ -74,8 +78,10 @@ function fromLogMoments(scale: Expr, logMoment: (k: number) => Expr): { mean(): 
   return { mean, variance: () => mul(square(mean()), asPositive(excess())) };
 }
 
+/** P(Y > y) = exp(−(y / scale)^shape) */
 export const weibull: Distribution = distribution({
   slots: { shape: positive, scale: positive },
+  roles: { scale: "scale" },
   law: ({ shape, scale }) => ({
     ...logLocationScale(standardMinimum, log(scale), shape),
     logpdfAtEnd: () => atOrigin(shape, neg(log(scale))),
@@ -89,8 +95,10 @@ export const weibull: Distribution = distribution({
   singlePeak: { slot: "scale", links: ["log"] },
 });
 
+/** P(Y > y) = 1 / (1 + (y / scale)^shape) */
 export const loglogistic: Distribution = distribution({
   slots: { shape: positive, scale: positive },
+  roles: { scale: "scale" },
   law: ({ shape, scale }) => ({
     ...logLocationScale(standardLogistic, log(scale), shape),
     logpdfAtEnd: () => atOrigin(shape, neg(log(scale))),
@@ -107,12 +115,14 @@ export const loglogistic: Distribution = distribution({
 });
 
 /**
- * log(xᵃ e⁻ˣ / Γ(a)), given x / a and its log. It is taken about the peak at x = a, so that the terms that cancel are
+ * log(xᵃ e⁻ˣ / Γ(a)), given x / a and its log. It is taken about the mode at x = a, so that the terms that cancel are
  * of the size of a, not of a log a.
  */
 function gammaKernel(a: Expr, ratio: Expr, logRatio: Expr): Expr {
   return add(mul(a, sub(logRatio, sub(ratio, 1))), sub(mul(0.5, log(a)), add(stirlingError(a), LOG_ROOT_TWO_PI)));
 }
+
+const reciprocals = (y: Float64Array): Float64Array => y.map((value) => 1 / value);
 
 /** Matches the mean and the variance. */
 function gammaStart(y: Float64Array, knownShape: number): number[] {
@@ -121,8 +131,10 @@ function gammaStart(y: Float64Array, knownShape: number): number[] {
   return [shape, positiveOr(shape / mean)];
 }
 
+/** f(y) = rate^shape y^(shape − 1) exp(−rate y) / Γ(shape) */
 export const gamma: Distribution = distribution({
   slots: { shape: positive, rate: positive },
+  roles: {},
   law: ({ shape, rate }) => ({
     support: positive,
     logpdf: (y) => sub(gammaKernel(shape, mul(div(rate, shape), y), add(log(div(rate, shape)), log(y))), log(y)),
@@ -136,8 +148,10 @@ export const gamma: Distribution = distribution({
   singlePeak: { slot: "rate", links: ["log"] },
 });
 
+/** f(y) = scale^shape y^(−shape − 1) exp(−scale / y) / Γ(shape) */
 export const inverseGamma: Distribution = distribution({
   slots: { shape: positive, scale: positive },
+  roles: { scale: "scale" },
   law({ shape, scale }) {
     const mean = div(scale, max(sub(shape, 1), 0));
     return {
@@ -149,16 +163,14 @@ export const inverseGamma: Distribution = distribution({
       variance: () => div(square(mean), max(sub(shape, 2), 0)),
     };
   },
-  start: ({ y, known }) =>
-    gammaStart(
-      y.map((value) => 1 / value),
-      known[0],
-    ),
+  start: ({ y, known }) => gammaStart(reciprocals(y), known[0]),
   singlePeak: { slot: "scale", links: ["log"] },
 });
 
+/** f(y) = √(shape / (2π y³)) exp(−shape (y − mean)² / (2 mean² y)) */
 export const inverseGaussian: Distribution = distribution({
   slots: { mean: positive, shape: positive },
+  roles: { predictor: "mean" },
   law({ mean, shape }) {
     // F = Φ(z) + e^(2 shape / mean) Φ(−w), and the second term is φ(z) over the inverse Mills ratio at −w.
     const z = (y: Expr): Expr => mul(sqrt(div(shape, y)), sub(div(y, mean), 1));

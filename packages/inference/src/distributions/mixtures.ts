@@ -37,17 +37,15 @@ import {
 } from "./operations.ts";
 import { supportFrom } from "./support.ts";
 
-/** Deals a flat list, weights first, out to the parts. */
-function dealt<T>(items: readonly T[], weights: number, parts: readonly Applied[]): T[][] {
+/** Splits a flat list, weights first, among the parts. */
+function byPart<T>(items: readonly T[], weights: number, parts: readonly Applied[]): T[][] {
   const rest = items.slice(weights);
   return parts.map(({ args }) => rest.splice(0, args.length));
 }
 
 function hull(supports: readonly Support[]): Support {
-  const [lo, hi] = [
-    supports.map((s) => s.lo).reduce((a, b) => min(a, b)),
-    supports.map((s) => s.hi).reduce((a, b) => max(a, b)),
-  ];
+  const lo = supports.map((s) => s.lo).reduce((a, b) => min(a, b));
+  const hi = supports.map((s) => s.hi).reduce((a, b) => max(a, b));
   return {
     lo,
     hi,
@@ -56,7 +54,7 @@ function hull(supports: readonly Support[]): Support {
   };
 }
 
-function blend(given: readonly Expr[], parts: readonly Applied[]): Formulas {
+function mixtureFormulas(given: readonly Expr[], parts: readonly Applied[]): Formulas {
   const weights = [...given, sub(1, sumOf(given))];
   const weighted = (value: (part: Applied) => Expr): Expr =>
     sumOf(parts.map((part, i) => mulOrZero(weights[i], value(part))));
@@ -81,7 +79,7 @@ const startOf = ({ distribution: { start, slots } }: Applied, sample: Sample): n
 /** Gives each part its own stretch of the sorted outcomes, so that parts of one kind start apart. */
 function mixtureStart(parts: readonly Applied[], { y, known }: Sample): number[] {
   const sorted = y.toSorted();
-  const knowns = dealt(known, parts.length - 1, parts);
+  const knowns = byPart(known, parts.length - 1, parts);
   const starts = parts.flatMap((part, i) => {
     const [from, to] = [Math.floor((i * y.length) / parts.length), Math.ceil(((i + 1) * y.length) / parts.length)];
     return startOf(part, { y: sorted.subarray(from, to), known: knowns[i] });
@@ -89,7 +87,7 @@ function mixtureStart(parts: readonly Applied[], { y, known }: Sample): number[]
   return [...parts.slice(1).map(() => 1 / parts.length), ...starts];
 }
 
-/** There is one weight fewer than there are parts: the last part has what is left. */
+/** f(y) = Σ wᵢ fᵢ(y). There is one weight fewer than there are parts: the last part has what is left. */
 export function mixture(weights: readonly Expr[], parts: readonly Applied[]): Applied {
   if (weights.length !== parts.length - 1) {
     const needed = parts.length === 2 ? "1 weight" : `${parts.length - 1} weights`;
@@ -106,13 +104,12 @@ export function mixture(weights: readonly Expr[], parts: readonly Applied[]): Ap
   ];
   const mixed = distribution({
     slots,
+    roles: {},
     discrete,
     law(_, args) {
-      const own = dealt(args, weights.length, parts);
-      return blend(
-        args.slice(0, weights.length),
-        parts.map((part, i) => ({ ...part, args: own[i] })),
-      );
+      const own = byPart(args, weights.length, parts);
+      const components = parts.map((part, i) => ({ ...part, args: own[i] }));
+      return mixtureFormulas(args.slice(0, weights.length), components);
     },
     start: (sample) => mixtureStart(parts, sample),
   });
@@ -135,7 +132,7 @@ const zero: Applied = {
 };
 
 function inflated(p: Expr, part: Applied): Formulas {
-  const both = blend([p], [zero, part]);
+  const both = mixtureFormulas([p], [zero, part]);
   return {
     ...both,
     // A continuous part gives 0 no probability, whatever its density there.
@@ -153,7 +150,10 @@ function inflated(p: Expr, part: Applied): Formulas {
 /** 0 with probability p, and else an outcome of the distribution, which may be continuous. */
 export function zeroInflated(p: Expr, part: Applied): Applied {
   const discrete = isDiscrete(part);
+
   const withZeros: Distribution = distribution({
+    // The zeros stay where they are, so nothing is a location.
+    roles: { predictor: part.distribution.slots[part.distribution.slotOf("predictor") ?? -1]?.name },
     slots: [{ name: "zero probability", range: closedUnit }, ...part.distribution.slots],
     discrete,
     law: (_, [share, ...args]) => inflated(share, { ...part, args }),

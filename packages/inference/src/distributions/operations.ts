@@ -25,14 +25,14 @@ import { logExpectation } from "./derive.ts";
 import type { Applied, Law, Support } from "./distribution.ts";
 import { above, isFractional, isOutside, isOver, isUnder, upTo, wholeEnds } from "./support.ts";
 
-// A law's own formulas hold only inside its support and its arguments' ranges. These operations hold everywhere: with
+// A distribution's own formulas hold only inside its support and its arguments' ranges. These operations hold everywhere: with
 // an argument out of range, the log density is −∞ and all else is NaN. A guard that the ranges settle costs nothing.
 
-const laws = new WeakMap<Applied, Law>();
+const lawCache = new WeakMap<Applied, Law>();
 
 function lawOf(applied: Applied): Law {
-  const law = laws.get(applied) ?? applied.distribution.at(applied.args);
-  laws.set(applied, law);
+  const law = lawCache.get(applied) ?? applied.distribution.at(applied.args);
+  lawCache.set(applied, law);
   return law;
 }
 
@@ -67,7 +67,7 @@ export function logDensity(applied: Applied, outcome: Operand, { inSupport = fal
 }
 
 /** 1 where y is at or past an end. A parameter is never infinite, but a column may be. */
-function reaches(y: Expr, end: Expr, compare: typeof le): Expr {
+function isAtOrPast(y: Expr, end: Expr, compare: typeof le): Expr {
   if (Math.abs(end.value) !== Infinity)
     return Number.isNaN(end.value) ? or(compare(y, end), eq(y, end)) : compare(y, end);
   const isBounded = Number.isFinite(end.value < 0 ? y.range.lo : y.range.hi);
@@ -75,7 +75,7 @@ function reaches(y: Expr, end: Expr, compare: typeof le): Expr {
 }
 
 /** Marks a log probability as neither 0 nor −∞, unless an argument can reach a value such as p = 0. */
-function uncertain({ distribution, args }: Applied, value: Expr): Expr {
+function strictLogProbability({ distribution, args }: Applied, value: Expr): Expr {
   const canReachEnd = distribution.slots.some(
     ({ range, integer }, i) =>
       !integer && [range.lo, range.hi].some((end) => contains(range, end) && contains(args[i].range, end)),
@@ -89,8 +89,12 @@ function tail(applied: Applied, y: Expr, side: "logcdf" | "logsf"): Expr {
   if (applied.parts && law.logProbability) return law.logProbability(side === "logcdf" ? upTo(y) : above(y));
   const at = discrete ? floor(y) : y;
   const [none, all] = side === "logcdf" ? [-Infinity, 0] : [0, -Infinity];
-  const isBefore = reaches(at, discrete ? sub(support.lo, 1) : support.lo, le);
-  return ifElse(isBefore, none, ifElse(reaches(at, support.hi, ge), all, uncertain(applied, law[side](at))));
+  const isBefore = isAtOrPast(at, discrete ? sub(support.lo, 1) : support.lo, le);
+  return ifElse(
+    isBefore,
+    none,
+    ifElse(isAtOrPast(at, support.hi, ge), all, strictLogProbability(applied, law[side](at))),
+  );
 }
 
 /** log P(Y ≤ y) */

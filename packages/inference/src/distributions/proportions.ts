@@ -33,6 +33,7 @@ const share = (a: Expr, b: Expr): Expr => div(1, add(1, div(b, a)));
 const trials = { name: "n", range: nonNegative, integer: true } as const;
 const concaveInP: Distribution["singlePeak"] = { slot: "p", links: ["logit", "probit", "cloglog", "log", "identity"] };
 
+/** P(Y = 1) = p, P(Y = 0) = 1 − p */
 export const bernoulli: Distribution = distribution({
   slots: { p: closedUnit },
   discrete: true,
@@ -49,6 +50,7 @@ export const bernoulli: Distribution = distribution({
   singlePeak: concaveInP,
 });
 
+/** P(Y = y) = C(n, y) p^y (1 − p)^(n − y) */
 export const binomial: Distribution = distribution({
   slots: [trials, { name: "p", range: closedUnit }],
   discrete: true,
@@ -65,6 +67,7 @@ export const binomial: Distribution = distribution({
   singlePeak: concaveInP,
 });
 
+/** P(Y = y) = C(n, y) B(y + a, n − y + b) / B(a, b) */
 export const betaBinomial: Distribution = distribution({
   slots: [trials, { name: "a", range: positive }, { name: "b", range: positive }],
   discrete: true,
@@ -85,8 +88,10 @@ export const betaBinomial: Distribution = distribution({
   },
 });
 
+/** f(y) = y^(a − 1) (1 − y)^(b − 1) / B(a, b) */
 export const beta: Distribution = distribution({
   slots: { a: positive, b: positive },
+  roles: {},
   law({ a, b }) {
     const logpdf = (y: Expr): Expr =>
       sub(add(mulOrZero(sub(a, 1), log(y)), mulOrZero(sub(b, 1), log1p(neg(y)))), lbeta(a, b));

@@ -4,15 +4,19 @@ import type { Distribution } from "./distribution.ts";
 import { medians, moments, positiveOr } from "./sample.ts";
 import { locationScale, standardCauchy, standardLogistic, standardNormal, standardStudent } from "./standard.ts";
 
+/** f(y) = exp(−z² / 2) / (sd √(2π)), z = (y − mean) / sd */
 export const normal: Distribution = distribution({
   slots: { mean: reals, sd: positive },
+  roles: { location: "mean", scale: "sd" },
   law: ({ mean, sd }) => locationScale(standardNormal, mean, sd),
   start: ({ y, known }) => moments(y, known[0]),
   singlePeak: { slot: "mean", links: ["identity"] },
 });
 
+/** F(y) = 1 / (1 + e^(−z)), z = (y − loc) / scale */
 export const logistic: Distribution = distribution({
   slots: { loc: reals, scale: positive },
+  roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardLogistic, loc, scale),
   start({ y, known }) {
     const [mean, sd] = moments(y, known[0]);
@@ -21,14 +25,18 @@ export const logistic: Distribution = distribution({
   singlePeak: { slot: "loc", links: ["identity"] },
 });
 
+/** f(y) = 1 / (π scale (1 + z²)), z = (y − loc) / scale */
 export const cauchy: Distribution = distribution({
   slots: { loc: reals, scale: positive },
+  roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardCauchy, loc, scale),
   start: ({ y, known }) => medians(y, known[0]),
 });
 
+/** f(y) = (1 + z² / df)^(−(df + 1) / 2) / (scale √df B(df / 2, 1 / 2)), z = (y − loc) / scale */
 export const studentT: Distribution = distribution({
   slots: { df: positive, loc: reals, scale: positive },
+  roles: { location: "loc", scale: "scale" },
   law: ({ df, loc, scale }) => locationScale(standardStudent(df), loc, scale),
   start({ y, known }) {
     // The upper quartile on 5 degrees of freedom is 0.727.
@@ -37,8 +45,10 @@ export const studentT: Distribution = distribution({
   },
 });
 
+/** f(y) = 1 / (hi − lo) on [lo, hi] */
 export const uniform: Distribution = distribution({
   slots: { lo: reals, hi: reals },
+  roles: {},
   law({ lo, hi }) {
     const width = sub(hi, lo);
     return {

@@ -23,13 +23,17 @@ import { logDensity } from "./operations.ts";
 import { logMoments, medians, moments } from "./sample.ts";
 import { valueIn } from "./trials.ts";
 
+// A start need only be rough, so the search takes few outcomes and sweeps, and ignores small gains in log-likelihood.
 const OUTCOMES = 32;
 const SWEEPS = 3;
-const REMEMBERED = 32;
+const LEAST_GAIN = 0.1;
+const ASCENT = { tolerance: 0.01, maxSteps: 40 };
+const CACHED_SAMPLES = 32;
+/** The candidates in a range with two ends, as shares of it. */
 const SHARES = [0.02, 0.1, 0.3, 0.7, 0.9, 0.98];
 
-/** A slight pull towards ordinary sizes, so that a guess does not run out along a plateau. */
-function pull(x: Expr): Expr {
+/** A weak log prior for ordinary sizes, so that a guess does not diverge where the likelihood is flat. */
+function weakPrior(x: Expr): Expr {
   const { lo, hi } = x.range;
   if (Number.isFinite(hi - lo)) return mul(0.1, log(mul(sub(x, lo), sub(hi, x))));
   if (lo === -Infinity && hi === Infinity) return mul(-0.05, log1p(square(x)));
@@ -57,13 +61,13 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
   const plain = new Tape([density], [...args, y]);
   const tapes = new Map<string, Tape>();
 
-  function polished(outcomes: Float64Array, values: readonly number[], free: readonly number[]): number[] {
+  function refined(outcomes: Float64Array, values: readonly number[], free: readonly number[]): number[] {
     let tape = tapes.get(free.join());
     if (!tape) {
       const moving = free.map((i) => args[i]);
-      const score = add(density, mul(1 / OUTCOMES, sumOf(moving.map(pull))));
-      const { first, second } = derivatives(score, moving, 2);
-      tape = new Tape([score, ...first, ...second.flat()], [...args, y]);
+      const penalised = add(density, mul(1 / OUTCOMES, sumOf(moving.map(weakPrior))));
+      const { first, second } = derivatives(penalised, moving, 2);
+      tape = new Tape([penalised, ...first, ...second.flat()], [...args, y]);
       tapes.set(free.join(), tape);
     }
     const filled = (theta: Float64Array): number[] => values.map((x, i) => theta[free.indexOf(i)] ?? x);
@@ -83,19 +87,10 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
     };
     const each = (pick: (i: number) => number): Float64Array => Float64Array.from(free, pick);
     const objective = { lower: each((i) => slots[i].range.lo), upper: each((i) => slots[i].range.hi), evaluate };
-    const end = maximise(
-      objective,
-      each((i) => values[i]),
-      { tolerance: 0.01, maxSteps: 40 },
-    );
+    const from = each((i) => values[i]);
+    const end = maximise(objective, from, ASCENT);
     const isInside = end?.theta.every((x, k) => contains(slots[free[k]].range, x));
     return end?.status === "converged" && isInside ? filled(end.theta) : [...values];
-  }
-
-  /** Whether moving a slot moves the whole density by as much. */
-  function isLocation(i: number): boolean {
-    const values = slots.map(({ range }) => valueIn(range, 0.45, 0.7));
-    return Math.abs(plain.run([...values, 0.9])[0] - plain.run([...values.with(i, 3.7), 3.9])[0]) < 1e-9;
   }
 
   function searched({ y: all, known }: Sample): number[] {
@@ -103,7 +98,8 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
     if (!free.length) return [...known];
     const sorted = all.toSorted();
     // One outcome says where a density lies, and nothing of its shape.
-    if (sorted[0] === sorted.at(-1)) return known.map((x, i) => (free.includes(i) && isLocation(i) ? sorted[0] : x));
+    if (sorted[0] === sorted.at(-1))
+      return known.map((x, i) => (free.includes(i) && i === distribution.slotOf("location") ? sorted[0] : x));
     const count = Math.min(OUTCOMES, sorted.length);
     const outcomes = Float64Array.from(
       { length: count },
@@ -112,7 +108,7 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
     const extremes = [sorted[0], sorted[sorted.length - 1]];
 
     /** How many outcomes are impossible, and the log-likelihood of the others. */
-    const score = (values: readonly number[]): [misses: number, sum: number] => {
+    const fitOf = (values: readonly number[]): [misses: number, sum: number] => {
       const at = [...values, 0];
       let [misses, sum] = [0, 0];
       for (let i = -2; i < count; i++) {
@@ -124,24 +120,25 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
       return [misses, sum];
     };
     let values = slots.map(({ range }, i) => (free.includes(i) ? valueIn(range, 0.45, 1.1 + 0.1 * i) : known[i]));
-    let best = score(values);
+    let best = fitOf(values);
     const choices = free.map((i) => candidates(sorted, slots[i].range));
     for (let sweep = 0, before: number[] = []; sweep < SWEEPS && values !== before; sweep++) {
       before = values;
       for (const [k, i] of free.entries()) {
         for (const trial of choices[k].map((x) => values.with(i, x))) {
-          const [misses, sum] = score(trial);
-          if (misses < best[0] || (misses === best[0] && sum > best[1] + 0.1)) [values, best] = [trial, [misses, sum]];
+          const [misses, sum] = fitOf(trial);
+          if (misses < best[0] || (misses === best[0] && sum > best[1] + LEAST_GAIN))
+            [values, best] = [trial, [misses, sum]];
         }
       }
     }
     if (best[0] > count) return [...known];
-    const better = polished(
+    const better = refined(
       outcomes.filter((outcome) => Number.isFinite(plain.run([...values, outcome])[0])),
       values,
       free,
     );
-    return score(better)[0] <= best[0] ? better : values;
+    return fitOf(better)[0] <= best[0] ? better : values;
   }
 
   // Each of a fit's many starts asks about the same outcomes.
@@ -149,7 +146,7 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
   return (sample) => {
     const key = `${sample.known};${sample.y}`;
     const answer = answers.get(key) ?? searched(sample);
-    if (answers.size >= REMEMBERED) answers.clear();
+    if (answers.size >= CACHED_SAMPLES) answers.clear();
     answers.set(key, answer);
     return [...answer];
   };

@@ -1,68 +1,58 @@
 /**
  * If t = y or t = log y has the density g((t − μ) / σ) / σ with log g concave, the log-likelihood is concave in μ / σ and
- * 1 / σ, censored or not (Pratt 1981). So a regression on μ has a single peak.
+ * 1 / σ, censored or not (Pratt 1981). So a regression on μ has one local maximum.
  */
-import { add, derivative, type Expr, inputsOf, log, mul, stabilise, Tape } from "@thetahat/autodiff";
-import type { Distribution } from "./distribution.ts";
-import { FEWEST_TELLING, hasBranches, type Template, trialsOf, valueIn } from "./trials.ts";
+import { add, derivative, log, mul, stabilise, Tape } from "@thetahat/autodiff";
+import type { Distribution, Link } from "./distribution.ts";
+import { type Axis, equivarianceOf, linearAxis, logAxis } from "./roles.ts";
+import { hasBranches, type Template, valueIn } from "./trials.ts";
 
-/** μ as a function of a slot, with the slot's derivative in μ. */
-const locations = [
-  { link: "identity", place: (x: number) => x, slope: () => 1 },
-  { link: "log", place: Math.log, slope: (x: number) => x },
-  { link: "log", place: (x: number) => -Math.log(x), slope: (x: number) => -x },
-] as const;
+/** μ may be a slot, or the log of a scale or of a rate. */
+const locations: readonly (Axis & { link: Link })[] = [
+  { link: "identity", ...linearAxis },
+  { link: "log", ...logAxis },
+  { link: "log", to: (x) => -Math.log(x), from: (t) => Math.exp(-t) },
+];
 /** A slot may be σ, a shape 1 / σ, a variance or a precision. */
 const POWERS = [1, -1, 2, -2];
+/** A slope that rises by less than this share has only been rounded. */
+const SLOPE_TOLERANCE = 1e-9;
+/** Beyond this log y, the powers of y in a formula overflow. */
+const LARGEST_LOG_OUTCOME = 50;
 
-const cancels = (...terms: number[]): boolean =>
-  !(Math.abs(terms.reduce((a, b) => a + b)) > 1e-8 * terms.reduce((size, x) => size + Math.abs(x), 1e-6));
-
+/** For a density with one or two arguments. */
 export function singlePeakOf(template: Template): Distribution["singlePeak"] {
   const { y, args, logpdf, support } = template;
   const inLogs = support.lo.value === 0;
-  const inputs = [y, ...args];
-  if (support.hi.value !== Infinity || !(inLogs || support.lo.value === -Infinity)) return undefined;
-  if (hasBranches([logpdf]) || inputsOf([logpdf]).some((input) => !inputs.includes(input))) return undefined;
-
-  const density = stabilise(inLogs ? add(logpdf, log(y)) : logpdf);
-  const inT = (expr: Expr): Expr => mul(inLogs ? y : 1, derivative(expr, y));
-  const tape = new Tape([inT(density), ...args.map((arg) => derivative(density, arg))], inputs);
-  const trials = trialsOf(template, inputs)
-    .map(({ at: [outcome, ...values], log: height }) => {
-      const [rise, ...slopes] = tape.run([outcome, ...values]);
-      return { t: inLogs ? Math.log(outcome) : outcome, values, rise, slopes, height };
-    })
-    .filter(({ rise, slopes, height }) => [rise, ...slopes].every(Number.isFinite) && Math.abs(height) < 50);
-  if (trials.length < FEWEST_TELLING) return undefined;
+  if (support.hi.value !== Infinity || !(inLogs || support.lo.value === -Infinity) || hasBranches([logpdf]))
+    return undefined;
+  const { shifts, stretches } = equivarianceOf(template, inLogs);
 
   /** With one location and scale the slope falls for all. Each step is 4% further from μ, from 0.001 to 1000. */
   function isConcave(values: readonly number[], centre: number): boolean {
+    const density = stabilise(inLogs ? add(logpdf, log(y)) : logpdf);
+    const tape = new Tape([mul(inLogs ? y : 1, derivative(density, y))], [y, ...args]);
     let last = Infinity;
     for (let step = -350; step <= 350; step++) {
       const t = centre + Math.sign(step) * 1e-3 * 1.04 ** Math.abs(step);
-      const rise = inLogs && Math.abs(t) > 50 ? Number.NaN : tape.run([inLogs ? Math.exp(t) : t, ...values])[0];
-      if (!Number.isFinite(rise)) continue;
-      if (rise > last + 1e-9 * (1 + Math.abs(rise))) return false;
-      last = rise;
+      const [slope] = tape.run([inLogs ? Math.exp(t) : t, ...values]);
+      if (!Number.isFinite(slope) || (inLogs && Math.abs(t) > LARGEST_LOG_OUTCOME)) continue;
+      if (slope > last + SLOPE_TOLERANCE * (1 + Math.abs(slope))) return false;
+      last = slope;
     }
     return true;
   }
 
   for (const [i, { name, range }] of args.entries()) {
     const other = 1 - i;
-    // A scale that may be negative has a peak on each side of 0.
+    // A scale that may be negative has a local maximum on each side of 0.
     if (args.length === 2 && args[other].range.lo < 0) continue;
-    for (const { link, place, slope } of locations) {
-      if (link === "log" && range.lo < 0) continue;
-      const shifts = trials.every(({ values, rise, slopes }) => cancels(rise, slope(values[i]) * slopes[i]));
-      const stretches = (power: number): boolean =>
-        trials.every(({ t, values, rise, slopes }) =>
-          cancels(power * values[other] * slopes[other], 1, (t - place(values[i])) * rise),
-        );
-      if (!shifts || (args.length === 2 && !POWERS.some(stretches))) continue;
+    for (const axis of locations) {
+      if ((axis.link === "log" && range.lo < 0) || !shifts(i, axis)) continue;
+      const centreOf = (values: readonly number[]): number => axis.to(values[i]);
+      if (args.length === 2 && !POWERS.some((power) => stretches(other, power, centreOf))) continue;
       const values = args.map((arg) => valueIn(arg.range, 0.5, 1));
-      return isConcave(values, place(values[i])) ? { slot: name, links: [link] } : undefined;
+      return isConcave(values, centreOf(values)) ? { slot: name, links: [axis.link] } : undefined;
     }
   }
   return undefined;

@@ -38,7 +38,7 @@ import { type Formulas, solvedQuantile } from "./derive.ts";
 import type { Law } from "./distribution.ts";
 import { supportFrom } from "./support.ts";
 
-/** A law on the whole line with location 0 and scale 1. Its log density is `logConstant` plus `logKernel`. */
+/** A distribution on the whole line with location 0 and scale 1. Its log density is `logConstant` plus `logKernel`. */
 export interface Standard extends Pick<Law, "logcdf" | "logsf" | "quantile" | "mean" | "variance"> {
   readonly logConstant: Expr;
   logKernel(z: Expr): Expr;
@@ -61,7 +61,7 @@ export function locationScale(standard: Standard, loc: Expr, scale: Expr): Formu
   };
 }
 
-/** The law of Y where shape · (log Y − logScale) is standard. */
+/** The distribution of Y where shape · (log Y − logScale) is standard. */
 export function logLocationScale(standard: Standard, logScale: Expr, shape: Expr): Formulas {
   const z = (y: Expr): Expr => mul(sub(log(y), logScale), shape);
   return {
@@ -98,7 +98,7 @@ function logRisk(z: Expr): Expr {
   return ifElse(lt(z, -7), add(z, polynomial(exp(z), [0, -1 / 2, 1 / 24, 0, -1 / 2880])), log1mexp(neg(exp(z))));
 }
 
-/** Gumbel's law for minima, that of the log of an exponential variable. */
+/** Gumbel's distribution for minima, that of the log of an exponential variable. */
 export const standardMinimum: Standard = {
   logConstant: ZERO,
   logKernel: (z) => sub(z, exp(z)),

@@ -46,18 +46,17 @@ const through = (t: Reference, of: (t: number) => number, back: (x: number) => n
   tail: (x) => t.tail(Math.sign(x) * back(Math.abs(x))),
 });
 
-/** The parameters in the locations of the responses, if each is continuous and has one. */
-function locationParameters({ terms }: Model): Set<Parameter | undefined> | undefined {
-  const locations: Expr[] = [];
+/** The parameters in the predictors of the responses, if each is continuous and has one. */
+function predictorParameters({ terms }: Model): Set<Parameter | undefined> | undefined {
+  const predictors: Expr[] = [];
   for (const { kind, observation } of terms) {
     if (kind === "prior") continue;
     if (!observation || isDiscrete(observation.applied)) return undefined;
-    const { slots, singlePeak } = observation.applied.distribution;
-    const at = slots.findIndex(({ name }) => [singlePeak?.slot, "mean", "loc", "mu"].includes(name));
-    if (at < 0) return undefined;
-    locations.push(observation.applied.args[at]);
+    const at = observation.applied.distribution.slotOf("predictor");
+    if (at === undefined) return undefined;
+    predictors.push(observation.applied.args[at]);
   }
-  return new Set(variablesOf(locations).map((node) => referenceOf(node)?.parameter));
+  return new Set(variablesOf(predictors).map((node) => referenceOf(node)?.parameter));
 }
 
 /**
@@ -75,9 +74,9 @@ function residual(solution: Solution): Reference {
       "give `df` a number",
     );
   const { count } = units;
-  const located = locationParameters(model);
+  const coefficients = predictorParameters(model);
   const free = layout.coordinates.filter(({ position }) => !maximum.held[position]);
-  const spent = free.filter(({ parameter }) => located?.has(parameter) ?? true).length;
+  const spent = free.filter(({ parameter }) => coefficients?.has(parameter) ?? true).length;
   const df = count - spent;
   if (!(df > 0))
     refuseUsage(`${counted(count, "row")} and ${counted(spent, "parameter")} leave no residual degrees of freedom`);

@@ -48,15 +48,12 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
       continue;
     }
     const { distribution, args } = observation.applied;
-    const at = Math.max(
-      0,
-      distribution.slots.findIndex(({ name }) => name === distribution.singlePeak?.slot || name === "loc"),
-    );
+    const at = distribution.slotOf("predictor") ?? 0;
     means.push(underLink(stabilise(substitute([args[at]], values)[0])));
     elsewhere.push(...args.filter((_, i) => i !== at));
   }
   const excluded = new Set([...elsewhere, ...allNodes(means).filter(isAggregate)].flatMap(parametersIn));
-  const scores = random.map(({ standardised }) => standardised);
+  const effects = random.map(({ standardised }) => standardised);
   const linear: Parameter[] = [];
   for (const parameter of parameters.filter((candidate) => !excluded.has(candidate))) {
     const inputs = variablesOf(means).filter((node) => referenceOf(node)?.parameter === parameter);
@@ -65,7 +62,7 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
       .filter((slope) => !isZero(slope));
     // What multiplies an effect is a loading, and so part of the variance.
     const isTied = variablesOf(slopes).some(
-      (node) => scores.includes(node) || [parameter, ...linear].includes(referenceOf(node)?.parameter as Parameter),
+      (node) => effects.includes(node) || [parameter, ...linear].includes(referenceOf(node)?.parameter as Parameter),
     );
     if (slopes.length && !isTied) linear.push(parameter);
   }
@@ -97,7 +94,7 @@ export function refuseUndetermined({ model, layout }: Dataset, { flats, held, bo
 }
 
 /**
- * The restricted log-likelihood of the other parameters, plus how far the joint density's peak falls when the
+ * The restricted log-likelihood of the other parameters, plus how far the joint density at its mode falls when the
  * coefficients are held at their values in θ. That fall is 0 at the best coefficients, and its curvature gives their
  * covariance. `whole` finds the mode of the effects and coefficients together, and `given` that of the effects alone.
  */

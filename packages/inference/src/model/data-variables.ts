@@ -137,7 +137,7 @@ export class DataVariables {
     );
   }
 
-  /** The code of one label of a factor. A label that no fitted row can hold is a slip, and is refused. */
+  /** The code of one label of a factor. A label that no fitted row can hold is a mistake, and is refused. */
   code(factor: Expr, label: string, place: Place): Expr {
     const read = (data: Dataset): Float64Array => {
       const { levels } = data.labels(factor);

@@ -1,11 +1,12 @@
 /** A support that is not declared is the one over which the density has mass 1. */
 import { type Interval, ONE, ZERO } from "@thetahat/autodiff";
 import { scattered, valueIn } from "../distributions/trials.ts";
-import { type Density, ENDLESS, type Reading, usualReadings } from "./readings.ts";
+import { type CandidateSupport, type Density, DIVERGENT_MASS, usualSupports } from "./density.ts";
 
 /** Wide enough for a constant that is given to four places, or for a series that is cut short. */
 export const MASS_TOLERANCE = 1e-3;
-const EXACT = 1e-7;
+/** The error of the quadrature. A support that meets it is preferred to one that only comes close. */
+const EXACT_MASS_TOLERANCE = 1e-7;
 
 type Trial = (range: Interval, i: number) => number;
 const sized =
@@ -22,66 +23,68 @@ const TRIALS: readonly (readonly Trial[])[] = [
 /** For counts, whose first or second argument may be a number of trials. */
 const WHOLE_TRIALS = [0, 1].map((whole) => [3, 4].map((n) => sized((i) => (i === whole ? n : 0.3 + 0.02 * (n + i)))));
 
-/** The same reading on (0, ∞) or (0, 1), if the formula has no value outside. */
-function narrowed(density: Density, reading: Reading): Reading {
+/** The same support on (0, ∞) or (0, 1), if the formula has no value outside. */
+function narrowed(density: Density, candidate: CandidateSupport): CandidateSupport {
   const draw = scattered();
   const isEmpty = (range: { lo: number; hi: number }): boolean =>
     Array.from({ length: 60 }).every(() => {
       const values = density.inputs.map((input) => draw(input.range, 2));
       return !(density.value(density.logpdf, values, draw(range, 2)) > -Infinity);
     });
-  if (reading.discrete || (reading.lo.value < 0 && !isEmpty({ lo: -Infinity, hi: 0 }))) return reading;
-  return { ...reading, lo: ZERO, hi: isEmpty({ lo: 1, hi: Infinity }) ? ONE : reading.hi };
+  if (candidate.discrete || (candidate.lo.value < 0 && !isEmpty({ lo: -Infinity, hi: 0 }))) return candidate;
+  return { ...candidate, lo: ZERO, hi: isEmpty({ lo: 1, hi: Infinity }) ? ONE : candidate.hi };
 }
 
 const valuesFor = ({ inputs }: Density, trial: Trial): number[] => inputs.map(({ range }, i) => trial(range, i));
 
 /** The support that has mass 1 in both trials of some pair, and in the `extra` ones. */
-function search(density: Density, onlyDiscrete: boolean, extra: readonly Trial[]): Reading | undefined {
+function search(density: Density, onlyDiscrete: boolean, extra: readonly Trial[]): CandidateSupport | undefined {
   const trials = [...TRIALS, ...WHOLE_TRIALS].map((pair) => ({
     pair: [...extra, ...pair].map((trial) => valuesFor(density, trial)),
-    allows: ({ discrete }: Reading): boolean => discrete || (!onlyDiscrete && TRIALS.includes(pair)),
+    allows: ({ discrete }: CandidateSupport): boolean => discrete || (!onlyDiscrete && TRIALS.includes(pair)),
   }));
   const fits =
     ({ pair, allows }: (typeof trials)[number], tolerance: number) =>
-    (reading: Reading): boolean =>
-      allows(reading) &&
+    (candidate: CandidateSupport): boolean =>
+      allows(candidate) &&
       pair.every(
-        (values) => Math.abs(density.massOver(reading, values) - 1) < tolerance && !density.isCertain(reading, values),
+        (values) =>
+          Math.abs(density.massOver(candidate, values) - 1) < tolerance && !density.isCertain(candidate, values),
       );
 
-  function usual(tolerance: number): Reading | undefined {
+  function usual(tolerance: number): CandidateSupport | undefined {
     for (const trial of trials) {
-      const found = usualReadings.find(fits(trial, tolerance));
+      const found = usualSupports.find(fits(trial, tolerance));
       if (found) return narrowed(density, found);
     }
     return undefined;
   }
 
-  function other(): Reading | undefined {
-    const readings = density.otherReadings();
+  function other(): CandidateSupport | undefined {
+    const candidates = density.otherSupports();
     for (const trial of trials) {
-      const found = readings.filter(fits(trial, EXACT));
+      const found = candidates.filter(fits(trial, EXACT_MASS_TOLERANCE));
       if (!found.length) continue;
       // Either half of a doubled symmetric density has mass 1, so all that fit must share their mass.
       const [values] = trial.pair;
-      const ends = (end: "lo" | "hi"): number[] => found.map((reading) => density.value(reading[end], values));
+      const ends = (end: "lo" | "hi"): number[] => found.map((candidate) => density.value(candidate[end], values));
       const shared = density.mass(values, found[0].discrete, Math.max(...ends("lo")), Math.min(...ends("hi")));
       return Math.abs(shared - 1) < MASS_TOLERANCE ? found[0] : undefined;
     }
     return undefined;
   }
 
-  return usual(EXACT) ?? usual(MASS_TOLERANCE) ?? (density.isPeriodic ? undefined : other());
+  return usual(EXACT_MASS_TOLERANCE) ?? usual(MASS_TOLERANCE) ?? (density.isPeriodic ? undefined : other());
 }
 
-/** `undefined` if no support gives mass 1, or if several do; "endless" if, besides, the whole line cannot be meant. */
-export function inferSupport(density: Density, onlyDiscrete: boolean): Reading | "endless" | undefined {
+/** `undefined` if no support gives mass 1, or if several do; "divergent" if, besides, the whole line cannot be meant. */
+export function inferSupport(density: Density, onlyDiscrete: boolean): CandidateSupport | "divergent" | undefined {
   // A large number in the formula may be a limit that no mass reaches in trials near 1.
   const large = Math.max(0, ...density.numbers.map(Math.abs).filter(Number.isFinite));
   const far = large < 10 || density.isPeriodic ? [] : [sized(() => 1.3 / large), sized(() => 0.8 * large)];
   const found = (far.length ? search(density, onlyDiscrete, far) : undefined) ?? search(density, onlyDiscrete, []);
-  const whole = usualReadings[onlyDiscrete ? 3 : 0];
-  const isEndless = (pair: readonly Trial[]): boolean => density.massOver(whole, valuesFor(density, pair[0])) > ENDLESS;
-  return found ?? ([...TRIALS, ...WHOLE_TRIALS].every(isEndless) ? "endless" : undefined);
+  const whole = usualSupports[onlyDiscrete ? 3 : 0];
+  const diverges = (pair: readonly Trial[]): boolean =>
+    density.massOver(whole, valuesFor(density, pair[0])) > DIVERGENT_MASS;
+  return found ?? ([...TRIALS, ...WHOLE_TRIALS].every(diverges) ? "divergent" : undefined);
 }

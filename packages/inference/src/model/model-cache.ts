@@ -9,12 +9,12 @@ import type { Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 import { readModel } from "./read-model.ts";
 
-const MOST_READINGS = 8;
+const MOST_ENTRIES = 8;
 
-/** A model's text, with its readings so far. A reading, and every kernel built from it, serves any table that suits it. */
+/** A model's text, with the models read from it so far. Each, and every kernel built from it, serves any table that suits it. */
 export class ModelCache {
   readonly tree: Tree;
-  private readonly readings: { model: Model; set: string; options: ModelOptions }[] = [];
+  private readonly entries: { model: Model; set: string; options: ModelOptions }[] = [];
 
   constructor(readonly source: string) {
     if (typeof source !== "string") refuseUsage("the model must be text");
@@ -32,18 +32,18 @@ export class ModelCache {
     const constants = Object.entries(options.set ?? {});
     const set = constants.join("\0");
     const { distributions, functions, files } = options;
-    const known = this.readings.find(
-      (reading) =>
-        reading.set === set &&
-        reading.options.distributions === distributions &&
-        reading.options.functions === functions &&
-        reading.options.files === files &&
-        reading.model.scope.data.suits(columns),
+    const known = this.entries.find(
+      (entry) =>
+        entry.set === set &&
+        entry.options.distributions === distributions &&
+        entry.options.functions === functions &&
+        entry.options.files === files &&
+        entry.model.scope.data.suits(columns),
     );
     if (known) return known.model;
     const extensions = { distributions, functions, files };
     const model = readModel({ source: this.source, tree: this.tree, extensions }, columns, new Map(constants));
-    if (this.readings.unshift({ model, set, options: extensions }) > MOST_READINGS) this.readings.pop();
+    if (this.entries.unshift({ model, set, options: extensions }) > MOST_ENTRIES) this.entries.pop();
     return model;
   }
 }

@@ -74,7 +74,7 @@ export interface RandomEffect extends StandardForm {
   /** The effect in each row. */
   effect: Expr;
   applied: Applied;
-  /** Stands for the level's score, an unbounded number that the effect is a function of. */
+  /** Stands for the level's standardised effect, an unbounded number that the effect is a function of. */
   standardised: Expr;
   /** The effects that its distribution uses, and those that theirs do, in order. */
   parents: RandomEffect[];
@@ -94,7 +94,12 @@ export interface Model {
   /** The distributions that the terms and the random effects use. */
   uses: Use[];
   /** Set if some statement makes the rows depend on each other, so that the likelihood is no sum over them. */
-  dependence?: { place: Place; why: string };
+  dependence?: {
+    place: Place;
+    why: string;
+    /** Set only if the rows are independent given the random effects. */
+    throughEffects?: true;
+  };
   /** Which rows read each parameter that has levels. */
   factorUses: { parameter: Parameter; factor: Expr; active: Expr }[];
   /** 1 in the rows that are fitted. */

@@ -28,7 +28,7 @@ import type { Scope } from "./scope.ts";
 export interface Settings {
   /** Numbers for names, whether the text has them as parameters or leaves them open. */
   constants: ReadonlyMap<string, number>;
-  /** The ranges that slots and priors give parameters, which an earlier reading of the model found. */
+  /** The ranges that slots and priors give parameters, which an earlier pass over the model found. */
   impliedRanges: ReadonlyMap<string, Interval>;
 }
 
@@ -199,7 +199,7 @@ export class Names {
     return value;
   }
 
-  /** Makes a parameter of a name that is nothing else, unless it looks like a slip. */
+  /** Makes a parameter of a name that is nothing else, unless it looks like a misspelling. */
   undeclared(node: Name, scope: Scope, factor?: Expr): Parameter {
     const { name } = node;
     if (this.finished)

@@ -4,8 +4,8 @@ import { brief } from "../base/wording.ts";
 import { templateOf } from "../distributions/define.ts";
 import type { Distribution } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
+import { type CandidateSupport, Density, DIVERGENT_MASS, usualSupports } from "./density.ts";
 import { MASS_TOLERANCE } from "./infer-support.ts";
-import { Density, ENDLESS, type Reading, usualReadings } from "./readings.ts";
 import { supportSource } from "./text-distribution.ts";
 
 export interface Evidence {
@@ -22,10 +22,17 @@ export interface Fault {
   hint: string;
 }
 
+/** A probability from a formula is compared with a mass, and each may be off by the mass's tolerance. */
+const PROBABILITY_TOLERANCE = 3 * MASS_TOLERANCE;
+/** The closest that a quadrature comes to an end, relative to that end: some 50 units of rounding. */
+const POLE_GAP = 1e-14;
+/** A pole like gap^(b − 1) has gap · f / b of the mass within the gap. This allows b down to 0.005. */
+const POLE_FACTOR = 200;
+
 const isOne = (mass: number): boolean => Math.abs(mass - 1) < MASS_TOLERANCE;
 
 /** A density at the values of its inputs. */
-class Weighing {
+class DensityAt {
   constructor(
     private readonly density: Density,
     private readonly values: readonly number[],
@@ -40,8 +47,8 @@ class Weighing {
     return this.density.mass(this.values, discrete, lo, hi);
   }
 
-  /** Cut at the outcomes, so that no narrow peak near them is missed. */
-  carefully({ discrete, lo, hi }: Reading): number {
+  /** Cut at the outcomes, so that no narrow mode near them is missed. */
+  piecewiseMass({ discrete, lo, hi }: CandidateSupport): number {
     const [from, to] = [this.at(lo), this.at(hi)];
     const inside = this.outcomes.map((y) => (discrete ? Math.floor(y) + 0.5 : y)).filter((y) => y > from && y < to);
     const cuts = [from, ...new Set(inside), to];
@@ -50,16 +57,18 @@ class Weighing {
 
   /** With `atoms`, an end or an outcome that the formula singles out may have a probability of its own. */
   isNormalised(
-    reading: Reading,
+    candidate: CandidateSupport,
     atoms: boolean,
-    mass = this.between(reading.discrete, this.at(reading.lo), this.at(reading.hi)),
+    mass = this.between(candidate.discrete, this.at(candidate.lo), this.at(candidate.hi)),
   ): boolean {
-    if (isOne(mass) || reading.discrete || !(mass < 1)) return isOne(mass);
+    if (isOne(mass) || candidate.discrete || !(mass < 1)) return isOne(mass);
     const height = (y: number): number => Math.exp(this.at(this.density.logpdf, y)) || 0;
-    const ends = [this.at(reading.lo), this.at(reading.hi)].filter(Number.isFinite);
+    const ends = [this.at(candidate.lo), this.at(candidate.hi)].filter(Number.isFinite);
     // Next to a pole at an end, double precision has no points for a share of the mass.
-    const gaps = ends.flatMap((end) => [-1e-14 * end, 1e-14 * end].map((gap) => Math.abs(gap) * height(end + gap)));
-    if (mass > 0 && 1 - mass < MASS_TOLERANCE + 200 * Math.max(0, ...gaps)) return true;
+    const gaps = ends.flatMap((end) =>
+      [-POLE_GAP * end, POLE_GAP * end].map((gap) => Math.abs(gap) * height(end + gap)),
+    );
+    if (mass > 0 && 1 - mass < MASS_TOLERANCE + POLE_FACTOR * Math.max(0, ...gaps)) return true;
     const points = [...new Set([...ends, ...this.density.singledOut.map((point) => this.at(point))])];
     const met = points.filter((y) => this.outcomes.includes(y)).map(height);
     const sums = [met, points.map(height), ...points.map((y) => [height(y)])].map((some) =>
@@ -68,11 +77,11 @@ class Weighing {
     return atoms && this.density.hasBranches && sums.some(isOne);
   }
 
-  isCertain(reading: Reading): boolean {
-    return this.density.isCertain(reading, this.values);
+  isCertain(candidate: CandidateSupport): boolean {
+    return this.density.isCertain(candidate, this.values);
   }
 
-  holdsOutcomes({ discrete, lo, hi }: Reading): boolean {
+  holdsOutcomes({ discrete, lo, hi }: CandidateSupport): boolean {
     const [from, to] = this.density.isPeriodic ? [-Infinity, Infinity] : [this.at(lo), this.at(hi)];
     return this.outcomes.every((y) => y >= from && y <= to && (!discrete || Number.isInteger(y)));
   }
@@ -82,24 +91,26 @@ const CONSTANTS = "give the log density with all its constants";
 const SUPPORT = "declare its support, as in (y > 0; ...), (y in [0, 2 * pi); ...) or (integer y >= 1; ...)";
 
 const wrongMass = (mass: number, declared: boolean): Fault => ({
-  reason: `integrates to ${brief(mass > ENDLESS ? Infinity : mass, 6)}, not 1`,
+  reason: `integrates to ${brief(mass > DIVERGENT_MASS ? Infinity : mass, 6)}, not 1`,
   hint: `${CONSTANTS}${declared ? "" : `, and ${SUPPORT}`}; a term that is no density belongs in \`loglik\``,
 });
 
 /** For a density whose support is not declared. It is at fault only if no support can be meant. */
-function openFault(density: Density, weighing: Weighing, { outcomes, onlyDensity }: Evidence): Fault | undefined {
-  const possible = [...usualReadings, ...density.otherReadings()].filter((reading) => weighing.holdsOutcomes(reading));
-  if (possible.some((reading) => weighing.isNormalised(reading, true) && !weighing.isCertain(reading)))
+function openFault(density: Density, densityAt: DensityAt, { outcomes, onlyDensity }: Evidence): Fault | undefined {
+  const possible = [...usualSupports, ...density.otherSupports()].filter((candidate) =>
+    densityAt.holdsOutcomes(candidate),
+  );
+  if (possible.some((candidate) => densityAt.isNormalised(candidate, true) && !densityAt.isCertain(candidate)))
     return onlyDensity ? undefined : { reason: "has no cdf until its support is known", hint: SUPPORT };
   const areWhole = outcomes.length > 1 && outcomes.every(Number.isInteger);
-  const masses = usualReadings
-    .filter((reading) => reading.hi.value === Infinity && weighing.holdsOutcomes(reading))
-    .map((reading) => weighing.carefully(reading));
-  const finite = masses.find((mass) => mass < ENDLESS);
+  const masses = usualSupports
+    .filter((candidate) => candidate.hi.value === Infinity && densityAt.holdsOutcomes(candidate))
+    .map((candidate) => densityAt.piecewiseMass(candidate));
+  const finite = masses.find((mass) => mass < DIVERGENT_MASS);
   if (finite !== undefined || !onlyDensity) return wrongMass(finite ?? Infinity, false);
   // The formula needs limits, and some may give mass 1 unless the outcomes' own span holds more.
   const [least, most] = [outcomes[0], outcomes[outcomes.length - 1]];
-  const spans = [false, areWhole].map((discrete) => weighing.between(discrete, least, most));
+  const spans = [false, areWhole].map((discrete) => densityAt.between(discrete, least, most));
   return spans.every((mass) => mass > 1 + MASS_TOLERANCE) ? wrongMass(Infinity, false) : undefined;
 }
 
@@ -107,44 +118,44 @@ export function faultOf(distribution: Distribution, evidence: Evidence): Fault |
   const { y, args, logpdf, support } = templateOf(distribution);
   const law = distribution.at(args);
   const [lo, hi] = law.discrete ? wholeEnds(support) : [support.lo, support.hi];
-  const reading = { discrete: law.discrete, lo, hi };
+  const candidate = { discrete: law.discrete, lo, hi };
   const source = supportSource(distribution);
   const usesTails = !evidence.onlyDensity && source !== "open";
   const formulas = usesTails ? [exp(law.logcdf(y)), exp(law.logsf(y)), law.quantile(lift(0.3))] : [];
   const density = new Density(logpdf, y, [...args, lo, hi, ...formulas]);
   const values = density.inputs.map((input) => evidence.valueOf(input, args.indexOf(input)));
   if (!values.every(Number.isFinite)) return undefined;
-  const weighing = new Weighing(density, values, evidence.outcomes);
+  const densityAt = new DensityAt(density, values, evidence.outcomes);
 
-  const plain = weighing.between(law.discrete, weighing.at(lo), weighing.at(hi));
-  const mass = isOne(plain) ? plain : weighing.carefully(reading);
+  const plain = densityAt.between(law.discrete, densityAt.at(lo), densityAt.at(hi));
+  const mass = isOne(plain) ? plain : densityAt.piecewiseMass(candidate);
   if (Number.isNaN(mass)) return undefined;
-  if (!weighing.isNormalised(reading, evidence.onlyDensity, mass)) {
+  if (!densityAt.isNormalised(candidate, evidence.onlyDensity, mass)) {
     // A lifetime may never end. Its survival function then says so by staying above 0.
     const never = hi.value === Infinity && source !== "open" && !law.logProbability ? law.logsf(y) : undefined;
-    const left = never && [1e300, 1e30].map((far) => Math.exp(weighing.at(never, far))).find((p) => p >= 0);
+    const left = never && [1e300, 1e30].map((far) => Math.exp(densityAt.at(never, far))).find((p) => p >= 0);
     if (!isOne(mass + (left ?? 0)))
       return source === "declared"
-        ? wrongMass(mass, weighing.at(lo) > -Infinity)
-        : openFault(density, weighing, evidence);
+        ? wrongMass(mass, densityAt.at(lo) > -Infinity)
+        : openFault(density, densityAt, evidence);
   }
   if (!usesTails || !isOne(mass)) return undefined;
 
   const [cdf, survival, quantile] = formulas;
-  const below = (point: number): number => weighing.between(law.discrete, weighing.at(lo), point);
-  const point = evidence.outcomes[evidence.outcomes.length >> 1] ?? weighing.at(quantile);
+  const below = (point: number): number => densityAt.between(law.discrete, densityAt.at(lo), point);
+  const point = evidence.outcomes[evidence.outcomes.length >> 1] ?? densityAt.at(quantile);
   const at = law.discrete ? Math.floor(point) : point;
-  const differs = (a: number, b: number): boolean => Math.abs(a - b) > 3 * MASS_TOLERANCE;
+  const differs = (a: number, b: number): boolean => Math.abs(a - b) > PROBABILITY_TOLERANCE;
   const hint = "correct the formula, or leave it out to have it derived";
-  for (const given of at > weighing.at(lo) && at < weighing.at(hi)
-    ? [weighing.at(cdf, at), 1 - weighing.at(survival, at)]
+  for (const given of at > densityAt.at(lo) && at < densityAt.at(hi)
+    ? [densityAt.at(cdf, at), 1 - densityAt.at(survival, at)]
     : [])
     if (differs(given, below(at)))
       return {
         reason: `gives P(Y <= ${brief(at)}) = ${brief(below(at))}, but its own formula gives ${brief(given)}`,
         hint,
       };
-  const third = weighing.at(quantile);
+  const third = densityAt.at(quantile);
   const reached = Math.min(Math.max(0.3, below(law.discrete ? third - 1 : third)), below(third));
   if (!differs(reached, 0.3)) return undefined;
   return {

@@ -129,7 +129,7 @@ export function argumentChecks(applied: Applied, place: Place): Check[] {
   return checks;
 }
 
-/** Two free cuts with no row between them meet at the maximum, where the likelihood has an edge and no peak. */
+/** Two free cuts with no row between them meet at the maximum, which is then on a boundary. */
 function emptyCategoryChecks({ response, applied }: Observation, place: Place): Check[] {
   const cuts = applied.args.slice(1);
   const isFree = (cut: Expr): boolean => isVariable(cut) && hasParameter(cut);

@@ -23,11 +23,11 @@ import { DataVariables } from "./data-variables.ts";
 import { refuseMisplacedEffects, refuseUnclearReport } from "./effects/misuse.ts";
 import { declareEffects, effectOf, effectsIn, readEffects } from "./effects/statement.ts";
 import { impliedRanges } from "./implied-ranges.ts";
+import { refuseMistakes } from "./mistakes.ts";
 import type { Model, Report, Term } from "./model.ts";
 import { Names, type Settings } from "./names.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
 import { Scope } from "./scope.ts";
-import { refuseSlips } from "./slips.ts";
 import { distributedTerms, rawTerm, rowsReadByAggregates } from "./terms.ts";
 
 export interface ModelText {
@@ -143,7 +143,11 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
     terms,
     reports,
     uses,
-    dependence: random[0] && { place: random[0].place, why: "the `random` effects tie the rows together" },
+    dependence: random[0] && {
+      place: random[0].place,
+      why: "the `random` effects tie the rows together",
+      throughEffects: true,
+    },
     factorUses,
     included,
     frequency: rowValue(perRow, ({ frequency }) => frequency),
@@ -184,7 +188,7 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   // A variable carries its range from birth, so a model whose slots or priors restrict a parameter is read twice.
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMisplacedEffects(parts);
-  refuseSlips(parts, text);
+  refuseMistakes(parts, text);
   const implied = impliedRanges(parts);
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
   const model = { ...parts, ...sums(parts.terms) };

@@ -1,6 +1,6 @@
 import type { Model } from "./model.ts";
 
-/** What each name in a model was taken to be. A slip in a column's name shows here as an unexpected parameter. */
+/** What each name in a model was taken to be. A mistake in a column's name shows here as an unexpected parameter. */
 export interface Roles {
   columns: string[];
   parameters: string[];

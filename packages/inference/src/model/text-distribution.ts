@@ -16,8 +16,8 @@ import type { DistributionDefinition, Expression, Piece } from "@thetahat/parser
 import { type Distribution, distribution, type Formulas, type Limits, type Sample } from "../distributions/index.ts";
 import type { Origin } from "./callables.ts";
 import { limitsOf } from "./clauses.ts";
+import { Density } from "./density.ts";
 import { inferSupport } from "./infer-support.ts";
-import { Density } from "./readings.ts";
 import type { Scope } from "./scope.ts";
 
 const OF_OUTCOME = ["cdf", "logcdf", "logsf"];
@@ -76,14 +76,14 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
   const bind = (expr: Expr, values: readonly Expr[], outcome = x): Expr =>
     substitute([expr], new Map([[x, outcome], ...args.map((arg, i): [Expr, Expr] => [arg, values[i]])]))[0];
   const inferred = declared ? undefined : inferSupport(new Density(bind(logpdf, ranged), x, ranged), node.discrete);
-  const reading = typeof inferred === "object" ? inferred : undefined;
+  const candidate = typeof inferred === "object" ? inferred : undefined;
 
   function supportAt(values: readonly Expr[]): Limits | undefined {
     if (declared) return { ...declared, lo: bind(lift(declared.lo), values), hi: bind(lift(declared.hi), values) };
-    const [lo, hi] = reading
-      ? substitute([reading.lo, reading.hi], new Map(ranged.map((arg, i) => [arg, values[i]])))
+    const [lo, hi] = candidate
+      ? substitute([candidate.lo, candidate.hi], new Map(ranged.map((arg, i) => [arg, values[i]])))
       : [];
-    return reading && { lo, hi };
+    return candidate && { lo, hi };
   }
   const needsSupport = (): never =>
     inFile(() =>
@@ -94,7 +94,7 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
       ),
     );
   const unknowable =
-    inferred === "endless" ? ["logProbability", "mean", "variance"].map((name) => [name, needsSupport]) : [];
+    inferred === "divergent" ? ["logProbability", "mean", "variance"].map((name) => [name, needsSupport]) : [];
 
   const law = (values: readonly Expr[]): Formulas => ({
     ...Object.fromEntries(unknowable),
@@ -119,11 +119,11 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
 
   const made = distribution({
     slots,
-    discrete: reading?.discrete ?? node.discrete,
+    discrete: candidate?.discrete ?? node.discrete,
     start,
     law: (_, values) => law(values),
   });
-  if (!declared) undeclared.set(made, reading ? "inferred" : "open");
+  if (!declared) undeclared.set(made, candidate ? "inferred" : "open");
   const everything = [...formulas.values(), ...starts, lift(declared?.lo ?? 0), lift(declared?.hi ?? 0)];
   if (variablesOf(everything).every((used) => used === x || args.includes(used))) known.set(node.name.name, made);
   return made;

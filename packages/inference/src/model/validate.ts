@@ -35,7 +35,7 @@ export const columnsIn = (exprs: readonly Expr[]): string[] => [
 export const valueAt = (frame: Frame, expr: Expr, row: number): number =>
   variesByRow(expr) ? frame.column(expr)[row] : frame.scalar(expr);
 
-interface Survey {
+interface ValidationPlan {
   checks: { check: Check; fails: Expr }[];
   gaps: { term: Term; dropped: Expr; causes: { variable: Expr; rows: Expr }[] }[];
   /** The conditions whose rows one pass counts. */
@@ -43,10 +43,10 @@ interface Survey {
   program?: RowProgram;
 }
 
-const surveys = new WeakMap<Model, Survey>();
+const plans = new WeakMap<Model, ValidationPlan>();
 
-function surveyOf(model: Model): Survey {
-  const known = surveys.get(model);
+function planOf(model: Model): ValidationPlan {
+  const known = plans.get(model);
   if (known) return known;
   const checks = model.terms.flatMap((term) =>
     term.checks.map((check) => ({ check, fails: and(term.active, check.fails) })),
@@ -67,14 +67,10 @@ function surveyOf(model: Model): Survey {
     ...gaps.flatMap(({ dropped, causes }) => [dropped, ...causes.map(({ rows }) => rows)]),
   ];
   const countedRows = [...new Set(conditions.filter(variesByRow))];
-  const survey = {
-    checks,
-    gaps,
-    counted: countedRows,
-    program: countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined,
-  };
-  surveys.set(model, survey);
-  return survey;
+  const program = countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined;
+  const plan = { checks, gaps, counted: countedRows, program };
+  plans.set(model, plan);
+  return plan;
 }
 
 function refuseRow({ frame, columns }: Dataset, { subject, place, explain }: Check, fails: Expr, count: number): never {
@@ -104,7 +100,7 @@ export interface Validated {
 
 export function validate(data: Dataset): Validated {
   const { model, frame } = data;
-  const { checks, gaps, counted: conditions, program } = surveyOf(model);
+  const { checks, gaps, counted: conditions, program } = planOf(model);
   const totals = program ? Array.from(frame.run(program).totals) : [];
   const count = (condition: Expr): number =>
     variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(frame.rows, 1);

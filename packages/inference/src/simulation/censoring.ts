@@ -3,8 +3,8 @@ import { type Expr, eqOp, isZero, leOp, variesByRow } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { columnOf, type Response, responsesOf, rowReads } from "../model/responses.ts";
 import { columnsIn } from "../model/validate.ts";
+import type { DrawnColumns } from "./drawn-columns.ts";
 import { cannotSimulate } from "./obstacles.ts";
-import type { Sheet } from "./sheet.ts";
 
 /** Given the cell that was drawn for a row, records whether it is censored and returns the cell that is seen. */
 export type Censor = (row: number, cell: number, uniform: () => number) => number;
@@ -59,7 +59,7 @@ function statedLimit({ term, subject }: Response, condition: Expr, side: number,
 }
 
 /** It works on the response's column, which the response must rise with. */
-export function censorOf(response: Response, data: Dataset, sheet: Sheet): Censor | undefined {
+export function censorOf(response: Response, data: Dataset, output: DrawnColumns): Censor | undefined {
   const { term, observation } = response;
   const subject = response.subject as Expr;
   const conditions = [observation.censoredLeft, observation.censoredRight];
@@ -87,7 +87,7 @@ export function censorOf(response: Response, data: Dataset, sheet: Sheet): Censo
   const examples = [0, 1, 2].map((state) => active.findIndex((isActive, row) => isActive !== 0 && own(row) === state));
   if (examples[2] < 0)
     cannotSimulate(term, "every row is censored, so the data do not show how to mark one that is not");
-  const donors = markers.map((name) => sheet.donorsOf(name));
+  const donors = markers.map((name) => output.donorsOf(name));
   return (row, cell, uniform) => {
     const [low, high] = [lowest(row, uniform), highest(row, uniform)];
     const state = stateOf(cell <= low, cell > high);

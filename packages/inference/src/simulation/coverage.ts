@@ -82,13 +82,13 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
   if (covariates === "sampled")
     refuseUsage('the samples all have the same covariates, so `covariates` cannot be "sampled"');
   if (methods.includes("marginal")) requirePosterior(solution);
-  const settings = [...new Set(methods)].map((method) => ({
+  const requests = [...new Set(methods)].map((method) => ({
     method,
     level,
     side,
     df: method === "rstar" || method === "marginal" ? undefined : df,
   }));
-  for (const setting of settings) requestFor(solution, setting);
+  for (const request of requests) requestFor(solution, request);
   const theta = truthOf(solution, at);
   const simulator = new Simulator(likelihood, theta, uniforms(seed));
 
@@ -101,7 +101,7 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
   const quantities = wanted.filter((_, i) => Number.isFinite(truths[i]));
   const tallies = truths
     .filter(Number.isFinite)
-    .map((truth, i) => settings.map(({ method }) => new Tally(quantities[i].name, method, truth)));
+    .map((truth, i) => requests.map(({ method }) => new Tally(quantities[i].name, method, truth)));
   const diagnostics: Diagnostic[] = [];
   const unknown = wanted.filter((quantity) => !quantities.includes(quantity)).map(({ name }) => name);
   if (unknown.length) {
@@ -114,8 +114,8 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
     watch.poll();
     const table = simulator.draw();
     const fitted = unlessRefused(() => refit(solution, table), refusals);
-    settings.forEach((setting, m) => {
-      const found = fitted && unlessRefused(() => answerAll(quantities, fitted, setting), refusals);
+    requests.forEach((request, m) => {
+      const found = fitted && unlessRefused(() => answerAll(quantities, fitted, request), refusals);
       for (const [i, row] of tallies.entries()) row[m].add(found?.answers[i].row);
     });
     return true;

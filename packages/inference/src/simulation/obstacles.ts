@@ -1,6 +1,7 @@
 /** The models that do not say how to draw new data. */
 import { allNodes, and, type Expr, hasParameter, isAggregate, total } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
 import { columnOf, responsesOf } from "../model/responses.ts";
@@ -11,13 +12,16 @@ export function cannotSimulate({ place }: Pick<Term, "place">, why: string, hint
 }
 
 export function refuseUnsimulable({ model, frame }: Dataset): void {
+  const { dependence } = model;
+  if (dependence && !dependence.throughEffects)
+    cannotSimulate(dependence, `rows are drawn one at a time, and ${dependence.why}`);
   const raw = model.terms.find(
     ({ kind, observation, value }) => kind === "likelihood" && !observation && hasParameter(value),
   );
   if (raw)
     cannotSimulate(raw, "a `loglik` has no distribution to draw from", "define one with `distribution`, and use ~");
   const { ordered, circular } = responsesOf(model);
-  if (!ordered.length) throw new InputError({ code: "usage", reason: "the model has no observation to simulate" });
+  if (!ordered.length) refuseUsage("the model has no observation to simulate");
   const outcomes = ordered.map(({ term, subject }) =>
     subject && term.perRow ? columnOf(subject) : cannotSimulate(term, "its response has no column of its own to write"),
   );

@@ -7,7 +7,7 @@ import { wholeEnds } from "../distributions/support.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import type { Observation } from "../model/model.ts";
 import { columnOf, inflatesZero, logTails, responsesOf } from "../model/responses.ts";
-import { rowFunction, type Setting } from "./row-function.ts";
+import { type RowInputs, rowFunction } from "./row-function.ts";
 import { requireEstimates, truthOf } from "./truth.ts";
 
 /** The outcome is known to lie in (from, to], or to be `to` where they are equal. */
@@ -28,7 +28,7 @@ function knownRange({ response, applied, censoredLeft, censoredRight, interval }
 }
 
 /** Φ⁻¹(eˣ), also where eˣ underflows. There the slope of log Φ is −z to four digits, so Newton's method is soon done. */
-function normalScore(logTail: number): number {
+function normalQuantile(logTail: number): number {
   if (logTail > -700 || logTail === -Infinity) return qnormOp.evaluate(Math.exp(logTail));
   let z = -Math.sqrt(-2 * logTail);
   for (let steps = 0; steps < 5; steps++) z += (logpnormOp.evaluate(z) - logTail) / z;
@@ -42,7 +42,7 @@ const between = (from: number, to: number, share: number): number =>
 /** `tails` are the lower and upper log tails at the start of the outcome's known range, and then at its end. */
 function residualOf(tails: Float64Array, share: number): number {
   const below = between(tails[0], tails[2], share);
-  return below < -Math.LN2 ? normalScore(below) : -normalScore(between(tails[1], tails[3], share));
+  return below < -Math.LN2 ? normalQuantile(below) : -normalQuantile(between(tails[1], tails[3], share));
 }
 
 /**
@@ -64,7 +64,7 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
       "write y ~ distribution(...)",
     );
   const uniform = uniforms(options.seed ?? 1);
-  const setting: Setting = {
+  const inputs: RowInputs = {
     data,
     likelihood,
     theta: truthOf(solution),
@@ -79,7 +79,7 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
   for (const { term, observation, subject } of responses) {
     const tails = rowFunction(
       knownRange(observation).flatMap((y) => logTails(observation, y)),
-      setting,
+      inputs,
     );
     const weights = data.frame.column(term.weight);
     const values = weights.map((weight, row) => (weight > 0 ? residualOf(tails(row), uniform()) : Number.NaN));

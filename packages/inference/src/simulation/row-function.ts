@@ -6,7 +6,7 @@ import { type Parameter, referenceOf } from "../model/parameter.ts";
 
 export type ByRow = (row: number) => number;
 
-export interface Setting {
+export interface RowInputs {
   data: Dataset;
   likelihood: Likelihood;
   theta: Float64Array;
@@ -16,8 +16,8 @@ export interface Setting {
   changed(variable: Expr): ByRow | undefined;
 }
 
-export function rowFunction(exprs: readonly Expr[], setting: Setting): (row: number) => Float64Array {
-  const { data, likelihood, theta, effectsAt, changed } = setting;
+export function rowFunction(exprs: readonly Expr[], rowInputs: RowInputs): (row: number) => Float64Array {
+  const { data, likelihood, theta, effectsAt, changed } = rowInputs;
   const point = likelihood.at(theta, data.frame).inputs;
   const readerOf = (input: Expr): ByRow => {
     const { parameter, factor, level } = referenceOf(input) ?? {};

@@ -11,11 +11,11 @@ import type { Parameter } from "../model/parameter.ts";
 import { columnOf, logTails, type Response, responsesOf, rowReads, unlagged } from "../model/responses.ts";
 import type { Table } from "../table/table.ts";
 import { censorOf } from "./censoring.ts";
+import { DrawnColumns } from "./drawn-columns.ts";
 import { withUnitFrequencies } from "./expand.ts";
 import { inverseOf } from "./inverse.ts";
 import { cannotSimulate, refuseUnsimulable } from "./obstacles.ts";
-import { rowFunction, type Setting } from "./row-function.ts";
-import { Sheet } from "./sheet.ts";
+import { type RowInputs, rowFunction } from "./row-function.ts";
 
 /** The response's quantile, within any truncation. */
 function quantileWithin(observation: Observation, p: Expr): Expr {
@@ -32,8 +32,8 @@ function quantileWithin(observation: Observation, p: Expr): Expr {
 export class Simulator {
   /** The rows that are drawn for. */
   readonly data: Dataset;
-  private readonly sheet: Sheet;
-  private readonly setting: Setting;
+  private readonly output: DrawnColumns;
+  private readonly inputs: RowInputs;
   private readonly probability = variable("probability", { lo: 0, hi: 1, loOpen: true, hiOpen: true }, ROW);
   private readonly outcome = variable("outcome", reals, ROW);
   private readonly effects: { parameter: Parameter; labels: readonly string[]; values: Float64Array }[] = [];
@@ -49,19 +49,19 @@ export class Simulator {
     const { data } = likelihood;
     refuseUnsimulable(data);
     this.data = withUnitFrequencies(data);
-    this.sheet = new Sheet(this.data);
+    this.output = new DrawnColumns(this.data);
     const { ordered, fedBack } = responsesOf(data.model);
-    const changed: Setting["changed"] = (input) => {
+    const changed: RowInputs["changed"] = (input) => {
       if (input === this.probability) return uniform;
       if (input === this.outcome) return () => this.drawn;
-      return fedBack.includes(input) ? this.sheet.reader(input) : undefined;
+      return fedBack.includes(input) ? this.output.reader(input) : undefined;
     };
-    const effectsAt: Setting["effectsAt"] = (parameter, labels) => {
+    const effectsAt: RowInputs["effectsAt"] = (parameter, labels) => {
       const values = new Float64Array(labels.length);
       this.effects.push({ parameter, labels, values });
       return values;
     };
-    this.setting = { data: this.data, likelihood, theta, changed, effectsAt };
+    this.inputs = { data: this.data, likelihood, theta, changed, effectsAt };
     const inverses = ordered.map((response) => this.claimColumn(response, fedBack));
     this.rowDrawers = ordered.map((response, i) => this.rowDrawer(response, inverses[i]));
     this.effectDrawers = data.model.random.map((effect) => this.effectDrawer(effect));
@@ -73,7 +73,7 @@ export class Simulator {
       if (row % 4096 === 4095) this.data.frame.control.poll?.();
       for (const drawRow of this.rowDrawers) drawRow(row);
     }
-    return this.sheet.table();
+    return this.output.table();
   }
 
   /** Settles how a response's column is written. Gives the cell as a function of the outcome, if there is one. */
@@ -87,8 +87,8 @@ export class Simulator {
     const canCopy =
       isDiscrete(observation.applied) &&
       [...rowReads([observation.response]), ...readers].every((read) => sourceOf(read).columns.join() === name);
-    if (inverse) this.sheet.numbersOf(name);
-    else if (canCopy) this.sheet.donorsOf(name);
+    if (inverse) this.output.numbersOf(name);
+    else if (canCopy) this.output.donorsOf(name);
     else
       cannotSimulate(
         term,
@@ -100,11 +100,11 @@ export class Simulator {
 
   private rowDrawer(response: Response, inverse: Expr | undefined): (row: number) => void {
     const { term, observation, subject } = response;
-    const { data, sheet, setting } = this;
+    const { data, output, inputs } = this;
     const name = columnOf(subject as Expr);
     const active = data.frame.column(term.active);
-    const quantile = rowFunction([quantileWithin(observation, this.probability)], setting);
-    const censor = censorOf(response, data, sheet);
+    const quantile = rowFunction([quantileWithin(observation, this.probability)], inputs);
+    const censor = censorOf(response, data, output);
     const refuse = (row: number): never => {
       const { line } = data.columns.cell(row);
       const where = line === undefined ? `row ${row + 1}` : `line ${line}`;
@@ -116,7 +116,7 @@ export class Simulator {
         cannotSimulate(term, `it is censored, and its response does not rise with \`${name}\``);
     }
     if (!inverse) {
-      const donors = sheet.donorsOf(name);
+      const donors = output.donorsOf(name);
       const observed = data.frame.column(observation.response);
       const examples = new Map([...observed.keys()].filter((row) => active[row]).map((row) => [observed[row], row]));
       return (row) => {
@@ -125,11 +125,11 @@ export class Simulator {
         donors[row] = examples.get(this.drawn) ?? refuse(row);
       };
     }
-    const cells = sheet.numbersOf(name);
-    const cellAt = inverse === this.outcome ? undefined : rowFunction([inverse], setting);
+    const cells = output.numbersOf(name);
+    const cellAt = inverse === this.outcome ? undefined : rowFunction([inverse], inputs);
     const responseAt = rowFunction([observation.response], {
-      ...setting,
-      changed: (input) => (input === subject ? (row) => cells[row] : setting.changed(input)),
+      ...inputs,
+      changed: (input) => (input === subject ? (row) => cells[row] : inputs.changed(input)),
     });
     return (row) => {
       if (!active[row]) return;
@@ -149,7 +149,7 @@ export class Simulator {
     for (let row = codes.length - 1; row >= 0; row--)
       if (included[row] && codes[row] >= 0) rowOfLevel.set(levels[codes[row]], row);
     const firstRow = included.findIndex(Boolean);
-    const quantile = rowFunction([quantileOf(applied, this.probability)], this.setting);
+    const quantile = rowFunction([quantileOf(applied, this.probability)], this.inputs);
     return () => {
       const drawn = new Map([...rowOfLevel].map(([label, row]) => [label, quantile(row)[0]]));
       for (const { labels, values } of this.effects.filter((read) => read.parameter === parameter)) {

@@ -37,7 +37,7 @@ function orderOf({ estimates, names }: Estimates): readonly string[] {
 }
 
 /** A printed matrix is rounded, so it may miss symmetry and definiteness by this share of its scale. */
-const ROUNDING = 1e-4;
+const PRINTED_TOLERANCE = 1e-4;
 
 /** The names in order, their values, and their covariance, with NaN for what is missing. */
 export function readEstimates(input: Estimates): { names: readonly string[]; values: number[]; vcov: SymmetricMatrix } {
@@ -57,7 +57,7 @@ export function readEstimates(input: Estimates): { names: readonly string[]; val
   });
   rows.forEach((row, i) => {
     for (let j = 0; j < i; j++) {
-      if (Math.abs(row[j] - rows[j][i]) > ROUNDING * Math.sqrt(row[i] * rows[j][j])) {
+      if (Math.abs(row[j] - rows[j][i]) > PRINTED_TOLERANCE * Math.sqrt(row[i] * rows[j][j])) {
         refuse(
           `vcov is not symmetric: for \`${names[i]}\` and \`${names[j]}\` it has both ${brief(row[j], 8)} and ${brief(rows[j][i], 8)}`,
         );
@@ -69,8 +69,10 @@ export function readEstimates(input: Estimates): { names: readonly string[]; val
   const omit = rows.map(
     (row, i) => +(Number.isNaN(row[i]) || row.some((x, j) => Number.isNaN(x) && !Number.isNaN(rows[j][j]))),
   );
-  const [weak] = new Cholesky(matrix, { omit, shift: rows.map((row, i) => ROUNDING * names.length * row[i] + 1e-300) })
-    .weak;
+  const [weak] = new Cholesky(matrix, {
+    omit,
+    shift: rows.map((row, i) => PRINTED_TOLERANCE * names.length * row[i] + 1e-300),
+  }).weak;
   if (weak !== undefined)
     refuse(
       `vcov is not a covariance matrix: its entries for \`${names[weak]}\` would give some combination a negative variance`,

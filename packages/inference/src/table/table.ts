@@ -1,5 +1,6 @@
 import { newColumn } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import { BorrowedColumns } from "./borrowed-columns.ts";
 
 /** From here on, copying a column would cost as much as fitting it. */
@@ -36,7 +37,7 @@ function refuse(reason: string, cell?: { row?: number; column?: string }): never
   throw new InputError({ code: "data", reason, cell });
 }
 
-/** Levels in order of first appearance. `labelAt` gives `undefined` for a missing cell. */
+/** Levels in order of first appearance. `keyAt` gives `undefined` for a missing cell. */
 export function encode<Key>(
   rows: number,
   keyAt: (row: number) => Key | undefined,
@@ -120,15 +121,12 @@ function fromRows(data: readonly Readonly<Record<string, Cell>>[]): Table {
 }
 
 export function toTable(data: Data = {}): Table {
-  if (typeof data !== "object" || data === null) {
-    throw new InputError({
-      code: "usage",
-      reason: "the data must be an object of columns or an array of rows",
-      hint: "`readTable` of thetahat/data reads a file's text",
-    });
-  }
-  if (data instanceof Promise)
-    throw new InputError({ code: "usage", reason: "the data is a promise", hint: "put `await` before `readTable`" });
+  if (typeof data !== "object" || data === null)
+    refuseUsage(
+      "the data must be an object of columns or an array of rows",
+      "`readTable` of thetahat/data reads a file's text",
+    );
+  if (data instanceof Promise) refuseUsage("the data is a promise", "put `await` before `readTable`");
   if (Array.isArray(data)) return fromRows(data);
   return typeof (data as Table).column === "function"
     ? (data as Table)

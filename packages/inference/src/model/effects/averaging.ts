@@ -37,18 +37,18 @@ function effectsBehind(expr: Expr): RandomEffect[] {
   return [...new Set(read.map(effectOf).flatMap((effect) => [...effect.parents, effect]))];
 }
 
-/** If normal scores enter through one linear combination, the same average with a single score in it. */
-function collapsed(expr: Expr, scores: readonly Expr[]): Expr | undefined {
-  const reads = (node: Expr): boolean => variablesOf([node]).some((used) => scores.includes(used));
-  const slopes = scores.map(differentiator);
+/** If standard normal effects enter through one linear combination, the same average over a single one. */
+function collapsed(expr: Expr, zs: readonly Expr[]): Expr | undefined {
+  const reads = (node: Expr): boolean => variablesOf([node]).some((used) => zs.includes(used));
+  const slopes = zs.map(differentiator);
   const isLinear = (node: Expr): boolean => reads(node) && !slopes.some((d) => reads(d(node)));
   const [sum, ...others] = postOrder([expr], isLinear).filter(isLinear);
   if (!sum || others.length) return undefined;
-  const [centre] = substitute([sum], new Map(scores.map((score) => [score, ZERO])));
+  const [centre] = substitute([sum], new Map(zs.map((z) => [z, ZERO])));
   const loadings = slopes.map((d) => d(sum)).filter((loading) => !isZero(loading));
   if (sum === expr) return centre;
   const sd = loadings.length === 1 ? loadings[0] : sqrt(sumOf(loadings.map(square)));
-  return replaced(expr, sum, add(centre, mul(sd, scores[0])));
+  return replaced(expr, sum, add(centre, mul(sd, zs[0])));
 }
 
 /** `undefined` if the effects are too many. An effect at a named level is left as it is. */
@@ -66,12 +66,12 @@ export function averagedOverEffects(expr: Expr): Expr | undefined {
       expr,
     );
   }
-  const [inScores] = substitute([expr], new Map(effects.map(({ effect, value }) => [effect, value])));
+  const [inStandardised] = substitute([expr], new Map(effects.map(({ effect, value }) => [effect, value])));
   const all = effects.map(({ standardised }) => standardised);
-  const body = collapsed(inScores, all) ?? inScores;
-  const scores = variablesOf([body]).filter((node) => all.includes(node));
-  if (scores.length > MOST_DIMENSIONS) return undefined;
-  return scores.reduce((inner, score) => over(inner, score, ruleFor(scores.length), (x) => mul(x, 1)), body);
+  const body = collapsed(inStandardised, all) ?? inStandardised;
+  const zs = variablesOf([body]).filter((node) => all.includes(node));
+  if (zs.length > MOST_DIMENSIONS) return undefined;
+  return zs.reduce((inner, z) => over(inner, z, ruleFor(zs.length), (x) => mul(x, 1)), body);
 }
 
 /** marginal(e) */

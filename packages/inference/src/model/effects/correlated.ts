@@ -22,7 +22,7 @@ import type { Scope } from "../scope.ts";
 const correlations = open(-1, 1);
 
 export interface Correlated {
-  /** The lower triangle L, by rows: the effects are L times independent standard normal scores. */
+  /** The lower triangle L, by rows: the effects are L times independent standard normal variables. */
   loadings: Expr[][];
   /** The ranges that its arguments must keep to. */
   restrictions: [Expr, Interval][];
@@ -78,7 +78,7 @@ export function readCorrelated(call: Call, effects: readonly string[], scope: Sc
   const sds = call.args.slice(0, size).map((node) => argument(node, positive, "an sd", scope));
   const restrictions = sds.map((sd): [Expr, Interval] => [sd, positive]);
   const factor: Expr[][] = effects.map(() => []);
-  /** The part of each effect's variance that the scores so far leave. */
+  /** The part of each effect's variance that the standardised effects so far leave. */
   const left = effects.map(() => ONE);
   pairs.forEach(({ i, j }, at) => {
     const node = call.args[size + at];
@@ -104,10 +104,10 @@ export function readCorrelated(call: Call, effects: readonly string[], scope: Sc
 
 /** The mean and sd of each effect given those before it. */
 export function conditionals(loadings: readonly Expr[][], effects: readonly Expr[]): [mean: Expr, sd: Expr][] {
-  const scores: Expr[] = [];
+  const standardised: Expr[] = [];
   return loadings.map((row, i) => {
-    const mean = sumOf(scores.map((score, j) => mul(row[j], score)));
-    scores.push(ifElse(gt(row[i], 0), div(sub(effects[i], mean), row[i]), 0));
+    const mean = sumOf(standardised.map((z, j) => mul(row[j], z)));
+    standardised.push(ifElse(gt(row[i], 0), div(sub(effects[i], mean), row[i]), 0));
     return [mean, row[i]];
   });
 }

@@ -1,5 +1,5 @@
 /**
- * Non-centred forms of the built-in distributions that are not of location and scale. Each score tends to a standard
+ * Non-centred forms of the built-in distributions that are not of location and scale. Each z tends to a standard
  * normal as the effect's variance goes to 0, with no cancellation on the way, so that this boundary can be reached.
  */
 import {
@@ -35,7 +35,7 @@ const excessRatio = (x: Expr): Expr => ifElse(lt(abs(x), 0.3), polynomial(x, SER
 
 const ratio = (a: Expr, b: Expr): Expr => (same(a, b) ? ONE : div(a, b));
 
-/** The log of a gamma variable over its mean is `scale` times the score. */
+/** The log of a gamma variable over its mean is `scale` times z. */
 function logGamma(shape: Expr, z: Expr): { scale: Expr; x: Expr; standardDensity: Expr } {
   const scale = sqrt(div(1, shape));
   const x = mul(scale, z);

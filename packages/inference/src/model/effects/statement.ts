@@ -1,4 +1,4 @@
-/** `random` statements, as effects that are each a function of independent scores. */
+/** `random` statements, as effects that are each a function of independent standardised effects. */
 import {
   type Expr,
   inputsOf,
@@ -35,11 +35,11 @@ import { standardForm } from "./standard-form.ts";
 export const effectsIn = (exprs: readonly Expr[]): Expr[] =>
   variablesOf(exprs).filter((node) => referenceOf(node)?.parameter.random);
 
-const laws = new WeakMap<Parameter, RandomEffect>();
+const effectsByParameter = new WeakMap<Parameter, RandomEffect>();
 
 /** The effect that a variable stands for, at any level or by any column. It is unknown until its statement is read. */
 export const effectOf = (node: Expr): RandomEffect =>
-  laws.get(referenceOf(node)?.parameter as Parameter) as RandomEffect;
+  effectsByParameter.get(referenceOf(node)?.parameter as Parameter) as RandomEffect;
 
 /** Makes the effects known by name, before any expression is read. */
 export function declareEffects({ effects }: Random, scope: Scope): void {
@@ -139,29 +139,29 @@ export function readEffects(statements: readonly Random[], scope: Scope): Random
         `this distribution can use another random effect only as \`${effectOf(stray).effect.name}\`, not as \`${stray.name}\``,
       );
     const values = new Map(used.map((node) => [node, effectOf(node).value]));
-    const inScores = (expr: Expr): Expr => substitute([expr], values)[0];
+    const inStandardised = (expr: Expr): Expr => substitute([expr], values)[0];
     const effect: RandomEffect = {
       ...read,
-      value: inScores(read.value),
-      standardDensity: read.standardDensity && inScores(read.standardDensity),
+      value: inStandardised(read.value),
+      standardDensity: read.standardDensity && inStandardised(read.standardDensity),
       parents: [...new Set(used.map(effectOf).flatMap((parent) => [...parent.parents, parent]))],
     };
     effect.parameter.gaps = missingIn(sumOf(formulas(read)));
-    laws.set(effect.parameter, effect);
+    effectsByParameter.set(effect.parameter, effect);
     ordered.push(effect);
   }
   return ordered;
 }
 
-/** An expression with every score at 0. */
+/** An expression with every standardised effect at 0. */
 export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
   const effects = effectsIn([expr]);
-  const scores = effects
+  const zeros = effects
     .map(effectOf)
     .flatMap((effect) => [effect, ...effect.parents].map(({ standardised }): [Expr, Expr] => [standardised, ZERO]));
   const values = substitute(
     effects.map((node) => effectOf(node).value),
-    new Map(scores),
+    new Map(zeros),
   );
   return substitute([expr], new Map(effects.map((node, i) => [node, values[i]])))[0];
 });

@@ -13,7 +13,7 @@ export function picked(column: Column, rows: ArrayLike<number>): Column {
 }
 
 /** The data, with the columns that a simulation writes. Each holds either new numbers, or copies of its own cells. */
-export class Sheet {
+export class DrawnColumns {
   readonly written = new Map<string, Float64Array>();
   /** For each row, the row whose cell it has. Labels, and columns that a response only compares, are drawn so. */
   readonly copied = new Map<string, Int32Array>();

@@ -1,11 +1,12 @@
 import { hasParameter, variablesOf } from "@thetahat/autodiff";
-import { InputError, nearestName } from "@thetahat/parser";
+import { nearestName } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
 import type { ModelText } from "./read-model.ts";
 import type { Scope } from "./scope.ts";
 
-/** A name that only the prior of a parameter with levels uses is meant as a variance component, and is no slip. */
+/** A name that only the prior of a parameter with levels uses is meant as a variance component, and is no misspelling. */
 function refuseJointHierarchy(parameter: Parameter, terms: readonly Term[], scope: Scope): void {
   for (const { kind, observation, place } of terms) {
     if (kind !== "prior" || !observation || !referenceOf(observation.response)?.factor) continue;
@@ -20,7 +21,7 @@ function refuseJointHierarchy(parameter: Parameter, terms: readonly Term[], scop
 }
 
 /** Refuses a model that is well formed but cannot be what was meant. */
-export function refuseSlips(
+export function refuseMistakes(
   { scope, terms, random, parameters }: Pick<Model, "scope" | "terms" | "random" | "parameters">,
   { tree }: ModelText,
 ): void {
@@ -50,17 +51,12 @@ export function refuseSlips(
   for (const name of names.settings.constants.keys()) {
     if (names.constantsUsed.has(name)) continue;
     if (names.parameters.get(name.split("[")[0])?.factor) {
-      throw new InputError({
-        code: "usage",
-        reason: `a value is given for \`${name}\`, but one level cannot be fixed alone`,
-        hint: 'give that level `base`, or write its term with a comparison, as in `g == "x"`',
-      });
+      refuseUsage(
+        `a value is given for \`${name}\`, but one level cannot be fixed alone`,
+        'give that level `base`, or write its term with a comparison, as in `g == "x"`',
+      );
     }
     const near = nearestName(name, [...names.parameters.keys(), ...names.definitions.keys()]);
-    throw new InputError({
-      code: "usage",
-      reason: `a value is given for \`${name}\`, which the model does not use`,
-      hint: near && `did you mean \`${near}\`?`,
-    });
+    refuseUsage(`a value is given for \`${name}\`, which the model does not use`, near && `did you mean \`${near}\`?`);
   }
 }

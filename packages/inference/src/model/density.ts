@@ -23,20 +23,20 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 
-export interface Reading {
+export interface CandidateSupport {
   readonly discrete: boolean;
   readonly lo: Expr;
   readonly hi: Expr;
 }
 
 const [BELOW, ABOVE] = [constant(-Infinity), constant(Infinity)];
-const fixed = (discrete: boolean, lo: number, hi: number): Reading => ({
+const fixed = (discrete: boolean, lo: number, hi: number): CandidateSupport => ({
   discrete,
   lo: constant(lo),
   hi: constant(hi),
 });
 
-export const usualReadings: readonly Reading[] = [
+export const usualSupports: readonly CandidateSupport[] = [
   fixed(false, -Infinity, Infinity),
   fixed(false, 0, Infinity),
   fixed(false, 0, 1),
@@ -48,7 +48,7 @@ export const usualReadings: readonly Reading[] = [
 
 const MOST_ENDS = 16;
 /** What a quadrature gives for an integral that diverges without growing fast, as that of a periodic function does. */
-export const ENDLESS = 1e12;
+export const DIVERGENT_MASS = 1e12;
 
 /** A log density in the variable y, to be tried at numbers. */
 export class Density {
@@ -107,7 +107,7 @@ export class Density {
   }
 
   /** Half-lines first. */
-  otherReadings(): Reading[] {
+  otherSupports(): CandidateSupport[] {
     const ends = this.ends();
     const ranges = [
       ...ends.flatMap((end) => [
@@ -140,12 +140,12 @@ export class Density {
   }
 
   /** Whether one end holds all the mass, as it does by chance for any formula that is 0 there. */
-  isCertain({ discrete, lo, hi }: Reading, values: readonly number[]): boolean {
+  isCertain({ discrete, lo, hi }: CandidateSupport, values: readonly number[]): boolean {
     const ends = [Math.ceil(this.value(lo, values)), Math.floor(this.value(hi, values))];
     return discrete && ends.some((end) => this.value(this.logpdf, values, end) > -1e-9);
   }
 
-  massOver({ discrete, lo, hi }: Reading, values: readonly number[]): number {
+  massOver({ discrete, lo, hi }: CandidateSupport, values: readonly number[]): number {
     return this.mass(values, discrete, this.value(lo, values), this.value(hi, values));
   }
 }
