@@ -48,14 +48,14 @@ export const families = {
     draw: (d) => d.poisson(Math.exp(0.7 + 0.7 * d.normal())),
     shared: grid(-2, 2, 40),
   },
-  "Cauchy peaks": { text: "y ~ cauchy(a, 0.2)", row: (y, _, a) => cauchy(y, a, 0.2), draw: (d) => 3 * d.normal() },
-  "Cauchy peaks with a slope": {
+  "Cauchy modes": { text: "y ~ cauchy(a, 0.2)", row: (y, _, a) => cauchy(y, a, 0.2), draw: (d) => 3 * d.normal() },
+  "Cauchy modes with a slope": {
     text: "y ~ cauchy(a + b * x, 0.3)",
     row: (y, x, a, b) => cauchy(y, a + b * x, 0.3),
     draw: (d) => 2 * d.normal(),
     shared: grid(-4, 4, 80),
   },
-  "a mixture, with two peaks a row": {
+  "a mixture, with two modes a row": {
     text: "y ~ mixture(0.7, normal(a, 0.4), normal(a + 3, 0.4))",
     row: (y, _, a) => Math.log(0.7 * Math.exp(normal(y, a, 0.4)) + 0.3 * Math.exp(normal(y, a + 3, 0.4))),
     draw: (d) => 2 * d.normal(),

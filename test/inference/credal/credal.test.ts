@@ -76,7 +76,7 @@ describe("a width", () => {
 });
 
 describe("awkward units", () => {
-  test("with peaks at infinity clamp, at any width", () => {
+  test("with modes at infinity clamp, at any width", () => {
     // n₁ e^−U = n₀ e^L, once both are small.
     const coins = credal("y ~ bernoulli(invlogit(a))", { y: [0, 1, 1, 1] }, { vary: "a", width: 200 });
     expectClose(ends(coins), [Math.log(3) / 2 - 100, Math.log(3) / 2 + 100]);
@@ -104,7 +104,7 @@ describe("awkward units", () => {
     expect(codesOf(result)).toContain("boundary");
   });
 
-  test.each([0.1, 1, 5])("that bound a uniform's top hold up the upper end alone, at width %s", (width) => {
+  test.each([0.1, 1, 5])("that bound a uniform's upper limit hold up the upper end alone, at width %s", (width) => {
     expectClose(ends(credal("y ~ uniform(0, a)", four, { vary: "a", width })), [14 - width, 14]);
   });
 
@@ -119,7 +119,7 @@ describe("awkward units", () => {
     ]);
   });
 
-  test("with several peaks take the best one in the interval", () => {
+  test("with several modes take the best one in the interval", () => {
     const result = credal("Yield ~ cauchy(a, 3)", dyestuff, { vary: "a", by: "Batch", width: 80 });
     expectClose([result.logLik, ...ends(result)], [-193.7284722, 1440.13155, 1515.353315]);
     expectClose(ends(credal("Yield ~ cauchy(a, 2)", dyestuff, { vary: "a", width: 100 })), [1445.059797, 1545.059797]);

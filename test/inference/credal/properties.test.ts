@@ -8,7 +8,6 @@ import { ends } from "./support.ts";
 const seeds = (count) => [...Array(count).keys()];
 
 test.each(Object.entries(families))("no point that a brute-force search finds beats the answer: %s", (_, family) => {
-  // At 99 a top hides behind a corner of the sum, and at 243 beside a lower peak in the slope.
   for (const seed of [...seeds(4), 99, 243]) {
     const draws = seededDraws(seed);
     const { data, units } = smallProblem(family, draws, seed % 2);

@@ -1,11 +1,13 @@
 /** The same model with a normal random effect in place of each credal interval. */
+
+import { constant } from "@thetahat/autodiff";
 import { freeNames, print, printExpression, type Span, type Statement, type Model as Tree } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { fit } from "../fit/fit.ts";
 import type { FitOptions } from "../fit/options.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { criticalValue } from "../intervals/method.ts";
-import { scaleFor } from "../intervals/scale.ts";
+import { stepInRange, toLine, transformName } from "../numerics/range-transform.ts";
 import type { Axis, Setting } from "./setting.ts";
 
 export interface RandomCounterpart {
@@ -41,10 +43,7 @@ function linked({ range: { lo, hi } }: Axis, x: string): string {
   return hi === Infinity ? `${above}exp(${x})` : `${above}${hi - lo === 1 ? "" : `${hi - lo} * `}invlogit(${x})`;
 }
 
-function unlinked({ range: { lo, hi } }: Axis, value: number): number {
-  if (lo === -Infinity && hi === Infinity) return value;
-  return (lo === -Infinity ? 0 : Math.log(value - lo)) - (hi === Infinity ? 0 : Math.log(hi - value));
-}
+const unlinked = ({ range }: Axis, value: number): number => toLine(range, constant(value)).value;
 
 /** The model less the varied parameters' declarations, and less whatever the likelihood and the priors do not read. */
 function keptStatements({ statements }: Tree, varied: readonly string[]): Statement[] {
@@ -65,8 +64,8 @@ function keptStatements({ statements }: Tree, varied: readonly string[]): Statem
   });
 }
 
-export function compareWithRandom(setting: Setting, tree: Tree, by: string, options: FitOptions): Comparison {
-  const { axes, data } = setting;
+export function compareWithRandom(problem: Setting, tree: Tree, by: string, options: FitOptions): Comparison {
+  const { axes, data } = problem;
   const varied = axes.map(({ parameter }) => parameter.name);
   const taken = new Set([
     ...data.columns.names,
@@ -98,17 +97,19 @@ export function compareWithRandom(setting: Setting, tree: Tree, by: string, opti
     model,
     varied: axes.map((axis, a) => {
       const [mean, sd] = [estimateOf(names[a].mean), estimateOf(names[a].sd)];
-      const scale = scaleFor(axis.range);
+      const { range, centre } = axis;
       const valueAt = (offset: number | null): number | null =>
-        mean === null || offset === null ? null : scale.moved(axis.centre, mean + offset - unlinked(axis, axis.centre));
-      const reach = sd === null ? null : criticalValue(0.95) * sd;
+        mean === null || offset === null
+          ? null
+          : stepInRange(range.lo, range.hi, centre, mean + offset - unlinked(axis, centre));
+      const halfWidth = sd === null ? null : criticalValue(0.95) * sd;
       return {
         name: varied[a],
-        scale: scale.method === "delta" ? "identity" : scale.method === "delta-log" ? "log" : "logit",
+        scale: transformName(range),
         mean,
         sd,
-        lower: valueAt(reach && -reach),
-        upper: valueAt(reach),
+        lower: valueAt(halfWidth && -halfWidth),
+        upper: valueAt(halfWidth),
         units: (result.random?.effects ?? [])
           .filter(({ effect }) => effect === names[a].effect)
           .map(({ level, estimate }) => ({ unit: level, value: valueAt(estimate) })),

@@ -7,7 +7,7 @@ import { type CredalOptions, variedNames } from "./options.ts";
 import { CredalResult, resultOf } from "./result.ts";
 import { variedParameters } from "./separable.ts";
 import { Setting } from "./setting.ts";
-import { Study } from "./study.ts";
+import { Analysis } from "./study.ts";
 import { emptySummary } from "./summary.ts";
 
 /**
@@ -23,9 +23,9 @@ export function credal(text: string, data: Data, options: CredalOptions): Credal
   if (options.by !== undefined) dataset.columns.require(options.by, "`by`");
   const result = watch.attempt("checking the data", () => {
     const checked = validate(dataset);
-    const setting = new Setting(dataset, varied, options.by, watch);
-    checkMass({ likelihood: setting.likelihood, maximum: setting.ordinary.maximum });
-    return resultOf(new Study(setting, cache.tree, { ...options }, checked), options);
+    const problem = new Setting(dataset, varied, options.by, watch);
+    checkMass({ likelihood: problem.likelihood, maximum: problem.ordinary.maximum });
+    return resultOf(new Analysis(problem, cache.tree, { ...options }, checked), options);
   });
   if (result) return result;
   const summary = emptySummary(dataset, names, options);

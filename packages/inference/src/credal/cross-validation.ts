@@ -1,6 +1,7 @@
+import { TIE } from "./ascend.ts";
 import { Fitter } from "./fitter.ts";
 import { penalisedWidth } from "./penalty.ts";
-import { type Fit, hasMaximum } from "./resolve.ts";
+import { type Fit, hasMaximum, penaltyOf } from "./resolve.ts";
 import type { Setting } from "./setting.ts";
 import { spanOf } from "./shape.ts";
 import { picked, placesWhere, type UnitSet } from "./unit-set.ts";
@@ -8,6 +9,8 @@ import { AT_LOWER, AT_UPPER } from "./unit-term.ts";
 
 const FOLDS = 10;
 const CANDIDATES = 21;
+/** What rounding leaves of a fractional weight that is wholly in one fold. */
+const NO_COPIES = 1e-12;
 /** Rows that one pass scores, counting each once for every value that it is scored at. */
 const ROWS_A_PASS = 16_384;
 /** Past this many pairs of a held-out row and a training value, the values are summarised. */
@@ -35,9 +38,9 @@ interface Atoms {
 }
 
 /** Each bin of values as two, with the same mean and variance. A bin is a quarter of a unit's standard error wide. */
-function summarised({ values, weights }: Atoms, reach: number): Atoms {
+function summarised({ values, weights }: Atoms, resolution: number): Atoms {
   const { lo, hi } = spanOf(values);
-  const count = Math.min(Math.max(Math.ceil((4 * (hi - lo)) / reach), 8), 256);
+  const count = Math.min(Math.max(Math.ceil((4 * (hi - lo)) / resolution), 8), 256);
   const bins = Array.from({ length: count }, () => ({ weight: 0, sum: 0, squares: 0 }));
   values.forEach((x, j) => {
     const bin = bins[Math.min(count - 1, Math.floor((count * (x - lo)) / (hi - lo)) || 0)];
@@ -64,13 +67,13 @@ class Fold {
 
   /** `shares` says how many of each unit's copies are in this fold. */
   constructor(
-    private readonly setting: Setting,
+    private readonly problem: Setting,
     shares: Float64Array,
   ) {
-    const { all } = setting;
+    const { all } = problem;
     const rest = shares.map((share, i) => (all.copies?.[i] ?? 1) - share);
-    const [kept, left] = [rest, shares].map((counts) => placesWhere(all.count, (i) => counts[i] > 1e-12));
-    this.training = new Fitter(setting, all.select(kept, all.copies && picked(rest, kept)));
+    const [kept, left] = [rest, shares].map((counts) => placesWhere(all.count, (i) => counts[i] > NO_COPIES));
+    this.training = new Fitter(problem, all.select(kept, all.copies && picked(rest, kept)));
     this.weights = picked(shares, left);
     const rows = (all.frame.rows * left.length) / all.count;
     this.repeats = Math.max(1, Math.min(Math.ceil(kept.length / 4), Math.floor(ROWS_A_PASS / rows)));
@@ -80,8 +83,8 @@ class Fold {
   /** The values of the training units that depend on the varied parameter. */
   private atomsOf(fit: Fit): Atoms {
     const { set } = this.training;
-    const [{ lower, upper, reach }] = this.setting.axes;
-    this.training.place(fit);
+    const [{ lower, upper, resolution }] = this.problem.axes;
+    this.training.place(fit.ends);
     let inside: Atoms = { values: [], weights: [] };
     const atEnds = [0, 0];
     for (let i = 0; i < set.count; i++) {
@@ -94,7 +97,7 @@ class Fold {
       }
     }
     const pairs = (inside.values.length * this.heldOut.frame.rows) / this.repeats;
-    if (pairs > MOST_PAIRS && inside.values.length > 512) inside = summarised(inside, reach);
+    if (pairs > MOST_PAIRS && inside.values.length > 512) inside = summarised(inside, resolution);
     return { values: [fit.ends[lower], fit.ends[upper], ...inside.values], weights: [...atEnds, ...inside.weights] };
   }
 
@@ -104,26 +107,26 @@ class Fold {
     const { heldOut, repeats } = this;
     const { values, weights } = this.atomsOf(fit);
     const count = this.weights.length;
-    const point = this.setting.pointAt(fit.ends);
-    const tops = new Float64Array(count).fill(-Infinity);
+    const point = this.problem.pointAt(fit.ends);
+    const largest = new Float64Array(count).fill(-Infinity);
     const sums = new Float64Array(count);
     for (let from = 0; from < values.length; from += repeats) {
       const used = Math.min(repeats, values.length - from);
       for (let r = 0; r < used; r++) heldOut.values[0].fill(values[from + r], r * count, (r + 1) * count);
-      const [heights] = heldOut.probe(point);
+      const [logLiks] = heldOut.probe(point);
       for (let r = 0; r < used; r++) {
         const weight = weights[from + r];
         for (let j = 0; weight > 0 && j < count; j++) {
-          const height = heights[r * count + j];
-          if (height > tops[j]) {
-            sums[j] = sums[j] * Math.exp(tops[j] - height) + weight;
-            tops[j] = height;
-          } else if (height > -Infinity) sums[j] += weight * Math.exp(height - tops[j]);
+          const logLik = logLiks[r * count + j];
+          if (logLik > largest[j]) {
+            sums[j] = sums[j] * Math.exp(largest[j] - logLik) + weight;
+            largest[j] = logLik;
+          } else if (logLik > -Infinity) sums[j] += weight * Math.exp(logLik - largest[j]);
         }
       }
     }
     const total = weights.reduce((sum, weight) => sum + weight, 0);
-    const score = sums.reduce((sum, x, j) => sum + this.weights[j] * (tops[j] + Math.log(x / total)), 0);
+    const score = sums.reduce((sum, x, j) => sum + this.weights[j] * (largest[j] + Math.log(x / total)), 0);
     return Number.isNaN(score) ? -Infinity : score;
   }
 }
@@ -141,24 +144,24 @@ function sharesOf({ count, copies }: UnitSet, fold: number): Float64Array {
 }
 
 export function crossValidate(fitter: Fitter, elbow: number, of: CrossValidation["of"]): CrossValidation {
-  const { setting } = fitter;
+  const { problem } = fitter;
   const candidates = Array.from({ length: elbow > 0 ? CANDIDATES : 1 }, (_, k): Candidate => {
     const width = (k * elbow) / 10;
     const fit = fitter.at(width);
-    const penalty = hasMaximum(fit) ? (fit.slack[0] ? 0 : fit.price) : null;
+    const penalty = hasMaximum(fit) ? penaltyOf(fit) : null;
     return { width, penalty, score: of === "penalty" && penalty === null ? -Infinity : 0 };
   });
   for (let f = 0; f < FOLDS; f++) {
-    const shares = sharesOf(setting.all, f);
+    const shares = sharesOf(problem.all, f);
     if (!shares.some((share) => share > 0)) continue;
-    const fold = new Fold(setting, shares);
+    const fold = new Fold(problem, shares);
     for (const [k, candidate] of candidates.entries()) {
       if (candidate.score === -Infinity) continue;
-      setting.watch.enter("cross-validating", (f + k / CANDIDATES) / FOLDS);
+      problem.watch.enter("cross-validating", (f + k / CANDIDATES) / FOLDS);
       const width = of === "width" ? candidate.width : penalisedWidth(fold.training, candidate.penalty as number);
       candidate.score += width === undefined ? -Infinity : fold.score(fold.training.at(width));
     }
   }
-  const top = Math.max(...candidates.map(({ score }) => score));
-  return { of, candidates, best: candidates.findIndex(({ score }) => score >= top - 1e-9 * (1 + Math.abs(top))) };
+  const best = Math.max(...candidates.map(({ score }) => score));
+  return { of, candidates, best: candidates.findIndex(({ score }) => score >= best - TIE * (1 + Math.abs(best))) };
 }

@@ -15,7 +15,6 @@ import {
   plus,
   postOrder,
   rangeOf,
-  stabilise,
   sumOf,
   times,
   total,
@@ -30,7 +29,7 @@ import { picked, placesWhere } from "./unit-set.ts";
 export type Box = readonly Interval[];
 
 /** Rows that an aggregate's range is taken over together: what they weigh, and the span of each of its fixed parts. */
-interface Bundle {
+interface RowBlock {
   weight: number;
   spans: [Expr, Interval][];
 }
@@ -55,23 +54,23 @@ export class Enclosure {
   private readonly variables: Expr[];
   private readonly point: Point;
   private readonly slopes: Expr[];
-  /** Only for aggregates, whose ranges do not narrow with the box while their rows are bundled. */
+  /** Only for aggregates, whose ranges do not narrow with the box while their rows are in one block. */
   private readonly curvatures: Expr[][] | undefined;
   /** What must be constant over a box for the expression to be continuous there. */
   private readonly jumps: Expr[];
-  private readonly bundles = new Map<Expr, Bundle[]>();
+  private readonly blocks = new Map<Expr, RowBlock[]>();
 
-  /** `byRow` bounds an aggregate row by row, which is slow but tight. */
+  /** `whole` is a graph in terms of θ. `byRow` bounds an aggregate row by row, which is slow but tight. */
   constructor(
-    written: Expr,
-    private readonly setting: Setting,
+    whole: Expr,
+    private readonly problem: Setting,
     private readonly theta: Float64Array,
     private readonly byRow: boolean,
   ) {
-    const { likelihood, axes } = setting;
+    const { likelihood, axes } = problem;
     this.variables = axes.map(({ parameter }) => parameter.variable);
     this.point = likelihood.at(theta).inputs;
-    const whole = likelihood.compile(stabilise(written), (graph) => graph);
+
     const varies = this.varyingIn(whole);
     const [expr] = replaced([whole], (node) =>
       varies.has(node) || isConstant(node) ? undefined : constant(this.point.value(node)),
@@ -91,7 +90,7 @@ export class Enclosure {
   }
 
   valueAt(x: readonly number[], expr: Expr = this.expr): number {
-    const { axes, data } = this.setting;
+    const { axes, data } = this.problem;
     const theta = this.theta.slice();
     for (const [a, { lower }] of axes.entries()) theta[lower] = x[a];
     return new Point(data.frame, data.layout, theta).value(expr);
@@ -101,11 +100,11 @@ export class Enclosure {
   over(box: Box): { range: Interval; slopes?: Interval[] } {
     const given = new Map(this.variables.map((input, a) => [input, box[a]]));
     const range = this.enclose(this.expr, given);
-    const isSteady = (jump: Expr): boolean => {
+    const isFixedOverBox = (jump: Expr): boolean => {
       const { lo, hi } = this.enclose(jump, given);
       return lo === hi;
     };
-    if (!isBounded(range) || !this.jumps.every(isSteady)) return { range };
+    if (!isBounded(range) || !this.jumps.every(isFixedOverBox)) return { range };
     const centre = box.map(middleOf);
     const offsets = box.map(({ lo, hi }, a) => closed(lo - centre[a], hi - centre[a]));
     const slopes = this.slopes.map((slope, a) => {
@@ -130,7 +129,7 @@ export class Enclosure {
     for (const aggregate of this.hasAggregates ? inputsOf([expr]) : []) {
       if (!isAggregate(aggregate) || given.has(aggregate)) continue;
       let sum = closed(0, 0);
-      for (const { weight, spans } of this.bundlesOf(aggregate)) {
+      for (const { weight, spans } of this.blocksOf(aggregate)) {
         for (const [node, span] of spans) given.set(node, span);
         sum = plus(sum, times(this.enclose(aggregate.args[0], given), closed(weight, weight)));
       }
@@ -139,10 +138,10 @@ export class Enclosure {
     return rangeOf(expr, given);
   }
 
-  private bundlesOf(aggregate: Expr): Bundle[] {
-    const known = this.bundles.get(aggregate);
+  private blocksOf(aggregate: Expr): RowBlock[] {
+    const known = this.blocks.get(aggregate);
     if (known) return known;
-    const { frame } = this.setting.data;
+    const { frame } = this.problem.data;
     const [body, weight] = aggregate.args;
     const varying = this.varyingIn(body);
     const isFixed = (node: Expr): boolean => !varying.has(node) && !isConstant(node);
@@ -157,14 +156,14 @@ export class Enclosure {
     const weights = frame.column(weight);
     const rows = placesWhere(frame.rows, (row) => weights[row] !== 0);
     const groups = this.byRow ? Array.from(rows, (row) => Int32Array.of(row)) : [rows];
-    const bundles = groups.map((group) => ({
+    const blocks = groups.map((group) => ({
       weight: group.reduce((sum, row) => sum + weights[row], 0),
       spans: columns.map((column, j): [Expr, Interval] => [
         parts[j],
         typeof column === "number" ? closed(column, column) : spanOf(picked(column, group)),
       ]),
     }));
-    this.bundles.set(aggregate, bundles);
-    return bundles;
+    this.blocks.set(aggregate, blocks);
+    return blocks;
   }
 }

@@ -7,13 +7,16 @@ export interface Knot {
   loss: number;
 }
 
+/** Relative to their size, penalties or widths this close are equal. */
+const ROUNDING = 1e-12;
+
 /**
  * The exact path when unit i has the log-likelihood −wᵢ(θ − mᵢ)²/2. The ends solve Σ wᵢ(L − mᵢ)₊ = λ = Σ wᵢ(mᵢ − U)₊,
- * and both sums are piecewise linear, so the ends move linearly between the values of λ at which one meets a peak.
+ * and both sums are piecewise linear, so the ends move linearly between the values of λ at which one meets a mode.
  */
-export function knotsOf(peaks: readonly number[], weights: readonly number[]): Knot[] {
-  const order = [...peaks.keys()].sort((a, b) => peaks[a] - peaks[b]);
-  const [m, w] = [order.map((i) => peaks[i]), order.map((i) => weights[i])];
+export function knotsOf(modes: readonly number[], weights: readonly number[]): Knot[] {
+  const order = [...modes.keys()].sort((a, b) => modes[a] - modes[b]);
+  const [m, w] = [order.map((i) => modes[i]), order.map((i) => weights[i])];
   let [below, above] = [0, m.length - 1];
   let [lower, upper, lowerWeight, upperWeight] = [m[below], m[above], w[below], w[above]];
   const knots: Knot[] = [{ width: upper - lower, lower, upper, penalty: 0, loss: 0 }];
@@ -24,7 +27,7 @@ export function knotsOf(peaks: readonly number[], weights: readonly number[]): K
     const rise = Math.min(toLower, toUpper, toMeet);
     lower = rise === toLower ? m[below + 1] : lower + rise / lowerWeight;
     upper = rise === toUpper ? m[above - 1] : upper - rise / upperWeight;
-    if (rise >= toMeet * (1 - 1e-12)) upper = lower;
+    if (rise >= toMeet * (1 - ROUNDING)) upper = lower;
     if (rise === toLower) lowerWeight += w[++below];
     if (rise === toUpper) upperWeight += w[--above];
     const [width, penalty] = [upper - lower, last.penalty + rise];
@@ -35,8 +38,8 @@ export function knotsOf(peaks: readonly number[], weights: readonly number[]): K
       penalty,
       loss: last.loss + ((last.width - width) * (penalty + last.penalty)) / 2,
     };
-    // Equal peaks make one knot.
-    if (last.width - width > 1e-12 * knots[0].width) knots.push(knot);
+    // Equal modes make one knot.
+    if (last.width - width > ROUNDING * knots[0].width) knots.push(knot);
     else if (width === 0) knots[knots.length - 1] = knot;
   }
   return knots.reverse();

@@ -1,7 +1,7 @@
 import { derivative, isZero } from "@thetahat/autodiff";
 import type { Fitter } from "./fitter.ts";
-import type { HeldPath } from "./held.ts";
-import { type Fit, hasMaximum } from "./resolve.ts";
+import type { ConditionalPath } from "./held.ts";
+import { type Fit, hasMaximum, penaltyOf } from "./resolve.ts";
 import type { Setting } from "./setting.ts";
 
 /** The fit at one width, with the shared parameters free. What has no value is `null`. */
@@ -22,23 +22,27 @@ export interface CredalPath {
 
 /** With shared parameters, each knot costs a few fits. */
 const MOST_ROWS_WITH_KNOTS = 300;
+/** In spreads: an end this near a chord is on it, as far as a fit can tell. */
+const LINEAR_TOLERANCE = 1e-9;
+/** Tangents that cross nearer than this to an end of a stretch would not shorten it, so it is halved. */
+const LEAST_SHARE = 1e-7;
 
 /** The log-likelihood without the priors. */
-export function logLikOf({ value, ends }: Fit, setting: Setting): number {
-  const { logPrior } = setting.data.model;
-  return isZero(logPrior) ? value : value - setting.likelihood.target(logPrior)(ends.slice(0, setting.size), 0).value;
+export function logLikOf({ value, ends }: Fit, problem: Setting): number {
+  const { logPrior } = problem.data.model;
+  return isZero(logPrior) ? value : value - problem.likelihood.target(logPrior)(ends.slice(0, problem.size), 0).value;
 }
 
 export function pointAt(fitter: Fitter, width: number): PathPoint {
   const fit = fitter.at(width);
   if (!hasMaximum(fit)) return { width, lower: null, upper: null, logLik: null, penalty: null };
-  const [[lower, upper]] = fitter.intervals(fit);
-  return { width, lower, upper, logLik: logLikOf(fit, fitter.setting), penalty: fit.slack[0] ? 0 : fit.price };
+  const [{ lo: lower, hi: upper }] = fitter.intervals(fit);
+  return { width, lower, upper, logLik: logLikOf(fit, fitter.problem), penalty: penaltyOf(fit) };
 }
 
 export function pointsAlong(fitter: Fitter, widths: readonly number[]): PathPoint[] {
   return widths.map((width, j) => {
-    fitter.setting.watch.enter("following the path", j / widths.length);
+    fitter.problem.watch.enter("following the path", j / widths.length);
     return pointAt(fitter, width);
   });
 }
@@ -52,8 +56,8 @@ const mayBeLinear = ({ term, concave, all }: Setting): boolean =>
  * fits cross. `undefined` if the lower end turns out not to be piecewise linear.
  */
 function knotsAmong(fitter: Fitter, points: readonly PathPoint[]): number[] | undefined {
-  const { axes, all } = fitter.setting;
-  const tolerance = 1e-9 * axes[0].spread;
+  const { axes, all } = fitter.problem;
+  const tolerance = LINEAR_TOLERANCE * axes[0].spread;
   const lowerAt = (width: number): number => pointAt(fitter, width).lower ?? Number.NaN;
   // At a knot the tangent could be that of either side, so it is taken a little way towards the other width.
   const nudge = 1000 * tolerance;
@@ -67,15 +71,15 @@ function knotsAmong(fitter: Fitter, points: readonly PathPoint[]): number[] | un
     const [first, last, chord] = [slopeFrom(a, b), slopeFrom(b, a), (lowerAt(b) - lowerAt(a)) / (b - a)];
     if ([first, last].every((slope) => Math.abs(slope - chord) * (b - a) <= tolerance)) return [];
     const share = (chord - last) / (first - last);
-    const x = a + (b - a) * (share > 1e-7 && share < 1 - 1e-7 ? share : 0.5);
+    const x = a + (b - a) * (Math.min(share, 1 - share) > LEAST_SHARE ? share : 0.5);
     return [...between(a, x), x, ...between(x, b)];
   };
   // Once the units use less than the width, the last knot is the width that they do use.
   const used = points.flatMap(({ width, lower, upper }) =>
     lower === null || upper === null ? [] : [Math.min(width, upper - lower)],
   );
-  const marks = used.filter((width, j) => !(width - used[j - 1] <= tolerance));
-  const widths = marks.flatMap((width, j) => (j ? [...between(marks[j - 1], width), width] : [width]));
+  const distinct = used.filter((width, j) => !(width - used[j - 1] <= tolerance));
+  const widths = distinct.flatMap((width, j) => (j ? [...between(distinct[j - 1], width), width] : [width]));
   if (budget < 0 || widths.length < 2) return undefined;
   const knots = [widths[0]];
   for (let j = 1; j < widths.length; j++)
@@ -83,17 +87,17 @@ function knotsAmong(fitter: Fitter, points: readonly PathPoint[]): number[] | un
   return knots;
 }
 
-export function pathOf(fitter: Fitter, held: HeldPath): CredalPath {
-  const { knots } = held;
-  const { setting } = fitter;
-  if (knots && setting.size === 1) {
-    const top = logLikOf(fitter.at(0), setting) + knots[0].loss;
+export function pathOf(fitter: Fitter, conditional: ConditionalPath): CredalPath {
+  const { knots } = conditional;
+  const { problem } = fitter;
+  if (knots && problem.size === 1) {
+    const ceiling = logLikOf(fitter.at(0), problem) + knots[0].loss;
     return {
       exact: true,
-      points: knots.map(({ loss, penalty, ...ends }) => ({ ...ends, logLik: top - loss, penalty })),
+      points: knots.map(({ loss, penalty, ...ends }) => ({ ...ends, logLik: ceiling - loss, penalty })),
     };
   }
-  const points = pointsAlong(fitter, held.evenWidths());
-  const widths = mayBeLinear(setting) ? knotsAmong(fitter, points) : undefined;
+  const points = pointsAlong(fitter, conditional.evenWidths());
+  const widths = mayBeLinear(problem) ? knotsAmong(fitter, points) : undefined;
   return widths ? { exact: true, points: widths.map((width) => pointAt(fitter, width)) } : { exact: false, points };
 }

@@ -13,7 +13,7 @@ import type { CrossValidation } from "./cross-validation.ts";
 import type { Cut } from "./held.ts";
 import { checkWidths, isWidth, type WidthOptions, widthRules } from "./options.ts";
 import { type CredalPath, type PathPoint, pointAt, pointsAlong } from "./path.ts";
-import type { Study } from "./study.ts";
+import type { Analysis } from "./study.ts";
 import { type CredalSummary, summarise } from "./summary.ts";
 import { type CredalUnit, type Position, positionCounts, unitsAt } from "./units.ts";
 
@@ -29,7 +29,7 @@ export interface Fuzzy {
   cuts: Cut[];
   /** The membership function at the cuts' ends, in order of value. */
   points: { value: number; membership: number }[];
-  /** The width past which nothing changes; `null` if some unit's peak is at infinity. */
+  /** The width past which nothing changes; `null` if some unit's mode is at infinity. */
   saturation: number | null;
 }
 
@@ -49,31 +49,32 @@ export function plainJson(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, plainJson(entry)]));
 }
 
-interface Inside {
-  study: Study;
+interface Internals {
+  analysis: Analysis;
   answers?: Answers;
   units?: CredalUnit[];
 }
 
-const insides = new WeakMap<CredalResult, Inside>();
+const internals = new WeakMap<CredalResult, Internals>();
 
 /** What a result answers later questions from. Asking starts the time limit afresh. */
-export function studyOf(result: CredalResult): Study {
-  const { study } = insides.get(result) ?? refuseUsage("the fit ran out of time, so it can answer no further question");
-  study.setting.watch.restart();
-  return study;
+export function analysisOf(result: CredalResult): Analysis {
+  const { analysis } =
+    internals.get(result) ?? refuseUsage("the fit ran out of time, so it can answer no further question");
+  analysis.problem.watch.restart();
+  return analysis;
 }
 
-function withInterval(result: CredalResult): (Inside & { answers: Answers }) | undefined {
-  const inside = insides.get(result);
+function withInterval(result: CredalResult): (Internals & { answers: Answers }) | undefined {
+  const inside = internals.get(result);
   const isFound = result.logLik !== null && result.ends.every(({ estimate }) => estimate !== null);
-  return inside?.answers && isFound ? (inside as Inside & { answers: Answers }) : undefined;
+  return inside?.answers && isFound ? (inside as Internals & { answers: Answers }) : undefined;
 }
 
 function answersOf(result: CredalResult): Answers {
-  studyOf(result);
+  analysisOf(result);
   const why = result.rule === "none" ? "no width was given" : "the fit has no maximum";
-  return insides.get(result)?.answers ?? refuseUsage(`there is no interval to bound anything over, since ${why}`);
+  return internals.get(result)?.answers ?? refuseUsage(`there is no interval to bound anything over, since ${why}`);
 }
 
 function checkNumbers(name: string, values: readonly number[], needs: string, accepts: (x: unknown) => boolean): void {
@@ -97,86 +98,86 @@ export class CredalResult implements CredalSummary {
   declare readonly diagnostics: Diagnostic[];
   declare readonly roles: Roles;
 
-  constructor(summary: CredalSummary, inside?: Inside) {
+  constructor(summary: CredalSummary, inside?: Internals) {
     Object.assign(this, summary);
-    if (inside) insides.set(this, inside);
+    if (inside) internals.set(this, inside);
   }
 
   /** Each unit's values and where they sit. Empty if there is no interval. */
   get units(): CredalUnit[] {
     const inside = withInterval(this);
     if (!inside) return [];
-    inside.units ??= unitsAt(studyOf(this).fitter, inside.answers.endsVector, inside.answers.box);
+    inside.units ??= unitsAt(analysisOf(this).fitter, inside.answers.endsVector, inside.answers.box);
     return inside.units;
   }
 
   /** For each varied parameter, how many units sit at each end, inside, or have no say. */
   get positions(): Record<string, Record<Position, number>> {
     const answers = withInterval(this)?.answers;
-    return answers ? positionCounts(studyOf(this).fitter, answers.endsVector, answers.box) : {};
+    return answers ? positionCounts(analysisOf(this).fitter, answers.endsVector, answers.box) : {};
   }
 
   /** The fits from width 0 to well past the elbow: at each knot where they can be found, else at 50 widths. */
   get path(): CredalPath {
-    return studyOf(this).path();
+    return analysisOf(this).path();
   }
 
   /** The fit at the elbow. */
   get elbow(): PathPoint | null {
-    const study = studyOf(this);
-    const { elbow } = study.held();
-    return Number.isNaN(elbow) ? null : pointAt(study.fitter, elbow);
+    const analysis = analysisOf(this);
+    const { elbow } = analysis.conditionalPath();
+    return Number.isNaN(elbow) ? null : pointAt(analysis.fitter, elbow);
   }
 
   /** The score of each candidate width, or of each penalty if that is what was cross-validated. */
   get crossValidation(): CrossValidation | null {
-    return studyOf(this).crossValidation(this.rule === "penalty-cv" ? "penalty" : "width") ?? null;
+    return analysisOf(this).crossValidation(this.rule === "penalty-cv" ? "penalty" : "width") ?? null;
   }
 
   get choices(): Choices {
-    const study = studyOf(this);
-    const cv = study.crossValidation("width");
-    return { elbow: this.elbow, cv: cv ? pointAt(study.fitter, cv.candidates[cv.best].width) : null };
+    const analysis = analysisOf(this);
+    const cv = analysis.crossValidation("width");
+    return { elbow: this.elbow, cv: cv ? pointAt(analysis.fitter, cv.candidates[cv.best].width) : null };
   }
 
   get fuzzy(): Fuzzy {
-    const held = studyOf(this).held();
-    const cuts = held.cuts();
+    const conditional = analysisOf(this).conditionalPath();
+    const cuts = conditional.cuts();
     // A value belongs to the first cut that holds it, which matters only where the cuts are not nested.
     const values = [...new Set(cuts.flatMap(({ lower, upper }) => [lower, upper]))].sort((a, b) => a - b);
     const points = values.map((value) => ({
       value,
       membership: cuts.find(({ lower, upper }) => lower <= value && value <= upper)?.level ?? 0,
     }));
-    return { cuts, points, saturation: held.saturation < Infinity ? held.saturation : null };
+    return { cuts, points, saturation: conditional.saturation < Infinity ? conditional.saturation : null };
   }
 
   /** The membership of one value in the fuzzy reading. */
   membership(value: number): number | null {
     if (!Number.isFinite(value)) refuseUsage("a membership is that of a finite number");
-    const level = studyOf(this).held().membership(value);
+    const level = analysisOf(this).conditionalPath().membership(value);
     return Number.isNaN(level) ? null : level;
   }
 
   /** The path at any widths. It is quickest if they are in order. */
   along(widths: readonly number[]): PathPoint[] {
     checkNumbers("widths", widths, "finite numbers, 0 or more", isWidth);
-    const study = studyOf(this);
-    study.requireOneVaried();
-    return pointsAlong(study.fitter, widths);
+    const analysis = analysisOf(this);
+    analysis.requireOneVaried();
+    return pointsAlong(analysis.fitter, widths);
   }
 
   /** The same model and data at another width or penalty, with nothing read or compiled again. */
   refit(options: WidthOptions): CredalResult {
     checkOptions(options, widthRules);
     checkWidths(options, this.vary.length);
-    return resultOf(studyOf(this), options);
+    return resultOf(analysisOf(this), options);
   }
 
   /** The row for any further expression: its bounds over the interval or box, or its estimate if it is shared. */
   interval(target: string): Estimate {
     const answers = answersOf(this);
-    const found = answers.answer(quantityFor(target, studyOf(this).setting.data));
+    const found = answers.answer(quantityFor(target, analysisOf(this).problem.data));
     const { row } = found;
     const diagnostics = [...answers.findings([found]), ...(row.diagnostics ?? [])];
     return new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics });
@@ -184,7 +185,7 @@ export class CredalResult implements CredalSummary {
 
   /** The bounds of an expression in each row, fitted or new. With no `target`, of the mean of the response. */
   band(target?: string, options: RowOptions = {}): Band {
-    const { data } = studyOf(this).setting;
+    const { data } = analysisOf(this).problem;
     const table = rowsFor(data, options);
     const formula = target === undefined ? responseMean(data) : formulaFor(target, data, table);
     return bandOf(formula, data, table, (row) => this.answerTo(row));
@@ -193,7 +194,7 @@ export class CredalResult implements CredalSummary {
   /** The lower and the upper cdf of the response: in one new row, or by default averaged over the fitted rows. */
   cdf(y: readonly number[], options: RowOptions = {}): CdfBounds {
     checkNumbers("y", y, "finite numbers", Number.isFinite);
-    const { data } = studyOf(this).setting;
+    const { data } = analysisOf(this).problem;
     const table = rowsFor(data, options);
     if (table && table.rows !== 1) refuseUsage(`a cdf is that of one row, and the options give ${table.rows}`);
     const bounds = y.map((at) => {
@@ -206,24 +207,24 @@ export class CredalResult implements CredalSummary {
   }
 
   private answerTo(formula: Formula): Estimate {
-    return answersOf(this).answer(reportQuantity(formula, formula.uses, studyOf(this).setting.data)).row;
+    return answersOf(this).answer(reportQuantity(formula, formula.uses, analysisOf(this).problem.data)).row;
   }
 
   toJSON(): unknown {
-    if (!insides.has(this)) return plainJson({ ...this });
+    if (!internals.has(this)) return plainJson({ ...this });
     const { rule } = this;
     const showsCv = rule === "none" || rule === "cv" || rule === "penalty-cv";
     return plainJson({
       ...this,
       ...(rule === "none" && { path: this.path, choices: this.choices, fuzzy: this.fuzzy }),
       ...(rule !== "none" && { positions: this.positions }),
-      ...(rule !== "none" && studyOf(this).setting.all.count <= MOST_UNITS_IN_JSON && { units: this.units }),
+      ...(rule !== "none" && analysisOf(this).problem.all.count <= MOST_UNITS_IN_JSON && { units: this.units }),
       ...(showsCv && { crossValidation: this.crossValidation }),
     });
   }
 }
 
-export function resultOf(study: Study, options: WidthOptions): CredalResult {
-  const { summary, answers } = summarise(study, options);
-  return new CredalResult(summary, { study, answers });
+export function resultOf(analysis: Analysis, options: WidthOptions): CredalResult {
+  const { summary, answers } = summarise(analysis, options);
+  return new CredalResult(summary, { analysis, answers });
 }

@@ -29,11 +29,11 @@ export class RowJets {
   private readonly first: Expr[];
   private readonly sum: RowSum;
 
-  constructor(private readonly setting: Setting) {
-    const { counted, side, values, lowers, uppers } = setting.term;
+  constructor(private readonly problem: Setting) {
+    const { counted, side, values, lowers, uppers } = problem.term;
     const [own] = values;
     const { roots, predictors } = cutAtPredictors([counted]);
-    const moving = predictors.filter(({ variable }) => variable !== setting.term.copies);
+    const moving = predictors.filter(({ variable }) => variable !== problem.term.copies);
     const { first, second } = derivatives(
       roots[0],
       moving.map(({ variable }) => variable),
@@ -42,9 +42,9 @@ export class RowJets {
     const loadings = moving.map(({ terms }) => terms.find(({ input }) => input === own)?.coefficient ?? ZERO);
     const alongOwn = (entries: readonly Expr[]): Expr => sumOf(entries.map((x, j) => mulOrZero(loadings[j], x)));
     const cross = moving.map((_, j) => alongOwn(moving.map((_, k) => second[Math.max(j, k)][Math.min(j, k)])));
-    const bend = alongOwn(cross);
+    const ownCurvature = alongOwn(cross);
     const inside = eq(side, INSIDE);
-    // An inside row's value undoes any change in the only predictor that holds it: exactly, and at a corner too.
+    // An inside row's value undoes any change in the only predictor that holds it: exactly, and at a kink too.
     const holders = loadings.filter((loading) => !isZero(loading)).length;
     const isUndone = (j: number): boolean => holders === 1 && !isZero(loadings[j]);
     this.first = first.map((slope, j) => (isUndone(j) ? ifElse(inside, 0, slope) : slope));
@@ -52,7 +52,7 @@ export class RowJets {
       row.map((entry, k) =>
         isUndone(j) || isUndone(k)
           ? ifElse(inside, 0, entry)
-          : sub(entry, ifElse(and(inside, lt(bend, 0)), div(mul(cross[j], cross[k]), bend), 0)),
+          : sub(entry, ifElse(and(inside, lt(ownCurvature, 0)), div(mul(cross[j], cross[k]), ownCurvature), 0)),
       ),
     );
     const ends: [Expr, number][] = [
@@ -78,7 +78,7 @@ export class RowJets {
   /** Σ s sᵀ over the units, in the vector of ends. */
   scoreProducts(set: UnitSet, point: Point): SymmetricMatrix {
     const { first } = this;
-    const { copies = 1 } = this.setting.term;
+    const { copies = 1 } = this.problem.term;
     const second = first.map((a, j) => first.slice(0, j + 1).map((b) => div(mul(a, b), copies)));
     return this.added(new RowSum(this.predictors, ZERO, { first: [], second }), set, point).hessian;
   }

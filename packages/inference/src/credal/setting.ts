@@ -1,13 +1,4 @@
-import {
-  add,
-  type Expr,
-  type Interval,
-  isConstant,
-  newColumn,
-  type ParameterSpace,
-  Point,
-  variablesOf,
-} from "@thetahat/autodiff";
+import { add, type Interval, isConstant, type ParameterSpace, Point, variablesOf } from "@thetahat/autodiff";
 import type { Watch } from "../base/watch.ts";
 import { Conditioning } from "../likelihood/conditioning.ts";
 import { clustersOf } from "../likelihood/covariance/clusters.ts";
@@ -17,11 +8,15 @@ import type { Dataset } from "../model/dataset.ts";
 import { hasKinks } from "../model/kinks.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
+import type { Target } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
-import { roundingFor } from "./rounding.ts";
+import { smoothingFor } from "./rounding.ts";
 import { isConcave } from "./shape.ts";
-import { type Membership, picked, placesWhere, UnitSet } from "./unit-set.ts";
+import { columnOf, type Membership, picked, placesWhere, UnitSet } from "./unit-set.ts";
 import { UnitTerm } from "./unit-term.ts";
+
+/** Modes that differ by less than this many standard errors differ by rounding, and give no scale. */
+const NO_SPREAD = 1e-9;
 
 /** A varied parameter, with the sizes that tolerances and first steps are measured in. */
 export interface Axis {
@@ -32,12 +27,12 @@ export interface Axis {
   upper: number;
   /** Its value where searches start. */
   centre: number;
-  /** About how far the units' own peaks lie from the centre. */
+  /** About how far the units' own modes lie from the centre. */
   spread: number;
   /** The smaller of `spread` and one unit's standard error. */
-  reach: number;
+  resolution: number;
   /** The mean size of a unit's slope at the centre. */
-  pull: number;
+  meanSlope: number;
   /** For each unit, 1 if its likelihood does not depend on this parameter. */
   flat: Uint8Array | undefined;
 }
@@ -47,12 +42,7 @@ function membershipOf(data: Dataset, term: UnitTerm, by: string | undefined): Me
   const weights = isConstant(model.rowWeight) ? undefined : frame.column(model.rowWeight);
   const fitted = weights && placesWhere(frame.rows, (row) => weights[row] > 0);
   const rows = fitted?.length === frame.rows ? undefined : fitted;
-  const ofRows = (all: ArrayLike<number>): Float64Array => {
-    if (rows) return picked(all, rows);
-    const copy = newColumn(frame.rows);
-    copy.set(all);
-    return copy;
-  };
+  const ofRows = (all: ArrayLike<number>): Float64Array => (rows ? picked(all, rows) : columnOf(all));
   if (by === undefined)
     return { count: rows?.length ?? frame.rows, rows, copies: term.copies && ofRows(frame.column(model.frequency)) };
   const { count, ofRow } = clustersOf(data, by);
@@ -74,12 +64,14 @@ export class Setting {
   /** The length of θ. */
   readonly size: number;
   readonly space: ParameterSpace;
-  /** The priors and the terms that have no rows. */
-  readonly once: Expr;
+  /** For each entry of a vector of ends, the entry of θ that moves it at fixed widths. */
+  readonly inTheta: number[];
+  /** The priors and the terms that have no rows, as a function of the ends. */
+  readonly once: Target;
   readonly concave: boolean;
   /** Whether each unit's log-likelihood is a parabola in the one varied parameter. */
   readonly quadratic: boolean;
-  readonly cornered: boolean;
+  readonly kinked: boolean;
   /** For each entry of θ, about the standard error that one unit would give it. */
   readonly scales: Float64Array;
 
@@ -95,10 +87,10 @@ export class Setting {
     watch.enter("finding the ordinary fit");
     this.ordinary = search(this.likelihood.objective, this.likelihood.search);
     const { maximum } = this.ordinary;
-    const rounding = roundingFor(this.likelihood, maximum);
+    const smoothing = smoothingFor(this.likelihood, maximum);
     const term = compile(
-      rounding?.term ?? model.rowTerm,
-      (graph) => new UnitTerm(graph, model, varied, by === undefined, rounding),
+      smoothing?.term ?? model.rowTerm,
+      (graph) => new UnitTerm(graph, model, varied, by === undefined, smoothing),
     );
     this.term = term;
     this.all = new UnitSet(term, frame, membershipOf(data, term, by));
@@ -115,12 +107,17 @@ export class Setting {
       positionOf: (node) => ends.get(node) ?? layout.positionOf(node),
       tableOf: (gathered) => layout.tableOf(gathered),
     };
-    this.once = compile(add(model.onceTerm, model.logPrior), (graph) => graph);
+    this.once = compile(
+      add(model.onceTerm, model.logPrior),
+      (graph): Target =>
+        (ends, order) =>
+          this.pointAt(ends).jet(graph, order),
+    );
     this.concave = isConcave(data, varied);
-    this.cornered = hasKinks([model.rowTerm]);
-    this.quadratic = varied.length === 1 && !this.cornered && !variablesOf([term.outputs[2]]).includes(term.values[0]);
+    this.kinked = hasKinks([model.rowTerm]);
+    this.quadratic = varied.length === 1 && !this.kinked && !variablesOf([term.outputs[2]]).includes(term.values[0]);
 
-    const isUsable = isOrdinary(maximum) || (this.cornered && !maximum.boundaries.length);
+    const isUsable = isOrdinary(maximum) || (this.kinked && !maximum.boundaries.length);
     const starts = isUsable ? [] : [0, 1, 2, 3].map((attempt) => this.likelihood.search.start(attempt));
     this.origin =
       starts.find((theta) => Number.isFinite(this.likelihood.objective.evaluate(theta, 2).value)) ?? maximum.theta;
@@ -130,6 +127,11 @@ export class Setting {
       usable(Math.sqrt(this.all.count / Math.abs(hessian.diagonal(i))), Math.abs(x), 1),
     );
     this.axes = this.measure(varied);
+    this.inTheta = [...this.origin.keys(), ...this.axes.map(({ lower }) => lower)];
+  }
+
+  isShared(position: number): boolean {
+    return this.axes.every(({ lower }) => lower !== position);
   }
 
   pointAt(ends: Float64Array): Point {
@@ -144,15 +146,20 @@ export class Setting {
     const results = all.probe(point);
     const axes = varied.map((parameter, a): Axis => {
       const [slopes, curvatures] = [results[1 + a], results[curvatureAt(varied.length, a, a)]];
-      let [pull, bend, level] = [0, 0, 0];
+      let [slopeSum, curvatureSum, flats] = [0, 0, 0];
       for (let i = 0; i < all.count; i++) {
-        pull += Math.abs(slopes[i]);
-        bend += Math.abs(curvatures[i]);
-        if (slopes[i] === 0 && curvatures[i] === 0) level++;
+        slopeSum += Math.abs(slopes[i]);
+        curvatureSum += Math.abs(curvatures[i]);
+        if (slopes[i] === 0 && curvatures[i] === 0) flats++;
       }
       const centre = origin[positions[a]];
-      const se = Math.sqrt((all.count - level) / bend);
-      const spread = usable(pull > 1e-9 * bend * se ? pull / bend : 0, se, Math.abs(centre), 1);
+      const se = Math.sqrt((all.count - flats) / curvatureSum);
+      const spread = usable(
+        slopeSum > NO_SPREAD * curvatureSum * se ? slopeSum / curvatureSum : 0,
+        se,
+        Math.abs(centre),
+        1,
+      );
       return {
         parameter,
         range: parameter.range,
@@ -160,9 +167,9 @@ export class Setting {
         upper: this.size + a,
         centre,
         spread,
-        reach: Math.min(spread, usable(se, spread)),
-        pull: usable(pull / (all.count - level), 1 / spread),
-        flat: level ? Uint8Array.from(slopes, (slope, i) => +(slope === 0 && curvatures[i] === 0)) : undefined,
+        resolution: Math.min(spread, usable(se, spread)),
+        meanSlope: usable(slopeSum / (all.count - flats), 1 / spread),
+        flat: flats ? Uint8Array.from(slopes, (slope, i) => +(slope === 0 && curvatures[i] === 0)) : undefined,
       };
     });
     if (axes.some(({ flat }) => flat)) this.confirmFlat(axes, results[0].slice(), point);
@@ -171,14 +178,14 @@ export class Setting {
     return axes;
   }
 
-  /** A unit that is level at the centre may only be on a plateau, or at a corner. */
-  private confirmFlat(axes: readonly Axis[], heights: Float64Array, point: Point): void {
+  /** A unit that is flat at the centre may only be on a plateau, or at a kink. */
+  private confirmFlat(axes: readonly Axis[], logLiks: Float64Array, point: Point): void {
     const { all } = this;
     for (const [a, { flat, centre, spread, range }] of axes.entries()) {
       if (!flat) continue;
       const compare = (): void => {
         const [values] = all.probe(point);
-        for (let i = 0; i < all.count; i++) if (Math.abs(values[i] - heights[i]) > 0) flat[i] = 0;
+        for (let i = 0; i < all.count; i++) if (Math.abs(values[i] - logLiks[i]) > 0) flat[i] = 0;
       };
       for (const roots of a === 0 && !this.concave ? all.residualRoots(point) : []) {
         for (const [row, x] of roots.entries())

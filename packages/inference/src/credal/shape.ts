@@ -32,7 +32,7 @@ export function spanOf(values: ArrayLike<number>): Interval {
   return closed(lo, hi);
 }
 
-/** Whether every unit's log-likelihood is known to be concave, so that it has one peak and so has the sum over L. */
+/** Whether every unit's log-likelihood is known to be concave, so that it has one mode and so has the sum over L. */
 export function isConcave({ model, frame }: Dataset, varied: readonly Parameter[]): boolean {
   const unbounded = varied.every(({ range }) => range.lo === -Infinity && range.hi === Infinity);
   if (unbounded && structureOf(model).unimodal) return true;

@@ -5,7 +5,7 @@ import { type Comparison, compareWithRandom } from "./compare.ts";
 import { type CrossValidation, crossValidate } from "./cross-validation.ts";
 import { unitCount } from "./findings.ts";
 import { Fitter } from "./fitter.ts";
-import { HeldPath } from "./held.ts";
+import { ConditionalPath } from "./held.ts";
 import type { CredalOptions, WidthOptions } from "./options.ts";
 import { type CredalPath, pathOf } from "./path.ts";
 import { penalisedWidth } from "./penalty.ts";
@@ -14,21 +14,21 @@ import type { Setting } from "./setting.ts";
 /** The widths that some options lead to, or why they lead to none. */
 export type Choice = { cv?: CrossValidation; penalty?: number } & (
   | { widths: readonly number[] }
-  | { failure: "penalty" | "endless" | "elbow" }
+  | { failure: "penalty" | "divergent" | "elbow" }
 );
 
 /** All that does not depend on the width. Each part is made when first asked for, and then kept. */
-export class Study {
+export class Analysis {
   readonly fitter: Fitter;
   private readonly made = new Map<string, unknown>();
 
   constructor(
-    readonly setting: Setting,
+    readonly problem: Setting,
     private readonly tree: Tree,
     readonly options: CredalOptions,
     readonly checked: { nobs: number; diagnostics: Diagnostic[] },
   ) {
-    this.fitter = new Fitter(setting);
+    this.fitter = new Fitter(problem);
   }
 
   private once<T>(key: string, make: () => T): T {
@@ -37,41 +37,43 @@ export class Study {
   }
 
   requireOneVaried(): void {
-    if (this.setting.axes.length > 1) refuseUsage("a path, and all that is read from it, takes one varied parameter");
+    if (this.problem.axes.length > 1) refuseUsage("a path, and all that is read from it, takes one varied parameter");
   }
 
-  held(): HeldPath {
+  conditionalPath(): ConditionalPath {
     this.requireOneVaried();
-    return this.once("held", () => new HeldPath(this.setting));
+    return this.once("conditional path", () => new ConditionalPath(this.problem));
   }
 
   path(): CredalPath {
-    return this.once("path", () => pathOf(this.fitter, this.held()));
+    return this.once("path", () => pathOf(this.fitter, this.conditionalPath()));
   }
 
   /** `undefined` if there is no elbow to place the candidates by, or no unit to leave out. */
   crossValidation(of: CrossValidation["of"]): CrossValidation | undefined {
-    const { elbow } = this.held();
-    if (Number.isNaN(elbow) || unitCount(this.setting) < 2) return undefined;
+    const { elbow } = this.conditionalPath();
+    if (Number.isNaN(elbow) || unitCount(this.problem) < 2) return undefined;
     return this.once(`cv ${of}`, () => crossValidate(this.fitter, elbow, of));
   }
 
   comparison(): Comparison {
     const { vary, by, width, penalty, compare, ...rest } = this.options;
-    return this.once("comparison", () => compareWithRandom(this.setting, this.tree, by as string, rest));
+    return this.once("comparison", () => compareWithRandom(this.problem, this.tree, by as string, rest));
   }
 
   /** `undefined` if the options give neither a width nor a penalty. */
   choose({ width, penalty }: WidthOptions): Choice | undefined {
     if (width === "cv" || penalty === "cv") {
-      if (unitCount(this.setting) < 2) refuseUsage("cross-validation leaves units out, and there is only one");
+      if (unitCount(this.problem) < 2) refuseUsage("cross-validation leaves units out, and there is only one");
       const cv = this.crossValidation(width === "cv" ? "width" : "penalty");
       if (!cv) return { failure: "elbow" };
       const best = cv.candidates[cv.best];
       return width === "cv" ? { cv, widths: [best.width] } : { ...this.penalised(best.penalty ?? 1), cv };
     }
     if (width === "elbow")
-      return Number.isNaN(this.held().elbow) ? { failure: "elbow" } : { widths: [this.held().elbow] };
+      return Number.isNaN(this.conditionalPath().elbow)
+        ? { failure: "elbow" }
+        : { widths: [this.conditionalPath().elbow] };
     if (penalty !== undefined) return this.penalised(penalty);
     return width === undefined ? undefined : { widths: [width].flat() };
   }
@@ -79,6 +81,6 @@ export class Study {
   private penalised(penalty: number): Choice {
     const width = penalisedWidth(this.fitter, penalty);
     if (width !== undefined) return { penalty, widths: [width] };
-    return { penalty, failure: penalty > 0 || this.fitter.free().unbounded ? "penalty" : "endless" };
+    return { penalty, failure: penalty > 0 || this.fitter.free().unbounded ? "penalty" : "divergent" };
   }
 }

@@ -11,8 +11,8 @@ import type { Comparison } from "./compare.ts";
 import { cvNotes, fitNotes, noMaximum, unitCount } from "./findings.ts";
 import type { CredalOptions, WidthOptions } from "./options.ts";
 import { logLikOf } from "./path.ts";
-import { hasMaximum } from "./resolve.ts";
-import type { Study } from "./study.ts";
+import { hasMaximum, penaltyOf } from "./resolve.ts";
+import type { Analysis } from "./study.ts";
 
 export interface CredalSummary {
   /** The maximised Σ log f, without the priors or the penalty. */
@@ -65,18 +65,18 @@ export function emptySummary(data: Dataset, vary: string[], options: CredalOptio
   };
 }
 
-export function summarise(study: Study, options: WidthOptions): { summary: CredalSummary; answers?: Answers } {
-  const { setting, fitter, checked } = study;
-  const { data, axes, watch } = setting;
+export function summarise(analysis: Analysis, options: WidthOptions): { summary: CredalSummary; answers?: Answers } {
+  const { problem, fitter, checked } = analysis;
+  const { data, axes, watch } = problem;
   const vary = axes.map(({ parameter }) => parameter.name);
-  const summary = emptySummary(data, vary, { ...study.options, width: options.width, penalty: options.penalty });
+  const summary = emptySummary(data, vary, { ...analysis.options, width: options.width, penalty: options.penalty });
   const { diagnostics } = summary;
   const names = summary.estimates.map(({ name }) => name);
   summary.nobs = checked.nobs;
-  summary.unitCount = unitCount(setting);
+  summary.unitCount = unitCount(problem);
   diagnostics.push(...checked.diagnostics);
-  if (study.options.compare) {
-    summary.comparison = study.comparison();
+  if (analysis.options.compare) {
+    summary.comparison = analysis.comparison();
     for (const { code, message } of summary.comparison.diagnostics)
       diagnostics.push({
         code: isFailure({ code, message }) ? code : "comparison",
@@ -84,20 +84,20 @@ export function summarise(study: Study, options: WidthOptions): { summary: Creda
       });
   }
 
-  const choice = study.choose(options);
+  const choice = analysis.choose(options);
   if (!choice) {
-    if (Number.isNaN(study.held().elbow) || !hasMaximum(fitter.at(0)))
-      diagnostics.push(noMaximum(setting, "elbow", vary));
+    if (Number.isNaN(analysis.conditionalPath().elbow) || !hasMaximum(fitter.at(0)))
+      diagnostics.push(noMaximum(problem, "elbow", vary));
     else {
-      study.path();
+      analysis.path();
       // Otherwise it waits until it is read, but the time limit is the whole call's.
-      if (study.options.timeLimit) study.crossValidation("width");
+      if (analysis.options.timeLimit) analysis.crossValidation("width");
     }
     return { summary };
   }
   summary.penalty = choice.penalty ?? null;
   if ("failure" in choice) {
-    diagnostics.push(noMaximum(setting, choice.failure, names));
+    diagnostics.push(noMaximum(problem, choice.failure, names));
     return { summary };
   }
   const { widths } = choice;
@@ -106,7 +106,7 @@ export function summarise(study: Study, options: WidthOptions): { summary: Creda
   const fit = fitter.best(widths);
   const { maximum } = fit;
   if (!maximum) {
-    diagnostics.push(noMaximum(setting, "width", names));
+    diagnostics.push(noMaximum(problem, "width", names));
     return { summary };
   }
   const answers = new Answers(fitter, fit, maximum, summary.level);
@@ -116,10 +116,10 @@ export function summarise(study: Study, options: WidthOptions): { summary: Creda
   summary.ends = answers.ends();
   diagnostics.push(...answers.findings(rows), ...ownDiagnostics(rows));
   if (maximum.converged && maximum.flats.every(({ cause }) => cause !== "unbounded"))
-    summary.logLik = logLikOf(fit, setting);
+    summary.logLik = logLikOf(fit, problem);
   if (summary.ends.every(({ estimate }) => estimate !== null)) {
-    if (widths.length === 1) summary.penalty ??= fit.slack[0] ? 0 : fit.price;
-    diagnostics.push(...fitNotes(setting, fit, answers), ...(choice.cv ? cvNotes(setting, choice.cv) : []));
+    if (widths.length === 1) summary.penalty ??= penaltyOf(fit);
+    diagnostics.push(...fitNotes(problem, fit, answers), ...(choice.cv ? cvNotes(problem, choice.cv) : []));
   }
   return { summary, answers };
 }

@@ -1,6 +1,6 @@
 import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
 import { spreadRows } from "../model/row-sample.ts";
-import type { Summit } from "./climb.ts";
+import type { InnerResult } from "./climb.ts";
 import type { UnitTerm } from "./unit-term.ts";
 
 /** From this many rows, passes over them are what a fit costs, and are spent sparingly. */
@@ -10,6 +10,13 @@ export function picked(all: ArrayLike<number>, places: Int32Array): Float64Array
   const some = newColumn(places.length);
   for (let i = 0; i < places.length; i++) some[i] = all[places[i]];
   return some;
+}
+
+/** A copy in the kernel's memory. */
+export function columnOf(values: ArrayLike<number>): Float64Array {
+  const column = newColumn(values.length);
+  column.set(values);
+  return column;
 }
 
 /** Rows of the data in any order, perhaps repeated. Whatever depends on the data alone comes from the whole. */
@@ -53,8 +60,8 @@ export class UnitPoint extends Point {
   }
 
   override scalar(input: Expr): number {
-    const { rounding } = this.set.term;
-    return input === rounding?.variable ? rounding.width : this.whole.scalar(input);
+    const { smoothing } = this.set.term;
+    return input === smoothing?.variable ? smoothing.width : this.whole.scalar(input);
   }
 
   override table(gathered: Expr): Float64Array {
@@ -91,7 +98,7 @@ export class UnitSet {
   flat: Uint8Array | undefined;
   readonly sides: Float64Array[];
   /** The ends that the values were last found for. */
-  placed: { ends: Float64Array; summit: Summit } | undefined;
+  placed: { ends: Float64Array; inner: InnerResult } | undefined;
   private results: Float64Array[] | undefined;
   private byUnit: { starts: Int32Array; order: Int32Array } | undefined;
 
@@ -107,7 +114,7 @@ export class UnitSet {
     for (const [a, value] of term.values.entries()) this.own.set(value, this.values[a]);
     this.own.set(term.side, this.sides[0]);
     if (term.copies && copies) this.own.set(term.copies, copies);
-    if (!term.inColumns) this.own.set(term.index, units ?? counting(count));
+    if (!term.inColumns) this.own.set(term.index, units ?? columnOf(placesWhere(count, () => true)));
     this.frame = new UnitFrame(data, rows, this.own);
   }
 
@@ -187,12 +194,6 @@ export class UnitSet {
     this.byUnit = { starts, order };
     return this.byUnit;
   }
-}
-
-function counting(count: number): Float64Array {
-  const numbers = newColumn(count);
-  for (let i = 0; i < count; i++) numbers[i] = i;
-  return numbers;
 }
 
 /** The places from 0 to `count` that pass a test. */

@@ -15,7 +15,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Model } from "../model/model.ts";
 import type { Parameter } from "../model/parameter.ts";
-import type { Rounding } from "./rounding.ts";
+import type { KinkSmoothing } from "./rounding.ts";
 import { residualRoots } from "./shape.ts";
 
 /** Where a unit's value sits. A flat unit's likelihood does not depend on its value. */
@@ -47,7 +47,7 @@ export class UnitTerm {
     { frequency }: Model,
     varied: readonly Parameter[],
     rowsAreUnits: boolean,
-    readonly rounding?: Rounding,
+    readonly smoothing?: KinkSmoothing,
   ) {
     this.inColumns = rowsAreUnits && varied.length === 1;
     // The PARAMETER flag keeps the kernel from storing what it computes from a column that changes.

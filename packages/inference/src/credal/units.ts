@@ -29,41 +29,26 @@ function labelsOf({ all, by, data }: Setting): string[] {
   return labels;
 }
 
-/** Each unit's value of each varied parameter between these ends, or NaN if it is flat. */
-function valuesWithin(fitter: Fitter, ends: Float64Array): Float64Array[] {
-  const { all, axes } = fitter.setting;
-  fitter.place({ ends });
-  return axes.map(({ lower, upper, flat }, a) =>
-    all.values[a].map((x, i) => {
-      const side = all.sides[a][i];
-      return flat?.[i] ? Number.NaN : side === AT_LOWER ? ends[lower] : side === AT_UPPER ? ends[upper] : x;
-    }),
-  );
-}
+/** A value within this many resolutions of an end of the interval is reported as at it. */
+const AT_END = 1e-8;
 
 const positionNames: Position[] = ["lower", "inside", "upper", "flat"];
 
 /** Each unit's values, and its positions as places in `positionNames`. The least and the greatest value are at the ends. */
 function placed(fitter: Fitter, ends: Float64Array, box: Box): { values: Float64Array[]; positions: Float64Array[] } {
-  const { axes, all } = fitter.setting;
-  const values = valuesWithin(fitter, ends);
-  const positions = axes.map(({ reach }, a) =>
-    values[a].map((x, i) => {
-      const found =
-        Math.abs(x - box[a].lo) <= 1e-8 * reach
-          ? AT_LOWER
-          : Math.abs(x - box[a].hi) <= 1e-8 * reach
-            ? AT_UPPER
-            : INSIDE;
-      return (Number.isNaN(x) ? FLAT : all.sides[a][i] || found) - AT_LOWER;
-    }),
-  );
+  const { axes, all } = fitter.problem;
+  const values = fitter.valuesWithin(ends);
+  const positions = axes.map(({ resolution }, a) => {
+    const isAt = (x: number, end: number): boolean => Math.abs(x - end) <= AT_END * resolution;
+    const sideOf = (x: number): number => (isAt(x, box[a].lo) ? AT_LOWER : isAt(x, box[a].hi) ? AT_UPPER : INSIDE);
+    return values[a].map((x, i) => (Number.isNaN(x) ? FLAT : all.sides[a][i] || sideOf(x)) - AT_LOWER);
+  });
   return { values, positions };
 }
 
 /** For each varied parameter, how many units have each position. A row of weight w is w units. */
 export function positionCounts(fitter: Fitter, ends: Float64Array, box: Box): Record<string, Record<Position, number>> {
-  const { axes, all } = fitter.setting;
+  const { axes, all } = fitter.problem;
   const entries = placed(fitter, ends, box).positions.map((positions, a) => {
     const counts = { lower: 0, inside: 0, upper: 0, flat: 0 };
     for (let i = 0; i < all.count; i++) counts[positionNames[positions[i]]] += all.copies?.[i] ?? 1;
@@ -73,18 +58,18 @@ export function positionCounts(fitter: Fitter, ends: Float64Array, box: Box): Re
 }
 
 export function unitsAt(fitter: Fitter, ends: Float64Array, box: Box): CredalUnit[] {
-  const { setting, reduced } = fitter;
-  const { axes, size } = setting;
-  const peaks =
-    axes.length === 1 ? valuesWithin(fitter, reduced.endsOf(ends.subarray(0, size), [Infinity]))[0] : undefined;
+  const { problem, reduced } = fitter;
+  const { axes, size } = problem;
+  const modes =
+    axes.length === 1 ? fitter.valuesWithin(reduced.endsOf(ends.subarray(0, size), [Infinity]))[0] : undefined;
   const { values, positions } = placed(fitter, ends, box);
   const orNull = (x: number): number | null => (Number.isNaN(x) ? null : x);
   const byName = <T>(entry: (a: number) => T): Record<string, T> =>
     Object.fromEntries(axes.map(({ parameter }, a) => [parameter.name, entry(a)]));
-  return labelsOf(setting).map((unit, i) => ({
+  return labelsOf(problem).map((unit, i) => ({
     unit,
     values: byName((a) => orNull(values[a][i])),
     positions: byName((a) => positionNames[positions[a][i]]),
-    ...(peaks && { peak: orNull(peaks[i]) }),
+    ...(modes && { peak: orNull(modes[i]) }),
   }));
 }

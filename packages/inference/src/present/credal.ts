@@ -131,8 +131,8 @@ export function credalLines(result: CredalResult): string[] {
       .flat()
       .map((x) => brief(x))
       .join(" and ")}`;
-  const price = penalty !== null && `penalty ${brief(penalty)}`;
-  const [first, second] = rule.startsWith("penalty") ? [price, widths] : [widths, price];
+  const penaltyText = penalty !== null && `penalty ${brief(penalty)}`;
+  const [first, second] = rule.startsWith("penalty") ? [penaltyText, widths] : [widths, penaltyText];
   const headline = [
     by === undefined
       ? `${counted(nobs, "row")} as units`

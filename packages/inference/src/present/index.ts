@@ -1,7 +1,7 @@
 /** What a shell, a plot or an editor needs beside a result. */
 import { lift, qnormOp } from "@thetahat/autodiff";
 import type { Comparison } from "../credal/compare.ts";
-import { CredalResult, studyOf } from "../credal/result.ts";
+import { analysisOf, CredalResult } from "../credal/result.ts";
 import { quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
@@ -17,14 +17,14 @@ export { percent } from "./table.ts";
 export { vocabulary, type Word } from "./vocabulary.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>
-  result instanceof CredalResult ? studyOf(result).setting.data : solutionOf(result).likelihood.data;
+  result instanceof CredalResult ? analysisOf(result).problem.data : solutionOf(result).likelihood.data;
 
 export const observed = (result: FitResult | CredalResult): Observed[] => observedIn(dataOf(result));
 export const modelText = (result: FitResult | CredalResult): string => modelTextIn(dataOf(result));
 
 /** The fit with normal random effects that `compare` gives, whether or not it was asked for. Rows as units have none. */
 export const randomCounterpart = (result: CredalResult): Comparison | undefined =>
-  result.by === undefined ? undefined : studyOf(result).comparison();
+  result.by === undefined ? undefined : analysisOf(result).comparison();
 
 export const betaQuantile = (p: number, a: number, b: number): number =>
   quantileOf({ distribution: beta, args: [lift(a), lift(b)] }, lift(p)).value;

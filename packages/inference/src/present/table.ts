@@ -30,8 +30,8 @@ export function formatNumber(x: number | null | undefined, precision?: number | 
 
 /** The size of the uncertainty that sets a row's digits: its standard error, or its nearer limit where that is closer. */
 function precisionOf({ estimate, se, lower, upper }: Row): number | undefined {
-  const reaches = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - (estimate ?? lower ?? 0)));
-  const sizes = [se ?? 0, ...reaches].filter((size) => size > 0 && size < Infinity);
+  const halfWidths = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - (estimate ?? lower ?? 0)));
+  const sizes = [se ?? 0, ...halfWidths].filter((size) => size > 0 && size < Infinity);
   return sizes.length ? Math.min(...sizes) : undefined;
 }
 
