@@ -1,5 +1,5 @@
 /** What the other packages use: the public entry, and what shells and bridges need beside it. */
-export { plainJson } from "./credal/result.ts";
+export { plainJson } from "./credal/result/result.ts";
 export { methodNames } from "./intervals/options.ts";
 export { credalContents, fitLines, showsPath } from "./present/contents.ts";
 export { coverageTable } from "./present/coverage.ts";

@@ -11,15 +11,15 @@ export { jointTests } from "./compare/joint-tests.ts";
 export { likelihoodRatioTest } from "./compare/likelihood-ratio.ts";
 export type { TestResult } from "./compare/test-result.ts";
 export { waldTest } from "./compare/wald.ts";
-export type { Band as CredalBand } from "./credal/band.ts";
-export type { Comparison as CredalComparison } from "./credal/compare.ts";
+export type { Band as CredalBand } from "./credal/bounds/band.ts";
 export { credal } from "./credal/credal.ts";
-export type { CrossValidation } from "./credal/cross-validation.ts";
 export type { CredalOptions, WidthOptions } from "./credal/options.ts";
-export type { CredalPath, PathPoint } from "./credal/path.ts";
-export type { CdfBounds, CredalResult, Fuzzy } from "./credal/result.ts";
-export type { CredalSummary } from "./credal/summary.ts";
-export type { CredalUnit } from "./credal/units.ts";
+export type { Comparison as CredalComparison } from "./credal/result/compare.ts";
+export type { CdfBounds, CredalResult, Fuzzy } from "./credal/result/result.ts";
+export type { CredalSummary } from "./credal/result/summary.ts";
+export type { CredalUnit } from "./credal/result/units.ts";
+export type { CrossValidation } from "./credal/width/cross-validation.ts";
+export type { CredalPath, PathPoint } from "./credal/width/path.ts";
 export {
   checkDistribution,
   type Distribution,

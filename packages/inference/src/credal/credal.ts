@@ -3,12 +3,12 @@ import { checkMass } from "../likelihood/check-mass.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
+import { Analysis } from "./analysis.ts";
 import { type CredalOptions, variedNames } from "./options.ts";
-import { CredalResult, resultOf } from "./result.ts";
-import { variedParameters } from "./separable.ts";
+import { variedParameters } from "./problem/separable.ts";
+import { CredalResult, resultOf } from "./result/result.ts";
+import { emptySummary } from "./result/summary.ts";
 import { Setting } from "./setting.ts";
-import { Analysis } from "./study.ts";
-import { emptySummary } from "./summary.ts";
 
 /**
  * Credal maximum likelihood: each unit has its own value of the varied parameters, all within an interval no wider

@@ -10,8 +10,8 @@ import type { Parameter } from "../model/parameter.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
-import { smoothingFor } from "./rounding.ts";
-import { isConcave } from "./shape.ts";
+import { smoothingFor } from "./outer/smoothing.ts";
+import { isConcave } from "./problem/shape.ts";
 import { columnOf, type Membership, picked, placesWhere, UnitSet } from "./unit-set.ts";
 import { UnitTerm } from "./unit-term.ts";
 

@@ -1,7 +1,7 @@
 /** The tables and the lines of text that describe a result, the same in every shell. */
 
 import { isFailure } from "../base/diagnostic.ts";
-import type { CredalResult } from "../credal/result.ts";
+import type { CredalResult } from "../credal/result/result.ts";
 import type { FitSummary } from "../fit/summary.ts";
 import { comparisonSections, credalLines, intervalSections, pathSections, type Section } from "./credal.ts";
 import { randomLine } from "./random-effects.ts";

@@ -1,9 +1,9 @@
 /** A credal result as text, for the terminal, a report or a page. */
 
 import { brief, counted, listed } from "../base/wording.ts";
-import type { PathPoint } from "../credal/path.ts";
-import type { CdfBounds, CredalResult } from "../credal/result.ts";
-import type { Position } from "../credal/units.ts";
+import type { CdfBounds, CredalResult } from "../credal/result/result.ts";
+import type { Position } from "../credal/result/units.ts";
+import type { PathPoint } from "../credal/width/path.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { estimatesTable, formatNumber, type TextTable } from "./table.ts";
 

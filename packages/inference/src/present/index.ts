@@ -1,7 +1,7 @@
 /** What a shell, a plot or an editor needs beside a result. */
 import { lift, qnormOp } from "@thetahat/autodiff";
-import type { Comparison } from "../credal/compare.ts";
-import { analysisOf, CredalResult } from "../credal/result.ts";
+import type { Comparison } from "../credal/result/compare.ts";
+import { analysisOf, CredalResult } from "../credal/result/result.ts";
 import { quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";

@@ -1,0 +1,86 @@
+import type { Model as Tree } from "@thetahat/parser";
+import type { Diagnostic } from "../base/diagnostic.ts";
+import { refuseUsage } from "../base/options.ts";
+import type { CredalOptions, WidthOptions } from "./options.ts";
+import { Fitter } from "./outer/fitter.ts";
+import { type Comparison, compareWithRandom } from "./result/compare.ts";
+import { unitCount } from "./result/findings.ts";
+import type { Setting } from "./setting.ts";
+import { ConditionalPath } from "./width/conditional-path.ts";
+import { type CrossValidation, crossValidate } from "./width/cross-validation.ts";
+import { type CredalPath, pathOf } from "./width/path.ts";
+import { penalisedWidth } from "./width/penalty.ts";
+
+/** The widths that some options lead to, or why they lead to none. */
+export type Choice = { cv?: CrossValidation; penalty?: number } & (
+  | { widths: readonly number[] }
+  | { failure: "penalty" | "divergent" | "elbow" }
+);
+
+/** All that does not depend on the width. Each part is made when first asked for, and then kept. */
+export class Analysis {
+  readonly fitter: Fitter;
+  private readonly made = new Map<string, unknown>();
+
+  constructor(
+    readonly problem: Setting,
+    private readonly tree: Tree,
+    readonly options: CredalOptions,
+    readonly checked: { nobs: number; diagnostics: Diagnostic[] },
+  ) {
+    this.fitter = new Fitter(problem);
+  }
+
+  private once<T>(key: string, make: () => T): T {
+    if (!this.made.has(key)) this.made.set(key, make());
+    return this.made.get(key) as T;
+  }
+
+  requireOneVaried(): void {
+    if (this.problem.axes.length > 1) refuseUsage("a path, and all that is read from it, takes one varied parameter");
+  }
+
+  conditionalPath(): ConditionalPath {
+    this.requireOneVaried();
+    return this.once("conditional path", () => new ConditionalPath(this.problem));
+  }
+
+  path(): CredalPath {
+    return this.once("path", () => pathOf(this.fitter, this.conditionalPath()));
+  }
+
+  /** `undefined` if there is no elbow to place the candidates by, or no unit to leave out. */
+  crossValidation(of: CrossValidation["of"]): CrossValidation | undefined {
+    const { elbow } = this.conditionalPath();
+    if (Number.isNaN(elbow) || unitCount(this.problem) < 2) return undefined;
+    return this.once(`cv ${of}`, () => crossValidate(this.fitter, elbow, of));
+  }
+
+  comparison(): Comparison {
+    const { vary, by, width, penalty, compare, ...rest } = this.options;
+    return this.once("comparison", () => compareWithRandom(this.problem, this.tree, by as string, rest));
+  }
+
+  /** `undefined` if the options give neither a width nor a penalty. */
+  choose({ width, penalty }: WidthOptions): Choice | undefined {
+    if (width === "cv" || penalty === "cv") {
+      if (unitCount(this.problem) < 2) refuseUsage("cross-validation leaves units out, and there is only one");
+      const cv = this.crossValidation(width === "cv" ? "width" : "penalty");
+      if (!cv) return { failure: "elbow" };
+      const best = cv.candidates[cv.best];
+      return width === "cv" ? { cv, widths: [best.width] } : { ...this.penalised(best.penalty ?? 1), cv };
+    }
+    if (width === "elbow")
+      return Number.isNaN(this.conditionalPath().elbow)
+        ? { failure: "elbow" }
+        : { widths: [this.conditionalPath().elbow] };
+    if (penalty !== undefined) return this.penalised(penalty);
+    return width === undefined ? undefined : { widths: [width].flat() };
+  }
+
+  private penalised(penalty: number): Choice {
+    const width = penalisedWidth(this.fitter, penalty);
+    if (width !== undefined) return { penalty, widths: [width] };
+    return { penalty, failure: penalty > 0 || this.fitter.free().unbounded ? "penalty" : "divergent" };
+  }
+}

@@ -1,0 +1,89 @@
+/** Newton's steps for many concave rows, inside the kernel. `maximiseUnits` then sees only to the rows that they leave unconverged. */
+import {
+  abs,
+  add,
+  and,
+  div,
+  type Expr,
+  eq,
+  gt,
+  ifElse,
+  isFiniteNumber,
+  le,
+  lt,
+  max,
+  min,
+  mul,
+  ne,
+  not,
+  or,
+  type Point,
+  RowProgram,
+  sign,
+  square,
+  sub,
+  substitute,
+} from "@thetahat/autodiff";
+import type { Setting } from "../setting.ts";
+import { picked, placesWhere, UnitPoint, type UnitSet } from "../unit-set.ts";
+import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../unit-term.ts";
+import { type InnerResult, LAST_SMOOTH_STEP, MARGIN, maximiseUnits } from "./maximise-units.ts";
+
+const UNCONVERGED = 3;
+const [STEPS_A_PASS, MOST_PASSES] = [3, 3];
+
+function programOf({ term, axes: [{ resolution }], quadratic, kinked }: Setting): RowProgram {
+  const { values, side, outputs } = term;
+  const [[lo], [hi]] = [term.lowers, term.uppers];
+  const clamped = (x: Expr): Expr => max(lo, min(hi, x));
+  const isAt = (at: number, end: Expr): Expr => and(eq(side, at), isFiniteNumber(end));
+  let x = ifElse(isAt(AT_LOWER, lo), lo, ifElse(isAt(AT_UPPER, hi), hi, clamped(values[0])));
+  for (let steps = quadratic ? 1 : STEPS_A_PASS; ; steps--) {
+    const [g, h] = substitute(outputs.slice(1), new Map([[values[0], x]]));
+    const longest = quadratic ? 1e300 : 16 * resolution;
+    const step = ifElse(lt(h, 0), max(-longest, min(longest, div(g, abs(h)))), mul(sign(g), longest));
+    const isUsable = and(isFiniteNumber(add(g, h)), or(lt(h, 0), ne(g, 0)));
+    const target = add(x, step);
+    const next = ifElse(isUsable, clamped(target), x);
+    if (steps > 1) {
+      x = next;
+      continue;
+    }
+    const curvature = ifElse(isUsable, abs(h), 0);
+    const isBelow = (length: Expr, share: number): Expr =>
+      le(mul(square(length), max(curvature, resolution ** -2)), share ** 2);
+    const isConverged = and(isUsable, quadratic ? lt(h, 0) : isBelow(sub(next, x), kinked ? MARGIN : LAST_SMOOTH_STEP));
+    const isInside = and(lt(lo, hi), isBelow(sub(target, next), MARGIN));
+    const found = ifElse(isInside, INSIDE, ifElse(gt(g, 0), AT_UPPER, AT_LOWER));
+    const isFlat = eq(side, FLAT);
+    return new RowProgram({
+      stores: [next, ifElse(isFlat, FLAT, ifElse(isConverged, found, UNCONVERGED))],
+      sums: [not(or(isFlat, isConverged)), curvature, mul(curvature, square(x))],
+    });
+  }
+}
+
+const programs = new WeakMap<Setting, RowProgram>();
+
+/** Places each unit between the ends of `point`, which are `lo` and `hi`, starting from the side and the value that it had. */
+export function maximiseInKernel(problem: Setting, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
+  const program = programs.get(problem) ?? programOf(problem);
+  programs.set(problem, program);
+  const [[values], [sides]] = [set.values, set.sides];
+  const unitPoint = new UnitPoint(set, point);
+  for (let pass = 1; ; pass++) {
+    const [unconverged, curvature, relative] = set.frame.run(program, unitPoint, undefined, [values, sides]).totals;
+    if (unconverged > set.count / 64 && pass < MOST_PASSES) continue;
+    const inner = { maxCurvature: curvature / set.count, maxRelativeCurvature: relative / set.count, hasTie: false };
+    if (!unconverged) return inner;
+    const members = placesWhere(set.count, (i) => sides[i] === UNCONVERGED);
+    const rest = set.select(members);
+    rest.values[0].set(picked(values, members));
+    inner.hasTie = maximiseUnits(problem, rest, point, lo, hi).hasTie;
+    members.forEach((i, j) => {
+      values[i] = rest.values[0][j];
+      sides[i] = rest.sides[0][j];
+    });
+    return inner;
+  }
+}

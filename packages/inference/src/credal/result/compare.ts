@@ -1,0 +1,121 @@
+/** The same model with a normal random effect in place of each credal interval. */
+
+import { constant } from "@thetahat/autodiff";
+import { freeNames, print, printExpression, type Span, type Statement, type Model as Tree } from "@thetahat/parser";
+import type { Diagnostic } from "../../base/diagnostic.ts";
+import { fit } from "../../fit/fit.ts";
+import type { FitOptions } from "../../fit/options.ts";
+import type { Estimate } from "../../intervals/estimate.ts";
+import { criticalValue } from "../../intervals/method.ts";
+import { stepInRange, toLine, transformName } from "../../numerics/range-transform.ts";
+import type { Axis, Setting } from "../setting.ts";
+
+export interface RandomCounterpart {
+  name: string;
+  /** The scale on which the effect is normal: the parameter's own, unless its range is restricted. */
+  scale: "identity" | "log" | "logit";
+  /** On that scale. */
+  mean: number | null;
+  sd: number | null;
+  /** mean ± 1.96 sd, as values of the parameter. */
+  lower: number | null;
+  upper: number | null;
+  /** Each unit's conditional mode, as a value of the parameter. */
+  units: { unit: string; value: number | null }[];
+}
+
+/** It has no log-likelihood: a credal fit maximises over the units' values and this integrates, so the two do not compare. */
+export interface Comparison {
+  model: string;
+  varied: RandomCounterpart[];
+  /** The shared parameters under the random-effects fit. */
+  shared: Estimate[];
+  diagnostics: Diagnostic[];
+}
+
+const nowhere: Span = { start: 0, end: 0, line: 1, column: 1 };
+const quoted = (name: string): string => printExpression({ type: "name", name, span: nowhere });
+
+/** From the whole line onto the parameter's range. */
+function linked({ range: { lo, hi } }: Axis, x: string): string {
+  if (lo === -Infinity) return hi === Infinity ? x : `${hi} - exp(-(${x}))`;
+  const above = lo === 0 ? "" : `${lo} + `;
+  return hi === Infinity ? `${above}exp(${x})` : `${above}${hi - lo === 1 ? "" : `${hi - lo} * `}invlogit(${x})`;
+}
+
+const unlinked = ({ range }: Axis, value: number): number => toLine(range, constant(value)).value;
+
+/** The model less the varied parameters' declarations, and less whatever the likelihood and the priors do not read. */
+function keptStatements({ statements }: Tree, varied: readonly string[]): Statement[] {
+  const isNamed = (node: Statement): node is Extract<Statement, { type: "report" | "definition" }> =>
+    node.type === "report" || node.type === "definition";
+  const read = new Set(statements.filter((node) => !isNamed(node)).flatMap(freeNames));
+  for (const name of read)
+    for (const node of statements)
+      if (isNamed(node) && node.name.name === name) for (const inner of freeNames(node.value)) read.add(inner);
+  return statements.flatMap((node): Statement[] => {
+    if (isNamed(node))
+      return read.has(node.name.name)
+        ? [{ type: "definition", name: node.name, value: node.value, span: node.span }]
+        : [];
+    if (node.type !== "param") return [node];
+    const declarations = node.declarations.filter(({ name }) => !varied.includes(name.name));
+    return declarations.length ? [{ ...node, declarations }] : [];
+  });
+}
+
+export function compareWithRandom(problem: Setting, tree: Tree, by: string, options: FitOptions): Comparison {
+  const { axes, data } = problem;
+  const varied = axes.map(({ parameter }) => parameter.name);
+  const taken = new Set([
+    ...data.columns.names,
+    ...data.model.scope.names.definitions.keys(),
+    ...data.model.parameters.map(({ name }) => name),
+  ]);
+  const unused = (name: string): string => (taken.has(name) ? unused(`${name}_`) : name);
+  const names = varied.map((name) => ({
+    mean: unused(`${name}_mean`),
+    sd: unused(`${name}_sd`),
+    effect: unused(`${name}_effect`),
+  }));
+  const declares = tree.statements.some(({ type }) => type === "param");
+  const added = axes.flatMap((axis, a) => {
+    const [mean, sd, effect] = [names[a].mean, names[a].sd, names[a].effect].map(quoted);
+    const gathered = `${effect}[${quoted(by)}]`;
+    return [
+      ...(declares ? [`param ${mean} start ${unlinked(axis, axis.centre)}, ${sd} > 0`] : []),
+      `random ${gathered} ~ normal(0, ${sd})`,
+      `${quoted(varied[a])} = ${linked(axis, `${mean} + ${gathered}`)}`,
+    ];
+  });
+  const model = `${[print({ ...tree, statements: keptStatements(tree, varied), comments: [] }).trimEnd(), ...added].join("\n")}\n`;
+  const result = fit(model, data.columns.table, { ...options, method: "auto" });
+  const estimateOf = (name: string): number | null =>
+    result.estimates.find((row) => row.name === name)?.estimate ?? null;
+  const own = names.flatMap(({ mean, sd }) => [mean, sd]);
+  return {
+    model,
+    varied: axes.map((axis, a) => {
+      const [mean, sd] = [estimateOf(names[a].mean), estimateOf(names[a].sd)];
+      const { range, centre } = axis;
+      const valueAt = (offset: number | null): number | null =>
+        mean === null || offset === null
+          ? null
+          : stepInRange(range.lo, range.hi, centre, mean + offset - unlinked(axis, centre));
+      const halfWidth = sd === null ? null : criticalValue(0.95) * sd;
+      return {
+        name: varied[a],
+        scale: transformName(range),
+        mean,
+        sd,
+        lower: valueAt(halfWidth && -halfWidth),
+        upper: valueAt(halfWidth),
+        units: (result.random?.effects ?? [])
+          .filter(({ effect }) => effect === names[a].effect)
+          .map(({ level, estimate }) => ({ unit: level, value: valueAt(estimate) })),
+      };
+    }),
+    shared: result.estimates.filter(({ name }) => !own.includes(name)),
+    diagnostics: result.diagnostics.filter(({ code }) => code !== "rows-dropped" && code !== "data-note"),
+  };
+}
