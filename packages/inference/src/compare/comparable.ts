@@ -9,13 +9,13 @@ import { nameOf } from "../model/distribution-calls.ts";
 import type { Observation, Term } from "../model/model.ts";
 import { restrictionClash } from "./restricted.ts";
 
-export interface Entrant {
+export interface NamedFit {
   name: string;
   data: Dataset;
   solution: Solution;
 }
 
-function refuse(a: Entrant, b: Entrant, why: string, hint?: string): never {
+function refuse(a: NamedFit, b: NamedFit, why: string, hint?: string): never {
   throw new InputError({
     code: "usage",
     reason: `the likelihoods of "${a.name}" and "${b.name}" cannot be compared: ${why}`,
@@ -35,7 +35,9 @@ function fittedRows({ frame, model }: Dataset): { rows: number[]; weights: Float
   return { rows, weights };
 }
 
-const differ = (x: number, y: number): boolean => x !== y && !(Math.abs(x - y) <= 1e-9 * Math.abs(x));
+/** The same response or weight, computed in two ways, agrees to this relative tolerance. */
+const SAME_VALUE = 1e-9;
+const differ = (x: number, y: number): boolean => x !== y && !(Math.abs(x - y) <= SAME_VALUE * Math.abs(x));
 
 function placeOf({ columns }: Dataset, row: number): string {
   const { line } = columns.cell(row);
@@ -43,7 +45,7 @@ function placeOf({ columns }: Dataset, row: number): string {
 }
 
 /** The rows of each that stand for the same cases. */
-function matchedRows(a: Entrant, b: Entrant): [number[], number[]] {
+function matchedRows(a: NamedFit, b: NamedFit): [number[], number[]] {
   const [first, second] = [fittedRows(a.data), fittedRows(b.data)];
   const hint = "leave the same rows out of both, with `where` or in the data";
   if (first.rows.length !== second.rows.length)
@@ -65,7 +67,7 @@ function matchedRows(a: Entrant, b: Entrant): [number[], number[]] {
 }
 
 /** What is known of an outcome: whether it has a density, whether it is a category or count, and its two ends. */
-function knowledge({
+function outcomeOf({
   response,
   applied,
   censoredLeft,
@@ -89,7 +91,7 @@ type Summary = Record<"terms" | "density" | "mass" | "lo" | "hi", ArrayLike<numb
  */
 function summaryOf(data: Dataset, perRow: boolean): Summary {
   const terms = likelihoodTerms(data).filter((term) => term.perRow === perRow);
-  const known = terms.map(({ observation }) => knowledge(observation as Observation));
+  const known = terms.map(({ observation }) => outcomeOf(observation as Observation));
   const summed = (value: (i: number) => Expr | number): ArrayLike<number> => {
     const parts = terms.map(({ active }, i) => ifElse(active, value(i), 0));
     return perRow
@@ -112,7 +114,7 @@ function isRelabelling(first: Summary, second: Summary, [rows, others]: readonly
   });
 }
 
-function compareOutcomes(a: Entrant, b: Entrant, perRow: boolean, matched: [number[], number[]]): void {
+function compareOutcomes(a: NamedFit, b: NamedFit, perRow: boolean, matched: [number[], number[]]): void {
   const [first, second] = [summaryOf(a.data, perRow), summaryOf(b.data, perRow)];
   const [rows, others] = matched;
   const faultIn = (key: keyof Summary): number =>
@@ -141,7 +143,7 @@ function compareOutcomes(a: Entrant, b: Entrant, perRow: boolean, matched: [numb
   );
 }
 
-export function refuseIncomparable(a: Entrant, b: Entrant): void {
+export function refuseIncomparable(a: NamedFit, b: NamedFit): void {
   const matched = matchedRows(a, b);
   const clash = restrictionClash(a.solution, b.solution);
   if (clash) refuse(a, b, clash, "fit both without `reml`");

@@ -2,8 +2,7 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, flagRule, refuseUsage } from "../base/options.ts";
 import { listed } from "../base/wording.ts";
 import { FitResult, solutionOf } from "../fit/result.ts";
-import type { Solution } from "../likelihood/solution.ts";
-import { hasRawTerms, refuseIncomparable } from "./comparable.ts";
+import { hasRawTerms, type NamedFit, refuseIncomparable } from "./comparable.ts";
 import { type Criteria, hasSamplingWeights, informationCriteria } from "./criteria.ts";
 import { hasPriors, ratioObstacle } from "./likelihood-ratio.ts";
 import { nesting } from "./nesting.ts";
@@ -28,14 +27,16 @@ export interface Comparison {
   diagnostics: Diagnostic[];
 }
 
-interface Entry {
+/** How far two searches may differ in the log-likelihood of one maximum: by their stopping rule, and by rounding. */
+const FIT_ERROR = { absolute: 1e-6, relative: 1e-10 };
+
+interface Entry extends NamedFit {
   row: ComparedFit;
-  solution: Solution;
 }
 
 function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestResult | Diagnostic {
   const [small, large] = pair.toSorted((a, b) => a.row.parameters - b.row.parameters);
-  const names = pair.map(({ row }) => row.name);
+  const names = pair.map(({ name }) => name);
   const skipped = (code: string, why: string): Diagnostic => ({
     code,
     message: `There is no likelihood-ratio test between "${names[0]}" and "${names[1]}": ${why}.`,
@@ -47,21 +48,23 @@ function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestRe
   const [gain, df] = [large.row.logLik - small.row.logLik, large.row.parameters - small.row.parameters];
   if (df === 0) return skipped("not-nested", "they have as many parameters as each other");
   const place = nesting(small.solution, large.solution);
-  if (gain < -1e-6 - 1e-10 * Math.abs(small.row.logLik)) {
-    const cause = place ? "its search ended at a lower peak; give it starts" : "it does not contain the smaller";
+  if (gain < -FIT_ERROR.absolute - FIT_ERROR.relative * Math.abs(small.row.logLik)) {
+    const cause = place
+      ? "its search ended at a lower local maximum; give it starts"
+      : "it does not contain the smaller";
     return skipped(place ? "not-converged" : "not-nested", `the larger fits worse, so ${cause}`);
   }
   if (!place && !nested)
     return skipped(
       "not-nested",
-      `no values of the parameters of "${large.row.name}" were found that make it "${small.row.name}". Compare them by AIC or BIC, or set \`nested\` if one is a special case of the other`,
+      `no values of the parameters of "${large.name}" were found that make it "${small.name}". Compare them by AIC or BIC, or set \`nested\` if one is a special case of the other`,
     );
   return ratioTest(gain, df, place ?? { atEnd: [], lost: [] });
 }
 
 function notesOn(entries: readonly Entry[]): Diagnostic[] {
   const about = (code: string, applies: (entry: Entry) => boolean, say: (which: string) => string): Diagnostic[] => {
-    const names = entries.filter(applies).map(({ row }) => row.name);
+    const names = entries.filter(applies).map(({ name }) => name);
     return names.length ? [{ code, message: say(listed(names.map((name) => `"${name}"`))), names }] : [];
   };
   return [
@@ -78,7 +81,7 @@ function notesOn(entries: readonly Entry[]): Diagnostic[] {
     ),
     ...about(
       "unchecked",
-      ({ solution }) => entries.length > 1 && hasRawTerms(solution.likelihood.data),
+      ({ data }) => entries.length > 1 && hasRawTerms(data),
       (which) =>
         `A \`loglik\` in ${which} may leave out constants or change the response's scale, which cannot be checked. The comparison holds only if each model is the whole log density of the same values.`,
     ),
@@ -100,21 +103,17 @@ export function compare(
   const entries = named.map(({ name, result }): Entry => {
     const { logEvidence } = result;
     const row = { name, ...informationCriteria(result), ...(logEvidence !== undefined && { logEvidence }) };
-    return { row, solution: solutionOf(result) };
+    const solution = solutionOf(result);
+    return { name, row, solution, data: solution.likelihood.data };
   });
   const weighted = entries.find(({ solution }) => hasSamplingWeights(solution));
   if (weighted)
     refuseUsage(
-      `"${weighted.row.name}" has sampling weights, so what it maximises is no likelihood and cannot be compared`,
+      `"${weighted.name}" has sampling weights, so what it maximises is no likelihood and cannot be compared`,
       "use a Wald test",
     );
-  const [first, ...others] = entries.map(({ row, solution }) => ({
-    name: row.name,
-    data: solution.likelihood.data,
-    solution,
-  }));
-  for (const [i, other] of others.entries())
-    for (const earlier of [first, ...others.slice(0, i)]) refuseIncomparable(earlier, other);
+  for (const [i, entry] of entries.entries())
+    for (const earlier of entries.slice(0, i)) refuseIncomparable(earlier, entry);
   const diagnostics = notesOn(entries);
   entries.slice(1).forEach((entry, i) => {
     entry.solution.watch.enter("comparing the fits");
@@ -122,8 +121,8 @@ export function compare(
     if ("code" in outcome) diagnostics.push(outcome);
     else {
       const { diagnostics: own, ...test } = outcome;
-      entry.row.test = { against: entries[i].row.name, ...test };
-      const between = `Between "${entries[i].row.name}" and "${entry.row.name}"`;
+      entry.row.test = { against: entries[i].name, ...test };
+      const between = `Between "${entries[i].name}" and "${entry.name}"`;
       diagnostics.push(...own.map((note) => ({ ...note, message: `${between}: ${note.message}` })));
     }
   });

@@ -1,5 +1,6 @@
-import { add, div, dot, type Expr, sub } from "@thetahat/autodiff";
+import { add, div, dot } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
+import { finiteOrNull } from "../base/finite.ts";
 import { refuseUsage } from "../base/options.ts";
 import { grouped } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
@@ -11,6 +12,7 @@ import type { Quantity } from "../intervals/quantity.ts";
 import { quantitiesOf, quantityFor } from "../intervals/question.ts";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
+import { effectSpaceFor } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 
 /** The form that `delta` reads. `null` marks what has no value. */
@@ -24,13 +26,8 @@ export interface CovarianceResult {
 const MOST_QUANTITIES = 3000;
 
 /** Nothing is known of any quantity unless the search converged. */
-export function assessAll(quantities: readonly Quantity[], solution: Solution, options: IntervalOptions): Assessment[] {
-  return quantities.map((quantity) =>
-    solution.maximum.converged
-      ? assess(quantity, solution, options)
-      : { quantity, estimate: Number.NaN, se: Number.NaN },
-  );
-}
+export const assessAtMaximum = (quantity: Quantity, solution: Solution, options: IntervalOptions): Assessment =>
+  solution.maximum.converged ? assess(quantity, solution, options) : { quantity, estimate: Number.NaN, se: Number.NaN };
 
 export const findingsOf = (assessments: readonly Assessment[], solution: Solution): Diagnostic[] =>
   obstacleFindings(
@@ -50,18 +47,17 @@ export function covarianceMatrix(
       `a covariance of ${grouped(assessments.length)} quantities is past the limit of ${grouped(MOST_QUANTITIES)}`,
       "name the ones that are wanted",
     );
-  const parts = assessments.map(({ quantity: { expr }, se, sampled, predicted }) => {
-    const gradient = Number.isFinite(se) ? likelihood.target(expr)(maximum.theta, 1).gradient : undefined;
-    return (
-      gradient && {
-        expr,
-        gradient,
-        se,
-        sampled,
-        predicted,
-        own: sampled ? samplingVariance(solution, expr, gradient) : 0,
-      }
-    );
+  const measured = assessments.filter(({ se }) => Number.isFinite(se));
+  const space = effectSpaceFor(
+    measured.map(({ quantity }) => quantity.expr),
+    likelihood,
+  );
+  const whole = space?.at(maximum.theta).covariance(covariance) ?? covariance;
+  const parts = assessments.map(({ quantity: { expr }, se, sampled }) => {
+    if (!Number.isFinite(se)) return undefined;
+    const { gradient } = likelihood.target(expr)(maximum.theta, 1);
+    const own = sampled ? samplingVariance(solution, expr, gradient) : 0;
+    return { expr, gradient, inSpace: space?.jet(expr, maximum.theta).gradient ?? gradient, se, sampled, own };
   });
   type Part = NonNullable<(typeof parts)[number]>;
   // cov(a, b) = (var(a + b) − var(a) − var(b)) / 2, with each in units of its standard error so that neither is lost.
@@ -71,25 +67,17 @@ export function covarianceMatrix(
     const both = samplingVariance(solution, add(div(a.expr, a.se), div(b.expr, b.se)), gradient);
     return (a.se * b.se * (both - a.own / a.se ** 2 - b.own / b.se ** 2)) / 2;
   };
-  const ownVariance = (expr: Expr): number | undefined => likelihood.latent?.variance(expr, maximum.theta);
-  const fromEffects = (a: Part, b: Part): number => {
-    if (!a.predicted || !b.predicted || a.se * b.se === 0) return 0;
-    const [x, y] = [div(a.expr, a.se), div(b.expr, b.se)];
-    return (a.se * b.se * ((ownVariance(add(x, y)) ?? 0) - (ownVariance(sub(x, y)) ?? 0))) / 4;
-  };
   const matrix = parts.map(() => parts.map(() => Number.NaN));
   parts.forEach((a, i) => {
     watch.poll?.();
     if (!a) return;
-    const column = covariance.times(a.gradient);
+    const column = whole.times(a.inSpace);
     parts.slice(0, i + 1).forEach((b, j) => {
-      if (b) matrix[i][j] = matrix[j][i] = dot(b.gradient, column) + fromSampling(a, b) + fromEffects(a, b);
+      if (b) matrix[i][j] = matrix[j][i] = dot(b.inSpace, column) + fromSampling(a, b);
     });
   });
   return matrix;
 }
-
-const orNull = (x: number): number | null => (Number.isFinite(x) ? x : null);
 
 /** The estimates and their covariance: of every parameter and report, or of the `targets`. */
 export function covariance(result: FitResult, targets?: string | readonly string[]): CovarianceResult {
@@ -97,16 +85,16 @@ export function covariance(result: FitResult, targets?: string | readonly string
   const { data } = solution.likelihood;
   const quantities =
     targets === undefined ? quantitiesOf(data) : [...new Set([targets].flat())].map((text) => quantityFor(text, data));
-  const assessments = assessAll(quantities, solution, optionsFor(result));
+  const assessments = quantities.map((quantity) => assessAtMaximum(quantity, solution, optionsFor(result)));
   return {
     names: quantities.map(({ name }) => name),
     estimates: Object.fromEntries(
       assessments.map(({ quantity, estimate, obstacle }) => [
         quantity.name,
-        isUndetermined(obstacle) ? null : orNull(estimate),
+        isUndetermined(obstacle) ? null : finiteOrNull(estimate),
       ]),
     ),
-    vcov: covarianceMatrix(assessments, solution).map((row) => row.map(orNull)),
+    vcov: covarianceMatrix(assessments, solution).map((row) => row.map(finiteOrNull)),
     diagnostics: findingsOf(assessments, solution),
   };
 }

@@ -3,9 +3,13 @@ import { constant, hasParameter, isConstant, reals, sub } from "@thetahat/autodi
 import { InputError, tokens } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { brief, rangeText } from "../base/wording.ts";
+import type { Assessment } from "../intervals/assess.ts";
+import type { IntervalOptions } from "../intervals/options.ts";
 import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
 import { quantityFor } from "../intervals/question.ts";
+import type { Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { assessAtMaximum } from "./covariance.ts";
 
 /** quantity = value */
 export interface Restriction {
@@ -78,3 +82,13 @@ export function restrictionsOf(hypotheses: string | readonly string[], data: Dat
 
 export const isOnBoundary = ({ quantity: { range }, value }: Restriction): boolean =>
   value === range.lo || value === range.hi;
+
+/** A restriction with the estimate and standard error of its quantity. */
+export type AssessedRestriction = Restriction & Assessment;
+
+export const assessRestrictions = (
+  restrictions: readonly Restriction[],
+  solution: Solution,
+  options: IntervalOptions,
+): AssessedRestriction[] =>
+  restrictions.map((each) => ({ ...each, ...assessAtMaximum(each.quantity, solution, options) }));

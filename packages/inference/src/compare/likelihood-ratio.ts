@@ -8,13 +8,29 @@ import { Region } from "../intervals/profile/region.ts";
 import { withRefits } from "../intervals/refit.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
+import type { Model } from "../model/model.ts";
+import type { Parameter } from "../model/parameter.ts";
 import type { Coordinate } from "../model/parameter-layout.ts";
+import { parametersIn } from "../model/structure.ts";
 import { redundantParameters, withHeld } from "../optimise/diagnose/maximum.ts";
-import { assessAll, covarianceMatrix, findingsOf } from "./covariance.ts";
-import { isOnBoundary, type Restriction, restrictionsOf } from "./hypotheses.ts";
+import { covarianceMatrix, findingsOf } from "./covariance.ts";
+import {
+  type AssessedRestriction,
+  assessRestrictions,
+  isOnBoundary,
+  type Restriction,
+  restrictionsOf,
+} from "./hypotheses.ts";
 import { readsIntegrated } from "./restricted.ts";
 import { noTest, ratioTest, type TestResult } from "./test-result.ts";
 import { redundant } from "./wald.ts";
+
+/** A gradient with less than this share of its squared length left is a combination of the earlier ones. */
+const DEPENDENT_GRADIENT = 1e-12;
+/** The objective may be 0/0 on a bound itself, so a null there is held this share of the way to the estimate. */
+const BOUND_OFFSET = 1e-10;
+/** A parameter has no effect under the null if it keeps less than this share of its curvature. The offset leaves it some. */
+const LOST_CURVATURE = 1e-7;
 
 export const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
 
@@ -34,33 +50,31 @@ export function restrictedObstacle(restrictions: readonly Restriction[], solutio
 }
 
 /** How many of the restrictions are independent, judged by their gradients where they have no standard errors. */
-function rankOf(restrictions: readonly Restriction[], assessments: readonly Assessment[], region: Region): number {
+function rankOf(restrictions: readonly AssessedRestriction[], region: Region): number {
   const { solution } = region;
-  if (assessments.every(({ se }) => se > 0))
-    return restrictions.length - redundant(restrictions, assessments, covarianceMatrix(assessments, solution)).length;
+  if (restrictions.every(({ se }) => se > 0))
+    return restrictions.length - redundant(restrictions, covarianceMatrix(restrictions, solution)).length;
   const centre = region.centre();
   const gradients = restrictions.map(({ quantity }) => solution.likelihood.target(quantity.expr)(centre, 1).gradient);
   const products = SymmetricMatrix.from(gradients.map((a) => gradients.map((b) => dot(a, b))));
-  return restrictions.length - new Cholesky(products, { tolerance: 1e-12 }).weak.length;
+  return restrictions.length - new Cholesky(products, { tolerance: DEPENDENT_GRADIENT }).weak.length;
 }
 
 /** The highest point that meets the restrictions. A parameter with its own place in θ is simply held at its value. */
 function nullMaximum(
-  restrictions: readonly Restriction[],
-  assessments: readonly Assessment[],
+  restrictions: readonly AssessedRestriction[],
   region: Region,
 ): { theta: Float64Array; value: number; held: Uint8Array } | undefined {
   const { likelihood } = region.solution;
   const centre = region.centre();
   const pinned = new Map<number, number>();
   const constraints: Constraint[] = [];
-  restrictions.forEach((restriction, i) => {
-    const { quantity, value } = restriction;
+  for (const restriction of restrictions) {
+    const { quantity, value, se, estimate } = restriction;
     const position = likelihood.positionOf(quantity.coordinate);
-    const { se, estimate } = assessments[i];
+
     if (position !== undefined && !pinned.has(position)) {
-      // The objective may be 0/0 on a bound itself.
-      const step = isOnBoundary(restriction) ? 1e-10 * (centre[position] - value) : 0;
+      const step = isOnBoundary(restriction) ? BOUND_OFFSET * (centre[position] - value) : 0;
       pinned.set(position, value + step);
     } else
       constraints.push({
@@ -68,7 +82,7 @@ function nullMaximum(
         value,
         unit: se > 0 ? se : Math.abs(estimate - value) || 1,
       });
-  });
+  }
   const held = withHeld(redundantParameters(region.solution.maximum), [...pinned.keys()]);
   const starts = [
     centre,
@@ -91,42 +105,44 @@ function lostAt(theta: Float64Array, held: Uint8Array, { likelihood, maximum }: 
   const isLost = (i: number): boolean =>
     !held[i] &&
     !maximum.held[i] &&
-    Math.abs(hessian.diagonal(i)) < 1e-7 * Math.abs(maximum.iterate.jet.hessian.diagonal(i));
+    Math.abs(hessian.diagonal(i)) < LOST_CURVATURE * Math.abs(maximum.iterate.jet.hessian.diagonal(i));
   return likelihood.data.layout.coordinates.filter(({ position }) => isLost(position));
 }
+
+/** Whether the parameter is a correlation that ties a random effect to earlier ones. */
+const isEffectCorrelation = (parameter: Parameter, { random }: Model): boolean =>
+  parameter.range.lo === -1 &&
+  parameter.range.hi === 1 &&
+  random.some(({ parents, value }) => parents.length > 0 && parametersIn(value).includes(parameter));
 
 /** Tests several restrictions at once, by maximising the likelihood again under them. */
 export function likelihoodRatioTest(result: FitResult, hypotheses: string | readonly string[]): TestResult {
   const first = solutionOf(result);
-  const restrictions = restrictionsOf(hypotheses, first.likelihood.data);
-  const obstacle = restrictedObstacle(restrictions, first);
+  const written = restrictionsOf(hypotheses, first.likelihood.data);
+  const obstacle = restrictedObstacle(written, first);
   if (obstacle) refuseUsage(`there is no likelihood-ratio test: ${obstacle}`, "use the Wald test");
   return withRefits(first, (solution) => {
     const { maximum } = solution;
-    const assessments = assessAll(
-      restrictions.map(({ quantity }) => quantity),
-      solution,
-      optionsFor(result),
-    );
-    const findings = findingsOf(assessments, solution);
+    const restrictions = assessRestrictions(written, solution, optionsFor(result));
+    const findings = findingsOf(restrictions, solution);
     // Under separation the likelihood still has a least upper bound, and the test is the usual remedy.
     const isBlocked = ({ obstacle }: Assessment): boolean => isUndetermined(obstacle) && obstacle !== "divergent";
-    if (result.logLik === null || assessments.some(isBlocked)) return noTest("likelihood-ratio", findings);
+    if (result.logLik === null || restrictions.some(isBlocked)) return noTest("likelihood-ratio", findings);
     solution.watch.enter("fitting the null");
     const region = new Region(solution, 2);
-    const df = rankOf(restrictions, assessments, region);
-    const found = nullMaximum(restrictions, assessments, region);
+    const df = rankOf(restrictions, region);
+    const found = nullMaximum(restrictions, region);
     if (!found) {
       const message = "No maximum was found under the null. Fit the smaller model itself, and compare the two fits.";
       return noTest("likelihood-ratio", [{ code: "not-converged", message }], df);
     }
     const atEnd = restrictions.filter(isOnBoundary).map(({ quantity }) => quantity.name);
-    const silent = lostAt(found.theta, found.held, solution);
+    const unidentified = lostAt(found.theta, found.held, solution);
     // A variance of 0 takes its effect's correlations with it, and each counts as a restriction (Stram and Lee, 1994).
-    const isCorrelation = ({ parameter: { range } }: Coordinate): boolean =>
-      solution.likelihood.data.model.random.length > 1 && range.lo === -1 && range.hi === 1;
-    const lost = silent.filter((each) => !isCorrelation(each)).map(({ name }) => name);
-    const test = ratioTest(maximum.value - found.value, df + silent.length - lost.length, { atEnd, lost });
+    const lost = unidentified
+      .filter((each) => !isEffectCorrelation(each.parameter, solution.likelihood.data.model))
+      .map(({ name }) => name);
+    const test = ratioTest(maximum.value - found.value, df + unidentified.length - lost.length, { atEnd, lost });
     const message = "The test found a higher maximum than the fit's, and uses that one.";
     return maximum === first.maximum
       ? test

@@ -34,6 +34,14 @@ import type { Irregularity } from "./test-result.ts";
 /** Sums of squared differences between the two models' terms: small enough to stop at, and to call the models one. */
 const EXACT = 1e-13;
 const MATCHED = 1e-8;
+/** A sum this large is clearly no match. */
+const UNMATCHED = 100 * MATCHED;
+/** A parameter has no effect if it keeps less than these shares of its curvature. A match stops short of a bound, so some is left. */
+const IDLE_SHARE = { matching: 1e-5, fitting: 1e-2 };
+/** The curvature that a bounded parameter is measured against, if its own vanishes because the fit is near the bound. */
+const LEAST_BOUNDED_CURVATURE = 0.1;
+/** This step in the unconstrained coordinates takes a parameter e¹⁵ times nearer its bound. */
+const STEP_TO_BOUND = 15;
 
 const wantedFor = perExpression(() => variable("wanted", reals, ROW));
 
@@ -116,10 +124,13 @@ function idleAt(theta: Float64Array, objective: Objective, large: Solution): Coo
     (each) => iterateAt(each, theta, held)?.hessian,
   );
   return large.likelihood.data.layout.coordinates.filter(({ position: i }) => {
-    const usual = Math.max(isBounded(objective, i) ? 0.1 : 0, Math.abs(large.maximum.iterate.hessian.diagonal(i)));
+    const usual = Math.max(
+      isBounded(objective, i) ? LEAST_BOUNDED_CURVATURE : 0,
+      Math.abs(large.maximum.iterate.hessian.diagonal(i)),
+    );
     const isBelow = (hessian: typeof matching, share: number): boolean =>
       !!hessian && Math.abs(hessian.diagonal(i)) < share * usual;
-    return !held[i] && isBelow(matching, 1e-5) && (!fitting || isBelow(fitting, 1e-2));
+    return !held[i] && isBelow(matching, IDLE_SHARE.matching) && (!fitting || isBelow(fitting, IDLE_SHARE.fitting));
   });
 }
 
@@ -127,15 +138,14 @@ function irregularityAt(theta: Float64Array, objective: Objective, large: Soluti
   const inside = insidePoint(large.maximum);
   const idle = idleAt(theta, objective, large);
   // A parameter that is idle because it has run to an end spoils the match if it comes back.
-  const atEnd = idle.filter(
-    ({ position: i }) => objective.evaluate(theta.with(i, inside[i]), 0).value < -100 * MATCHED,
-  );
-  // Only at the very end does it silence the others, as a mixture's weight does its component's mean.
+  const atEnd = idle.filter(({ position: i }) => objective.evaluate(theta.with(i, inside[i]), 0).value < -UNMATCHED);
+  // Only at the bound itself do others lose their effect, as a component's mean does when its weight is 0.
   const travel = stepBetween(objective, inside, theta);
   const onward = new Float64Array(theta.length);
-  for (const { position: i } of atEnd) onward[i] = isBounded(objective, i) ? 15 * Math.sign(travel[i]) : travel[i];
-  const silenced = atEnd.length ? idleAt(afterStep(objective, theta, onward), objective, large) : [];
-  const lost = [...new Set([...idle, ...silenced])].filter((each) => !atEnd.includes(each));
+  for (const { position: i } of atEnd)
+    onward[i] = isBounded(objective, i) ? STEP_TO_BOUND * Math.sign(travel[i]) : travel[i];
+  const idleAtEnd = atEnd.length ? idleAt(afterStep(objective, theta, onward), objective, large) : [];
+  const lost = [...new Set([...idle, ...idleAtEnd])].filter((each) => !atEnd.includes(each));
   return { atEnd: atEnd.map(({ name }) => name), lost: lost.map(({ name }) => name) };
 }
 

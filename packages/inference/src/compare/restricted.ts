@@ -17,8 +17,11 @@ import { withoutEffects } from "../model/effects/statement.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { incommensurate } from "../optimise/diagnose/maximum.ts";
 
+/** Two checksums of one design differ by rounding alone, which is far below this relative tolerance. */
+const SAME_DESIGN = 1e-8;
+
 /** |Xᵀr| in rising order, for the design X of the integrated coefficients and fixed, irregular numbers r. */
-function designPrint({ likelihood, maximum }: Solution): number[] {
+function designChecksum({ likelihood, maximum }: Solution): number[] {
   const { model, frame, layout } = likelihood.data;
   const coefficients = linearCoefficients(model);
   const positions = layout.coordinates
@@ -44,9 +47,9 @@ function designPrint({ likelihood, maximum }: Solution): number[] {
 export function restrictionClash(a: Solution, b: Solution): string | undefined {
   if (!a.options.reml !== !b.options.reml) return "only one of them is fitted by REML";
   if (!a.options.reml) return undefined;
-  const [first, second] = [a, b].map(designPrint);
+  const [first, second] = [a, b].map(designChecksum);
   const isSame =
-    first.length === second.length && first.every((x, i) => Math.abs(x - second[i]) <= 1e-8 * (x + second[i]));
+    first.length === second.length && first.every((x, i) => Math.abs(x - second[i]) <= SAME_DESIGN * (x + second[i]));
   return isSame ? undefined : "they are fitted by REML, and their means differ or are coded differently";
 }
 

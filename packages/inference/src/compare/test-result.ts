@@ -39,10 +39,12 @@ export interface Irregularity {
   lost: string[];
 }
 
+/** A smaller gain is only the searches' rounding, and must not halve the p-value of 1. */
+const LEAST_GAIN = 1e-8;
+
 /** Twice the gain in log-likelihood, referred to the distribution that holds at such a null (Self and Liang, 1987). */
 export function ratioTest(gain: number, df: number, { atEnd, lost }: Irregularity): TestResult {
-  // A gain that is only the searches' rounding must not halve the p-value of 1.
-  const statistic = gain < 1e-8 ? 0 : 2 * gain;
+  const statistic = gain < LEAST_GAIN ? 0 : 2 * gain;
   const plain = chiSquaredTail(statistic, df);
   const base = { test: "likelihood-ratio", statistic, df, reference: "chi-squared", p: plain } as const;
   if (!atEnd.length && !lost.length) return { ...base, diagnostics: [] };

@@ -1,26 +1,32 @@
 import { InputError } from "@thetahat/parser";
+import { finiteOrNull } from "../base/finite.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import { type Assessment, assess } from "./assess.ts";
 import { Estimate, type Limits } from "./estimate.ts";
 import { onSide, tested } from "./hypothesis.ts";
 import { noLimits, type Request } from "./method.ts";
 import { methods } from "./methods.ts";
+import type { Obstacle } from "./obstacles.ts";
 import type { Quantity } from "./quantity.ts";
 
 /** An estimate, with the obstacle that it met, for the diagnostics that speak of several quantities at once. */
 export interface Answer {
   row: Estimate;
-  obstacle?: Assessment["obstacle"];
+  obstacle?: Obstacle;
 }
 
 export const blank = (name: string): Estimate =>
   new Estimate(name, null, null, { lower: null, upper: null, method: "none" });
 
-export const isUndetermined = (obstacle: Assessment["obstacle"]): boolean =>
+/** The data do not determine a function with one of these, so it has no estimate either. */
+export const isUndetermined = (obstacle: Obstacle | undefined): obstacle is "aliased" | "divergent" | "unbounded" =>
   obstacle === "aliased" || obstacle === "divergent" || obstacle === "unbounded";
 
+/** An estimate may pass an end of its range by this relative amount, through rounding alone. */
+const RANGE_ROUNDING = 1e-9;
+
 function refuseOutOfRange({ quantity: { name, range, place }, estimate }: Assessment): void {
-  const slack = 1e-9 * Math.abs(estimate);
+  const slack = RANGE_ROUNDING * Math.abs(estimate);
   if (!(estimate < range.lo - slack || estimate > range.hi + slack)) return;
   throw new InputError({
     code: "model",
@@ -51,8 +57,6 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
 }
 
-const finite = (x: number): number | null => (Number.isFinite(x) ? x : null);
-
 /** `share` is how many of the call's quantities are done. */
 export function answer(quantity: Quantity, request: Request, share?: number): Answer {
   const { name } = quantity;
@@ -65,9 +69,9 @@ export function answer(quantity: Quantity, request: Request, share?: number): An
   const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
   if (limits)
     return {
-      row: new Estimate(name, obstacle === "boundary" ? estimate : finite(estimate), finite(se), limits),
+      row: new Estimate(name, obstacle === "boundary" ? estimate : finiteOrNull(estimate), finiteOrNull(se), limits),
       obstacle,
     };
   const diagnostics = [{ ...watch.expiry(`before the interval for \`${name}\` was found`), names: [name] }];
-  return { row: new Estimate(name, finite(estimate), finite(se), { ...blank(name), diagnostics }) };
+  return { row: new Estimate(name, finiteOrNull(estimate), finiteOrNull(se), { ...blank(name), diagnostics }) };
 }

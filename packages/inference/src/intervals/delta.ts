@@ -1,16 +1,21 @@
-import { contains, type Expr, open, reals } from "@thetahat/autodiff";
-import type { Assessment } from "./assess.ts";
+import { constant, type Expr, reals } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
+import type { Solution } from "../likelihood/solution.ts";
+import { effectsIn } from "../model/effects/statement.ts";
 import type { Limits } from "./estimate.ts";
-import { type Method, noLimits, type Request } from "./method.ts";
+import { type Functions, type Numbers, singleFunction } from "./functions.ts";
+import { forProfile, type Method, noLimits, type Request } from "./method.ts";
+import type { Obstacle } from "./obstacles.ts";
 import { profileLimits } from "./profile/limits.ts";
+import type { Quantity } from "./quantity.ts";
 import { type Scale, scaleFor } from "./scale.ts";
 
 export function normalLimits(estimate: number, se: number, critical: number, scale: Scale = scaleFor(reals)): Limits {
-  const reach = critical * se * scale.slope(estimate);
-  return { lower: scale.moved(estimate, -reach), upper: scale.moved(estimate, reach), method: scale.method };
+  const halfWidth = critical * se * scale.slope(estimate);
+  return { lower: scale.moved(estimate, -halfWidth), upper: scale.moved(estimate, halfWidth), method: scale.method };
 }
 
-const obstacles: Partial<Record<NonNullable<Assessment["obstacle"]>, string>> = {
+const obstacles: Partial<Record<Obstacle, string>> = {
   "zero-gradient": "its gradient is 0 at the estimate",
   "no-gradient": "it has no finite gradient at the estimate",
   degenerate: "the likelihood has no second derivative to measure it by",
@@ -23,25 +28,70 @@ export const deltaLimits: Method = ({ quantity, estimate, se, obstacle }, { crit
   return Number.isNaN(se) ? { lower: null, upper: null, method: "delta" } : normalLimits(estimate, se, critical);
 };
 
-/** How many standard errors an expression is from 0. */
-export function distanceFromZero(expr: Expr, { solution: { likelihood, maximum, covariance } }: Request): number {
-  const { value, gradient } = likelihood.target(expr)(maximum.theta, 1);
-  return value && Math.abs(value) / Math.sqrt(covariance.variance(gradient));
+/** How many standard errors each of the functions is from 0. */
+function distancesFromZero(f: Functions, { covariance }: Solution): (i: number) => number {
+  const [variances, values] = [f.variances(covariance), f.values()];
+  return (i) => values[i] && Math.abs(values[i]) / Math.sqrt(variances[i]);
 }
 
-function needsProfile(
-  { quantity: { range, denominators }, estimate, se, obstacle, predicted }: Assessment,
-  request: Request,
-): boolean {
-  if (obstacle) return true;
-  if (se === 0 || predicted) return false;
-  if (!range.loOpen || !range.hiOpen || !contains(open(range.lo, range.hi), estimate)) return true;
-  return denominators.some((denominator) => distanceFromZero(denominator, request) <= request.critical);
+export const distanceFromZero = (expr: Expr, { solution }: Request): number =>
+  distancesFromZero(singleFunction(expr, solution), solution)(0);
+
+/** How limits are found, for functions that share a range and have met no obstacle. */
+export interface LimitRule {
+  /**
+   * `plain` and `scaled` are the delta method, on the function's own scale and on its range's. `transformed` is the latter
+   * from `onScale`, for an estimate that has rounded to an end of the range, as a probability of 1 − 1e-20 does.
+   */
+  choose(i: number, estimate: number, se: number): "plain" | "scaled" | "transformed" | "profile";
+  /** The estimates and standard errors of the transformed expression, which the rewrites make exact. */
+  onScale(): Numbers[];
+}
+
+/** The one place that decides between the delta method and the profile, for a quantity and for predicted rows alike. */
+export function limitRule(
+  shape: Pick<Quantity, "expr" | "range" | "denominators">,
+  functionsOf: (expr: Expr) => Functions,
+  { solution, critical }: Request,
+): LimitRule {
+  const { range, denominators } = shape;
+  const { lo, hi } = range;
+  const isOpen = range.loOpen && range.hiOpen && lo < hi;
+  // A prediction of a random effect has no profile to turn to.
+  const isPredicted = lazy(() => effectsIn([shape.expr]).length > 0);
+  const distances = lazy(() => denominators.map((each) => distancesFromZero(functionsOf(each), solution)));
+  const isNearPole = (i: number): boolean => distances().some((distance) => distance(i) <= critical);
+  const onScale = lazy(() => {
+    const f = functionsOf(scaleFor(range).of(shape.expr));
+    const se = f.variances(solution.covariance).map(Math.sqrt);
+    return [f.values(), se];
+  });
+  const isMeasuredOnScale = (i: number): boolean =>
+    onScale()[1][i] > 0 && Number.isFinite(onScale()[0][i] + onScale()[1][i]);
+  return {
+    onScale,
+    choose(i, estimate, se) {
+      const isInside = estimate > lo && estimate < hi;
+      const suitsDelta = isOpen && !(denominators.length > 0 && isNearPole(i));
+      if (suitsDelta && !isInside && isMeasuredOnScale(i)) return "transformed";
+      if (se === 0) return "plain";
+      if (suitsDelta && isInside) return "scaled";
+      if (!isPredicted()) return "profile";
+      return isInside ? "scaled" : "plain";
+    },
+  };
 }
 
 /** The delta method on the scale that suits the quantity's range, or the profile where it has no answer. */
 export const scaledDeltaLimits: Method = (assessment, request) => {
-  const { quantity, estimate, se } = assessment;
-  if (needsProfile(assessment, request)) return profileLimits(assessment, request);
-  return normalLimits(estimate, se, request.critical, se === 0 ? undefined : scaleFor(quantity.range));
+  const { quantity, estimate, se, obstacle } = assessment;
+  const { solution, critical } = request;
+  const rule = limitRule(quantity, (expr) => singleFunction(expr, solution), request);
+  const choice = obstacle ? "profile" : rule.choose(0, estimate, se);
+  if (choice === "profile") return profileLimits(assessment, forProfile(request));
+  const scale = scaleFor(choice === "plain" ? reals : quantity.range);
+  if (choice !== "transformed") return normalLimits(estimate, se, critical, scale);
+  const [[centre], [spread]] = rule.onScale();
+  const [lower, upper] = [-critical, critical].map((z) => scale.inverse(constant(centre + z * spread)).value);
+  return { lower, upper, method: scale.method, scoreAt: (x) => (centre - scale.of(constant(x)).value) / spread };
 };

@@ -15,7 +15,7 @@ export interface Limits {
   null?: number;
   p?: number | null;
   diagnostics?: Diagnostic[];
-  /** From a method with a statistic of its own: that statistic at a value of g, as a normal score. NaN if it has none. */
+  /** From a method with a statistic of its own: that statistic at a value of g, on the standard normal scale. NaN if it has none. */
   scoreAt?: (value: number) => number;
 }
 

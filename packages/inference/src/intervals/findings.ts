@@ -16,7 +16,7 @@ import type { Quantity } from "./quantity.ts";
 
 const verb = (names: readonly string[], one: string, several: string): string => (names.length === 1 ? one : several);
 
-function runaway(names: string[], { likelihood }: Solution): string {
+function divergenceMessage(names: string[], { likelihood }: Solution): string {
   const separable = likelihood.data.model.terms.some(
     ({ observation }) => observation && (isDiscrete(observation.applied) || !isZero(observation.censoredRight)),
   );
@@ -27,7 +27,7 @@ function runaway(names: string[], { likelihood }: Solution): string {
 }
 
 const flatWording: Record<string, { code: string; say: (names: string[], solution: Solution) => string }> = {
-  divergent: { code: "no-maximum", say: runaway },
+  divergent: { code: "no-maximum", say: divergenceMessage },
   aliased: {
     code: "not-identified",
     say: (names) =>
@@ -63,7 +63,7 @@ export function obstacleFindings(answers: readonly Answer[], solution: Solution)
   if (!converged) {
     const how =
       failure === "exhausted"
-        ? "was still climbing when it ran out of steps"
+        ? "was still rising when it ran out of steps"
         : "reached a point where no step gains, but which is no smooth maximum";
     const advice =
       failure === "exhausted"
@@ -88,7 +88,7 @@ export function obstacleFindings(answers: readonly Answer[], solution: Solution)
     const message = `The maximum is on a boundary, where a fitted probability or mean reaches the end of its range, or a support ends at a row, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
     flat.push({ code: "boundary", message, names });
   } else if (names.length) {
-    const message = `At the maximum the likelihood has a corner or no curvature, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
+    const message = `At the maximum the likelihood has a kink or no curvature, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
     flat.push({ code: "no-curvature", message, names });
   }
   return [...flat, ...boundaryFinding(answers, solution)];

@@ -18,10 +18,10 @@ export function onSide(limits: Limits, side: Side = "both", { lo, hi }: Interval
   return side === "lower" ? { ...limits, upper: hi, side } : { ...limits, lower: lo, side };
 }
 
-/** `score` is positive where the estimate is above the null, which is the alternative that a lower limit tests. */
-export function pValue(score: number, reference: Reference, side: Side = "both"): number | null {
-  if (Number.isNaN(score)) return null;
-  const distance = side === "both" ? Math.abs(score) : side === "lower" ? score : -score;
+/** `statistic` is positive where the estimate is above the null, which is the alternative that a lower limit tests. */
+export function pValue(statistic: number, reference: Reference, side: Side = "both"): number | null {
+  if (Number.isNaN(statistic)) return null;
+  const distance = side === "both" ? Math.abs(statistic) : side === "lower" ? statistic : -statistic;
   const tail = Number.isFinite(distance) ? reference.tail(distance) : +(distance < 0);
   return side === "both" ? Math.min(1, 2 * tail) : tail;
 }
@@ -32,7 +32,7 @@ export function deltaScore({ estimate, se }: Assessment, scale: Scale, value: nu
   return (from - to) / (se * scale.slope(estimate));
 }
 
-function scoreOf(assessment: Assessment, request: Request, limits: Limits, value: number): number {
+function statisticOf(assessment: Assessment, request: Request, limits: Limits, value: number): number {
   if (limits.scoreAt) return limits.scoreAt(value);
   if (limits.method.startsWith("profile")) return profileRootAt(assessment, forProfile(request), value, limits);
   return deltaScore(assessment, scaleFor(limits.method === "delta" ? reals : assessment.quantity.range), value);
@@ -67,7 +67,7 @@ export function tested(limits: Limits, assessment: Assessment, request: Request)
   const onBoundary = value === range.lo || value === range.hi;
   const testable = !onBoundary || isProfile || limits.method === "delta";
   const { reference } = isProfile ? forProfile(request) : request;
-  const p = testable ? pValue(scoreOf(assessment, request, limits, value), reference, side) : null;
+  const p = testable ? pValue(statisticOf(assessment, request, limits, value), reference, side) : null;
   if (onBoundary) {
     const message = `The null of ${brief(value, 10)} is on the boundary of the range of \`${name}\`. ${boundaryAdvice(limits, testable, side)}`;
     return result(p, { code: "null-on-boundary", message });

@@ -12,7 +12,7 @@ export interface Request {
   solution: Solution;
   options: IntervalOptions;
   reference: Reference;
-  /** How many standard errors a delta interval reaches, given the level, the side and any degrees of freedom. */
+  /** The half-width of a delta interval in standard errors, given the level, the side and any degrees of freedom. */
   critical: number;
   /** The value that a quantity is to be tested against. */
   nullOf(quantity: Quantity): number | undefined;

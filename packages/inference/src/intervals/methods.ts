@@ -5,18 +5,11 @@ import { marginalLimits } from "./posterior/marginal.ts";
 import { profileLimits } from "./profile/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
 
-const profile: Method = (assessment, request) => profileLimits(assessment, forProfile(request));
-
-const deltaScaled: Method = (assessment, request) => {
-  const limits = scaledDeltaLimits(assessment, request);
-  return request.reference.ofProfile && limits.method.startsWith("profile") ? profile(assessment, request) : limits;
-};
-
 export const methods: Record<MethodName, Method> = {
-  auto: deltaScaled,
-  "delta-scaled": deltaScaled,
+  auto: scaledDeltaLimits,
+  "delta-scaled": scaledDeltaLimits,
   delta: deltaLimits,
-  profile,
+  profile: (assessment, request) => profileLimits(assessment, forProfile(request)),
   rstar: rstarLimits,
   marginal: marginalLimits,
 };

@@ -23,11 +23,12 @@ function refit(solution: Solution, from: Float64Array): Solution | undefined {
 
 /** A point must be this far above the maximum, and well clear of its rounding error, to count as higher. */
 const LEAST_EXCESS = 1e-5;
+const NOISE_MARGIN = 100;
 
 /** The same solution, which notes the first higher point that it is asked about. It then has no values, which ends any search. */
 function watchedForHigher(solution: Solution): { watched: Solution; higher(): Float64Array | undefined } {
   const { likelihood, maximum } = solution;
-  const ceiling = maximum.value + LEAST_EXCESS + 100 * valueNoise(maximum.iterate);
+  const ceiling = maximum.value + LEAST_EXCESS + NOISE_MARGIN * valueNoise(maximum.iterate);
   let higher: Float64Array | undefined;
   const evaluate: Target = (theta, order) => {
     const jet = higher ? undefined : likelihood.objective.evaluate(theta, order);

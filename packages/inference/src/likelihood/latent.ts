@@ -1,22 +1,29 @@
-import type { Expr } from "@thetahat/autodiff";
+import { allNodes, type Expr, isAggregate, type Jet, variesByRow } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { effectsIn } from "../model/effects/statement.ts";
+import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { Formula } from "../model/prediction/restate.ts";
-import { parameterSpace, type Space } from "../model/prediction/space.ts";
-import type { Maximum } from "../optimise/diagnose/maximum.ts";
+import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
+import type { Likelihood } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
+
+/** θ followed by the groups' effects. */
+export interface EffectSpace<At extends SpacePoint = SpacePoint> extends Space<At> {
+  /** The value and the gradient in the whole space of an expression that does not vary by row. */
+  jet(expr: Expr, theta: Float64Array): Jet;
+}
 
 /** What a likelihood can say about the effects that it integrates out. */
 export interface LatentEffects {
-  /** For an expression that names a group's effect, its variance given θ. */
-  variance(expr: Expr, theta: Float64Array): number | undefined;
-  /** θ followed by the effects, for a formula that reads them row by row. */
-  space(formula: Formula, maximum: Maximum): Space;
+  space(): EffectSpace;
   /** The same solution, unless its maximum is only an artefact of the integration. */
   review(solution: Solution): Solution;
   findings(solution: Solution): Diagnostic[];
   summary(solution: Solution): RandomSummary;
 }
+
+/** An estimate is determined if a flat direction moves it by at most this many standard errors, which allows for the direction's own error. */
+export const FLAT_SLOPE = 1e-3;
 
 /** One group's effect. */
 export interface GroupEffect {
@@ -43,7 +50,32 @@ export interface RandomSummary {
   readonly effects: GroupEffect[];
 }
 
+/** `undefined` unless one of the expressions reads a group's effect. */
+export const effectSpaceFor = (exprs: readonly Expr[], { latent }: Likelihood): EffectSpace | undefined =>
+  latent && effectsIn(exprs).length ? latent.space() : undefined;
+
+function refuseUnreadableEffects({ name, value, place }: Formula): void {
+  const refuse = (why: string, hint?: string): never => {
+    throw new InputError({ code: "model", place, reason: `\`${name}\` ${why}`, hint });
+  };
+  for (const effect of effectsIn(allNodes([value]).filter(isAggregate)))
+    refuse(
+      `has the random effect \`${effect.name}\` inside \`mean\` or \`sum\``,
+      "average over the groups first, as in mean(marginal(...))",
+    );
+  for (const node of effectsIn([value]).filter(variesByRow)) {
+    const own = effectOf(node);
+    const readsColumns =
+      effectInputsOf(own).length > 0 || own.parents.some(({ parameter }) => parameter.factor !== own.parameter.factor);
+    if (readsColumns && node !== own.effect)
+      refuse(
+        `can read this effect only as \`${own.effect.name}\`, since its distribution uses the group's own columns`,
+      );
+  }
+}
+
 /** The estimated numbers that a formula is a function of. */
-export function spaceFor(formula: Formula, { likelihood: { latent, data }, maximum }: Solution): Space {
-  return latent && effectsIn([formula.value]).length ? latent.space(formula, maximum) : parameterSpace(data);
+export function spaceFor(formula: Formula, { likelihood }: Solution): Space {
+  refuseUnreadableEffects(formula);
+  return effectSpaceFor([formula.value], likelihood) ?? parameterSpace(likelihood.data);
 }

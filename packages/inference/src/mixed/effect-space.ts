@@ -1,120 +1,166 @@
 /**
- * Predictions for the fitted groups. Their scores z follow θ in one vector, at their mode. With M = dẑ/dθ and H the
- * scores' own curvature, its covariance is [I; M] Σ [I; M]ᵀ, plus H⁻¹ in the scores.
+ * θ followed by the groups' standardised effects z, at their mode. With M = dẑ/dθ and H the curvature in z alone,
+ * the covariance of the whole is [I; M] Σ [I; M]ᵀ, plus H⁻¹ in z.
  */
-import { allNodes, dot, type Expr, isAggregate, perExpression, reals, variesByRow } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
+import { constant, dot, type Expr, Point, perExpression, reals, stabilise, substitute } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
+import type { Covariance } from "../likelihood/covariance/covariance.ts";
+import type { EffectSpace } from "../likelihood/latent.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
 import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { RandomEffect } from "../model/model.ts";
 import { Parameter, type Reference, referenceOf } from "../model/parameter.ts";
-import { type Formula, replaced } from "../model/prediction/restate.ts";
-import { parameterSpace, type Space } from "../model/prediction/space.ts";
-import type { Maximum } from "../optimise/diagnose/maximum.ts";
+import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
+import type { Grouping, Levels } from "./grouping.ts";
 import type { Mode, ModeFinder } from "./mode.ts";
 
-function refuseAggregatedEffects({ name, value, place }: Formula): void {
-  const [effect] = effectsIn(allNodes([value]).filter(isAggregate));
-  if (!effect) return;
-  throw new InputError({
-    code: "model",
-    place,
-    reason: `\`${name}\` has the random effect \`${effect.name}\` inside \`mean\` or \`sum\``,
-    hint: "average over the groups first, as in mean(marginal(...))",
-  });
-}
-
-/** An effect's score as a parameter with the same levels. */
-const scoresOf = perExpression((effect) => {
+/** An effect's z, as a parameter with the same levels. */
+const standardisedOf = perExpression((effect) => {
   const { name, place, factor } = effectOf(effect).parameter;
   return new Parameter({ name, place, factor, range: reals, declared: true });
 });
 
-function inScores(node: Expr, { place, name }: Formula, adapt: (node: Expr) => Expr | undefined): Expr {
-  const effect = effectOf(node);
-  const { factor, level } = referenceOf(node) as Reference;
-  const isLocal = (member: RandomEffect): boolean => member.parameter.factor === effect.parameter.factor;
-  const byOwnColumn = node === (adapt(effect.effect) ?? effect.effect);
-  if (!byOwnColumn && (effectInputsOf(effect).length || !effect.parents.every(isLocal))) {
-    throw new InputError({
-      code: "model",
-      place,
-      reason: `\`${name}\` can read this effect only as \`${effect.effect.name}\`, since its distribution uses the group's own columns`,
-    });
-  }
-  const scores = new Map(
-    [effect, ...effect.parents].map((member) => {
-      const own = scoresOf(member.effect);
-      if (level) return [member.standardised, own.level(level.label, level.place)];
-      const by = isLocal(member) ? node : (adapt(member.effect) ?? member.effect);
-      return [
-        member.standardised,
-        own.gather((isLocal(member) ? factor : referenceOf(by)?.factor) as Expr, by.index as Expr),
-      ];
-    }),
-  );
-  return replaced([effect.value], (part) => scores.get(part) ?? (variesByRow(part) ? adapt(part) : undefined))[0];
+const levelsOf = (effect: RandomEffect, { levels }: Grouping): Levels =>
+  levels.find(({ stratum }) => stratum.effects.includes(effect)) as Levels;
+
+/** What the row variables of an effect's formula are in one named group, as in `u["north"]`. */
+function inGroup(node: Expr, grouping: Grouping): (variable: Expr) => Expr {
+  const { data } = grouping;
+  const { parameter: own, level } = referenceOf(node) as Required<Reference>;
+  const { labels, rows } = levelsOf(effectOf(node), grouping);
+  const at = findLevel(labels, level.label);
+  if (at < 0) throw absentLevel(level.label, labels, `no fitted row of \`${own.factor?.name}\``, level.place);
+  return (variable) => {
+    const { parameter, factor } = referenceOf(variable) ?? {};
+    const cell = data.frame.column(factor ?? variable)[rows[at]];
+    if (!parameter || !factor) return constant(cell);
+    return parameter.level(factor === own.factor ? labels[at] : data.labels(factor).levels[cell]);
+  };
 }
 
-export function effectSpace(formula: Formula, modes: ModeFinder, maximum: Maximum): Space {
-  refuseAggregatedEffects(formula);
-  const { grouping } = modes.integrand;
-  const plain = parameterSpace(grouping.data);
-  const { size } = plain.layout;
+/** An effect, at a named level or picked by a column, in terms of θ and z. */
+function restateEffect(node: Expr, adapt: (node: Expr) => Expr | undefined, grouping: Grouping): Expr {
+  const effect = effectOf(node);
+  const isNamed = referenceOf(node)?.level !== undefined;
+  const placed = isNamed ? inGroup(node, grouping) : (variable: Expr) => adapt(variable) ?? variable;
+  const standardised = [effect, ...effect.parents].map((member): [Expr, Expr] => {
+    const picked = !isNamed && member.parameter.factor === effect.parameter.factor ? node : placed(member.effect);
+    const { level, factor } = referenceOf(picked) as Reference;
+    const z = standardisedOf(member.effect);
+    return [member.standardised, level ? z.level(level.label) : z.gather(factor as Expr, picked.index as Expr)];
+  });
+  const inputs = effectInputsOf(effect).map((input): [Expr, Expr] => [input, placed(input)]);
+  return substitute([effect.value], new Map([...standardised, ...inputs]))[0];
+}
+
+/** A gradient in the whole space, as its entries that are not 0. */
+export type SparseGradient = readonly (readonly [position: number, slope: number])[];
+
+/** The space at one θ. Where the effects have no mode, they and all that depends on them are NaN. */
+export class AtMode implements SpacePoint {
+  readonly vector: Float64Array;
+  private readonly moves: () => readonly Float64Array[];
+  private readonly inverse: () => Float64Array | undefined;
+
+  constructor(
+    private readonly theta: Float64Array,
+    private readonly mode: Mode | undefined,
+    private readonly grouping: Grouping,
+  ) {
+    const unknown = lazy(() => new Float64Array(grouping.size + 1).fill(Number.NaN));
+    this.vector = this.joined(theta, mode?.effects ?? unknown());
+    this.moves = lazy(() => mode?.sensitivities() ?? Array.from(theta, unknown));
+    this.inverse = lazy(() => mode?.factor.inverse());
+  }
+
+  private joined(first: Float64Array, z: Float64Array): Float64Array {
+    const both = new Float64Array(first.length + this.grouping.size + 1);
+    both.set(first);
+    both.set(z, first.length);
+    return both;
+  }
+
+  /** [I; M] d, added to a step in z alone. */
+  step(direction: Float64Array, z: Float64Array = new Float64Array(this.grouping.size + 1)): Float64Array {
+    for (const [k, move] of this.moves().entries())
+      if (direction[k] !== 0) for (let i = 0; i < this.grouping.size; i++) z[i] += direction[k] * move[i];
+    return this.joined(direction, z);
+  }
+
+  /** G [I; M]: the gradient in θ, with z following its mode. */
+  inTheta(gradient: Float64Array): Float64Array {
+    const inZ = gradient.subarray(this.theta.length);
+    return Float64Array.from(this.moves(), (move, k) => gradient[k] + dot(inZ, move));
+  }
+
+  /** G [I; M] and G H⁻¹ Gᵀ at a cost that does not grow with the groups, for a gradient whose effects share a row. */
+  split(gradient: SparseGradient): { inTheta: Float64Array; conditional: number } {
+    const size = this.theta.length;
+    const [inTheta, moves, inverse] = [new Float64Array(size), this.moves(), this.inverse()];
+    let conditional = inverse ? 0 : Number.NaN;
+    for (const [i, slope] of gradient) {
+      if (i < size) inTheta[i] += slope;
+      if (i < size || !inverse) continue;
+      for (let k = 0; k < size; k++) inTheta[k] += slope * moves[k][i - size];
+      for (const [j, other] of gradient)
+        if (j >= size) conditional += slope * other * inverse[this.grouping.pattern.entry(i - size, j - size)];
+    }
+    return { inTheta, conditional };
+  }
+
+  covariance(ofTheta: Covariance): Covariance {
+    const size = this.theta.length;
+    const solved = (gradient: Float64Array): Float64Array =>
+      this.mode?.factor.solve(gradient.slice(size)) ?? this.vector.slice(size);
+    return {
+      variance: (gradient) => ofTheta.variance(this.inTheta(gradient)) + dot(gradient.subarray(size), solved(gradient)),
+      times: (gradient) => this.step(ofTheta.times(this.inTheta(gradient)), solved(gradient)),
+      varianceAt: (position) => {
+        if (position < size) return ofTheta.varianceAt(position);
+        const { inTheta, conditional } = this.split([[position, 1]]);
+        return conditional + dot(inTheta, ofTheta.times(inTheta));
+      },
+    };
+  }
+}
+
+const jetKernel = (graph: Expr) => (point: Point) => point.jet(graph, 1);
+
+export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder, grouping: Grouping): EffectSpace<AtMode> {
+  const plain = parameterSpace(data);
+  const { size } = data.layout;
   const places = new Map<Parameter, Map<string, number>>();
   for (const { stratum, first, labels } of grouping.levels) {
     stratum.effects.forEach(({ parameter, effect }, member) => {
       const positions = new Map(labels.map((label, i) => [label, size + first + i * stratum.effects.length + member]));
-      places.set(parameter, positions).set(scoresOf(effect), positions);
+      places.set(parameter, positions).set(standardisedOf(effect), positions);
     });
   }
   const positionOf = (node: Expr): number => {
     const { parameter, level } = referenceOf(node) as Required<Reference>;
-    const labels = [...(places.get(parameter)?.keys() ?? [])];
-    if (!places.has(parameter)) return plain.layout.positionOf(node);
-    const position = places.get(parameter)?.get(labels[findLevel(labels, level.label)]);
-    if (position !== undefined) return position;
-    throw absentLevel(level.label, labels, `no fitted row of \`${parameter.factor?.name}\``, level.place);
+    return places.get(parameter)?.get(level.label) ?? data.layout.positionOf(node);
   };
-  const length = size + grouping.size + 1;
-  const joined = (theta: Float64Array, scores?: Float64Array): Float64Array => {
-    const both = new Float64Array(length).fill(scores ? 0 : Number.NaN);
-    both.set(theta);
-    if (scores) both.set(scores, size);
-    return both;
+  const layout = {
+    size: size + grouping.size + 1,
+    lead: 0,
+    positionOf,
+    tableOf: (node: Expr) => data.layout.tableOf(node),
   };
-  let known: Mode | undefined;
-  const mode = (): Mode => {
-    known ??= modes.at(maximum.theta) as Mode;
-    return known;
+  const restate: Space["restate"] = (expr, adapt = () => undefined) =>
+    substitute([expr], new Map(effectsIn([expr]).map((node) => [node, restateEffect(node, adapt, grouping)])))[0];
+  const kernelOf = perExpression((expr) => compile(stabilise(restate(expr)), jetKernel));
+  let last: { theta: Float64Array; point: AtMode } | undefined;
+  const at = (theta: Float64Array): AtMode => {
+    if (!last?.theta.every((x, i) => x === theta[i]))
+      last = { theta: theta.slice(), point: new AtMode(theta, modes.at(theta), grouping) };
+    return last.point;
   };
-  const step = (direction: Float64Array, scores: Float64Array = new Float64Array(grouping.size + 1)): Float64Array => {
-    for (const [k, move] of mode().sensitivities().entries())
-      if (direction[k] !== 0) for (let i = 0; i < grouping.size; i++) scores[i] += direction[k] * move[i];
-    return joined(direction, scores);
-  };
-  let inverse: Float64Array | undefined;
   return {
-    layout: { size: length, lead: 0, positionOf, tableOf: (node) => plain.layout.tableOf(node) },
-    hasEffects: true,
+    layout,
     levels: (parameter) => places.get(parameter) ?? plain.levels(parameter),
-    restate: (expr, adapt) =>
-      replaced([expr], (node) => (referenceOf(node)?.parameter.random ? inScores(node, formula, adapt) : undefined))[0],
-    point: (theta) => joined(theta, (theta === maximum.theta ? mode() : modes.at(theta))?.effects),
-    step: (direction) => step(direction),
-    covariance: (ofTheta) => ({
-      times(gradient) {
-        const own = gradient.slice(size);
-        const whole = Float64Array.from(mode().sensitivities(), (move, k) => gradient[k] + dot(own, move));
-        return step(ofTheta.times(whole), mode().factor.solve(own));
-      },
-      varianceAt(position) {
-        if (position < size) return ofTheta.varianceAt(position);
-        const i = position - size;
-        inverse ??= mode().factor.inverse();
-        const moves = Float64Array.from(mode().sensitivities(), (move) => move[i]);
-        return inverse[grouping.pattern.entry(i, i)] + dot(moves, ofTheta.times(moves));
-      },
-    }),
+    restate,
+    at,
+    jet: (expr, theta) => kernelOf(expr)(new Point(data.frame, layout, at(theta).vector)),
   };
 }

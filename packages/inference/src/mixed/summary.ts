@@ -1,102 +1,117 @@
 /** What a fit with random effects adds to its result. */
-import { differentiator, dot, type Expr } from "@thetahat/autodiff";
-import type { GroupEffect, RandomSummary } from "../likelihood/latent.ts";
+import {
+  derivative,
+  dot,
+  type Expr,
+  hasParameter,
+  inputsOf,
+  newColumn,
+  ROW,
+  type RowProgram,
+  reals,
+  stabilise,
+  storing,
+  variable,
+} from "@thetahat/autodiff";
+import { finiteOrNull } from "../base/finite.ts";
+import { lazy } from "../base/lazy.ts";
+import { type EffectSpace, FLAT_SLOPE, type GroupEffect, type RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { RandomEffect } from "../model/model.ts";
+import { type Reference, referenceOf } from "../model/parameter.ts";
+import { PredictionRows } from "../model/prediction/rows.ts";
 import { sortedLevels } from "../table/labels.ts";
-import { GroupedSum } from "./grouped-sum.ts";
-import { Stores } from "./grouped-sum-plan.ts";
+import type { AtMode, SparseGradient } from "./effect-space.ts";
 import type { Grouping, Levels } from "./grouping.ts";
-import { planFor } from "./integrand.ts";
-import type { Mode, ModeFinder } from "./mode.ts";
 
-const finite = (x: number): number | null => (Number.isFinite(x) ? x : null);
+/** Picks a group's z in a frame that has one row for each group. */
+const GROUP = variable("group", reals, ROW);
 
-function effectsOf(
+/** An expression, and its derivative in each of its inputs. */
+function slopeKernel(graph: Expr): { inputs: Expr[]; program: RowProgram } {
+  const inputs = inputsOf([graph]).filter(hasParameter);
+  return { inputs, program: storing([graph, ...inputs.map((input) => derivative(graph, input))], true) };
+}
+
+/** An effect's value and gradient in every group, from one pass over a row of each. */
+function expandedByGroup(
+  { parameter }: RandomEffect,
+  levels: Levels,
+  space: EffectSpace,
+  { likelihood, maximum: { theta } }: Solution,
+): { values: Float64Array; gradientOf(group: number): SparseGradient } {
+  const graph = stabilise(space.restate(parameter.gather(parameter.factor as Expr, GROUP)));
+  const { inputs, program } = likelihood.compile(graph, slopeKernel);
+  const rows = new PredictionRows(likelihood.data, undefined, space);
+  const groups = newColumn(levels.labels.length);
+  for (let group = 0; group < groups.length; group++) groups[group] = group;
+  const frame = rows.frame.sample([...levels.rows]).with(new Map([[GROUP, groups]]));
+  const positionsOf = (input: Expr): Int32Array =>
+    input.index === GROUP
+      ? Int32Array.from(space.levels((referenceOf(input) as Reference).parameter).values())
+      : rows.positions(input);
+  const [{ scalar, point }, { vector }] = [rows.at(theta), space.at(theta)];
+  const table = (input: Expr): Float64Array => Float64Array.from(positionsOf(input), (at) => vector[at] ?? 0);
+  const [values, ...slopes] = frame.run(program, { scalar, table }).stores;
+  const parts = inputs.map((input, k): ((group: number) => SparseGradient) => {
+    if (input.index) {
+      const [positions, codes] = [positionsOf(input), frame.column(input.index)];
+      return (group) => [[positions[codes[group]], slopes[k][group]]];
+    }
+    const [source] = point.sources([input], 1);
+    const own = typeof source === "number" ? [[source, 1]] : [...source.gradient.subarray(0, theta.length).entries()];
+    return (group) => own.map(([position, slope]) => [position, slope * slopes[k][group]]);
+  });
+  return { values, gradientOf: (group) => parts.flatMap((part) => part(group)).filter(([position]) => position >= 0) };
+}
+
+/** One effect in each of its groups, with the levels sorted. */
+function listEffect(
   effect: RandomEffect,
   levels: Levels,
-  mode: Mode,
-  grouping: Grouping,
-  { covariance, maximum }: Solution,
+  space: EffectSpace<AtMode>,
+  solution: Solution,
 ): GroupEffect[] {
-  const { joint, pattern, size } = grouping;
-  const { stratum, first, labels } = levels;
-  const value = joint.inScores(effect.effect);
-  const own = stratum.links[0].scores;
-  const sheet = new GroupedSum(planFor(value, joint, own), grouping, levels);
-  const { scores } = sheet.plan;
-  const member = stratum.effects.indexOf(effect);
-  const gradients = mode.sensitivities().map(() => new Float64Array(size + 1));
-  sheet.addSlopes(
-    sheet.plan.slopePlan([{ value, slot: { score: own[member] } }], true),
-    mode,
-    gradients,
-    mode.sensitivities(),
-  );
-  const loadings = scores.map((score): Expr => differentiator(score)(value));
-  const valuesOf = sheet.run(new Stores([value, ...loadings]), mode);
-  const inverse = mode.factor.inverse();
-  const variances = new Float64Array(labels.length);
-  scores.forEach((a, j) => {
-    scores.forEach((b, k) => {
-      const [left, right, from, to] = [
-        valuesOf(loadings[j]),
-        valuesOf(loadings[k]),
-        sheet.coordinates(a),
-        sheet.coordinates(b),
-      ];
-      for (let l = 0; l < labels.length; l++)
-        variances[l] += left[l] * right[l] * inverse[pattern.entry(from[l], to[l])];
-    });
-  });
+  const { covariance, maximum } = solution;
+  const { values, gradientOf } = expandedByGroup(effect, levels, space, solution);
+  const point = space.at(maximum.theta);
   // An effect that moves along a flat direction of the likelihood is no better determined than the parameters.
   const directions = maximum.flats.flatMap((flat) => (flat.cause === "degenerate" ? [] : flat.directions));
-  const levelOf = new Map(labels.map((label, level) => [label, level]));
-  return sortedLevels(labels).map((label) => {
-    const level = levelOf.get(label) as number;
-    const gradient = Float64Array.from(gradients, (slopes) => slopes[first + level * own.length + member]);
-    const se = Math.sqrt(variances[level] + covariance.variance(gradient));
-    const isFlat = directions.some((direction) => !(Math.abs(dot(direction, gradient)) <= 1e-3 * se));
-    const shown = (x: number): number | null => (isFlat ? null : finite(x));
+  const groups = new Map(levels.labels.map((label, group) => [label, group]));
+  return sortedLevels(levels.labels).map((level) => {
+    const group = groups.get(level) as number;
+    const { inTheta, conditional } = point.split(gradientOf(group));
+    const se = Math.sqrt(conditional + covariance.variance(inTheta));
+    const isFlat = directions.some((direction) => !(Math.abs(dot(direction, inTheta)) <= FLAT_SLOPE * se));
+    const shown = (x: number): number | null => (isFlat ? null : finiteOrNull(x));
     return {
       effect: effect.parameter.name,
-      by: stratum.factor?.name as string,
-      level: label,
-      estimate: shown(valuesOf(value)[level]),
+      by: effect.parameter.factor?.name as string,
+      level,
+      estimate: shown(values[group]),
       se: shown(se),
-      conditionalSd: shown(Math.sqrt(variances[level])),
+      conditionalSd: shown(Math.sqrt(conditional)),
     };
   });
 }
 
-const known = new WeakMap<Solution, GroupEffect[]>();
-
-/** Each group's effect at the maximum: effect by effect, with the levels sorted. Empty if there is no maximum. */
-function groupEffects(solution: Solution, modes: ModeFinder): GroupEffect[] {
-  if (!known.has(solution)) {
+export function randomSummary(
+  solution: Solution,
+  space: () => EffectSpace<AtMode>,
+  { levels }: Grouping,
+  nodes: number,
+): RandomSummary {
+  const effects = lazy(() => {
     solution.watch.restart();
-    const mode = solution.maximum.converged ? modes.at(solution.maximum.theta) : undefined;
-    const { levels } = modes.integrand.grouping;
-    known.set(
-      solution,
-      mode
-        ? levels.flatMap((own) =>
-            own.stratum.effects.flatMap((effect) => effectsOf(effect, own, mode, modes.integrand.grouping, solution)),
-          )
-        : [],
-    );
-  }
-  return known.get(solution) as GroupEffect[];
-}
-
-export function randomSummary(solution: Solution, modes: ModeFinder, nodes: number): RandomSummary {
-  const { levels } = modes.integrand.grouping;
+    if (!solution.maximum.converged) return [];
+    return levels.flatMap((own) => own.stratum.effects.flatMap((effect) => listEffect(effect, own, space(), solution)));
+  });
   return {
     nodes,
     reml: solution.options.reml ?? false,
     groups: Object.fromEntries(levels.map(({ stratum, labels }) => [stratum.factor?.name, labels.length])),
     get effects(): GroupEffect[] {
-      return groupEffects(solution, modes);
+      return effects();
     },
   };
 }

@@ -94,6 +94,7 @@ export function reportsBy(
   const solution = solutionOf(result);
   const settings = optionsFor(result, options);
   const { data } = solution.likelihood;
+  if (typeof by !== "string") refuseUsage("`by` must be the name of a column", 'write reportsBy(result, "group")');
   data.columns.require(by, "`by`");
   const kept = modelAggregates(data.model);
   const membership = membershipOf(data.model);

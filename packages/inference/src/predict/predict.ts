@@ -17,10 +17,9 @@ import { PredictionRows } from "../model/prediction/rows.ts";
 import { columnsIn } from "../model/validate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { Prediction } from "./prediction.ts";
-import { assessRows, type RowAnswers, type State, stateCode, states } from "./row-intervals.ts";
-import { addLimits } from "./row-limits.ts";
+import { addLimits, assessRows, type RowAnswers, type State, stateCode, states } from "./row-intervals.ts";
 import { affineParts } from "./row-scales.ts";
-import { answerSingly } from "./single-rows.ts";
+import { answerIndividually } from "./single-rows.ts";
 
 export interface PredictOptions extends Pick<IntervalOptions, "method" | "level" | "df" | "side"> {
   /** New rows. By default, every row of the fitted data. */
@@ -61,7 +60,7 @@ function clearIntervals({ se, lower, upper, method }: RowAnswers, rows: readonly
   }
 }
 
-/** Fills in the rows that are marked `singly`. */
+/** Fills in the rows that are marked `individual`. */
 function addSingleRows(
   formula: Formula,
   rows: PredictionRows,
@@ -69,10 +68,10 @@ function addSingleRows(
   request: Request,
   most: number,
 ): Diagnostic[] {
-  const chosen = rowsIn(answers, "singly");
+  const chosen = rowsIn(answers, "individual");
   if (!chosen.length) return [];
   const names = [formula.name];
-  const found = answerSingly(formula, rows, chosen, request, most);
+  const found = answerIndividually(formula, rows, chosen, request, most);
   if (!found) {
     clearIntervals(answers, chosen);
     const message = `\`${formula.name}\` has no interval in ${rowList(chosen)}: the delta method does not hold there, and only ${grouped(most)} different rows are profiled unasked. Set \`method\` to "profile" or "delta", or predict at fewer rows.`;
@@ -111,10 +110,9 @@ const reasons: Partial<Record<State, { code: string; why: string }>> = {
 
 /** Takes away every number that only looks like an answer, and says so. */
 function clearBlocked(name: string, answers: RowAnswers): Diagnostic[] {
-  return states.flatMap((state) => {
-    const reason = reasons[state];
-    const rows = reason ? rowsIn(answers, state) : [];
-    if (!reason || !rows.length) return [];
+  return Object.entries(reasons).flatMap(([state, reason]) => {
+    const rows = rowsIn(answers, state as State);
+    if (!rows.length) return [];
     for (const row of rows) answers.estimate[row] = Number.NaN;
     clearIntervals(answers, rows);
     const message = `\`${name}\` has no estimate in ${rowList(rows)}: ${reason.why}.`;
@@ -122,15 +120,24 @@ function clearBlocked(name: string, answers: RowAnswers): Diagnostic[] {
   });
 }
 
-function rescale({ estimate, se, lower, upper, state }: RowAnswers, factors: Float64Array, shifts: Float64Array): void {
-  for (let row = 0; row < state.length; row++) {
+function rescale({ estimate, se, lower, upper }: RowAnswers, [factors, shifts]: readonly Float64Array[]): void {
+  for (let row = 0; row < estimate.length; row++) {
     const [factor, shift] = [factors[row], shifts[row]];
-    const mapped = (x: number): number => (factor === 0 && !Number.isNaN(x) ? shift : factor * x + shift);
     const [from, to] = factor < 0 ? [upper[row], lower[row]] : [lower[row], upper[row]];
-    estimate[row] = mapped(estimate[row]);
+    estimate[row] = factor * estimate[row] + shift;
     se[row] *= Math.abs(factor);
-    lower[row] = mapped(from);
-    upper[row] = mapped(to);
+    lower[row] = factor * from + shift;
+    upper[row] = factor * to + shift;
+  }
+}
+
+/** A factor of 0 leaves only the shift, whether or not the data determine what it multiplies. */
+function markConstant(answers: RowAnswers, factors: Float64Array, method: string): void {
+  const { estimate, se, lower, upper, state } = answers;
+  for (let row = factors.indexOf(0); row >= 0; row = factors.indexOf(0, row + 1)) {
+    if (states[state[row]] === "missing" || states[state[row]] === "undefined") continue;
+    estimate[row] = se[row] = lower[row] = upper[row] = 0;
+    [answers.method[row], state[row]] = [method, stateCode("constant")];
   }
 }
 
@@ -151,10 +158,11 @@ function answerRows(
   const isDelta = [undefined, "auto", "delta-scaled", "delta"].includes(options.method);
   // An expression with no column is one report, which may have a declared range.
   if (isDelta && variesByRow(core)) addLimits(inner, rows, answers, request);
-  else for (const row of rowsIn(answers, "fine")) state[row] = stateCode("singly");
+  else for (const row of rowsIn(answers, "fine")) state[row] = stateCode("individual");
+  if (affine) markConstant(answers, affine[0], isDelta ? "delta" : (options.method as string));
   const most = isDelta ? mostSingleRows(solution.likelihood.data.frame.rows) : Infinity;
   const diagnostics = [...clearBlocked(formula.name, answers), ...addSingleRows(inner, rows, answers, request, most)];
-  if (affine) rescale(answers, affine[0], affine[1]);
+  if (affine) rescale(answers, affine);
   return { answers, diagnostics };
 }
 
@@ -190,7 +198,7 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
   const written = target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table);
   const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
   const formula = restated(written, rows.adapt);
-  const read = columnsIn(inputsOf([rows.space.restate(written.value, () => undefined)]).filter(variesByRow));
+  const read = columnsIn(inputsOf([rows.space.restate(written.value)]).filter(variesByRow));
   for (const name of Object.keys(grid ?? {})) if (!read.includes(name)) fitted.columns.require(name, "the grid");
   rows.refuseUnseenLevels(formula.value);
   solution.watch.enter("predicting");

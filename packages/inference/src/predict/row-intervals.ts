@@ -1,13 +1,41 @@
-/** The delta method for all rows at once. It marks the rows that it cannot answer, by the same tests as `assess`. */
-import { type Expr, newColumn, stabilise } from "@thetahat/autodiff";
+/** The delta method for all rows at once. It marks the rows that it cannot answer. */
+import {
+  add,
+  derivative,
+  type Expr,
+  Frame,
+  GAPS,
+  type Interval,
+  mul,
+  newColumn,
+  ROW,
+  RowProgram,
+  reals,
+  sub,
+  variable,
+} from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
+import { isUndetermined } from "../intervals/answer.ts";
+import { limitRule } from "../intervals/delta.ts";
 import type { Request } from "../intervals/method.ts";
-import type { Solution } from "../likelihood/solution.ts";
+import { assessFunctions } from "../intervals/obstacles.ts";
+import { scaleFor } from "../intervals/scale.ts";
+import type { Formula } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
-import { type Flatness, insidePoint } from "../optimise/diagnose/maximum.ts";
-import { RowFunction } from "./row-variance.ts";
+import { type RowShape, rowShapes } from "./row-scales.ts";
+import { rowFunctions } from "./row-variance.ts";
 
-/** What stands in a row's way. `singly`: it must be answered by itself, as a report is. */
-export const states = ["fine", "missing", "aliased", "divergent", "unbounded", "undefined", "singly"] as const;
+/** What stands in a row's way. `individual`: it must be answered by itself, as a report is. `constant`: no parameter affects it. */
+export const states = [
+  "fine",
+  "missing",
+  "aliased",
+  "divergent",
+  "unbounded",
+  "undefined",
+  "individual",
+  "constant",
+] as const;
 export type State = (typeof states)[number];
 export const stateCode = (state: State): number => states.indexOf(state);
 
@@ -22,46 +50,6 @@ export interface RowAnswers {
   state: Uint8Array;
 }
 
-export const functionOf = (expr: Expr, rows: PredictionRows, { likelihood, maximum }: Solution): RowFunction =>
-  likelihood.compile(
-    stabilise(rows.space.restate(expr, rows.adapt)),
-    (graph) => new RowFunction(graph, rows, maximum.theta),
-  );
-
-function markFlats(f: RowFunction, modelVariance: Float64Array, flats: readonly Flatness[], state: Uint8Array): void {
-  const value = f.value();
-  const lastOfAll = (flat: Flatness): number => +(flat.cause === "degenerate");
-  for (const { cause, directions, elsewhere } of flats.toSorted((a, b) => lastOfAll(a) - lastOfAll(b))) {
-    const code = stateCode(cause === "degenerate" ? "singly" : cause);
-    const [squares, other] = [f.squaredSlopes(directions), elsewhere ? f.valueAt(elsewhere.theta) : value];
-    for (let row = 0; row < state.length; row++) {
-      if (state[row] || Number.isNaN(value[row])) continue;
-      const se = Math.sqrt(modelVariance[row]) + 1e-12 * Math.abs(value[row]) || 0;
-      const allowed = cause === "unbounded" ? 0 : 1e-3 * se;
-      if (!(squares[row] <= allowed ** 2 && Math.abs(other[row] - value[row]) <= 1e-2 * se)) state[row] = code;
-    }
-  }
-}
-
-/** Turns the variances into standard errors, and marks the rows that have none. */
-function markObstacles(
-  { estimate, se, state }: RowAnswers,
-  modelVariance: Float64Array,
-  inside: Float64Array,
-  isDelta: boolean,
-): void {
-  const [singly, noValue] = [stateCode("singly"), stateCode("undefined")];
-  for (let row = 0; row < state.length; row++) {
-    const x = estimate[row];
-    const variance = se[row];
-    // A robust variance far below the model's may be only the rounding in rows that are fitted exactly.
-    const isMeasured = Number.isFinite(x + modelVariance[row]) && variance >= 1e-10 * modelVariance[row];
-    if (!(isMeasured && (inside[row] === x || (isDelta && variance > 0))))
-      state[row] ||= Number.isNaN(x) ? noValue : singly;
-    se[row] = Math.sqrt(variance);
-  }
-}
-
 /** Estimates and standard errors. The limits and methods are yet to be filled in. */
 export function assessRows(
   expr: Expr,
@@ -69,17 +57,68 @@ export function assessRows(
   state: Uint8Array,
   { solution, options }: Request,
 ): RowAnswers {
-  const { maximum, covariance, observed } = solution;
-  const f = functionOf(expr, rows, solution);
-  const modelVariance = f.variance(observed);
-  const se = covariance === observed ? modelVariance : f.variance(covariance);
-  const estimate = f.value();
+  const f = rowFunctions(expr, rows, solution);
+  const onBoundary: number[] = [];
+  const form = { expr, mayHavePole: true, isLinear: f.isLinear };
+  const { estimate, se } = assessFunctions(f, form, solution, (row, obstacle) => {
+    if (obstacle === "boundary" && options.method === "delta") onBoundary.push(row);
+    else state[row] ||= stateCode(isUndetermined(obstacle) || obstacle === "undefined" ? obstacle : "individual");
+  }) as Pick<RowAnswers, "estimate" | "se">;
+  for (const row of onBoundary) if (Number.isNaN(se[row])) state[row] ||= stateCode("individual");
   const count = state.length;
-  const answers = { estimate, se, lower: newColumn(count), upper: newColumn(count), method: new Array(count), state };
-  markFlats(f, modelVariance, maximum.flats, state);
-  // A group's effect has no profile to turn to on a boundary.
-  const inside =
-    maximum.boundaries.length && !rows.space.hasEffects ? f.valueAt(insidePoint(solution.maximum)) : estimate;
-  markObstacles(answers, modelVariance, inside, options.method === "delta");
-  return answers;
+  return { estimate, se, lower: newColumn(count), upper: newColumn(count), method: new Array(count), state };
+}
+
+/** Normal limits on the range's scale, from estimates and standard errors that `onScale` says are on it already. */
+function limitsOf(
+  range: Interval,
+  columns: readonly Float64Array[],
+  onScale: boolean,
+  { critical, solution }: Request,
+  into: Float64Array[] = columns.map(({ length }) => newColumn(length)),
+): Float64Array[] {
+  const [x, se] = ["estimate", "se"].map((name) => variable(name, reals, ROW | GAPS));
+  const scale = scaleFor(range);
+  const centre = onScale ? x : scale.of(x);
+  const halfWidth = mul(mul(critical, se), derivative(centre, x));
+  const stores = [sub(centre, halfWidth), add(centre, halfWidth)].map(scale.inverse);
+  const frame = new Frame(into[0].length, (input) => columns[input === x ? 0 : 1], solution.watch);
+  frame.run(new RowProgram({ stores, once: true }), undefined, undefined, into);
+  return into;
+}
+
+/** The limits of the rows that share a range, where `limitRule` leaves them to the delta method. */
+function addShapeLimits(
+  expr: Expr,
+  shape: RowShape,
+  rows: PredictionRows,
+  answers: RowAnswers,
+  request: Request,
+): void {
+  const { estimate, se, lower, upper, method, state } = answers;
+  const { members } = shape;
+  const range = shape.range.lo < shape.range.hi ? shape.range : reals;
+  const rule = limitRule({ ...shape, expr }, (each) => rowFunctions(each, rows, request.solution), request);
+  const name = scaleFor(range).method;
+  const scaled = limitsOf(range, [estimate, se], false, request, members ? undefined : [lower, upper]);
+  const transformed = lazy(() => limitsOf(range, rule.onScale() as Float64Array[], true, request));
+  if (!members) method.fill(name);
+  for (let i = 0, count = members?.length ?? state.length; i < count; i++) {
+    const row = members ? members[i] : i;
+    if (state[row]) continue;
+    const choice = rule.choose(row, estimate[row], se[row]);
+    if (choice === "profile") state[row] = stateCode("individual");
+    else if (choice === "plain") {
+      const halfWidth = request.critical * se[row];
+      [lower[row], upper[row], method[row]] = [estimate[row] - halfWidth, estimate[row] + halfWidth, "delta"];
+    } else if (members || choice === "transformed") {
+      const limits = choice === "scaled" ? scaled : transformed();
+      [lower[row], upper[row], method[row]] = [limits[0][row], limits[1][row], name];
+    }
+  }
+}
+
+export function addLimits(formula: Formula, rows: PredictionRows, answers: RowAnswers, request: Request): void {
+  const shapes = request.options.method === "delta" ? [{ range: reals, denominators: [] }] : rowShapes(formula, rows);
+  for (const shape of shapes) addShapeLimits(formula.value, shape, rows, answers, request);
 }

@@ -7,6 +7,8 @@ import {
   type Expr,
   Frame,
   gathered,
+  hasParameter,
+  isAggregate,
   mul,
   newColumn,
   ONE,
@@ -17,15 +19,18 @@ import {
   type Source,
   slopesOf,
   square,
+  stabilise,
   storing,
   sumOf,
   unitVector,
   variable,
   ZERO,
 } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
+import type { Functions } from "../intervals/functions.ts";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
+import type { Solution } from "../likelihood/solution.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
-import type { Space } from "../model/prediction/space.ts";
 
 /** One kernel takes as many directions as keep it within this many products. The others take further passes. */
 const MOST_PRODUCTS = 4096;
@@ -34,6 +39,11 @@ const MOST_DIRECTIONS = 64;
 const MOST_TRIANGULAR = 128;
 /** The covariances between a row's levels are looked up for this many rows at a time. */
 const CHUNK_ROWS = 1 << 16;
+
+/** An input with less than this share of its variance left is a combination of the earlier ones, but for rounding. */
+const DEPENDENT = 1e-14;
+/** A robust variance below this share of the model's may be only the rounding in rows that are fitted exactly. */
+const LEAST_ROBUST_SHARE = 1e-10;
 
 /** Stands for an entry of some vector like θ: the one that `input` would read. */
 const standInFor = (input: Expr): Expr => (input.index ? gathered("entry", input.index) : variable("entry"));
@@ -59,49 +69,46 @@ const planOf = perExpression((expr) => {
       .slice(0, i + 1)
       .map((b) => ({ a, b, entry: a.index === b.index ? standInFor(a) : variable("covariance", reals, ROW) })),
   );
-  return { scalars: inputs.filter(({ index }) => !index), along, width, entriesAt, pairs };
+  const isLinear = !slopes.some(hasParameter) && !inputs.some(isAggregate);
+  return { isLinear, scalars: inputs.filter(({ index }) => !index), along, width, entriesAt, pairs };
 });
-
-type Spread = ReturnType<Space["covariance"]>;
 
 const componentOf = (source: Source, vector: Float64Array): number =>
   typeof source === "number" ? (vector[source] ?? 0) : dot(source.gradient, vector);
 
 /** An expression of θ as it is stored, in each of some rows at one point. */
-export class RowFunction {
+class RowFunction {
   private readonly plan: ReturnType<typeof planOf>;
-  private readonly values: ParameterValues;
+  private readonly inputs: ParameterValues;
   private readonly sources: Map<Expr, Source>;
   private known: Float64Array | undefined;
 
   constructor(
     private readonly expr: Expr,
     private readonly rows: PredictionRows,
-    theta: Float64Array,
+    private readonly theta: Float64Array,
   ) {
     this.plan = planOf(expr);
     const values = rows.at(theta);
-    this.values = values;
+    this.inputs = values;
     const { scalars } = this.plan;
     this.sources = new Map(values.point.sources(scalars, 1).map((source, i) => [scalars[i], source]));
   }
 
-  /** The caller may change it. */
-  value(): Float64Array {
-    this.known ??= this.rows.frame.run(storing([this.expr], true), this.values).stores[0];
+  values(): Float64Array {
+    this.known ??= this.rows.frame.run(storing([this.expr], true), this.inputs).stores[0];
     return this.known;
   }
 
-  valueAt(theta: Float64Array): Float64Array {
+  valuesAt(theta: Float64Array): Float64Array {
     return this.rows.frame.run(storing([this.expr], true), this.rows.at(theta)).stores[0];
   }
 
-  /** Σ (G·d)² over some steps d in θ. */
   squaredSlopes(steps: readonly Float64Array[]): Float64Array {
-    return this.squaresAlong(steps.map(this.rows.space.step));
+    return this.squaresAlong(steps.map((step) => this.rows.space.at(this.theta).step(step)));
   }
 
-  /** The same for directions in the whole space. If `triangular`, the k-th is 0 in the first k parameters without levels. */
+  /** Σ (G·d)² over directions d in the whole space. If `triangular`, the k-th is 0 in the first k parameters without levels. */
   private squaresAlong(directions: readonly Float64Array[], triangular = false): Float64Array {
     const { rows, plan } = this;
     const skips = triangular && directions.length <= MOST_TRIANGULAR;
@@ -122,12 +129,12 @@ export class RowFunction {
       const values: ParameterValues = {
         scalar: (entry) => {
           const meaning = meanings.get(entry);
-          if (!meaning) return this.values.scalar(entry);
+          if (!meaning) return this.inputs.scalar(entry);
           return componentOf(this.sources.get(meaning.input) as Source, directions[first + meaning.k] ?? none);
         },
         table: (entry) => {
           const meaning = meanings.get(entry);
-          return meaning ? rows.picked(meaning.input, directions[first + meaning.k] ?? none) : this.values.table(entry);
+          return meaning ? rows.picked(meaning.input, directions[first + meaning.k] ?? none) : this.inputs.table(entry);
         },
       };
       rows.frame.run(program, values, undefined, [value, part]);
@@ -137,8 +144,9 @@ export class RowFunction {
     return sum;
   }
 
-  variance(ofTheta: Covariance): Float64Array {
-    const covariance = this.rows.space.covariance(ofTheta);
+  variances(ofTheta: Covariance, theta: Float64Array = this.theta): Float64Array {
+    if (theta !== this.theta) return new RowFunction(this.expr, this.rows, theta).variances(ofTheta);
+    const covariance = this.rows.space.at(theta).covariance(ofTheta);
     const directions = this.whitened(covariance);
     const variance = this.squaresAlong(directions, true);
     if (this.plan.pairs.length) this.addLevels(variance, covariance, directions);
@@ -146,7 +154,7 @@ export class RowFunction {
   }
 
   /** Gram–Schmidt in the inner product of Σ, which may be singular: Σ − Σ d dᵀ is 0 in the parameters without levels. */
-  private whitened(covariance: Spread): Float64Array[] {
+  private whitened(covariance: Covariance): Float64Array[] {
     const directions: Float64Array[] = [];
     const size = this.rows.space.layout.size;
     for (const source of this.sources.values()) {
@@ -154,13 +162,13 @@ export class RowFunction {
       const whole = componentOf(source, direction);
       removeParts(direction, directions, source);
       const left = componentOf(source, direction);
-      const scale = left <= 1e-14 * whole ? 0 : 1 / Math.sqrt(left);
+      const scale = left <= DEPENDENT * whole ? 0 : 1 / Math.sqrt(left);
       directions.push(direction.map((x) => x * scale));
     }
     return directions;
   }
 
-  private addLevels(variance: Float64Array, covariance: Spread, directions: readonly Float64Array[]): void {
+  private addLevels(variance: Float64Array, covariance: Covariance, directions: readonly Float64Array[]): void {
     const { rows } = this;
     const { pairs, along } = this.plan;
     const size = rows.space.layout.size;
@@ -179,7 +187,7 @@ export class RowFunction {
     const tableFor = (a: Expr, b: Expr): Float64Array =>
       Float64Array.from(rows.positions(a), (i, level) => between(i, rows.positions(b)[level]));
     const tables = new Map(pairs.filter(({ entry }) => entry.index).map(({ a, b, entry }) => [entry, tableFor(a, b)]));
-    const values = { ...this.values, table: (entry: Expr) => tables.get(entry) ?? this.values.table(entry) };
+    const values = { ...this.inputs, table: (entry: Expr) => tables.get(entry) ?? this.inputs.table(entry) };
     const slopeIn = (input: Expr): Expr => along((other) => (other === input ? ONE : ZERO));
     const form = sumOf(pairs.map(({ a, b, entry }) => mul(mul(a === b ? 1 : 2, entry), mul(slopeIn(a), slopeIn(b)))));
     for (let from = 0; from < variance.length; from += CHUNK_ROWS) {
@@ -211,4 +219,28 @@ function removeParts(vector: Float64Array, directions: readonly Float64Array[], 
     if (share !== 0) for (let i = 0; i < vector.length; i++) vector[i] -= share * direction[i];
   }
   return vector;
+}
+
+/** An expression as the user wrote it, in each of the rows. */
+export function rowFunctions(expr: Expr, rows: PredictionRows, solution: Solution): Functions & { isLinear: boolean } {
+  const { likelihood, maximum, observed } = solution;
+  const [f, { isLinear }] = likelihood.compile(
+    stabilise(rows.space.restate(expr, rows.adapt)),
+    (graph) => [new RowFunction(graph, rows, maximum.theta), planOf(graph)] as const,
+  );
+  const modelVariances = lazy(() => f.variances(observed));
+  return {
+    isLinear,
+    values: () => f.values(),
+    valuesAt: (theta) => f.valuesAt(theta),
+    squaredSlopes: (steps) => f.squaredSlopes(steps),
+    variances(covariance, theta) {
+      if (theta) return f.variances(covariance, theta);
+      if (covariance === observed) return modelVariances();
+      const [robust, model] = [f.variances(covariance), modelVariances()];
+      for (let row = 0; row < robust.length; row++)
+        if (robust[row] < LEAST_ROBUST_SHARE * model[row]) robust[row] = Number.NaN;
+      return robust;
+    },
+  };
 }

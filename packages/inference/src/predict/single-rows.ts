@@ -10,7 +10,7 @@ import { atValues, type PredictionRows } from "../model/prediction/rows.ts";
 const CHUNK_ROWS = 4096;
 
 /** Equal rows share one answer. `undefined` if there are more than `most` different ones. */
-export function answerSingly(
+export function answerIndividually(
   formula: Formula,
   rows: PredictionRows,
   chosen: readonly number[],

@@ -19,7 +19,7 @@ import { Dataset } from "../model/dataset.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
 import type { ParameterLayout } from "../model/parameter-layout.ts";
-import { BorrowingFrame } from "../model/prediction/rows.ts";
+import { SharedAggregatesFrame } from "../model/prediction/rows.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { TextColumn } from "../table/table.ts";
 
@@ -71,8 +71,8 @@ export class Subgroup {
       for (const row of members) marks[row] = 1;
       return marks;
     };
-    this.alone = new Reframed(whole, new BorrowingFrame(members.length, picked, frame, this.isOverAll));
-    this.marked = new Reframed(whole, new BorrowingFrame(frame.rows, flagged, frame, this.isOverAll));
+    this.alone = new Reframed(whole, new SharedAggregatesFrame(members.length, picked, frame, this.isOverAll));
+    this.marked = new Reframed(whole, new SharedAggregatesFrame(frame.rows, flagged, frame, this.isOverAll));
   }
 
   /** The same fit, in which targets see this subgroup. */

@@ -27,18 +27,18 @@ import { type Formula, restated } from "./restate.ts";
 import { parameterSpace, type Space } from "./space.ts";
 
 /** Rows that take the values of some aggregates from other rows. */
-export class BorrowingFrame extends Frame {
+export class SharedAggregatesFrame extends Frame {
   constructor(
     rows: number,
     source: (variable: Expr) => Float64Array,
-    private readonly lender: Frame,
-    private readonly borrows: (input: Expr) => boolean,
+    private readonly origin: Frame,
+    private readonly isShared: (input: Expr) => boolean,
   ) {
-    super(rows, source, lender.control);
+    super(rows, source, origin.control);
   }
 
   override scalar(expr: Expr): number {
-    return this.borrows(expr) ? this.lender.scalar(expr) : super.scalar(expr);
+    return this.isShared(expr) ? this.origin.scalar(expr) : super.scalar(expr);
   }
 }
 
@@ -58,7 +58,12 @@ class NewData extends Dataset {
     const { names, rows } = table;
     super(fitted.model, new Columns({ names, rows, column, lineOf: (row) => table.lineOf(row) }), {}, fitted);
     // A summary such as mean(x) is part of the fitted model, so it keeps its value whatever the new rows hold.
-    this.frame = new BorrowingFrame(rows, (variable) => sourceOf(variable).read(this), fitted.frame, isAggregate);
+    this.frame = new SharedAggregatesFrame(
+      rows,
+      (variable) => sourceOf(variable).read(this),
+      fitted.frame,
+      isAggregate,
+    );
   }
 }
 
@@ -142,7 +147,7 @@ export class PredictionRows {
   }
 
   at(theta: Float64Array): ParameterValues & { point: Point } {
-    const vector = this.space.point(theta);
+    const { vector } = this.space.at(theta);
     const point = new Point(this.fitted.frame, this.space.layout, vector);
     return {
       point,

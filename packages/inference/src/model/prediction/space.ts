@@ -3,24 +3,29 @@ import type { Dataset } from "../dataset.ts";
 import type { Parameter } from "../parameter.ts";
 import { levelsInUse } from "../parameter-layout.ts";
 
-/** A covariance Σ, as Σ Gᵀ and its diagonal. */
-interface CovarianceColumns {
+/** A covariance Σ, as G Σ Gᵀ, Σ Gᵀ and its diagonal. */
+interface Products {
+  variance(gradient: Float64Array): number;
   times(gradient: Float64Array): Float64Array;
   varianceAt(position: number): number;
 }
 
 /** The estimated numbers that a prediction is a function of: θ, and after it any groups' effects. */
-export interface Space {
+export interface Space<At extends SpacePoint = SpacePoint> {
   layout: ParameterSpace;
-  hasEffects: boolean;
   /** The place of each fitted level of a parameter. A base level has −1. */
   levels(parameter: Parameter): ReadonlyMap<string, number>;
   /** An expression in terms of those numbers. `adapt` applies to any column that this brings in. */
-  restate(expr: Expr, adapt: (node: Expr) => Expr | undefined): Expr;
-  point(theta: Float64Array): Float64Array;
-  /** How they all move with a step in θ from its estimate. */
+  restate(expr: Expr, adapt?: (node: Expr) => Expr | undefined): Expr;
+  at(theta: Float64Array): At;
+}
+
+/** Those numbers at one θ. */
+export interface SpacePoint {
+  vector: Float64Array;
+  /** How they all move with a step in θ. */
   step(direction: Float64Array): Float64Array;
-  covariance(ofTheta: CovarianceColumns): CovarianceColumns;
+  covariance(ofTheta: Products): Products;
 }
 
 const same = <T>(x: T): T => x;
@@ -35,5 +40,5 @@ export function parameterSpace(data: Dataset): Space {
     known.set(parameter, positions);
     return positions;
   };
-  return { layout, hasEffects: false, levels, restate: same, point: same, step: same, covariance: same };
+  return { layout, levels, restate: same, at: (vector) => ({ vector, step: same, covariance: same }) };
 }
