@@ -43,6 +43,13 @@ export const inputsOf = (roots: readonly Expr[]): Expr[] => postOrder(roots).fil
 /** Every variable, those inside aggregates too. */
 export const variablesOf = (roots: readonly Expr[]): Expr[] => allNodes(roots).filter(isVariable);
 
+/** The nodes below `root` that depend on `bound`, arguments first. */
+export function dependents(root: Expr, bound: Expr): Set<Expr> {
+  const found = new Set([bound]);
+  for (const node of postOrder([root])) if (node.args.some((arg) => found.has(arg))) found.add(node);
+  return found;
+}
+
 /** Computes a result for each node from its arguments' results. A leaf is given none. */
 export function fold<T>(
   roots: readonly Expr[],

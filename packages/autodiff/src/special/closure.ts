@@ -1,5 +1,5 @@
 import { type Expr, isConstant, isZero, type Op, variable } from "../graph/expr.ts";
-import { postOrder, substitute } from "../graph/walk.ts";
+import { dependents, substitute } from "../graph/walk.ts";
 import { mulOrZero, sumOf } from "../ops/arithmetic.ts";
 import { ifElse, isFiniteNumber, or } from "../ops/logic.ts";
 
@@ -11,13 +11,6 @@ export interface Closure {
   readonly holes: readonly Expr[];
   /** What each hole stands for: the largest parts of the formula that are free of the bound variable. */
   readonly args: readonly Expr[];
-}
-
-/** The nodes below `root` that depend on `bound`, arguments first. */
-export function dependents(root: Expr, bound: Expr): Set<Expr> {
-  const found = new Set([bound]);
-  for (const node of postOrder([root])) if (node.args.some((arg) => found.has(arg))) found.add(node);
-  return found;
 }
 
 export function closure(formula: Expr, bound: Expr): Closure {

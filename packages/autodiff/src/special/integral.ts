@@ -1,7 +1,7 @@
-import { differentiator } from "../graph/derivative.ts";
-import { constant, type Expr, isZero, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
-import { substitute } from "../graph/walk.ts";
-import { add, addOp, div, divOp, mul, mulOp, mulOrZeroOp, neg, negOp, sub, subOp } from "../ops/arithmetic.ts";
+import { constant, type Expr, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
+import { linearForm } from "../graph/linear.ts";
+import { dependents, substitute } from "../graph/walk.ts";
+import { add, div, mul, neg, sub } from "../ops/arithmetic.ts";
 import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp, sqrtOp } from "../ops/elementary.ts";
 import {
   absOp,
@@ -20,7 +20,6 @@ import {
   or,
 } from "../ops/logic.ts";
 import { logsumexp } from "../ops/logistic.ts";
-import { dependents } from "./closure.ts";
 import { logMass, type Rule } from "./log-mass.ts";
 import { negativeHalf, positiveHalf, quadrature, unitFromEnds, wholeLine } from "./quadrature.ts";
 import { summation } from "./summation.ts";
@@ -35,16 +34,6 @@ function trigger({ op, args: [a, b] }: Expr): Expr | undefined {
   return switching.has(op) ? sub(a, b) : undefined;
 }
 
-/** Whether an expression is a + bx, for a and b free of x. */
-function isLinear(node: Expr, x: Expr, inner: ReadonlySet<Expr>): boolean {
-  if (node === x || !inner.has(node)) return true;
-  const { op, args } = node;
-  const varying = args.filter((arg) => inner.has(arg));
-  const isScaling =
-    varying.length === 1 && (op === mulOp || op === mulOrZeroOp || (op === divOp && inner.has(args[0])));
-  return (isScaling || op === addOp || op === subOp || op === negOp) && varying.every((arg) => isLinear(arg, x, inner));
-}
-
 /** A node of the integrand whose trigger is linear in x. */
 interface Break {
   readonly node: Expr;
@@ -53,11 +42,13 @@ interface Break {
 }
 
 function breaksOf(f: Expr, x: Expr): Break[] {
-  const d = differentiator(x);
   return [...dependents(f, x)].flatMap((node) => {
     const g = trigger(node);
-    if (!g || !isLinear(g, x, dependents(g, x)) || isZero(d(g))) return [];
-    return [{ node, slope: d(g), triggerAt: (at: Expr) => substitute([g], new Map([[x, at]]))[0] }];
+    if (!g) return [];
+    const varying = dependents(g, x);
+    const { terms } = linearForm(g, { isFixed: (part) => !varying.has(part) });
+    if (terms.length !== 1 || terms[0].term !== x) return [];
+    return [{ node, slope: terms[0].coefficient, triggerAt: (at: Expr) => substitute([g], new Map([[x, at]]))[0] }];
   });
 }
 

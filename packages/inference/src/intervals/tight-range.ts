@@ -18,6 +18,8 @@ import {
   isEmpty,
   isPositive,
   isValue,
+  isZero,
+  linearForm,
   logsumexpOp,
   max,
   min,
@@ -42,8 +44,10 @@ interface Product {
 }
 type RangeOf = (node: Expr) => Interval;
 
-/** The rules look no further down a sum or a product than this. */
+/** A product is read no deeper than this, since shared factors can double its length at each level. */
 const MAX_DEPTH = 6;
+
+const scaled = ({ coefficient, factors }: Product, by: number): Product => ({ coefficient: by * coefficient, factors });
 
 function productOf(node: Expr, depth = 0): Product {
   const [a, b] = node.args;
@@ -55,13 +59,11 @@ function productOf(node: Expr, depth = 0): Product {
   return { coefficient: left.coefficient * right.coefficient, factors: [...left.factors, ...right.factors] };
 }
 
-/** Differences stay whole, since 1 − p is a positive part. */
-function partsOf(node: Expr, depth = 0): Product[] {
-  if (node.op === addOp && depth < 2 * MAX_DEPTH)
-    return node.args.flatMap((arg) => partsOf(arg, depth + (arg === node.args[0] ? 1 : 3)));
-  const { coefficient, factors } = productOf(node);
-  if (factors.length !== 1 || factors[0].op !== addOp || factors[0] === node) return [{ coefficient, factors }];
-  return partsOf(factors[0], depth + 3).map((part) => ({ ...part, coefficient: coefficient * part.coefficient }));
+/** A sum as products. Differences stay whole, since 1 − p is a positive part. */
+function partsOf(sum: Expr): Product[] {
+  const { offset, terms } = linearForm(sum, { isFixed: isConstant, opens: (node) => node.op !== subOp });
+  const parts = terms.map(({ term, coefficient }) => scaled(productOf(term), coefficient.value));
+  return isZero(offset) ? parts : [productOf(offset), ...parts];
 }
 
 const rangeOfProduct = ({ coefficient, factors }: Product, rangeOf: RangeOf): Interval =>
@@ -95,14 +97,15 @@ function ratioRange([above, below]: readonly Expr[], rangeOf: RangeOf): Interval
   const weightRanges = weights.map((weight) => rangeOfProduct(weight, rangeOf));
   if (weightRanges.some(({ lo }) => lo < 0)) return undefined;
   const isContrast = above.op === subOp && !weights.some(({ factors }) => factors.includes(above));
-  const negated = (part: Product): Product => ({ ...part, coefficient: -part.coefficient });
-  const tops = isContrast ? [...partsOf(above.args[0]), ...partsOf(above.args[1]).map(negated)] : partsOf(above);
+  const summands = isContrast
+    ? [...partsOf(above.args[0]), ...partsOf(above.args[1]).map((part) => scaled(part, -1))]
+    : partsOf(above);
   const values = weights.map(() => closed(0, 0));
   let rest = closed(0, 0);
-  for (const top of tops) {
-    const at = weights.findIndex((weight) => quotient(top, weight));
-    if (at < 0) rest = plus(rest, times(rangeOfProduct(top, rangeOf), reciprocal(rangeOf(below))));
-    else values[at] = plus(values[at], rangeOfProduct(quotient(top, weights[at]) as Product, rangeOf));
+  for (const summand of summands) {
+    const at = weights.findIndex((weight) => quotient(summand, weight));
+    if (at < 0) rest = plus(rest, times(rangeOfProduct(summand, rangeOf), reciprocal(rangeOf(below))));
+    else values[at] = plus(values[at], rangeOfProduct(quotient(summand, weights[at]) as Product, rangeOf));
   }
   return plus(meanRange(values, weightRanges), rest);
 }
@@ -113,7 +116,7 @@ const without = (product: Product, ...factors: Expr[]): Product =>
   quotient(product, { coefficient: 1, factors }) as Product;
 
 /** w·x + (1 − w)·y for w in [0, 1]. */
-function blendRange(args: readonly Expr[], rangeOf: RangeOf): Interval | undefined {
+function convexCombinationRange(args: readonly Expr[], rangeOf: RangeOf): Interval | undefined {
   const sides = args.map((arg) => productOf(arg));
   for (const [first, second] of [sides, sides.toReversed()]) {
     for (const weight of first.factors) {
@@ -185,10 +188,10 @@ const unreached = (range: Interval): Interval => (range.lo < range.hi ? open(ran
 export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
   const known = new Map<Expr, Interval>();
   const rangeOf: RangeOf = (node) => known.get(node) ?? node.range;
-  const special = (node: Expr): Interval | undefined => {
+  const byRule = (node: Expr): Interval | undefined => {
     if (isAggregate(node)) return frame && hasParameter(node) ? aggregateRange(node, rangeOf, frame) : undefined;
     if (node.op === subOp) return logShareRange(node.args);
-    if (node.op === addOp) return blendRange(node.args, rangeOf);
+    if (node.op === addOp) return convexCombinationRange(node.args, rangeOf);
     if (node.op === mulOp) return parabolaRange(node, rangeOf);
     if (node.op !== divOp) return undefined;
     const [above, below] = node.args;
@@ -203,7 +206,7 @@ export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
         for (const arg of node.args.filter((arg) => variesByRow(arg) && !hasParameter(arg)))
           known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
       const range = node.op ? node.op.range(...node.args.map(rangeOf)) : node.range;
-      const tighter = intersect(range, special(node) ?? range);
+      const tighter = intersect(range, byRule(node) ?? range);
       const found = isEmpty(tighter) ? range : tighter;
       known.set(node, isAggregate(node) ? unreached(found) : found);
       return rangeOf(node);

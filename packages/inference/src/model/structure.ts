@@ -1,6 +1,5 @@
 /** What the form of a model says about how to maximise it. */
 import {
-  addOp,
   allNodes,
   cutAtPredictors,
   derivative,
@@ -20,7 +19,6 @@ import {
   perExpression,
   pnormOp,
   stabilise,
-  subOp,
   variablesOf,
 } from "@thetahat/autodiff";
 import { builtInDistribution, type Link } from "../distributions/index.ts";
@@ -62,9 +60,9 @@ export function underLink(mean: Expr): { link: Link; predictor: Expr } {
   return { link: "identity", predictor: mean };
 }
 
-const isBare = (arg: Expr): boolean => referenceOf(arg) !== undefined;
+const isParameter = (arg: Expr): boolean => referenceOf(arg) !== undefined;
 
-/** The parameters in the slots other than the predictor's, or `undefined` if the term may have several peaks. */
+/** The parameters in the slots other than the predictor's, or `undefined` if the term may have several local maxima. */
 function nuisanceOf({ observation }: Term): Parameter[] | undefined {
   const { distribution, args } = observation?.applied ?? {};
   if (!distribution?.singlePeak || !args || observation?.truncation) return undefined;
@@ -72,10 +70,10 @@ function nuisanceOf({ observation }: Term): Parameter[] | undefined {
   const at = distribution.slots.findIndex(({ name }) => name === slot);
   const others = args.filter((arg, i) => i !== at && hasParameter(arg));
   const { link, predictor } = underLink(stabilise(args[at]));
-  const fits = isBare(args[at]) || (links.includes(link) && isLinear(predictor));
+  const fits = isParameter(args[at]) || (links.includes(link) && isLinear(predictor));
   const nuisance = others.flatMap(parametersIn);
   return fits &&
-    others.every((arg) => isBare(arg) && !arg.index) &&
+    others.every((arg) => isParameter(arg) && !arg.index) &&
     !nuisance.some((other) => parametersIn(args[at]).includes(other))
     ? nuisance
     : undefined;
@@ -84,7 +82,7 @@ function nuisanceOf({ observation }: Term): Parameter[] | undefined {
 function isUnimodal({ terms }: Model): boolean {
   const nuisances = terms.filter(({ kind }) => kind === "likelihood").map(nuisanceOf);
   if (nuisances.includes(undefined)) return false;
-  // Two terms that pull a shared coefficient different ways can each win, if their scales are free.
+  // With free scales, two terms that disagree about a shared coefficient can each give a local maximum.
   if (nuisances.some((nuisance) => nuisance?.length)) return terms.length === 1;
   const isConcavePrior = ({ observation }: Term): boolean =>
     observation?.applied.distribution === builtInDistribution("normal") &&
@@ -92,30 +90,31 @@ function isUnimodal({ terms }: Model): boolean {
   return terms.every((term) => term.kind === "likelihood" || isConcavePrior(term));
 }
 
-const isSum = (node: Expr): boolean => node.op === addOp || node.op === subOp || node.op === negOp;
+/** The test of joint linearity differentiates the mean once for each parameter, which costs too much past this many. */
+const MAX_PROJECTED_INPUTS = 100;
 
-/** The scale of a normal regression, and as many parameters as its mean is jointly linear in. */
+/** For variable projection: the scale of a normal regression, and as many parameters as its mean is jointly linear in. */
 function projectedParameters({ terms }: Model): Set<Parameter> {
   const likelihood = terms.filter(({ kind }) => kind === "likelihood");
   const normal = builtInDistribution("normal");
-  const easy = new Set<Parameter>();
-  if (!likelihood.every(({ observation }) => observation?.applied.distribution === normal)) return easy;
+  const projected = new Set<Parameter>();
+  if (!likelihood.every(({ observation }) => observation?.applied.distribution === normal)) return projected;
   const [means, scales] = [0, 1].map((slot) =>
     likelihood.map(({ observation }) => observation?.applied.args[slot] as Expr),
   );
   const inputs = inputsOf(means).filter((input) => referenceOf(input));
-  if (inputs.length > 100) return easy;
-  const hard = new Set(scales.filter((scale) => !isBare(scale)).flatMap(parametersIn));
+  if (inputs.length > MAX_PROJECTED_INPUTS) return projected;
+  const nonlinear = new Set(scales.filter((scale) => !isParameter(scale)).flatMap(parametersIn));
   for (const input of inputs) {
     const { parameter } = referenceOf(input) as { parameter: Parameter };
     const slopes = means.map((mean) => derivative(mean, input)).filter((slope) => !isZero(slope));
     const inSlopes = slopes.flatMap(parametersIn);
-    if (inSlopes.some((other) => other === parameter || easy.has(other))) hard.add(parameter);
-    else if (!hard.has(parameter)) easy.add(parameter);
+    if (inSlopes.some((other) => other === parameter || projected.has(other))) nonlinear.add(parameter);
+    else if (!nonlinear.has(parameter)) projected.add(parameter);
   }
-  for (const parameter of hard) easy.delete(parameter);
-  for (const scale of scales.filter(isBare)) easy.add(parametersIn(scale)[0]);
-  return easy;
+  for (const parameter of nonlinear) projected.delete(parameter);
+  for (const scale of scales.filter(isParameter)) projected.add(parametersIn(scale)[0]);
+  return projected;
 }
 
 /** The parameters that enter only through comparisons, so that the objective is a step function of them. */
@@ -135,7 +134,7 @@ function stepwiseParameters({ terms }: Model): Parameter[] {
 }
 
 export interface Structure {
-  /** Whether the objective has corners, or ends abruptly where an argument leaves its range. */
+  /** Whether the objective has kinks, or ends abruptly where an argument leaves its range. */
   needsSmoothing: boolean;
   stepwise: readonly Parameter[];
   unimodal: boolean;
@@ -158,19 +157,3 @@ export function structureOf(model: Model): Structure {
   }
   return structure;
 }
-
-/** A sum as its terms, each with its sign. A term that the sum reaches twice is listed once. */
-export const termsOf: (sum: Expr) => { term: Expr; sign: number }[] = perExpression((sum) => {
-  const terms: { term: Expr; sign: number }[] = [];
-  const seen = new Set<Expr>();
-  const pending = [{ term: sum, sign: 1 }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { term, sign } = next;
-    if (seen.has(term)) continue;
-    seen.add(term);
-    if (!isSum(term) || !hasParameter(term)) terms.push(next);
-    else if (term.op === negOp) pending.push({ term: term.args[0], sign: -sign });
-    else pending.push({ term: term.args[1], sign: term.op === subOp ? -sign : sign }, { term: term.args[0], sign });
-  }
-  return terms;
-});

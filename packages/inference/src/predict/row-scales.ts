@@ -1,10 +1,7 @@
 /** The range of an expression in each row, which decides the scale of that row's interval as it does a report's. */
 import {
   add,
-  addOp,
   constant,
-  div,
-  divOp,
   type Expr,
   fold,
   gt,
@@ -14,16 +11,18 @@ import {
   isCondition,
   isEmpty,
   isInput,
+  isLinearStep,
+  isSum,
+  linearForm,
   lt,
   mul,
-  mulOp,
+  mulOrZeroOp,
   negOp,
   ONE,
   open,
   specialOp,
   storing,
   sub,
-  subOp,
   sumOf,
   undefinedWhere,
   variable,
@@ -41,23 +40,17 @@ export function affineParts(expr: Expr): { core: Expr; factor: Expr; shift: Expr
     const inner = affineParts(expr.args[1]);
     return { ...inner, core: undefinedWhere(expr.args[0], inner.core) };
   }
-  let parts = { core: expr, factor: ONE, shift: ZERO };
-  let outermost = parts;
-  while (parts.core.args.filter(hasParameter).length === 1) {
-    const { core, factor, shift } = parts;
-    const [a, b] = core.args;
-    const [inner, data] = hasParameter(a) ? [a, b] : [b, a];
-    if (core.op === negOp) parts = { core: a, factor: mul(-1, factor), shift };
-    else if (core.op === mulOp) parts = { core: inner, factor: mul(factor, data), shift };
-    else if (core.op === divOp && inner === a) parts = { core: a, factor: div(factor, b), shift };
-    else if (core.op === addOp) parts = { core: inner, factor, shift: add(shift, mul(factor, data)) };
-    else if (core.op === subOp && inner === a) parts = { core: a, factor, shift: sub(shift, mul(factor, b)) };
-    else if (core.op === subOp) parts = { core: b, factor: mul(-1, factor), shift: add(shift, mul(factor, a)) };
-    else break;
-    // Constant steps stay in the core where they can, since 1 − p is computed more exactly as a whole.
-    if (data && variesByRow(data)) outermost = parts;
-  }
-  return outermost;
+  const steps: Expr[] = [];
+  const isStep = (node: Expr): boolean =>
+    isLinearStep(node) && node.op !== mulOrZeroOp && node.args.filter(hasParameter).length === 1;
+  for (let node = expr; isStep(node); node = node.args.find(hasParameter) as Expr) steps.push(node);
+  // Constant steps stay in the core where they can, since 1 − p is computed more exactly as a whole.
+  const last = steps.findLastIndex(({ args }) => args.some((arg) => !hasParameter(arg) && variesByRow(arg)));
+  const outer = new Set(steps.slice(0, last + 1));
+  const { offset, terms } = linearForm(expr, { opens: (node) => outer.has(node) });
+  return terms.length
+    ? { core: terms[0].term, factor: terms[0].coefficient, shift: offset }
+    : { core: expr, factor: ONE, shift: ZERO };
 }
 
 /** The row-level sums that are linear in some unbounded parameter, and so can be any number whatever the row holds. */
@@ -67,12 +60,9 @@ function freePredictors(expr: Expr): Set<Expr> {
   fold<"linear" | "free" | "other">([expr], (node, kinds) => {
     if (!hasParameter(node)) return "linear";
     if (isInput(node)) return isUnbounded(node) ? "free" : "linear";
-    const [a, b] = node.args;
-    const isSum = node.op === addOp || node.op === subOp;
-    const scales = node.op === mulOp ? !(hasParameter(a) && hasParameter(b)) : node.op === divOp && !hasParameter(b);
-    if (!(isSum || scales || node.op === negOp) || kinds.includes("other")) return "other";
+    if (!isLinearStep(node) || kinds.includes("other")) return "other";
     if (!kinds.includes("free")) return "linear";
-    if (isSum && variesByRow(node)) free.add(node);
+    if (isSum(node) && node.op !== negOp && variesByRow(node)) free.add(node);
     return "free";
   });
   return free;
@@ -86,9 +76,11 @@ export interface RowShape {
   members?: number[];
 }
 
-/** Past these, a row's data count for nothing in its range, which is then wider but still true. */
-const MOST_SIGNS = 30;
-const MOST_PATTERNS = 200;
+// Past these limits a row's data count for nothing in its range, which is then wider but still true.
+/** A row's signs are the digits of a number in base 3, which must be exact in a double. */
+const MAX_SIGNS = 30;
+/** Each pattern of signs costs an analysis of the whole expression. */
+const MAX_PATTERNS = 200;
 const UNKNOWN = -1;
 
 const signedRanges = [open(-Infinity, 0), undefined, open(0, Infinity)];
@@ -97,7 +89,7 @@ const signedRanges = [open(-Infinity, 0), undefined, open(0, Infinity)];
 export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
   const free = freePredictors(formula.value);
   const inputs = rowInputsOf(formula.value, (node) => free.has(node));
-  const signed = inputs.filter((input) => !hasParameter(input)).slice(0, MOST_SIGNS);
+  const signed = inputs.filter((input) => !hasParameter(input)).slice(0, MAX_SIGNS);
   const shapeFor = (pattern: number): RowShape => {
     const standInFor = (input: Expr): Expr => {
       const place = signed.indexOf(input);
@@ -132,7 +124,7 @@ export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
     return same.members;
   };
   for (let row = 0; row < patterns.length; row++) {
-    const pattern = byPattern.size < MOST_PATTERNS || byPattern.has(patterns[row]) ? patterns[row] : UNKNOWN;
+    const pattern = byPattern.size < MAX_PATTERNS || byPattern.has(patterns[row]) ? patterns[row] : UNKNOWN;
     (byPattern.get(pattern) ?? membersFor(pattern)).push(row);
   }
   return shapes.size === 1 ? [{ ...[...shapes.values()][0], members: undefined }] : [...shapes.values()];

@@ -8,62 +8,80 @@ import {
   type Interval,
   ifOp,
   isAggregate,
-  isCondition,
   isConstant,
-  maxOp,
-  minOp,
+  isLinearStep,
+  isProduct,
+  isSum,
+  linearForm,
   mulOp,
-  mulOrZeroOp,
   negOp,
+  perExpression,
   powOp,
   squareOp,
   variesByRow,
 } from "@thetahat/autodiff";
+import { isJump, isKink } from "../../model/kinks.ts";
 import { type Parameter, referenceOf } from "../../model/parameter.ts";
 import { finiteValues, type RowSample } from "../../model/row-sample.ts";
-import { parametersIn, termsOf } from "../../model/structure.ts";
+import { parametersIn } from "../../model/structure.ts";
 
-/** Guessing looks no deeper than this; what lies below gets plain defaults. */
+/** Bounds the recursion. Parameters that lie deeper get the default for their range. */
 const MAX_DEPTH = 40;
+/** What each nonlinear term beside the leading one takes of a sum. Unequal shares keep like terms, such as two decays, apart. */
+const MINOR_SHARE = 0.3;
+/** What a linear term takes of a sum where it should not start at 0. */
+const SMALL_SHARE = 0.1;
 
-const isProduct = (node: Expr): boolean => node.op === mulOp || node.op === mulOrZeroOp;
+/** A sum as its terms, those without parameters too, each with its sign or multiple. */
+const termsOf: (sum: Expr) => { term: Expr; sign: number }[] = perExpression((sum) =>
+  linearForm(sum, { isFixed: () => false, opens: (node) => isSum(node) && hasParameter(node) }).terms.map(
+    ({ term, coefficient }) => ({ term, sign: coefficient.value }),
+  ),
+);
+
+const isParameter = (node: Expr): boolean => referenceOf(node) !== undefined;
+
+/** Whether the term is one parameter times data. */
+const isSlope = (term: Expr): boolean =>
+  isParameter(term) || (isLinearStep(term) && !isSum(term) && term.args.filter(hasParameter).some(isSlope));
 
 /**
  * Finds values for parameters by passing a target down an expression, as in dimensional analysis: in `K + conc`, K is
  * a typical concentration; in `exp(-k * t)`, k is one over a typical time. So the guesses follow the data's units.
+ * A parameter keeps the first value that it is given.
  */
 export class Guesser {
   readonly values: Map<Parameter, number> = new Map();
-  private preview!: RowSample;
-  private readonly shaped = new Set<Expr>();
+  private sample!: RowSample;
+  private readonly scaled = new Set<Expr>();
   private depth = 0;
 
   /** With `random`, each choice is varied. */
   constructor(private readonly random?: () => number) {}
 
-  on(preview: RowSample): this {
-    this.preview = preview;
+  on(sample: RowSample): this {
+    this.sample = sample;
     return this;
   }
 
-  /** A value in the range, when nothing suggests one. */
+  /** A value in the range, when nothing suggests one. It is off the middle, which is often a stationary point. */
   plain({ lo, hi }: Interval): number {
     if (lo > -Infinity && hi < Infinity) return lo + (hi - lo) * (this.random ? 0.05 + 0.9 * this.random() : 0.55);
-    return lo > -Infinity ? lo + this.size() : hi < Infinity ? hi - this.size() : this.size() * this.sign();
+    return lo > -Infinity ? lo + this.size() : hi < Infinity ? hi - this.size() : this.signedSize();
   }
 
-  /** Makes the expression about `target` in a typical row. */
+  /** Sets the unset parameters of an expression so that it is about `target` in a typical row. */
   aim(node: Expr, target: number): void {
-    if (!this.isOpen(node)) return;
+    if (!this.hasUnset(node)) return;
     if (!Number.isFinite(target)) this.shape(node);
-    else if (this.depth < MAX_DEPTH) this.deeper(() => this.aimAt(node, target));
+    else if (this.depth < MAX_DEPTH) this.deeper(() => this.matchNode(node, target));
   }
 
-  /** Gives the parameters in an expression values at which it responds to them, whatever it then equals. */
+  /** With no target: sets them to the scale of the data beside them, so that the expression is not flat in them. */
   shape(node: Expr): void {
-    if (!this.isOpen(node) || this.depth >= MAX_DEPTH || this.shaped.has(node)) return;
-    this.shaped.add(node);
-    this.deeper(() => this.shapeAt(node));
+    if (!this.hasUnset(node) || this.depth >= MAX_DEPTH || this.scaled.has(node)) return;
+    this.scaled.add(node);
+    this.deeper(() => this.scaleNode(node));
   }
 
   private deeper(visit: () => void): void {
@@ -72,28 +90,26 @@ export class Guesser {
     this.depth--;
   }
 
+  /** 1, or in a variation a number within a factor of e⁴ of it. */
   private size(): number {
     return this.random ? Math.exp(4 * (this.random() - this.random())) : 1;
   }
 
-  private sign(): number {
-    return this.random && this.random() < 0.3 ? -1 : 1;
+  private signedSize(): number {
+    return this.size() * (this.random && this.random() < 0.3 ? -1 : 1);
   }
 
-  private isOpen(node: Expr): boolean {
+  private hasUnset(node: Expr): boolean {
     return hasParameter(node) && parametersIn(node).some((parameter) => !this.values.has(parameter));
   }
 
   private evaluated(node: Expr): Float64Array {
-    const values = this.preview.values(
-      node,
-      (input) => this.values.get(referenceOf(input)?.parameter as Parameter) ?? 1,
-    );
-    return finiteValues(values);
+    const valueOfInput = (input: Expr): number => this.values.get(referenceOf(input)?.parameter as Parameter) ?? 1;
+    return finiteValues(this.sample.values(node, valueOfInput));
   }
 
   /** The median, or in a variation some other quantile, which may lie a little outside the values. */
-  private middle(node: Expr, varied = false): number {
+  private median(node: Expr, varied = false): number {
     if (isConstant(node)) return node.value;
     const sorted = this.evaluated(node).sort();
     const share = varied && this.random ? 1.2 * this.random() - 0.1 : 0.5;
@@ -110,130 +126,115 @@ export class Guesser {
     return (negative ? -1 : 1) * (values.map(Math.abs).sort()[values.length >> 1] ?? 1);
   }
 
-  private aimAt(node: Expr, target: number): void {
+  private matchNode(node: Expr, target: number): void {
     const parameter = referenceOf(node)?.parameter;
     const [a, b] = node.args;
-    const inverse = b ? undefined : node.op?.inverse?.[0];
     if (parameter) {
-      const { range } = parameter;
-      this.values.set(
-        parameter,
-        contains(range, target) ? target : contains(range, -target) ? -target : this.plain(range),
-      );
-    } else if (termsOf(node)[0].term !== node) this.aimSum(node, target);
-    else if (inverse) this.aim(a, inverse(target, Number.NaN).value);
-    else if (isProduct(node)) {
-      const isAmplitude = (side: Expr): boolean =>
-        this.isOpen(side) && (referenceOf(side) !== undefined || isProduct(side) || !variesByRow(side));
-      const [amplitude, other] = !this.isOpen(a) || (!isAmplitude(a) && isAmplitude(b)) ? [b, a] : [a, b];
-      this.shape(other);
-      this.aim(amplitude, target && target / this.typical(other));
-    } else if (node.op === divOp && this.isOpen(a) && this.isStandardised(a, b)) {
-      this.shape(a);
-      this.aim(b, Math.abs(this.typical(a) / (target || 1)));
-    } else if (node.op === divOp && this.isOpen(a)) {
-      this.shape(b);
-      this.aim(a, target * this.typical(b));
-    } else if (node.op === divOp) this.aim(b, this.typical(a) / target);
+      const inside = [target, -target].find((value) => contains(parameter.range, value));
+      this.values.set(parameter, inside ?? this.plain(parameter.range));
+    } else if (isSum(node)) this.matchSum(node, target);
+    else if (isProduct(node)) this.matchProduct(a, b, target);
+    else if (node.op === divOp) this.matchQuotient(a, b, target);
     else if (node.op === ifOp) for (const branch of node.args.slice(1)) this.aim(branch, target);
-    else if (node.op === powOp && !this.isOpen(b)) this.aim(a, target ** (1 / this.typical(b)));
+    else if (node.op?.inverse && !(b && this.hasUnset(b)))
+      this.aim(a, node.op.inverse[0](target, b ? this.typical(b) : Number.NaN).value);
     this.shape(node);
   }
 
-  /** The intercept takes what the known terms leave of the target, and slopes start at 0. */
-  private aimSum(node: Expr, target: number): void {
-    const open = termsOf(node).filter(({ term }) => this.isOpen(term));
+  /** One term, an intercept if there is one, takes what the others leave of the target. Slopes beside it start at 0. */
+  private matchSum(sum: Expr, target: number): void {
+    const unset = termsOf(sum).filter(({ term }) => this.hasUnset(term));
     let rest = target;
-    for (const { term, sign } of termsOf(node)) if (!this.isOpen(term)) rest -= sign * this.middle(term) || 0;
-    const isIntercept = ({ term }: { term: Expr }): boolean =>
-      referenceOf(term) !== undefined && referenceOf(term)?.parameter.base === undefined;
+    for (const { term, sign } of termsOf(sum)) if (!this.hasUnset(term)) rest -= sign * this.median(term) || 0;
     const lead =
-      open.find(isIntercept) ??
-      open.find(({ term }) => !variesByRow(term)) ??
-      open.find(({ term }) => !this.isSlope(term));
-    for (const entry of open) {
-      const { term, sign } = entry;
-      if (entry === lead) continue;
-      const isFlat = lead !== undefined && this.isSlope(term);
-      const share = lead ? (this.random ? this.random() - 0.4 : isFlat ? 0 : 0.3) : 1 / open.length;
-      // A coefficient that cannot be 0 starts small instead.
-      const reaches = share !== 0 || parametersIn(term).every(({ range }) => contains(range, 0));
-      this.aim(term, sign * (reaches ? share : 0.1) * (lead ? rest || 1 : rest));
-      if (lead && (share !== 0 || !reaches)) rest -= sign * this.middle(term) || 0;
+      unset.find(({ term }) => isParameter(term) && referenceOf(term)?.parameter.base === undefined) ??
+      unset.find(({ term }) => !variesByRow(term)) ??
+      unset.find(({ term }) => !isSlope(term));
+    if (!lead) {
+      for (const { term, sign } of unset) this.aim(term, (1 / unset.length / sign) * rest);
+      return;
     }
-    if (lead) this.aim(lead.term, lead.sign * rest);
+    for (const { term, sign } of unset.filter((entry) => entry !== lead)) {
+      const share = this.random ? this.random() - 0.4 : this.shareBesideLead(term);
+      this.aim(term, (share / sign) * (rest || 1));
+      if (share) rest -= sign * this.median(term) || 0;
+    }
+    this.aim(lead.term, rest / lead.sign);
+  }
+
+  private shareBesideLead(term: Expr): number {
+    if (!isSlope(term)) return MINOR_SHARE;
+    return parametersIn(term).every(({ range }) => contains(range, 0)) ? 0 : SMALL_SHARE;
+  }
+
+  /** In A · f(x), f takes its scale from the data, and the amplitude A then meets the target. */
+  private matchProduct(a: Expr, b: Expr, target: number): void {
+    const isAmplitude = (side: Expr): boolean =>
+      this.hasUnset(side) && (isParameter(side) || isProduct(side) || !variesByRow(side));
+    const [amplitude, other] = !this.hasUnset(a) || (!isAmplitude(a) && isAmplitude(b)) ? [b, a] : [a, b];
+    this.shape(other);
+    this.aim(amplitude, target && target / this.typical(other));
+  }
+
+  private matchQuotient(above: Expr, below: Expr, target: number): void {
+    if (!this.hasUnset(above)) this.aim(below, this.typical(above) / target);
+    else if (this.isStandardised(above, below)) {
+      this.shape(above);
+      this.aim(below, Math.abs(this.typical(above) / (target || 1)));
+    } else {
+      this.shape(below);
+      this.aim(above, target * this.typical(below));
+    }
   }
 
   /** Whether the quotient is like (x − centre) / width, where the data give the centre and then the width. */
   private isStandardised(above: Expr, below: Expr): boolean {
+    const isWrapper = ({ op, args }: Expr): boolean =>
+      op === negOp || op === squareOp || op === absOp || (op === mulOp && isConstant(args[0]));
     let inner = above;
-    while (
-      inner.op === negOp ||
-      inner.op === squareOp ||
-      inner.op === absOp ||
-      (inner.op === mulOp && isConstant(inner.args[0]))
-    )
-      inner = inner.args[inner.args.length - 1];
-    return (
-      this.isOpen(below) &&
-      !variesByRow(below) &&
-      termsOf(inner).some(({ term }) => variesByRow(term) && !this.isOpen(term))
-    );
+    while (isWrapper(inner)) inner = inner.args[inner.args.length - 1];
+    const hasColumn = termsOf(inner).some(({ term }) => variesByRow(term) && !this.hasUnset(term));
+    return hasColumn && this.hasUnset(below) && !variesByRow(below);
   }
 
-  /** Whether the term is one parameter times data. */
-  private isSlope(term: Expr): boolean {
-    const varying = term.args.filter(hasParameter);
-    const scaled = (isProduct(term) || (term.op === divOp && varying[0] === term.args[0])) && varying.length === 1;
-    return (
-      referenceOf(term) !== undefined ||
-      (scaled && this.depth < MAX_DEPTH && varying[0].args.length <= 2 && this.isSlope(varying[0]))
-    );
-  }
-
-  private shapeAt(node: Expr): void {
+  private scaleNode(node: Expr): void {
     const parameter = referenceOf(node)?.parameter;
     const [a, b] = node.args;
-    const terms = termsOf(node);
     if (parameter) this.values.set(parameter, this.plain(parameter.range));
-    else if (terms.length > 1) this.shapeSum(terms);
-    else if (node.op === powOp) {
-      if (hasParameter(a) || !variesByRow(b)) this.aim(b, this.size() * this.sign());
-      else this.aim(b, -this.size() * this.sign());
-      // In x^h / (c^h + x^h) the bare base is reached as a term of the sum, with a target.
-      if (!referenceOf(a)) this.shape(a);
-    } else if (isProduct(node) || node.op === divOp) {
-      const isScale = !this.isOpen(a) || !this.isOpen(b) || referenceOf(a) || referenceOf(b);
-      if (node.op === divOp && this.isOpen(a) && !referenceOf(a)) this.shape(a);
-      if (isScale) this.aimAt(node, this.size() * this.sign());
-    } else if (
-      (node.op === maxOp || node.op === minOp || isCondition(node)) &&
-      b &&
-      this.isOpen(a) !== this.isOpen(b)
-    ) {
-      const [open, known] = this.isOpen(a) ? [a, b] : [b, a];
-      if (variesByRow(known)) this.aim(open, this.middle(known, true));
-    } else if (node.op === expOp && termsOf(a).length === 1 && variesByRow(a)) this.aim(a, -this.size() * this.sign());
+    else if (termsOf(node).length > 1) this.scaleSum(termsOf(node).map(({ term }) => term));
+    // An exponent is of order 1. One that holds data, as in exp(−k t) or 2^(−t / h), is taken for a decay.
+    else if (node.op === powOp) this.aim(b, (hasParameter(a) || !variesByRow(b) ? 1 : -1) * this.signedSize());
+    else if (node.op === expOp && termsOf(a).length === 1 && variesByRow(a)) this.aim(a, -this.signedSize());
+    else if (isProduct(node) || node.op === divOp) {
+      // A parameter that multiplies or divides the rest brings it to order 1.
+      const hasScaleFactor = node.args.some((arg) => !this.hasUnset(arg) || isParameter(arg));
+      if (node.op === divOp && !isParameter(a)) this.shape(a);
+      if (hasScaleFactor) this.matchNode(node, this.signedSize());
+    } else if ((isKink(node) || isJump(node)) && b && this.hasUnset(a) !== this.hasUnset(b)) {
+      // A threshold starts among the values that it is compared with.
+      const [threshold, known] = this.hasUnset(a) ? [a, b] : [b, a];
+      if (variesByRow(known)) this.aim(threshold, this.median(known, true));
+    }
     for (const arg of isAggregate(node) ? [a] : node.args) this.shape(arg);
   }
 
   /** A parameter added to a column, or taken from it, is like one of that column's values. */
-  private shapeSum(terms: readonly { term: Expr; sign: number }[]): void {
-    const exponents = terms.flatMap(({ term }) =>
-      term.op === powOp && !this.isOpen(term.args[0]) ? [term.args[1]] : [],
-    );
-    for (const exponent of exponents) this.aim(exponent, this.size());
-    const known = terms.filter(({ term }) => !this.isOpen(term));
-    const open = terms.filter(({ term }) => this.isOpen(term));
-    const anchor = known.find(({ term }) => variesByRow(term)) ?? known[0];
-    const first = open.find(({ term }) => !variesByRow(term) || referenceOf(term)) ?? open[0];
-    if (!first) return;
-    const level = anchor
-      ? this.middle(anchor.term, true) * (variesByRow(anchor.term) ? 1 : 0.5 * this.size())
-      : this.size() * this.sign();
-    for (const { term } of open)
-      if (term !== first.term && this.isSlope(term) && !this.random)
-        this.aim(term, anchor && variesByRow(anchor.term) ? 0 : 0.1 * level);
-    for (const { term } of [first, ...open]) this.aim(term, term === first.term ? level : 0.3 * level * this.size());
+  private scaleSum(terms: readonly Expr[]): void {
+    // In c^h + x^h, h comes first, so that x^h is a known column for c^h to match.
+    const powers = terms.filter(({ op, args }) => op === powOp && !this.hasUnset(args[0]));
+    for (const { args } of powers) this.aim(args[1], this.size());
+    const known = terms.filter((term) => !this.hasUnset(term));
+    const unset = terms.filter((term) => this.hasUnset(term));
+    const lead = unset.find((term) => !variesByRow(term) || isParameter(term)) ?? unset[0];
+    if (!lead) return;
+    const column = known.find(variesByRow);
+    const level = column
+      ? this.median(column, true)
+      : known.length
+        ? this.median(known[0], true) * (0.5 * this.size())
+        : this.signedSize();
+    if (!this.random)
+      for (const term of unset) if (term !== lead && isSlope(term)) this.aim(term, column ? 0 : SMALL_SHARE * level);
+    for (const term of [lead, ...unset]) this.aim(term, term === lead ? level : MINOR_SHARE * level * this.size());
   }
 }
