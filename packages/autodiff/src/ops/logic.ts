@@ -54,8 +54,8 @@ export function within(x: Operand, { lo, hi, loOpen, hiOpen }: Interval): Expr {
   return and(lo === -Infinity ? 1 : (loOpen ? gt : ge)(x, lo), hi === Infinity ? 1 : (hiOpen ? lt : le)(x, hi));
 }
 
-const conditionOps = new Set<Op | undefined>();
-export const isCondition = (e: Expr): boolean => conditionOps.has(e.op);
+/** Whether the node is a test, which gives 0 or 1. */
+export const isCondition = ({ op }: Expr): boolean => op?.jumps === true && op !== floorOp;
 
 /** `decide` gives the answer where the arguments' ranges settle it. */
 function condition(
@@ -64,7 +64,7 @@ function condition(
   decide: (a: Interval, b: Interval) => boolean | undefined,
   rest: Partial<Op> = {},
 ): Op {
-  const op: Op = {
+  return {
     name,
     domain: [reals, reals],
     evaluate: (a, b) => +holds(a, b),
@@ -80,8 +80,6 @@ function condition(
     },
     ...rest,
   };
-  conditionOps.add(op);
-  return op;
 }
 
 /** A cell can be infinite though its column's range is open there, so `x < inf` is left to the data. */

@@ -4,6 +4,9 @@ import { Tape } from "../graph/tape.ts";
 
 export const belowZero: Interval = open(-Infinity, 0);
 
+/** Tells the operations among a module's exports. */
+export const isOp = (entry: unknown): entry is Op => typeof entry === "object" && entry !== null && "evaluate" in entry;
+
 /** Puts off building something until it is first needed. */
 export function once<T>(build: () => T): () => T {
   let built: T | undefined;

@@ -97,12 +97,12 @@ function lchooseFormula(n: Expr, k: Expr): Expr {
   return ifElse(or(eq(k, 0), eq(k, n)), 0, ifElse(isImpossible, -Infinity, lchooseInside(n, k)));
 }
 
-/** It rises in n, and in k it peaks at n / 2. */
+/** It rises in n, and in k it is greatest at n / 2. */
 function lchooseRange(n: Interval, k: Interval): Interval {
   if (k.lo < 0 || n.lo <= k.hi - 1 || k.hi === Infinity) return reals;
   const at = lchooseOp.evaluate;
-  const peak = Math.min(Math.max(n.hi / 2, k.lo), k.hi);
-  return interval(Math.min(at(n.lo, k.lo), at(n.lo, k.hi)), at(n.hi, peak), false, false);
+  const best = Math.min(Math.max(n.hi / 2, k.lo), k.hi);
+  return interval(Math.min(at(n.lo, k.lo), at(n.lo, k.hi)), at(n.hi, best), false, false);
 }
 
 export const lchooseOp: Op = composite("lchoose", [open(1, Infinity), open(0, 1)], lchooseFormula, {

@@ -51,11 +51,11 @@ export const gammaFractionOps: Family = family("gammaFraction", (name, order) =>
   range: () => (order ? reals : positive),
 }));
 
-/** The log of the tail on x's side. The kernel xᵃ e⁻ˣ / Γ(a) is taken about its peak, where large terms would cancel. */
+/** The log of the tail on x's side. The kernel xᵃ e⁻ˣ / Γ(a) is taken about its mode, where large terms would cancel. */
 function nearGammaTail(a: Expr, x: Expr): Expr {
   const w = div(x, a);
-  const peak = sub(mul(0.5, log(a)), add(LOG_ROOT_TWO_PI, stirlingError(a)));
-  const kernel = add(mul(a, sub(log(w), sub(w, 1))), peak);
+  const atMode = sub(mul(0.5, log(a)), add(LOG_ROOT_TWO_PI, stirlingError(a)));
+  const kernel = add(mul(a, sub(log(w), sub(w, 1))), atMode);
   return ifElse(eq(x, Infinity), -Infinity, sub(kernel, log(apply(gammaFractionOps(0), a, x))));
 }
 
@@ -88,7 +88,7 @@ export const betaFractionOps: Family = family("betaFraction", (name, inA, inB) =
   range: () => reals,
 }));
 
-/** log(xᵃ (1 − x)ᵇ / B(a, b)), about its peak. */
+/** log(xᵃ (1 − x)ᵇ / B(a, b)), about its mode. */
 function betaKernel(a: Expr, b: Expr, t: Expr): Expr {
   const half = (own: Expr, other: Expr, logit: Expr): Expr => {
     const w = mul(invlogit(logit), add(1, div(other, own)));

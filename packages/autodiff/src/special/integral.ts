@@ -3,35 +3,20 @@ import { linearForm } from "../graph/linear.ts";
 import { dependents, substitute } from "../graph/walk.ts";
 import { add, div, mul, neg, sub } from "../ops/arithmetic.ts";
 import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp, sqrtOp } from "../ops/elementary.ts";
-import {
-  absOp,
-  eq,
-  floor,
-  gt,
-  ifElse,
-  isFiniteNumber,
-  leOp,
-  lt,
-  ltOp,
-  max,
-  maxOp,
-  min,
-  minOp,
-  or,
-} from "../ops/logic.ts";
+import { absOp, eq, floor, gt, ifElse, isFiniteNumber, leOp, lt, ltOp, max, min, or } from "../ops/logic.ts";
 import { logsumexp } from "../ops/logistic.ts";
 import { logMass, type Rule } from "./log-mass.ts";
 import { negativeHalf, positiveHalf, quadrature, unitFromEnds, wholeLine } from "./quadrature.ts";
 import { summation } from "./summation.ts";
 
 const singularAtZero = new Set<Op | undefined>([logOp, log2Op, log10Op, sqrtOp, powOp, absOp]);
-const switching = new Set<Op | undefined>([ltOp, leOp, maxOp, minOp]);
 
 /** What is 0 where a node has a kink, a jump or a singularity. */
-function trigger({ op, args: [a, b] }: Expr): Expr | undefined {
+function trigger({ op, args }: Expr): Expr | undefined {
+  const [a, b] = args;
   if (singularAtZero.has(op)) return a;
   if (op === log1pOp) return add(1, a);
-  return switching.has(op) ? sub(a, b) : undefined;
+  return op === ltOp || op === leOp ? sub(a, b) : op?.kink?.(...args);
 }
 
 /** A node of the integrand whose trigger is linear in x. */
@@ -86,10 +71,10 @@ function logPiece(f: Expr, x: Expr, breaks: readonly Break[], lo: Expr, hi: Expr
 
   const replacements = new Map([[x, along((end) => end, 1)]]);
   for (const { node, slope, triggerAt } of breaks) {
-    if (switching.has(node.op)) continue;
     const g = along(triggerAt, slope);
-    if (node.op !== log1pOp) replacements.set(node.args[0], g);
-    else replacements.set(node, ifElse(lt(g, 0.5), log(g), log1p(substitute(node.args, replacements)[0])));
+    if (singularAtZero.has(node.op)) replacements.set(node.args[0], g);
+    else if (node.op === log1pOp)
+      replacements.set(node, ifElse(lt(g, 0.5), log(g), log1p(substitute(node.args, replacements)[0])));
   }
   const [body] = substitute([f], replacements);
   const mass = logMass("integral", body, offset, overPiece, [isOpenBelow, isOpenAbove, lt(lo, hi)]);

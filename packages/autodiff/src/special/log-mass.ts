@@ -32,20 +32,20 @@ export function logMass(name: string, f: Expr, bound: Expr, rule: Rule, settings
         return tape.run(values);
       };
       const { points, logs } = rule((x) => at(bodyTape(), x)[0], args);
-      const top = logs.reduce((a, b) => Math.max(a, b), -Infinity);
+      const largest = logs.reduce((a, b) => Math.max(a, b), -Infinity);
       const sums = integrands.map(() => 0);
-      if (!Number.isFinite(top)) return [args.some(Number.isNaN) ? Number.NaN : top, ...sums];
+      if (!Number.isFinite(largest)) return [args.some(Number.isNaN) ? Number.NaN : largest, ...sums];
       let mass = 0;
       for (let i = 0; i < points.length; i++) {
-        if (logs[i] < top - NEGLIGIBLE - 4) continue;
-        const weight = Math.exp(logs[i] - top);
+        if (logs[i] < largest - NEGLIGIBLE - 4) continue;
+        const weight = Math.exp(logs[i] - largest);
         mass += weight;
         const row = at(meanTape, points[i]);
         // Where the integrand is about to underflow, its reciprocal overflows in its derivatives.
         if (logs[i] < -600 && !row.every(Number.isFinite)) continue;
         for (let j = 0; j < sums.length; j++) sums[j] += weight * row[j];
       }
-      return [top + Math.log(mass), ...sums.map((sum) => sum / mass)];
+      return [largest + Math.log(mass), ...sums.map((sum) => sum / mass)];
     });
   }
   let results = once(evaluator);

@@ -72,7 +72,7 @@ test.each([
   expect(Math.abs(logIntegral((x) => bell(x, m, s), -Infinity, Infinity).value)).toBeLessThan(1e-9);
 });
 
-test("a second peak far from the first is not missed", () => {
+test("a second mode far from the first is not missed", () => {
   const twin = (x) => logsumexp(bell(x, 0, 1), bell(x, 100, 1));
   expect(logIntegral(twin, -Infinity, Infinity).value).toBeCloseTo(Math.LN2, 10);
 });

@@ -11,23 +11,23 @@ export interface Stretch {
   point(u: number): number;
   logSlope(u: number): number;
   /** How far it may go each way before the point underflows, or its square overflows. */
-  readonly reach: readonly [number, number];
+  readonly limits: readonly [number, number];
 }
 
 const softLog = (u: number): number => Math.log1p(Math.exp(-Math.abs(u)));
 
-export const positiveHalf: Stretch = { point: Math.exp, logSlope: (u) => u, reach: [-600, 300] };
+export const positiveHalf: Stretch = { point: Math.exp, logSlope: (u) => u, limits: [-600, 300] };
 export const negativeHalf: Stretch = { ...positiveHalf, point: (u) => -Math.exp(u) };
 export const wholeLine: Stretch = {
   point: Math.sinh,
   logSlope: (u) => Math.abs(u) + softLog(2 * u) - Math.LN2,
-  reach: [-300, 300],
+  limits: [-300, 300],
 };
 /** (0, 1), with a point of its upper half given as x − 1, so that points near either end keep their digits. */
 export const unitFromEnds: Stretch = {
   point: (u) => (u < 0 ? 1 : -1) / (1 + Math.exp(Math.abs(u))),
   logSlope: (u) => -Math.abs(u) - 2 * softLog(u),
-  reach: [-600, 600],
+  limits: [-600, 600],
 };
 
 const ORDER = 16;
@@ -108,7 +108,7 @@ function panelEdges(probes: readonly Probe[]): Probe[] {
 }
 
 /**
- * A quadrature rule for exp(f) over a domain, fitted to f: it finds the peaks first, so location and scale need not be
+ * A quadrature rule for exp(f) over a domain, fitted to f: it finds the modes first, so location and scale need not be
  * known, and it works in logs, so a far tail does not underflow. Where f is NaN there is no mass.
  */
 export function quadrature(f: LogFunction, stretch: Stretch): Masses {
@@ -123,21 +123,21 @@ export function quadrature(f: LogFunction, stretch: Stretch): Masses {
     masses.logs.push(log);
   };
 
-  const scanned = (points: number[]): Probe[] => [stretch.reach[0]].concat(points, stretch.reach[1]).map(probe);
+  const scanned = (points: number[]): Probe[] => [stretch.limits[0]].concat(points, stretch.limits[1]).map(probe);
   let scan = scanned(SCAN);
   if (scan.every(({ log }) => log === -Infinity)) scan = scanned(FINE_SCAN);
   const probes = sharpened(scan, probe);
-  const top = probes.reduce((best, next) => (next.log > best.log ? next : best));
-  if (top.log === -Infinity) return masses;
-  // So far out that the logs have no digits left for the shape of the peak.
-  if (Math.abs(top.log) > 1e15) return { points: [stretch.point(top.u)], logs: [top.log] };
+  const mode = probes.reduce((best, next) => (next.log > best.log ? next : best));
+  if (mode.log === -Infinity) return masses;
+  // So far out that the logs have no digits left for the shape of the mode.
+  if (Math.abs(mode.log) > 1e15) return { points: [stretch.point(mode.u)], logs: [mode.log] };
   // A lower bound on the whole, against which errors are weighed.
-  let logRough = top.log - NEGLIGIBLE;
+  let logRough = mode.log - NEGLIGIBLE;
   for (let i = 1; i < probes.length; i++) {
     const lower = Math.min(probes[i - 1].log, probes[i].log);
     if (lower > logRough - 6) logRough = Math.max(logRough, lower + Math.log(probes[i].u - probes[i - 1].u));
   }
-  const tolerance = Math.max(ROUGHNESS, 1e-14 * Math.abs(top.log));
+  const tolerance = Math.max(ROUGHNESS, 1e-14 * Math.abs(mode.log));
 
   let panels = 0;
   const logs = new Float64Array(ORDER);

@@ -28,11 +28,11 @@ function upwards(f: LogFunction, from: number, to: number): Masses {
     return masses.logs[masses.logs.length - 1];
   };
   const isShort = to - from < 2 * DIRECT + 8;
-  let top = -Infinity;
+  let largest = -Infinity;
   for (let i = 0; i < (isShort ? to - from + 1 : DIRECT); i++) {
     const log = keep(from + i);
-    top = Math.max(top, log);
-    if (i % 16 === 15 && log < top - NEGLIGIBLE - 4 && staysDown(f, from + i, to)) return masses;
+    largest = Math.max(largest, log);
+    if (i % 16 === 15 && log < largest - NEGLIGIBLE - 4 && staysDown(f, from + i, to)) return masses;
   }
   if (isShort) return masses;
 
@@ -41,23 +41,16 @@ function upwards(f: LogFunction, from: number, to: number): Masses {
   keep(start - 0.5, 23 / 24);
   keep(start + 0.5, 1 / 24);
   if (to === Infinity) {
-    const place = (x: number): number => start + x;
-    return join(
-      masses,
-      quadrature((x) => f(place(x)), positiveHalf),
-      place,
-    );
+    const tail = quadrature((x) => f(start + x), positiveHalf);
+    return join(masses, tail, (x) => start + x);
   }
   const end = to - DIRECT - 0.5;
   keep(end - 0.5, 1 / 24);
   keep(end + 0.5, 23 / 24);
   for (let i = 0; i < DIRECT; i++) keep(to - i);
   const place = (x: number): number => (x > 0 ? start : end) + x * (end - start);
-  return join(
-    masses,
-    quadrature((x) => f(place(x)) + Math.log(end - start), unitFromEnds),
-    place,
-  );
+  const middle = quadrature((x) => f(place(x)) + Math.log(end - start), unitFromEnds);
+  return join(masses, middle, place);
 }
 
 /** A rule for the sum of exp(f) over the whole numbers from `from` to `to`. Where f is NaN there is no mass. */

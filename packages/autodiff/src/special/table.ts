@@ -1,62 +1,30 @@
+/** Every operation that these modules export is in the table, and so is found by name and tested. */
 import type { Op } from "../graph/expr.ts";
-import { lbetaOp, lchooseOp, lgammaOp, polygammaOps } from "./gamma.ts";
-import {
-  betaFractionOps,
-  gammaFractionOps,
-  logBetaLowerOp,
-  logBetaUpperOp,
-  logGammaLowerOp,
-  logGammaUpperOp,
-} from "./incomplete.ts";
-import { asLogProbabilityOp, asPositiveOp, undefinedWhereOp } from "./known-range.ts";
-import {
-  erfcOp,
-  erfOp,
-  inverseMillsOp,
-  inverseMillsSlopeOp,
-  logpnormOp,
-  momentRatioOps,
-  pnormOp,
-  qnormOp,
-} from "./normal.ts";
-import { compoundedOp, compoundingGainOp, expm1RatioOps, log1pRatioOps } from "./ratios.ts";
-import { logRisingRatioOps, stirlingErrorOps } from "./stirling.ts";
+import { type Family, isOp } from "./define.ts";
+import * as gamma from "./gamma.ts";
+import * as incomplete from "./incomplete.ts";
+import * as knownRange from "./known-range.ts";
+import * as normal from "./normal.ts";
+import * as ratios from "./ratios.ts";
+import * as stirling from "./stirling.ts";
 
-const singles: readonly Op[] = [
-  lgammaOp,
-  lbetaOp,
-  lchooseOp,
-  compoundedOp,
-  compoundingGainOp,
-  erfOp,
-  erfcOp,
-  pnormOp,
-  logpnormOp,
-  qnormOp,
-  inverseMillsOp,
-  inverseMillsSlopeOp,
-  logGammaLowerOp,
-  logGammaUpperOp,
-  logBetaLowerOp,
-  logBetaUpperOp,
-  asLogProbabilityOp,
-  asPositiveOp,
-];
-const smoothFamilies = [polygammaOps, stirlingErrorOps, log1pRatioOps, expm1RatioOps];
-const families = [...smoothFamilies, momentRatioOps, logRisingRatioOps, gammaFractionOps, betaFractionOps];
+const exported = [gamma, incomplete, knownRange, normal, ratios, stirling].flatMap<unknown>(Object.values);
+const singles = exported.filter(isOp);
+const families = exported.filter((entry): entry is Family => typeof entry === "function" && "stem" in entry);
 
 /** Finds a special operation by its name, as a worker thread must. Roots, integrals and sums cannot be found. */
 export function specialOp(name: string): Op | undefined {
   const [, stem, orders] = /^(.*?)(\d+(?:_\d+)?)$/.exec(name) ?? [];
   const members = families.find((candidate) => candidate.stem === stem);
-  return members
-    ? members(...orders.split("_").map(Number))
-    : [...singles, undefinedWhereOp].find((op) => op.name === name);
+  return members ? members(...orders.split("_").map(Number)) : singles.find((op) => op.name === name);
 }
+
+const smoothFamilies = [gamma.polygammaOps, stirling.stirlingErrorOps, ratios.log1pRatioOps, ratios.expm1RatioOps];
 
 /** The special operations that are smooth throughout their domains, each family up to its fourth member. */
 export const specialOps: readonly Op[] = [
-  ...singles,
-  ...[0, 1, 2].map((order) => logRisingRatioOps(order)),
-  ...[0, 1, 2, 3].flatMap((order) => [...smoothFamilies.map((members) => members(order)), momentRatioOps(order + 1)]),
+  ...singles.filter((op) => op !== knownRange.undefinedWhereOp),
+  ...[0, 1, 2].map((order) => stirling.logRisingRatioOps(order)),
+  ...[0, 1, 2, 3].flatMap((order) => smoothFamilies.map((members) => members(order))),
+  ...[1, 2, 3, 4].map((order) => normal.momentRatioOps(order)),
 ];

@@ -1,12 +1,12 @@
 /** Interval arithmetic overstates a range when a part stands twice. These rules find the usual such forms. */
 import {
   addOp,
+  allNodes,
   averageOp,
   closed,
   divOp,
   type Expr,
   type Frame,
-  fold,
   hasParameter,
   hull,
   type Interval,
@@ -199,19 +199,15 @@ export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
     const ratio = weightedMeanRange(node.args, rangeOf) ?? ratioRange(node.args, rangeOf) ?? reals;
     return parabola ? intersect(ratio, times(parabola, reciprocal(rangeOf(below)))) : ratio;
   };
-  fold<Interval>(
-    [expr],
-    (node) => {
-      if (frame && node.args.some((arg) => hasParameter(arg) && isLimited(rangeOf(arg))) && !isAggregate(node))
-        for (const arg of node.args.filter((arg) => variesByRow(arg) && !hasParameter(arg)))
-          known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
-      const range = node.op ? node.op.range(...node.args.map(rangeOf)) : node.range;
-      const tighter = intersect(range, byRule(node) ?? range);
-      const found = isEmpty(tighter) ? range : tighter;
-      known.set(node, isAggregate(node) ? unreached(found) : found);
-      return rangeOf(node);
-    },
-    () => false,
-  );
+  for (const node of allNodes([expr])) {
+    // A column's sign matters only where it meets a parameter whose range has an end.
+    if (frame && node.args.some((arg) => hasParameter(arg) && isLimited(rangeOf(arg))) && !isAggregate(node))
+      for (const arg of node.args.filter((arg) => variesByRow(arg) && !hasParameter(arg)))
+        known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
+    const range = node.op ? node.op.range(...node.args.map(rangeOf)) : node.range;
+    const tighter = intersect(range, byRule(node) ?? range);
+    const found = isEmpty(tighter) ? range : tighter;
+    known.set(node, isAggregate(node) ? unreached(found) : found);
+  }
   return rangeOf;
 }

@@ -3,7 +3,6 @@ import {
   add,
   constant,
   type Expr,
-  fold,
   gt,
   hasParameter,
   type Interval,
@@ -20,6 +19,7 @@ import {
   negOp,
   ONE,
   open,
+  postOrder,
   specialOp,
   storing,
   sub,
@@ -56,16 +56,14 @@ export function affineParts(expr: Expr): { core: Expr; factor: Expr; shift: Expr
 /** The row-level sums that are linear in some unbounded parameter, and so can be any number whatever the row holds. */
 function freePredictors(expr: Expr): Set<Expr> {
   const free = new Set<Expr>();
-  const isUnbounded = ({ range }: Expr): boolean => range.lo === -Infinity && range.hi === Infinity;
-  fold<"linear" | "free" | "other">([expr], (node, kinds) => {
-    if (!hasParameter(node)) return "linear";
-    if (isInput(node)) return isUnbounded(node) ? "free" : "linear";
-    if (!isLinearStep(node) || kinds.includes("other")) return "other";
-    if (!kinds.includes("free")) return "linear";
-    if (isSum(node) && node.op !== negOp && variesByRow(node)) free.add(node);
-    return "free";
-  });
-  return free;
+  const linear = new Set<Expr>();
+  const isLinear = (node: Expr): boolean => !hasParameter(node) || isInput(node) || linear.has(node);
+  for (const node of postOrder([expr]).filter(hasParameter)) {
+    if (isLinearStep(node) && node.args.every(isLinear)) linear.add(node);
+    const isUnbounded = isInput(node) && node.range.lo === -Infinity && node.range.hi === Infinity;
+    if (isUnbounded || (linear.has(node) && node.args.some((arg) => free.has(arg)))) free.add(node);
+  }
+  return new Set([...free].filter((node) => isSum(node) && node.op !== negOp && variesByRow(node)));
 }
 
 export interface RowShape {

@@ -29,7 +29,7 @@ test.each([
   ["a bare parameter leads before another constant term", "exp(b) + a", { a: 4.2, b: Math.log(1.8) }],
   ["a constant term leads before a curve", "sqrt(b * x) + exp(a)", { a: Math.log(4.2), b: 1.8 ** 2 / 50 }],
   ["a curve leads before a slope", "b * x + sqrt(a * x)", { a: 36 / 50, b: 0 }],
-  ["a slope that cannot be 0 is small", "param b > 0\na + b * x", { a: 5.4, b: 0.6 / 50 }],
+  ["a slope that cannot be 0 is small", "param a, b > 0\na + b * x", { a: 5.4, b: 0.6 / 50 }],
   ["slopes alone share the target", "a * x - b * x^2", { a: 3 / 50, b: -3 / 2500 }],
   ["a rate is one over a typical time", "exp(-k * x) * a", { k: 1 / 50, a: 6 * Math.E }],
   ["a half-life is a typical time", "a * 2^(-x / h)", { h: 50, a: 12 }],
