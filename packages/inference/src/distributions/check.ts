@@ -43,6 +43,9 @@ const roomOf = (x: number, { lo, hi }: Interval): number => Math.min(x - lo, hi 
 /** The best step is not known, so a derivative passes if it agrees with the quotient for any of these shares of the room. */
 const STEPS = [1e-2, 1e-3, 1e-1, 1e-5, 1e-7];
 
+/** The rounding error of a difference quotient, relative to the value over the room. */
+const QUOTIENT_NOISE = 1e-10;
+
 /** A distribution at the values under check. */
 class Battery {
   readonly found: Discrepancy[] = [];
@@ -145,7 +148,7 @@ class Battery {
         const along = (x: number): number => f([...values.with(i, x), last]);
         const [value, given] = [along(values[i]), exact(last)];
         const quotient = (share: number): number => richardson(along, values[i], share * room(i));
-        const noise = (1e-10 * Math.max(Math.abs(value), unit)) / room(i);
+        const noise = (QUOTIENT_NOISE * Math.max(Math.abs(value), unit)) / room(i);
         const agrees = (share: number): boolean =>
           Math.abs(quotient(share) - given) <= 100 * this.tolerance * Math.abs(given) + noise;
         if (Number.isFinite(value) && !STEPS.some(agrees)) {

@@ -97,12 +97,8 @@ function varianceFrom(density: Density, mean: Expr): Expr {
   const moment = (g: (distance: Expr) => Expr): Expr =>
     exp(logExpectation(density, density.support, (y) => g(sub(y, mean))));
   // A sum may have a term at the mean itself, whose log is −∞ but whose derivatives are not 0.
-  const variance = density.discrete
-    ? sub(
-        moment((d) => log1p(square(d))),
-        1,
-      )
-    : moment((d) => mul(2, log(abs(d))));
+  const logOnePlusSquare = (d: Expr): Expr => log1p(square(d));
+  const variance = density.discrete ? sub(moment(logOnePlusSquare), 1) : moment((d) => mul(2, log(abs(d))));
   return ifElse(isFiniteNumber(mean), variance, abs(mean));
 }
 

@@ -21,6 +21,7 @@ import {
   undefinedWhere,
   ZERO,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { logExpectation } from "./derive.ts";
 import type { Applied, Law, Support } from "./distribution.ts";
 import { above, isFractional, isOutside, isOver, isUnder, upTo, wholeEnds } from "./support.ts";
@@ -29,12 +30,7 @@ import { above, isFractional, isOutside, isOver, isUnder, upTo, wholeEnds } from
 // an argument out of range, the log density is −∞ and all else is NaN. A guard that the ranges settle costs nothing.
 
 const lawCache = new WeakMap<Applied, Law>();
-
-function lawOf(applied: Applied): Law {
-  const law = lawCache.get(applied) ?? applied.distribution.at(applied.args);
-  lawCache.set(applied, law);
-  return law;
-}
+const lawOf = (applied: Applied): Law => cached(lawCache, applied, () => applied.distribution.at(applied.args));
 
 export const supportOf = (applied: Applied): Support => lawOf(applied).support;
 export const isDiscrete = (applied: Applied): boolean => lawOf(applied).discrete;

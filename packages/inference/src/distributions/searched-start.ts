@@ -17,6 +17,7 @@ import {
   Tape,
   variable,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Distribution, Sample } from "./distribution.ts";
 import { logDensity } from "./operations.ts";
@@ -62,14 +63,12 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
   const tapes = new Map<string, Tape>();
 
   function refined(outcomes: Float64Array, values: readonly number[], free: readonly number[]): number[] {
-    let tape = tapes.get(free.join());
-    if (!tape) {
+    const tape = cached(tapes, free.join(), () => {
       const moving = free.map((i) => args[i]);
       const penalised = add(density, mul(1 / OUTCOMES, sumOf(moving.map(weakPrior))));
       const { first, second } = derivatives(penalised, moving, 2);
-      tape = new Tape([penalised, ...first, ...second.flat()], [...args, y]);
-      tapes.set(free.join(), tape);
-    }
+      return new Tape([penalised, ...first, ...second.flat()], [...args, y]);
+    });
     const filled = (theta: Float64Array): number[] => values.map((x, i) => theta[free.indexOf(i)] ?? x);
     const evaluate = (theta: Float64Array): Jet => {
       const jet = new Jet({ size: free.length, lead: 0 }, 2);
@@ -144,10 +143,7 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
   // Each of a fit's many starts asks about the same outcomes.
   const answers = new Map<string, number[]>();
   return (sample) => {
-    const key = `${sample.known};${sample.y}`;
-    const answer = answers.get(key) ?? searched(sample);
-    if (answers.size >= CACHED_SAMPLES) answers.clear();
-    answers.set(key, answer);
-    return [...answer];
+    if (answers.size > CACHED_SAMPLES) answers.clear();
+    return [...cached(answers, `${sample.known};${sample.y}`, () => searched(sample))];
   };
 }

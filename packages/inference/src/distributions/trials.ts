@@ -23,6 +23,7 @@ export interface Template {
   readonly support: Support;
 }
 
+/** Most trials fall where the density underflows, and a conclusion needs a tenth of them to be usable. */
 const TRIALS = 120;
 export const FEWEST_TELLING = 12;
 const branching = new Set<Op | undefined>([absOp, minOp, maxOp, floorOp]);

@@ -4,11 +4,13 @@ import {
   type DistributionDefinition,
   type FunctionDefinition,
   InputError,
+  type Name,
   type Place,
   parse,
   type Statement,
   type Use,
 } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { named } from "../base/wording.ts";
 import type { Distribution } from "../distributions/index.ts";
 import type { Scope } from "./scope.ts";
@@ -34,6 +36,20 @@ interface Defined<Node> {
 const own = <T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined =>
   record && Object.hasOwn(record, name) ? record[name] : undefined;
 
+function refuseIn(origin: Origin, { span }: Pick<Place, "span">, reason: string, hint?: string): never {
+  throw new InputError({ code: "model", reason, hint, place: { ...origin, span } });
+}
+
+/** Refuses a name whose expansion is under way already. */
+export function refuseCycle(at: Name, inProgress: readonly string[], scope: Scope, hint?: string): never {
+  const others = inProgress.slice(inProgress.indexOf(at.name) + 1);
+  return scope.refuse(
+    at,
+    `\`${at.name}\` is defined in terms of itself${others.length ? `, through ${named(others)}` : ""}`,
+    hint,
+  );
+}
+
 const MAX_FILES = 100;
 
 /** The user's functions and distributions. They have a namespace of their own, and win over built-in ones. */
@@ -55,44 +71,32 @@ export class Callables {
 
   private collect(statements: readonly Statement[], origin: Origin): void {
     for (const node of statements) {
-      const refuse = (at: { span: Place["span"] }, reason: string): never => {
-        throw new InputError({ code: "model", reason, place: { ...origin, span: at.span } });
-      };
       if (node.type === "use") this.include(node, origin);
       else if (node.type === "function" || node.type === "distribution") {
         const { name } = node.name;
-        if (this.functions.has(name) || this.texts.has(name)) refuse(node.name, `\`${name}\` is defined twice`);
+        if (this.functions.has(name) || this.texts.has(name))
+          refuseIn(origin, node.name, `\`${name}\` is defined twice`);
         const locals =
           node.type === "function" ? node.parameters : [node.outcome, ...node.slots.map((slot) => slot.name)];
         const repeated = locals.find((local, i) => locals.findIndex((other) => other.name === local.name) < i);
-        if (repeated) refuse(repeated, `\`${repeated.name}\` stands twice among the arguments of \`${name}\``);
+        if (repeated)
+          refuseIn(origin, repeated, `\`${repeated.name}\` stands twice among the arguments of \`${name}\``);
         if (node.type === "function") this.functions.set(name, { node, origin });
         else this.texts.set(name, { node, origin });
       } else if (origin.file !== undefined)
-        refuse(node, "a file that models share can hold only functions, distributions and `use`");
+        refuseIn(origin, node, "a file that models share can hold only functions, distributions and `use`");
     }
   }
 
   private include({ path }: Use, from: Origin): void {
     const { files } = this.extensions;
-    const text = typeof files === "function" ? undefined : own(files, path.value);
-    const found =
-      typeof files === "function"
-        ? files(path.value, from.file)
-        : text === undefined
-          ? undefined
-          : { file: path.value, source: text };
-    const place = { ...from, span: path.span };
-    if (!found)
-      throw new InputError({
-        code: "model",
-        place,
-        reason: `the file "${path.value}" cannot be read`,
-        hint: files ? undefined : "give its text in the `files` option",
-      });
+    const source = typeof files === "function" ? undefined : own(files, path.value);
+    const given = source === undefined ? undefined : { file: path.value, source };
+    const found = typeof files === "function" ? files(path.value, from.file) : given;
+    const hint = files ? undefined : "give its text in the `files` option";
+    if (!found) refuseIn(from, path, `the file "${path.value}" cannot be read`, hint);
     if (this.files.has(found.file)) return;
-    if (this.files.add(found.file).size > MAX_FILES)
-      throw new InputError({ code: "model", place, reason: `a model can use at most ${MAX_FILES} files` });
+    if (this.files.add(found.file).size > MAX_FILES) refuseIn(from, path, `a model can use at most ${MAX_FILES} files`);
     let statements: readonly Statement[];
     try {
       statements = parse(found.source).statements;
@@ -127,9 +131,7 @@ export class Callables {
   distribution(name: string, scope: Scope): Distribution | undefined {
     const text = this.texts.get(name);
     if (!text) return own(this.extensions.distributions, name);
-    const made = this.made.get(name) ?? textDistribution(text.node, text.origin, scope);
-    this.made.set(name, made);
-    return made;
+    return cached(this.made, name, () => textDistribution(text.node, text.origin, scope));
   }
 
   /** The value of a call of a user's function. Equal calls are expanded once, so nested functions stay in step with the text. */
@@ -141,24 +143,15 @@ export class Callables {
     const args = call.args.map((arg) => scope.valueOrDistribution(arg));
     const key = `${node.name.name}(${args.map((arg) => (arg.level ? `#${arg.id}` : arg.value))}`;
     const locals = new Map(node.parameters.map(({ name }, i) => [name, args[i]]));
-    const result =
-      this.results.get(key) ??
-      this.expanding(call.callee, scope, () => scope.within(locals, origin, () => scope.translate(node.body)));
-    this.results.set(key, result);
-    return result;
+    return cached(this.results, key, () =>
+      this.expanding(call.callee, scope, () => scope.within(locals, origin, () => scope.translate(node.body))),
+    );
   }
 
   /** Runs `expand`, and refuses a function or a distribution that needs itself. */
   expanding<T>(callee: Call["callee"], scope: Scope, expand: () => T): T {
-    const { name } = callee;
-    if (this.inProgress.includes(name)) {
-      const others = this.inProgress.slice(this.inProgress.indexOf(name) + 1);
-      scope.refuse(
-        callee,
-        `\`${name}\` is defined in terms of itself${others.length ? `, through ${named(others)}` : ""}`,
-      );
-    }
-    this.inProgress.push(name);
+    if (this.inProgress.includes(callee.name)) refuseCycle(callee, this.inProgress, scope);
+    this.inProgress.push(callee.name);
     try {
       return expand();
     } finally {

@@ -45,14 +45,11 @@ export function limitsOf({ lower, upper }: Range, read: (end: Expression) => Exp
   };
 }
 
-const title = (clause: Clause): string =>
-  clause.type === "censored"
-    ? `censored ${clause.side}`
-    : clause.type === "interval"
-      ? "censored in"
-      : clause.type === "weight" && clause.kind === "sampling"
-        ? "sampling weight"
-        : clause.type;
+function title(clause: Clause): string {
+  if (clause.type === "censored") return `censored ${clause.side}`;
+  if (clause.type === "interval") return "censored in";
+  return clause.type === "weight" && clause.kind === "sampling" ? "sampling weight" : clause.type;
+}
 
 /** The fitted rows are what `where` and the weights decide, so an aggregate in those is over all the rows. */
 const overAllRows = (expr: Expr, scope: Scope): Expr =>
@@ -100,10 +97,8 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
       read[clause.side === "left" ? "censoredLeft" : "censoredRight"] = condition;
       read.reads.push(condition);
     } else if (clause.type === "interval") {
-      const [range, when] = [
-        withOpenEnds(rangeOf(clause.range), scope),
-        clause.condition ? truth(scope.dataOnly(clause.condition, role)) : ONE,
-      ];
+      const range = withOpenEnds(rangeOf(clause.range), scope);
+      const when = clause.condition ? truth(scope.dataOnly(clause.condition, role)) : ONE;
       read.interval = { range, when };
       read.reads.push(ifElse(when, range.lo, 0), ifElse(when, range.hi, 0));
     } else if (clause.type === "truncated") {

@@ -2,20 +2,24 @@ import {
   DATA_SCALAR,
   type Expr,
   GAPS,
+  hasParameter,
   newColumn,
   nonNegative,
   ROW,
   reals,
   variable,
   variablesOf,
+  variesByRow,
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import type { Columns } from "../table/columns.ts";
 import { combinedLabels, computedLabels, lagged } from "../table/derived.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
 import type { TextColumn } from "../table/table.ts";
 import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
+import { referenceOf } from "./parameter.ts";
 
 /** How a data set gives a variable its values. */
 export interface Source {
@@ -37,6 +41,13 @@ export function dataVariable(name: string, level: number, source: Source, range 
   sources.set(created, source);
   return created;
 }
+
+export const isRowData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
+
+/** The data variables among some inputs, with its factor in place of a gathered parameter. */
+export const dataAmong = (inputs: readonly Expr[]): Expr[] => [
+  ...new Set(inputs.map((node) => referenceOf(node)?.factor ?? node).filter(isRowData)),
+];
 
 /** What a model's meaning depends on in the data. A compiled model serves any data set that gives the same answers. */
 type Question = { ask: (columns: Columns) => unknown; answer: unknown };
@@ -74,9 +85,7 @@ export class DataVariables {
   }
 
   once(key: string, make: () => Expr): Expr {
-    const known = this.made.get(key) ?? this.parent?.made.get(key) ?? make();
-    this.made.set(key, known);
-    return known;
+    return cached(this.made, key, () => this.parent?.made.get(key) ?? make());
   }
 
   /** The columns that have been named. */

@@ -1,4 +1,5 @@
 import { type Expr, Frame, type RunControl } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Columns } from "../table/columns.ts";
 import type { TextColumn } from "../table/table.ts";
 import { sourceOf } from "./data-variables.ts";
@@ -27,11 +28,6 @@ export class Dataset {
   }
 
   labels(factor: Expr): TextColumn {
-    let labels = this.factors.get(factor);
-    if (!labels) {
-      labels = sourceOf(factor).labels?.(this) as TextColumn;
-      this.factors.set(factor, labels);
-    }
-    return labels;
+    return cached(this.factors, factor, () => sourceOf(factor).labels?.(this) as TextColumn);
   }
 }

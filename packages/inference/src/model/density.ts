@@ -22,6 +22,7 @@ import {
   variable,
   ZERO,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 
 export interface CandidateSupport {
   readonly discrete: boolean;
@@ -46,7 +47,10 @@ export const usualSupports: readonly CandidateSupport[] = [
   fixed(true, -Infinity, Infinity),
 ];
 
+/** Each pair of ends costs a quadrature. */
 const MOST_ENDS = 16;
+/** A log probability this near 0 is 0 but for rounding. */
+const CERTAINTY_TOLERANCE = 1e-9;
 /** What a quadrature gives for an integral that diverges without growing fast, as that of a periodic function does. */
 export const DIVERGENT_MASS = 1e12;
 
@@ -122,27 +126,24 @@ export class Density {
   /** Any expression of the inputs and y. */
   value(expr: Expr, values: readonly number[], y = Number.NaN): number {
     if (isConstant(expr)) return expr.value;
-    const tape = this.tapes.get(expr) ?? new Tape([stabilise(expr)], [this.y, ...this.inputs]);
-    this.tapes.set(expr, tape);
+    const tape = cached(this.tapes, expr, () => new Tape([stabilise(expr)], [this.y, ...this.inputs]));
     return tape.run([y, ...values])[0];
   }
 
   mass(values: readonly number[], discrete: boolean, lo: number, hi: number): number {
     if (!(lo <= hi)) return Number.isNaN(lo + hi) ? Number.NaN : 0;
-    let tape = this.masses.get(discrete);
-    if (!tape) {
+    const tape = cached(this.masses, discrete, () => {
       const integrand = (x: Expr): Expr => stabilise(substitute([this.logpdf], new Map([[this.y, x]]))[0]);
       const logMass = (discrete ? logSeries : logIntegral)(integrand, this.range[0], this.range[1]);
-      tape = new Tape([logMass], [...this.range, ...this.inputs]);
-      this.masses.set(discrete, tape);
-    }
+      return new Tape([logMass], [...this.range, ...this.inputs]);
+    });
     return Math.exp(tape.run([discrete ? Math.ceil(lo) : lo, discrete ? Math.floor(hi) : hi, ...values])[0]);
   }
 
   /** Whether one end holds all the mass, as it does by chance for any formula that is 0 there. */
   isCertain({ discrete, lo, hi }: CandidateSupport, values: readonly number[]): boolean {
     const ends = [Math.ceil(this.value(lo, values)), Math.floor(this.value(hi, values))];
-    return discrete && ends.some((end) => this.value(this.logpdf, values, end) > -1e-9);
+    return discrete && ends.some((end) => this.value(this.logpdf, values, end) > -CERTAINTY_TOLERANCE);
   }
 
   massOver({ discrete, lo, hi }: CandidateSupport, values: readonly number[]): number {

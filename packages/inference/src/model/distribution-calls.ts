@@ -33,10 +33,9 @@ export function refuseUnnumberedLabels(response: Expression, applied: Applied, s
 }
 
 /** The distributions whose arguments are other distributions, or any number of values. */
-const combinators = new Map<string, (node: Call, scope: Scope) => Applied>([
-  [
-    "mixture",
-    (node, scope) => {
+const combinators = new Map(
+  Object.entries<(node: Call, scope: Scope) => Applied>({
+    mixture(node, scope) {
       if (node.args.length < 3 || node.args.length % 2 === 0) {
         scope.refuse(
           node,
@@ -53,30 +52,21 @@ const combinators = new Map<string, (node: Call, scope: Scope) => Applied>([
         throw error instanceof InputError ? new InputError({ ...error.refusal, place: scope.placeOf(node) }) : error;
       }
     },
-  ],
-  [
-    "zero_inflated",
-    (node, scope) => {
+    zero_inflated(node, scope) {
       scope.checkArity(node, { parameters: ["p", "distribution"] });
       return zeroInflated(scope.number(node.args[0]), scope.distribution(node.args[1]));
     },
-  ],
-  [
-    "categorical",
-    (node, scope) => {
+    categorical(node, scope) {
       scope.checkArity(node, { parameters: ["eta1", "eta2"], variadic: true });
       return categorical(node.args.map((arg) => scope.number(arg)));
     },
-  ],
-  [
-    "ordinal",
-    (node, scope) => {
+    ordinal(node, scope) {
       scope.checkArity(node, { parameters: ["eta", "cut1"], variadic: true });
       const [eta, ...cuts] = node.args.map((arg) => scope.number(arg));
       return ordinal(eta, cuts);
     },
-  ],
-]);
+  }),
+);
 
 export const distributionNames: readonly string[] = [...builtInNames, ...combinators.keys()];
 

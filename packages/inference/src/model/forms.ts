@@ -101,36 +101,29 @@ function level(node: Call, scope: Scope): Expr {
   );
 }
 
-export const forms: ReadonlyMap<string, Form> = new Map<string, Form>([
-  ["logpdf", onDistribution("x", (applied, x) => logDensity(applied, x, {}))],
-  ["logcdf", onDistribution("x", logCdf)],
-  ["logsf", onDistribution("x", logSf)],
-  ["cdf", onDistribution("x", (applied, x) => exp(logCdf(applied, x)))],
-  ["quantile", onDistribution("p", quantileOf)],
-  ["variance", onDistribution(undefined, varianceOf)],
-  [
-    "mean",
-    (node, scope) =>
+export const forms: ReadonlyMap<string, Form> = new Map(
+  Object.entries<Form>({
+    logpdf: onDistribution("x", logDensity),
+    logcdf: onDistribution("x", logCdf),
+    logsf: onDistribution("x", logSf),
+    cdf: onDistribution("x", (applied, x) => exp(logCdf(applied, x))),
+    quantile: onDistribution("p", quantileOf),
+    variance: onDistribution(undefined, varianceOf),
+    mean: (node, scope) =>
       node.args.length && scope.isDistribution(node.args[0])
         ? meanOfDistribution(node, scope)
         : meanOverRows(onRows(node, scope), scope),
-  ],
-  [
-    "sum",
-    (node, scope) => {
+    sum(node, scope) {
       const body = onRows(node, scope);
       return total(body, weightFor(body, scope));
     },
-  ],
-  [
-    "count",
-    (node, scope) => {
+    count(node, scope) {
       scope.checkArity(node, { parameters: [] });
       return total(1, rowWeightOf(scope));
     },
-  ],
-  ["lag", lag],
-  ["level", level],
-  ["marginal", marginalForm],
-  ["linear", (node, scope) => linearPredictor(node, scope)],
-]);
+    lag,
+    level,
+    marginal: marginalForm,
+    linear: (node, scope) => linearPredictor(node, scope),
+  }),
+);

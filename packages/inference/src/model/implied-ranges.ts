@@ -7,11 +7,8 @@ const constantPart = ({ lo, hi }: Support): Interval =>
   open(isConstant(lo) ? lo.value : -Infinity, isConstant(hi) ? hi.value : Infinity);
 
 /** The ranges that parameters take from restricted slots and from priors, where those are narrower than their own. */
-export function impliedRanges({
-  uses,
-  terms,
-  random,
-}: Pick<Model, "uses" | "terms" | "random">): Map<string, Interval> {
+export function impliedRanges(model: Pick<Model, "uses" | "terms" | "random">): Map<string, Interval> {
+  const { uses, terms, random } = model;
   const ranges = new Map<string, Interval>();
   const restrict = (subject: Expr, range: Interval): void => {
     const pending = [subject];

@@ -9,6 +9,7 @@ import {
   parse,
   printExpression,
 } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { listed } from "../base/wording.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
@@ -141,8 +142,7 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
     );
   if (names.finished && !names.families.has(head.name))
     scope.refuse(head, `the model has no \`linear(${head.name}, ...)\``);
-  const family = names.families.get(head.name) ?? new Family();
-  names.families.set(head.name, family);
+  const family = cached(names.families, head.name, () => new Family());
   const seen = new Set<string>();
 
   const termOf = (node: Expression): Expr => {

@@ -1,6 +1,6 @@
 import { hasParameter, variablesOf } from "@thetahat/autodiff";
-import { nearestName } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
+import { suggestion } from "../base/suggestion.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
 import type { ModelText } from "./read-model.ts";
@@ -56,7 +56,7 @@ export function refuseMistakes(
         'give that level `base`, or write its term with a comparison, as in `g == "x"`',
       );
     }
-    const near = nearestName(name, [...names.parameters.keys(), ...names.definitions.keys()]);
-    refuseUsage(`a value is given for \`${name}\`, which the model does not use`, near && `did you mean \`${near}\`?`);
+    const known = [...names.parameters.keys(), ...names.definitions.keys()];
+    refuseUsage(`a value is given for \`${name}\`, which the model does not use`, suggestion(name, known));
   }
 }

@@ -9,16 +9,10 @@ import {
   reals,
   variesByRow,
 } from "@thetahat/autodiff";
-import {
-  type Declaration,
-  type Definition,
-  freeNames,
-  type Name,
-  nearestName,
-  type Report,
-  type Statement,
-} from "@thetahat/parser";
-import { named, rangeText } from "../base/wording.ts";
+import { type Declaration, type Definition, freeNames, type Name, type Report, type Statement } from "@thetahat/parser";
+import { suggestion } from "../base/suggestion.ts";
+import { rangeText } from "../base/wording.ts";
+import { refuseCycle } from "./callables.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
 import { Parameter, type ParameterOptions } from "./parameter.ts";
@@ -99,15 +93,10 @@ export class Names {
     const enter = (next: string): void => {
       const { value, name: at } = this.definitions.get(next) as Definition;
       if (this.inProgress.includes(next)) {
-        const others = this.inProgress.slice(this.inProgress.indexOf(next) + 1);
         const hint = scope.data.column(next)
           ? `it is also a column: give the definition another name, such as \`${next}2\``
           : undefined;
-        scope.refuse(
-          at,
-          `\`${next}\` is defined in terms of itself${others.length ? `, through ${named(others)}` : ""}`,
-          hint,
-        );
+        refuseCycle(at, this.inProgress, scope, hint);
       }
       this.inProgress.push(next);
       // A few definitions are quicker to settle by recursion, as they are met.
@@ -119,10 +108,8 @@ export class Names {
       if (next === undefined) {
         const current = this.inProgress[this.inProgress.length - 1];
         const { value } = this.definitions.get(current) as Definition;
-        this.values.set(
-          current,
-          scope.atTopLevel(() => scope.valueOrDistribution(value)),
-        );
+        const defined = scope.atTopLevel(() => scope.valueOrDistribution(value));
+        this.values.set(current, defined);
         this.inProgress.pop();
         waiting.pop();
       } else if (!this.values.has(next)) enter(next);
@@ -176,17 +163,10 @@ export class Names {
     if (base && !by.length)
       scope.refuse(base, `\`base\` picks a level, but \`${name}\` has none`, `declare it as \`${name}[column]\``);
     const factor = by.length ? scope.atTopLevel(() => scope.factor(by)) : undefined;
-    const options = {
-      name,
-      place: scope.placeOf(declaration.name),
-      factor,
-      declared: true,
-      base: base && scope.label(base),
-    };
-    const parameter = this.add(
-      { ...options, range: scope.atTopLevel(() => scope.fixedRange(declaration.range)) },
-      scope,
-    );
+    const label = base && scope.label(base);
+    const range = scope.atTopLevel(() => scope.fixedRange(declaration.range));
+    const place = scope.placeOf(declaration.name);
+    const parameter = this.add({ name, place, range, factor, declared: true, base: label }, scope);
     parameter.start = this.startOf(declaration, scope);
     this.inProgress.pop();
     return parameter;
@@ -238,10 +218,7 @@ export class Names {
       ...this.declarations.keys(),
       ...this.parameters.keys(),
     ];
-    const near = nearestName(
-      name,
-      known.filter((other) => other !== name),
-    );
-    return scope.refuse({ span }, `\`${name}\` ${fault}`, near ? `did you mean \`${near}\`?` : otherwise);
+
+    return scope.refuse({ span }, `\`${name}\` ${fault}`, suggestion(name, known) ?? otherwise);
   }
 }

@@ -50,14 +50,8 @@ function clipped(applied: Applied, range: Support, truncation: Support): Support
 }
 
 /** One row's log density, or the log probability of what is known of it. */
-export function observationTerm({
-  response,
-  applied,
-  censoredLeft,
-  censoredRight,
-  interval,
-  truncation,
-}: Observation): Expr {
+export function observationTerm(observation: Observation): Expr {
+  const { response, applied, censoredLeft, censoredRight, interval, truncation } = observation;
   const probability = (range: Support): Expr =>
     logProbability(applied, truncation ? clipped(applied, range, truncation) : range);
   const exact = (y: Expr): Expr => logDensity(applied, y, { inSupport: !hasParameter(y) });
@@ -75,13 +69,8 @@ export function observationTerm({
   // Limits without a parameter are checked against the data beforehand.
   const cuts = (end: Expr, test: Expr): Expr | number => (hasParameter(end) || hasParameter(response) ? test : 0);
   const isExact = not(or(or(censoredLeft, censoredRight), interval?.when ?? 0));
-  const outside = and(
-    isExact,
-    or(
-      cuts(truncation.lo, isUnder(response, seen(applied, truncation))),
-      cuts(truncation.hi, isOver(response, seen(applied, truncation))),
-    ),
-  );
+  const kept = seen(applied, truncation);
+  const outside = and(isExact, or(cuts(kept.lo, isUnder(response, kept)), cuts(kept.hi, isOver(response, kept))));
   return ifElse(outside, -Infinity, sub(term, logProbability(applied, truncation)));
 }
 
@@ -109,24 +98,13 @@ export function argumentChecks(applied: Applied, place: Place): Check[] {
     if (hasParameter(subject)) return [];
     const needs = `${integer ? "a whole number, " : ""}${range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range)}`;
     const fails = or(not(and(within(subject, range), isFiniteNumber(subject))), integer ? isFractional(subject) : 0);
-    return [
-      {
-        fails,
-        subject,
-        place,
-        explain: (valueAt) => `the ${slot} of \`${name}\` must be ${needs}, not ${brief(valueAt(subject), 10)}`,
-      },
-    ];
+    const explain = (valueAt: ValueAt): string =>
+      `the ${slot} of \`${name}\` must be ${needs}, not ${brief(valueAt(subject), 10)}`;
+    return [{ fails, subject, place, explain }];
   });
   const clash = clashOf(applied);
-  if (!hasParameter(clash))
-    checks.push({
-      fails: clash,
-      subject: clash,
-      place,
-      explain: () => `the arguments of \`${name}\` are not in rising order`,
-    });
-  return checks;
+  const explain = (): string => `the arguments of \`${name}\` are not in rising order`;
+  return hasParameter(clash) ? checks : [...checks, { fails: clash, subject: clash, place, explain }];
 }
 
 /** Two free cuts with no row between them meet at the maximum, which is then on a boundary. */

@@ -1,5 +1,6 @@
 import { type Expr, isConstant, type ParameterSpace } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { limits } from "../base/limits.ts";
 import { grouped } from "../base/wording.ts";
 import { absentLevel, findLevel, sortedLevels } from "../table/labels.ts";
@@ -82,31 +83,25 @@ export class ParameterLayout implements ParameterSpace {
   }
 
   positionOf(node: Expr): number {
-    let position = this.positions.get(node);
-    if (position === undefined) {
+    return cached(this.positions, node, () => {
       const { parameter, level } = referenceOf(node) as Required<Reference>;
       const positions = this.levelPositions.get(parameter) as Map<string, number>;
-      position = positions.get(
+      return positions.get(
         positions.has(level.label)
           ? level.label
           : this.resolve(level.label, [...positions.keys()], parameter, level.place),
       ) as number;
-      this.positions.set(node, position);
-    }
-    return position;
+    });
   }
 
   tableOf(gathered: Expr): Int32Array {
-    let table = this.tables.get(gathered);
-    if (!table) {
+    return cached(this.tables, gathered, () => {
       const { parameter, factor } = referenceOf(gathered) as Required<Reference>;
-      table = Int32Array.from([
+      return Int32Array.from([
         ...this.data.labels(factor).levels.map((label) => this.positionOfLevel(parameter, label) ?? -1),
         -1,
       ]);
-      this.tables.set(gathered, table);
-    }
-    return table;
+    });
   }
 
   /** −1 for the base level, and `undefined` for a level that no fitted row holds. */
@@ -117,12 +112,8 @@ export class ParameterLayout implements ParameterSpace {
   private freeLevels(parameter: Parameter): string[] {
     const labels = levelsInUse(this.data, parameter);
     const { base } = parameter;
-    const pinned =
-      base === true
-        ? labels[0]
-        : base === undefined
-          ? undefined
-          : this.resolve(base, labels, parameter, parameter.place);
+    const chosen = typeof base === "string" ? this.resolve(base, labels, parameter, parameter.place) : undefined;
+    const pinned = base === true ? labels[0] : chosen;
     this.levelPositions.set(parameter, new Map(pinned === undefined ? [] : [[pinned, -1]]));
     return labels.filter((label) => label !== pinned);
   }

@@ -1,5 +1,6 @@
 import { type Expr, gathered, type Interval, open, variable } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 
 /** What a variable in the graph stands for. */
 export interface Reference {
@@ -63,19 +64,15 @@ export class Parameter {
 
   /** Its value in each row. `positions` is the factor as places in a table. */
   gather(factor: Expr, positions: Expr): Expr {
-    const known =
-      this.gathers.get(factor) ??
-      this.register(gathered(`${this.name}[${factor.name}]`, positions, this.valueRange()), { factor });
-    this.gathers.set(factor, known);
-    return known;
+    return cached(this.gathers, factor, () =>
+      this.register(gathered(`${this.name}[${factor.name}]`, positions, this.valueRange()), { factor }),
+    );
   }
 
   level(label: string, place: Place = this.place): Expr {
-    const known =
-      this.levels.get(label) ??
-      this.register(variable(this.levelName(label), this.valueRange(label)), { level: { label, place } });
-    this.levels.set(label, known);
-    return known;
+    return cached(this.levels, label, () =>
+      this.register(variable(this.levelName(label), this.valueRange(label)), { level: { label, place } }),
+    );
   }
 
   /** A base level is 0, whatever the range of the others. */

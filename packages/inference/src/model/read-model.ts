@@ -84,12 +84,8 @@ function rowValue(terms: readonly Term[], pick: (term: Term) => Expr): Expr {
 function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<Model, Sums> {
   const { statements } = text.tree;
   const names = new Names(settings);
-  const scope = new Scope(
-    text.source,
-    names,
-    new Callables(statements, text.source, text.extensions),
-    new DataVariables(columns),
-  );
+  const callables = new Callables(statements, text.source, text.extensions);
+  const scope = new Scope(text.source, names, callables, new DataVariables(columns));
   names.collect(statements, scope);
   declareAhead(text, scope);
   const random = readEffects(
@@ -158,14 +154,10 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
 type Sums = "rowTerm" | "onceTerm" | "logLik" | "logPrior" | "objective";
 
 function sums(terms: readonly Term[]): Pick<Model, Sums> {
-  const part = (kind: Term["kind"], perRow: boolean): Expr =>
-    stabilise(
-      sumOf(
-        terms
-          .filter((term) => term.kind === kind && term.perRow === perRow)
-          .map(({ weight, value }) => mulOrZero(weight, value)),
-      ),
-    );
+  function part(kind: Term["kind"], perRow: boolean): Expr {
+    const own = terms.filter((term) => term.kind === kind && term.perRow === perRow);
+    return stabilise(sumOf(own.map(({ weight, value }) => mulOrZero(weight, value))));
+  }
   const [rowTerm, onceTerm] = [part("likelihood", true), part("likelihood", false)];
   const logLik = add(total(rowTerm), onceTerm);
   const logPrior = add(total(part("prior", true)), part("prior", false));

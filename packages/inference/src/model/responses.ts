@@ -1,12 +1,12 @@
 /** Which column each observation makes random, and which observations read the outcomes of others. */
-import { type Expr, hasParameter, inputsOf, ONE, ROW, reals, variable, variesByRow, ZERO } from "@thetahat/autodiff";
+import { type Expr, inputsOf, ONE, ROW, reals, variable, ZERO } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Applied } from "../distributions/index.ts";
 import { lagged } from "../table/derived.ts";
-import { sourceOf } from "./data-variables.ts";
+import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Model, Observation, Term } from "./model.ts";
 import { observationTerm } from "./observation.ts";
-import { referenceOf } from "./parameter.ts";
 
 export interface Response {
   term: Term;
@@ -31,10 +31,7 @@ export interface Responses {
 }
 
 /** The data variables that a row reads for itself, and not through an aggregate. */
-export function rowReads(exprs: readonly Expr[]): Expr[] {
-  const read = inputsOf(exprs).map((node) => referenceOf(node)?.factor ?? node);
-  return [...new Set(read.filter((node) => variesByRow(node) && !hasParameter(node)))];
-}
+export const rowReads = (exprs: readonly Expr[]): Expr[] => dataAmong(inputsOf(exprs));
 
 export const columnOf = (dataVariable: Expr): string => sourceOf(dataVariable).columns[0];
 
@@ -105,9 +102,4 @@ function analyse({ terms }: Model): Responses {
 }
 
 const known = new WeakMap<Model, Responses>();
-
-export function responsesOf(model: Model): Responses {
-  const responses = known.get(model) ?? analyse(model);
-  known.set(model, responses);
-  return responses;
-}
+export const responsesOf = (model: Model): Responses => cached(known, model, () => analyse(model));

@@ -8,6 +8,7 @@ import {
   variesByRow,
   zeros,
 } from "@thetahat/autodiff";
+import { isRowData } from "./data-variables.ts";
 
 const GOLDEN = 0.6180339887498949;
 
@@ -64,15 +65,13 @@ export class RowSample {
     const { frame, rows } = this;
     const values = zeros(variesByRow(expr) ? rows.length : 1);
     if (isConstant(expr)) return values.fill(expr.value);
-    if (isVariable(expr) && variesByRow(expr) && !hasParameter(expr)) {
+    if (isVariable(expr) && isRowData(expr)) {
       const column = frame.column(expr);
       for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
       return values;
     }
     const tape = tapeOf(expr);
-    const columns = tape.inputs.map((input) =>
-      variesByRow(input) && !hasParameter(input) ? frame.column(input) : undefined,
-    );
+    const columns = tape.inputs.map((input) => (isRowData(input) ? frame.column(input) : undefined));
     const inputs = tape.inputs.map((input, j) =>
       columns[j] ? 0 : hasParameter(input) ? (parameter?.(input) ?? Number.NaN) : frame.scalar(input),
     );

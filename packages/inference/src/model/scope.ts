@@ -6,7 +6,9 @@ import {
   eq,
   hasParameter,
   type Interval,
+  interval,
   isConstant,
+  isEmpty,
   isVariable,
   ne,
   reals,
@@ -21,9 +23,8 @@ import type { Applied } from "../distributions/index.ts";
 import type { Columns } from "../table/columns.ts";
 import { joinLabels } from "../table/derived.ts";
 import type { Callables } from "./callables.ts";
-import { DataVariables, sourceOf } from "./data-variables.ts";
+import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";
-import { fixedRange } from "./fixed-range.ts";
 import { forms } from "./forms.ts";
 import type { Use } from "./model.ts";
 import type { Names } from "./names.ts";
@@ -138,8 +139,12 @@ export class Scope extends Translator {
     return this.refuse(node, `${rule}, but this has the parameter \`${name}\` in it`);
   }
 
+  private isDefined({ name }: Name): boolean {
+    return this.locals.has(name) || this.names.definitions.has(name);
+  }
+
   distribution(node: Expression): Applied {
-    const named = node.type === "name" && (this.locals.has(node.name) || this.names.definitions.has(node.name));
+    const named = node.type === "name" && this.isDefined(node);
     const alias = named ? aliases.get(this.translate(node)) : undefined;
     if (alias) return alias;
     if (node.type !== "call")
@@ -154,7 +159,7 @@ export class Scope extends Translator {
   factor(parts: readonly Expression[]): Expr {
     return this.data.factor(
       parts.map((part) => {
-        if (part.type === "name" && !this.locals.has(part.name) && !this.names.definitions.has(part.name)) {
+        if (part.type === "name" && !this.isDefined(part)) {
           // A column wins here over a parameter of the same name, so that `param herd[herd]` works.
           return (
             this.data.column(part.name) ??
@@ -169,12 +174,7 @@ export class Scope extends Translator {
 
   /** The label that text or a number stands for, or `undefined` if the expression is anything else. */
   labelIfAny(node: Expression): string | undefined {
-    if (
-      node.type === "name" &&
-      !this.locals.has(node.name) &&
-      !this.names.definitions.has(node.name) &&
-      !this.names.settings.constants.has(node.name)
-    )
+    if (node.type === "name" && !this.isDefined(node) && !this.names.settings.constants.has(node.name))
       return undefined;
     const value = this.translate(node);
     return texts.get(value)?.label ?? (isConstant(value) ? String(value.value) : undefined);
@@ -184,8 +184,20 @@ export class Scope extends Translator {
     return this.labelIfAny(node) ?? this.refuse(node, "a level is text in quotes or a number");
   }
 
+  /** A range whose ends must be plain numbers. */
   fixedRange(range: Range | undefined): Interval {
-    return fixedRange(range, this);
+    if (!range) return reals;
+    const end = (side: Range["lower"], otherwise: number): number => {
+      const value = side && this.number(side.value);
+      if (side && value && !(isConstant(value) && !Number.isNaN(value.value)))
+        this.refuse(side.value, "the end of this range must be a number, with no column or parameter in it");
+      return value?.value ?? otherwise;
+    };
+    const { lower, upper } = range;
+    const result = interval(end(lower, -Infinity), end(upper, Infinity), !lower?.closed, !upper?.closed);
+    return isEmpty(result) || result.lo === result.hi
+      ? this.refuse(range, "this range is empty: its lower end must be below its upper end")
+      : result;
   }
 
   protected override name(node: Name): Expr {
@@ -220,8 +232,7 @@ export class Scope extends Translator {
     }
     const isText = (operand: Expr): boolean =>
       isVariable(operand) &&
-      variesByRow(operand) &&
-      !hasParameter(operand) &&
+      isRowData(operand) &&
       sourceOf(operand).columns.some((name) => this.data.ask((columns) => columns.isText(name)));
     if (!variesByRow(left) || !variesByRow(right) || !isText(left) || !isText(right)) return undefined;
     const factor = this.data.factor([left]);
@@ -244,8 +255,7 @@ export class Scope extends Translator {
     if (family) return family.member(label, node, this);
     const fixed = this.names.fixed(target.name);
     if (fixed) return fixed;
-    if (this.names.definitions.has(target.name) || this.locals.has(target.name))
-      this.refuse(target, `\`${target.name}\` has no levels: only a parameter can have them`);
+    if (this.isDefined(target)) this.refuse(target, `\`${target.name}\` has no levels: only a parameter can have them`);
     const known = this.names.declarations.has(target.name)
       ? this.names.declare(target.name, this)
       : this.names.parameters.get(target.name);

@@ -13,6 +13,7 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import type { DistributionDefinition, Expression, Piece } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { type Distribution, distribution, type Formulas, type Limits, type Sample } from "../distributions/index.ts";
 import type { Origin } from "./callables.ts";
 import { limitsOf } from "./clauses.ts";
@@ -31,11 +32,10 @@ export const supportSource = (subject: Distribution): "declared" | "inferred" | 
 /** A model may be read twice, with one map of constants. A distribution that reads nothing of the model serves both times. */
 const selfContained = new WeakMap<object, Map<string, Distribution>>();
 
-/** A distribution from a `distribution` statement. It goes through the same door as the built-in ones. */
+/** A distribution from a `distribution` statement. It is made by `distribution`, as the built-in ones are. */
 export function textDistribution(node: DistributionDefinition, origin: Origin, scope: Scope): Distribution {
   const { constants } = scope.names.settings;
-  const known = selfContained.get(constants) ?? new Map<string, Distribution>();
-  selfContained.set(constants, known);
+  const known = cached(selfContained, constants, () => new Map<string, Distribution>());
   const earlier = known.get(node.name.name);
   if (earlier) return earlier;
 
@@ -43,10 +43,8 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
     scope.callables.expanding(node.name, scope, () => scope.within(new Map(locals), origin, read));
   const args = node.slots.map(({ name, range, by, base }) => {
     if (by.length || base) inFile(() => scope.refuse(name, "a distribution's argument cannot have levels"));
-    return variable(
-      name.name,
-      inFile(() => scope.fixedRange(range)),
-    );
+    const declared = inFile(() => scope.fixedRange(range));
+    return variable(name.name, declared);
   });
   for (const [i, piece] of node.pieces.entries()) inFile(() => checkPiece(piece, node.pieces.slice(0, i), scope));
 
@@ -80,10 +78,9 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
 
   function supportAt(values: readonly Expr[]): Limits | undefined {
     if (declared) return { ...declared, lo: bind(lift(declared.lo), values), hi: bind(lift(declared.hi), values) };
-    const [lo, hi] = candidate
-      ? substitute([candidate.lo, candidate.hi], new Map(ranged.map((arg, i) => [arg, values[i]])))
-      : [];
-    return candidate && { lo, hi };
+    if (!candidate) return undefined;
+    const [lo, hi] = substitute([candidate.lo, candidate.hi], new Map(ranged.map((arg, i) => [arg, values[i]])));
+    return { lo, hi };
   }
   const needsSupport = (): never =>
     inFile(() =>
@@ -96,7 +93,7 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
   const unknowable =
     inferred === "divergent" ? ["logProbability", "mean", "variance"].map((name) => [name, needsSupport]) : [];
 
-  const law = (values: readonly Expr[]): Formulas => ({
+  const law = (_: unknown, values: readonly Expr[]): Formulas => ({
     ...Object.fromEntries(unknowable),
     ...Object.fromEntries([...formulas].map(([name, body]) => [name, (at?: Expr) => bind(body, values, at)])),
     support: supportAt(values),
@@ -117,12 +114,7 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
     return starts.map((value) => frame.scalar(value));
   };
 
-  const made = distribution({
-    slots,
-    discrete: candidate?.discrete ?? node.discrete,
-    start,
-    law: (_, values) => law(values),
-  });
+  const made = distribution({ slots, discrete: candidate?.discrete ?? node.discrete, start, law });
   if (!declared) undeclared.set(made, candidate ? "inferred" : "open");
   const everything = [...formulas.values(), ...starts, lift(declared?.lo ?? 0), lift(declared?.hi ?? 0)];
   if (variablesOf(everything).every((used) => used === x || args.includes(used))) known.set(node.name.name, made);

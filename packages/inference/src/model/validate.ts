@@ -4,7 +4,6 @@ import {
   type Expr,
   type Frame,
   GAPS,
-  hasParameter,
   isMissing,
   isZero,
   not,
@@ -14,19 +13,16 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { counted, grouped, listed, named } from "../base/wording.ts";
-import { sourceOf } from "./data-variables.ts";
+import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Check, Model, Term } from "./model.ts";
-import { referenceOf } from "./parameter.ts";
 import { rowsReadByAggregates } from "./terms.ts";
 
 /** The data variables that expressions read, a gathered parameter's factor among them. */
-export function dataReadBy(exprs: readonly Expr[]): Expr[] {
-  const read = variablesOf(exprs).map((node) => referenceOf(node)?.factor ?? node);
-  return [...new Set(read.filter((node) => variesByRow(node) && !hasParameter(node)))];
-}
+export const dataReadBy = (exprs: readonly Expr[]): Expr[] => dataAmong(variablesOf(exprs));
 
 export const columnsIn = (exprs: readonly Expr[]): string[] => [
   ...new Set(dataReadBy(exprs).flatMap((node) => sourceOf(node).columns)),
@@ -46,8 +42,6 @@ interface ValidationPlan {
 const plans = new WeakMap<Model, ValidationPlan>();
 
 function planOf(model: Model): ValidationPlan {
-  const known = plans.get(model);
-  if (known) return known;
   const checks = model.terms.flatMap((term) =>
     term.checks.map((check) => ({ check, fails: and(term.active, check.fails) })),
   );
@@ -68,9 +62,7 @@ function planOf(model: Model): ValidationPlan {
   ];
   const countedRows = [...new Set(conditions.filter(variesByRow))];
   const program = countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined;
-  const plan = { checks, gaps, counted: countedRows, program };
-  plans.set(model, plan);
-  return plan;
+  return { checks, gaps, counted: countedRows, program };
 }
 
 function refuseRow({ frame, columns }: Dataset, { subject, place, explain }: Check, fails: Expr, count: number): never {
@@ -100,7 +92,7 @@ export interface Validated {
 
 export function validate(data: Dataset): Validated {
   const { model, frame } = data;
-  const { checks, gaps, counted: conditions, program } = planOf(model);
+  const { checks, gaps, counted: conditions, program } = cached(plans, model, () => planOf(model));
   const totals = program ? Array.from(frame.run(program).totals) : [];
   const count = (condition: Expr): number =>
     variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(frame.rows, 1);

@@ -1,4 +1,5 @@
 import { type Expr, newColumn } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { columnOf, sourceRows, unlagged } from "../model/responses.ts";
 import type { Column, Table } from "../table/table.ts";
@@ -21,15 +22,11 @@ export class DrawnColumns {
   constructor(private readonly data: Dataset) {}
 
   numbersOf(name: string): Float64Array {
-    const numbers = this.written.get(name) ?? this.data.columns.numbers(name).slice();
-    this.written.set(name, numbers);
-    return numbers;
+    return cached(this.written, name, () => this.data.columns.numbers(name).slice());
   }
 
   donorsOf(name: string): Int32Array {
-    const donors = this.copied.get(name) ?? Int32Array.from({ length: this.data.frame.rows }, (_, row) => row);
-    this.copied.set(name, donors);
-    return donors;
+    return cached(this.copied, name, () => Int32Array.from({ length: this.data.frame.rows }, (_, row) => row));
   }
 
   /** The current values of a variable that holds a written column, or a lag of one. */

@@ -27,9 +27,12 @@ function knownRange({ response, applied, censoredLeft, censoredRight, interval }
   ];
 }
 
+/** Below this, eˣ underflows. */
+const LEAST_LOG = -700;
+
 /** Φ⁻¹(eˣ), also where eˣ underflows. There the slope of log Φ is −z to four digits, so Newton's method is soon done. */
 function normalQuantile(logTail: number): number {
-  if (logTail > -700 || logTail === -Infinity) return qnormOp.evaluate(Math.exp(logTail));
+  if (logTail > LEAST_LOG || logTail === -Infinity) return qnormOp.evaluate(Math.exp(logTail));
   let z = -Math.sqrt(-2 * logTail);
   for (let steps = 0; steps < 5; steps++) z += (logpnormOp.evaluate(z) - logTail) / z;
   return z;

@@ -16,10 +16,8 @@ export function simulate(result: FitResult, options: TruthOptions = {}): Simulat
   return Object.fromEntries(
     names.map((name) => {
       const column = table.column(name);
-      return [
-        name,
-        "codes" in column ? Array.from(column.codes, (code) => column.levels[code] ?? null) : column.slice(),
-      ];
+      if (!("codes" in column)) return [name, column.slice()];
+      return [name, Array.from(column.codes, (code) => column.levels[code] ?? null)];
     }),
   );
 }

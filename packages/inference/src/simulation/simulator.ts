@@ -17,6 +17,9 @@ import { inverseOf } from "./inverse.ts";
 import { cannotSimulate, refuseUnsimulable } from "./obstacles.ts";
 import { type RowInputs, rowFunction } from "./row-function.ts";
 
+/** A response this near 0 may have changed its sign by rounding alone. */
+const SIGN_TOLERANCE = 1e-9;
+
 /** The response's quantile, within any truncation. */
 function quantileWithin(observation: Observation, p: Expr): Expr {
   const { applied, truncation } = observation;
@@ -136,7 +139,8 @@ export class Simulator {
       this.drawn = quantile(row)[0];
       cells[row] = cellAt ? cellAt(row)[0] : this.drawn;
       // A square root's draw may be negative, and its square would then pass for an ordinary cell.
-      if (Number.isNaN(cells[row]) || (cellAt && this.drawn < -1e-9 && responseAt(row)[0] > 1e-9)) refuse(row);
+      if (Number.isNaN(cells[row]) || (cellAt && this.drawn < -SIGN_TOLERANCE && responseAt(row)[0] > SIGN_TOLERANCE))
+        refuse(row);
       if (censor) cells[row] = censor(row, cells[row], this.uniform);
     };
   }

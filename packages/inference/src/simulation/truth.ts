@@ -1,7 +1,7 @@
 import { contains } from "@thetahat/autodiff";
-import { nearestName } from "@thetahat/parser";
 import { type Rules, recordRule, refuseUsage } from "../base/options.ts";
 import { type Seeded, seedRules } from "../base/random.ts";
+import { suggestion } from "../base/suggestion.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Solution } from "../likelihood/solution.ts";
 
@@ -23,10 +23,7 @@ export function truthOf(solution: Solution, at: TruthOptions["at"] = {}): Float6
   const { coordinates } = likelihood.data.layout;
   const names = coordinates.map(({ name }) => name);
   const stray = Object.keys(at).find((name) => !names.includes(name));
-  if (stray !== undefined) {
-    const near = nearestName(stray, names);
-    refuseUsage(`\`at\` names \`${stray}\`, which is not a parameter`, near && `did you mean \`${near}\`?`);
-  }
+  if (stray !== undefined) refuseUsage(`\`at\` names \`${stray}\`, which is not a parameter`, suggestion(stray, names));
   if (Object.keys(at).length < names.length) requireEstimates(solution, "simulate from");
   const theta = maximum.theta.slice();
   for (const { position, bound } of maximum.boundaries) theta[position] = bound;

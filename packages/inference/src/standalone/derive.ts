@@ -12,8 +12,9 @@ import {
   toFactoredTrees,
   variablesOf,
 } from "@thetahat/autodiff";
-import { freeNames, nearestName, printExpression, type Model as Tree } from "@thetahat/parser";
+import { freeNames, printExpression, type Model as Tree } from "@thetahat/parser";
 import { checkOptions, refuseUsage } from "../base/options.ts";
+import { suggestion } from "../base/suggestion.ts";
 import { Watch } from "../base/watch.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
@@ -73,11 +74,7 @@ export function derive(text: string, data?: Data, options: DeriveOptions = {}): 
   const { model } = cache.bind(data ?? assumedColumns(cache.tree, parameters), options, new Watch({}));
   const known = model.parameters.map(({ name }) => name);
   for (const name of wrt?.filter((wanted) => !known.includes(wanted)) ?? []) {
-    const near = nearestName(
-      name,
-      [...known, ...freeNames(cache.tree)].filter((other) => other !== name),
-    );
-    refuseUsage(`\`${name}\` is not a parameter of the model`, near && `did you mean \`${near}\`?`);
+    refuseUsage(`\`${name}\` is not a parameter of the model`, suggestion(name, [...known, ...freeNames(cache.tree)]));
   }
   const rank = (input: Expr): number => (wrt ?? known).indexOf(referenceOf(input)?.parameter.name as string);
   return model.terms.map(({ value, place: { source, span } }) => {

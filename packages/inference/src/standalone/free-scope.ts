@@ -1,5 +1,7 @@
 import { type Calculus, calculus, constant, constants, type Expr, variable } from "@thetahat/autodiff";
-import { type Call, type Index, type Name, nearestName, printExpression } from "@thetahat/parser";
+import { type Call, type Index, type Name, printExpression } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
+import { suggestion } from "../base/suggestion.ts";
 import { named } from "../base/wording.ts";
 import { Callables } from "../model/callables.ts";
 import { DataVariables } from "../model/data-variables.ts";
@@ -25,17 +27,13 @@ export class FreeScope extends Scope {
     const { allowed } = this;
     const builtIn = allowed?.includes(name) ? undefined : constants.get(name);
     if (builtIn !== undefined) return constant(builtIn);
-    if (allowed && !allowed.includes(name)) {
-      const near = nearestName(name, allowed);
+    if (allowed && !allowed.includes(name))
       this.refuse(
         { span },
         `\`${name}\` is not among the estimates`,
-        near ? `did you mean \`${near}\`?` : `they are ${named(allowed)}`,
+        suggestion(name, allowed) ?? `they are ${named(allowed)}`,
       );
-    }
-    const known = this.variables.get(name) ?? variable(name);
-    this.variables.set(name, known);
-    return known;
+    return cached(this.variables, name, () => variable(name));
   }
 
   /** `b["x"]` and `b[x]` both mean the variable that a result prints as b[x]. */

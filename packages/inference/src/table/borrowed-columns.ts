@@ -1,5 +1,6 @@
 import { borrow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { type ColumnScan, scanColumn } from "./scan.ts";
 
 /** Long columns that are read where the caller keeps them. A later question must find them as they were. */
@@ -7,8 +8,7 @@ export class BorrowedColumns {
   private readonly taken = new Map<string, ColumnScan & { values: Float64Array }>();
 
   take(name: string, array: Float64Array): Float64Array {
-    const known = this.taken.get(name) ?? { values: borrow(array, this), ...scanColumn(array) };
-    this.taken.set(name, known);
+    const known = cached(this.taken, name, () => ({ values: borrow(array, this), ...scanColumn(array) }));
     return known.values;
   }
 

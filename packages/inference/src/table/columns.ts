@@ -1,6 +1,9 @@
 import { isShared, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
-import { InputError, nearestName, type Refusal } from "@thetahat/parser";
+import { InputError, type Refusal } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
+import { refuseUsage } from "../base/options.ts";
+import { suggestion } from "../base/suggestion.ts";
 import { scanColumn } from "./scan.ts";
 import { type Column, encode, type Table, type TextColumn } from "./table.ts";
 
@@ -33,22 +36,12 @@ export class Columns {
 
   /** Refuses a name, from an option such as --cluster, that is not a column's. */
   require(name: string, option: string): void {
-    if (this.has(name)) return;
-    const near = nearestName(name, this.names);
-    throw new InputError({
-      code: "usage",
-      reason: `${option} names \`${name}\`, which is not a column`,
-      hint: near && `did you mean \`${near}\`?`,
-    });
+    if (!this.has(name))
+      refuseUsage(`${option} names \`${name}\`, which is not a column`, suggestion(name, this.names));
   }
 
   raw(name: string): Column {
-    let column = this.read.get(name);
-    if (!column) {
-      column = this.table.column(name);
-      this.read.set(name, column);
-    }
-    return column;
+    return cached(this.read, name, () => this.table.column(name));
   }
 
   /** Whether some cell is missing or infinite. */

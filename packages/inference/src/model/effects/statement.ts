@@ -64,14 +64,8 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
     const parameter = scope.names.parameters.get(name.name) as Parameter;
     const factor = parameter.factor as Expr;
     const effect = parameter.gather(factor, scope.data.positions(factor));
-    return {
-      parameter,
-      effect,
-      standardised: variable(name.name, reals, ROW | PARAMETER),
-      place,
-      restrictions: [],
-      parents: [],
-    };
+    const standardised = variable(name.name, reals, ROW | PARAMETER);
+    return { parameter, effect, standardised, place, restrictions: [], parents: [] };
   });
   const isBuiltIn = (name: string): boolean => call.callee.name === name && !scope.callables.hasDistribution(name);
   if (isBuiltIn("correlated")) {
