@@ -48,7 +48,7 @@ export function assess(quantity: Quantity, solution: Solution, { covariates }: I
   if (position !== undefined) return assessEntry(quantity, position, solution);
   const { expr, denominators, coordinate } = quantity;
   const f = singleFunction(expr, solution);
-  const form = { expr, mayHavePole: denominators.length > 0, isLinear: coordinate !== undefined };
+  const form = { expr, mayHavePole: denominators.length > 0, keepsGradient: coordinate !== undefined };
   let obstacle: Obstacle | undefined;
   const found = assessFunctions(f, form, solution, (_, met) => {
     obstacle = met;

@@ -95,14 +95,14 @@ export interface Form {
   expr: Expr;
   /** Whether it divides by something that may be 0, so that an infinite value still has a profile. */
   mayHavePole: boolean;
-  /** Whether its gradient is known to be the same at every θ, and so cannot vanish at the estimates alone. */
-  isLinear: boolean;
+  /** Whether its gradient cannot vanish at the estimates alone, as that of a monotone function of a linear predictor cannot. */
+  keepsGradient: boolean;
 }
 
 /** The estimates and standard errors, NaN where there is none. `note` is told of each function that meets an obstacle. */
 export function assessFunctions(
   f: Functions,
-  { expr, mayHavePole, isLinear }: Form,
+  { expr, mayHavePole, keepsGradient }: Form,
   solution: Solution,
   note: (i: number, obstacle: Obstacle) => void,
 ): { estimate: Numbers; se: Numbers } {
@@ -113,6 +113,7 @@ export function assessFunctions(
   const estimate = f.values();
   const varies = hasParameter(expr);
   const predicted = effectsIn([expr]).length > 0;
+  const mayBeStationary = varies && !predicted;
   const hasBoundary = maximum.boundaries.length > 0;
   const flatCause = varies && maximum.flats.length ? flatCauses(f, solution) : undefined;
   const inside = varies && hasBoundary && !predicted ? f.valuesAt(insidePoint(maximum)) : undefined;
@@ -127,7 +128,7 @@ export function assessFunctions(
     if (modelSe === 0) return jumps() || Math.abs(ahead()[i] - value) > 0 || Math.abs(behind()[i] - value) > 0;
     // A steep exponential also outruns its gradient, but on one side only.
     const most = STATIONARY_CHANGE * modelSe;
-    return !isLinear && Math.abs(ahead()[i] - value) > most && Math.abs(behind()[i] - value) > most;
+    return Math.abs(ahead()[i] - value) > most && Math.abs(behind()[i] - value) > most;
   };
   for (let i = 0; i < estimate.length; i++) {
     const value = estimate[i];
@@ -145,7 +146,8 @@ export function assessFunctions(
       else block(i, "boundary");
     } else if (!Number.isFinite(value)) block(i, mayHavePole && !predicted ? "no-gradient" : "undefined");
     else if (!Number.isFinite(modelSe)) block(i, "no-gradient");
-    else if (varies && !predicted && isStationary(i, value, modelSe)) block(i, "zero-gradient");
+    else if (mayBeStationary && (modelSe === 0 || !keepsGradient) && isStationary(i, value, modelSe))
+      block(i, "zero-gradient");
     else if (Number.isNaN(se[i])) note(i, "few-scores");
   }
   return { estimate, se };

@@ -59,7 +59,7 @@ export function assessRows(
 ): RowAnswers {
   const f = rowFunctions(expr, rows, solution);
   const onBoundary: number[] = [];
-  const form = { expr, mayHavePole: true, isLinear: f.isLinear };
+  const form = { expr, mayHavePole: true, keepsGradient: f.keepsGradient };
   const { estimate, se } = assessFunctions(f, form, solution, (row, obstacle) => {
     if (obstacle === "boundary" && options.method === "delta") onBoundary.push(row);
     else state[row] ||= stateCode(isUndetermined(obstacle) || obstacle === "undefined" ? obstacle : "individual");

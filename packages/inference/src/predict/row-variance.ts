@@ -3,6 +3,7 @@
  * directions, one for each parameter without levels, plus what those leave of the variance of the row's own levels.
  */
 import {
+  contains,
   dot,
   type Expr,
   Frame,
@@ -69,8 +70,9 @@ const planOf = perExpression((expr) => {
       .slice(0, i + 1)
       .map((b) => ({ a, b, entry: a.index === b.index ? standInFor(a) : variable("covariance", reals, ROW) })),
   );
-  const isLinear = !slopes.some(hasParameter) && !inputs.some(isAggregate);
-  return { isLinear, scalars: inputs.filter(({ index }) => !index), along, width, entriesAt, pairs };
+  const isMonotone = slopes.length === 1 && !contains(slopes[0].range, 0);
+  const keepsGradient = (isMonotone || !slopes.some(hasParameter)) && !inputs.some(isAggregate);
+  return { keepsGradient, scalars: inputs.filter(({ index }) => !index), along, width, entriesAt, pairs };
 });
 
 const componentOf = (source: Source, vector: Float64Array): number =>
@@ -222,15 +224,19 @@ function removeParts(vector: Float64Array, directions: readonly Float64Array[], 
 }
 
 /** An expression as the user wrote it, in each of the rows. */
-export function rowFunctions(expr: Expr, rows: PredictionRows, solution: Solution): Functions & { isLinear: boolean } {
+export function rowFunctions(
+  expr: Expr,
+  rows: PredictionRows,
+  solution: Solution,
+): Functions & { keepsGradient: boolean } {
   const { likelihood, maximum, observed } = solution;
-  const [f, { isLinear }] = likelihood.compile(
+  const [f, { keepsGradient }] = likelihood.compile(
     stabilise(rows.space.restate(expr, rows.adapt)),
     (graph) => [new RowFunction(graph, rows, maximum.theta), planOf(graph)] as const,
   );
   const modelVariances = lazy(() => f.variances(observed));
   return {
-    isLinear,
+    keepsGradient,
     values: () => f.values(),
     valuesAt: (theta) => f.valuesAt(theta),
     squaredSlopes: (steps) => f.squaredSlopes(steps),
