@@ -29,7 +29,7 @@ import { isJump, isKink } from "../model/kinks.ts";
 import { indexVariable } from "./joint.ts";
 
 /** What a row's value is added to: the coordinate of a z, an entry of their Hessian, or the row's component. */
-export type Slot = { score: Expr } | { pair: readonly [Expr, Expr] } | "component";
+export type Slot = { z: Expr } | { pair: readonly [Expr, Expr] } | "component";
 
 export interface Output {
   value: Expr;
@@ -37,18 +37,15 @@ export interface Output {
 }
 
 /** Expressions that one kernel keeps row by row. */
-export class Stores {
-  readonly exprs: Expr[];
-  private compiled: RowProgram | undefined;
+export interface Stores {
+  exprs: Expr[];
+  /** Absent if there is nothing to keep. */
+  program?: RowProgram;
+}
 
-  constructor(exprs: readonly Expr[]) {
-    this.exprs = [...new Set(exprs)];
-  }
-
-  get program(): RowProgram {
-    this.compiled ??= new RowProgram({ stores: this.exprs });
-    return this.compiled;
-  }
+function storesOf(outputs: readonly Output[]): Stores {
+  const exprs = [...new Set(outputs.map(({ value }) => value))];
+  return { exprs, program: exprs.length ? new RowProgram({ stores: exprs }) : undefined };
 }
 
 export interface SumPlan {
@@ -94,15 +91,15 @@ export class GroupedSumPlan {
   /** `mayCoincide` says whether two gathered z can be the same coordinate in a row. */
   constructor(
     readonly term: Expr,
-    readonly scores: readonly Expr[],
+    readonly standardised: readonly Expr[],
     mayCoincide: (a: Expr, b: Expr) => boolean,
   ) {
-    const by = scores.map(differentiator);
-    const gradientOf = (expr: Expr): Output[] => scores.map((score, a) => ({ value: by[a](expr), slot: { score } }));
+    const by = standardised.map(differentiator);
+    const gradientOf = (expr: Expr): Output[] => standardised.map((z, a) => ({ value: by[a](expr), slot: { z } }));
     const gradient = gradientOf(term);
     const halves: Expr[] = [];
-    this.pairs = scores.flatMap((first, a) =>
-      scores.slice(0, a + 1).flatMap((second, b) => {
+    this.pairs = standardised.flatMap((first, a) =>
+      standardised.slice(0, a + 1).flatMap((second, b) => {
         const curvature = neg(by[b](gradient[a].value));
         if (isZero(curvature)) return [];
         const multiplier = gathered("multiplier", indexVariable());
@@ -111,11 +108,16 @@ export class GroupedSumPlan {
         return [{ value: mul(twice, curvature), slot: { pair: [first, second] as const }, multiplier }];
       }),
     );
-    this.adjoints = scores.map(({ index }) => gathered("adjoint", index as Expr));
-    this.held = new Set([this.share, ...scores, ...this.adjoints, ...this.pairs.map(({ multiplier }) => multiplier)]);
+    this.adjoints = standardised.map(({ index }) => gathered("adjoint", index as Expr));
+    this.held = new Set([
+      this.share,
+      ...standardised,
+      ...this.adjoints,
+      ...this.pairs.map(({ multiplier }) => multiplier),
+    ]);
     // The second derivative does not show a kink or a jump.
     const breaks = postOrder([term]).filter((node) => isKink(node) || isJump(node));
-    this.isQuadratic = !inputsOf([...halves, ...breaks]).some((input) => scores.includes(input));
+    this.isQuadratic = !inputsOf([...halves, ...breaks]).some((input) => standardised.includes(input));
 
     const diagonal = gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot }));
     const halfTrace = sumOf(halves);
@@ -131,7 +133,7 @@ export class GroupedSumPlan {
     };
     this.sums = lazily((kind) => {
       const outputs = present(summed[kind]());
-      return { outputs, stores: new Stores(outputs.map(({ value }) => value)) };
+      return { outputs, stores: storesOf(outputs) };
     });
     this.slopes = lazily((kind) => {
       if (kind === "gradient") return this.slopePlan(gradient, false);
@@ -161,7 +163,7 @@ export class GroupedSumPlan {
     return { roots, predictors: own.filter(({ terms }) => terms.length), values: predictorValues(predictors) };
   }
 
-  slopePlan(outputs: readonly Output[], withEffects: boolean): SlopePlan {
+  private slopePlan(outputs: readonly Output[], withEffects: boolean): SlopePlan {
     const { roots, predictors, values } = this.cut(outputs.map(({ value }) => value));
     const inTheta = present(
       predictors.flatMap((predictor) => {
@@ -171,11 +173,11 @@ export class GroupedSumPlan {
       }),
     );
     const inEffects = present(
-      (withEffects ? this.scores : []).flatMap((score) => {
-        const d = differentiator(score);
-        return outputs.map(({ value, slot }) => ({ value: d(value), slot, z: score }));
+      (withEffects ? this.standardised : []).flatMap((z) => {
+        const d = differentiator(z);
+        return outputs.map(({ value, slot }) => ({ value: d(value), slot, z }));
       }),
     );
-    return { inTheta, inEffects, stores: new Stores([...inTheta, ...inEffects].map(({ value }) => value)) };
+    return { inTheta, inEffects, stores: storesOf([...inTheta, ...inEffects]) };
   }
 }

@@ -67,10 +67,17 @@ function mergeRows(
   return [each, sums, read];
 }
 
+/** The coordinate of z at each level: the level's own, or for an outer factor that of one of its rows. */
+function byLevel(z: Expr, { stratum, first, rows }: Levels, { coordinates, size }: Grouping): Int32Array {
+  const member = stratum.memberships[0].standardised.indexOf(z);
+  if (member < 0) return Int32Array.from(rows, (row) => coordinates.get(z)?.[row] ?? size);
+  return Int32Array.from(rows, (_, level) => first + level * stratum.members.length + member);
+}
+
 export class GroupedSum {
-  readonly frame: Frame;
+  private readonly frame: Frame;
   readonly rowComponents: Int32Array;
-  readonly coordinates: (score: Expr) => Int32Array;
+  private readonly coordinates: (z: Expr) => Int32Array;
   private readonly pairSlots = new Map<Slot, Int32Array>();
   private readonly buffers: Float64Array[] = [];
   private readonly tables = new Map<Expr, keyof Omit<State, "point">>();
@@ -83,26 +90,20 @@ export class GroupedSum {
   ) {
     const { frame } = grouping.data;
     const rows = levels ? levels.labels.length : frame.rows;
-    const known = new Map(levels ? [] : grouping.coordinates);
-    for (const score of levels ? plan.scores : []) {
-      const { stratum, first, rows: picked } = levels as Levels;
-      const member = stratum.links[0].scores.indexOf(score);
-      const all = grouping.coordinates.get(score) as Int32Array;
-      const coordinateOf = (row: number, level: number): number =>
-        member >= 0 ? first + level * stratum.members.length + member : (all[row] ?? grouping.size);
-      known.set(score, Int32Array.from(picked, coordinateOf));
-    }
-    this.coordinates = (score) => known.get(score) as Int32Array;
+    const known = levels
+      ? new Map(plan.standardised.map((z) => [z, byLevel(z, levels, grouping)]))
+      : grouping.coordinates;
+    this.coordinates = (z) => known.get(z) as Int32Array;
     this.rowComponents = new Int32Array(rows).fill(grouping.components);
-    for (const coordinates of plan.scores.map(this.coordinates)) {
+    for (const coordinates of plan.standardised.map(this.coordinates)) {
       for (let row = 0; row < rows; row++)
         if (coordinates[row] < grouping.size) this.rowComponents[row] = grouping.componentOf[coordinates[row]];
     }
     const indices = new Map<Expr | undefined, Slot>([[plan.share.index, "component"]]);
     this.tables.set(plan.share, "shares");
-    plan.scores.forEach((score, a) => {
-      indices.set(score.index, { score });
-      this.tables.set(score, "effects").set(plan.adjoints[a], "adjoints");
+    plan.standardised.forEach((z, a) => {
+      indices.set(z.index, { z });
+      this.tables.set(z, "effects").set(plan.adjoints[a], "adjoints");
     });
     for (const { multiplier, slot } of plan.pairs) {
       indices.set(multiplier.index, slot);
@@ -122,7 +123,7 @@ export class GroupedSum {
 
   private slots(slot: Slot): Int32Array {
     if (slot === "component") return this.rowComponents;
-    if ("score" in slot) return this.coordinates(slot.score);
+    if ("z" in slot) return this.coordinates(slot.z);
     let slots = this.pairSlots.get(slot);
     if (!slots) {
       const { pattern, size } = this.grouping;
@@ -149,17 +150,16 @@ export class GroupedSum {
   }
 
   /** Gives each expression's values by row. They last until this sum next runs. */
-  run(stores: Stores, state: State): (expr: Expr) => Float64Array {
-    const { exprs } = stores;
+  private run({ exprs, program }: Stores, state: State): (expr: Expr) => Float64Array {
     while (this.buffers.length < exprs.length) this.buffers.push(newColumn(this.frame.rows));
-    if (exprs.length) this.frame.run(stores.program, this.site(state), undefined, this.buffers.slice(0, exprs.length));
+    if (program) this.frame.run(program, this.site(state), undefined, this.buffers.slice(0, exprs.length));
     return (expr) => this.buffers[exprs.indexOf(expr)];
   }
 
   addSums({ outputs, stores }: SumPlan, state: State, totals: Partial<Totals>): void {
     const valuesOf = this.run(stores, state);
     for (const { value, slot } of outputs) {
-      const target = slot === "component" ? totals.components : "score" in slot ? totals.gradient : totals.pairs;
+      const target = slot === "component" ? totals.components : "z" in slot ? totals.gradient : totals.pairs;
       addByGroup(target as Float64Array, this.slots(slot), valuesOf(value));
     }
   }

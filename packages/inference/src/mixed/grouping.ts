@@ -45,7 +45,7 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
       const isPinned =
         !parameter.random && stratum.factor && (layout.positionOfLevel(parameter, names[code]) ?? -1) < 0;
       levelOf[code] = isPinned ? -1 : (known.get(names[code]) ?? labels.push(names[code]) - 1);
-      if (rows.length < labels.length) rows.push(membership === stratum.links[0] ? row : -1);
+      if (rows.length < labels.length) rows.push(membership === stratum.memberships[0] ? row : -1);
     }
     found[row] = levelOf[code];
   }
@@ -97,7 +97,7 @@ export class Grouping {
     let size = 0;
     const byMembership = joint.factors.flatMap((stratum) => {
       const levels: Levels = { stratum, first: size, labels: [], rows: [] };
-      const found = stratum.links.map((membership) => ({
+      const found = stratum.memberships.map((membership) => ({
         membership,
         levels,
         levelOf: levelsByRow(data, membership, levels),
@@ -109,8 +109,8 @@ export class Grouping {
     });
     this.size = size;
     for (const { membership, levels, levelOf } of byMembership) {
-      const width = membership.scores.length;
-      membership.scores.forEach((z, member) => {
+      const width = membership.standardised.length;
+      membership.standardised.forEach((z, member) => {
         const coordinates = new Int32Array(levelOf.length);
         for (let row = 0; row < levelOf.length; row++)
           coordinates[row] = levelOf[row] < 0 ? size : levels.first + levelOf[row] * width + member;

@@ -8,15 +8,15 @@ import type { Joint } from "./joint.ts";
 const plans = perExpression((): { plan?: GroupedSumPlan } => ({}));
 
 /** The plan for a term in the given z, and in any others that it reads. */
-export function planFor(term: Expr, joint: Joint, given: readonly Expr[]): GroupedSumPlan {
+function planFor(term: Expr, joint: Joint, given: readonly Expr[]): GroupedSumPlan {
   const known = plans(term);
-  const { links } = joint;
+  const { memberships } = joint;
   const read = new Set([...given, ...variablesOf([term])]);
   const memberOf = (z: Expr): unknown =>
-    links.flatMap(({ scores, stratum }) => stratum.members[scores.indexOf(z)] ?? [])[0];
+    memberships.flatMap(({ standardised, stratum }) => stratum.members[standardised.indexOf(z)] ?? [])[0];
   known.plan ??= new GroupedSumPlan(
     term,
-    links.flatMap(({ scores }) => scores).filter((z) => read.has(z)),
+    memberships.flatMap(({ standardised }) => standardised).filter((z) => read.has(z)),
     (a, b) => memberOf(a) === memberOf(b),
   );
   return known.plan;
@@ -35,10 +35,10 @@ export class Integrand {
     const densityPart = (own: Levels): GroupedSum[] => {
       const densities = own.stratum.effects.flatMap(({ standardDensity }) => standardDensity ?? []);
       if (!densities.length) return [];
-      const term = joint.inScores(joint.atLevel(sumOf(densities)));
-      return [new GroupedSum(planFor(term, joint, own.stratum.links[0].scores), grouping, own)];
+      const term = joint.inStandardised(joint.atLevel(sumOf(densities)));
+      return [new GroupedSum(planFor(term, joint, own.stratum.memberships[0].standardised), grouping, own)];
     };
-    const all = joint.links.flatMap(({ scores }) => scores);
+    const all = joint.memberships.flatMap(({ standardised }) => standardised);
     this.parts = [new GroupedSum(planFor(joint.rowTerm, joint, all), grouping), ...levels.flatMap(densityPart)];
     this.isGaussian = this.parts.every(({ plan }) => plan.isQuadratic);
     this.parameters = data.layout.size;

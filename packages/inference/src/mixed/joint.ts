@@ -24,14 +24,14 @@ export interface GroupingFactor {
   /** Empty for a coefficient, whose prior is flat. */
   effects: RandomEffect[];
   /** The first is by the factor's own column. */
-  links: Membership[];
+  memberships: Membership[];
 }
 
 /** One way in which rows belong to the levels of a grouping factor: by a column, as in `u[g]` and `u[rival]`, or at a named level. */
 export interface Membership extends Omit<Reference, "parameter"> {
   stratum: GroupingFactor;
   /** For each member, a variable gathered from the vector z. */
-  scores: Expr[];
+  standardised: Expr[];
   /** 1 in the rows that read it. */
   active: Expr;
 }
@@ -81,12 +81,12 @@ export class Joint {
         }
       }
     }
-    this.rowTerm = this.inScores(model.rowTerm);
-    this.isGrouped = this.links.length === 1;
+    this.rowTerm = this.inStandardised(model.rowTerm);
+    this.isGrouped = this.memberships.length === 1;
   }
 
-  get links(): Membership[] {
-    return this.factors.flatMap(({ links }) => links);
+  get memberships(): Membership[] {
+    return this.factors.flatMap(({ memberships }) => memberships);
   }
 
   /** An effect's formula, for the level that `where` picks: by default, each effect's own in the row. */
@@ -101,7 +101,7 @@ export class Joint {
   }
 
   /** An expression of the model, ready to evaluate at θ and z. */
-  inScores(expr: Expr): Expr {
+  inStandardised(expr: Expr): Expr {
     const values = effectsIn([expr]).map((node): [Expr, Expr] => {
       const { effect, value } = effectOf(node);
       return [node, this.atLevel(value, node === effect ? undefined : referenceOf(node))];
@@ -117,24 +117,24 @@ export class Joint {
   }
 
   private addFactor(factor: Expr | undefined): GroupingFactor {
-    return this.factors[this.factors.push({ factor, members: [], effects: [], links: [] }) - 1];
+    return this.factors[this.factors.push({ factor, members: [], effects: [], memberships: [] }) - 1];
   }
 
   private membership(parameter: Parameter, { factor, level }: Omit<Reference, "parameter">): Membership {
     const stratum = this.factors.find(({ members }) => members.includes(parameter)) as GroupingFactor;
-    const known = stratum.links.find(
+    const known = stratum.memberships.find(
       (membership) => membership.factor === factor && membership.level?.label === level?.label,
     );
     if (known) return known;
-    const scores = stratum.members.map(({ name }) => gathered(name, indexVariable()));
-    const membership = { stratum, factor, level, scores, active: parameter.random ? ZERO : this.model.included };
-    stratum.links.push(membership);
+    const standardised = stratum.members.map(({ name }) => gathered(name, indexVariable()));
+    const membership = { stratum, factor, level, standardised, active: parameter.random ? ZERO : this.model.included };
+    stratum.memberships.push(membership);
     return membership;
   }
 
   private standardisedOf(parameter: Parameter, where: Omit<Reference, "parameter">): Expr {
-    const { scores, stratum } = this.membership(parameter, where);
-    return scores[stratum.members.indexOf(parameter)];
+    const { standardised, stratum } = this.membership(parameter, where);
+    return standardised[stratum.members.indexOf(parameter)];
   }
 }
 

@@ -50,7 +50,7 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
   if (!kinked && (nodes === 1 || integrand.isGaussian)) return undefined;
   if (joint.isGrouped && !reml) return new AdaptiveRule(integrand, nodes, kinked !== undefined);
   if (nodes === undefined) return undefined;
-  const factors = named(joint.links.map(({ factor, level }) => factor?.name ?? `"${level?.label}"`));
+  const factors = named(joint.memberships.map(({ factor, level }) => factor?.name ?? `"${level?.label}"`));
   return refuseUsage(
     `\`nodes\` above 1 needs groups that are independent, but ${reml ? "`reml` ties them together" : `the effects are grouped by ${factors}`}`,
     "leave `nodes` out, for the Laplace approximation",

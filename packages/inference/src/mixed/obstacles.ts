@@ -25,7 +25,9 @@ const COLLAPSE = { distance: 1e-5, step: 1e-7, noise: 1e-8 };
 function effectInKink({ grouping: { joint } }: Integrand): RandomEffect | undefined {
   const read = variablesOf(kinksIn(withoutHuber(joint.rowTerm)));
   const isRead = (z: Expr): boolean => read.includes(z);
-  return joint.links.flatMap(({ scores, stratum }) => stratum.effects[scores.findIndex(isRead)] ?? [])[0];
+  return joint.memberships.flatMap(
+    ({ standardised, stratum }) => stratum.effects[standardised.findIndex(isRead)] ?? [],
+  )[0];
 }
 
 /** Whether effects of an ordinary size make some row impossible. */
