@@ -49,13 +49,13 @@ test("along a curved ridge, a product has the interval of the model that is writ
   }
 });
 
-test("the higher of two peaks is found from a start on the lower, and both are reported", () => {
+test("the higher of two local maxima is found from a start on the lower, and both are reported", () => {
   const result = fit("param m start -10; y ~ cauchy(m, 1)", { y: [-10, -9.5, 9, 10.1, 10] });
   expect(result.estimates[0].estimate).toBeGreaterThan(9);
   expect(findingsOf(result)).toContain("multiple-maxima");
 });
 
-test("the highest of many narrow peaks is the one that a grid finds", () => {
+test("the highest of many narrow local maxima is the one that a grid finds", () => {
   const samples = fc.array(
     fc.integer({ min: -800, max: 800 }).map((x) => x / 100),
     { minLength: 5, maxLength: 12 },

@@ -142,7 +142,7 @@ test("a relative change has the interval of its ratio", () => {
   expectFields(rowOf(fit(model, { y: [5, 20], x: [0, 1] }), "fraction"), { lower, upper, method: "delta-log" });
 });
 
-test("a mixture's other labelling is named as that, and another peak is not", async () => {
+test("a mixture's other labelling is named as that, and another local maximum is not", async () => {
   const noteOf = (result) => result.diagnostics.find(({ code }) => code === "multiple-maxima").message;
   const mixture = `param w in (0, 1), a, b, s > 0
     loglik log(w * exp(logpdf(normal(a, s), waiting)) + (1 - w) * exp(logpdf(normal(b, s), waiting)))`;

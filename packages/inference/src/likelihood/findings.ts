@@ -7,6 +7,11 @@ import { referenceOf } from "../model/parameter.ts";
 import { rowDependence } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
 
+/** Two maxima's log-likelihoods, in all or in one row, agree to this if they are equal: far above the ascents' error. */
+const EQUAL = 1e-5;
+/** A parameter that differs by a smaller share would print alike at both maxima. */
+const VISIBLE = 1e-3;
+
 export function collapseAdvice({ likelihood }: Solution): string {
   return likelihood.data.model.terms.some(
     ({ kind, observation }) => kind === "prior" && observation?.applied.args.some(hasParameter),
@@ -15,13 +20,13 @@ export function collapseAdvice({ likelihood }: Solution): string {
     : "Usually a scale shrinks to 0 round rows that the model fits exactly, or a raw term has the wrong sign. Simplify the model, bound the scale, or give it a prior.";
 }
 
-/** Whether another peak gives every row the likelihood that the maximum does, as a mixture's other labelling does. */
+/** Whether another local maximum gives every row the likelihood that the maximum does, as a mixture's other labelling does. */
 function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): boolean {
   const { model } = likelihood.data;
   if (rowDependence(likelihood) || !variesByRow(model.rowTerm)) return false;
 
   const [here, there] = [maximum.theta, theta].map((point) => likelihood.at(point).columns([model.rowTerm])[0]);
-  return here.every((value, row) => Math.abs(value - there[row]) <= 1e-5 * (1 + Math.abs(value)));
+  return here.every((value, row) => Math.abs(value - there[row]) <= EQUAL * (1 + Math.abs(value)));
 }
 
 export function otherMaximaFindings(solution: Solution): Diagnostic[] {
@@ -30,21 +35,21 @@ export function otherMaximaFindings(solution: Solution): Diagnostic[] {
   const [next] = others.filter(({ degenerate }) => !degenerate).sort((a, b) => b.value - a.value);
   const { theta } = next ?? others[0];
   const differing = likelihood.data.layout.coordinates.filter(
-    ({ position }) => Math.abs(theta[position] - maximum.theta[position]) > 1e-3 * Math.abs(maximum.theta[position]),
+    ({ position }) => Math.abs(theta[position] - maximum.theta[position]) > VISIBLE * Math.abs(maximum.theta[position]),
   );
   const there = likelihood.valuesAt(theta);
   const values = differing.slice(0, 6).map(({ name, position }) => `\`${name}\` = ${brief(there[position])}`);
   const fall = maximum.value - (next?.value ?? 0);
   const message =
     next && isRelabelled(next.theta, solution)
-      ? `The same fit has another peak with its labels swapped or a sign changed, at ${listed(values)}: every row has the same likelihood there. This is harmless. Starts or ranges choose which is reported.`
+      ? `The same fit has another local maximum with its labels swapped or a sign changed, at ${listed(values)}: every row has the same likelihood there. This is harmless. Starts or ranges choose which is reported.`
       : next
-        ? `There is more than one maximum. ${fall < 1e-5 ? "Another is just as high" : `The next is ${brief(fall, 3)} lower in log-likelihood`}, at ${listed(values)}. The intervals describe only the one reported${fall < 1e-5 ? "; starts or ranges choose between them" : ", which is the highest found"}.`
+        ? `There is more than one maximum. ${fall < EQUAL ? "Another is just as high" : `The next is ${brief(fall, 3)} lower in log-likelihood`}, at ${listed(values)}. The intervals describe only the one reported${fall < EQUAL ? "; starts or ranges choose between them" : ", which is the highest found"}.`
         : `The highest proper maximum is reported, but the likelihood is higher still near ${listed(values)}, where it has none. ${collapseAdvice(solution)}`;
   return [{ code: "multiple-maxima", message, names: differing.map(({ name }) => name) }];
 }
 
-/** The search found a proper peak of a hierarchy that has no `random`, below the infinite one at a variance of 0. */
+/** The search found a local maximum of a hierarchy that has no `random`, below the infinite one at a variance of 0. */
 export function jointModeFindings({ likelihood, others }: Solution): Diagnostic[] {
   const { name } =
     likelihood.data.model.terms.find(
@@ -55,6 +60,6 @@ export function jointModeFindings({ likelihood, others }: Solution): Diagnostic[
         observation.applied.args.some(hasParameter),
     )?.observation?.response ?? {};
   if (!name || !others.some(({ degenerate }) => degenerate)) return [];
-  const message = `The prior of \`${name}\` has a scale that is itself estimated, so the joint mode runs to a variance of 0, and the lesser peak reported understates that variance. Write \`random ${name} ~ ...\`, which integrates the effects out.`;
+  const message = `The prior of \`${name}\` has a scale that is itself estimated, so the joint mode runs to a variance of 0, and the lower local maximum reported understates that variance. Write \`random ${name} ~ ...\`, which integrates the effects out.`;
   return [{ code: "joint-mode", message }];
 }

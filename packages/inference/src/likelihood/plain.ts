@@ -3,7 +3,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { smoothedObjective } from "../model/smoothing.ts";
 import { structureOf } from "../model/structure.ts";
-import type { Smoothing } from "../optimise/diagnose/vertex.ts";
+import type { Smoothing } from "../optimise/diagnose/smoothed-maximum.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { boundsOf } from "./bounds.ts";
 import { Conditioning } from "./conditioning.ts";
@@ -38,20 +38,18 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
   };
   const objectiveOn = (rows: Frame, expr = model.objective): Objective => ({
-    lower: bounds.lower,
-    upper: bounds.upper,
+    ...bounds,
     evaluate: sumOn(rows, expr),
     magnitudes: (theta) => conditioning.magnitudes(theta),
   });
-  const rounding: Smoothing = (near) => {
-    const rounded = smoothedObjective(model, (expr) => sumOn(frame, expr)(near, 0).value);
-    return (width) => objectiveOn(frame, rounded(width));
+  const smoothing: Smoothing = (near) => {
+    const smoothed = smoothedObjective(model, (expr) => sumOn(frame, expr)(near, 0).value);
+    return (width) => objectiveOn(frame, smoothed(width));
   };
   const { unimodal, projected, stepwise, needsSmoothing } = structureOf(model);
-  const easyFlags =
-    projected.size && projected.size < model.parameters.length ? new Uint8Array(layout.size) : undefined;
-  if (easyFlags)
-    for (const { parameter, position } of layout.coordinates) easyFlags[position] = +projected.has(parameter);
+  const canProject = projected.size > 0 && projected.size < model.parameters.length;
+  const flags = new Uint8Array(layout.size);
+  for (const { parameter, position } of layout.coordinates) flags[position] = +projected.has(parameter);
   const likelihood: Likelihood = {
     ...parameterisation,
     data,
@@ -64,8 +62,8 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       hasUserStarts: model.parameters.some((parameter) => parameter.start),
       unimodal,
       isStepwise: stepwise.length > 0,
-      projected: easyFlags,
-      smoothing: needsSmoothing ? rounding : undefined,
+      projected: canProject ? flags : undefined,
+      smoothing: needsSmoothing ? smoothing : undefined,
       subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },

@@ -37,12 +37,13 @@ function marginsOf(condition: Expr, holds: boolean, depth: number): Expr[] {
 }
 
 /** How far a row is from where its term drops to −∞, as at the end of a support that moves with a parameter. */
-function wallsOf(term: Expr, depth = 0): Expr[] {
+function edgeDistances(term: Expr, depth = 0): Expr[] {
   if (term.op !== ifOp || depth > MAX_DEPTH) return [];
   const [condition, ...branches] = term.args;
   return branches.flatMap((branch, side) => {
-    const below = wallsOf(branch, depth + 1);
-    if (!hasParameter(condition)) return below.map((wall) => ifElse(condition, side ? 1 : wall, side ? wall : 1));
+    const below = edgeDistances(branch, depth + 1);
+    if (!hasParameter(condition))
+      return below.map((distance) => ifElse(condition, side ? 1 : distance, side ? distance : 1));
     return branches[1 - side].value === -Infinity ? [...marginsOf(condition, !side, depth), ...below] : [];
   });
 }
@@ -58,7 +59,7 @@ function slotMargins({ distribution, args }: Applied): Expr[] {
 /** Log barriers for the places where the likelihood ends abruptly, perhaps while still rising. */
 function edgeBarriers({ terms }: Model): Expr[] {
   return terms.flatMap(({ observation, value, weight, perRow }) =>
-    [...new Set([...(observation ? slotMargins(observation.applied) : []), ...wallsOf(value)])]
+    [...new Set([...(observation ? slotMargins(observation.applied) : []), ...edgeDistances(value)])]
       .filter(hasParameter)
       .map((distance) => {
         // A row whose mean is 0 whatever the parameters, as with no exposure, is no obstacle.
@@ -71,14 +72,14 @@ function edgeBarriers({ terms }: Model): Expr[] {
 export const isNonSmooth = (model: Model): boolean =>
   kinksIn(model.objective).length > 0 || edgeBarriers(model).length > 0;
 
-/** The objective with its corners and edges rounded off. `valueNear` evaluates an expression at a point near the maximum. */
+/** The objective with its kinks and edges smoothed. `valueNear` evaluates an expression at a point near the maximum. */
 export function smoothedObjective(model: Model, valueNear: (expr: Expr) => number): (width: number) => Expr {
   const typical = (turning: Expr): number => {
     const size = abs(turning);
     const isCounted = and(model.included, isFiniteNumber(size));
     return valueNear(variesByRow(size) ? div(total(ifElse(isCounted, size, 0)), total(model.included)) : size);
   };
-  const rounded = smoothedKinks(model.objective, typical);
+  const smoothed = smoothedKinks(model.objective, typical);
   const barrier = sumOf(edgeBarriers(model));
-  return (width) => add(rounded(width), mul(width, barrier));
+  return (width) => add(smoothed(width), mul(width, barrier));
 }

@@ -28,7 +28,7 @@ export interface AscentOptions {
 }
 
 export interface Ascent {
-  /** `stalled`: no step gains. `exhausted`: out of steps. `unbounded`: still climbing at the edge of double precision. */
+  /** `stalled`: no step gains. `exhausted`: out of steps. `unbounded`: still rising at the edge of double precision. */
   status: "converged" | "stalled" | "exhausted" | "unbounded" | "stopped";
   /** The last point that was evaluated. */
   iterate: Iterate;
@@ -42,28 +42,110 @@ export interface Ascent {
   path: { theta: Float64Array; value: number }[];
 }
 
-/** A bounded parameter's distance from its bound changes by at most e⁴ a step. */
-const LONGEST_LOG_STEP = 4;
+/** When an ascent ends. All are in terms of the Newton decrement. */
+export const CONVERGENCE = {
+  decrement: 1e-16, // A step of 1e-8 standard errors.
+  squared: 1e-8, // The ratio of successive decrements is about the Hessian's relative change over the step that remains.
+  superlinear: 1e-3, // A smaller ratio than this is quadratic convergence,
+  linear: 0.05, // and a larger one than this is linear, as towards a bound or infinity,
+  linearDecrement: 1e-11, // where further steps would gain no more than this.
+  stalledDecrement: 1e-9, // Small enough if no step gains.
+};
 
-function hasRunAway(objective: Objective, iterate: Iterate): boolean {
-  for (let i = 0; i < iterate.theta.length; i++) {
-    if (iterate.jacobian[i] === 0) continue;
-    if (
-      iterate.value > 1e100 ||
-      Math.abs(iterate.theta[i]) > 1e100 ||
-      (isBounded(objective, i) && iterate.jacobian[i] < 1e-100)
-    )
-      return true;
+/** The trust region of Nocedal and Wright (2006), algorithm 4.1. The ratios are of actual to predicted gain. */
+const REGION = {
+  accept: 1e-4, // The ratio that a step must pass.
+  poor: 0.2, // Below this the radius is halved,
+  good: 0.6, // and above this tripled.
+  shrink: 0.3, // What a rejected step leaves of the radius; after four, ever higher powers of it.
+  maxRejections: 40, // By then the radius has crossed the range of double precision.
+  leastFirstRadius: 1e-3, // At a saddle point the gradient suggests 0.
+  longestLogStep: 4, // A parameter's distance from its bound changes by at most e⁴ a step.
+  noiseMargin: 100, // Gains within this factor of the rounding error say nothing of the model.
+};
+
+/** Variable projection's inner ascent is rough, as the outer one refines it. After a `negligible` decrement its jet is reused. */
+const PROJECTION = { tolerance: 1e-6, maxSteps: 40, negligible: 1e-14, scale: 1e-9 };
+
+/** A size that counts as infinite, and whose square is still finite. */
+export const HUGE = 1e100;
+
+function hasOverflowed(objective: Objective, { theta, jacobian, value }: Iterate): boolean {
+  for (let i = 0; i < theta.length; i++) {
+    if (jacobian[i] === 0) continue;
+    if (value > HUGE || Math.abs(theta[i]) > HUGE || (isBounded(objective, i) && jacobian[i] < 1 / HUGE)) return true;
   }
   return false;
 }
 
-/** The curvatures that step lengths are measured in. They fall slowly, so that a parameter cannot leap on reaching a plateau. */
-function rescale(scale: Float64Array, { hessian, gradient }: Iterate, easy?: Uint8Array): void {
+/** The curvatures that step lengths are measured in. They fall slowly, so that steps stay short where the curvature vanishes. */
+function rescale(scale: Float64Array, { hessian, gradient }: Iterate, projected?: Uint8Array): void {
   for (let i = 0; i < scale.length; i++) {
     const own = Math.abs(hessian.diagonal(i)) || gradient[i] ** 2;
-    scale[i] = easy?.[i] ? 1e-9 * own || 1 : Math.max(own, 0.25 * scale[i]) || 1;
+    scale[i] = projected?.[i] ? PROJECTION.scale * own || 1 : Math.max(own, 0.25 * scale[i]) || 1;
   }
+}
+
+/** The iterate at θ, once any projected parameters have been maximised over. */
+function visit(objective: Objective, theta: Float64Array, { held, projected }: AscentOptions): Iterate | undefined {
+  if (!projected) return iterateAt(objective, theta, held);
+  const { tolerance, maxSteps, negligible } = PROJECTION;
+  const others = projected.map((flag, i) => +(!flag || !!held?.[i]));
+  const inner = maximise(objective, theta, { held: others, tolerance, maxSteps });
+  if (!inner) return undefined;
+  if ((inner.newton?.decrement ?? 0) > negligible) return iterateAt(objective, inner.theta, held);
+  return iterateAt(objective, inner.iterate.theta, held, inner.iterate.jet);
+}
+
+interface Region {
+  readonly scale: Float64Array;
+  radius: number;
+  damping: number;
+  /** The decrement before the last step if that was a full Newton step, else 0. */
+  lastDecrement: number;
+}
+
+/** Shrinks the region until a step gains, and resizes it by how well the quadratic model predicted that gain. */
+function trustRegionStep(
+  objective: Objective,
+  iterate: Iterate,
+  newton: NewtonStep | undefined,
+  region: Region,
+  options: AscentOptions,
+): Iterate | undefined {
+  const { held, projected } = options;
+  const { scale } = region;
+  rescale(scale, iterate, projected);
+  if (region.radius === Infinity && !newton) {
+    const steepest = iterate.gradient.map((g, i) => (projected?.[i] ? 0 : g / scale[i]));
+    region.radius = Math.max(lengthOf(steepest, scale), REGION.leastFirstRadius);
+  }
+  const noise = valueNoise(iterate);
+  for (let rejections = 0; rejections < REGION.maxRejections; rejections++) {
+    let step = newton && lengthOf(newton.step, scale) <= region.radius ? newton.step : undefined;
+    if (!step) ({ step, damping: region.damping } = boundedStep(iterate, scale, region.radius, region.damping, held));
+    const length = lengthOf(step, scale);
+    const clipped = clip(objective, step);
+    const full = clipped === newton?.step ? newton : undefined;
+    const predicted = full && !full.damped ? full.decrement / 2 : predictedGain(iterate, clipped);
+    if (!full && clipped === step && !(predicted > noise / REGION.noiseMargin)) return undefined;
+    const trial = predicted > 0 ? visit(objective, afterStep(objective, iterate.theta, clipped), options) : undefined;
+    const gain = trial ? trial.value - iterate.value : -Infinity;
+    if (gain > REGION.accept * predicted || (full && trial && isHiddenGain(full, trial, gain, noise))) {
+      region.lastDecrement = full?.decrement ?? 0;
+      if (gain > REGION.good * predicted) region.radius = Math.max(region.radius, 3 * length);
+      else if (gain < REGION.poor * predicted && predicted > REGION.noiseMargin * noise) region.radius = length / 2;
+      return trial;
+    }
+    region.radius = Math.min(region.radius, length, HUGE ** 1.5) * REGION.shrink ** Math.max(1, rejections - 2);
+  }
+  return undefined;
+}
+
+function hasConverged(iterate: Iterate, decrement: number, last: number, options: AscentOptions): boolean {
+  if (!options.projected && decrement < CONVERGENCE.squared * Math.min(last, 1)) return true;
+  if (last > 0 && decrement > CONVERGENCE.linear * last && decrement < CONVERGENCE.linearDecrement) return true;
+  return decrement < (options.tolerance ?? CONVERGENCE.decrement) + 4 * roundingFloor(iterate);
 }
 
 /** Trust-region Newton ascent. `undefined` if the objective is not finite at the start. */
@@ -72,114 +154,64 @@ export function maximise(
   start: Float64Array | Iterate,
   options: AscentOptions = {},
 ): Ascent | undefined {
-  const { held, projected, tolerance = 1e-16, maxSteps = 400, stop } = options;
-  const others = projected?.map((flag, i) => +(!flag || !!held?.[i]));
-  const visit = (theta: Float64Array): Iterate | undefined => {
-    if (!others) return iterateAt(objective, theta, held);
-    const inner = maximise(objective, theta, { held: others, tolerance: 1e-6, maxSteps: 40 });
-    return inner && (inner.newton?.decrement ?? 0) > 1e-14
-      ? iterateAt(objective, inner.theta, held)
-      : inner && iterateAt(objective, inner.iterate.theta, held, inner.iterate.jet);
-  };
-  const first = start instanceof Float64Array ? visit(start) : start;
+  const { held, maxSteps = 400 } = options;
+  const first = start instanceof Float64Array ? visit(objective, start, options) : start;
   if (!first) return undefined;
   let iterate = first;
-  const path = [{ theta: iterate.theta, value: iterate.value }];
-  const scale = new Float64Array(iterate.theta.length);
+  const path: Ascent["path"] = [];
+  const region = { scale: new Float64Array(first.theta.length), radius: Infinity, damping: 1, lastDecrement: 0 };
   const end = (status: Ascent["status"], newton?: NewtonStep, quadratic = false): Ascent => {
     const last = status === "converged" && newton && !newton.damped ? newton : undefined;
     const theta = last ? afterStep(objective, iterate.theta, last.step) : iterate.theta;
     return { status, iterate, theta, value: iterate.value + (last ? last.decrement / 2 : 0), newton, quadratic, path };
   };
-  let radius = Infinity;
-  let damping = 1;
-  /** The decrement before the last step, if that was a full Newton step. */
-  let before = 0;
-
   for (let steps = 0; ; steps++) {
+    path.push({ theta: iterate.theta, value: iterate.value });
     options.onIterate?.(iterate);
-    if (stop?.(iterate)) return end("stopped");
-    if (hasRunAway(objective, iterate)) return end("unbounded");
+    if (options.stop?.(iterate)) return end("stopped");
+    if (hasOverflowed(objective, iterate)) return end("unbounded");
     const newton = newtonStep(iterate, held);
-    if (newton) {
-      const { decrement } = newton;
-      // The ratio of decrements is about the relative change in the Hessian over the step that remains.
-      const quadratic = !projected && decrement < 1e-8 * Math.min(before, 1);
-      const creeping = decrement < 1e-11 && decrement > 0.05 * before && before > 0;
-      if (quadratic || creeping || decrement < tolerance + 4 * roundingFloor(iterate))
-        return end("converged", newton, decrement < 1e-3 * before);
-    }
+    if (newton && hasConverged(iterate, newton.decrement, region.lastDecrement, options))
+      return end("converged", newton, newton.decrement < CONVERGENCE.superlinear * region.lastDecrement);
     if (steps >= maxSteps) return end("exhausted", newton);
-    rescale(scale, iterate, projected);
-    if (radius === Infinity && !newton)
-      radius = Math.max(
-        lengthOf(
-          iterate.gradient.map((g, i) => (projected?.[i] ? 0 : g / scale[i])),
-          scale,
-        ),
-        1e-3,
-      );
-
-    const noise = valueNoise(iterate);
-    let next: Iterate | undefined;
-    for (let failures = 0; !next && failures < 40; failures++) {
-      let step = newton?.step;
-      let full = step !== undefined && lengthOf(step, scale) <= radius;
-      if (!step || !full) ({ step, damping } = boundedStep(iterate, scale, radius, damping, held));
-      const length = lengthOf(step, scale);
-      const clipped = clip(objective, step);
-      full &&= clipped === step;
-      const promised = full && newton && !newton.damped ? newton.decrement / 2 : predictedGain(iterate, clipped);
-      if (!full && clipped === step && !(promised > 0.01 * noise)) break;
-      const trial = promised > 0 ? visit(afterStep(objective, iterate.theta, clipped)) : undefined;
-      const gain = trial ? trial.value - iterate.value : -Infinity;
-      if (gain > 1e-4 * promised || (full && trial && newton && isHiddenGain(newton, trial, gain, noise))) {
-        next = trial;
-        before = full && newton ? newton.decrement : 0;
-        if (gain > 0.6 * promised) radius = Math.max(radius, 3 * length);
-        else if (gain < 0.2 * promised && promised > 100 * noise) radius = length / 2;
-      } else radius = Math.min(radius, length, 1e150) * (failures < 4 ? 0.3 : 0.3 ** (failures - 2));
-    }
+    let next = trustRegionStep(objective, iterate, newton, region, options);
     if (!next) {
-      if (newton && newton.decrement < 1e-9 + 100 * noise) return end("converged", newton);
-      next = leaveSaddle(objective, iterate, visit, held);
+      if (newton && newton.decrement < CONVERGENCE.stalledDecrement + REGION.noiseMargin * valueNoise(iterate))
+        return end("converged", newton);
+      next = leaveSaddle(objective, iterate, options);
       if (!next) return end("stalled", newton);
-      [radius, before] = [Infinity, 0];
+      [region.radius, region.lastDecrement] = [Infinity, 0];
     }
     iterate = next;
-    path.push({ theta: iterate.theta, value: iterate.value });
   }
 }
+
+/** Whether an ascent converged to a point at which the objective is strictly concave. */
+export const isStrictMaximum = ({ status, newton }: Ascent): boolean => status === "converged" && !newton?.damped;
 
 function clip(objective: Objective, step: Float64Array): Float64Array {
-  for (let i = 0; i < step.length; i++) {
-    if (Math.abs(step[i]) <= LONGEST_LOG_STEP || !isBounded(objective, i)) continue;
-    return step.map((s, j) =>
-      isBounded(objective, j) ? Math.max(-LONGEST_LOG_STEP, Math.min(LONGEST_LOG_STEP, s)) : s,
-    );
-  }
-  return step;
+  const isLong = (s: number, i: number): boolean => Math.abs(s) > REGION.longestLogStep && isBounded(objective, i);
+  return step.some(isLong) ? step.map((s, i) => (isLong(s, i) ? Math.sign(s) * REGION.longestLogStep : s)) : step;
 }
 
-/** Close to the top, a gain is lost in the rounding of the value, but the gradient still shows it. */
+/** Within 0.1 standard errors of the maximum, a step that halves the gradient is taken even if it seems to lose a little. */
+const HIDDEN_GAIN = { decrement: 1e-2, loss: 1e-3, ratio: 0.25 };
+
+/** A small gain is lost in the rounding of the value, but the gradient still shows it. */
 function isHiddenGain({ decrement, factor }: NewtonStep, trial: Iterate, gain: number, noise: number): boolean {
-  if (decrement > 1e-2 + noise || gain < -1e-3 - noise) return false;
+  if (decrement > HIDDEN_GAIN.decrement + noise || gain < -HIDDEN_GAIN.loss - noise) return false;
   const whitened = factor.forward(trial.gradient);
-  return dot(whitened, whitened) < 0.25 * decrement;
+  return dot(whitened, whitened) < HIDDEN_GAIN.ratio * decrement;
 }
 
-function leaveSaddle(
-  objective: Objective,
-  iterate: Iterate,
-  visit: (theta: Float64Array) => Iterate | undefined,
-  held?: Uint8Array,
-): Iterate | undefined {
-  const direction = upwardDirection(iterate, held);
+/** Backtracks along a direction of positive curvature, both ways. */
+function leaveSaddle(objective: Objective, iterate: Iterate, options: AscentOptions): Iterate | undefined {
+  const direction = upwardDirection(iterate, options.held);
   if (!direction) return undefined;
   const step = clip(objective, direction);
-  for (let share = 1; share > 1e-5; share /= 8) {
+  for (let tries = 0; tries < 6; tries++) {
     for (const sign of [1, -1]) {
-      const trial = visit(afterStep(objective, iterate.theta, step, sign * share));
+      const trial = visit(objective, afterStep(objective, iterate.theta, step, sign / 8 ** tries), options);
       if (trial && trial.value > iterate.value + valueNoise(iterate)) return trial;
     }
   }

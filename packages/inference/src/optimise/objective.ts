@@ -9,7 +9,7 @@ export interface Objective {
   readonly lower: Float64Array;
   readonly upper: Float64Array;
   readonly evaluate: Target;
-  /** The size of the numbers whose rounding blurs each entry of θ, where that is more than the entry itself. */
+  /** The size of the numbers whose rounding limits each entry of θ, where that is more than the entry itself. */
   readonly magnitudes?: (theta: Float64Array) => Float64Array;
 }
 
@@ -54,8 +54,8 @@ export function unconstrainedDerivatives(
     if (slopes[i] === 0) continue;
     gradient[i] = slopes[i] * jet.gradient[i];
     // (d²θ/du²) / (dθ/du), which is 0 with no bound, 1 above a lower one and −1 below an upper one.
-    const bend = slopes[i] / (theta[i] - lower[i]) - slopes[i] / (upper[i] - theta[i]);
-    if (jet.order > 1) hessian.add(i, i, bend * gradient[i]);
+    const ratio = slopes[i] / (theta[i] - lower[i]) - slopes[i] / (upper[i] - theta[i]);
+    if (jet.order > 1) hessian.add(i, i, ratio * gradient[i]);
   }
   return { gradient, hessian };
 }
@@ -106,6 +106,12 @@ export function roundingFloor({ theta, jet, jacobian }: Iterate): number {
   return sum;
 }
 
+/** The relative rounding error of a long sum. */
+export const SUM_ERROR = 1e-14;
+
+/** How much rounding θ can change the objective, with a margin for errors that add up over the rows. */
+export const parameterNoise = (iterate: Iterate): number => 30 * Math.sqrt(roundingFloor(iterate));
+
 /** How much two values of the objective can differ by rounding alone. */
 export const valueNoise = (iterate: Iterate): number =>
-  1e-14 * (1 + Math.abs(iterate.value)) + 30 * Math.sqrt(roundingFloor(iterate));
+  SUM_ERROR * (1 + Math.abs(iterate.value)) + parameterNoise(iterate);

@@ -1,10 +1,10 @@
 import { dot } from "@thetahat/autodiff";
-import { type ExamineOptions, examine, failed } from "./diagnose/examine.ts";
-import { isOrdinary, type Maximum } from "./diagnose/maximum.ts";
-import { findVertex, type Smoothing } from "./diagnose/vertex.ts";
-import { type Ascent, maximise } from "./maximise.ts";
-import { type Objective, roundingFloor } from "./objective.ts";
-import { maximiseViaSubsample } from "./subsample.ts";
+import { examine, failed } from "./diagnose/examine.ts";
+import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
+import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
+import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
+import { type Objective, parameterNoise } from "./objective.ts";
+import { maximiseViaSubsample, subsampleOf } from "./subsample.ts";
 
 /** What the search for the highest maximum needs to know. */
 export interface SearchPlan {
@@ -21,7 +21,7 @@ export interface SearchPlan {
   projected?: Uint8Array;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
   subsample?(rows: number): Objective;
-  /** Set if the objective has corners. */
+  /** Set if the objective has kinks. */
   smoothing?: Smoothing;
   /** Throws the error that says why no start has a finite objective. */
   refuseInfeasible(): never;
@@ -29,63 +29,82 @@ export interface SearchPlan {
 
 export interface SearchResult {
   maximum: Maximum;
-  /** Other peaks that matter: nearly as high, higher but degenerate, or the one that the user's starts lead to. */
+  /** Other local maxima that matter: nearly as high, higher but degenerate, or the one that the user's starts lead to. */
   others: { theta: Float64Array; value: number; degenerate: boolean }[];
 }
 
-const MAX_ATTEMPTS = 200;
-/** Starts that must all agree before a surface is taken to have one peak, and starts tried when they do not. */
-const [FEW_STARTS, MANY_STARTS] = [5, 24];
-/** A highest peak that hardly any start leads to suggests others that none has, so a small problem gets this many. */
-const MOST_STARTS = 72;
-/** Maxima closer than this in the objective are equally high. */
-const TIE = 1e-6;
-/** A peak this far below the best has no weight in any interval. */
+const STARTS = {
+  few: 5, // Must all agree before the objective is taken to have one maximum.
+  many: 24, // Tried when they do not.
+  most: 72, // A highest maximum that fewer than three starts lead to suggests others that none has,
+  mostParameters: 20, // so a problem of up to this size gets the most.
+  attempts: 200, // Counting those at which the objective is not finite.
+  steps: 200, // For each start, or half as many with projection. Only the best ascents are continued.
+  sampleRows: 1000, // Large data are explored on a sample,
+  refined: 4, // whose best few maxima are then found on all the rows.
+  examined: 8, // Examining an end costs several ascents.
+};
+
+/** When two ends count as one. */
+const SAME = {
+  value: 1e-3, // Ascents to one maximum, even a flat one, end this close in the objective,
+  parameter: 1e-4, // and within a standard error, or this share, in each parameter.
+  tie: 1e-6, // Distinct maxima this close are equally high,
+  relativeTie: 1e-12, // with this share of the value added for its rounding.
+};
+
+/** A maximum this far below the best has no weight in any interval. */
 const NEGLIGIBLE = 10;
 
-function* feasibleStarts(plan: SearchPlan, objective: Objective): Generator<{ theta: Float64Array; attempt: number }> {
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const theta = plan.start(attempt);
-    if (Number.isFinite(objective.evaluate(theta, 2).value)) yield { theta, attempt };
-  }
+const byValue = (a: { value: number }, b: { value: number }): number => b.value - a.value;
+
+function isSameMaximum(a: Ascent, b: Ascent): boolean {
+  const differs = (x: number, i: number): boolean =>
+    (x - b.theta[i]) ** 2 * Math.abs(a.iterate.jet.hessian.diagonal(i)) > 1 &&
+    Math.abs(x - b.theta[i]) > SAME.parameter * Math.abs(x);
+  return a.status === "converged" && Math.abs(a.value - b.value) <= SAME.value && !a.theta.some(differs);
 }
 
-function isSamePeak(a: Ascent, b: Ascent): boolean {
-  if (Math.abs(a.value - b.value) > 1e-3) return false;
-  const { hessian } = a.iterate.jet;
-  return a.theta.every(
-    (x, i) =>
-      !((x - b.theta[i]) ** 2 * Math.abs(hessian.diagonal(i)) > 1 && Math.abs(x - b.theta[i]) > 1e-4 * Math.abs(x)),
-  );
+/** How many starts are needed, in view of the ascents so far. */
+function startsWanted({ projected }: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
+  const best = Math.max(...ends.map(({ value }) => value));
+  const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
+  const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
+  if (ends.every(isBest)) return Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3));
+  const strict = ascents.filter(isStrictMaximum);
+  const isRare = strict.length > 0 && strict.filter(isBest).length < 3;
+  return isRare && size <= STARTS.mostParameters ? STARTS.most : STARTS.many;
 }
 
 /** The distinct ends of ascents from several starts, in the order in which they were reached. */
-function explore(plan: SearchPlan, objective: Objective): Ascent[] {
+function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
+  const ascents: Ascent[] = [];
   const ends: Ascent[] = [];
-  const reached: number[] = [];
-  let tried = 0;
-  for (const { theta } of feasibleStarts(plan, objective)) {
-    // The two ways of climbing fail on different problems, so the first start gets both.
-    const ways = !plan.projected
-      ? [undefined]
-      : tried === 0
-        ? [plan.projected, undefined]
-        : [tried % 4 ? plan.projected : undefined];
-    for (const projected of ways) {
-      const end = maximise(objective, theta, { projected, maxSteps: projected ? 100 : 200 });
-      if (end) reached.push(end.status === "converged" && !end.newton?.damped ? end.value : -Infinity);
-      if (end && !ends.some((known) => known.status === "converged" && isSamePeak(known, end))) ends.push(end);
+  for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
+    const theta = plan.start(attempt);
+    if (!Number.isFinite(objective.evaluate(theta, 2).value)) continue;
+    // Ascents with and without projection fail on different problems. The first start gets both, and every fourth none.
+    for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined])) {
+      const end = maximise(objective, theta, { projected, maxSteps: STARTS.steps / (projected ? 2 : 1) });
+      if (end) ascents.push(end);
+      if (end && !ends.some((known) => isSameMaximum(known, end))) ends.push(end);
     }
-    const best = Math.max(...ends.map(({ value }) => value));
-    const agreed = ends.every(({ status, value }) => status === "converged" && value > best - 1e-3);
-    const hard = plan.projected ? theta.length - plan.projected.reduce((count, flag) => count + flag, 0) : 0;
-    const isRare =
-      theta.length <= 20 && reached.filter((value) => value > best - 1e-3).length < 3 && reached.some(Number.isFinite);
-    const ifAgreed = Math.min(MANY_STARTS, Math.max(FEW_STARTS, 3 * hard - 3));
-    const wanted = agreed ? ifAgreed : isRare ? MOST_STARTS : MANY_STARTS;
-    if (++tried >= Math.min(wanted, plan.mostStarts ?? Infinity)) break;
+    if (++tried >= Math.min(startsWanted(plan, ascents, ends, theta.length), plan.mostStarts ?? Infinity)) break;
   }
   return ends;
+}
+
+/** The same, by way of a sample if the rows are many. */
+function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
+  const sample = subsampleOf(plan, STARTS.sampleRows, objective.lower.length);
+  if (!sample.objective) return multistart(plan, objective);
+  const found = multistart(plan, sample.objective);
+  const ranked = found.toSorted((a, b) => +(b.status === "converged") - +(a.status === "converged") || byValue(a, b));
+  const margin = (NEGLIGIBLE * plan.rows) / sample.rows;
+  const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
+  const ends = found.flatMap((end) => (best.includes(end) && maximiseViaSubsample(objective, plan, end.theta)) || []);
+  // The sample may lack the very rows that decide the fit.
+  return ends.some(isStrictMaximum) ? ends : [...ends, ...multistart(plan, objective)];
 }
 
 /** How far an end is from the first start, as a share of each parameter's size. */
@@ -96,85 +115,75 @@ function remoteness(theta: Float64Array, start: Float64Array): number {
   );
 }
 
-/** Finds the highest maximum: at once if there is only one, else from several starts. */
-export function search(objective: Objective, plan: SearchPlan): SearchResult {
-  const { rows, unimodal, projected } = plan;
-  if (unimodal) {
-    const options: ExamineOptions = { trusted: !plan.hasUserStarts, pivotTolerance: 1e-10 };
-    const ascent = maximiseViaSubsample(objective, plan, plan.start(0));
-    const maximum = ascent && examine(objective, ascent, options);
-    // A user's start can lie on a plateau, which looks like a fault of the model.
-    if (maximum && (plan.hasUserStarts ? isOrdinary(maximum) : maximum.converged)) return { maximum, others: [] };
-  }
-  const start = plan.start(0);
-  const scoutRows = Math.max(1000, 50 * start.length);
-  const scout = rows > 4 * scoutRows ? plan.subsample?.(scoutRows) : undefined;
-  let ends = explore(plan, scout ?? objective);
-  if (scout) {
-    const ranked = ends.toSorted(
-      (a, b) => +(b.status === "converged") - +(a.status === "converged") || b.value - a.value,
-    );
-    const worthy = ranked.filter(({ value }) => value > ranked[0].value - (NEGLIGIBLE * rows) / scoutRows).slice(0, 4);
-    const distinct = ends.filter((end) => worthy.includes(end));
-    ends = distinct.flatMap((end) => maximiseViaSubsample(objective, plan, end.theta) ?? []);
-    // The sample may lack the very rows that decide the fit.
-    if (!ends.some(({ status, newton }) => status === "converged" && !newton?.damped))
-      ends.push(...explore(plan, objective));
-  }
-  if (!ends.length) plan.refuseInfeasible();
-  if (plan.isStepwise) return { maximum: failed(ends[0], "stepwise"), others: [] };
+const isProper = ({ converged, flats }: Maximum): boolean =>
+  converged && flats.every(({ cause }) => cause !== "unbounded");
 
-  const options: ExamineOptions = {
-    projected,
-    pivotTolerance: unimodal ? 1e-10 : 1e-13 * Math.max(1, Math.sqrt(rows) / 10),
-  };
-  const isAnswer = ({ converged, flats }: Maximum): boolean =>
-    converged && flats.every(({ cause }) => cause !== "unbounded");
-  const examined: { maximum: Maximum; order: number }[] = [];
-  let top = -Infinity;
-  for (const end of ends.toSorted((a, b) => b.value - a.value)) {
-    const order = ends.indexOf(end);
-    const wanted = end.value > top - NEGLIGIBLE || (order === 0 && plan.hasUserStarts);
-    if (
-      !wanted ||
-      (examined.length >= 8 && top > -Infinity && order > 0) ||
-      (end.status !== "converged" && end.value < top - 1)
-    )
-      continue;
+/** Examines the ends that may matter, highest first, and chooses among them. */
+function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { best: Maximum; examined: Maximum[] } {
+  const { rows, unimodal, projected } = plan;
+  // The rounding error of a sum grows as the root of its length.
+  const pivotTolerance = unimodal ? PIVOT.linear : PIVOT.general * Math.max(1, Math.sqrt(rows) / 10);
+  const examined: Maximum[] = [];
+  let fromFirstStart: Maximum | undefined;
+  let highest = -Infinity;
+  for (const end of ends.toSorted(byValue)) {
+    const isFirst = end === ends[0];
+    if (!(end.value > highest - NEGLIGIBLE || (isFirst && plan.hasUserStarts))) continue;
+    if (examined.length >= STARTS.examined && highest > -Infinity && !isFirst) continue;
+    if (end.status !== "converged" && end.value < highest - 1) continue;
     const onward = end.status === "exhausted" ? maximise(objective, end.theta, { projected }) : undefined;
-    const maximum = examine(objective, onward ? { ...onward, path: [...end.path, ...onward.path] } : end, options);
-    examined.push({ maximum, order });
-    if (isAnswer(maximum)) top = Math.max(top, maximum.value);
+    const whole = onward ? { ...onward, path: [...end.path, ...onward.path] } : end;
+    const maximum = examine(objective, whole, { projected, pivotTolerance });
+    examined.push(maximum);
+    if (isFirst) fromFirstStart = maximum;
+    if (isProper(maximum)) highest = Math.max(highest, maximum.value);
   }
-  const tie = TIE + 1e-12 * Math.abs(top);
-  const answers = examined.filter(
-    ({ maximum }) => isAnswer(maximum) && maximum.value >= top - tie - 30 * Math.sqrt(roundingFloor(maximum.iterate)),
-  );
-  const preference = ({ maximum, order }: (typeof examined)[number]): number =>
-    (isOrdinary(maximum) ? 0 : 2e6) + (order === 0 ? 0 : 1e6 + remoteness(maximum.theta, start));
-  const best =
-    answers.sort((a, b) => preference(a) - preference(b))[0] ??
-    examined.find(({ maximum }) => maximum.converged) ??
-    examined[0];
-  const { maximum } = best;
-  if (plan.smoothing && (!maximum.converged || maximum.flats.length)) {
-    const highest = ends.reduce((a, b) => (b.value > a.value ? b : a));
-    // An ascent that has run into an edge is too close to it for a barrier to lead anywhere.
-    const lowest = ends.reduce((a, b) => (b.path[0].value < a.path[0].value ? b : a));
-    let vertex: Maximum | undefined;
-    for (const from of new Set([highest.theta, highest.path[0].theta, lowest.path[0].theta]))
-      vertex ??= findVertex(objective, plan.smoothing, from);
-    if (vertex && vertex.value > highest.value - 1e-6 * (1 + Math.abs(highest.value)))
-      return { maximum: vertex, others: [] };
-  }
+  const least = highest - (SAME.tie + SAME.relativeTie * Math.abs(highest));
+  const tied = examined.filter((one) => isProper(one) && one.value >= least - parameterNoise(one.iterate));
+  // Among equals, an ordinary maximum is preferred, then the first start's, then the one nearest that start.
+  const start = tied.length > 1 ? plan.start(0) : ends[0].theta;
+  const distance = (one: Maximum): number => (one === fromFirstStart ? -1 : remoteness(one.theta, start));
+  tied.sort((a, b) => +isOrdinary(b) - +isOrdinary(a) || distance(a) - distance(b));
+  return { best: tied[0] ?? examined.find(({ converged }) => converged) ?? examined[0], examined };
+}
+
+/** A maximum at kinks, if it is as high as any of the ends. */
+function maximumAtKinks(objective: Objective, smoothing: Smoothing, ends: Ascent[]): Maximum | undefined {
+  const [highest] = ends.toSorted(byValue);
+  // An ascent that has run into an edge is too close to it for a barrier to lead anywhere.
+  const lowest = ends.reduce((a, b) => (b.path[0].value < a.path[0].value ? b : a));
+  let found: Maximum | undefined;
+  for (const from of new Set([highest.theta, highest.path[0].theta, lowest.path[0].theta]))
+    found ??= smoothedMaximum(objective, smoothing, from);
+  return found && found.value > highest.value - SAME.tie * (1 + Math.abs(highest.value)) ? found : undefined;
+}
+
+function otherMaxima(best: Maximum, examined: Maximum[]): SearchResult["others"] {
   const others: SearchResult["others"] = [];
-  for (const { maximum: other } of isAnswer(maximum) ? examined : []) {
-    const degenerate = !isAnswer(other);
-    const matters = degenerate ? other.value > maximum.value + 1e-3 : !other.flats.length && !maximum.flats.length;
-    if (matters && [maximum, ...others].every((known) => isApart(other, known.theta)))
+  for (const other of isProper(best) ? examined : []) {
+    const degenerate = !isProper(other);
+    const matters = degenerate ? other.value > best.value + SAME.value : !other.flats.length && !best.flats.length;
+    if (matters && [best, ...others].every((known) => isApart(other, known.theta)))
       others.push({ theta: other.theta, value: other.value, degenerate });
   }
-  return { maximum, others };
+  return others;
+}
+
+/** Finds the highest maximum: at once if there is only one, else from several starts. */
+export function search(objective: Objective, plan: SearchPlan): SearchResult {
+  const { unimodal, hasUserStarts, smoothing } = plan;
+  if (unimodal) {
+    const ascent = maximiseViaSubsample(objective, plan, plan.start(0));
+    const maximum = ascent && examine(objective, ascent, { trusted: !hasUserStarts, pivotTolerance: PIVOT.linear });
+    // A user's start can lie where the gradient underflows, which looks like a fault of the model.
+    if (maximum && (hasUserStarts ? isOrdinary(maximum) : maximum.converged)) return { maximum, others: [] };
+  }
+  const ends = multistartViaSubsample(plan, objective);
+  if (!ends.length) plan.refuseInfeasible();
+  if (plan.isStepwise) return { maximum: failed(ends[0], "stepwise"), others: [] };
+  const { best, examined } = examineEnds(objective, plan, ends);
+  const atKinks = smoothing && (!best.converged || best.flats.length > 0) && maximumAtKinks(objective, smoothing, ends);
+  return atKinks ? { maximum: atKinks, others: [] } : { maximum: best, others: otherMaxima(best, examined) };
 }
 
 /** Whether a point is more than a standard error from a maximum. */

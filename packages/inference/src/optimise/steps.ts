@@ -1,6 +1,6 @@
 /** Steps on the quadratic model gᵀs + ½ sᵀHs, whose lengths are measured as √Σ scale·s². */
 import { Cholesky, dot } from "@thetahat/autodiff";
-import type { Iterate } from "./objective.ts";
+import { type Iterate, SUM_ERROR } from "./objective.ts";
 
 export interface NewtonStep {
   step: Float64Array;
@@ -11,16 +11,19 @@ export interface NewtonStep {
   damped: boolean;
 }
 
-/** Just above the rounding error of a pivot, so that a ridge is climbed across and not along. */
-const LEAST_DAMPING = 1e-12;
+const STEP = {
+  leastDamping: 1e-12, // Just above the rounding error of a pivot, so that a step goes across a ridge and not along it.
+  leastCurvature: 1e-200, // Stands in for a curvature of 0, which no multiple would damp.
+  shortest: 0.7, // The radius is itself rough, so a step from this share of it
+  longest: 1.2, // to this share will do.
+  maxFactorisations: 60, // Enough to bracket λ anywhere in double precision.
+  positiveCurvature: 1e-8, // A smaller share of the diagonal entry may be rounding error.
+  maxDirections: 20, // Directions of positive curvature are tried in pairs, at quadratic cost.
+};
 
-const shifted = ({ hessian }: Iterate, scale: Float64Array, damping: number, held?: Uint8Array): Cholesky =>
-  new Cholesky(hessian, {
-    negate: true,
-    omit: held,
-    shift: damping ? scale.map((size) => damping * size) : undefined,
-    tolerance: 1e-14,
-  });
+/** The factor of −H + diag(shift). */
+const factorise = ({ hessian }: Iterate, held?: Uint8Array, shift?: Float64Array): Cholesky =>
+  new Cholesky(hessian, { negate: true, omit: held, shift, tolerance: SUM_ERROR });
 
 export function lengthOf(step: Float64Array, scale: Float64Array): number {
   let sum = 0;
@@ -33,15 +36,11 @@ export const predictedGain = ({ gradient, hessian }: Iterate, step: Float64Array
 
 /** `undefined` where the objective is not concave. */
 export function newtonStep(iterate: Iterate, held?: Uint8Array): NewtonStep | undefined {
-  let factor = new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: 1e-14 });
+  let factor = factorise(iterate, held);
   const damped = factor.weak.length > 0;
-  if (damped)
-    factor = shifted(
-      iterate,
-      iterate.gradient.map((_, i) => Math.abs(iterate.hessian.diagonal(i)) || 1e-200),
-      LEAST_DAMPING,
-      held,
-    );
+  const shift = (_: number, i: number): number =>
+    STEP.leastDamping * (Math.abs(iterate.hessian.diagonal(i)) || STEP.leastCurvature);
+  if (damped) factor = factorise(iterate, held, iterate.gradient.map(shift));
   if (factor.weak.length) return undefined;
   const whitened = factor.forward(iterate.gradient);
   const decrement = dot(whitened, whitened);
@@ -62,44 +61,36 @@ export function boundedStep(
   let [low, high] = [0, Infinity];
   let damping = guess;
   let best = { step: new Float64Array(scale.length) as Float64Array, damping };
-  for (let tries = 0; tries < 60; tries++) {
-    const factor = shifted(iterate, scale, damping, held);
+  for (let tries = 0; tries < STEP.maxFactorisations; tries++) {
+    const shift = scale.map((size) => damping * size);
+    const factor = factorise(iterate, held, shift);
     let next = Number.NaN;
     if (factor.weak.length) low = damping;
     else {
       const step = factor.solve(iterate.gradient);
       const length = lengthOf(step, scale);
-      if (length <= 1.2 * radius) best = { step, damping };
-      if (length >= 0.7 * radius && length <= 1.2 * radius) break;
+      if (length <= STEP.longest * radius) best = { step, damping };
+      if (length >= STEP.shortest * radius && length <= STEP.longest * radius) break;
       if (length > radius) low = damping;
       else high = damping;
       const curve = factor.forward(step.map((s, i) => scale[i] * s));
       next = damping + ((length * length) / dot(curve, curve)) * (length / radius - 1);
     }
-    if (high < 1.1 * low || high < LEAST_DAMPING) break;
-    damping =
-      next > low && next < high
-        ? next
-        : high === Infinity
-          ? 10 ** (1 + tries / 4) * low
-          : low
-            ? Math.sqrt(low * high)
-            : high / 30;
+    if (high < 1.1 * low || high < STEP.leastDamping) break;
+    if (next > low && next < high) damping = next;
+    else if (high === Infinity) damping = 10 ** (1 + tries / 4) * low;
+    else damping = low ? Math.sqrt(low * high) : high / 30;
   }
   return best;
 }
 
 /** A direction in which the objective curves upwards, scaled to promise a gain of ½, if there is one. */
-export function upwardDirection({ hessian }: Iterate, held?: Uint8Array): Float64Array | undefined {
-  const size = hessian.size;
-  const factor = new Cholesky(hessian, { negate: true, omit: held, tolerance: 1e-14 });
-  const curving = (direction: Float64Array, gross: number): Float64Array | undefined => {
-    const curvature = dot(direction, hessian.times(direction));
-    return curvature > 1e-8 * gross ? direction.map((x) => x / Math.sqrt(curvature)) : undefined;
-  };
-  const weak = factor.weak.slice(0, 20);
+export function upwardDirection(iterate: Iterate, held?: Uint8Array): Float64Array | undefined {
+  const { hessian } = iterate;
+  const factor = factorise(iterate, held);
+  const weak = factor.weak.slice(0, STEP.maxDirections);
   const directions = weak.map((i) => {
-    const direction = factor.solve(Float64Array.from({ length: size }, (_, j) => hessian.get(i, j)));
+    const direction = factor.solve(Float64Array.from({ length: hessian.size }, (_, j) => hessian.get(i, j)));
     direction[i] = 1;
     return direction;
   });
@@ -110,8 +101,8 @@ export function upwardDirection({ hessian }: Iterate, held?: Uint8Array): Float6
       .slice(0, k)
       .flatMap((other) => [1, -1].map((sign) => direction.map((x, i) => x + sign * other[i])));
     for (const candidate of [direction, ...pairs]) {
-      const found = curving(candidate, gross);
-      if (found) return found;
+      const curvature = dot(candidate, hessian.times(candidate));
+      if (curvature > STEP.positiveCurvature * gross) return candidate.map((x) => x / Math.sqrt(curvature));
     }
   }
   return undefined;

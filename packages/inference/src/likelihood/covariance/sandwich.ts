@@ -8,6 +8,14 @@ import { type Clusters, clusterCorrection } from "./clusters.ts";
 import type { Covariance } from "./covariance.ts";
 import { levelVariances } from "./level-variances.ts";
 
+/** A robust variance is rounding error below these shares. */
+const LEAST = {
+  ofObserved: 1e-10, // Of the model-based variance,
+  ofUnscaled: 1e-22, // or of that of an objective on an arbitrary scale.
+  ofTerms: 1e-15, // Of the terms that cancel in it,
+  ofLevelTerms: 1e-13, // which for a factor's level have been through an elimination too.
+};
+
 const remedies = {
   row: "give one row for each case and not totals, or use the observed covariance",
   group: "use the observed covariance",
@@ -45,12 +53,12 @@ export function robustCovariance(
   const isScaled = likelihood.data.model.terms.every(
     ({ observation, sampling }) => observation && sampling.value === 1,
   );
-  const floor = isScaled ? 1e-10 : 1e-22;
+  const floor = isScaled ? LEAST.ofObserved : LEAST.ofUnscaled;
   const variance = (gradient: Float64Array): number => {
     const direction = observed.times(gradient);
     const robust = correction * dot(direction, products.times(direction));
     const gross = direction.reduce((sum, x, i) => (x ? sum + x * x * products.diagonal(i) : sum), 0);
-    return robust >= Math.max(floor * observed.variance(gradient), 1e-15 * gross) ? robust : Number.NaN;
+    return robust >= Math.max(floor * observed.variance(gradient), LEAST.ofTerms * gross) ? robust : Number.NaN;
   };
   const { lead } = maximum.iterate.hessian;
   const atLevel = lead ? levelVariances(maximum, observed, products) : undefined;
@@ -58,7 +66,9 @@ export function robustCovariance(
   const measure = (position: number): number => {
     if (!atLevel || position >= lead || held[position]) return variance(unitVector(theta.length, position));
     const { net, gross } = atLevel(position);
-    return net >= Math.max(floor * observed.varianceAt(position), 1e-13 * gross) ? correction * net : Number.NaN;
+    return net >= Math.max(floor * observed.varianceAt(position), LEAST.ofLevelTerms * gross)
+      ? correction * net
+      : Number.NaN;
   };
   const varianceAt = (position: number): number => {
     known[position] ??= measure(position);

@@ -9,7 +9,40 @@ import { structureOf } from "../../model/structure.ts";
 import type { Bounds } from "../../optimise/objective.ts";
 import { Guesser } from "./guesser.ts";
 
-/** With one peak a rough start is as good as any. */
+/** How a start is made. All but the first also vary at random. */
+interface Strategy {
+  /** Whether the user's starts are used, and perturbed further at each attempt. */
+  user?: boolean;
+  /**
+   * Where the parameters that no distribution guesses come from: the `form` of the raw terms, their `range` alone, or
+   * `shares` that sum to less than 1. A raw term such as log(1 − p − q) may be finite only where its form does not lead.
+   */
+  rest: "form" | "range" | "shares";
+  /** Whether one parameter is multiplied by up to ±10⁴, to widen a support that is too narrow for the data. */
+  rescale?: boolean;
+}
+
+const nearUser: Strategy = { user: true, rest: "form" };
+const fromData: Strategy = { rest: "form" };
+const fromRanges: Strategy = { rest: "range" };
+const onSimplex: Strategy = { rest: "shares" };
+const usual = [fromData, nearUser, onSimplex, nearUser, fromData, nearUser, fromRanges, nearUser];
+const withoutForm = usual.map((strategy) => (strategy === fromData ? onSimplex : strategy));
+
+/** The strategies that take turns, up to each attempt. A search gets to the later ones only if the earlier fail. */
+const SCHEDULE: { until: number; strategies: Strategy[] }[] = [
+  { until: 0, strategies: [nearUser] },
+  { until: 24, strategies: usual },
+  { until: 72, strategies: withoutForm },
+  { until: Infinity, strategies: withoutForm.map((strategy) => ({ ...strategy, rescale: true })) },
+];
+
+function strategyOf(attempt: number): Strategy {
+  const [{ strategies }] = SCHEDULE.filter(({ until }) => attempt <= until);
+  return strategies[attempt % strategies.length];
+}
+
+/** With one maximum a rough start is as good as any. */
 const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
 
 /** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
@@ -39,7 +72,7 @@ function variedGuess(
   }
   const whole = guessFor(use, preview);
   if (!random || distribution.singlePeak) return whole;
-  // A heavy-tailed likelihood can peak at each cluster of the outcomes, so its location starts at each part in turn.
+  // A heavy-tailed likelihood can have a local maximum at each cluster of the outcomes, so its location starts at each part in turn.
   const at = [0.1, 0.3, 0.9, 0.7][attempt - 1] ?? (attempt * Math.SQRT1_2) % 1;
   const local = guessFor(use, preview, [at, at + 1e-9]);
   return whole?.map((value, i) =>
@@ -59,10 +92,9 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, attempt: number
         reason: `\`${name}\` starts at ${brief(value, 10)}, but must be ${range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range)}`,
       });
     }
-    // Odd attempts stray from the user's starts, further each time; even ones set them aside.
-    if (attempt > 0 && attempt % 2 === 0) continue;
-    const strayed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
-    const inside = [strayed, value, value + 0.01 * (guesser.plain(range) - value)].find((x) => contains(range, x));
+    if (!strategyOf(attempt).user) continue;
+    const perturbed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
+    const inside = [perturbed, value, value + 0.01 * (guesser.plain(range) - value)].find((x) => contains(range, x));
     if (inside !== undefined) guesser.values.set(parameter, inside);
   }
 }
@@ -92,26 +124,20 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
     guesser.on(preview);
     use.applied.args.forEach((arg, i) => {
       if (!guess) return;
-      const stray = random ? Math.exp(random() - random()) : 1;
-      const target =
-        guess[i] === 0 && random
-          ? 0.3 * Math.log(stray)
-          : arg.range.lo >= 0 && arg.range.hi > 1
-            ? guess[i] * stray
-            : guess[i];
-      guesser.aim(arg, target);
+      const factor = random ? Math.exp(random() - random()) : 1;
+      const isScale = arg.range.lo >= 0 && arg.range.hi > 1;
+      guesser.aim(arg, guess[i] === 0 && random ? 0.3 * Math.log(factor) : guess[i] * (isScale ? factor : 1));
     });
   }
-  // A raw term, such as log(p) + log(1 − p − q), may be finite only where no guess from its form leads.
-  const isBlind = attempt % 4 === 2 || (attempt > 24 && attempt % 2 === 0);
-  if (random && isBlind && attempt % 8 !== 6) {
+  const { rest, rescale } = strategyOf(attempt);
+  if (random && rest === "shares") {
     const open = model.parameters.filter((parameter) => !guesser.values.has(parameter));
     for (const parameter of open) {
       const share = random() / open.length;
       if (contains(parameter.range, share)) guesser.values.set(parameter, share);
     }
   }
-  for (const { value, kind, perRow, active } of isBlind ? [] : model.terms) {
+  for (const { value, kind, perRow, active } of rest === "form" ? model.terms : []) {
     if (kind === "likelihood")
       guesser.on(previewOf(perRow ? active : variesByRow(model.included) ? model.included : ONE)).shape(value);
   }
@@ -120,8 +146,7 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   for (const { parameter, position, label } of layout.coordinates) {
     let value = guesser.values.get(parameter) ?? guesser.plain(parameter.range);
     if (random && label !== undefined) value *= 1 + 0.2 * (random() - 0.5);
-    // So many starts have failed that some support must be too narrow for the data, and one parameter may widen it.
-    if (random && attempt > 72 && position === attempt % layout.size)
+    if (random && rescale && position === attempt % layout.size)
       value *= (random() < 0.5 ? -1 : 1) * 10 ** (4 * random());
     const [lo, hi] = [lower[position], upper[position]];
     const margin = Math.min(0.1 * (hi - lo), 0.1 * Math.abs(value <= lo ? lo : hi) || 1);

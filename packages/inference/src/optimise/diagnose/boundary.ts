@@ -1,3 +1,4 @@
+import { HUGE } from "../maximise.ts";
 import { type Iterate, isBounded, type Objective, valueNoise } from "../objective.ts";
 import type { Boundary } from "./maximum.ts";
 
@@ -8,33 +9,44 @@ export interface BoundaryFindings {
   higher: boolean;
 }
 
+/** Changes in the objective as one parameter moves between its bound and the inside of its range. */
+const BOUNDARY = {
+  noise: 1e-8, // What the ascent may have left ungained.
+  equal: 1e-6, // A smaller change is none.
+  fall: 1e-3, // A fall of this much shows that the parameter matters.
+  slightFall: 0.2, // `inside` is no lower than this: well within any interval.
+};
+/** Where the objective is 0/0 on the bound itself, a point at this share of the distance stands in. */
+const NEARLY_ON = 1e-8;
+
 /** Finds which of the suspects have been converging on a bound, as opposed to not mattering at all. */
 export function findBoundaries(objective: Objective, iterate: Iterate, suspects: readonly number[]): BoundaryFindings {
   const { lower, upper } = objective;
   const theta = iterate.theta.slice();
-  const tolerance = 1e-8 + 10 * valueNoise(iterate);
+  const tolerance = BOUNDARY.noise + 10 * valueNoise(iterate);
   const gainAt = (position: number, x: number): number =>
     objective.evaluate(theta.with(position, x), 0).value - iterate.value;
   const boundaries: Boundary[] = [];
   for (const position of suspects.filter((i) => isBounded(objective, i))) {
     const x = theta[position];
     const [bound, inwards] = x - lower[position] <= upper[position] - x ? [lower[position], 1] : [upper[position], -1];
-    // Where the objective is 0/0 on the bound itself, a point much nearer to it stands in.
-    const onBound = [bound, bound + 1e-8 * (x - bound)].find(
-      (at) => Math.abs(gainAt(position, at)) <= 1e-6 + tolerance,
+    const onBound = [bound, bound + NEARLY_ON * (x - bound)].find(
+      (at) => Math.abs(gainAt(position, at)) <= BOUNDARY.equal + tolerance,
     );
     if (onBound === undefined) continue;
-    const farthest = Math.min((upper[position] - lower[position]) / 2, 1e100);
+    const farthest = Math.min((upper[position] - lower[position]) / 2, HUGE);
     let inside = x;
-    for (let distance = Math.max(Math.abs(x - bound), 1e-100, Math.abs(bound) * 1e-15); distance < farthest; ) {
+    // It starts no nearer than the last digit of the bound.
+    let distance = Math.max(Math.abs(x - bound), 1 / HUGE, Math.abs(bound) / 10 ** 15);
+    while (distance < farthest) {
       distance = Math.min(distance * 10, farthest);
       const at = bound + inwards * distance;
       const gain = gainAt(position, at);
-      if (gain > 1e-6 + tolerance) return { boundaries: [], theta: theta.with(position, at), higher: true };
-      if (gain > -0.2) inside = at;
+      if (gain > BOUNDARY.equal + tolerance) return { boundaries: [], theta: theta.with(position, at), higher: true };
+      if (gain > -BOUNDARY.slightFall) inside = at;
       // Between two bounds, even a slight fall over the whole way shows that the parameter matters.
-      const isLast = distance === farthest && farthest < 1e100;
-      if (!(gain > (isLast ? -100 * tolerance : -1e-3 - tolerance))) {
+      const isLast = distance === farthest && farthest < HUGE;
+      if (!(gain > (isLast ? -100 * tolerance : -BOUNDARY.fall - tolerance))) {
         boundaries.push({ position, bound, inside });
         theta[position] = onBound;
         break;

@@ -1,26 +1,29 @@
-import { type Ascent, maximise } from "../maximise.ts";
+import { type Ascent, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, type Objective, valueNoise } from "../objective.ts";
-import { withHeld } from "./maximum.ts";
+import { freePositions, withHeld } from "./maximum.ts";
 
-const MOST_TRIED = 12;
+const KINK = {
+  maxParameters: 12, // Each costs three ascents,
+  maxSteps: 50, // which start close to their ends.
+  step: 1e-5, // In standard errors: too short to pass another kink, or for a smooth fall to show.
+};
 
 /**
- * A maximum on a corner in one parameter, as where the knot of a broken line falls on a data point: the gradient is
+ * A maximum on a kink in one parameter, as where the knot of a broken line falls on a data point: the gradient is
  * not 0 there, but the best fit is lower on both sides. The ascent returned has that parameter held.
  */
-export function findCorner(
+export function findKink(
   objective: Objective,
   { iterate }: Ascent,
   held: Uint8Array,
 ): { position: number; ascent: Ascent } | undefined {
-  const free = [...held.keys()].filter((i) => !held[i]);
-  for (const position of free.length <= MOST_TRIED ? free : []) {
-    const rest = { held: withHeld(held, [position]), maxSteps: 50 };
+  const free = freePositions(held);
+  for (const position of free.length <= KINK.maxParameters ? free : []) {
+    const rest = { held: withHeld(held, [position]), maxSteps: KINK.maxSteps };
     const ascent = maximise(objective, iterate.theta, rest);
-    if (ascent?.status !== "converged" || ascent.newton?.damped) continue;
-    const reach =
-      1e-5 / (Math.sqrt(Math.abs(iterate.hessian.diagonal(position))) || Math.abs(iterate.gradient[position]) || 1);
-    const step = new Float64Array(held.length).with(position, reach);
+    if (!ascent || !isStrictMaximum(ascent)) continue;
+    const scale = Math.sqrt(Math.abs(iterate.hessian.diagonal(position))) || Math.abs(iterate.gradient[position]) || 1;
+    const step = new Float64Array(held.length).with(position, KINK.step / scale);
     const falls = (side: number): boolean => {
       const beside = maximise(objective, afterStep(objective, ascent.theta, step, side), rest);
       return beside !== undefined && beside.value < ascent.value - valueNoise(iterate);

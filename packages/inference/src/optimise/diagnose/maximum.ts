@@ -36,11 +36,21 @@ export interface Maximum {
   factor: Cholesky;
   boundaries: Boundary[];
   flats: Flatness[];
-  /** Set where corners meet at the maximum: the objective with them rounded off. `site` and `factor` are then of that. */
+  /** Set where kinks meet at the maximum: the objective with them smoothed. `iterate` and `factor` are then of that. */
   smoothed?: (width: number) => Objective;
   /** For a search that failed: it ran out of steps, no step gained, or some parameter acts only by jumps. */
   failure?: "exhausted" | "stalled" | "stepwise";
 }
+
+/** A Cholesky pivot below this share of its diagonal entry is taken for 0. */
+export const PIVOT = {
+  general: 1e-13, // Rounding error alone, since a nonlinear model may truly be ill-conditioned.
+  linear: 1e-10, // Linear predictors have been orthogonalised, so a small pivot means aliasing.
+  earlier: 1e-11, // Short of the maximum, what is left of the gradient adds to the error.
+};
+
+/** The positions of the parameters that are not held. */
+export const freePositions = (held: Uint8Array): number[] => [...held.keys()].filter((i) => !held[i]);
 
 export const isOrdinary = ({ converged, boundaries, flats }: Maximum): boolean =>
   converged && !boundaries.length && !flats.length;
