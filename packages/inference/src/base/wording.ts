@@ -1,4 +1,5 @@
 /** Small pieces that messages share. */
+import type { Interval } from "@thetahat/autodiff";
 
 /** "a", "a and b", "a, b and c"; past `most`, "a, b and 7 more". */
 export function listed(items: readonly string[], most = 8): string {
@@ -17,17 +18,7 @@ export function brief(value: number, digits = 4): string {
   return Number.isFinite(value) ? String(Number(value.toPrecision(digits))) : String(value).replace("Infinity", "inf");
 }
 
-export function rangeText({
-  lo,
-  hi,
-  loOpen,
-  hiOpen,
-}: {
-  lo: number;
-  hi: number;
-  loOpen: boolean;
-  hiOpen: boolean;
-}): string {
+export function rangeText({ lo, hi, loOpen, hiOpen }: Pick<Interval, "lo" | "hi" | "loOpen" | "hiOpen">): string {
   if (hi === Infinity && lo !== -Infinity) return `${loOpen ? "above" : "at least"} ${brief(lo, 10)}`;
   if (lo === -Infinity && hi !== Infinity) return `${hiOpen ? "below" : "at most"} ${brief(hi, 10)}`;
   return `in ${loOpen ? "(" : "["}${brief(lo, 10)}, ${brief(hi, 10)}${hiOpen ? ")" : "]"}`;

@@ -31,16 +31,17 @@ export function solutionOf(result: FitResult): Solution {
 
 /** A later question's options, with the fit's own where it gives none. */
 export function optionsFor(result: FitResult, options: IntervalOptions = {}): IntervalOptions {
-  return {
-    ...fitted.get(result)?.options,
-    ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
-  };
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return { ...fitted.get(result)?.options, ...Object.fromEntries(given) };
 }
 
 const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
   `a list of ${needs}`,
   (value) => Array.isArray(value) && value.every(accepts),
 ];
+
+const higherMaximum =
+  "The profile found a higher maximum than the fit's, and this row describes that one. Fit with the profile method to move the whole fit there.";
 
 export class FitResult implements FitSummary {
   declare readonly logLik: number | null;
@@ -66,18 +67,8 @@ export class FitResult implements FitSummary {
     const settings = optionsFor(this, options);
     const quantity = quantityFor(target, own.likelihood.data);
     const { solution, answers } = answerAll([quantity], own, settings);
-    const moved =
-      solution === own
-        ? []
-        : [
-            {
-              code: "multiple-maxima",
-              message:
-                "The profile found a higher maximum than the fit's, and this row describes that one. Fit with the profile method to move the whole fit there.",
-            },
-          ];
     const diagnostics = [
-      ...moved,
+      ...(solution === own ? [] : [higherMaximum]).map((message) => ({ code: "multiple-maxima", message })),
       ...obstacleFindings(answers, solution),
       ...ownDiagnostics(answers),
       ...aggregateFindings([quantity], solution, settings),
@@ -103,13 +94,8 @@ export class FitResult implements FitSummary {
   ): ProfileContours {
     checkOptions(options, { levels: listRule("numbers between 0 and 1", (x) => x > 0 && x < 1), points: countRule });
     return this.profiling({}, (request) => {
-      const { data } = request.solution.likelihood;
-      return profileContours(
-        [quantityFor(first, data), quantityFor(second, data)],
-        request,
-        options.levels ?? [this.level],
-        options.points,
-      );
+      const [x, y] = [first, second].map((target) => quantityFor(target, request.solution.likelihood.data));
+      return profileContours([x, y], request, options.levels ?? [this.level], options.points);
     });
   }
 

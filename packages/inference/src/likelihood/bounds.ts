@@ -15,10 +15,8 @@ export function boundsOf({ model, layout, frame }: Dataset): Bounds {
   for (const { kind, observation, weight } of model.terms) {
     if (kind === "prior" || !observation || observation.interval || !variesByRow(observation.response)) continue;
     const ranges = [supportOf(observation.applied), observation.truncation ?? []].flat();
-    for (const { end, isLow } of ranges.flatMap(({ lo, hi }) => [
-      { end: lo, isLow: true },
-      { end: hi, isLow: false },
-    ])) {
+    for (const [k, end] of ranges.flatMap(({ lo, hi }) => [lo, hi]).entries()) {
+      const isLow = k % 2 === 0;
       const reference = referenceOf(end);
       if (!reference || reference.factor || reference.level) continue;
       const exempt = isLow ? observation.censoredRight : observation.censoredLeft;

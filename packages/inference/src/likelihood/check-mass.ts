@@ -7,7 +7,6 @@ import type { Model, Use } from "../model/model.ts";
 import { faultOf } from "../model/normalisation.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
-import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import type { Solution } from "./solution.ts";
 
 const components = (applied: Applied): Applied[] => applied.parts?.flatMap(components) ?? [applied];
@@ -17,10 +16,8 @@ const ROWS = 48;
 
 function usesOnlyDensity({ applied, outcome, result }: Use, { terms, random }: Model): boolean {
   const { observation } = terms.find(({ value }) => value === result) ?? {};
-  if (!observation)
-    return (
-      random.some((effect) => effect.applied === applied) || (!!outcome && result === logDensity(applied, outcome))
-    );
+  const isEffect = random.some((effect) => effect.applied === applied);
+  if (!observation) return isEffect || (!!outcome && result === logDensity(applied, outcome));
   const { truncation, interval, censoredLeft, censoredRight } = observation;
   return !truncation && !interval && censoredLeft.value === 0 && censoredRight.value === 0;
 }
@@ -36,7 +33,7 @@ export function checkMass({ likelihood, maximum }: Pick<Solution, "likelihood" |
       const term = model.terms.find(({ value }) => value === use.result);
       const preview = new RowSample(frame, term?.perRow ? term.active : model.included, ROWS);
       // A density that is not normalised may well have no maximum, and is then judged where the search began.
-      const hasMaximum = isOrdinary(maximum) || (maximum.converged && !maximum.flats.length);
+      const hasMaximum = maximum.converged && !maximum.flats.length;
       const point = likelihood.at(hasMaximum ? maximum.theta : likelihood.search.start(0)).inputs;
       const valueOfInput = (input: Expr): number => {
         const parameter = referenceOf(input)?.parameter;

@@ -1,5 +1,6 @@
 import {
   cutAtPredictors,
+  dot,
   type Expr,
   fold,
   hasParameter,
@@ -22,6 +23,7 @@ const DEPENDENT = 1e-12;
 /** Past this many columns they are only centred, since the full factorisation costs p³. */
 const MOST_ORTHOGONALISED = 60;
 
+type Mix = [other: Parameter, share: number][];
 type Column = LinearTerm & { parameter: Parameter };
 
 /** The columns of each linear predictor whose coefficients can be recombined, with the intercept first. */
@@ -38,31 +40,20 @@ const designsOf = perExpression((term): Column[][] => {
           !level &&
           !parameter.random &&
           (!factor || (parameter.base === undefined && isConstant(coefficient)));
-        if (
-          !suits ||
-          taken.has(parameter) ||
-          terms.some((other) => other.input !== input && referenceOf(other.input)?.parameter === parameter)
-        )
-          return [];
+        const isRepeated = (other: LinearTerm): boolean =>
+          other.input !== input && referenceOf(other.input)?.parameter === parameter;
+        if (!suits || taken.has(parameter) || terms.some(isRepeated)) return [];
         taken.add(parameter);
         return [{ input, coefficient, parameter }];
       });
       const [intercept] = columns.filter(({ coefficient }) => isConstant(coefficient));
-      return [
-        ...(intercept ? [intercept] : []),
-        ...columns.filter((column) => column !== intercept && !column.input.index),
-      ];
+      const slopes = columns.filter((column) => column !== intercept && !column.input.index);
+      return intercept ? [intercept, ...slopes] : slopes;
     })
     .filter((columns) => columns.length > 1);
 });
 
 const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
-
-function inner(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 /** Gram–Schmidt: the unit upper triangular R with X = X̃ R, by columns, or `undefined` if X is good as it is. */
 function triangle(columns: readonly Column[], preview: RowSample): number[][] | undefined {
@@ -72,13 +63,13 @@ function triangle(columns: readonly Column[], preview: RowSample): number[][] | 
     const values = preview.values(coefficient);
     const vector = values.length === preview.rows.length ? values : zeros(preview.rows.length).fill(values[0]);
     for (let i = 0; i < vector.length; i++) if (!Number.isFinite(vector[i])) vector[i] = 0;
-    const original = inner(vector, vector);
+    const original = dot(vector, vector);
     const shares: number[] = [];
     let size = original;
     for (const earlier of basis) {
-      const share = inner(earlier.vector, vector) / earlier.size;
+      const share = dot(earlier.vector, vector) / earlier.size;
       for (let i = 0; i < vector.length; i++) vector[i] -= share * earlier.vector[i];
-      size = inner(vector, vector);
+      size = dot(vector, vector);
       if (!(size > DEPENDENT ** 2 * original)) return earlier === basis[0] ? [] : shares.slice(0, basis[0].at + 1);
       shares[earlier.at] = share;
     }
@@ -96,7 +87,7 @@ function triangle(columns: readonly Column[], preview: RowSample): number[][] | 
  */
 export class Conditioning {
   /** The user's parameter is its own z plus these multiples of others. */
-  private readonly mixes = new Map<Parameter, [Parameter, number][]>();
+  private readonly mixes = new Map<Parameter, Mix>();
   private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
   readonly rewrite: (expr: Expr) => Expr = (expr) => expr;
 
@@ -108,25 +99,16 @@ export class Conditioning {
     const { model, frame } = data;
     for (const design of designsOf(model.rowTerm)) {
       const columns = design.filter(({ parameter }) => !untouched.includes(parameter));
-      const r = triangle(
-        columns,
-        new RowSample(frame, model.included, 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED)),
-      );
+      const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
+      const r = triangle(columns, new RowSample(frame, model.included, rows));
       if (r) this.add(columns, r);
     }
     if (!this.mixes.size) return;
-    const replace = (node: Expr): Expr | undefined => {
+    const rebuild = (node: Expr, args: readonly Expr[]): Expr => {
       const mix = this.mixes.get(referenceOf(node)?.parameter as Parameter);
-      return mix && sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]);
+      return mix ? sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]) : withArgs(node, args);
     };
-    this.rewrite = perExpression(
-      (expr) =>
-        fold<Expr>(
-          [expr],
-          (node, args) => replace(node) ?? withArgs(node, args),
-          (node) => !hasParameter(node),
-        )[0],
-    );
+    this.rewrite = perExpression((expr) => fold<Expr>([expr], rebuild, (node) => !hasParameter(node))[0]);
   }
 
   private add(columns: Column[], r: number[][]): void {
@@ -136,10 +118,8 @@ export class Conditioning {
       if (!r.some((shares) => shares[a])) return;
       const row: number[] = columns.map((_, b) => +(a === b));
       for (let b = a + 1; b < columns.length; b++) row[b] = -r[b].reduce((sum, share, k) => sum + row[k] * share, 0);
-      this.mixes.set(
-        parameter,
-        columns.flatMap((other, b): [Parameter, number][] => (b > a && row[b] ? [[other.parameter, row[b]]] : [])),
-      );
+      const mix = columns.flatMap((other, b): Mix => (b > a && row[b] ? [[other.parameter, row[b]]] : []));
+      this.mixes.set(parameter, mix);
     });
   }
 

@@ -1,6 +1,7 @@
 import { variablesOf } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
+import type { Coordinate } from "../model/parameter-layout.ts";
 import { isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
 
 export function allHavePriors({ model, layout }: Dataset): boolean {
@@ -12,18 +13,14 @@ export function allHavePriors({ model, layout }: Dataset): boolean {
       if (reference) covered.add(reference.level ? layout.positionOf(node) : reference.parameter);
     }
   }
-  return (
-    covered.size > 0 &&
-    layout.coordinates.every(({ parameter, position }) => covered.has(parameter) || covered.has(position))
-  );
+  const isCovered = ({ parameter, position }: Coordinate): boolean => covered.has(parameter) || covered.has(position);
+  return covered.size > 0 && layout.coordinates.every(isCovered);
 }
 
 /** log det(−H), on the parameters as written. */
 export function logDeterminantAt({ factor, iterate, held }: Maximum): number {
-  return iterate.jacobian.reduce(
-    (sum, slope, i) => (held[i] ? sum : sum - 2 * Math.log(slope)),
-    factor.logDeterminant(),
-  );
+  const unconstrained = factor.logDeterminant();
+  return iterate.jacobian.reduce((sum, slope, i) => (held[i] ? sum : sum - 2 * Math.log(slope)), unconstrained);
 }
 
 /** Laplace's approximation to the log of the integral of the objective's exponential. It needs an ordinary maximum. */

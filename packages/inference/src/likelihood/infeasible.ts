@@ -10,8 +10,7 @@ import type { Likelihood } from "./likelihood.ts";
 /** The innermost data-only part of a term that is not a finite number in a row. */
 function faultyData({ frame }: Dataset, reads: readonly Expr[], row: number): Expr | undefined {
   const parts = postOrder(reads).filter((node) => !hasParameter(node) && !isConstant(node));
-  const isFaulty = (test: (x: number) => boolean) => (node: Expr) => test(valueAt(frame, node, row));
-  return parts.slice(0, 200).find(isFaulty((x) => !Number.isFinite(x)));
+  return parts.slice(0, 200).find((node) => !Number.isFinite(valueAt(frame, node, row)));
 }
 
 /** Says why the objective is not finite at any start, naming a row that fails at them all if there is one. */
@@ -21,12 +20,11 @@ export function refuseInfeasible({ data, search, at }: Likelihood): never {
   let suspect = model.terms[0];
   for (const term of model.terms) {
     const value = withoutEffects(mulOrZero(term.weight, term.value));
-    const values = points.map((point) =>
-      variesByRow(value) ? point.columns([value])[0] : Float64Array.of(point.value(value)),
-    );
+    const byRow = variesByRow(value);
+    const values = points.map((point) => (byRow ? point.columns([value])[0] : Float64Array.of(point.value(value))));
     if (values[0].some((x) => !Number.isFinite(x))) suspect = term;
     // The first start has its slopes at 0, which hides a predictor that is not finite.
-    const row = variesByRow(value)
+    const row = byRow
       ? values[0].findIndex((_, i) => values.slice(1).every((column) => !Number.isFinite(column[i])))
       : -1;
     if (row < 0) continue;

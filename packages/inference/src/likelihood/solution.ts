@@ -24,10 +24,8 @@ export const isRobust = ({ covariance, observed }: Solution): boolean => covaria
 
 /** Sampling weights make the observed information meaningless, so they imply the sandwich, as clusters do. */
 function wantsSandwich({ data }: Likelihood, { vcov, cluster }: LikelihoodOptions): boolean {
-  const cause =
-    cluster !== undefined
-      ? "`cluster`"
-      : data.model.terms.some(({ sampling }) => sampling.value !== 1) && "a sampling weight";
+  const isWeighted = data.model.terms.some(({ sampling }) => sampling.value !== 1);
+  const cause = cluster !== undefined ? "`cluster`" : isWeighted && "a sampling weight";
   if (cause && vcov === "observed") refuseUsage(`${cause} needs the robust covariance, but \`vcov\` is "observed"`);
   return vcov === "robust" || cause !== false;
 }

@@ -8,7 +8,15 @@ import {
   roundingFloor,
   valueNoise,
 } from "./objective.ts";
-import { boundedStep, lengthOf, type NewtonStep, newtonStep, predictedGain, upwardDirection } from "./steps.ts";
+import {
+  boundedStep,
+  lengthOf,
+  type NewtonStep,
+  newtonStep,
+  predictedGain,
+  type TrustRegion,
+  upwardDirection,
+} from "./steps.ts";
 
 export interface AscentOptions {
   /** Parameters that stay where they start. */
@@ -97,24 +105,18 @@ function visit(objective: Objective, theta: Float64Array, { held, projected }: A
   return iterateAt(objective, inner.iterate.theta, held, inner.iterate.jet);
 }
 
-interface Region {
-  readonly scale: Float64Array;
-  radius: number;
-  damping: number;
+/** What an ascent carries from one step to the next. */
+interface State extends TrustRegion {
+  readonly objective: Objective;
+  readonly options: AscentOptions;
   /** The decrement before the last step if that was a full Newton step, else 0. */
   lastDecrement: number;
 }
 
 /** Shrinks the region until a step gains, and resizes it by how well the quadratic model predicted that gain. */
-function trustRegionStep(
-  objective: Objective,
-  iterate: Iterate,
-  newton: NewtonStep | undefined,
-  region: Region,
-  options: AscentOptions,
-): Iterate | undefined {
+function trustRegionStep(region: State, iterate: Iterate, newton?: NewtonStep): Iterate | undefined {
+  const { objective, options, scale } = region;
   const { held, projected } = options;
-  const { scale } = region;
   rescale(scale, iterate, projected);
   if (region.radius === Infinity && !newton) {
     const steepest = iterate.gradient.map((g, i) => (projected?.[i] ? 0 : g / scale[i]));
@@ -122,8 +124,8 @@ function trustRegionStep(
   }
   const noise = valueNoise(iterate);
   for (let rejections = 0; rejections < REGION.maxRejections; rejections++) {
-    let step = newton && lengthOf(newton.step, scale) <= region.radius ? newton.step : undefined;
-    if (!step) ({ step, damping: region.damping } = boundedStep(iterate, scale, region.radius, region.damping, held));
+    const step =
+      newton && lengthOf(newton.step, scale) <= region.radius ? newton.step : boundedStep(iterate, region, held);
     const length = lengthOf(step, scale);
     const clipped = clip(objective, step);
     const full = clipped === newton?.step ? newton : undefined;
@@ -159,7 +161,8 @@ export function maximise(
   if (!first) return undefined;
   let iterate = first;
   const path: Ascent["path"] = [];
-  const region = { scale: new Float64Array(first.theta.length), radius: Infinity, damping: 1, lastDecrement: 0 };
+  const scale = new Float64Array(first.theta.length);
+  const region: State = { objective, options, scale, radius: Infinity, damping: 1, lastDecrement: 0 };
   const end = (status: Ascent["status"], newton?: NewtonStep, quadratic = false): Ascent => {
     const last = status === "converged" && newton && !newton.damped ? newton : undefined;
     const theta = last ? afterStep(objective, iterate.theta, last.step) : iterate.theta;
@@ -174,7 +177,7 @@ export function maximise(
     if (newton && hasConverged(iterate, newton.decrement, region.lastDecrement, options))
       return end("converged", newton, newton.decrement < CONVERGENCE.superlinear * region.lastDecrement);
     if (steps >= maxSteps) return end("exhausted", newton);
-    let next = trustRegionStep(objective, iterate, newton, region, options);
+    let next = trustRegionStep(region, iterate, newton);
     if (!next) {
       if (newton && newton.decrement < CONVERGENCE.stalledDecrement + REGION.noiseMargin * valueNoise(iterate))
         return end("converged", newton);

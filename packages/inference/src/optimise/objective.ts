@@ -81,13 +81,9 @@ export function iterateAt(
     : undefined;
 }
 
-/** θ after a step in the unconstrained coordinates.  */
-export function afterStep(
-  { lower, upper }: Bounds,
-  theta: Float64Array,
-  step: ArrayLike<number>,
-  share = 1,
-): Float64Array {
+/** θ after a step in the unconstrained coordinates. */
+export function afterStep(bounds: Bounds, theta: Float64Array, step: ArrayLike<number>, share = 1): Float64Array {
+  const { lower, upper } = bounds;
   const next = new Float64Array(theta.length);
   for (let i = 0; i < theta.length; i++) next[i] = stepInRange(lower[i], upper[i], theta[i], share * step[i]);
   return next;

@@ -4,7 +4,7 @@ import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
 import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise } from "./objective.ts";
-import { maximiseViaSubsample, subsampleOf } from "./subsample.ts";
+import { maximiseViaSubsample, sampleSize } from "./subsample.ts";
 
 /** What the search for the highest maximum needs to know. */
 export interface SearchPlan {
@@ -96,11 +96,12 @@ function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
 
 /** The same, by way of a sample if the rows are many. */
 function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
-  const sample = subsampleOf(plan, STARTS.sampleRows, objective.lower.length);
-  if (!sample.objective) return multistart(plan, objective);
-  const found = multistart(plan, sample.objective);
+  const size = sampleSize(plan, STARTS.sampleRows, objective.lower.length);
+  const sample = size && plan.subsample?.(size);
+  if (!sample) return multistart(plan, objective);
+  const found = multistart(plan, sample);
   const ranked = found.toSorted((a, b) => +(b.status === "converged") - +(a.status === "converged") || byValue(a, b));
-  const margin = (NEGLIGIBLE * plan.rows) / sample.rows;
+  const margin = (NEGLIGIBLE * plan.rows) / size;
   const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
   const ends = found.flatMap((end) => (best.includes(end) && maximiseViaSubsample(objective, plan, end.theta)) || []);
   // The sample may lack the very rows that decide the fit.

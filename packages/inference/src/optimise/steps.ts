@@ -11,6 +11,13 @@ export interface NewtonStep {
   damped: boolean;
 }
 
+export interface TrustRegion {
+  readonly scale: Float64Array;
+  radius: number;
+  /** The last step's λ, which is the best guess at the next. */
+  damping: number;
+}
+
 const STEP = {
   leastDamping: 1e-12, // Just above the rounding error of a pivot, so that a step goes across a ridge and not along it.
   leastCurvature: 1e-200, // Stands in for a curvature of 0, which no multiple would damp.
@@ -49,18 +56,12 @@ export function newtonStep(iterate: Iterate, held?: Uint8Array): NewtonStep | un
 
 /**
  * About the best step of the given length: (−H + λ·scale)⁻¹g, with λ found by Moré and Sorensen's iteration.
- * The last λ is the best guess at the next, so it is passed in and returned.
  */
-export function boundedStep(
-  iterate: Iterate,
-  scale: Float64Array,
-  radius: number,
-  guess: number,
-  held?: Uint8Array,
-): { step: Float64Array; damping: number } {
+export function boundedStep(iterate: Iterate, region: TrustRegion, held?: Uint8Array): Float64Array {
+  const { scale, radius } = region;
   let [low, high] = [0, Infinity];
-  let damping = guess;
-  let best = { step: new Float64Array(scale.length) as Float64Array, damping };
+  let { damping } = region;
+  let best: Float64Array = new Float64Array(scale.length);
   for (let tries = 0; tries < STEP.maxFactorisations; tries++) {
     const shift = scale.map((size) => damping * size);
     const factor = factorise(iterate, held, shift);
@@ -69,7 +70,7 @@ export function boundedStep(
     else {
       const step = factor.solve(iterate.gradient);
       const length = lengthOf(step, scale);
-      if (length <= STEP.longest * radius) best = { step, damping };
+      if (length <= STEP.longest * radius) [best, region.damping] = [step, damping];
       if (length >= STEP.shortest * radius && length <= STEP.longest * radius) break;
       if (length > radius) low = damping;
       else high = damping;

@@ -12,14 +12,10 @@ const SUBSAMPLE = {
   constantDecrement: 1e-13, // A sufficient decrement above this shows a curvature that hardly changes.
 };
 
-/** A sample has enough rows for each parameter to be estimated, and is worth drawing only if it is a small share. */
-export function subsampleOf(
-  plan: SearchPlan,
-  rows: number,
-  parameters: number,
-): { objective?: Objective; rows: number } {
+/** At least `rows` rows, and enough for each parameter; or 0 if that is too large a share to save work. */
+export function sampleSize(plan: SearchPlan, rows: number, parameters: number): number {
   const size = Math.max(rows, 50 * parameters);
-  return { objective: 4 * size < plan.rows ? plan.subsample?.(size) : undefined, rows: size };
+  return 4 * size < plan.rows ? size : 0;
 }
 
 /**
@@ -38,8 +34,8 @@ function sufficientDecrement([before, after]: readonly Iterate[]): number {
 
 /** Maximises on all the rows, by way of a sixteenth of them where that saves passes. */
 export function maximiseViaSubsample(objective: Objective, plan: SearchPlan, start: Float64Array): Ascent | undefined {
-  const sample =
-    plan.rows < SUBSAMPLE.leastRows ? undefined : subsampleOf(plan, plan.rows / 16, start.length).objective;
+  const size = plan.rows >= SUBSAMPLE.leastRows && sampleSize(plan, plan.rows / 16, start.length);
+  const sample = size ? plan.subsample?.(size) : undefined;
   const visited: Iterate[] = [];
   const onIterate = (iterate: Iterate): number => visited.push(iterate);
   const near = sample && maximise(sample, start, { maxSteps: SUBSAMPLE.maxSteps, onIterate, tolerance: start.length });

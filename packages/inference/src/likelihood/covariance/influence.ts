@@ -19,22 +19,17 @@ import {
  * For a plain sum it is the row's own term. A summary of the data inside a row's term, as in x − mean(x), is held fixed.
  */
 export const influenceOf: (expr: Expr) => Expr = perExpression((expr) => {
-  const slopes = new Map(
-    inputsOf([expr])
-      .filter(isAggregate)
-      .map((aggregate) => [aggregate, derivative(expr, aggregate)]),
-  );
+  const outermost = inputsOf([expr]).filter(isAggregate);
+  const slopes = new Map(outermost.map((aggregate) => [aggregate, derivative(expr, aggregate)]));
   const parts: Expr[] = [];
   for (const aggregate of allNodes([expr]).filter(isAggregate).reverse()) {
     const slope = slopes.get(aggregate);
     if (!slope) continue;
     const [body, weight] = aggregate.args;
     parts.push(mulOrZero(slope, summand(aggregate)));
-    for (const inner of new Set(
-      [...inputsOf([body]).filter(hasParameter), ...inputsOf([weight])].filter(isAggregate),
-    )) {
+    const inputs = [...inputsOf([body]).filter(hasParameter), ...inputsOf([weight])];
+    for (const inner of new Set(inputs.filter(isAggregate)))
       slopes.set(inner, add(slopes.get(inner) ?? ZERO, mulOrZero(slope, total(derivative(summand(aggregate), inner)))));
-    }
   }
   return sumOf(parts);
 });

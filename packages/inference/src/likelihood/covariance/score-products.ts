@@ -12,6 +12,7 @@ import {
 } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { limits } from "../../base/limits.ts";
+import { refuseUsage } from "../../base/options.ts";
 import { grouped } from "../../base/wording.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Parameterisation } from "../parameterisation.ts";
@@ -57,11 +58,8 @@ export function rowScoreProducts(
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
   const { count, ofRow } = clusters;
-  if (Math.max(count, layout.size) * layout.size > limits.hessianCells) {
-    throw new InputError({
-      code: "usage",
-      reason: `${grouped(count)} clusters by ${grouped(layout.size)} parameters is past the limit of ${grouped(limits.hessianCells)} numbers`,
-    });
-  }
+  const [size, most] = [`${grouped(count)} clusters by ${grouped(layout.size)} parameters`, limits.hessianCells];
+  if (Math.max(count, layout.size) * layout.size > most)
+    refuseUsage(`${size} is past the limit of ${grouped(most)} numbers`);
   return outerProducts(scoresByGroup(point, term, count, ofRow), layout.size);
 }

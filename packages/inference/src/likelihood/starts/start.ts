@@ -42,6 +42,8 @@ function strategyOf(attempt: number): Strategy {
   return strategies[attempt % strategies.length];
 }
 
+type Draw = { attempt: number; random?: () => number };
+
 /** With one maximum a rough start is as good as any. */
 const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
 
@@ -58,13 +60,7 @@ function guessFor({ applied, outcome }: Use, preview: RowSample, stretch?: [numb
 }
 
 /** `siblings` are the distributions that describe the same outcomes, this one among them. */
-function variedGuess(
-  use: Use,
-  preview: RowSample,
-  siblings: readonly Use[],
-  attempt: number,
-  random?: () => number,
-): number[] | undefined {
+function variedGuess(use: Use, preview: RowSample, siblings: Use[], { attempt, random }: Draw): number[] | undefined {
   const { distribution, parts } = use.applied;
   if (siblings.length > 1 || (random && parts)) {
     const from = random ? 0.7 * random() : siblings.indexOf(use) / siblings.length;
@@ -80,17 +76,15 @@ function variedGuess(
   );
 }
 
-function userStarts({ model, frame }: Dataset, guesser: Guesser, attempt: number, random?: () => number): void {
+function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, random }: Draw): void {
   for (const parameter of model.parameters) {
     const { start, range, name, place } = parameter;
     if (!start) continue;
     const value = frame.scalar(start);
     if (!(value >= range.lo && value <= range.hi && Number.isFinite(value))) {
-      throw new InputError({
-        code: "model",
-        place,
-        reason: `\`${name}\` starts at ${brief(value, 10)}, but must be ${range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range)}`,
-      });
+      const needs = range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range);
+      const reason = `\`${name}\` starts at ${brief(value, 10)}, but must be ${needs}`;
+      throw new InputError({ code: "model", place, reason });
     }
     if (!strategyOf(attempt).user) continue;
     const perturbed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
@@ -105,7 +99,7 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   const random = attempt ? uniforms(attempt) : undefined;
   const guesser = new Guesser(random);
   for (const { parameter } of model.random) guesser.values.set(parameter, 0);
-  userStarts(data, guesser, attempt, random);
+  userStarts(data, guesser, { attempt, random });
 
   const previews = new Map<Expr, RowSample>();
   const previewOf = (active: Expr): RowSample => {
@@ -120,7 +114,7 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
     const siblings = term?.observation
       ? [use]
       : model.uses.filter((other) => other.outcome === use.outcome && !termOf(other)?.observation);
-    const guess = variedGuess(use, preview, siblings, attempt, random);
+    const guess = variedGuess(use, preview, siblings, { attempt, random });
     guesser.on(preview);
     use.applied.args.forEach((arg, i) => {
       if (!guess) return;

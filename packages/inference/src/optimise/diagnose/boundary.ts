@@ -1,13 +1,9 @@
 import { HUGE } from "../maximise.ts";
 import { type Iterate, isBounded, type Objective, valueNoise } from "../objective.ts";
-import type { Boundary } from "./maximum.ts";
+import type { Boundary, Maximum } from "./maximum.ts";
 
-export interface BoundaryFindings {
-  boundaries: Boundary[];
-  /** θ with those parameters on their bounds; or, with `higher`, a better point inside that the ascent had missed. */
-  theta: Float64Array;
-  higher: boolean;
-}
+/** With θ on those bounds; or else a higher point inside the range, which the ascent had missed. */
+type BoundaryFindings = Pick<Maximum, "boundaries" | "theta"> | Float64Array;
 
 /** Changes in the objective as one parameter moves between its bound and the inside of its range. */
 const BOUNDARY = {
@@ -42,7 +38,7 @@ export function findBoundaries(objective: Objective, iterate: Iterate, suspects:
       distance = Math.min(distance * 10, farthest);
       const at = bound + inwards * distance;
       const gain = gainAt(position, at);
-      if (gain > BOUNDARY.equal + tolerance) return { boundaries: [], theta: theta.with(position, at), higher: true };
+      if (gain > BOUNDARY.equal + tolerance) return theta.with(position, at);
       if (gain > -BOUNDARY.slightFall) inside = at;
       // Between two bounds, even a slight fall over the whole way shows that the parameter matters.
       const isLast = distance === farthest && farthest < HUGE;
@@ -53,5 +49,5 @@ export function findBoundaries(objective: Objective, iterate: Iterate, suspects:
       }
     }
   }
-  return { boundaries, theta, higher: false };
+  return { boundaries, theta };
 }

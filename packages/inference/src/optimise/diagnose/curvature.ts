@@ -1,7 +1,9 @@
 import { Cholesky, unitVector } from "@thetahat/autodiff";
 import { maximise } from "../maximise.ts";
-import { afterStep, type Iterate, iterateAt, type Objective, valueNoise } from "../objective.ts";
-import { freePositions, incommensurate, withHeld } from "./maximum.ts";
+import { afterStep, iterateAt, type Objective, valueNoise } from "../objective.ts";
+import { freePositions, incommensurate, type Maximum, withHeld } from "./maximum.ts";
+
+type Candidate = Pick<Maximum, "iterate" | "factor" | "held">;
 
 /** Steps are in standard errors. */
 const CURVATURE = {
@@ -18,13 +20,7 @@ const PROFILE_ASCENT = { maxSteps: 30, tolerance: 1e-8 };
  * A straight step leaves a narrow, curved ridge at once, which changes the curvature although the maximum is an
  * ordinary one. It is if the parameter's profile falls as its standard error says, on both sides.
  */
-function hasQuadraticProfile(
-  objective: Objective,
-  iterate: Iterate,
-  factor: Cholesky,
-  held: Uint8Array,
-  position: number,
-): boolean {
+function hasQuadraticProfile(objective: Objective, { iterate, factor, held }: Candidate, position: number): boolean {
   const response = factor.solve(unitVector(held.length, position));
   const { profileStep: step, change } = CURVATURE;
   return [step, -step].every((share) => {
@@ -40,12 +36,8 @@ function hasQuadraticProfile(
  * Cholesky pivots, makes the test the same in any units and about any origin. `drift` is the relative change
  * in the curvature over one standard error.
  */
-export function changingCurvature(
-  objective: Objective,
-  iterate: Iterate,
-  factor: Cholesky,
-  held: Uint8Array,
-): { suspects: number[]; drift: number } {
+export function changingCurvature(objective: Objective, point: Candidate): { suspects: number[]; drift: number } {
+  const { iterate, factor, held } = point;
   const free = freePositions(held);
   if (!free.length) return { suspects: [], drift: 0 };
   const direction = factor.backward(
@@ -61,8 +53,7 @@ export function changingCurvature(
       (i) => !(pivots[i] < ratio * factor.pivots[i] && pivots[i] > factor.pivots[i] / ratio),
     );
     const cleared =
-      suspects.length <= CURVATURE.maxProfiled &&
-      suspects.every((i) => hasQuadraticProfile(objective, iterate, factor, held, i));
+      suspects.length <= CURVATURE.maxProfiled && suspects.every((i) => hasQuadraticProfile(objective, point, i));
     const drift = free.reduce((most, i) => Math.max(most, Math.abs(pivots[i] / factor.pivots[i] - 1)), 0) / share;
     return { suspects: cleared ? [] : suspects, drift };
   }

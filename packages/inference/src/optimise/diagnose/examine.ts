@@ -5,7 +5,7 @@ import { findBoundaries } from "./boundary.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
 import { findKink } from "./kink.ts";
-import { type Boundary, type Flatness, type Maximum, PIVOT, withHeld } from "./maximum.ts";
+import { type Boundary, type Flatness, type HeldAscent, type Maximum, PIVOT, withHeld } from "./maximum.ts";
 import { unboundedParameters } from "./unbounded.ts";
 
 export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"> {
@@ -56,11 +56,8 @@ function fullRankFactor({ newton, iterate }: Ascent, pivotTolerance: number): Ch
  * On the way to a limiting form of the model large terms can cancel, and their rounding stalls an ascent that has
  * nothing left to gain. This goes back to where the values are still exact, and holds the parameter that grew most.
  */
-function beforeCancellation(
-  objective: Objective,
-  { status, newton, path, value, theta }: Ascent,
-  held: Uint8Array,
-): { ascent: Ascent; position: number } | undefined {
+function beforeCancellation(objective: Objective, stalled: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const { status, newton, path, value, theta } = stalled;
   if (status !== "stalled" || !newton || newton.decrement > EXAMINE.noisyGain) return undefined;
   const { theta: near } = path.find((point) => point.value > value - EXAMINE.noisyGain) ?? { theta };
   const growth = theta.map((x, i) => Math.abs(x / near[i]) || 0);
@@ -69,21 +66,18 @@ function beforeCancellation(
   return ascent?.status === "converged" ? { ascent, position } : undefined;
 }
 
+type Reduced = FlatPoint & Pick<Maximum, "boundaries" | "flats">;
+
 /** Completes a maximum over the free parameters with the reasons why it is flat in the pinned ones. */
-function withFlatness(
-  objective: Objective,
-  first: Ascent,
-  point: Omit<FlatPoint, "earlier">,
-  { boundaries, flats }: Pick<Maximum, "boundaries" | "flats">,
-): Maximum | Float64Array | undefined {
-  const { ascent, factor, held, pinned } = point;
+function withFlatness(objective: Objective, first: Ascent, point: Reduced): Maximum | Float64Array | undefined {
+  const { ascent, factor, held, pinned, boundaries, flats } = point;
   const { theta, value, iterate } = ascent;
   const { path } = first;
   const near = path.findIndex((step) => step.value > value - EXAMINE.nearlyAsHigh);
   // Under separation one Newton step can overshoot to where the gradient underflows, so use the previous iterate.
   const overshot = near > 0 && Math.abs(path[near].value) < EXAMINE.certain;
   const earlier = (path[overshot ? near - 1 : near] ?? path[path.length - 1]).theta;
-  const explained = pinned.length ? explainFlatness(objective, { ...point, earlier }) : [];
+  const explained = pinned.length ? explainFlatness(objective, point, earlier) : [];
   if (!Array.isArray(explained)) return explained;
   // Where several kinks meet, falling in the directions tried does not make a maximum.
   if (first.status !== "converged" && pinned.length > 1 && explained.some(({ cause }) => cause === "degenerate"))
@@ -118,7 +112,7 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     const proven = fullRank && trusted && ascent.quadratic && round === 0;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
-      const curvature = changingCurvature(objective, iterate, factor, held);
+      const curvature = changingCurvature(objective, { iterate, factor, held });
       suspects = curvature.suspects;
       const hessianError = curvature.drift * Math.sqrt(newton?.decrement ?? 0);
       const isStale = !suspects.length && status === "converged" && hessianError > EXAMINE.hessianError;
@@ -140,10 +134,10 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     }
     if (!suspects.length && status !== "converged") return failure();
     if (!suspects.length)
-      return withFlatness(objective, first, { ascent, factor, held, pinned }, { boundaries, flats }) ?? failure();
+      return withFlatness(objective, first, { ascent, factor, held, pinned, boundaries, flats }) ?? failure();
 
     const found = findBoundaries(objective, iterate, unbounded.length ? [] : suspects);
-    if (found.higher) return found.theta;
+    if (found instanceof Float64Array) return found;
     boundaries.push(...found.boundaries);
     if (unbounded.length)
       flats.push({ cause: "unbounded", directions: unbounded.map((i) => unitVector(held.length, i)) });

@@ -25,8 +25,6 @@ export interface FlatPoint {
   held: Uint8Array;
   /** One parameter for each flat direction. */
   pinned: readonly number[];
-  /** The first point of the ascent that was nearly as high as the last. */
-  earlier: Float64Array;
 }
 
 /** The length of a step in each parameter. */
@@ -46,9 +44,14 @@ export function kinkFlatness(objective: Objective, whole: Iterate, factor: Chole
 /**
  * Says why the objective is flat in the pinned parameters, by moving them and maximising over the rest.
  * It returns a point instead if one turns out higher, and `undefined` if this is no maximum of any kind.
+ * `earlier` is the first point of the ascent that was nearly as high as the last.
  */
-export function explainFlatness(objective: Objective, point: FlatPoint): Flatness[] | Float64Array | undefined {
-  const { ascent, factor, held, pinned, earlier } = point;
+export function explainFlatness(
+  objective: Objective,
+  point: FlatPoint,
+  earlier: Float64Array,
+): Flatness[] | Float64Array | undefined {
+  const { ascent, factor, held, pinned } = point;
   const { iterate } = ascent;
   const onBounds = held.map((flag, i) => +(flag && !pinned.includes(i)));
   const whole = iterateAt(objective, iterate.theta, onBounds, iterate.jet);

@@ -1,6 +1,6 @@
 import { type Ascent, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, type Objective, valueNoise } from "../objective.ts";
-import { freePositions, withHeld } from "./maximum.ts";
+import { freePositions, type HeldAscent, withHeld } from "./maximum.ts";
 
 const KINK = {
   maxParameters: 12, // Each costs three ascents,
@@ -10,13 +10,9 @@ const KINK = {
 
 /**
  * A maximum on a kink in one parameter, as where the knot of a broken line falls on a data point: the gradient is
- * not 0 there, but the best fit is lower on both sides. The ascent returned has that parameter held.
+ * not 0 there, but the best fit is lower on both sides.
  */
-export function findKink(
-  objective: Objective,
-  { iterate }: Ascent,
-  held: Uint8Array,
-): { position: number; ascent: Ascent } | undefined {
+export function findKink(objective: Objective, { iterate }: Ascent, held: Uint8Array): HeldAscent | undefined {
   const free = freePositions(held);
   for (const position of free.length <= KINK.maxParameters ? free : []) {
     const rest = { held: withHeld(held, [position]), maxSteps: KINK.maxSteps };

@@ -42,6 +42,9 @@ export interface Maximum {
   failure?: "exhausted" | "stalled" | "stepwise";
 }
 
+/** An ascent with one more parameter held. */
+export type HeldAscent = { ascent: Ascent; position: number };
+
 /** A Cholesky pivot below this share of its diagonal entry is taken for 0. */
 export const PIVOT = {
   general: 1e-13, // Rounding error alone, since a nonlinear model may truly be ill-conditioned.
