@@ -83,3 +83,14 @@ test("a cube at 0 has the cubes of the profile limits of its root", () => {
 test("reports by level need a column", () => {
   expect(() => reportsBy(centred(), undefined as never)).toThrow(/`by` must be the name of a column/);
 });
+
+test("a listed effect equals the named one, also for a group that only a second column names", () => {
+  const rival = column((i) => "vwtur"[i % 5]);
+  const result = fit("random u[g] ~ normal(0, t); y ~ normal(a + u[g] - u[rival], s)", { ...data, rival });
+  const effects = result.random?.effects ?? [];
+  expect(effects.map(({ level }) => level)).toEqual(["r", "t", "u", "v", "w"]);
+  for (const { level, estimate, se } of effects) {
+    const named = result.interval(`u["${level}"]`);
+    expectClose([estimate, se], [named.estimate, named.se], 1e-9);
+  }
+});

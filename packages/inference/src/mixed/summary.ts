@@ -40,7 +40,7 @@ function expandedByGroup(
   space: EffectSpace,
   { likelihood, maximum: { theta } }: Solution,
 ): { values: Float64Array; gradientOf(group: number): SparseGradient } {
-  const graph = stabilise(space.restate(parameter.gather(parameter.factor as Expr, GROUP)));
+  const graph = stabilise(space.restate(parameter.gather(GROUP, GROUP)));
   const { inputs, program } = likelihood.compile(graph, slopeKernel);
   const rows = new PredictionRows(likelihood.data, undefined, space);
   const groups = newColumn(levels.labels.length);
