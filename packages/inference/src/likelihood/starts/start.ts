@@ -44,6 +44,19 @@ function strategyOf(attempt: number): Strategy {
 
 type Draw = { attempt: number; random?: () => number };
 
+const streams: { next: () => number; drawn: number[] }[] = [];
+
+/** An attempt's uniform numbers. They are kept, since seeding a generator for each start would slow a small fit. */
+function uniformsOf(attempt: number): () => number {
+  streams[attempt] ??= { next: uniforms(attempt), drawn: [] };
+  const { next, drawn } = streams[attempt];
+  let used = 0;
+  return () => {
+    if (used === drawn.length) drawn.push(next());
+    return drawn[used++];
+  };
+}
+
 /** With one maximum a rough start is as good as any. */
 const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
 
@@ -96,7 +109,7 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, rand
 /** Starting values on the parameters as written. Attempt 0 is the best guess, and each later one a fixed variation. */
 export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number): Float64Array {
   const { model, frame, layout } = data;
-  const random = attempt ? uniforms(attempt) : undefined;
+  const random = attempt ? uniformsOf(attempt) : undefined;
   const guesser = new Guesser(random);
   for (const { parameter } of model.random) guesser.values.set(parameter, 0);
   userStarts(data, guesser, { attempt, random });
