@@ -98,7 +98,8 @@ function rescale(scale: Float64Array, { hessian, gradient }: Iterate, projected?
 function visit(objective: Objective, theta: Float64Array, { held, projected }: AscentOptions): Iterate | undefined {
   if (!projected) return iterateAt(objective, theta, held);
   const { tolerance, maxSteps, negligible } = PROJECTION;
-  const others = projected.map((flag, i) => +(!flag || !!held?.[i]));
+  const others = new Uint8Array(projected.length);
+  for (let i = 0; i < others.length; i++) if (!projected[i] || held?.[i]) others[i] = 1;
   const inner = maximise(objective, theta, { held: others, tolerance, maxSteps });
   if (!inner) return undefined;
   if ((inner.newton?.decrement ?? 0) > negligible) return iterateAt(objective, inner.theta, held);
@@ -194,7 +195,9 @@ export const isStrictMaximum = ({ status, newton }: Ascent): boolean => status =
 
 function clip(objective: Objective, step: Float64Array): Float64Array {
   const isLong = (s: number, i: number): boolean => Math.abs(s) > REGION.longestLogStep && isBounded(objective, i);
-  return step.some(isLong) ? step.map((s, i) => (isLong(s, i) ? Math.sign(s) * REGION.longestLogStep : s)) : step;
+  for (let i = 0; i < step.length; i++)
+    if (isLong(step[i], i)) return step.map((s, j) => (isLong(s, j) ? Math.sign(s) * REGION.longestLogStep : s));
+  return step;
 }
 
 /** Within 0.1 standard errors of the maximum, a step that halves the gradient is taken even if it seems to lose a little. */
