@@ -63,7 +63,7 @@ function productOf(node: Expr, depth = 0): Product {
 function partsOf(sum: Expr): Product[] {
   const { offset, terms } = linearForm(sum, { isFixed: isConstant, opens: (node) => node.op !== subOp });
   const parts = terms.map(({ term, coefficient }) => scaled(productOf(term), coefficient.value));
-  return isZero(offset) ? parts : [productOf(offset), ...parts];
+  return isZero(offset) && parts.length ? parts : [productOf(offset), ...parts];
 }
 
 const rangeOfProduct = ({ coefficient, factors }: Product, rangeOf: RangeOf): Interval =>
