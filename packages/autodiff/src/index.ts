@@ -1,6 +1,7 @@
 export * from "./graph/derivative.ts";
 export * from "./graph/expr.ts";
 export * from "./graph/interval.ts";
+export * from "./graph/linear.ts";
 export * from "./graph/range-of.ts";
 export * from "./graph/stabilise.ts";
 export * from "./graph/tape.ts";

@@ -2,8 +2,6 @@ import type { Expr } from "./expr.ts";
 import type { Interval } from "./interval.ts";
 import { fold } from "./walk.ts";
 
-export * from "./linear.ts";
-
 /** Interval arithmetic: a range that holds the expression while the given nodes stay in theirs. Ends are rounded to nearest. */
 export function rangeOf(expr: Expr, given: ReadonlyMap<Expr, Interval>): Interval {
   return fold<Interval>(

@@ -1,6 +1,19 @@
 /** Rewrites that keep a value but compute it without cancellation, overflow or 0 · ∞. */
-import { add, addOp, divOp, mul, mulOp, mulOrZero, neg, negOp, squareOp, sub, subOp } from "../ops/arithmetic.ts";
-import { exp, expm1, expm1Op, expOp, log, log1p, log1pOp, logOp, pow, powOp, sqrtOp } from "../ops/elementary.ts";
+import {
+  add,
+  addOp,
+  divOp,
+  mul,
+  mulOp,
+  mulOrZero,
+  neg,
+  negOp,
+  sqrtOp,
+  squareOp,
+  sub,
+  subOp,
+} from "../ops/arithmetic.ts";
+import { exp, expm1, expm1Op, expOp, log, log1p, log1pOp, logOp, pow, powOp } from "../ops/elementary.ts";
 import { eq, ifElse, ifOp } from "../ops/logic.ts";
 import {
   invlogit,

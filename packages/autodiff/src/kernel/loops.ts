@@ -3,8 +3,7 @@
  * of the long chains in exp and log, but every value that crosses a cut costs a store and a load.
  */
 import { type Expr, type Op, variesByRow } from "../graph/expr.ts";
-import { addOp, divOp, mulOp, squareOp, subOp } from "../ops/arithmetic.ts";
-import { sqrtOp } from "../ops/elementary.ts";
+import { addOp, divOp, mulOp, sqrtOp, squareOp, subOp } from "../ops/arithmetic.ts";
 
 /** Computing a node, or with `sum`, adding it to that total. */
 export interface Step {

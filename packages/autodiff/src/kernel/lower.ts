@@ -18,7 +18,6 @@ import {
   abs,
   andOp,
   eqOp,
-  floorOp,
   ifOp,
   isCondition,
   isFiniteOp,
@@ -48,7 +47,7 @@ import { sparingUntaken } from "./untaken.ts";
 
 const isUniform = (node: Expr): boolean => !variesByRow(node);
 const isData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
-const isStep = (node: Expr): boolean => isCondition(node) || node.op === floorOp;
+const isStep = (node: Expr): boolean => node.op?.jumps === true;
 
 const fromMask = (mask: Expr): Expr => bitAnd(mask, 1);
 const toMask = (x: Expr): Expr => (x.op === bitAnd.op && isValue(x.args[1], 1) ? x.args[0] : maskNe(x, 0));

@@ -1,7 +1,6 @@
 import { apply, type Expr, type Op, type Operand } from "../graph/expr.ts";
 import { reals } from "../graph/interval.ts";
-import { addOp, divOp, mulOp, negOp, squareOp, subOp } from "../ops/arithmetic.ts";
-import { sqrtOp } from "../ops/elementary.ts";
+import { addOp, divOp, mulOp, negOp, sqrtOp, squareOp, subOp } from "../ops/arithmetic.ts";
 import { absOp, floorOp, maxOp, minOp } from "../ops/logic.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
 import type { Instruction } from "./assembler.ts";

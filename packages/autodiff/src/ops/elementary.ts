@@ -29,8 +29,6 @@ import { add, div, mul, mulOrZero, neg, sqrt, square, sub } from "./arithmetic.t
 import { abs, eq, floor, ge, ifElse, sign } from "./logic.ts";
 import { rising, smooth, steep, vanishing } from "./shapes.ts";
 
-export { sqrt, sqrtOp } from "./arithmetic.ts";
-
 export const exp = (x: Operand): Expr => apply(expOp, x);
 export const expm1 = (x: Operand): Expr => apply(expm1Op, x);
 export const log = (x: Operand): Expr => apply(logOp, x);

@@ -1,8 +1,8 @@
 import { constant, type Expr, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
 import { linearForm } from "../graph/linear.ts";
 import { dependents, substitute } from "../graph/walk.ts";
-import { add, div, mul, neg, sub } from "../ops/arithmetic.ts";
-import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp, sqrtOp } from "../ops/elementary.ts";
+import { add, div, mul, neg, sqrtOp, sub } from "../ops/arithmetic.ts";
+import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp } from "../ops/elementary.ts";
 import { absOp, eq, floor, gt, ifElse, isFiniteNumber, leOp, lt, ltOp, max, min, or } from "../ops/logic.ts";
 import { logsumexp } from "../ops/logistic.ts";
 import { logMass, type Rule } from "./log-mass.ts";

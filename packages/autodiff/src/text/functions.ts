@@ -1,5 +1,6 @@
 import { apply, type Expr } from "../graph/expr.ts";
-import { atan, cos, exp, expm1, log, log1p, log2, log10, sin, sqrt, tan, tanh } from "../ops/elementary.ts";
+import { sqrt } from "../ops/arithmetic.ts";
+import { atan, cos, exp, expm1, log, log1p, log2, log10, sin, tan, tanh } from "../ops/elementary.ts";
 import { abs, floor, ifElse, max, min } from "../ops/logic.ts";
 import { huber, invlogit, logit, logsumexp, softplus } from "../ops/logistic.ts";
 import { namedOp } from "../ops/named.ts";

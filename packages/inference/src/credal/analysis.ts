@@ -3,9 +3,9 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { refuseUsage } from "../base/options.ts";
 import type { CredalOptions, WidthOptions } from "./options.ts";
 import { Fitter } from "./outer/fitter.ts";
+import type { CredalProblem } from "./problem/problem.ts";
 import { type Comparison, compareWithRandom } from "./result/compare.ts";
 import { unitCount } from "./result/findings.ts";
-import type { Setting } from "./setting.ts";
 import { ConditionalPath } from "./width/conditional-path.ts";
 import { type CrossValidation, crossValidate } from "./width/cross-validation.ts";
 import { type CredalPath, pathOf } from "./width/path.ts";
@@ -23,7 +23,7 @@ export class Analysis {
   private readonly made = new Map<string, unknown>();
 
   constructor(
-    readonly problem: Setting,
+    readonly problem: CredalProblem,
     private readonly tree: Tree,
     readonly options: CredalOptions,
     readonly checked: { nobs: number; diagnostics: Diagnostic[] },

@@ -5,10 +5,10 @@ import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
 import { Analysis } from "./analysis.ts";
 import { type CredalOptions, variedNames } from "./options.ts";
+import { CredalProblem } from "./problem/problem.ts";
 import { variedParameters } from "./problem/separable.ts";
 import { CredalResult, resultOf } from "./result/result.ts";
 import { emptySummary } from "./result/summary.ts";
-import { Setting } from "./setting.ts";
 
 /**
  * Credal maximum likelihood: each unit has its own value of the varied parameters, all within an interval no wider
@@ -23,7 +23,7 @@ export function credal(text: string, data: Data, options: CredalOptions): Credal
   if (options.by !== undefined) dataset.columns.require(options.by, "`by`");
   const result = watch.attempt("checking the data", () => {
     const checked = validate(dataset);
-    const problem = new Setting(dataset, varied, options.by, watch);
+    const problem = new CredalProblem(dataset, varied, options.by, watch);
     checkMass({ likelihood: problem.likelihood, maximum: problem.ordinary.maximum });
     return resultOf(new Analysis(problem, cache.tree, { ...options }, checked), options);
   });

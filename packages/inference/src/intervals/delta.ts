@@ -93,5 +93,5 @@ export const scaledDeltaLimits: Method = (assessment, request) => {
   if (choice !== "transformed") return normalLimits(estimate, se, critical, scale);
   const [[centre], [spread]] = rule.onScale();
   const [lower, upper] = [-critical, critical].map((z) => scale.inverse(constant(centre + z * spread)).value);
-  return { lower, upper, method: scale.method, scoreAt: (x) => (centre - scale.of(constant(x)).value) / spread };
+  return { lower, upper, method: scale.method, statisticAt: (x) => (centre - scale.of(constant(x)).value) / spread };
 };

@@ -16,7 +16,7 @@ export interface Limits {
   p?: number | null;
   diagnostics?: Diagnostic[];
   /** From a method with a statistic of its own: that statistic at a value of g, on the standard normal scale. NaN if it has none. */
-  scoreAt?: (value: number) => number;
+  statisticAt?: (value: number) => number;
 }
 
 /** Whether an interval holds a value; `undefined` if a limit is missing. */

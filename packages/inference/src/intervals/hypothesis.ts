@@ -27,15 +27,15 @@ export function pValue(statistic: number, reference: Reference, side: Side = "bo
 }
 
 /** How many standard errors the estimate lies above a value, on a scale. */
-export function deltaScore({ estimate, se }: Assessment, scale: Scale, value: number): number {
+export function deltaStatistic({ estimate, se }: Assessment, scale: Scale, value: number): number {
   const [from, to] = [estimate, value].map((x) => scale.of(constant(x)).value);
   return (from - to) / (se * scale.slope(estimate));
 }
 
 function statisticOf(assessment: Assessment, request: Request, limits: Limits, value: number): number {
-  if (limits.scoreAt) return limits.scoreAt(value);
+  if (limits.statisticAt) return limits.statisticAt(value);
   if (limits.method.startsWith("profile")) return profileRootAt(assessment, forProfile(request), value, limits);
-  return deltaScore(assessment, scaleFor(limits.method === "delta" ? reals : assessment.quantity.range), value);
+  return deltaStatistic(assessment, scaleFor(limits.method === "delta" ? reals : assessment.quantity.range), value);
 }
 
 function boundaryAdvice({ method }: Limits, hasP: boolean, side: Side = "both"): string {

@@ -18,7 +18,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import type { Dataset } from "../model/dataset.ts";
-import type { Report, Use } from "../model/model.ts";
+import type { DistributionUse, Report } from "../model/model.ts";
 import { type Coordinate, variableOf } from "../model/parameter-layout.ts";
 import { tightRanges } from "./tight-range.ts";
 
@@ -60,7 +60,7 @@ export const parameterQuantity = (coordinate: Coordinate): Quantity => new Param
 
 const rangesOf = perExpression((expr) => tightRanges(expr));
 
-function denominatorsIn(expr: Expr, uses: readonly Use[]): Expr[] {
+function denominatorsIn(expr: Expr, uses: readonly DistributionUse[]): Expr[] {
   const argumentsOf = new Map(uses.map(({ result, applied }) => [result, applied.args]));
   const found = new Set<Expr>();
   const roots = new Set([expr]);
@@ -87,7 +87,11 @@ function withDataValues(expr: Expr, { frame }: Dataset): Expr {
   )[0];
 }
 
-function describe({ name, value, range: declared, place }: Report, uses: readonly Use[], own: Interval): Quantity {
+function describe(
+  { name, value, range: declared, place }: Report,
+  uses: readonly DistributionUse[],
+  own: Interval,
+): Quantity {
   const loose = open(declared.lo, declared.hi);
   const range = intersect(own, { ...loose, loOpen: declared.lo !== own.lo, hiOpen: declared.hi !== own.hi });
   const canVanish = (node: Expr): boolean => {
@@ -101,7 +105,7 @@ function describe({ name, value, range: declared, place }: Report, uses: readonl
 const described = new WeakMap<Report, Quantity>();
 
 /** `uses` are the distributions that were met in reading it. */
-export function reportQuantity(report: Report, uses: readonly Use[], data: Dataset): Quantity {
+export function reportQuantity(report: Report, uses: readonly DistributionUse[], data: Dataset): Quantity {
   const known = described.get(report);
   if (known) return known;
   if (inputsOf([report.value]).some((input) => isAggregate(input) || !hasParameter(input))) {

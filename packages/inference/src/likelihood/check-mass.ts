@@ -3,7 +3,7 @@ import { InputError } from "@thetahat/parser";
 import { brief } from "../base/wording.ts";
 import { type Applied, logDensity } from "../distributions/index.ts";
 import { nameOf } from "../model/distribution-calls.ts";
-import type { Model, Use } from "../model/model.ts";
+import type { DistributionUse, Model } from "../model/model.ts";
 import { faultOf } from "../model/normalisation.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
@@ -14,7 +14,7 @@ const components = (applied: Applied): Applied[] => applied.parts?.flatMap(compo
 const checked = new WeakSet<Model>();
 const ROWS = 48;
 
-function usesOnlyDensity({ applied, outcome, result }: Use, { terms, random }: Model): boolean {
+function usesOnlyDensity({ applied, outcome, result }: DistributionUse, { terms, random }: Model): boolean {
   const { observation } = terms.find(({ value }) => value === result) ?? {};
   const isEffect = random.some((effect) => effect.applied === applied);
   if (!observation) return isEffect || (!!outcome && result === logDensity(applied, outcome));

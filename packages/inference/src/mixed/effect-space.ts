@@ -22,7 +22,7 @@ const standardisedOf = perExpression((effect) => {
 });
 
 const levelsOf = (effect: RandomEffect, { levels }: Grouping): Levels =>
-  levels.find(({ stratum }) => stratum.effects.includes(effect)) as Levels;
+  levels.find(({ groupingFactor }) => groupingFactor.effects.includes(effect)) as Levels;
 
 /** What the row variables of an effect's formula are in one named group, as in `u["north"]`. */
 function inGroup(node: Expr, grouping: Grouping): (variable: Expr) => Expr {
@@ -131,9 +131,11 @@ export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder, gr
   const plain = parameterSpace(data);
   const { size } = data.layout;
   const places = new Map<Parameter, Map<string, number>>();
-  for (const { stratum, first, labels } of grouping.levels) {
-    stratum.effects.forEach(({ parameter, effect }, member) => {
-      const positions = new Map(labels.map((label, i) => [label, size + first + i * stratum.effects.length + member]));
+  for (const { groupingFactor, first, labels } of grouping.levels) {
+    groupingFactor.effects.forEach(({ parameter, effect }, member) => {
+      const positions = new Map(
+        labels.map((label, i) => [label, size + first + i * groupingFactor.effects.length + member]),
+      );
       places.set(parameter, positions).set(standardisedOf(effect), positions);
     });
   }

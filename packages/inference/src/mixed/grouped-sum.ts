@@ -68,10 +68,10 @@ function mergeRows(
 }
 
 /** The coordinate of z at each level: the level's own, or for an outer factor that of one of its rows. */
-function byLevel(z: Expr, { stratum, first, rows }: Levels, { coordinates, size }: Grouping): Int32Array {
-  const member = stratum.memberships[0].standardised.indexOf(z);
+function byLevel(z: Expr, { groupingFactor, first, rows }: Levels, { coordinates, size }: Grouping): Int32Array {
+  const member = groupingFactor.memberships[0].standardised.indexOf(z);
   if (member < 0) return Int32Array.from(rows, (row) => coordinates.get(z)?.[row] ?? size);
-  return Int32Array.from(rows, (_, level) => first + level * stratum.members.length + member);
+  return Int32Array.from(rows, (_, level) => first + level * groupingFactor.members.length + member);
 }
 
 export class GroupedSum {

@@ -12,7 +12,7 @@ import type { GroupingFactor, Joint, Membership } from "./joint.ts";
 
 /** The levels of a grouping factor that some fitted row reads. Member m of level l has the coordinate first + l · members + m. */
 export interface Levels {
-  stratum: GroupingFactor;
+  groupingFactor: GroupingFactor;
   first: number;
   labels: string[];
   /** A row of each level, by the factor's own column, or −1 if only another column names it. */
@@ -22,8 +22,8 @@ export interface Levels {
 /** Each row's level by a membership, or −1. Levels that are new are added. */
 function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int32Array {
   const { frame, layout } = data;
-  const { labels, rows, stratum } = levels;
-  const [parameter] = stratum.members;
+  const { labels, rows, groupingFactor } = levels;
+  const [parameter] = groupingFactor.members;
   const found = new Int32Array(frame.rows).fill(-1);
   if (isZero(membership.active)) return found;
   const active = isConstant(membership.active) ? undefined : frame.column(membership.active);
@@ -31,10 +31,15 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
   const column = membership.factor && data.labels(membership.factor);
   let names = column ? column.levels : [""];
   if (membership.level) {
-    const all = data.labels(stratum.factor as Expr).levels;
+    const all = data.labels(groupingFactor.factor as Expr).levels;
     names = [all[findLevel(all, membership.level.label)]];
     if (names[0] === undefined)
-      throw absentLevel(membership.level.label, all, `no row of \`${stratum.factor?.name}\``, membership.level.place);
+      throw absentLevel(
+        membership.level.label,
+        all,
+        `no row of \`${groupingFactor.factor?.name}\``,
+        membership.level.place,
+      );
   }
   const UNSEEN = -2;
   const levelOf = new Int32Array(names.length).fill(UNSEEN);
@@ -43,9 +48,9 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
     if ((active && !active[row]) || !(code >= 0)) continue;
     if (levelOf[code] === UNSEEN) {
       const isPinned =
-        !parameter.random && stratum.factor && (layout.positionOfLevel(parameter, names[code]) ?? -1) < 0;
+        !parameter.random && groupingFactor.factor && (layout.positionOfLevel(parameter, names[code]) ?? -1) < 0;
       levelOf[code] = isPinned ? -1 : (known.get(names[code]) ?? labels.push(names[code]) - 1);
-      if (rows.length < labels.length) rows.push(membership === stratum.memberships[0] ? row : -1);
+      if (rows.length < labels.length) rows.push(membership === groupingFactor.memberships[0] ? row : -1);
     }
     found[row] = levelOf[code];
   }
@@ -55,13 +60,13 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
 /** A level has one effect, so what its distribution reads must be the same in all its rows. */
 function refuseVaryingArguments(
   { frame, columns }: Dataset,
-  { stratum, labels, rows }: Levels,
+  { groupingFactor, labels, rows }: Levels,
   levelOf: Int32Array,
 ): void {
-  for (const effect of stratum.effects) {
+  for (const effect of groupingFactor.effects) {
     const outer = effect.parents
       .map((parent) => parent.parameter.factor as Expr)
-      .filter((factor) => factor !== stratum.factor);
+      .filter((factor) => factor !== groupingFactor.factor);
     for (const input of [...effectInputsOf(effect).map((node) => referenceOf(node)?.factor ?? node), ...outer]) {
       const values = frame.column(input);
       const row = levelOf.findIndex((level, at) => level >= 0 && !Object.is(values[at] + 0, values[rows[level]] + 0));
@@ -95,16 +100,16 @@ export class Grouping {
     readonly data: Dataset,
   ) {
     let size = 0;
-    const byMembership = joint.factors.flatMap((stratum) => {
-      const levels: Levels = { stratum, first: size, labels: [], rows: [] };
-      const found = stratum.memberships.map((membership) => ({
+    const byMembership = joint.factors.flatMap((groupingFactor) => {
+      const levels: Levels = { groupingFactor, first: size, labels: [], rows: [] };
+      const found = groupingFactor.memberships.map((membership) => ({
         membership,
         levels,
         levelOf: levelsByRow(data, membership, levels),
       }));
       refuseVaryingArguments(data, levels, found[0].levelOf);
       this.levels.push(levels);
-      size += levels.labels.length * stratum.members.length;
+      size += levels.labels.length * groupingFactor.members.length;
       return found;
     });
     this.size = size;
@@ -118,14 +123,14 @@ export class Grouping {
       });
     }
     this.isNormal = new Uint8Array(size + 1);
-    for (const { stratum, first, labels } of this.levels) {
-      const { effects } = stratum;
+    for (const { groupingFactor, first, labels } of this.levels) {
+      const { effects } = groupingFactor;
       for (let at = 0; at < labels.length * effects.length; at++)
         this.isNormal[first + at] = +!effects[at % effects.length].standardDensity;
     }
-    const [{ labels, stratum }] = this.levels;
+    const [{ labels, groupingFactor }] = this.levels;
     this.pattern = joint.isGrouped
-      ? Pattern.ofBlocks(labels.length, stratum.members.length)
+      ? Pattern.ofBlocks(labels.length, groupingFactor.members.length)
       : new Pattern(minimumDegree(this.neighbours()));
     const { of, count } = this.pattern.components();
     this.components = count;

@@ -13,7 +13,7 @@ function planFor(term: Expr, joint: Joint, given: readonly Expr[]): GroupedSumPl
   const { memberships } = joint;
   const read = new Set([...given, ...variablesOf([term])]);
   const memberOf = (z: Expr): unknown =>
-    memberships.flatMap(({ standardised, stratum }) => stratum.members[standardised.indexOf(z)] ?? [])[0];
+    memberships.flatMap(({ standardised, groupingFactor }) => groupingFactor.members[standardised.indexOf(z)] ?? [])[0];
   known.plan ??= new GroupedSumPlan(
     term,
     memberships.flatMap(({ standardised }) => standardised).filter((z) => read.has(z)),
@@ -33,10 +33,10 @@ export class Integrand {
   constructor(readonly grouping: Grouping) {
     const { joint, levels, data } = grouping;
     const densityPart = (own: Levels): GroupedSum[] => {
-      const densities = own.stratum.effects.flatMap(({ standardDensity }) => standardDensity ?? []);
+      const densities = own.groupingFactor.effects.flatMap(({ standardDensity }) => standardDensity ?? []);
       if (!densities.length) return [];
       const term = joint.inStandardised(joint.atLevel(sumOf(densities)));
-      return [new GroupedSum(planFor(term, joint, own.stratum.memberships[0].standardised), grouping, own)];
+      return [new GroupedSum(planFor(term, joint, own.groupingFactor.memberships[0].standardised), grouping, own)];
     };
     const all = joint.memberships.flatMap(({ standardised }) => standardised);
     this.parts = [new GroupedSum(planFor(joint.rowTerm, joint, all), grouping), ...levels.flatMap(densityPart)];

@@ -29,7 +29,7 @@ export interface GroupingFactor {
 
 /** One way in which rows belong to the levels of a grouping factor: by a column, as in `u[g]` and `u[rival]`, or at a named level. */
 export interface Membership extends Omit<Reference, "parameter"> {
-  stratum: GroupingFactor;
+  groupingFactor: GroupingFactor;
   /** For each member, a variable gathered from the vector z. */
   standardised: Expr[];
   /** 1 in the rows that read it. */
@@ -53,13 +53,14 @@ export class Joint {
   ) {
     for (const effect of model.random) {
       const { parameter } = effect;
-      const stratum =
+      const groupingFactor =
         this.factors.find(({ factor }) => factor === parameter.factor) ?? this.addFactor(parameter.factor);
-      stratum.members.push(parameter);
-      stratum.effects.push(effect);
+      groupingFactor.members.push(parameter);
+      groupingFactor.effects.push(effect);
     }
     for (const parameter of integrated) this.addFactor(parameter.factor).members.push(parameter);
-    for (const stratum of this.factors) this.membership(stratum.members[0], { factor: stratum.factor });
+    for (const groupingFactor of this.factors)
+      this.membership(groupingFactor.members[0], { factor: groupingFactor.factor });
     for (const { kind, value, active, place } of model.terms) {
       for (const node of kind === "likelihood" ? effectsIn([value]) : []) {
         const { parameter, ...where } = referenceOf(node) as Reference;
@@ -121,20 +122,26 @@ export class Joint {
   }
 
   private membership(parameter: Parameter, { factor, level }: Omit<Reference, "parameter">): Membership {
-    const stratum = this.factors.find(({ members }) => members.includes(parameter)) as GroupingFactor;
-    const known = stratum.memberships.find(
+    const groupingFactor = this.factors.find(({ members }) => members.includes(parameter)) as GroupingFactor;
+    const known = groupingFactor.memberships.find(
       (membership) => membership.factor === factor && membership.level?.label === level?.label,
     );
     if (known) return known;
-    const standardised = stratum.members.map(({ name }) => gathered(name, indexVariable()));
-    const membership = { stratum, factor, level, standardised, active: parameter.random ? ZERO : this.model.included };
-    stratum.memberships.push(membership);
+    const standardised = groupingFactor.members.map(({ name }) => gathered(name, indexVariable()));
+    const membership = {
+      groupingFactor,
+      factor,
+      level,
+      standardised,
+      active: parameter.random ? ZERO : this.model.included,
+    };
+    groupingFactor.memberships.push(membership);
     return membership;
   }
 
   private standardisedOf(parameter: Parameter, where: Omit<Reference, "parameter">): Expr {
-    const { standardised, stratum } = this.membership(parameter, where);
-    return standardised[stratum.members.indexOf(parameter)];
+    const { standardised, groupingFactor } = this.membership(parameter, where);
+    return standardised[groupingFactor.members.indexOf(parameter)];
   }
 }
 

@@ -56,7 +56,7 @@ export function laplace(integrand: Integrand, approximateHessian = false): Integ
 }
 
 /** h(θ, ẑ) alone. */
-export function peakJet(integrand: Integrand, mode: Mode, order: Order): Jet {
+export function jetAtMode(integrand: Integrand, mode: Mode, order: Order): Jet {
   const { point, effects, values } = mode;
   const jet = new Jet(point.space, order);
   const state = { point, effects, shares: allShares(integrand) };

@@ -26,7 +26,7 @@ function effectInKink({ grouping: { joint } }: Integrand): RandomEffect | undefi
   const read = variablesOf(kinksIn(withoutHuber(joint.rowTerm)));
   const isRead = (z: Expr): boolean => read.includes(z);
   return joint.memberships.flatMap(
-    ({ standardised, stratum }) => stratum.effects[standardised.findIndex(isRead)] ?? [],
+    ({ standardised, groupingFactor }) => groupingFactor.effects[standardised.findIndex(isRead)] ?? [],
   )[0];
 }
 
@@ -42,7 +42,7 @@ function meetsEdge(integrand: Integrand, theta: Float64Array): boolean {
 /** Whether the groups' effects coincide, and their density is so narrow that its formula has lost half its digits. */
 function hasCollapsed(integrand: Integrand, { point, effects }: Mode): boolean {
   const { size, levels } = integrand.grouping;
-  const coincide = levels.some(({ first, labels, stratum: { effects: members } }) =>
+  const coincide = levels.some(({ first, labels, groupingFactor: { effects: members } }) =>
     members.some(
       (effect, k) =>
         isCentred(effect) &&

@@ -2,16 +2,10 @@
 import {
   allNodes,
   derivative,
-  divOp,
   type Expr,
-  expOp,
-  hasParameter,
-  invlogitOp,
   isAggregate,
   isZero,
   LOG_ROOT_TWO_PI,
-  mulOp,
-  pnormOp,
   stabilise,
   substitute,
   variablesOf,
@@ -21,20 +15,12 @@ import { named } from "../base/wording.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
-import { parametersIn } from "../model/structure.ts";
+import { parametersIn, underLink } from "../model/structure.ts";
 import type { Maximum } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
 import { sumOfTargets } from "../optimise/sum-of-targets.ts";
-import { laplace, peakJet } from "./laplace.ts";
+import { jetAtMode, laplace } from "./laplace.ts";
 import type { ModeFinder } from "./mode.ts";
-
-/** The argument under a link function, and under an exposure that multiplies it. */
-function underLink(mean: Expr): Expr {
-  const varying = mean.args.filter(hasParameter);
-  const isScaled = (mean.op === mulOp || mean.op === divOp) && varying.length === 1;
-  if (isScaled && varying[0].op === expOp) return underLink(varying[0]);
-  return mean.op === expOp || mean.op === invlogitOp || mean.op === pnormOp ? mean.args[0] : mean;
-}
 
 /** The parameters that the means are jointly linear in, through a link if there is one, and that stand nowhere else. */
 export function linearCoefficients({ terms, random, parameters }: Model): Parameter[] {
@@ -49,7 +35,7 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
     }
     const { distribution, args } = observation.applied;
     const at = distribution.slotOf("predictor") ?? 0;
-    means.push(underLink(stabilise(substitute([args[at]], values)[0])));
+    means.push(underLink(stabilise(substitute([args[at]], values)[0])).predictor);
     elsewhere.push(...args.filter((_, i) => i !== at));
   }
   const excluded = new Set([...elsewhere, ...allNodes(means).filter(isAggregate)].flatMap(parametersIn));
@@ -103,7 +89,7 @@ export function restrictedLikelihood(whole: ModeFinder, given: ModeFinder): Targ
   const { layout } = whole.integrand.grouping.data;
   return sumOfTargets(layout, [
     [whole.targetOf(laplace(whole.integrand).jet), (x) => [x + flat * LOG_ROOT_TWO_PI, 1, 0]],
-    [whole.targetOf((mode, order) => peakJet(whole.integrand, mode, order)), -1],
-    [given.targetOf((mode, order) => peakJet(given.integrand, mode, order)), 1],
+    [whole.targetOf((mode, order) => jetAtMode(whole.integrand, mode, order)), -1],
+    [given.targetOf((mode, order) => jetAtMode(given.integrand, mode, order)), 1],
   ]);
 }

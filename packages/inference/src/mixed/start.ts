@@ -18,7 +18,7 @@ function momentsOf(
   effect: RandomEffect,
 ): { information: number; variance: number } {
   const { data, size, levels, pattern } = integrand.grouping;
-  const { stratum, first, labels } = levels.find((own) => own.stratum.effects.includes(effect)) as Levels;
+  const { groupingFactor, first, labels } = levels.find((own) => own.groupingFactor.effects.includes(effect)) as Levels;
   const totals = {
     components: new Float64Array(size + 1),
     gradient: new Float64Array(size + 1),
@@ -32,7 +32,7 @@ function momentsOf(
   );
   let [information, excess, squares] = [0, 0, 0];
   for (let level = 0; level < labels.length; level++) {
-    const i = first + level * stratum.effects.length + stratum.effects.indexOf(effect);
+    const i = first + level * groupingFactor.effects.length + groupingFactor.effects.indexOf(effect);
     const own = Math.abs(totals.pairs[pattern.entry(i, i)]);
     information += own;
     excess += totals.gradient[i] ** 2 - own;

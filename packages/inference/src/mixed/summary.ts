@@ -104,12 +104,16 @@ export function randomSummary(
   const effects = lazy(() => {
     solution.watch.restart();
     if (!solution.maximum.converged) return [];
-    return levels.flatMap((own) => own.stratum.effects.flatMap((effect) => listEffect(effect, own, space(), solution)));
+    return levels.flatMap((own) =>
+      own.groupingFactor.effects.flatMap((effect) => listEffect(effect, own, space(), solution)),
+    );
   });
   return {
     nodes,
     reml: solution.options.reml ?? false,
-    groups: Object.fromEntries(levels.map(({ stratum, labels }) => [stratum.factor?.name, labels.length])),
+    groups: Object.fromEntries(
+      levels.map(({ groupingFactor, labels }) => [groupingFactor.factor?.name, labels.length]),
+    ),
     get effects(): GroupEffect[] {
       return effects();
     },

@@ -53,7 +53,7 @@ export interface Term extends Rows {
 }
 
 /** A distribution met in the model, with the outcome at which it is evaluated. */
-export interface Use {
+export interface DistributionUse {
   applied: Applied;
   outcome?: Expr;
   result: Expr;
@@ -92,7 +92,7 @@ export interface Model {
   terms: Term[];
   reports: Report[];
   /** The distributions that the terms and the random effects use. */
-  uses: Use[];
+  uses: DistributionUse[];
   /** Set if some statement makes the rows depend on each other, so that the likelihood is no sum over them. */
   dependence?: {
     place: Place;

@@ -26,7 +26,7 @@ import type { Callables } from "./callables.ts";
 import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";
 import { forms } from "./forms.ts";
-import type { Use } from "./model.ts";
+import type { DistributionUse } from "./model.ts";
 import type { Names } from "./names.ts";
 import { referenceOf } from "./parameter.ts";
 
@@ -37,7 +37,7 @@ const texts = new WeakMap<Expr, { label: string; place: Place }>();
 /** Gives the names in a model's expressions their meanings: columns, definitions, parameters, functions. */
 export class Scope extends Translator {
   /** Every distribution that an expression has used so far. */
-  readonly uses: Use[] = [];
+  readonly uses: DistributionUse[] = [];
   private locals: ReadonlyMap<string, Expr> = new Map();
   private readonly topOrigin: Omit<Place, "span">;
   private depth = 0;

@@ -7,7 +7,7 @@ import { type FitResult, solutionOf } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import { assess } from "../intervals/assess.ts";
 import { distanceFromZero } from "../intervals/delta.ts";
-import { deltaScore } from "../intervals/hypothesis.ts";
+import { deltaStatistic } from "../intervals/hypothesis.ts";
 import { requestFor } from "../intervals/method.ts";
 import { localNotes, marginalOf, requirePosterior } from "../intervals/posterior/marginal.ts";
 import { logJacobian } from "../intervals/profile/profile-point.ts";
@@ -136,7 +136,7 @@ function chanceOf(event: string, solution: Solution, method: PosteriorProbabilit
   if (value <= range.lo || value >= range.hi) return found(+(side < 0 === value >= range.hi));
   if (method === "normal") {
     if (assessment.obstacle) return fail("it has no standard error");
-    return found(pnormOp.evaluate(side * deltaScore(assessment, scaleFor(range), value)));
+    return found(pnormOp.evaluate(side * deltaStatistic(assessment, scaleFor(range), value)));
   }
   requirePosterior(solution);
   const marginal = namesEffect(quantity) ? { why: NO_PARAMETER } : marginalOf(solution, quantity, 0.025, value);

@@ -22,9 +22,9 @@ import {
 } from "@thetahat/autodiff";
 import { isJump, isKink } from "../../model/kinks.ts";
 import { replaced } from "../../model/prediction/restate.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { spanOf } from "../problem/shape.ts";
-import type { Setting } from "../setting.ts";
-import { picked, placesWhere } from "../unit-set.ts";
+import { picked, placesWhere } from "../problem/unit-set.ts";
 
 export type Box = readonly Interval[];
 
@@ -63,7 +63,7 @@ export class Enclosure {
   /** `whole` is a graph in terms of θ. `byRow` bounds an aggregate row by row, which is slow but tight. */
   constructor(
     whole: Expr,
-    private readonly problem: Setting,
+    private readonly problem: CredalProblem,
     private readonly theta: Float64Array,
     private readonly byRow: boolean,
   ) {

@@ -1,6 +1,6 @@
 /** The least and the greatest value of an expression over a box, by branch and bound on interval arithmetic. */
 import { closed, type Expr, stabilise } from "@thetahat/autodiff";
-import type { Setting } from "../setting.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { type Box, Enclosure, middleOf } from "./enclosure.ts";
 
 export interface Extremes {
@@ -109,7 +109,7 @@ function greatest(f: Enclosure, whole: Box, sign: number, budget: number): { val
 }
 
 /** With the shared parameters at `theta`, and one common value of each varied parameter. */
-export function extremesOf(expr: Expr, problem: Setting, theta: Float64Array, box: Box): Extremes {
+export function extremesOf(expr: Expr, problem: CredalProblem, theta: Float64Array, box: Box): Extremes {
   const { rows } = problem.data.frame;
   const enclosure = (byRow: boolean): Enclosure =>
     problem.likelihood.compile(stabilise(expr), (graph) => new Enclosure(graph, problem, theta, byRow));

@@ -1,8 +1,8 @@
 /** Maximises each unit when several parameters vary. Clamping them one by one would be wrong, as they trade off. */
 import { Cholesky, type Point, SymmetricMatrix } from "@thetahat/autodiff";
-import { curvatureAt, type Setting } from "../setting.ts";
-import type { UnitSet } from "../unit-set.ts";
-import { AT_LOWER, INSIDE } from "../unit-term.ts";
+import { type CredalProblem, curvatureAt } from "../problem/problem.ts";
+import type { UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, INSIDE } from "../problem/unit-term.ts";
 import { type InnerResult, LAST_STEP, MARGIN, STEP_ROUNDING } from "./maximise-units.ts";
 
 const MOST_PASSES = 200;
@@ -68,7 +68,7 @@ function boxStep(
 }
 
 /** Takes each unit to the mode that its values lead to within a box: Newton's method, with backtracking. */
-export function maximiseInBox({ axes }: Setting, set: UnitSet, point: Point, ends: Float64Array): InnerResult {
+export function maximiseInBox({ axes }: CredalProblem, set: UnitSet, point: Point, ends: Float64Array): InnerResult {
   const { count, values, sides } = set;
   const resolutions = axes.map(({ resolution }) => resolution);
   const inner = { maxCurvature: 0, maxRelativeCurvature: 0, hasTie: false };

@@ -24,15 +24,15 @@ import {
   sub,
   substitute,
 } from "@thetahat/autodiff";
-import type { Setting } from "../setting.ts";
-import { picked, placesWhere, UnitPoint, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { picked, placesWhere, UnitPoint, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../problem/unit-term.ts";
 import { type InnerResult, LAST_SMOOTH_STEP, MARGIN, maximiseUnits } from "./maximise-units.ts";
 
 const UNCONVERGED = 3;
 const [STEPS_A_PASS, MOST_PASSES] = [3, 3];
 
-function programOf({ term, axes: [{ resolution }], quadratic, kinked }: Setting): RowProgram {
+function programOf({ term, axes: [{ resolution }], quadratic, kinked }: CredalProblem): RowProgram {
   const { values, side, outputs } = term;
   const [[lo], [hi]] = [term.lowers, term.uppers];
   const clamped = (x: Expr): Expr => max(lo, min(hi, x));
@@ -63,10 +63,16 @@ function programOf({ term, axes: [{ resolution }], quadratic, kinked }: Setting)
   }
 }
 
-const programs = new WeakMap<Setting, RowProgram>();
+const programs = new WeakMap<CredalProblem, RowProgram>();
 
 /** Places each unit between the ends of `point`, which are `lo` and `hi`, starting from the side and the value that it had. */
-export function maximiseInKernel(problem: Setting, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
+export function maximiseInKernel(
+  problem: CredalProblem,
+  set: UnitSet,
+  point: Point,
+  lo: number,
+  hi: number,
+): InnerResult {
   const program = programs.get(problem) ?? programOf(problem);
   programs.set(problem, program);
   const [[values], [sides]] = [set.values, set.sides];

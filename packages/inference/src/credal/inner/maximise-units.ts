@@ -1,7 +1,7 @@
 import type { Point } from "@thetahat/autodiff";
-import type { Setting } from "../setting.ts";
-import { placesWhere, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, FLAT, INSIDE } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { placesWhere, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, FLAT, INSIDE } from "../problem/unit-term.ts";
 
 /** What the inner problem, which maximises each unit between the ends, showed. */
 export interface InnerResult {
@@ -40,7 +40,7 @@ const bracketsBySet = new WeakMap<UnitSet, Brackets>();
  * Takes each unit from its value to the mode that it leads to within [lo, hi], for one varied parameter. All move at
  * once, by Newton's method inside a bracket, with one pass of the kernel a step. The last few go on as a smaller set.
  */
-export function maximiseUnits(problem: Setting, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
+export function maximiseUnits(problem: CredalProblem, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
   const column = (): Float64Array => new Float64Array(set.count);
   const state = bracketsBySet.get(set) ?? {
     stage: new Uint8Array(set.count),
@@ -67,7 +67,7 @@ export function maximiseUnits(problem: Setting, set: UnitSet, point: Point, lo: 
 
 /** One step of every unfinished unit. It returns how many are left. */
 function advance(
-  { axes: [{ centre, resolution }], concave, quadratic, kinked }: Setting,
+  { axes: [{ centre, resolution }], concave, quadratic, kinked }: CredalProblem,
   { values: [values], sides: [sides], flat }: UnitSet,
   { stage, base, baseLogLik, far }: Brackets,
   [logLiks, slopes, curvatures]: readonly Float64Array[],

@@ -1,11 +1,11 @@
 import { Jet, type Point, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Objective } from "../../optimise/objective.ts";
 import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
-import { GroupJets } from "../group-jet.ts";
 import { TIE } from "../outer/ascend.ts";
-import type { Setting } from "../setting.ts";
-import { MANY_ROWS, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, AT_UPPER } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { MANY_ROWS, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER } from "../problem/unit-term.ts";
+import { GroupJets } from "./group-jet.ts";
 import { maximiseInBox } from "./maximise-in-box.ts";
 import { maximiseInKernel } from "./maximise-in-kernel.ts";
 import { type InnerResult, maximiseUnits } from "./maximise-units.ts";
@@ -28,7 +28,7 @@ export interface ReducedObjective extends Objective {
 /** A unit's standard error has collapsed below this share of its usual size, or below the rounding of the unit's value. */
 const [COLLAPSED, UNRESOLVED] = [1e-9, 32 * Number.EPSILON];
 
-const jetsByProblem = new WeakMap<Setting, RowJets | GroupJets>();
+const jetsByProblem = new WeakMap<CredalProblem, RowJets | GroupJets>();
 
 /** The log-likelihood of a set of units, each at its best value within the ends, plus the priors. */
 export class Reduced {
@@ -42,7 +42,7 @@ export class Reduced {
   private starts: UnitSet | undefined;
 
   constructor(
-    readonly problem: Setting,
+    readonly problem: CredalProblem,
     readonly set: UnitSet,
   ) {
     this.jets = jetsByProblem.get(problem) ?? new (problem.term.inColumns ? RowJets : GroupJets)(problem);

@@ -20,16 +20,16 @@ import {
   sumOf,
   ZERO,
 } from "@thetahat/autodiff";
-import type { Setting } from "../setting.ts";
-import { UnitPoint, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, AT_UPPER, INSIDE } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { UnitPoint, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER, INSIDE } from "../problem/unit-term.ts";
 
 export class RowJets {
   private readonly predictors: Predictor[];
   private readonly first: Expr[];
   private readonly sum: RowSum;
 
-  constructor(private readonly problem: Setting) {
+  constructor(private readonly problem: CredalProblem) {
     const { counted, side, values, lowers, uppers } = problem.term;
     const [own] = values;
     const { roots, predictors } = cutAtPredictors([counted]);

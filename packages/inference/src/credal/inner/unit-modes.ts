@@ -1,9 +1,9 @@
 import type { Point } from "@thetahat/autodiff";
 import { spreadRows } from "../../model/row-sample.ts";
 import { stepInRange, transformJacobian, transformName } from "../../numerics/range-transform.ts";
-import type { Setting } from "../setting.ts";
-import { picked, placesWhere, type UnitSet } from "../unit-set.ts";
-import { INSIDE } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { picked, placesWhere, type UnitSet } from "../problem/unit-set.ts";
+import { INSIDE } from "../problem/unit-term.ts";
 import { maximiseUnits } from "./maximise-units.ts";
 
 /** A unit of many rows is maximised from the modes of about this many of them. */
@@ -26,7 +26,7 @@ export function thinned(numbers: ArrayLike<number>, count: number): number[] {
 }
 
 /** Where each unit's slope is looked at: among the rows' own modes, evenly across them, and ever further out. */
-function gridOver(rowModes: readonly number[], { axes: [{ centre, resolution, range }] }: Setting): number[] {
+function gridOver(rowModes: readonly number[], { axes: [{ centre, resolution, range }] }: CredalProblem): number[] {
   const among = thinned(rowModes, 24);
   const [from, to] = [Math.min(centre, ...among), Math.max(centre, ...among)];
   const even = Array.from({ length: 41 }, (_, j) => from + ((to - from) * (j - 8)) / 24);
@@ -64,7 +64,7 @@ export class UnitModes {
   readonly several: boolean;
 
   constructor(
-    private readonly problem: Setting,
+    private readonly problem: CredalProblem,
     private readonly set: UnitSet,
     readonly theta: Float64Array,
   ) {

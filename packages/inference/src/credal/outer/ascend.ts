@@ -4,7 +4,7 @@ import { withHeld } from "../../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../../optimise/maximise.ts";
 import { afterStep, type Iterate, isBounded, iterateAt, roundingFloor, valueNoise } from "../../optimise/objective.ts";
 import type { Reduced, ReducedJet, ReducedObjective } from "../inner/reduced.ts";
-import { MANY_ROWS } from "../unit-set.ts";
+import { MANY_ROWS } from "../problem/unit-set.ts";
 
 export interface Optimum {
   objective: ReducedObjective;

@@ -1,10 +1,10 @@
 import { closed, type Interval, type SymmetricMatrix } from "@thetahat/autodiff";
 import { type Maximum, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { Reduced, type ReducedObjective } from "../inner/reduced.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { spanOf } from "../problem/shape.ts";
-import type { Setting } from "../setting.ts";
-import { MANY_ROWS, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, AT_UPPER } from "../unit-term.ts";
+import { MANY_ROWS, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER } from "../problem/unit-term.ts";
 import { jetOf, type Optimum, type Sensitivity, sensitivityOf } from "./ascend.ts";
 import { type Effort, globalOptimum, inBounds } from "./global-optimum.ts";
 import { type Fit, resolved, unboundedFit } from "./resolve.ts";
@@ -31,7 +31,7 @@ export class Fitter {
 
   /** With `fixesShared`, the shared parameters stay at the ordinary fit. */
   constructor(
-    readonly problem: Setting,
+    readonly problem: CredalProblem,
     readonly set: UnitSet = problem.all,
     private readonly fixesShared = false,
   ) {

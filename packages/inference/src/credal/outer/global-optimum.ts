@@ -5,7 +5,7 @@ import { structureOf } from "../../model/structure.ts";
 import { afterStep, isBounded } from "../../optimise/objective.ts";
 import type { Reduced, ReducedObjective } from "../inner/reduced.ts";
 import { spanOf } from "../problem/shape.ts";
-import { MANY_ROWS } from "../unit-set.ts";
+import { MANY_ROWS } from "../problem/unit-set.ts";
 import { ascend, type Optimum, TIE } from "./ascend.ts";
 import { scan } from "./scan.ts";
 

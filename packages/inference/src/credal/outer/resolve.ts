@@ -5,7 +5,7 @@ import { type Flatness, type Maximum, withHeld } from "../../optimise/diagnose/m
 import { maximise } from "../../optimise/maximise.ts";
 import { iterateAt } from "../../optimise/objective.ts";
 import type { Reduced } from "../inner/reduced.ts";
-import { AT_LOWER, AT_UPPER } from "../unit-term.ts";
+import { AT_LOWER, AT_UPPER } from "../problem/unit-term.ts";
 import { ascend, jetOf, type Optimum, PIVOT_TOLERANCE, type Sensitivity, sensitivityOf } from "./ascend.ts";
 import { centred, isInactive, isTied, narrowest } from "./ties.ts";
 

@@ -19,7 +19,7 @@ import type { Box } from "../bounds/enclosure.ts";
 import { extremesOf } from "../bounds/extremes.ts";
 import type { Fitter } from "../outer/fitter.ts";
 import type { Fit } from "../outer/resolve.ts";
-import type { Setting } from "../setting.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { unitCount } from "./findings.ts";
 
 const unmeasured: Covariance = {
@@ -39,7 +39,7 @@ export class Answers {
   readonly endsVector: Float64Array;
   /** Whether the sandwich could be made. */
   readonly measured: boolean;
-  private readonly problem: Setting;
+  private readonly problem: CredalProblem;
   private readonly solution: Solution;
 
   constructor(

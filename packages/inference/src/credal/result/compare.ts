@@ -8,7 +8,7 @@ import type { FitOptions } from "../../fit/options.ts";
 import type { Estimate } from "../../intervals/estimate.ts";
 import { criticalValue } from "../../intervals/method.ts";
 import { stepInRange, toLine, transformName } from "../../numerics/range-transform.ts";
-import type { Axis, Setting } from "../setting.ts";
+import type { Axis, CredalProblem } from "../problem/problem.ts";
 
 export interface RandomCounterpart {
   name: string;
@@ -64,7 +64,7 @@ function keptStatements({ statements }: Tree, varied: readonly string[]): Statem
   });
 }
 
-export function compareWithRandom(problem: Setting, tree: Tree, by: string, options: FitOptions): Comparison {
+export function compareWithRandom(problem: CredalProblem, tree: Tree, by: string, options: FitOptions): Comparison {
   const { axes, data } = problem;
   const varied = axes.map(({ parameter }) => parameter.name);
   const taken = new Set([

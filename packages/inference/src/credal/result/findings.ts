@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../base/diagnostic.ts";
 import { brief, counted, named } from "../../base/wording.ts";
 import type { Fit } from "../outer/resolve.ts";
-import type { Setting } from "../setting.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import type { CrossValidation } from "../width/cross-validation.ts";
 import type { Answers } from "./answers.ts";
 
@@ -11,14 +11,14 @@ const ENOUGH_UNITS = 100;
 /** A span that is short of the width by less than this share uses it all, as far as a fit can tell. */
 const UNUSED_SHARE = 1e-9;
 
-export const unitCount = ({ all }: Setting): number =>
+export const unitCount = ({ all }: CredalProblem): number =>
   all.copies?.reduce((sum, copies) => sum + copies, 0) ?? all.count;
 
-const variedNames = ({ axes }: Setting): string[] => axes.map(({ parameter }) => parameter.name);
+const variedNames = ({ axes }: CredalProblem): string[] => axes.map(({ parameter }) => parameter.name);
 
 /** Why there is no fit at all. */
 export function noMaximum(
-  problem: Setting,
+  problem: CredalProblem,
   cause: "width" | "penalty" | "divergent" | "elbow",
   names: string[],
 ): Diagnostic {
@@ -33,7 +33,7 @@ export function noMaximum(
   return { code: "no-maximum", message, names };
 }
 
-export function fitNotes(problem: Setting, fit: Fit, { box, measured }: Answers): Diagnostic[] {
+export function fitNotes(problem: CredalProblem, fit: Fit, { box, measured }: Answers): Diagnostic[] {
   const notes: Diagnostic[] = [];
   const { coordinates } = problem.data.layout;
   problem.axes.forEach(({ parameter: { name }, range }, a) => {
@@ -70,7 +70,7 @@ export function fitNotes(problem: Setting, fit: Fit, { box, measured }: Answers)
   return notes;
 }
 
-export function cvNotes(problem: Setting, { candidates, best }: CrossValidation): Diagnostic[] {
+export function cvNotes(problem: CredalProblem, { candidates, best }: CrossValidation): Diagnostic[] {
   if (candidates[best].score === -Infinity) {
     const message =
       "Cross-validation could score no width, since at each some fold has no maximum or gives a held-out unit no probability. It falls back on 0.";

@@ -1,8 +1,8 @@
 import { clustersOf } from "../../likelihood/covariance/clusters.ts";
 import type { Box } from "../bounds/enclosure.ts";
 import type { Fitter } from "../outer/fitter.ts";
-import type { Setting } from "../setting.ts";
-import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../unit-term.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../problem/unit-term.ts";
 
 /** `flat`: the unit's likelihood does not depend on the parameter. */
 export type Position = "lower" | "upper" | "inside" | "flat";
@@ -18,7 +18,7 @@ export interface CredalUnit {
   peak?: number | null;
 }
 
-function labelsOf({ all, by, data }: Setting): string[] {
+function labelsOf({ all, by, data }: CredalProblem): string[] {
   const { rows } = all.members;
   if (by === undefined) return Array.from({ length: all.count }, (_, i) => String((rows ? rows[i] : i) + 1));
   const { codes, levels } = data.columns.labels(by);

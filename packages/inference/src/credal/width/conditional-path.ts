@@ -1,7 +1,7 @@
 import { bisect, bracketedNewton } from "../../numerics/roots.ts";
 import { Fitter } from "../outer/fitter.ts";
-import type { Setting } from "../setting.ts";
-import { placesWhere } from "../unit-set.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { placesWhere } from "../problem/unit-set.ts";
 import { type Knot, knotsOf } from "./knots.ts";
 
 /** An interval of the fuzzy reading: the values whose membership is at least `level`. */
@@ -37,7 +37,7 @@ export class ConditionalPath {
   /** Present where each unit's log-likelihood is a parabola. */
   readonly knots: Knot[] | undefined;
 
-  constructor(private readonly problem: Setting) {
+  constructor(private readonly problem: CredalProblem) {
     problem.watch.enter("finding the elbow");
     const { all, axes, ordinary } = problem;
     this.fitter = new Fitter(problem, all, true);

@@ -1,10 +1,10 @@
 import { TIE } from "../outer/ascend.ts";
 import { Fitter } from "../outer/fitter.ts";
 import { type Fit, hasMaximum, penaltyOf } from "../outer/resolve.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { spanOf } from "../problem/shape.ts";
-import type { Setting } from "../setting.ts";
-import { picked, placesWhere, type UnitSet } from "../unit-set.ts";
-import { AT_LOWER, AT_UPPER } from "../unit-term.ts";
+import { picked, placesWhere, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER } from "../problem/unit-term.ts";
 import { penalisedWidth } from "./penalty.ts";
 
 const FOLDS = 10;
@@ -67,7 +67,7 @@ class Fold {
 
   /** `shares` says how many of each unit's copies are in this fold. */
   constructor(
-    private readonly problem: Setting,
+    private readonly problem: CredalProblem,
     shares: Float64Array,
   ) {
     const { all } = problem;

@@ -1,7 +1,7 @@
 import { derivative, isZero } from "@thetahat/autodiff";
 import type { Fitter } from "../outer/fitter.ts";
 import { type Fit, hasMaximum, penaltyOf } from "../outer/resolve.ts";
-import type { Setting } from "../setting.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import type { ConditionalPath } from "./conditional-path.ts";
 
 /** The fit at one width, with the shared parameters free. What has no value is `null`. */
@@ -28,7 +28,7 @@ const LINEAR_TOLERANCE = 1e-9;
 const LEAST_SHARE = 1e-7;
 
 /** The log-likelihood without the priors. */
-export function logLikOf({ value, ends }: Fit, problem: Setting): number {
+export function logLikOf({ value, ends }: Fit, problem: CredalProblem): number {
   const { logPrior } = problem.data.model;
   return isZero(logPrior) ? value : value - problem.likelihood.target(logPrior)(ends.slice(0, problem.size), 0).value;
 }
@@ -48,7 +48,7 @@ export function pointsAlong(fitter: Fitter, widths: readonly number[]): PathPoin
 }
 
 /** Whether each unit's log-likelihood is made of parabolas, as a normal mean's and Huber's are. */
-const mayBeLinear = ({ term, concave, all }: Setting): boolean =>
+const mayBeLinear = ({ term, concave, all }: CredalProblem): boolean =>
   concave && all.frame.rows <= MOST_ROWS_WITH_KNOTS && isZero(derivative(term.outputs[2], term.values[0]));
 
 /**

@@ -202,7 +202,7 @@ export const marginalLimits: Method = (assessment, { solution, options, nullOf }
   const tail = tailOf(options);
   const marginal = marginalOf(solution, quantity, Math.min(tail, 0.025), nullOf(quantity));
   if ("why" in marginal) return noLimits(method, quantity.name, marginal.why);
-  const scoreAt = (value: number): number => {
+  const statisticAt = (value: number): number => {
     const below = marginal.tail(value, -1);
     return below < 0.5 ? -qnormOp.evaluate(below) : qnormOp.evaluate(marginal.tail(value, 1));
   };
@@ -210,7 +210,7 @@ export const marginalLimits: Method = (assessment, { solution, options, nullOf }
     lower: marginal.quantile(tail, -1),
     upper: marginal.quantile(tail, 1),
     method,
-    scoreAt,
+    statisticAt,
     diagnostics: localNotes(quantity.name, marginal.caveat),
   };
 };

@@ -29,12 +29,12 @@ function limitsBy(
   if (denominators.length && range.lo === -Infinity && range.hi === Infinity && upper - lower === Infinity)
     return undefined;
   // Far out, where q falls to 0, r* turns back, and then means nothing.
-  const scoreAt = (value: number): number => {
+  const statisticAt = (value: number): number => {
     const statistic = root.at(profile.scaled(value))?.root ?? Number.NaN;
     const excess = value < lower ? statistic - critical : value > upper ? -statistic - critical : 0;
     return excess > -AGREEMENT ? statistic : Number.NaN;
   };
-  return { lower, upper, method: "rstar", scoreAt };
+  return { lower, upper, method: "rstar", statisticAt };
 }
 
 /** One for all the rows of a fit that share the cause, so that it is printed once. */

@@ -15,7 +15,7 @@ function guesses(text, random) {
   const source = text.replace(/.*$/, "y ~ normal($&, 1)");
   const { model, frame } = new ModelCache(source).bind({ x, y: x }, {}, new Watch({}));
   const guesser = new Guesser(random).on(new RowSample(frame, ONE, x.length));
-  guesser.aim(model.uses[0].applied.args[0], TARGET);
+  guesser.match(model.uses[0].applied.args[0], TARGET);
   return Object.fromEntries([...guesser.values].map(([{ name }, value]) => [name, value]));
 }
 

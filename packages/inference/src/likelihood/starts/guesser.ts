@@ -65,20 +65,20 @@ export class Guesser {
   }
 
   /** A value in the range, when nothing suggests one. It is off the middle, which is often a stationary point. */
-  plain({ lo, hi }: Interval): number {
+  defaultIn({ lo, hi }: Interval): number {
     if (lo > -Infinity && hi < Infinity) return lo + (hi - lo) * (this.random ? 0.05 + 0.9 * this.random() : 0.55);
     return lo > -Infinity ? lo + this.size() : hi < Infinity ? hi - this.size() : this.signedSize();
   }
 
   /** Sets the unset parameters of an expression so that it is about `target` in a typical row. */
-  aim(node: Expr, target: number): void {
+  match(node: Expr, target: number): void {
     if (!this.hasUnset(node)) return;
-    if (!Number.isFinite(target)) this.shape(node);
+    if (!Number.isFinite(target)) this.scaleToData(node);
     else if (this.depth < MAX_DEPTH) this.deeper(() => this.matchNode(node, target));
   }
 
   /** With no target: sets them to the scale of the data beside them, so that the expression is not flat in them. */
-  shape(node: Expr): void {
+  scaleToData(node: Expr): void {
     if (!this.hasUnset(node) || this.depth >= MAX_DEPTH || this.scaled.has(node)) return;
     this.scaled.add(node);
     this.deeper(() => this.scaleNode(node));
@@ -131,14 +131,14 @@ export class Guesser {
     const [a, b] = node.args;
     if (parameter) {
       const inside = [target, -target].find((value) => contains(parameter.range, value));
-      this.values.set(parameter, inside ?? this.plain(parameter.range));
+      this.values.set(parameter, inside ?? this.defaultIn(parameter.range));
     } else if (isSum(node)) this.matchSum(node, target);
     else if (isProduct(node)) this.matchProduct(a, b, target);
     else if (node.op === divOp) this.matchQuotient(a, b, target);
-    else if (node.op === ifOp) for (const branch of node.args.slice(1)) this.aim(branch, target);
+    else if (node.op === ifOp) for (const branch of node.args.slice(1)) this.match(branch, target);
     else if (node.op?.inverse && !(b && this.hasUnset(b)))
-      this.aim(a, node.op.inverse[0](target, b ? this.typical(b) : Number.NaN).value);
-    this.shape(node);
+      this.match(a, node.op.inverse[0](target, b ? this.typical(b) : Number.NaN).value);
+    this.scaleToData(node);
   }
 
   /** One term, an intercept if there is one, takes what the others leave of the target. Slopes beside it start at 0. */
@@ -151,15 +151,15 @@ export class Guesser {
       unset.find(({ term }) => !variesByRow(term)) ??
       unset.find(({ term }) => !isSlope(term));
     if (!lead) {
-      for (const { term, sign } of unset) this.aim(term, (1 / unset.length / sign) * rest);
+      for (const { term, sign } of unset) this.match(term, (1 / unset.length / sign) * rest);
       return;
     }
     for (const { term, sign } of unset.filter((entry) => entry !== lead)) {
       const share = this.random ? this.random() - 0.4 : this.shareBesideLead(term);
-      this.aim(term, (share / sign) * (rest || 1));
+      this.match(term, (share / sign) * (rest || 1));
       if (share) rest -= sign * this.median(term) || 0;
     }
-    this.aim(lead.term, rest / lead.sign);
+    this.match(lead.term, rest / lead.sign);
   }
 
   private shareBesideLead(term: Expr): number {
@@ -172,18 +172,18 @@ export class Guesser {
     const isAmplitude = (side: Expr): boolean =>
       this.hasUnset(side) && (isParameter(side) || isProduct(side) || !variesByRow(side));
     const [amplitude, other] = !this.hasUnset(a) || (!isAmplitude(a) && isAmplitude(b)) ? [b, a] : [a, b];
-    this.shape(other);
-    this.aim(amplitude, target && target / this.typical(other));
+    this.scaleToData(other);
+    this.match(amplitude, target && target / this.typical(other));
   }
 
   private matchQuotient(above: Expr, below: Expr, target: number): void {
-    if (!this.hasUnset(above)) this.aim(below, this.typical(above) / target);
+    if (!this.hasUnset(above)) this.match(below, this.typical(above) / target);
     else if (this.isStandardised(above, below)) {
-      this.shape(above);
-      this.aim(below, Math.abs(this.typical(above) / (target || 1)));
+      this.scaleToData(above);
+      this.match(below, Math.abs(this.typical(above) / (target || 1)));
     } else {
-      this.shape(below);
-      this.aim(above, target * this.typical(below));
+      this.scaleToData(below);
+      this.match(above, target * this.typical(below));
     }
   }
 
@@ -200,29 +200,29 @@ export class Guesser {
   private scaleNode(node: Expr): void {
     const parameter = referenceOf(node)?.parameter;
     const [a, b] = node.args;
-    if (parameter) this.values.set(parameter, this.plain(parameter.range));
+    if (parameter) this.values.set(parameter, this.defaultIn(parameter.range));
     else if (termsOf(node).length > 1) this.scaleSum(termsOf(node).map(({ term }) => term));
     // An exponent is of order 1. One that holds data, as in exp(−k t) or 2^(−t / h), is taken for a decay.
-    else if (node.op === powOp) this.aim(b, (hasParameter(a) || !variesByRow(b) ? 1 : -1) * this.signedSize());
-    else if (node.op === expOp && termsOf(a).length === 1 && variesByRow(a)) this.aim(a, -this.signedSize());
+    else if (node.op === powOp) this.match(b, (hasParameter(a) || !variesByRow(b) ? 1 : -1) * this.signedSize());
+    else if (node.op === expOp && termsOf(a).length === 1 && variesByRow(a)) this.match(a, -this.signedSize());
     else if (isProduct(node) || node.op === divOp) {
       // A parameter that multiplies or divides the rest brings it to order 1.
       const hasScaleFactor = node.args.some((arg) => !this.hasUnset(arg) || isParameter(arg));
-      if (node.op === divOp && !isParameter(a)) this.shape(a);
+      if (node.op === divOp && !isParameter(a)) this.scaleToData(a);
       if (hasScaleFactor) this.matchNode(node, this.signedSize());
     } else if ((isKink(node) || isJump(node)) && b && this.hasUnset(a) !== this.hasUnset(b)) {
       // A threshold starts among the values that it is compared with.
       const [threshold, known] = this.hasUnset(a) ? [a, b] : [b, a];
-      if (variesByRow(known)) this.aim(threshold, this.median(known, true));
+      if (variesByRow(known)) this.match(threshold, this.median(known, true));
     }
-    for (const arg of isAggregate(node) ? [a] : node.args) this.shape(arg);
+    for (const arg of isAggregate(node) ? [a] : node.args) this.scaleToData(arg);
   }
 
   /** A parameter added to a column, or taken from it, is like one of that column's values. */
   private scaleSum(terms: readonly Expr[]): void {
     // In c^h + x^h, h comes first, so that x^h is a known column for c^h to match.
     const powers = terms.filter(({ op, args }) => op === powOp && !this.hasUnset(args[0]));
-    for (const { args } of powers) this.aim(args[1], this.size());
+    for (const { args } of powers) this.match(args[1], this.size());
     const known = terms.filter((term) => !this.hasUnset(term));
     const unset = terms.filter((term) => this.hasUnset(term));
     const lead = unset.find((term) => !variesByRow(term) || isParameter(term)) ?? unset[0];
@@ -234,7 +234,7 @@ export class Guesser {
         ? this.median(known[0], true) * (0.5 * this.size())
         : this.signedSize();
     if (!this.random)
-      for (const term of unset) if (term !== lead && isSlope(term)) this.aim(term, column ? 0 : SMALL_SHARE * level);
-    for (const term of [lead, ...unset]) this.aim(term, term === lead ? level : MINOR_SHARE * level * this.size());
+      for (const term of unset) if (term !== lead && isSlope(term)) this.match(term, column ? 0 : SMALL_SHARE * level);
+    for (const term of [lead, ...unset]) this.match(term, term === lead ? level : MINOR_SHARE * level * this.size());
   }
 }

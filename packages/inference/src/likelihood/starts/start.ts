@@ -3,7 +3,7 @@ import { InputError } from "@thetahat/parser";
 import { uniforms } from "../../base/random.ts";
 import { brief, rangeText } from "../../base/wording.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import type { Model, Use } from "../../model/model.ts";
+import type { DistributionUse, Model } from "../../model/model.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
 import type { Bounds } from "../../optimise/objective.ts";
@@ -61,7 +61,11 @@ function uniformsOf(attempt: number): () => number {
 const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
 
 /** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
-function guessFor({ applied, outcome }: Use, preview: RowSample, stretch?: [number, number]): number[] | undefined {
+function guessFor(
+  { applied, outcome }: DistributionUse,
+  preview: RowSample,
+  stretch?: [number, number],
+): number[] | undefined {
   if (!outcome || hasParameter(outcome) || !applied.distribution.start) return undefined;
   let y = finiteValues(preview.values(outcome));
   if (stretch) y = y.sort().subarray(Math.floor(stretch[0] * y.length), Math.ceil(stretch[1] * y.length));
@@ -73,7 +77,12 @@ function guessFor({ applied, outcome }: Use, preview: RowSample, stretch?: [numb
 }
 
 /** `siblings` are the distributions that describe the same outcomes, this one among them. */
-function variedGuess(use: Use, preview: RowSample, siblings: Use[], { attempt, random }: Draw): number[] | undefined {
+function variedGuess(
+  use: DistributionUse,
+  preview: RowSample,
+  siblings: DistributionUse[],
+  { attempt, random }: Draw,
+): number[] | undefined {
   const { distribution, parts } = use.applied;
   if (siblings.length > 1 || (random && parts)) {
     const from = random ? 0.7 * random() : siblings.indexOf(use) / siblings.length;
@@ -101,7 +110,9 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, rand
     }
     if (!strategyOf(attempt).user) continue;
     const perturbed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
-    const inside = [perturbed, value, value + 0.01 * (guesser.plain(range) - value)].find((x) => contains(range, x));
+    const inside = [perturbed, value, value + 0.01 * (guesser.defaultIn(range) - value)].find((x) =>
+      contains(range, x),
+    );
     if (inside !== undefined) guesser.values.set(parameter, inside);
   }
 }
@@ -120,7 +131,7 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
     previews.set(active, preview);
     return preview;
   };
-  const termOf = (use: Use) => model.terms.find(({ value }) => value === use.result);
+  const termOf = (use: DistributionUse) => model.terms.find(({ value }) => value === use.result);
   for (const use of model.uses) {
     const term = termOf(use);
     const preview = previewOf(term?.perRow && term.kind === "likelihood" ? term.active : model.included);
@@ -133,7 +144,7 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
       if (!guess) return;
       const factor = random ? Math.exp(random() - random()) : 1;
       const isScale = arg.range.lo >= 0 && arg.range.hi > 1;
-      guesser.aim(arg, guess[i] === 0 && random ? 0.3 * Math.log(factor) : guess[i] * (isScale ? factor : 1));
+      guesser.match(arg, guess[i] === 0 && random ? 0.3 * Math.log(factor) : guess[i] * (isScale ? factor : 1));
     });
   }
   const { rest, rescale } = strategyOf(attempt);
@@ -146,12 +157,12 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   }
   for (const { value, kind, perRow, active } of rest === "form" ? model.terms : []) {
     if (kind === "likelihood")
-      guesser.on(previewOf(perRow ? active : variesByRow(model.included) ? model.included : ONE)).shape(value);
+      guesser.on(previewOf(perRow ? active : variesByRow(model.included) ? model.included : ONE)).scaleToData(value);
   }
 
   const theta = new Float64Array(layout.size);
   for (const { parameter, position, label } of layout.coordinates) {
-    let value = guesser.values.get(parameter) ?? guesser.plain(parameter.range);
+    let value = guesser.values.get(parameter) ?? guesser.defaultIn(parameter.range);
     if (random && label !== undefined) value *= 1 + 0.2 * (random() - 0.5);
     if (random && rescale && position === attempt % layout.size)
       value *= (random() < 0.5 ? -1 : 1) * 10 ** (4 * random());

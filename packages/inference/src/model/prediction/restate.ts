@@ -1,9 +1,9 @@
 import { type Expr, fold, hasParameter, isAggregate, postOrder, variesByRow, withArgs } from "@thetahat/autodiff";
-import type { Report, Use } from "../model.ts";
+import type { DistributionUse, Report } from "../model.ts";
 
 /** An expression that may differ by row, with the distributions that were met in reading it. */
 export interface Formula extends Report {
-  uses: readonly Use[];
+  uses: readonly DistributionUse[];
 }
 
 /** Replaces the nodes that `replace` answers for. It enters neither those nor any aggregate. */

@@ -1,6 +1,6 @@
 import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
-import { spreadRows } from "../model/row-sample.ts";
-import type { InnerResult } from "./inner/maximise-units.ts";
+import { spreadRows } from "../../model/row-sample.ts";
+import type { InnerResult } from "../inner/maximise-units.ts";
 import type { UnitTerm } from "./unit-term.ts";
 
 /** From this many rows, passes over them are what a fit costs, and are spent sparingly. */

@@ -1,17 +1,17 @@
 import { add, type Interval, isConstant, type ParameterSpace, Point, variablesOf } from "@thetahat/autodiff";
-import type { Watch } from "../base/watch.ts";
-import { Conditioning } from "../likelihood/conditioning.ts";
-import { clustersOf } from "../likelihood/covariance/clusters.ts";
-import type { Likelihood } from "../likelihood/likelihood.ts";
-import { plainLikelihood } from "../likelihood/plain.ts";
-import type { Dataset } from "../model/dataset.ts";
-import { hasKinks } from "../model/kinks.ts";
-import type { Parameter } from "../model/parameter.ts";
-import { isOrdinary } from "../optimise/diagnose/maximum.ts";
-import type { Target } from "../optimise/objective.ts";
-import { type SearchResult, search } from "../optimise/search.ts";
-import { smoothingFor } from "./outer/smoothing.ts";
-import { isConcave } from "./problem/shape.ts";
+import type { Watch } from "../../base/watch.ts";
+import { Conditioning } from "../../likelihood/conditioning.ts";
+import { clustersOf } from "../../likelihood/covariance/clusters.ts";
+import type { Likelihood } from "../../likelihood/likelihood.ts";
+import { plainLikelihood } from "../../likelihood/plain.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import { hasKinks } from "../../model/kinks.ts";
+import type { Parameter } from "../../model/parameter.ts";
+import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
+import type { Target } from "../../optimise/objective.ts";
+import { type SearchResult, search } from "../../optimise/search.ts";
+import { smoothingFor } from "../outer/smoothing.ts";
+import { isConcave } from "./shape.ts";
 import { columnOf, type Membership, picked, placesWhere, UnitSet } from "./unit-set.ts";
 import { UnitTerm } from "./unit-term.ts";
 
@@ -53,7 +53,7 @@ function membershipOf(data: Dataset, term: UnitTerm, by: string | undefined): Me
  * What every credal fit of one model to one data set shares. A vector of *ends* is θ with each interval's lower end in
  * its parameter's place, followed by the upper ends.
  */
-export class Setting {
+export class CredalProblem {
   readonly likelihood: Likelihood;
   readonly ordinary: SearchResult;
   /** Where searches start: the ordinary fit, if it is a proper maximum. */

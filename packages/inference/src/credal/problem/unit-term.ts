@@ -13,10 +13,10 @@ import {
   substitute,
   variable,
 } from "@thetahat/autodiff";
-import type { Model } from "../model/model.ts";
-import type { Parameter } from "../model/parameter.ts";
-import type { KinkSmoothing } from "./outer/smoothing.ts";
-import { residualRoots } from "./problem/shape.ts";
+import type { Model } from "../../model/model.ts";
+import type { Parameter } from "../../model/parameter.ts";
+import type { KinkSmoothing } from "../outer/smoothing.ts";
+import { residualRoots } from "./shape.ts";
 
 /** Where a unit's value sits. A flat unit's likelihood does not depend on its value. */
 export const [AT_LOWER, INSIDE, AT_UPPER, FLAT] = [-1, 0, 1, 2];

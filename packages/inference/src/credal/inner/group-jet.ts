@@ -10,10 +10,10 @@ import {
   type SymmetricMatrix,
   scoresByGroup,
 } from "@thetahat/autodiff";
-import { outerProducts } from "../likelihood/covariance/score-products.ts";
-import type { Setting } from "./setting.ts";
-import { UnitPoint, type UnitSet } from "./unit-set.ts";
-import { AT_LOWER, AT_UPPER, INSIDE } from "./unit-term.ts";
+import { outerProducts } from "../../likelihood/covariance/score-products.ts";
+import type { CredalProblem } from "../problem/problem.ts";
+import { UnitPoint, type UnitSet } from "../problem/unit-set.ts";
+import { AT_LOWER, AT_UPPER, INSIDE } from "../problem/unit-term.ts";
 
 /** What is left of a curvature below this share of it, once the units are profiled out, is rounding error. */
 const CANCELLED = 1e-11;
@@ -96,7 +96,7 @@ class UnitJet extends Jet {
 export class GroupJets {
   private readonly sum: RowSum;
 
-  constructor(private readonly setting: Setting) {
+  constructor(private readonly setting: CredalProblem) {
     const { roots, predictors } = cutAtPredictors([setting.term.counted]);
     const varying = predictors.filter(({ variable }) => variable !== setting.term.copies);
     this.sum = RowSum.of(varying, roots[0], 2);
