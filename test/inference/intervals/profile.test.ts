@@ -83,6 +83,17 @@ describe("profile limits", () => {
     });
   });
 
+  test("leave two bounds at once, where leaving either alone gains nothing", () => {
+    const result = fit("param a > 0, b > 0, c > 0; -1 ~ normal(a, 1); -1 ~ normal(b, 1); -1 ~ normal(c, 1)");
+    expectFields(result.interval("c - a * b / 10"), { lower: -((Math.sqrt(1 + DROP) - 1) ** 2) / 10 });
+  });
+
+  test("of a rate end at 0 where the curve tends to a straight line", () => {
+    const data = { x: [0, 0.5, 1, 1.5, 2, 3, 4, 6], y: [1.2, 0.4, 2.9, 2.2, 4.1, 3.3, 7.5, 6.1] };
+    const { lower } = rowOf(fit("y ~ normal(a * (1 - exp(-b * x)), s)", data, { method: "profile" }), "b");
+    expect(lower ?? Number.NaN).toBeCloseTo(0, 6);
+  });
+
   test("stop at a parameter's bound, and are infinite where the likelihood never falls enough", () => {
     expectFields(fit("param m > 0; 1 ~ normal(m, 1)", {}, { method: "profile" }).estimates[0], {
       lower: 0,
@@ -123,6 +134,26 @@ describe("profile limits", () => {
     const result = fit("param m start 0; loglik -m^2 / 2 + 4 * exp(-((m - 1.96) / 0.02)^2)", {}, { method: "profile" });
     expect(result.estimates[0].estimate).toBeCloseTo(1.96, 2);
     expect(findingsOf(result)).toContain("multiple-maxima");
+  });
+});
+
+describe("following a profile", () => {
+  test("along a curved valley gives r*, which is d − log(1 + dκ) / 2d at a distance d from a curve of curvature κ", () => {
+    const { method, upper } = disc(1, 1).interval("exp(a * b)", { method: "rstar" });
+    const t = Math.sqrt(Math.log(upper));
+    const [d, curvature] = [Math.SQRT2 * (t - 1), 1 / (Math.SQRT2 * t)];
+    expect(method).toBe("rstar");
+    expect(d - Math.log1p(d * curvature) / (2 * d)).toBeCloseTo(Z, 4);
+  });
+
+  test("from a boundary gives the p-value in full, not only as closely as a search among limits would", () => {
+    const result = fit("0 ~ poisson(m)", {}, { method: "profile", null: DROP });
+    expect(result.estimates[0].p).toBeCloseTo(0.05, 9);
+  });
+
+  test("towards an impossible null bounds the p-value by the farthest point", () => {
+    const y = [1.2, 0.4, 2.9, 2.2, 4.1, 3.3, 7.5, 6.1];
+    expect(rowOf(fit("y ~ weibull(k, s)", { y }, { method: "profile", null: 0 }), "s").p).toBeLessThan(1e-20);
   });
 });
 

@@ -82,13 +82,9 @@ function quotient(whole: Product, part: Product): Product | undefined {
 function meanRange(parts: readonly Interval[], weights: readonly Interval[]): Interval {
   const all = parts.reduce(hull);
   if (!weights.every(isPositive)) return all;
-  const { lo, hi } = all;
-  return interval(
-    lo,
-    hi,
-    parts.some((part) => part.lo > lo || part.loOpen),
-    parts.some((part) => part.hi < hi || part.hiOpen),
-  );
+  const loOpen = parts.some((part) => part.lo > all.lo || part.loOpen);
+  const hiOpen = parts.some((part) => part.hi < all.hi || part.hiOpen);
+  return interval(all.lo, all.hi, loOpen, hiOpen);
 }
 
 /** Σ w·x / Σ w for w ≥ 0, which covers the share a / (a + b), and the relative change (a − b) / b. */
@@ -131,10 +127,6 @@ function convexCombinationRange(args: readonly Expr[], rangeOf: RangeOf): Interv
 
 const isAmong = (part: Expr, whole: Expr): boolean =>
   whole.op === logsumexpOp && whole.args.some((arg) => arg === part || isAmong(part, arg));
-
-/** a − logsumexp(a, b), the log of a share. */
-const logShareRange = ([part, whole]: readonly Expr[]): Interval | undefined =>
-  isAmong(part, whole) ? open(-Infinity, 0) : undefined;
 
 const isLimited = ({ lo, hi }: Interval): boolean => lo > -Infinity || hi < Infinity;
 
@@ -190,7 +182,8 @@ export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
   const rangeOf: RangeOf = (node) => known.get(node) ?? node.range;
   const byRule = (node: Expr): Interval | undefined => {
     if (isAggregate(node)) return frame && hasParameter(node) ? aggregateRange(node, rangeOf, frame) : undefined;
-    if (node.op === subOp) return logShareRange(node.args);
+    // a − logsumexp(a, b) is the log of a share.
+    if (node.op === subOp) return isAmong(node.args[0], node.args[1]) ? open(-Infinity, 0) : undefined;
     if (node.op === addOp) return convexCombinationRange(node.args, rangeOf);
     if (node.op === mulOp) return parabolaRange(node, rangeOf);
     if (node.op !== divOp) return undefined;

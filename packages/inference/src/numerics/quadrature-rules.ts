@@ -1,5 +1,6 @@
 /** Rules for ∫ f(x) dx / √(2π) ≈ Σ exp(logWeight) · f(point), where f is about the size and shape of exp(−x² / 2). */
 import { LOG_ROOT_TWO_PI } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { bisect } from "./roots.ts";
 
 export interface Rule {
@@ -25,21 +26,16 @@ function hermite(n: number, x: number): { previous: number; zerosAbove: number }
 const known = new Map<number, Rule>();
 
 /** The zeros are found by bisection on Sturm's count, which cannot skip one. */
-export function gaussHermite(n: number): Rule {
-  let rule = known.get(n);
-  if (rule) return rule;
-  const points = new Float64Array(n);
-  for (let k = 0; k < n >> 1; k++) {
-    const [lo] = bisect((x) => hermite(n, x).zerosAbove <= k, [0, 2 * Math.sqrt(n)]);
-    [points[k], points[n - 1 - k]] = [-lo, lo];
-  }
-  rule = {
-    points,
-    logWeights: points.map((x) => (x * x) / 2 - Math.log(n) - 2 * Math.log(Math.abs(hermite(n, x).previous))),
-  };
-  known.set(n, rule);
-  return rule;
-}
+export const gaussHermite = (n: number): Rule =>
+  cached(known, n, () => {
+    const points = new Float64Array(n);
+    for (let k = 0; k < n >> 1; k++) {
+      const [lo] = bisect((x) => hermite(n, x).zerosAbove <= k, [0, 2 * Math.sqrt(n)]);
+      [points[k], points[n - 1 - k]] = [-lo, lo];
+    }
+    const logWeights = points.map((x) => (x * x) / 2 - Math.log(n) - 2 * Math.log(Math.abs(hermite(n, x).previous)));
+    return { points, logWeights };
+  });
 
 const evenly = (n: number, step: number): Float64Array =>
   Float64Array.from({ length: n }, (_, k) => (k - (n - 1) / 2) * step);

@@ -1,5 +1,5 @@
 /** Summaries of the posterior beyond its limits. A parameter with no prior is flat as it is written. */
-import { Cholesky, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
+import { Cholesky, contains, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
 import { parseExpression, printExpression } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, oneOf, refuseUsage } from "../base/options.ts";
@@ -68,16 +68,10 @@ export function posteriorMean(result: FitResult, target: string): PosteriorMean 
   requirePosterior(solution);
   const quantity = quantityFor(target, solution.likelihood.data);
   const { name, expr, range, denominators } = quantity;
-  const sign =
-    range.lo >= 0 && (range.lo > 0 || range.loOpen) ? 1 : range.hi <= 0 && (range.hi < 0 || range.hiOpen) ? -1 : 0;
+  const sign = contains(range, 0) ? 0 : range.lo >= 0 ? 1 : -1;
   const method = sign ? "ratio" : "mgf";
-  const fail = (why: string): PosteriorMean => ({
-    name,
-    mean: null,
-    sd: null,
-    method,
-    diagnostics: unanswered(name, "posterior mean", why),
-  });
+  const none = { name, mean: null, sd: null, method } as const;
+  const fail = (why: string): PosteriorMean => ({ ...none, diagnostics: unanswered(name, "posterior mean", why) });
   if (namesEffect(quantity)) return fail(NO_PARAMETER);
   if (!isOrdinary(solution.maximum))
     return fail("Laplace's approximation needs one mode, inside the parameters' ranges");

@@ -7,11 +7,13 @@ import { curveOver, Density } from "../../numerics/density.ts";
 import type { Knot } from "../../numerics/interpolate.ts";
 import type { Assessment } from "../assess.ts";
 import { type Method, noLimits } from "../method.ts";
-import { Profile, type Profiled } from "../profile/profile.ts";
+import { Profile } from "../profile/profile.ts";
 import type { ProfilePoint } from "../profile/profile-point.ts";
+import type { Quantity } from "../quantity.ts";
 import { tailOf } from "../reference.ts";
 
 type Why = { why: string };
+type Subject = Pick<Quantity, "expr" | "range" | "denominators">;
 
 export interface Marginal {
   /** P(g < value) for side −1, and P(g > value) for side 1. */
@@ -33,6 +35,9 @@ const GAP_TOLERANCE = 1e-3;
 const LOST = 0.02;
 /** A density that falls this far in the log, and then rises for good, is truncated at its minimum. */
 const DEEP_MINIMUM = 7;
+/** A pole is ignored this many standard errors away, or with this share of the smallest tail beyond it. */
+const FAR_POLE = 30;
+const NEGLIGIBLE = 1e-4;
 
 /** A knot with its profile point, and the rate at which the log density falls there. */
 interface TailKnot extends Knot {
@@ -120,13 +125,13 @@ function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: numb
   const { likelihood, maximum, observed } = solution;
   const { value, gradient } = likelihood.target(denominator)(maximum.theta, 1);
   const se = Math.sqrt(observed.variance(gradient));
-  if (Math.abs(value) > 30 * se) return [0, 0];
+  if (Math.abs(value) > FAR_POLE * se) return [0, 0];
   const subject = { expr: denominator, range: reals, denominators: [] };
   const own = marginalOf(solution, subject, least, 0);
-  const mass = "why" in own ? Number.NaN : own.tail(0, -Math.sign(value));
-  if (mass < 1e-4 * least) return [0, 0];
-  const other = mass < least / 2 && new Profile(solution, subject).at(-0.05 * se * Math.sign(value));
   if ("why" in own) return own;
+  const mass = own.tail(0, -Math.sign(value));
+  if (mass < NEGLIGIBLE * least) return [0, 0];
+  const other = mass < least / 2 && new Profile(solution, subject).at(-0.05 * se * Math.sign(value));
   if (!other)
     return { why: "it divides by something that may well have either sign, so its posterior is in two parts" };
   const [here, there] = [maximum.theta, other.iterate.theta].map((theta) => likelihood.target(expr)(theta, 0).value);
@@ -134,7 +139,7 @@ function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: numb
 }
 
 /** `least` is the smallest tail that must be accurate. The tail beyond `mark` is followed however small it is. */
-export function marginalOf(solution: Solution, subject: Profiled, least: number, mark?: number): Marginal | Why {
+export function marginalOf(solution: Solution, subject: Subject, least: number, mark?: number): Marginal | Why {
   const { flats, boundaries } = solution.maximum;
   const { expr, range, denominators } = subject;
   if (flats.some(({ cause }) => cause === "divergent" || cause === "unbounded"))
@@ -206,11 +211,6 @@ export const marginalLimits: Method = (assessment, { solution, options, nullOf }
     const below = marginal.tail(value, -1);
     return below < 0.5 ? -qnormOp.evaluate(below) : qnormOp.evaluate(marginal.tail(value, 1));
   };
-  return {
-    lower: marginal.quantile(tail, -1),
-    upper: marginal.quantile(tail, 1),
-    method,
-    statisticAt,
-    diagnostics: localNotes(quantity.name, marginal.caveat),
-  };
+  const [lower, upper] = [-1, 1].map((side) => marginal.quantile(tail, side));
+  return { lower, upper, method, statisticAt, diagnostics: localNotes(quantity.name, marginal.caveat) };
 };

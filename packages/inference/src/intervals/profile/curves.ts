@@ -25,17 +25,19 @@ export interface ProfileCurve {
   points: { value: number; deviance: number }[];
 }
 
+type Pair = [number, number];
+
 export interface Contour {
   level: number;
   /** In order round the estimate. A direction in which the region has no end is left out. */
-  points: [number, number][];
+  points: Pair[];
   /** The same for the normal approximation. */
-  ellipse: [number, number][];
+  ellipse: Pair[];
 }
 
 export interface ProfileContours {
   names: [string, string];
-  estimate: [number, number];
+  estimate: Pair;
   contours: Contour[];
 }
 
@@ -44,6 +46,8 @@ const RADIUS_TOLERANCE = 1e-6;
 const EDGE_WIDTH = 1e-4;
 /** A ray that is still inside at this multiple of the normal approximation's radius has no end. */
 const MAX_RADIUS = 100;
+/** Past this, one quantity fixes the other but for rounding. */
+const MAX_CORRELATION = 1 - 1e-12;
 
 function determined(quantity: Quantity, { solution, options }: Request): Assessment {
   const assessment = solution.maximum.converged ? assess(quantity, solution, options) : undefined;
@@ -63,7 +67,8 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
   const halfWidths = [lower, upper].map((limit) => Math.abs((limit ?? Infinity) - estimate));
   const usual = Math.max(se * critical || 0, ...halfWidths.filter(Number.isFinite)) || 1;
   const half = Math.max(1, count >> 1);
-  const region = new Region(solution, (ratio * critical ** 2) / 2);
+  const cutoff = critical ** 2;
+  const region = new Region(solution, (ratio * cutoff) / 2);
   const target = solution.likelihood.target(quantity.expr);
   const isRegular = !assessment.obstacle && !solution.maximum.boundaries.length;
   const profile = isRegular ? new Profile(solution, quantity) : undefined;
@@ -87,15 +92,7 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
   });
   const minimum = !at || at.includes(estimate) ? [{ value: estimate, deviance: 0 }] : [];
   const points = [...sides[0].reverse(), ...minimum, ...sides[1]];
-  return {
-    name: quantity.name,
-    estimate,
-    se: Number.isNaN(se) ? null : se,
-    lower,
-    upper,
-    cutoff: critical ** 2,
-    points,
-  };
+  return { name: quantity.name, estimate, se: Number.isNaN(se) ? null : se, lower, upper, cutoff, points };
 }
 
 /** Joint regions at χ²₂, found along `count` rays that are evenly spread for the normal approximation. */
@@ -112,41 +109,33 @@ export function profileContours(
   const targets = pair.map(({ expr }) => likelihood.target(expr));
   const gradients = targets.map((target) => target(maximum.theta, 1).gradient);
   const correlation = dot(observed.times(gradients[0]), gradients[1]) / (a.se * b.se);
-  if (!(Math.abs(correlation) < 1 - 1e-12))
+  if (!(Math.abs(correlation) < MAX_CORRELATION))
     refuseUsage(
       `\`${pair[0].name}\` and \`${pair[1].name}\` have no joint region: each needs a standard error, and neither may fix the other`,
     );
   const rest = Math.sqrt(1 - correlation ** 2);
+  const units = [rest * a.se, rest * b.se];
   const region = new Region(solution, 1);
   const radii = levels.map((level) => Math.sqrt(-2 * Math.log1p(-level)));
   const contours: Contour[] = levels.map((level) => ({ level, points: [], ellipse: [] }));
   for (let i = 0; i < count; i++) {
-    const [cos, sin] = [Math.cos((2 * Math.PI * i) / count), Math.sin((2 * Math.PI * i) / count)];
-    const direction = [a.se * cos, b.se * (correlation * cos + rest * sin)];
-    const pointAt = (radius: number): [number, number] => [
-      a.estimate + radius * direction[0],
-      b.estimate + radius * direction[1],
-    ];
+    const angle = (2 * Math.PI * i) / count;
+    const direction = [a.se * Math.cos(angle), b.se * (correlation * Math.cos(angle) + rest * Math.sin(angle))];
+    const pointAt = (radius: number): Pair => [a.estimate + radius * direction[0], b.estimate + radius * direction[1]];
     let last = { theta: region.centre() };
     radii.forEach((wanted, k) => {
       // The root of the deviance is nearly linear in the radius, and the multipliers give its slope.
       const shortfall = (radius: number): { value: number; slope: number } | undefined => {
         if (radius >= MAX_RADIUS * wanted) return undefined;
-        const constraints = pointAt(radius).map((value, j) => ({
-          target: targets[j],
-          value,
-          unit: rest * [a, b][j].se,
-        }));
+        const constraints = pointAt(radius).map((value, j) => ({ target: targets[j], value, unit: units[j] }));
         const found = constrainedMaximum(region, constraints, last);
         if (!found) return { value: -Infinity, slope: Number.NaN };
         last = found;
         const root = Math.sqrt(region.deviance(found.value));
         return { value: wanted - root, slope: dot(found.multipliers, direction) / root };
       };
-      const radius = bracketedNewton(shortfall, [0, Infinity], wanted, RADIUS_TOLERANCE, {
-        start: wanted,
-        width: EDGE_WIDTH,
-      });
+      const search = { start: wanted, width: EDGE_WIDTH };
+      const radius = bracketedNewton(shortfall, [0, Infinity], wanted, RADIUS_TOLERANCE, search);
       if (!Number.isNaN(radius)) contours[k].points.push(pointAt(radius));
       contours[k].ellipse.push(pointAt(wanted));
     });

@@ -93,20 +93,18 @@ function newtonExtent(region: Region, target: Target): Extent {
   return [-1, 1].map((side) => newtonToCut(region, target, side, start));
 }
 
-/** A step function has its extremes where its argument has. */
-function steppedExtent(region: Region, target: Target, argument: Expr, { centre, allows }: Part): Extent {
-  const [first, last] = extentOf(region, argument, reals, { centre, allows }).map(
-    (end) => end && { ...end, value: target(end.theta, 0).value },
-  );
-  return !first || !last ? [undefined, undefined] : first.value <= last.value ? [first, last] : [last, first];
-}
-
 /** The extent of an expression whose values lie in `range`. */
 export function extentOf(region: Region, expr: Expr, range: Interval, part: Part): Extent {
   const { likelihood, maximum } = region.solution;
   const plain = likelihood.target(expr);
   const argument = stepArgument(expr);
-  if (argument) return steppedExtent(region, plain, argument, part);
+  if (argument) {
+    // A step function has its extremes where its argument has.
+    const [first, last] = extentOf(region, argument, reals, { ...part, known: undefined }).map(
+      (end) => end && { ...end, value: plain(end.theta, 0).value },
+    );
+    return !first || !last ? [undefined, undefined] : first.value <= last.value ? [first, last] : [last, first];
+  }
 
   const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
   const isScaled =

@@ -31,8 +31,8 @@ const SMALL_MU = 1e-4;
 const TOLERANCE = 1e-8;
 /** Newton's method takes over once the slack is under this share of the drop. */
 const NEAR_CUT = 0.3;
-/** A parameter that only the barrier keeps off its bound keeps at most a third of its distance a stage; others keep more. */
-const KEPT_DISTANCE = 0.8;
+/** A search that stalls with this slack was diverging if g has gone `far` units, or `near` and grown that much steeper. */
+const DIVERGENCE = { slack: 1e-3, far: 1e4, near: 10, steeper: 1e6 };
 
 /** side · asinh(change / unit) / μ + log(ℓ − cut). The asinh makes a divergence to infinity take a few dozen steps. */
 function barrier(region: Region, { target, origin, unit, allows }: Goal, side: number, mu: number): Objective {
@@ -65,9 +65,12 @@ function barrier(region: Region, { target, origin, unit, allows }: Goal, side: n
 
 /** Whether a stalled search was diverging: along a flat direction, or at a singularity of g, as log(b) has at 0. */
 function wasDiverging({ target, unit, infinite }: Goal, change: number, from: Float64Array, to: Float64Array): boolean {
+  const { far, near, steeper } = DIVERGENCE;
   const steepness = (theta: Float64Array): number =>
     target(theta, 1).gradient.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
-  return change > Math.min(1e4 * unit, infinite / 2) || (change > 10 * unit && steepness(to) > 1e6 * steepness(from));
+  return (
+    change > Math.min(far * unit, infinite / 2) || (change > near * unit && steepness(to) > steeper * steepness(from))
+  );
 }
 
 /** The extreme of g on one side, by a log barrier. Its error is linear in μ, and is extrapolated away. */
@@ -95,18 +98,14 @@ export function interiorPoint(
     const { theta } = ascent.iterate;
     const [change, slack] = [changeAt(theta), region.slack(theta)];
     const stalled = ascent.status !== "converged" && !((ascent.newton?.decrement ?? 1) < STALLED_DECREMENT);
-    const stalledInside = stalled && slack > 1e-3 && mu < SHRINK / 2;
+    const stalledInside = stalled && slack > DIVERGENCE.slack && mu < SHRINK / 2;
     if (ascent.status === "stopped" || (stalledInside && wasDiverging(goal, change, start, theta)))
       return { value: side * Infinity, theta };
-    const isOffBounds = maximum.boundaries.every(
-      ({ position, bound }) => last && (theta[position] - bound) / (last.theta[position] - bound) > KEPT_DISTANCE,
-    );
-    if (!stalled && slack < NEAR_CUT * region.drop && !goal.smoothed && !maximum.smoothed && isOffBounds) {
+    if (!stalled && slack < NEAR_CUT * region.drop && !goal.smoothed && !maximum.smoothed) {
       const multiplier = (-side * slack) / (mu * Math.hypot(unit, change));
       const exact = newtonToCut(region, target, side, profilePointAt(region, target, theta, multiplier));
       if (exact && side * (exact.value - origin) >= change && goal.allows?.(exact.theta) !== false) return exact;
     }
-    if (stalled && last && !last.stalled && mu < SHRINK * SMALL_MU) break;
     const limit = last ? change + ((change - last.change) * SHRINK) / (1 - SHRINK) : change;
     const value = Math.abs(origin + side * limit) < SHRINK * TOLERANCE * unit ? 0 : origin + side * limit;
     const agrees = last && mu < SMALL_MU && Math.abs(value - last.value) < TOLERANCE * (unit + Math.abs(limit));

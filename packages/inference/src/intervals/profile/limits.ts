@@ -15,12 +15,11 @@ function limitsOver(region: Region, quantity: Quantity, method: string): Limits 
   const extents = partsOf(region, quantity).map((part) =>
     extentOf(region, expr, range, part).map((end) => end?.value ?? Number.NaN),
   );
-  const ends = [0, 1].map((k) => {
+  const [lower, upper] = [range.lo, range.hi].map((end, k) => {
     const values = extents.map((extent) => extent[k]);
-    const outermost = k ? range.hi : range.lo;
-    return values.includes(outermost) ? outermost : k ? Math.max(...values) : Math.min(...values);
+    const limit = values.includes(end) ? end : k ? Math.max(...values) : Math.min(...values);
+    return Number.isNaN(limit) ? null : limit;
   });
-  const [lower, upper] = ends.map((end) => (Number.isNaN(end) ? null : end));
   const diagnostics: Diagnostic[] = [];
   if (lower === null || upper === null) {
     const which = lower === upper ? "limits" : lower === null ? "lower limit" : "upper limit";
@@ -45,10 +44,7 @@ function limitsOver(region: Region, quantity: Quantity, method: string): Limits 
  * What the log-likelihood's fall must be multiplied by for the profile to have the quantity's own variance, when that is
  * not the model's: the ratio of the two variances. NaN where there is no such ratio.
  */
-export function profileScale(
-  { quantity, se, sampled, obstacle }: Assessment,
-  { solution }: Pick<Request, "solution">,
-): number {
+export function profileScale({ quantity, se, sampled, obstacle }: Assessment, { solution }: Request): number {
   if (!isRobust(solution) && !sampled) return 1;
   if (obstacle) return Number.NaN;
   const { gradient } = solution.likelihood.target(quantity.expr)(solution.maximum.theta, 1);
@@ -61,12 +57,8 @@ export const profileLimits: Method = (assessment, request) => {
   const method = isRobust(request.solution) || sampled ? "profile-robust" : "profile";
   if (se === 0 || (!hasParameter(quantity.expr) && !sampled)) return { lower: estimate, upper: estimate, method };
   const ratio = profileScale(assessment, request);
-  if (!(ratio > 0 && ratio < Infinity)) {
-    return noLimits(
-      method,
-      quantity.name,
-      "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a kink or where the gradient is 0",
-    );
-  }
+  const why =
+    "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a kink or where the gradient is 0";
+  if (!(ratio > 0 && ratio < Infinity)) return noLimits(method, quantity.name, why);
   return limitsOver(new Region(request.solution, (ratio * request.critical ** 2) / 2), quantity, method);
 };

@@ -10,6 +10,8 @@ import { between, type Extreme, type Region } from "./region.ts";
 
 /** Starts lie along the parameters that matter most to g. Each may cost two searches. */
 const MAX_AXES = 4;
+/** Past this many parameters, mixed derivatives cost too much to count towards what matters. */
+const MAX_MIXED = 50;
 /** How many random directions are tried: fewer where a value of g takes a pass over the rows. */
 const DIRECTIONS = { cheap: 120, overRows: 8 };
 /** In units of g, how much further out an extreme must be to be a new one, and how far short one that stalled may fall. */
@@ -17,19 +19,13 @@ const DISTINCT = 1e-6;
 const STALL_TOLERANCE = 1e-4;
 
 /** The steps to the lowest and highest g among random combinations of axes. Near a saddle, its extremes are between axes. */
-function randomSteps(
-  region: Region,
-  target: Target,
-  centre: Float64Array,
-  axes: readonly Float64Array[],
-  count: number,
-): Float64Array[] {
-  const { hessian } = region.solution.maximum.iterate;
-  const random = uniforms(1);
-  const tried = Array.from({ length: count }, () => {
+function randomSteps(region: Region, expr: Expr, centre: Float64Array, axes: readonly Float64Array[]): Float64Array[] {
+  const { likelihood, maximum } = region.solution;
+  const [target, random] = [likelihood.target(expr), uniforms(1)];
+  const tried = Array.from({ length: DIRECTIONS[inputsOf([expr]).some(isAggregate) ? "overRows" : "cheap"] }, () => {
     const shares = axes.map(() => random() - 0.5);
     const direction = centre.map((_, i) => axes.reduce((sum, axis, k) => sum + shares[k] * axis[i], 0));
-    const length = Math.sqrt(Math.abs(dot(direction, hessian.times(direction))) / (1.7 * region.drop));
+    const length = Math.sqrt(Math.abs(dot(direction, maximum.iterate.hessian.times(direction))) / (1.7 * region.drop));
     return [length, -length].map((signed) => direction.map((x) => x / signed));
   });
   const ranked = tried
@@ -50,7 +46,9 @@ function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Arr
   const influence = gradient.map((slope, i) => {
     const curvature = Math.abs(iterate.hessian.diagonal(i));
     const mixed =
-      gradient.length > 50 ? hessian.diagonal(i) : gradient.reduce((sum, _, j) => sum + Math.abs(hessian.get(i, j)), 0);
+      gradient.length > MAX_MIXED
+        ? hessian.diagonal(i)
+        : gradient.reduce((sum, _, j) => sum + Math.abs(hessian.get(i, j)), 0);
     return factor.includes(i) ? Math.abs(slope) / Math.sqrt(curvature) + Math.abs(mixed) / curvature : 0;
   });
   // Two derivatives can both be 0, as for a cube or a comparison.
@@ -68,16 +66,7 @@ function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Arr
     const step = factor.solve(unitVector(centre.length, i));
     return step.map((x) => x * Math.sqrt((1.5 * region.drop) / step[i]));
   });
-  const random =
-    steps.length > 1
-      ? randomSteps(
-          region,
-          target,
-          centre,
-          steps,
-          inputsOf([expr]).some(isAggregate) ? DIRECTIONS.overRows : DIRECTIONS.cheap,
-        )
-      : [];
+  const random = steps.length > 1 ? randomSteps(region, expr, centre, steps) : [];
   const slopes = jacobianAt(region.objective, centre);
   for (const { cause, directions } of flats)
     if (cause === "degenerate") steps.push(directions[0].map((x, i) => x && x / slopes[i]));
@@ -135,12 +124,10 @@ export function multistart(
       const change = (side * (value - origin)) / unit;
       // A start on the way to the best extreme so far would only lead there again.
       if (!(change > 0) || (best && !best.stalled && isMonotone(target, side, theta, best.theta))) continue;
-      // A heavier barrier would influence the search back to the centre.
+      // A heavier barrier would pull the search back to the centre.
       const other = interiorPoint(region, goal, side, theta, 0.03 * Math.min(1, Math.max(0.01, change)));
       const margin = best?.stalled && !other?.stalled ? -STALL_TOLERANCE : DISTINCT;
       if (other && (!best || side * (other.value - best.value) > margin * unit)) best = other;
-      // Only a function that jumps can be further out at a start than where the search from it ends.
-      if (best && side * (value - best.value) > DISTINCT * unit) best = { value, theta, stalled: true };
     }
     return best;
   };

@@ -7,14 +7,17 @@ import type { Extreme, Region } from "./region.ts";
 
 /** Where the likelihood is regular it takes 3 to 5, and each caller has a slower method that is safer. */
 const MAX_STEPS = 15;
+/** After this many steps, the distance to the solution has to fall. */
+const PATIENCE = 3;
 /** The squared length of the last step to a limit. The error that it leaves is of that order. */
 const LIMIT_TOLERANCE = 1e-7;
 /** The relative change in λ that is allowed in that step. With far too large a λ, every step is short. */
 const MULTIPLIER_TOLERANCE = 0.05;
-/** A squared distance below this that has stopped falling fast is rounding error. */
-const ROUNDING_DISTANCE = 1e-9;
 /** A parameter that tends to its bound gains ever less, but its steps in the log stay longer than this. */
 const STEP_TO_BOUND = 0.5;
+/** A distance is rounding error within this multiple of its floor, or if it is this short and has stopped falling fast. */
+const ROUNDING_MARGIN = 16;
+const ROUNDING_DISTANCE = 1e-9;
 
 interface Equation {
   /** The change in g that solves it in the quadratic model. */
@@ -22,11 +25,7 @@ interface Equation {
   /** To the solution, in squared standard errors. NaN if the model points away from it. */
   distance(point: ProfilePoint, change: number): number;
   isSolved(point: ProfilePoint, distance: number, before: number): boolean;
-  allows?(theta: Float64Array): boolean;
-  accepts(next: ProfilePoint, from: ProfilePoint): boolean;
-  /** The shares of a step to try, and how many steps may pass before the distance has to fall. */
-  shares: readonly number[];
-  patience: number;
+  accepts?(next: ProfilePoint, from: ProfilePoint): boolean;
 }
 
 const stepFrom = ({ correction, tangent }: ProfilePoint, change: number): Float64Array =>
@@ -37,16 +36,10 @@ function solve(region: Region, target: Target, start: ProfilePoint, equation: Eq
     const change = equation.change(point);
     const distance = equation.distance(point, change);
     if (equation.isSolved(point, distance, before)) return point;
-    if (steps === MAX_STEPS || !(distance < (steps > equation.patience ? before : Infinity))) return undefined;
-    let next: ProfilePoint | undefined;
-    for (const share of equation.shares) {
-      const theta = afterStep(region.objective, point.iterate.theta, stepFrom(point, change), share);
-      if (equation.allows?.(theta) === false) continue;
-      const trial = profilePointAt(region, target, theta, point.multiplierAfter(change));
-      next = trial && equation.accepts(trial, point) ? trial : undefined;
-      if (next) break;
-    }
-    if (!next) return undefined;
+    if (steps === MAX_STEPS || !(distance < (steps > PATIENCE ? before : Infinity))) return undefined;
+    const theta = afterStep(region.objective, point.iterate.theta, stepFrom(point, change));
+    const next = profilePointAt(region, target, theta, point.multiplierAfter(change));
+    if (!next || equation.accepts?.(next, point) === false) return undefined;
     [point, before] = [next, distance];
   }
 }
@@ -56,7 +49,7 @@ export function newtonToValue(
   region: Region,
   target: Target,
   start: ProfilePoint,
-  goal: { value: number; unit: number; tolerance: number } & Pick<Equation, "allows">,
+  goal: { value: number; unit: number; tolerance: number },
 ): ProfilePoint | undefined {
   return solve(region, target, start, {
     change: ({ value }) => goal.value - value,
@@ -64,13 +57,10 @@ export function newtonToValue(
     isSolved: (point, distance, before) =>
       point !== start &&
       !point.correction.some((step, i) => Math.abs(step) > STEP_TO_BOUND && isBounded(region.objective, i)) &&
-      (distance <= goal.tolerance + 16 * roundingFloor(point.iterate) ||
+      (distance <= goal.tolerance + ROUNDING_MARGIN * roundingFloor(point.iterate) ||
         (distance < ROUNDING_DISTANCE && distance > before / 4)),
-    allows: goal.allows,
     // If g now falls where it rose, the step has passed a turning point, to another point with the same value.
     accepts: (next, from) => dot(from.tangent, next.gradient) > 0,
-    shares: [1],
-    patience: 3,
   });
 }
 
@@ -87,18 +77,13 @@ export function newtonToCut(region: Region, target: Target, side: number, start?
   const equation: Equation = {
     change: changeAt,
     distance({ iterate, correction, multiplierAfter }, change) {
-      if (!(side * multiplierAfter(change) < 0)) return Number.NaN;
-      return (
-        Math.abs(dot(correction, iterate.hessian.times(correction))) + (change * multiplierAfter(change)) ** 2 / drop
-      );
+      const multiplier = multiplierAfter(change);
+      if (!(side * multiplier < 0)) return Number.NaN;
+      return Math.abs(dot(correction, iterate.hessian.times(correction))) + (change * multiplier) ** 2 / drop;
     },
     isSolved: (point, distance) =>
       distance < LIMIT_TOLERANCE * Math.min(1, drop) + valueNoise(point.iterate) ** 2 &&
       Math.abs(1 - point.multiplier / point.multiplierAfter(changeAt(point))) < MULTIPLIER_TOLERANCE,
-    // Twice as far out as the limit, the quadratic model is no guide back to it.
-    accepts: ({ iterate }) => iterate.value > cut - 3 * drop - 1,
-    shares: [1, 1 / 2, 1 / 4, 1 / 8],
-    patience: 4,
   };
   const point = start && solve(region, target, start, equation);
   if (!point) return undefined;

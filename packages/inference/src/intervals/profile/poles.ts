@@ -4,12 +4,18 @@ import { bisect } from "../../numerics/roots.ts";
 import type { Target } from "../../optimise/objective.ts";
 import type { Quantity } from "../quantity.ts";
 import { type Extent, extentOf, type Part } from "./extent.ts";
-import { between, type Region, sameSignsAs } from "./region.ts";
+import { between, type Region } from "./region.ts";
 
 /** A denominator keeps its sign if 0 is this many times as far from the estimate as its delta limit is. */
 const SAFE_HALF_WIDTHS = 10;
 /** At these two distances from a pole, g changes by more than the factor. At a 0/0 with a limit it hardly changes. */
 const POLE_TEST = { distances: [1e-3, 1e-7], growth: 100 };
+
+/** A test of whether each function has the sign that it has at `centre`. */
+function sameSignsAs(centre: Float64Array, targets: readonly Target[]): (theta: Float64Array) => boolean {
+  const signs = targets.map((target) => Math.sign(target(centre, 0).value));
+  return (theta) => targets.every((target, i) => signs[i] * target(theta, 0).value > 0);
+}
 
 /** A point strictly inside the region at which the expression has the other sign than at the centre. */
 function oppositePoint(region: Region, denominator: Expr, centre: Float64Array): Float64Array | undefined {

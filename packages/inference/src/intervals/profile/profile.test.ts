@@ -3,6 +3,7 @@ import { solutionOf } from "../../fit/result.ts";
 import { fit } from "../../public-entry.ts";
 import { quantityFor } from "../question.ts";
 import { constrainedMaximum } from "./constrained.ts";
+import { extentOf } from "./extent.ts";
 import { interiorPoint } from "./interior-point.ts";
 import { newtonToCut } from "./newton.ts";
 import { Profile } from "./profile.ts";
@@ -54,9 +55,21 @@ describe.each([-1, 1])("on side %d, the limit of a + b is 7 ± 2√2", (side) =>
   });
 });
 
+test("Newton's method does not take the short steps of a far too large multiplier for convergence", () => {
+  const { region, target } = problem("sqrt(a^2 + b^2)");
+  const start = profilePointAt(region, target, Float64Array.of(1, 4), 1e12);
+  expect(newtonToCut(region, target, -1, start)?.value ?? 3).toBeCloseTo(3, 6);
+});
+
 test("the interior-point method finds an extreme inside the region", () => {
   const { region, target, theta } = problem("1 + (a - 4)^2 + (b - 4)^2");
   expect(interiorPoint(region, { target, origin: 2, unit: 1, infinite: 1e10 }, -1, theta, 1).value).toBeCloseTo(1, 7);
+});
+
+test("the search leaves a stationary point along a direction in which the likelihood has no curvature", () => {
+  const { region, theta } = problem("a", "param a start 0; loglik -a^4");
+  const { expr, range } = quantityFor("a^2", region.solution.likelihood.data);
+  expect(extentOf(region, expr, range, { centre: theta })[1].value).toBeCloseTo(Math.SQRT2, 6);
 });
 
 test("the augmented Lagrangian gives the constrained maximum and the profile's slope", () => {

@@ -6,9 +6,7 @@ import { type Scale, scaleFor } from "../scale.ts";
 import { constrainedMaximum } from "./constrained.ts";
 import { newtonToValue } from "./newton.ts";
 import { type ProfilePoint, profilePointAt } from "./profile-point.ts";
-import { Region, sameSignsAs } from "./region.ts";
-
-export type Profiled = Pick<Quantity, "expr" | "range" | "denominators">;
+import { Region } from "./region.ts";
 
 /** In squared standard errors: for a point that is used, and for one that only starts the next step. */
 const TOLERANCE = 1e-10;
@@ -28,10 +26,10 @@ export class Profile {
   private readonly start: number;
   private readonly region: Region;
   private readonly target: Target;
-  private readonly crossesNoPole: (theta: Float64Array) => boolean;
+
   private hasFallback = true;
 
-  constructor(solution: Solution, { expr, range, denominators }: Profiled) {
+  constructor(solution: Solution, { expr, range }: Pick<Quantity, "expr" | "range">) {
     const { likelihood, maximum } = solution;
     this.region = new Region(solution, 2);
     const onBoundary = maximum.boundaries.length > 0;
@@ -39,10 +37,6 @@ export class Profile {
     this.start = likelihood.target(expr)(theta, 0).value;
     this.scale = scaleFor(contains(open(range.lo, range.hi), this.start) ? range : reals);
     this.target = likelihood.target(this.scale.of(expr));
-    this.crossesNoPole = sameSignsAs(
-      theta,
-      denominators.map((denominator) => likelihood.target(denominator)),
-    );
     const point = profilePointAt(this.region, this.target, onBoundary ? theta : maximum.iterate);
     this.origin = point?.value ?? Number.NaN;
     this.unit = onBoundary || !point ? 1 : Math.sqrt(point.variance);
@@ -105,7 +99,7 @@ export class Profile {
   private newton(from: ProfilePoint, value: number, tolerance: number): ProfilePoint | undefined {
     // Far from the estimate, g is needed only to relative accuracy.
     const unit = this.unit + 0.1 * Math.abs(value - this.origin);
-    const point = newtonToValue(this.region, this.target, from, { value, unit, tolerance, allows: this.crossesNoPole });
+    const point = newtonToValue(this.region, this.target, from, { value, unit, tolerance });
     if (point) this.points.push(point);
     return point;
   }

@@ -1,6 +1,6 @@
 import type { Solution } from "../../likelihood/solution.ts";
-import { insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
-import { afterStep, type Objective, stepBetween, type Target } from "../../optimise/objective.ts";
+import { insidePoint } from "../../optimise/diagnose/maximum.ts";
+import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
 
 /** A point of a region where a function is at its highest or lowest. */
 export interface Extreme {
@@ -13,12 +13,6 @@ export interface Extreme {
 /** The point a share of the way from a to b. */
 export const between = (a: Float64Array, b: Float64Array, share: number): Float64Array =>
   a.map((x, i) => x + share * (b[i] - x));
-
-/** A test of whether each function has the sign that it has at `centre`. */
-export function sameSignsAs(centre: Float64Array, targets: readonly Target[]): (theta: Float64Array) => boolean {
-  const signs = targets.map((target) => Math.sign(target(centre, 0).value));
-  return (theta) => targets.every((target, i) => signs[i] * target(theta, 0).value > 0);
-}
 
 /** The values of θ whose objective is within `drop` of the maximum. */
 export class Region {
@@ -38,10 +32,7 @@ export class Region {
     const undetermined = maximum.flats
       .filter(({ cause }) => cause !== "degenerate")
       .flatMap(({ directions }) => directions);
-    const pinned = [...maximum.held.keys()].filter(
-      (i) => maximum.held[i] && undetermined.some((direction) => direction[i] !== 0),
-    );
-    this.held = withHeld(new Uint8Array(maximum.held.length), pinned);
+    this.held = maximum.held.map((held, i) => +(held && undetermined.some((direction) => direction[i] !== 0)));
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */

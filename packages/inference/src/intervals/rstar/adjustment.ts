@@ -1,4 +1,6 @@
 import { Cholesky, dot } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import { lazy } from "../../base/lazy.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { iterateAt } from "../../optimise/objective.ts";
@@ -52,17 +54,11 @@ function build(solution: Solution, form: Form): Adjustment | { why: string } {
   };
 }
 
-type Built = ReturnType<typeof build>;
+const known = new WeakMap<Maximum, (() => Adjustment | { why: string })[]>();
 
-const known = new WeakMap<Maximum, { forms: ReturnType<typeof formsOf>; built: Built[] }>();
-
-/** Each of the fit's forms in turn, built when it is first reached. It then serves every quantity of the fit. */
-export function* adjustmentsOf(solution: Solution): Generator<Built> {
-  const { forms, built } = known.get(solution.maximum) ?? { forms: formsOf(solution), built: [] };
-  known.set(solution.maximum, { forms, built });
-  if ("why" in forms) return yield forms;
-  for (const [i, form] of forms.entries()) {
-    built[i] ??= build(solution, form);
-    yield built[i];
-  }
-}
+/** Each of the fit's forms in turn, built when it is first asked for. It then serves every quantity of the fit. */
+export const adjustmentsOf = (solution: Solution): (() => Adjustment | { why: string })[] =>
+  cached(known, solution.maximum, () => {
+    const forms = formsOf(solution);
+    return "why" in forms ? [() => forms] : forms.map((form) => lazy(() => build(solution, form)));
+  });

@@ -7,7 +7,6 @@ import {
   hasParameter,
   mul,
   mulOrZero,
-  newColumn,
   ONE,
   Point,
   perExpression,
@@ -17,6 +16,7 @@ import {
   substitute,
   variable,
 } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
@@ -111,20 +111,12 @@ function recursiveRecipe({ model, layout }: Dataset): Recipe {
 
 function recursivePlan(rowTerm: Expr, pivots: readonly Expr[], moving: readonly Expr[], inputs: readonly Expr[]): Plan {
   const designs = moving.map(() => inputs.map((input) => ({ input, coefficient: columnVariable() })));
-
   const sum = new DirectedSum(
     moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
   );
   return ({ likelihood }, fitted) => {
-    const columns = new Map<Expr, Float64Array>();
-    outcomeDirections(likelihood.data, fitted, pivots, moving).forEach((direction, m) => {
-      designs[m].forEach(({ coefficient }, k) => {
-        const column = newColumn(fitted.frame.rows);
-        for (let row = 0; row < column.length; row++) column[row] = direction(row, k);
-        columns.set(coefficient, column);
-      });
-    });
-    const frame = fitted.frame.with(columns);
+    const columns = outcomeDirections(likelihood.data, fitted, pivots, moving).flat();
+    const frame = fitted.frame.with(new Map(designs.flat().map(({ coefficient }, k) => [coefficient, columns[k]])));
     const overRows = sum.from(fitted);
     return (theta) => overRows(new Point(frame, fitted.space, theta));
   };
@@ -135,10 +127,10 @@ const recipesOf = perExpression(() => new Map<string, Recipe>());
 
 export function canonicalOf(solution: Solution, form: Form): Canonical {
   const { data, compile, at } = solution.likelihood;
-  const recipes = recipesOf(data.model.objective);
+
   const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form;
-  const recipe =
-    recipes.get(key) ?? (form === "recursive" ? recursiveRecipe(data) : piecewiseRecipe(piecesOf[form](data.model)));
-  recipes.set(key, recipe);
+  const recipe = cached(recipesOf(data.model.objective), key, () =>
+    form === "recursive" ? recursiveRecipe(data) : piecewiseRecipe(piecesOf[form](data.model)),
+  );
   return compile(recipe.graphs, recipe.build)(solution, at(solution.maximum.theta).inputs);
 }

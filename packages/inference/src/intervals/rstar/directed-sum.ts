@@ -25,41 +25,35 @@ import {
 } from "@thetahat/autodiff";
 import { SquareMatrix } from "../../numerics/square-matrix.ts";
 
-/** A share of vᵢ: the data-only `size` times the gradient of a linear predictor. */
-export interface Direction {
-  size: Expr;
-  terms: readonly LinearTerm[];
-}
-
 export interface DirectedPart {
   amount: Expr;
-  directions: readonly Direction[];
+  /** The shares of vᵢ: each the data-only `size` times the gradient of a linear predictor. */
+  directions: readonly { size: Expr; terms: readonly LinearTerm[] }[];
 }
 
 /** φ is its gradient. A source in θ′ is a position past the end of θ, or one of the `fixed` jets. */
 export class DirectedJet extends Jet {
   readonly jacobian: SquareMatrix;
-  private readonly size: number;
 
   constructor(
     space: ParameterSpace,
     private readonly fixed: readonly Source[],
   ) {
     super(space, 1);
-    this.size = space.size;
+
     this.jacobian = new SquareMatrix(space.size, space.lead);
   }
 
   override addSlope(source: Source, slope: number): void {
-    super.addSlope(typeof source === "number" ? source - this.size : source, slope);
+    super.addSlope(typeof source === "number" ? source - this.jacobian.size : source, slope);
   }
 
   override addCurvature(a: Source, b: Source, curvature: number): void {
-    const isFixed = typeof a === "number" ? a >= this.size : this.fixed.includes(a);
+    const isFixed = typeof a === "number" ? a >= this.jacobian.size : this.fixed.includes(a);
     const [row, column] = isFixed ? [a, b] : [b, a];
     if (typeof row !== "number") {
       for (const [i, slope] of row.gradient.entries()) if (slope) this.addToRow(i, column, curvature * slope);
-    } else if (row >= this.size) this.addToRow(row - this.size, column, curvature);
+    } else if (row >= this.jacobian.size) this.addToRow(row - this.jacobian.size, column, curvature);
   }
 
   private addToRow(i: number, source: Source, amount: number): void {
@@ -153,11 +147,8 @@ export class DirectedSum {
         scalar: (input: Expr) => point.scalar(input),
         table: (input: Expr) => point.table(input),
       };
-      sum.addTo(
-        jet,
-        inputs,
-        sum.inputs.map((input, i) => fixed[i] ?? point.sources([input], 1)[0]),
-      );
+      const sources = sum.inputs.map((input, i) => fixed[i] ?? point.sources([input], 1)[0]);
+      sum.addTo(jet, inputs, sources);
       return jet;
     };
   }

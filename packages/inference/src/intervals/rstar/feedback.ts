@@ -1,9 +1,9 @@
-import { derivative, type Expr, type Point, scoresByGroup } from "@thetahat/autodiff";
+import { derivative, type Expr, newColumn, type Point, scoresByGroup } from "@thetahat/autodiff";
 import type { Dataset } from "../../model/dataset.ts";
 import { responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
 
 /**
- * dx/dθ for each variable x that holds outcomes, by row and position in θ, with every observation's pivot held fixed.
+ * dx/dθ for each variable x that holds outcomes, as a column for each position in θ, with every observation's pivot held fixed.
  * An outcome moves with θ and with the outcomes that it reads: ∇pivot + Σ (∂pivot/∂x) dx/dθ = 0, row after row.
  */
 export function outcomeDirections(
@@ -11,7 +11,7 @@ export function outcomeDirections(
   fitted: Point,
   pivots: readonly Expr[],
   moving: readonly Expr[],
-): ((row: number, position: number) => number)[] {
+): Float64Array[][] {
   const { rows } = data.frame;
   const { size } = data.layout;
   const { ordered } = responsesOf(data.model);
@@ -37,5 +37,11 @@ export function outcomeDirections(
       }
     }
   }
-  return directions;
+  return directions.map((at) =>
+    Array.from({ length: size }, (_, k) => {
+      const column = newColumn(rows);
+      for (let row = 0; row < rows; row++) column[row] = at(row, k);
+      return column;
+    }),
+  );
 }

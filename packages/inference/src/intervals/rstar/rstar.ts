@@ -1,5 +1,6 @@
 /** Intervals from the modified likelihood root r*, or from the profile where it does not exist. */
 import { hasParameter } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Diagnostic } from "../../base/diagnostic.ts";
 import type { Limits } from "../estimate.ts";
 import type { Method, Request } from "../method.ts";
@@ -12,11 +13,8 @@ import { ModifiedRoot } from "./modified-root.ts";
 /** How far r* at a value may disagree with the limits, which have their own tolerance. */
 const AGREEMENT = 1e-4;
 
-function limitsBy(
-  adjustment: Adjustment,
-  quantity: Quantity,
-  { solution, critical, options }: Request,
-): Limits | undefined {
+function limitsBy(adjustment: Adjustment, quantity: Quantity, request: Request): Limits | undefined {
+  const { solution, critical, options } = request;
   const { range, denominators } = quantity;
   const profile = new Profile(solution, quantity);
   const root = new ModifiedRoot(profile, adjustment, solution.likelihood.data.frame.rows);
@@ -42,9 +40,7 @@ const notes = new WeakMap<object, Diagnostic>();
 
 function sharedNote(cause: { why: string }): Diagnostic {
   const message = `The intervals are profile intervals, since r* does not exist here: ${cause.why}.`;
-  const note = notes.get(cause) ?? { code: "no-rstar", message };
-  notes.set(cause, note);
-  return note;
+  return cached(notes, cause, () => ({ code: "no-rstar", message }));
 }
 
 export const rstarLimits: Method = (assessment, request) => {
@@ -52,7 +48,8 @@ export const rstarLimits: Method = (assessment, request) => {
   const { name, expr } = quantity;
   let cause: { why: string } | undefined;
   let exists = false;
-  for (const adjustment of adjustmentsOf(request.solution)) {
+  for (const build of adjustmentsOf(request.solution)) {
+    const adjustment = build();
     if ("why" in adjustment) {
       cause = adjustment;
       continue;
@@ -68,10 +65,7 @@ export const rstarLimits: Method = (assessment, request) => {
     (sampled && "no likelihood measures the sampling of the covariates") ||
     (limits.gaps?.length && "its set is split") ||
     (obstacle ? "it has no gradient to follow from the estimate" : "r* does not reach a limit on each side");
-  const own = {
-    code: "no-rstar",
-    message: `\`${name}\` has a profile interval in place of r*: ${why}.`,
-    names: [name],
-  };
-  return { ...limits, diagnostics: [...(limits.diagnostics ?? []), cause && !exists ? sharedNote(cause) : own] };
+  const message = `\`${name}\` has a profile interval in place of r*: ${why}.`;
+  const note = cause && !exists ? sharedNote(cause) : { code: "no-rstar", message, names: [name] };
+  return { ...limits, diagnostics: [...(limits.diagnostics ?? []), note] };
 };
