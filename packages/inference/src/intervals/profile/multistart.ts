@@ -40,7 +40,7 @@ function randomSteps(region: Region, expr: Expr, centre: Float64Array, axes: rea
 function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Array[] {
   const { likelihood } = region.solution;
   const target = likelihood.target(expr);
-  const { factor, iterate, flats } = region.solution.maximum;
+  const { factor, iterate } = region.solution.maximum;
   const jacobian = jacobianAt(region.objective, centre, region.held);
   const { gradient, hessian } = unconstrainedDerivatives(region.objective, centre, jacobian, target(centre, 2));
   const influence = gradient.map((slope, i) => {
@@ -67,9 +67,6 @@ function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Arr
     return step.map((x) => x * Math.sqrt((1.5 * region.drop) / step[i]));
   });
   const random = steps.length > 1 ? randomSteps(region, expr, centre, steps) : [];
-  const slopes = jacobianAt(region.objective, centre);
-  for (const { cause, directions } of flats)
-    if (cause === "degenerate") steps.push(directions[0].map((x, i) => x && x / slopes[i]));
   return [...random, ...steps]
     .flatMap((step) => [step, step.map((x) => -x)])
     .flatMap((step) => region.along(centre, step) ?? []);
