@@ -1,5 +1,7 @@
 import type { Model as Tree } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
+import { lazy } from "../base/lazy.ts";
 import { refuseUsage } from "../base/options.ts";
 import type { CredalOptions, WidthOptions } from "./options.ts";
 import { Fitter } from "./outer/fitter.ts";
@@ -20,7 +22,7 @@ export type Choice = { cv?: CrossValidation; penalty?: number } & (
 /** All that does not depend on the width. Each part is made when first asked for, and then kept. */
 export class Analysis {
   readonly fitter: Fitter;
-  private readonly made = new Map<string, unknown>();
+  private readonly crossValidations = new Map<CrossValidation["of"], CrossValidation>();
 
   constructor(
     readonly problem: CredalProblem,
@@ -31,35 +33,28 @@ export class Analysis {
     this.fitter = new Fitter(problem);
   }
 
-  private once<T>(key: string, make: () => T): T {
-    if (!this.made.has(key)) this.made.set(key, make());
-    return this.made.get(key) as T;
-  }
-
   requireOneVaried(): void {
     if (this.problem.axes.length > 1) refuseUsage("a path, and all that is read from it, takes one varied parameter");
   }
 
-  conditionalPath(): ConditionalPath {
+  readonly conditionalPath = lazy((): ConditionalPath => {
     this.requireOneVaried();
-    return this.once("conditional path", () => new ConditionalPath(this.problem));
-  }
+    return new ConditionalPath(this.problem);
+  });
 
-  path(): CredalPath {
-    return this.once("path", () => pathOf(this.fitter, this.conditionalPath()));
-  }
+  readonly path = lazy((): CredalPath => pathOf(this.fitter, this.conditionalPath()));
 
   /** `undefined` if there is no elbow to place the candidates by, or no unit to leave out. */
   crossValidation(of: CrossValidation["of"]): CrossValidation | undefined {
     const { elbow } = this.conditionalPath();
     if (Number.isNaN(elbow) || unitCount(this.problem) < 2) return undefined;
-    return this.once(`cv ${of}`, () => crossValidate(this.fitter, elbow, of));
+    return cached(this.crossValidations, of, () => crossValidate(this.fitter, elbow, of));
   }
 
-  comparison(): Comparison {
+  readonly comparison = lazy((): Comparison => {
     const { vary, by, width, penalty, compare, ...rest } = this.options;
-    return this.once("comparison", () => compareWithRandom(this.problem, this.tree, by as string, rest));
-  }
+    return compareWithRandom(this.problem, this.tree, by as string, rest);
+  });
 
   /** `undefined` if the options give neither a width nor a penalty. */
   choose({ width, penalty }: WidthOptions): Choice | undefined {
@@ -70,10 +65,10 @@ export class Analysis {
       const best = cv.candidates[cv.best];
       return width === "cv" ? { cv, widths: [best.width] } : { ...this.penalised(best.penalty ?? 1), cv };
     }
-    if (width === "elbow")
-      return Number.isNaN(this.conditionalPath().elbow)
-        ? { failure: "elbow" }
-        : { widths: [this.conditionalPath().elbow] };
+    if (width === "elbow") {
+      const { elbow } = this.conditionalPath();
+      return Number.isNaN(elbow) ? { failure: "elbow" } : { widths: [elbow] };
+    }
     if (penalty !== undefined) return this.penalised(penalty);
     return width === undefined ? undefined : { widths: [width].flat() };
   }

@@ -50,22 +50,15 @@ const rules: Rules<CredalOptions> = {
 
 export function checkWidths({ width, penalty }: WidthOptions, varied: number): void {
   if (width !== undefined && penalty !== undefined) refuseUsage("give `width` or `penalty`, not both");
-  const given = width === undefined || typeof width === "string" ? undefined : [width].flat().length;
-  if (given === varied || (given === undefined && varied === 1)) return;
-  const what =
-    given === undefined
-      ? typeof width === "string"
-        ? `\`${width}\``
-        : penalty === undefined
-          ? "the path"
-          : "`penalty`"
-      : "";
-  refuseUsage(
-    what
-      ? `${what} takes one varied parameter, and \`vary\` names ${varied}`
-      : `\`width\` gives ${counted(given ?? 0, "width")} for ${counted(varied, "varied parameter")}`,
-    "give one width for each varied parameter",
-  );
+  const hint = "give one width for each varied parameter";
+  if (width !== undefined && typeof width !== "string") {
+    const given = [width].flat().length;
+    if (given !== varied)
+      refuseUsage(`\`width\` gives ${counted(given, "width")} for ${counted(varied, "varied parameter")}`, hint);
+  } else if (varied > 1) {
+    const what = width ? `\`${width}\`` : penalty === undefined ? "the path" : "`penalty`";
+    refuseUsage(`${what} takes one varied parameter, and \`vary\` names ${varied}`, hint);
+  }
 }
 
 /** Refuses bad options, and gives the names of the varied parameters. */

@@ -122,15 +122,9 @@ export function comparisonSections({ comparison, estimates }: CredalResult): Sec
 /** What was fitted, and for each varied parameter where the units sit. */
 export function credalLines(result: CredalResult): string[] {
   const { nobs, unitCount, by, width, penalty, rule, logLik } = result;
-  const source =
-    { elbow: " (the elbow)", cv: " (by cross-validation)", "penalty-cv": " (by cross-validation)" }[rule as string] ??
-    "";
-  const widths =
-    width !== null &&
-    `width ${[width]
-      .flat()
-      .map((x) => brief(x))
-      .join(" and ")}`;
+  const source = rule === "elbow" ? " (the elbow)" : rule.endsWith("cv") ? " (by cross-validation)" : "";
+  const numbers = [width ?? []].flat().map((x) => brief(x));
+  const widths = numbers.length > 0 && `width ${numbers.join(" and ")}`;
   const penaltyText = penalty !== null && `penalty ${brief(penalty)}`;
   const [first, second] = rule.startsWith("penalty") ? [penaltyText, widths] : [widths, penaltyText];
   const headline = [
@@ -159,11 +153,7 @@ export function credalLines(result: CredalResult): string[] {
   return [headline.filter(Boolean).join(", "), ...places];
 }
 
-export const cdfSection = ({ y, lower, upper }: CdfBounds): Section => ({
-  title: "Bounds of P(Y ≤ y), averaged over the rows:",
-  table: tableOf(
-    ["y", "from", "to"],
-    y.map((at, j) => [String(at), formatNumber(lower[j], 0.01), formatNumber(upper[j], 0.01)]),
-    0,
-  ),
-});
+export function cdfSection({ y, lower, upper }: CdfBounds): Section {
+  const rows = y.map((at, j) => [String(at), formatNumber(lower[j], 0.01), formatNumber(upper[j], 0.01)]);
+  return { title: "Bounds of P(Y ≤ y), averaged over the rows:", table: tableOf(["y", "from", "to"], rows, 0) };
+}

@@ -20,6 +20,7 @@ import {
   total,
   variesByRow,
 } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import { isJump, isKink } from "../../model/kinks.ts";
 import { replaced } from "../../model/prediction/restate.ts";
 import type { CredalProblem } from "../problem/problem.ts";
@@ -90,10 +91,8 @@ export class Enclosure {
   }
 
   valueAt(x: readonly number[], expr: Expr = this.expr): number {
-    const { axes, data } = this.problem;
-    const theta = this.theta.slice();
-    for (const [a, { lower }] of axes.entries()) theta[lower] = x[a];
-    return new Point(data.frame, data.layout, theta).value(expr);
+    const { frame, layout } = this.problem.data;
+    return new Point(frame, layout, this.problem.withVaried(this.theta, x)).value(expr);
   }
 
   /** The range of the values, and of each slope if the mean value theorem holds over the box. */
@@ -129,7 +128,7 @@ export class Enclosure {
     for (const aggregate of this.hasAggregates ? inputsOf([expr]) : []) {
       if (!isAggregate(aggregate) || given.has(aggregate)) continue;
       let sum = closed(0, 0);
-      for (const { weight, spans } of this.blocksOf(aggregate)) {
+      for (const { weight, spans } of cached(this.blocks, aggregate, () => this.blocksOf(aggregate))) {
         for (const [node, span] of spans) given.set(node, span);
         sum = plus(sum, times(this.enclose(aggregate.args[0], given), closed(weight, weight)));
       }
@@ -139,8 +138,6 @@ export class Enclosure {
   }
 
   private blocksOf(aggregate: Expr): RowBlock[] {
-    const known = this.blocks.get(aggregate);
-    if (known) return known;
     const { frame } = this.problem.data;
     const [body, weight] = aggregate.args;
     const varying = this.varyingIn(body);
@@ -156,14 +153,12 @@ export class Enclosure {
     const weights = frame.column(weight);
     const rows = placesWhere(frame.rows, (row) => weights[row] !== 0);
     const groups = this.byRow ? Array.from(rows, (row) => Int32Array.of(row)) : [rows];
-    const blocks = groups.map((group) => ({
+    return groups.map((group) => ({
       weight: group.reduce((sum, row) => sum + weights[row], 0),
       spans: columns.map((column, j): [Expr, Interval] => [
         parts[j],
         typeof column === "number" ? closed(column, column) : spanOf(picked(column, group)),
       ]),
     }));
-    this.blocks.set(aggregate, blocks);
-    return blocks;
   }
 }

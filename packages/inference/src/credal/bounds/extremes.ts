@@ -4,7 +4,7 @@ import type { CredalProblem } from "../problem/problem.ts";
 import { type Box, Enclosure, middleOf } from "./enclosure.ts";
 
 export interface Extremes {
-  /** NaN if the expression has no value somewhere in the box. */
+  /** NaN in one or both if the expression has no value somewhere in the box. */
   lower: number;
   upper: number;
   /** Whether interval arithmetic showed that no value lies further out, to about ten digits. */
@@ -121,10 +121,5 @@ export function extremesOf(expr: Expr, problem: CredalProblem, theta: Float64Arr
     const second = greatest(enclosure(true), box, sign, EVEN_SPLITS + 5e4 / rows);
     return { value: Math.max(first.value, second.value), proven: second.proven };
   });
-  const isDefined = !Number.isNaN(least.value) && !Number.isNaN(most.value);
-  return {
-    lower: isDefined ? 0 - least.value : Number.NaN,
-    upper: isDefined ? most.value : Number.NaN,
-    proven: least.proven && most.proven,
-  };
+  return { lower: 0 - least.value, upper: most.value, proven: least.proven && most.proven };
 }

@@ -15,7 +15,7 @@ import type { CredalProblem } from "../problem/problem.ts";
 import { UnitPoint, type UnitSet } from "../problem/unit-set.ts";
 import { AT_LOWER, AT_UPPER, INSIDE } from "../problem/unit-term.ts";
 
-/** What is left of a curvature below this share of it, once the units are profiled out, is rounding error. */
+/** Once the units are profiled out, a curvature or a squared gradient below this share of the whole curvature is rounding. */
 const CANCELLED = 1e-11;
 
 /** A jet in the ends, with further positions for the values of inside units, whose derivatives it keeps unit by unit. */
@@ -85,10 +85,9 @@ class UnitJet extends Jet {
       }
     }
     const kept = gross.map((before, i) => +!(Math.abs(hessian.diagonal(i)) < CANCELLED * before));
-    if (kept.includes(0)) {
-      hessian.data.set(hessian.scaled(kept).data);
-      for (let i = 0; i < size; i++) gradient[i] *= kept[i];
-    }
+    if (kept.includes(0)) hessian.data.set(hessian.scaled(kept).data);
+    // A gradient can outlast its curvature, as where the rows that remain are in the linear part of Huber's loss.
+    for (let i = 0; i < size; i++) if (!kept[i] && gradient[i] ** 2 < CANCELLED * gross[i]) gradient[i] = 0;
     return this;
   }
 }
@@ -96,15 +95,15 @@ class UnitJet extends Jet {
 export class GroupJets {
   private readonly sum: RowSum;
 
-  constructor(private readonly setting: CredalProblem) {
-    const { roots, predictors } = cutAtPredictors([setting.term.counted]);
-    const varying = predictors.filter(({ variable }) => variable !== setting.term.copies);
+  constructor(private readonly problem: CredalProblem) {
+    const { roots, predictors } = cutAtPredictors([problem.term.counted]);
+    const varying = predictors.filter(({ variable }) => variable !== problem.term.copies);
     this.sum = RowSum.of(varying, roots[0], 2);
   }
 
   /** In the vector of ends, with the units placed. */
   jet(set: UnitSet, point: Point): Jet {
-    const { space, axes } = this.setting;
+    const { space, axes } = this.problem;
     const jet = new UnitJet(space, set.count, axes.length);
     const placed = this.pointOf(set, point, (unit, a) => space.size + unit * axes.length + a);
     this.sum.addTo(jet, placed, point.sources(this.sum.inputs, 2));
@@ -113,7 +112,7 @@ export class GroupJets {
 
   /** Σ s sᵀ over the units, in the vector of ends. */
   scoreProducts(set: UnitSet, point: Point): SymmetricMatrix {
-    const { term, space } = this.setting;
+    const { term, space } = this.problem;
     const { count, copies, frame } = set;
     requireRoom(count * space.size);
     const scores = scoresByGroup(
@@ -129,7 +128,7 @@ export class GroupJets {
 
   /** A unit at an end takes that end's position. The number of its copies is no parameter, and has none. */
   private pointOf(set: UnitSet, point: Point, insideAt: (unit: number, axis: number) => number): UnitPoint {
-    const { space, axes, term } = this.setting;
+    const { space, axes, term } = this.problem;
     const tables = axes.map(({ lower, upper }, a) => {
       const table = new Int32Array(set.count);
       for (let unit = 0; unit < set.count; unit++) {

@@ -3,7 +3,7 @@ import { Cholesky, type Point, SymmetricMatrix } from "@thetahat/autodiff";
 import { type CredalProblem, curvatureAt } from "../problem/problem.ts";
 import type { UnitSet } from "../problem/unit-set.ts";
 import { AT_LOWER, INSIDE } from "../problem/unit-term.ts";
-import { type InnerResult, LAST_STEP, MARGIN, STEP_ROUNDING } from "./maximise-units.ts";
+import { type InnerResult, isCollapsed, LAST_STEP, MARGIN, STEP_ROUNDING } from "./maximise-units.ts";
 
 const MOST_PASSES = 200;
 /** Backtracking gives up at a step of this many resolutions. */
@@ -71,7 +71,7 @@ function boxStep(
 export function maximiseInBox({ axes }: CredalProblem, set: UnitSet, point: Point, ends: Float64Array): InnerResult {
   const { count, values, sides } = set;
   const resolutions = axes.map(({ resolution }) => resolution);
-  const inner = { maxCurvature: 0, maxRelativeCurvature: 0, hasTie: false };
+  const inner = { collapsed: false, hasTie: false };
   const bases = values.map((column) => column.slice());
   const logLiks = new Float64Array(count).fill(-Infinity);
   const done = new Uint8Array(count);
@@ -100,9 +100,7 @@ export function maximiseInBox({ axes }: CredalProblem, set: UnitSet, point: Poin
       sides[a][i] = held[a];
       const next = held[a] ? ends[held[a] < 0 ? lower : upper] : x[a] + step[a];
       values[a][i] = Math.max(ends[lower], Math.min(ends[upper], next));
-      if (!isLast && pass < MOST_PASSES - 1) return;
-      inner.maxCurvature = Math.max(inner.maxCurvature, curvature * (resolutions[a] / resolutions[0]) ** 2);
-      inner.maxRelativeCurvature = Math.max(inner.maxRelativeCurvature, curvature * x[a] ** 2);
+      if (isLast || pass === MOST_PASSES - 1) inner.collapsed ||= isCollapsed(curvature, x[a], resolutions[a]);
     });
     return isLast;
   };

@@ -24,10 +24,11 @@ import {
   sub,
   substitute,
 } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { picked, placesWhere, UnitPoint, type UnitSet } from "../problem/unit-set.ts";
 import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../problem/unit-term.ts";
-import { type InnerResult, LAST_SMOOTH_STEP, MARGIN, maximiseUnits } from "./maximise-units.ts";
+import { COLLAPSED, type InnerResult, LAST_SMOOTH_STEP, MARGIN, maximiseUnits, UNRESOLVED } from "./maximise-units.ts";
 
 const UNCONVERGED = 3;
 const [STEPS_A_PASS, MOST_PASSES] = [3, 3];
@@ -55,10 +56,11 @@ function programOf({ term, axes: [{ resolution }], quadratic, kinked }: CredalPr
     const isConverged = and(isUsable, quadratic ? lt(h, 0) : isBelow(sub(next, x), kinked ? MARGIN : LAST_SMOOTH_STEP));
     const isInside = and(lt(lo, hi), isBelow(sub(target, next), MARGIN));
     const found = ifElse(isInside, INSIDE, ifElse(gt(g, 0), AT_UPPER, AT_LOWER));
+    const leastVariance = add((COLLAPSED * resolution) ** 2, square(mul(UNRESOLVED, x)));
     const isFlat = eq(side, FLAT);
     return new RowProgram({
       stores: [next, ifElse(isFlat, FLAT, ifElse(isConverged, found, UNCONVERGED))],
-      sums: [not(or(isFlat, isConverged)), curvature, mul(curvature, square(x))],
+      sums: [not(or(isFlat, isConverged)), mul(curvature, leastVariance)],
     });
   }
 }
@@ -73,14 +75,13 @@ export function maximiseInKernel(
   lo: number,
   hi: number,
 ): InnerResult {
-  const program = programs.get(problem) ?? programOf(problem);
-  programs.set(problem, program);
+  const program = cached(programs, problem, () => programOf(problem));
   const [[values], [sides]] = [set.values, set.sides];
   const unitPoint = new UnitPoint(set, point);
   for (let pass = 1; ; pass++) {
-    const [unconverged, curvature, relative] = set.frame.run(program, unitPoint, undefined, [values, sides]).totals;
+    const [unconverged, collapse] = set.frame.run(program, unitPoint, undefined, [values, sides]).totals;
     if (unconverged > set.count / 64 && pass < MOST_PASSES) continue;
-    const inner = { maxCurvature: curvature / set.count, maxRelativeCurvature: relative / set.count, hasTie: false };
+    const inner = { collapsed: collapse > set.count, hasTie: false };
     if (!unconverged) return inner;
     const members = placesWhere(set.count, (i) => sides[i] === UNCONVERGED);
     const rest = set.select(members);

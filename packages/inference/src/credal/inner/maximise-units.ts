@@ -1,13 +1,13 @@
 import type { Point } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { placesWhere, type UnitSet } from "../problem/unit-set.ts";
 import { AT_LOWER, FLAT, INSIDE } from "../problem/unit-term.ts";
 
 /** What the inner problem, which maximises each unit between the ends, showed. */
 export interface InnerResult {
-  /** The largest size of a unit's curvature, and of that times the square of its value. */
-  maxCurvature: number;
-  maxRelativeCurvature: number;
+  /** Whether some unit's mode has a standard error of 0, as when a scale shrinks to 0 round an exact fit. */
+  collapsed: boolean;
   /** Whether some unit's best value is one of many. */
   hasTie: boolean;
 }
@@ -23,6 +23,11 @@ const REAL_FALL = 1e-7;
 /** The mode is at infinity once a step gains less than the first, which no sum would show, or the value passes the second. */
 const [NO_GAIN, DIVERGED] = [1e-17, 1e100];
 const MOST_PASSES = 400;
+/** A unit's standard error has collapsed below this share of its usual size, or below the rounding of the unit's value. */
+export const [COLLAPSED, UNRESOLVED] = [1e-9, 32 * Number.EPSILON];
+
+export const isCollapsed = (curvature: number, x: number, resolution: number): boolean =>
+  Math.abs(curvature) * ((COLLAPSED * resolution) ** 2 + (UNRESOLVED * x) ** 2) > 1;
 
 const [FRESH, OPEN, BRACKETED, DONE] = [0, 1, 2, 3];
 
@@ -42,15 +47,14 @@ const bracketsBySet = new WeakMap<UnitSet, Brackets>();
  */
 export function maximiseUnits(problem: CredalProblem, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
   const column = (): Float64Array => new Float64Array(set.count);
-  const state = bracketsBySet.get(set) ?? {
+  const state = cached(bracketsBySet, set, () => ({
     stage: new Uint8Array(set.count),
     base: column(),
     baseLogLik: column(),
     far: column(),
-  };
-  bracketsBySet.set(set, state);
+  }));
   state.stage.fill(FRESH);
-  const inner = { maxCurvature: 0, maxRelativeCurvature: 0, hasTie: false };
+  const inner = { collapsed: false, hasTie: false };
   let view = set;
   let members: Int32Array | undefined;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
@@ -80,7 +84,6 @@ function advance(
   const firstMove = (concave ? 16 : 0.5) * resolution;
   const lastStep = concave && !kinked ? LAST_SMOOTH_STEP : LAST_STEP;
   const growth = concave ? 4 : 2;
-  let { maxCurvature, maxRelativeCurvature } = inner;
   let left = 0;
   for (let j = 0; j < logLiks.length; j++) {
     const i = members ? members[j] : j;
@@ -161,12 +164,8 @@ function advance(
     sides[i] = side;
     if (finished) {
       stage[i] = DONE;
-      const curvature = Math.abs(h);
-      if (curvature > maxCurvature) maxCurvature = curvature;
-      if (curvature * x * x > maxRelativeCurvature) maxRelativeCurvature = curvature * x * x;
+      if (isCollapsed(h, x, resolution)) inner.collapsed = true;
     } else left++;
   }
-  inner.maxCurvature = maxCurvature;
-  inner.maxRelativeCurvature = maxRelativeCurvature;
   return left;
 }

@@ -1,4 +1,5 @@
 import { Jet, type Point, SymmetricMatrix } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Objective } from "../../optimise/objective.ts";
 import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import { TIE } from "../outer/ascend.ts";
@@ -25,9 +26,6 @@ export interface ReducedObjective extends Objective {
   readonly evaluate: (theta: Float64Array) => ReducedJet;
 }
 
-/** A unit's standard error has collapsed below this share of its usual size, or below the rounding of the unit's value. */
-const [COLLAPSED, UNRESOLVED] = [1e-9, 32 * Number.EPSILON];
-
 const jetsByProblem = new WeakMap<CredalProblem, RowJets | GroupJets>();
 
 /** The log-likelihood of a set of units, each at its best value within the ends, plus the priors. */
@@ -45,8 +43,7 @@ export class Reduced {
     readonly problem: CredalProblem,
     readonly set: UnitSet,
   ) {
-    this.jets = jetsByProblem.get(problem) ?? new (problem.term.inColumns ? RowJets : GroupJets)(problem);
-    jetsByProblem.set(problem, this.jets);
+    this.jets = cached(jetsByProblem, problem, () => new (problem.term.inColumns ? RowJets : GroupJets)(problem));
   }
 
   /** Finds every unit's modes anew at these shared parameters, unless it last did so close by. */
@@ -62,6 +59,13 @@ export class Reduced {
     const inner = this.maximiseEach(ends, point);
     set.placed = { ends, inner };
     return inner;
+  }
+
+  /** The same, with the modes found anew if the shared parameters have moved since the last scan. */
+  placeAfresh(ends: Float64Array): void {
+    const { concave, axes, size } = this.problem;
+    if (!concave && axes.length === 1 && !this.unitsAreUnimodal) this.findModes(ends.slice(0, size));
+    this.place(ends);
   }
 
   private maximiseEach(ends: Float64Array, point: Point): InnerResult {
@@ -179,16 +183,13 @@ export class Reduced {
     return { lower, upper, widths, evaluate: (theta) => this.jetAt(this.endsOf(theta, widths)) };
   }
 
-  /** Σ s sᵀ in θ, with one score a unit, where the units were last placed. */
+  /** Σ s sᵀ in θ, with one score a unit. */
   scoreProducts(ends: Float64Array): SymmetricMatrix {
     const { size, lead } = this.problem.data.layout;
-    const products = this.jets.scoreProducts(this.set, this.problem.pointAt(ends));
-    return this.foldInto(new SymmetricMatrix(size, lead), products);
-  }
-
-  /** Whether some unit's mode has a standard error of 0, as when a scale shrinks to 0 round an exact fit. */
-  hasCollapsed({ inner }: ReducedJet): boolean {
-    const [{ resolution }] = this.problem.axes;
-    return inner.maxCurvature * resolution ** 2 > COLLAPSED ** -2 || inner.maxRelativeCurvature * UNRESOLVED ** 2 > 1;
+    this.placeAfresh(ends);
+    return this.foldInto(
+      new SymmetricMatrix(size, lead),
+      this.jets.scoreProducts(this.set, this.problem.pointAt(ends)),
+    );
   }
 }

@@ -109,7 +109,7 @@ export function ascend(
 ): Optimum | undefined {
   const { count, frame } = reduced.set;
   const tolerance = toleranceFor(count) * (approximate && frame.rows >= MANY_ROWS ? APPROXIMATE_FACTOR : 1);
-  const stop = (iterate: Iterate): boolean => reduced.hasCollapsed(jetOf(iterate));
+  const stop = (iterate: Iterate): boolean => jetOf(iterate).inner.collapsed;
   const ascent = maximise(objective, start, { held, tolerance, stop });
   if (!ascent) return undefined;
   const { iterate } = ascent;

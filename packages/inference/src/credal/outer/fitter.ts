@@ -1,5 +1,6 @@
-import { closed, type Interval, type SymmetricMatrix } from "@thetahat/autodiff";
-import { type Maximum, withHeld } from "../../optimise/diagnose/maximum.ts";
+import { closed, type Interval } from "@thetahat/autodiff";
+import { transformName } from "../../numerics/range-transform.ts";
+import { withHeld } from "../../optimise/diagnose/maximum.ts";
 import { Reduced, type ReducedObjective } from "../inner/reduced.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { spanOf } from "../problem/shape.ts";
@@ -58,25 +59,10 @@ export class Fitter {
     return this.unconstrained;
   }
 
-  /** Leaves each unit's values and sides between these ends in the set. */
-  place(ends: Float64Array): void {
-    const { reduced, problem } = this;
-    if (!problem.concave && problem.axes.length === 1 && !reduced.unitsAreUnimodal)
-      reduced.findModes(ends.slice(0, problem.size));
-    reduced.place(ends);
-  }
-
-  /** Σ s sᵀ in θ, with one score a unit. */
-  scoreProducts({ iterate }: Maximum): SymmetricMatrix {
-    const { ends } = jetOf(iterate);
-    this.place(ends);
-    return this.reduced.scoreProducts(ends);
-  }
-
   /** For each varied parameter, each unit's value between these ends, or NaN if the unit does not depend on it. */
   valuesWithin(ends: Float64Array): Float64Array[] {
     const { set, problem } = this;
-    this.place(ends);
+    this.reduced.placeAfresh(ends);
     return problem.axes.map(({ lower, upper, flat: flatInAll }, a) => {
       const [values, sides, flat] = [set.values[a].slice(), set.sides[a], set === problem.all ? flatInAll : set.flat];
       for (let i = 0; i < set.count; i++) {
@@ -114,14 +100,8 @@ export class Fitter {
   private hasUnboundedUnit(): boolean {
     const { problem, set, fixesShared } = this;
     const [{ range, centre }, other] = problem.axes;
-    if (
-      fixesShared ||
-      other ||
-      problem.concave ||
-      problem.size < 2 ||
-      (range.lo === -Infinity && range.hi === Infinity)
-    )
-      return false;
+    const isRestricted = transformName(range) !== "identity";
+    if (fixesShared || other || problem.concave || problem.size < 2 || !isRestricted) return false;
     if (this.unboundedUnit === undefined) {
       const alone = new Fitter(problem, set.smallest());
       const optimum = alone.set.frame.rows < problem.size ? alone.free() : undefined;
@@ -136,9 +116,10 @@ export class Fitter {
   private startsFor(objective: ReducedObjective): Float64Array[] {
     const { problem, set, sensitivities, fixesShared } = this;
     const { widths } = objective;
-    const plain = (fixesShared ? problem.ordinary.maximum.theta : problem.origin).slice();
-    for (const [a, { lower, centre }] of problem.axes.entries())
-      plain[lower] = this.reduced.isWhole(widths, a) ? centre : centre - widths[a] / 2;
+    const lowers = problem.axes.map(({ centre }, a) =>
+      this.reduced.isWhole(widths, a) ? centre : centre - widths[a] / 2,
+    );
+    const plain = problem.withVaried(fixesShared ? problem.ordinary.maximum.theta : problem.origin, lowers);
     const starts: Float64Array[] = [plain];
     const distance = ({ width }: { width: number }): number => Math.abs(width - widths[0]);
     const [near, next] = sensitivities.toSorted((a, b) => distance(a) - distance(b));
@@ -185,9 +166,7 @@ export class Fitter {
     const optimum =
       globalOptimum(reduced, objective, starts, held, { ...effort, piloted }) ??
       problem.likelihood.search.refuseInfeasible();
-    if (smoothing) {
-      return optimum.unbounded ? optimum : withoutSmoothing(reduced, optimum, smoothing);
-    }
+    if (smoothing) return optimum.unbounded ? optimum : withoutSmoothing(reduced, optimum, smoothing);
     if (widths.length === 1 && optimum.converged && !whole.length && !optimum.factor.weak.length)
       this.sensitivities.push({ ...sensitivityOf(reduced, optimum, 0), width: widths[0], ends: optimum.theta });
     return optimum;

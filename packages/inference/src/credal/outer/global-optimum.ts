@@ -30,19 +30,18 @@ function boxPositions(
   most: number,
 ): Float64Array[] {
   const { problem, set } = reduced;
-  const { widths } = objective;
-  const shifted = (lowerEnd: (a: number) => number): Float64Array => {
-    const start = theta.slice();
-    for (const [a, { lower }] of problem.axes.entries()) start[lower] = lowerEnd(a);
-    return inBounds(reduced, objective, start);
+  const boxAround = (middle: readonly number[], within: ReducedObjective): Float64Array => {
+    const lowers = middle.map((x, a) => x - within.widths[a] / 2);
+    return inBounds(reduced, within, problem.withVaried(theta, lowers));
   };
-  const wide = problem.axes.map(({ spread }, a) => widths[a] + 20 * spread);
-  const centred = shifted((a) => problem.axes[a].centre - wide[a] / 2);
-  reduced.place(reduced.endsOf(inBounds(reduced, reduced.objective(wide), centred), wide));
+  const wide = problem.axes.map(({ spread }, a) => objective.widths[a] + 20 * spread);
+  const centres = problem.axes.map(({ centre }) => centre);
+  reduced.place(reduced.endsOf(boxAround(centres, reduced.objective(wide)), wide));
   const count = Math.min(set.count, most);
-  const units = Array.from({ length: count }, (_, j) => Math.floor((j * set.count) / count));
-  const around = units.map((i) => shifted((a) => set.values[a][i] - widths[a] / 2));
-  return around
+  return Array.from({ length: count }, (_, j) =>
+    set.values.map((values) => values[Math.floor((j * set.count) / count)]),
+  )
+    .map((middle) => boxAround(middle, objective))
     .map((start) => ({ start, value: objective.evaluate(start).value || -Infinity }))
     .sort((a, b) => b.value - a.value)
     .slice(0, most / 3)
@@ -102,9 +101,8 @@ export function globalOptimum(
     const attempts = set.frame.rows < MANY_ROWS ? [0, 1, 2, 3, 4, 5] : [];
     const others = ordinary.others.filter(({ degenerate }) => !degenerate).map(({ theta }) => theta);
     for (const theta of [...others, ...attempts.map((attempt) => likelihood.search.start(attempt))]) {
-      const start = theta.slice();
-      for (const [a, { lower }] of axes.entries()) start[lower] -= Math.min(objective.widths[a], 1e100) / 2;
-      ascendAround(inBounds(reduced, objective, start), 3, mayCollapse);
+      const lowers = axes.map(({ lower }, a) => theta[lower] - Math.min(objective.widths[a], 1e100) / 2);
+      ascendAround(inBounds(reduced, objective, problem.withVaried(theta, lowers)), 3, mayCollapse);
     }
   }
   // Basin hopping: narrow modes in the varied parameter come with narrow local maxima in the shared ones, as many standard errors apart.

@@ -29,6 +29,9 @@ export interface Fit extends Sensitivity {
   centred: number[];
 }
 
+export const hasFiniteValue = ({ converged, flats }: Maximum): boolean =>
+  converged && flats.every(({ cause }) => cause !== "unbounded");
+
 export const hasMaximum = ({ maximum }: Fit): boolean =>
   maximum?.converged === true && maximum.flats.every(({ cause }) => cause !== "divergent" && cause !== "unbounded");
 
@@ -39,16 +42,8 @@ export function unboundedFit(optimum: Optimum): Fit {
   const { widths } = optimum.objective;
   const { ends } = jetOf(optimum.iterate);
   const sensitivity = { multiplier: Number.NaN, multiplierSlope: Number.NaN, tangent: ends.map(() => 0) };
-  return {
-    ...sensitivity,
-    widths,
-    ends,
-    optimum,
-    value: Infinity,
-    slack: widths.map(() => false),
-    narrowed: false,
-    centred: [],
-  };
+  const slack = widths.map(() => false);
+  return { ...sensitivity, widths, ends, optimum, value: Infinity, slack, narrowed: false, centred: [] };
 }
 
 const hasSharedTie = ({ problem }: Reduced, { factor }: Optimum): boolean =>
@@ -101,7 +96,7 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
   return { ...maximum, flats: [...flats, ...maximum.flats] };
 }
 
-/** Applies the rules for ties to an optimum. `topAt` finds the local maxima at other widths. */
+/** Applies the rules for ties to an optimum. `optimumAt` finds the local maxima at other widths. */
 export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: readonly number[]) => Optimum): Fit {
   const { axes, size, kinked } = reduced.problem;
   const { widths } = first.objective;
@@ -131,8 +126,8 @@ export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: r
   const ties = optimum.factor.weak.filter((i) => !untouched.includes(i));
   const middles: number[] = [];
   if (ties.length || kinked) {
-    const isShort = optimum.objective.widths.some((width, a) => width !== used[a]);
-    let tied = (isShort && ascend(reduced, reduced.objective(used), ends.slice(0, size), optimum.held)) || optimum;
+    const isNarrower = optimum.objective.widths.some((width, a) => width !== used[a]);
+    let tied = (isNarrower && ascend(reduced, reduced.objective(used), ends.slice(0, size), optimum.held)) || optimum;
     const lowers = lowersOf((a) => !untouched.includes(axes[a].lower) && !optimum.held[axes[a].lower]);
     for (const position of new Set([...lowers, ...ties])) {
       const middle =
@@ -145,15 +140,6 @@ export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: r
   }
   // An end that was narrowed to, and not then moved, still binds at the optimum, which is a little short of it.
   const maximum = examined(reduced, optimum, middles.length ? lowersOf((a) => slack[a]) : untouched, middles);
-  return {
-    ...sensitivityOf(reduced, first, 0),
-    widths,
-    value,
-    ends,
-    optimum,
-    maximum,
-    slack,
-    narrowed,
-    centred: middles,
-  };
+  const sensitivity = sensitivityOf(reduced, first, 0);
+  return { ...sensitivity, widths, value, ends, optimum, maximum, slack, narrowed, centred: middles };
 }

@@ -134,6 +134,13 @@ export class CredalProblem {
     return this.axes.every(({ lower }) => lower !== position);
   }
 
+  /** A copy of θ with these values in the places of the varied parameters. */
+  withVaried(theta: Float64Array, values: readonly number[]): Float64Array {
+    const copy = theta.slice();
+    for (const [a, { lower }] of this.axes.entries()) copy[lower] = values[a];
+    return copy;
+  }
+
   pointAt(ends: Float64Array): Point {
     return new Point(this.data.frame, this.space, ends);
   }
@@ -154,12 +161,8 @@ export class CredalProblem {
       }
       const centre = origin[positions[a]];
       const se = Math.sqrt((all.count - flats) / curvatureSum);
-      const spread = usable(
-        slopeSum > NO_SPREAD * curvatureSum * se ? slopeSum / curvatureSum : 0,
-        se,
-        Math.abs(centre),
-        1,
-      );
+      const newtonStep = slopeSum > NO_SPREAD * curvatureSum * se ? slopeSum / curvatureSum : 0;
+      const spread = usable(newtonStep, se, Math.abs(centre), 1);
       return {
         parameter,
         range: parameter.range,

@@ -1,7 +1,8 @@
 /** Refuses a model whose log-likelihood is not a sum over units that each have their own varied parameters. */
 import { type Expr, inputsOf, isAggregate } from "@thetahat/autodiff";
-import { InputError, nearestName } from "@thetahat/parser";
+import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../../base/options.ts";
+import { suggestion } from "../../base/suggestion.ts";
 import { named } from "../../base/wording.ts";
 import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
@@ -11,11 +12,10 @@ function parameterNamed(name: string, { parameters, scope }: Model): Parameter {
   const parameter = parameters.find((candidate) => candidate.name === name.normalize());
   const names = parameters.map((known) => known.name);
   if (!parameter) {
-    const near = nearestName(name, names);
     const role = scope.names.definitions.has(name) ? "a definition and not a parameter" : "not a parameter";
     refuseUsage(
       `\`vary\` names \`${name}\`, which is ${role}`,
-      near ? `did you mean \`${near}\`?` : names.length ? `the parameters are ${named(names)}` : undefined,
+      suggestion(name, names) ?? (names.length ? `the parameters are ${named(names)}` : undefined),
     );
   }
   if (parameter.factor)

@@ -1,4 +1,5 @@
 import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import { spreadRows } from "../../model/row-sample.ts";
 import type { InnerResult } from "../inner/maximise-units.ts";
 import type { UnitTerm } from "./unit-term.ts";
@@ -36,12 +37,9 @@ class UnitFrame extends Frame {
 
   override columns(exprs: readonly Expr[]): Float64Array[] {
     this.data.columns(exprs.filter(({ op }) => op));
-    return exprs.map((expr) => {
-      if (!expr.op) return super.columns([expr])[0];
-      const column = this.computed.get(expr) ?? this.fromData(expr);
-      this.computed.set(expr, column);
-      return column;
-    });
+    return exprs.map((expr) =>
+      expr.op ? cached(this.computed, expr, () => this.fromData(expr)) : super.columns([expr])[0],
+    );
   }
 
   override scalar(expr: Expr): number {

@@ -13,6 +13,7 @@ import {
   substitute,
   variable,
 } from "@thetahat/autodiff";
+import { lazy } from "../../base/lazy.ts";
 import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import type { KinkSmoothing } from "../outer/smoothing.ts";
@@ -40,7 +41,7 @@ export class UnitTerm {
   /** For one copy of each unit: its value, its slopes, and the lower triangle of its curvatures. */
   readonly probe: RowProgram;
   readonly outputs: Expr[];
-  private roots: Expr[] | undefined;
+  readonly residualRoots = lazy((): Expr[] => residualRoots(this.outputs[0], this.values[0]));
 
   constructor(
     rowTerm: Expr,
@@ -66,10 +67,5 @@ export class UnitTerm {
     this.probe = new RowProgram(
       this.inColumns ? { stores: this.outputs } : { scatters: [{ index: this.index, values: this.outputs }] },
     );
-  }
-
-  residualRoots(): Expr[] {
-    this.roots ??= residualRoots(this.outputs[0], this.values[0]);
-    return this.roots;
   }
 }

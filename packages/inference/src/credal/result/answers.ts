@@ -2,6 +2,7 @@
 import { add, type Expr } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../../base/diagnostic.ts";
+import { lazy } from "../../base/lazy.ts";
 import { type Answer, blank, isUndetermined } from "../../intervals/answer.ts";
 import { assess } from "../../intervals/assess.ts";
 import { normalLimits } from "../../intervals/delta.ts";
@@ -17,10 +18,12 @@ import { parametersIn } from "../../model/structure.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Box } from "../bounds/enclosure.ts";
 import { extremesOf } from "../bounds/extremes.ts";
+import { jetOf } from "../outer/ascend.ts";
 import type { Fitter } from "../outer/fitter.ts";
 import type { Fit } from "../outer/resolve.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { unitCount } from "./findings.ts";
+import { type CredalUnit, type Position, positionCounts, unitsAt } from "./units.ts";
 
 const unmeasured: Covariance = {
   variance: () => Number.NaN,
@@ -35,8 +38,8 @@ const noValue = (method: "credal" | "none", name: string, why: string): Answer =
 /** A fit that has a maximum, as the source of estimates, bounds and standard errors. */
 export class Answers {
   readonly box: Box;
-  readonly theta: Float64Array;
-  readonly endsVector: Float64Array;
+  readonly units: () => CredalUnit[];
+  readonly positions: () => Record<string, Record<Position, number>>;
   /** Whether the sandwich could be made. */
   readonly measured: boolean;
   private readonly problem: CredalProblem;
@@ -51,15 +54,20 @@ export class Answers {
     const { problem } = fitter;
     this.problem = problem;
     const isMoved = fit.optimum.objective.widths.some((width, a) => width !== fit.widths[a]) && !fit.centred.length;
-    this.theta = isMoved ? fit.ends.slice(0, problem.size) : found.theta;
-    const ends = isMoved ? fit.ends : fitter.reduced.endsOf(this.theta, fit.optimum.objective.widths);
-    this.endsVector = ends;
+    const theta = isMoved ? fit.ends.slice(0, problem.size) : found.theta;
+    const ends = isMoved ? fit.ends : fitter.reduced.endsOf(theta, fit.optimum.objective.widths);
     this.box = fitter.intervals({ ...fit, ends });
-    const maximum = { ...found, theta: this.theta };
+    this.units = lazy(() => unitsAt(fitter, ends, this.box));
+    this.positions = () => positionCounts(fitter, ends, this.box);
+    const maximum = { ...found, theta };
     const likelihood = {
       ...problem.likelihood,
       objective: fit.optimum.objective,
-      units: { kind: "row", count: unitCount(problem), scoreProducts: () => fitter.scoreProducts(found) } as const,
+      units: {
+        kind: "row",
+        count: unitCount(problem),
+        scoreProducts: () => fitter.reduced.scoreProducts(jetOf(found.iterate).ends),
+      } as const,
     };
     const observed = observedCovariance(likelihood.objective, maximum);
     let covariance = unmeasured;
@@ -89,9 +97,10 @@ export class Answers {
     if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
     const { lower, upper, proven } =
       a < 0
-        ? extremesOf(quantity.expr, this.problem, this.theta, this.box)
+        ? extremesOf(quantity.expr, this.problem, this.solution.maximum.theta, this.box)
         : { lower: this.box[a].lo, upper: this.box[a].hi, proven: true };
-    if (Number.isNaN(lower)) return noValue("credal", name, "its formula has no value in part of the interval");
+    if ([lower, upper].some(Number.isNaN))
+      return noValue("credal", name, "its formula has no value in part of the interval");
     const message = `The bounds of \`${name}\` are the extremes that a dense search found. Interval arithmetic could not rule out others, as its formula has no tight rule for ranges.`;
     const diagnostics = proven ? [] : [{ code: "bounds-unproven", message, names: [name] }];
     return { row: new Estimate(name, null, null, { lower, upper, method: "credal", diagnostics }) };
@@ -116,7 +125,7 @@ export class Answers {
       [this.box[a].lo, this.box[a].hi].map((end, side) => {
         const name = `${parameter.name} ${side ? "upper" : "lower"} end`;
         const { variable, range, place } = parameter;
-        const expr = add(variable, end - this.theta[lower]);
+        const expr = add(variable, end - maximum.theta[lower]);
         if (!maximum.converged) return blank(name);
         const { row, obstacle } = this.estimated({ name, expr, range, denominators: [], place });
         if (isUndetermined(obstacle)) return row;

@@ -15,7 +15,7 @@ import { type CredalPath, type PathPoint, pointAt, pointsAlong } from "../width/
 import type { Answers } from "./answers.ts";
 import type { Comparison } from "./compare.ts";
 import { type CredalSummary, summarise } from "./summary.ts";
-import { type CredalUnit, type Position, positionCounts, unitsAt } from "./units.ts";
+import type { CredalUnit, Position } from "./units.ts";
 
 /** What each rule would choose. `null` where it has no answer. */
 export interface Choices {
@@ -52,7 +52,6 @@ export function plainJson(value: unknown): unknown {
 interface Internals {
   analysis: Analysis;
   answers?: Answers;
-  units?: CredalUnit[];
 }
 
 const internals = new WeakMap<CredalResult, Internals>();
@@ -65,10 +64,10 @@ export function analysisOf(result: CredalResult): Analysis {
   return analysis;
 }
 
-function withInterval(result: CredalResult): (Internals & { answers: Answers }) | undefined {
-  const inside = internals.get(result);
+/** `undefined` if there is no interval. */
+function answersIfFound(result: CredalResult): Answers | undefined {
   const isFound = result.logLik !== null && result.ends.every(({ estimate }) => estimate !== null);
-  return inside?.answers && isFound ? (inside as Internals & { answers: Answers }) : undefined;
+  return isFound ? answersOf(result) : undefined;
 }
 
 function answersOf(result: CredalResult): Answers {
@@ -105,16 +104,12 @@ export class CredalResult implements CredalSummary {
 
   /** Each unit's values and where they sit. Empty if there is no interval. */
   get units(): CredalUnit[] {
-    const inside = withInterval(this);
-    if (!inside) return [];
-    inside.units ??= unitsAt(analysisOf(this).fitter, inside.answers.endsVector, inside.answers.box);
-    return inside.units;
+    return answersIfFound(this)?.units() ?? [];
   }
 
   /** For each varied parameter, how many units sit at each end, inside, or have no say. */
   get positions(): Record<string, Record<Position, number>> {
-    const answers = withInterval(this)?.answers;
-    return answers ? positionCounts(analysisOf(this).fitter, answers.endsVector, answers.box) : {};
+    return answersIfFound(this)?.positions() ?? {};
   }
 
   /** The fits from width 0 to well past the elbow: at each knot where they can be found, else at 50 widths. */

@@ -8,7 +8,7 @@ import { type Roles, rolesOf } from "../../model/roles.ts";
 import { readerNotes } from "../../table/columns.ts";
 import type { Analysis } from "../analysis.ts";
 import type { CredalOptions, WidthOptions } from "../options.ts";
-import { hasMaximum, penaltyOf } from "../outer/resolve.ts";
+import { hasFiniteValue, hasMaximum, penaltyOf } from "../outer/resolve.ts";
 import { logLikOf } from "../width/path.ts";
 import { Answers } from "./answers.ts";
 import type { Comparison } from "./compare.ts";
@@ -115,8 +115,7 @@ export function summarise(analysis: Analysis, options: WidthOptions): { summary:
   summary.estimates = rows.map(({ row }) => row);
   summary.ends = answers.ends();
   diagnostics.push(...answers.findings(rows), ...ownDiagnostics(rows));
-  if (maximum.converged && maximum.flats.every(({ cause }) => cause !== "unbounded"))
-    summary.logLik = logLikOf(fit, problem);
+  if (hasFiniteValue(maximum)) summary.logLik = logLikOf(fit, problem);
   if (summary.ends.every(({ estimate }) => estimate !== null)) {
     if (widths.length === 1) summary.penalty ??= penaltyOf(fit);
     diagnostics.push(...fitNotes(problem, fit, answers), ...(choice.cv ? cvNotes(problem, choice.cv) : []));

@@ -1,5 +1,6 @@
 import { bisect, bracketedNewton } from "../../numerics/roots.ts";
 import { Fitter } from "../outer/fitter.ts";
+import { hasFiniteValue } from "../outer/resolve.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { placesWhere } from "../problem/unit-set.ts";
 import { type Knot, knotsOf } from "./knots.ts";
@@ -54,20 +55,14 @@ export class ConditionalPath {
       if (curved.length && this.saturation < Infinity) this.knots = knotsOf(modes, weights);
     }
     this.totalLoss = this.lossAt(0);
-    const isBounded = ordinary.maximum.converged && ordinary.maximum.flats.every(({ cause }) => cause !== "unbounded");
     const excess = (width: number): { value: number; slope: number } => {
       const loss = this.lossAt(width);
       return { value: Math.log(loss / (this.totalLoss / 10)), slope: -this.fitter.at(width).multiplier / loss };
     };
-    if (!isBounded || !Number.isFinite(this.totalLoss)) this.elbow = Number.NaN;
+    const tolerance = problem.concave ? LAST_NEWTON_STEP : WIDTH_TOLERANCE;
+    if (!hasFiniteValue(ordinary.maximum) || !Number.isFinite(this.totalLoss)) this.elbow = Number.NaN;
     else if (this.totalLoss <= lossNoise(this.ceiling)) this.elbow = 0;
-    else
-      this.elbow = bracketedNewton(
-        excess,
-        [0, this.saturation],
-        spread,
-        problem.concave ? LAST_NEWTON_STEP : WIDTH_TOLERANCE,
-      );
+    else this.elbow = bracketedNewton(excess, [0, this.saturation], spread, tolerance);
   }
 
   /** D(width) */
@@ -106,11 +101,8 @@ export class ConditionalPath {
     const widths = [...this.evenWidths(this.problem.concave ? 4 : 200), ...further];
     const first = widths.findIndex(holds);
     if (first < 0) return 0;
-    const [, width] = bisect(
-      holds,
-      [widths[first - 1] ?? 0, widths[first]],
-      WIDTH_TOLERANCE * (widths[first] + resolution),
-    );
+    const tolerance = WIDTH_TOLERANCE * (widths[first] + resolution);
+    const [, width] = bisect(holds, [widths[first - 1] ?? 0, widths[first]], tolerance);
     return this.cutAt(width).level;
   }
 }

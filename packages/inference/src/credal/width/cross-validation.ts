@@ -84,7 +84,7 @@ class Fold {
   private atomsOf(fit: Fit): Atoms {
     const { set } = this.training;
     const [{ lower, upper, resolution }] = this.problem.axes;
-    this.training.place(fit.ends);
+    this.training.reduced.placeAfresh(fit.ends);
     let inside: Atoms = { values: [], weights: [] };
     const atEnds = [0, 0];
     for (let i = 0; i < set.count; i++) {

@@ -31,13 +31,8 @@ export function knotsOf(modes: readonly number[], weights: readonly number[]): K
     if (rise === toLower) lowerWeight += w[++below];
     if (rise === toUpper) upperWeight += w[--above];
     const [width, penalty] = [upper - lower, last.penalty + rise];
-    const knot = {
-      width,
-      lower,
-      upper,
-      penalty,
-      loss: last.loss + ((last.width - width) * (penalty + last.penalty)) / 2,
-    };
+    const loss = last.loss + ((last.width - width) * (penalty + last.penalty)) / 2;
+    const knot = { width, lower, upper, penalty, loss };
     // Equal modes make one knot.
     if (last.width - width > ROUNDING * knots[0].width) knots.push(knot);
     else if (width === 0) knots[knots.length - 1] = knot;

@@ -92,10 +92,8 @@ export function pathOf(fitter: Fitter, conditional: ConditionalPath): CredalPath
   const { problem } = fitter;
   if (knots && problem.size === 1) {
     const ceiling = logLikOf(fitter.at(0), problem) + knots[0].loss;
-    return {
-      exact: true,
-      points: knots.map(({ loss, penalty, ...ends }) => ({ ...ends, logLik: ceiling - loss, penalty })),
-    };
+    const points = knots.map(({ loss, penalty, ...ends }) => ({ ...ends, logLik: ceiling - loss, penalty }));
+    return { exact: true, points };
   }
   const points = pointsAlong(fitter, conditional.evenWidths());
   const widths = mayBeLinear(problem) ? knotsAmong(fitter, points) : undefined;

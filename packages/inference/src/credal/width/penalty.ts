@@ -1,4 +1,5 @@
 import { structureOf } from "../../model/structure.ts";
+import { transformName } from "../../numerics/range-transform.ts";
 import { bracketedNewton } from "../../numerics/roots.ts";
 import { TIE } from "../outer/ascend.ts";
 import type { Fitter } from "../outer/fitter.ts";
@@ -14,10 +15,10 @@ const SHORTFALL = 1e-7;
 
 /** A free scale can make the log-likelihood convex in the width, and can leave it with no bound. */
 function isConcaveInWidth({ problem: { concave, data, axes } }: Fitter): boolean {
-  const isUnrestricted = ({ range }: (typeof data.model.parameters)[number]): boolean =>
-    range.hi - range.lo === Infinity && range.lo === -range.hi;
   const shared = data.model.parameters.filter((parameter) => parameter !== axes[0].parameter);
-  return concave && structureOf(data.model).unimodal && shared.every(isUnrestricted);
+  return (
+    concave && structureOf(data.model).unimodal && shared.every(({ range }) => transformName(range) === "identity")
+  );
 }
 
 /** With no penalty, the least width that loses nothing. There is none if some unit's mode is at infinity. */
