@@ -9,7 +9,7 @@ import { MANY_ROWS } from "../problem/unit-set.ts";
 import { ascend, type Optimum, TIE } from "./ascend.ts";
 import { scan } from "./scan.ts";
 
-const [HOPS, MOST_ROUNDS] = [30, 6];
+const HOPS = 30;
 
 /** θ with each lower end strictly inside its bounds, where the optimiser can move it. */
 export function inBounds({ problem }: Reduced, { lower, upper }: ReducedObjective, theta: Float64Array): Float64Array {
@@ -72,17 +72,15 @@ export function globalOptimum(
     const found = best?.unbounded ? undefined : ascend(reduced, objective, start, held, approximate);
     if (!found || (found.unbounded && !mayCollapse)) return false;
     // A distant start can have the curvature of a collapse, but not its log-likelihood.
-    if (found.unbounded && best && !(found.iterate.value > best.value)) return false;
-    const gain = best ? found.value - best.value : Infinity;
-    const tie = TIE + 1e-13 * Math.abs(found.value);
-    if (!found.unbounded && gain <= tie && !(gain > -tie && found.converged && !best?.converged)) return false;
+    const { value } = found.unbounded ? found.iterate : found;
+    if (best && !(value > best.value + TIE + 1e-13 * Math.abs(value))) return false;
     best = found;
     return true;
   };
   const most = set.frame.rows < MANY_ROWS ? 18 : 3;
-  const ascendAround = (theta: Float64Array, count: number, mayCollapse = true): boolean => {
+  const ascendAround = (theta: Float64Array, count: number, mayCollapse = true): void => {
     const positions = concave ? [] : (axes.length === 1 ? scan : boxPositions)(reduced, objective, theta, count);
-    return [theta, ...positions].map((start) => consider(start, mayCollapse)).includes(true);
+    for (const start of [theta, ...positions]) consider(start, mayCollapse);
   };
 
   const hasShared = held.some((flag, i) => !flag && problem.isShared(i));
@@ -118,7 +116,7 @@ export function globalOptimum(
     );
     ascendAround(inBounds(reduced, objective, afterStep(objective, from, step)), 2, mayCollapse);
   }
-  for (let round = 0; !concave && hasShared && best && !best.unbounded && round < MOST_ROUNDS; round++)
-    if (!ascendAround(inBounds(reduced, objective, best.theta), most)) break;
+  // The units' modes move with the shared parameters, so the positions are searched again where those have ended.
+  if (!concave && hasShared && best && !best.unbounded) ascendAround(inBounds(reduced, objective, best.theta), most);
   return best;
 }

@@ -2,7 +2,7 @@ import type { Reduced, ReducedObjective } from "../inner/reduced.ts";
 import { thinned } from "../inner/unit-modes.ts";
 import { TIE } from "./ascend.ts";
 
-/** The modes that a scan slocal maxima at first. If it shows several local maxima, it slocal maxima at as many as there are rows to spend. */
+/** A scan first visits this many modes. If they show several local maxima, it visits as many as this many rows allow. */
 const [FIRST_PLACES, SCANNED_ROWS] = [40, 2e6];
 const HALVINGS = 5;
 /** A local maximum this far below the best may still win once the shared parameters move. */
