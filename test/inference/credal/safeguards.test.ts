@@ -107,15 +107,20 @@ test.each([
 });
 
 test.each([
-  ["a distant start with the curvature of a collapse is not taken for one", 10, false, undefined],
-  ["searches do not start from an ordinary fit that diverges", 15, true, undefined],
-  ["narrower fits that miss the maximum are not reported", 14, false, 20],
-])("%s", (_, seed, grouped, given) => {
-  const { data, units, ...problem } = drawn(seed, grouped, (y, x, a, b) => normal(y, a * Math.exp(b * x), 1));
+  ["a distant start with the curvature of a collapse is not taken for one", 10, undefined],
+  ["narrower fits that miss the maximum are not reported", 14, 20],
+])("%s", (_, seed, given) => {
+  const { data, units, ...problem } = drawn(seed, false, (y, x, a, b) => normal(y, a * Math.exp(b * x), 1));
   const width = given ?? problem.width;
-  const result = credal("y ~ normal(a * exp(b * x), 1)", data, { vary: "a", by: grouped ? "g" : undefined, width });
+  const result = credal("y ~ normal(a * exp(b * x), 1)", data, { vary: "a", width });
   expectClose([attained(result, units)], [result.logLik]);
   expect(result.logLik).toBeGreaterThan(bruteForce(units, width, [-15, 15], grid(-4, 4, 40), 12) - 1e-7);
+});
+
+test("searches do not start from an ordinary fit that diverges, where they would seem to converge", () => {
+  const { data } = drawn(9, true, undefined, () => 0);
+  const result = credal("y ~ bernoulli(invlogit(a + b * x))", data, { vary: "a", by: "g", width: 1 });
+  expect(codesOf(result)).toContain("no-maximum");
 });
 
 test("a unit that is impossible at its start is tried elsewhere", () => {
