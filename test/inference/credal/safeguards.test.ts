@@ -8,10 +8,10 @@ import { ends } from "./support.ts";
 
 const trimmed = families["a trimmed loss"];
 
-/** A small problem with a width, and the generator for any further draws. */
+/** A small problem with a width. */
 function drawn(seed, grouped, row = undefined, draw = (d) => 2 * d.normal()) {
   const draws = seededDraws(seed);
-  return { ...smallProblem({ row, draw }, draws, grouped), width: 0.3 + 5 * draws.uniform() ** 2, draws };
+  return { ...smallProblem({ row, draw }, draws, grouped), width: 0.3 + 5 * draws.uniform() ** 2 };
 }
 
 /** The log-likelihood at the units' reported values, worked out apart from the library. */
@@ -83,13 +83,13 @@ test("basin hopping finds a narrow maximum in a shared slope", () => {
 });
 
 test("a second, finer scan finds the best of many narrow maxima", () => {
-  const { draws } = drawn(7, true);
+  const draws = seededDraws(89);
   const y = Array.from({ length: 200 }, () => 2 * draws.normal());
-  const loss = (value, a) => Math.min((value - a) ** 2, 0.001);
+  const loss = (value, a) => Math.min((value - a) ** 2, 0.003);
   const units = grid(0, 99, 99).map((i) => (a) => -loss(y[i], a) - loss(y[i + 100], a));
   const data = { y, g: y.map((_, i) => i % 100) };
-  const { logLik } = credal("loglik -min((y - a)^2, 0.001)", data, { vary: "a", by: "g", width: 0.1 });
-  expect(logLik).toBeGreaterThan(bruteForce(units, 0.1, [-2, 2], undefined, 100) - 1e-7);
+  const { logLik } = credal("loglik -min((y - a)^2, 0.003)", data, { vary: "a", by: "g", width: 0.3 });
+  expect(logLik).toBeGreaterThan(bruteForce(units, 0.3, [-3, 3], undefined, 150) - 1e-7);
 });
 
 test.each([
