@@ -42,8 +42,11 @@ const termsOf: (sum: Expr) => { term: Expr; sign: number }[] = perExpression((su
 const isParameter = (node: Expr): boolean => referenceOf(node) !== undefined;
 
 /** Whether the term is one parameter times data. */
-const isSlope = (term: Expr): boolean =>
-  isParameter(term) || (isLinearStep(term) && !isSum(term) && term.args.filter(hasParameter).some(isSlope));
+function isSlope(term: Expr): boolean {
+  let factor: Expr | undefined = term;
+  while (factor && isLinearStep(factor) && !isSum(factor)) factor = factor.args.find(hasParameter);
+  return factor !== undefined && isParameter(factor);
+}
 
 /**
  * Finds values for parameters by passing a target down an expression, as in dimensional analysis: in `K + conc`, K is
