@@ -1,4 +1,5 @@
 import { apply, type Expr, isAggregate, isInput, isVariable } from "./expr.ts";
+import type { Interval } from "./interval.ts";
 
 /**
  * Each node below the roots once, arguments first, without entering the nodes that `isLeaf` accepts.
@@ -75,6 +76,20 @@ export function substitute(roots: readonly Expr[], replacements: ReadonlyMap<Exp
     (node, args) => replacements.get(node) ?? withArgs(node, args),
     (node) => replacements.has(node),
   );
+}
+
+/** The expression with each of `nodes` replaced by the value in the same place. */
+export function replacing(expr: Expr, nodes: readonly Expr[], values: readonly Expr[]): Expr {
+  return substitute([expr], new Map(nodes.map((node, i) => [node, values[i]])))[0];
+}
+
+/** Interval arithmetic: a range that holds the expression while the given nodes stay in theirs. Ends are rounded to nearest. */
+export function rangeOf(expr: Expr, given: ReadonlyMap<Expr, Interval>): Interval {
+  return fold<Interval>(
+    [expr],
+    (node, args) => given.get(node) ?? node.op?.range(...args) ?? node.range,
+    (node) => given.has(node),
+  )[0];
 }
 
 /** Remembers what was built for an expression for as long as the expression lives. */

@@ -14,7 +14,7 @@ const opcodes = {
   "v128.load": SIMD + 0, "v128.store": SIMD + 11, "i8x16.shuffle": SIMD + 13,
   "f64x2.splat": SIMD + 20, "f64x2.extract_lane": SIMD + 33, "f64x2.replace_lane": SIMD + 34,
   "f64x2.eq": SIMD + 71, "f64x2.ne": SIMD + 72, "f64x2.lt": SIMD + 73, "f64x2.le": SIMD + 75,
-  "v128.and": SIMD + 78, "v128.andnot": SIMD + 79, "v128.or": SIMD + 80, "v128.xor": SIMD + 81, "v128.bitselect": SIMD + 82,
+  "v128.and": SIMD + 78, "v128.andnot": SIMD + 79, "v128.or": SIMD + 80, "v128.bitselect": SIMD + 82,
   "f64x2.floor": SIMD + 117,
   "i64x2.shl": SIMD + 203, "i64x2.shr_u": SIMD + 205, "i64x2.add": SIMD + 206, "i64x2.sub": SIMD + 209,
   "f64x2.abs": SIMD + 236, "f64x2.neg": SIMD + 237, "f64x2.sqrt": SIMD + 239,
@@ -60,6 +60,11 @@ export class FunctionBody {
   memory(instruction: Instruction, offset: number): this {
     pushUnsigned(this.op(instruction, 2).bytes, offset);
     return this;
+  }
+
+  /** The vector at `offset` past the address in a local. */
+  load(address: number, offset: number): this {
+    return this.get(address).memory("v128.load", offset);
   }
 
   get(local: number): this {
@@ -120,16 +125,13 @@ export function assemble(
   importArities: readonly number[],
   functions: readonly FunctionBody[],
 ): Uint8Array<ArrayBuffer> {
-  const signature = (parameters: number[], results: number[]): number[] => [
-    0x60,
-    ...sized(parameters),
-    ...sized(results),
-  ];
+  const signature = (takes: number[], gives: number[]): number[] => [0x60, ...sized(takes), ...sized(gives)];
   const types = [
     ...importArities.map((n) => signature(Array(n).fill(F64), [F64])),
     ...functions.map(({ parameters }) => signature([...parameters], [])),
   ];
   const imports = importArities.map((_, i) => [...name("env"), ...name(`${i}`), 0x00, ...counted(i, [])]);
+  const typeIndices = functions.map((_, i) => counted(imports.length + i, []));
   const code = functions.map(({ locals, bytes }) =>
     sized(vector(locals.map((type) => [1, type])).concat(bytes, [opcodes.end])),
   );
@@ -137,10 +139,7 @@ export function assemble(
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
       section(1, types),
       section(2, [...imports, [...name("env"), ...name("memory"), 0x02, 0x00, 1]]),
-      section(
-        3,
-        functions.map((_, i) => counted(imports.length + i, [])),
-      ),
+      section(3, typeIndices),
       section(7, [[...name("block"), 0x00, ...counted(imports.length + functions.length - 1, [])]]),
       section(10, code),
     ),

@@ -1,29 +1,45 @@
-import { type Expr, isConstant, type Op, variesByRow } from "../graph/expr.ts";
+import { type Expr, isConstant, ONE, type Op, variesByRow } from "../graph/expr.ts";
 import { squareOp } from "../ops/arithmetic.ts";
 import { assemble, type FunctionBody, I32, V128 } from "./assembler.ts";
-import { emitGrams, PANEL, type Tiling } from "./gram.ts";
+import { emitGrams, PANEL, Tiling } from "./gram.ts";
 import { BYTES, type Layout, WEIGHT } from "./layout.ts";
 import type { Step } from "./loops.ts";
+import { lower } from "./lower.ts";
 import { machineCode } from "./machine-ops.ts";
 import { accumulateLanes, entryAddress, kernelFunction, scatterFunction } from "./reductions.ts";
-import { schedule } from "./schedule.ts";
+import { type Schedule, schedule } from "./schedule.ts";
 
-/** What a kernel computes, as lowered nodes. */
-export interface Outputs {
-  sums: readonly Expr[];
-  stores: readonly Expr[];
-  grams: readonly { weight: Expr; left: readonly Expr[]; right: readonly Expr[]; tiling: Tiling }[];
-  scatters: readonly { index: Expr; values: readonly Expr[] }[];
+/** The inner products Σ weight · left[i] · right[j] over the rows; if `lower`, only those with j ≤ i. */
+export interface Gram {
+  weight?: Expr;
+  left: readonly Expr[];
+  right: readonly Expr[];
+  lower: boolean;
 }
 
-export interface Emitted {
+/** The sums of `values` within each level of `index`, a row-level expression whose values are 0, 1, 2, … */
+export interface Scatter {
+  index: Expr;
+  values: readonly Expr[];
+}
+
+/** What to compute from each row, and how to reduce it. */
+export interface RowPlan {
+  sums?: readonly Expr[];
+  /** Kept row by row. */
+  stores?: readonly Expr[];
+  grams?: readonly Gram[];
+  scatters?: readonly Scatter[];
+  /** The program runs once for a data set, so nothing is gained by keeping its data-only parts as columns. */
+  once?: boolean;
+}
+
+export interface Emitted extends Pick<Schedule, "columns" | "uniforms" | "gathers"> {
   bytes: Uint8Array<ArrayBuffer>;
   layout: Layout;
   /** The operations that have no vector form, in the order of the module's imports. */
   calls: Op[];
-  columns: Expr[];
-  uniforms: Expr[];
-  gathers: Expr[];
+  tilings: Tiling[];
 }
 
 interface Addresses {
@@ -51,10 +67,8 @@ function loopFunction(steps: readonly Step[], at: Addresses): FunctionBody {
     if (!variesByRow(node)) return f.int(0).memory("v128.load", at.uniform(node));
     const loaded = f.local(V128);
     localOf.set(node, loaded);
-    return f
-      .get(row)
-      .memory("v128.load", at.vector(node) as number)
-      .op("local.tee", loaded);
+    const address = at.vector(node) as number;
+    return f.load(row, address).op("local.tee", loaded);
   };
   const laneByLane = (scalar: (lane: number) => void): void => {
     scalar(0);
@@ -109,13 +123,18 @@ function loopFunction(steps: readonly Step[], at: Addresses): FunctionBody {
 }
 
 /** Lays out memory and writes the module. Its one export runs every loop over one block of rows. */
-export function emit({ sums, stores, grams, scatters }: Outputs, isLeaf: (node: Expr) => boolean): Emitted {
-  const kept = new Set([
+export function emit({ sums = [], stores = [], grams = [], scatters = [], once = false }: RowPlan): Emitted {
+  const outputs = [
     ...stores,
-    ...grams.flatMap(({ weight, left, right }) => [weight, ...left, ...right]),
+    ...grams.flatMap(({ weight = ONE, left, right }) => [weight, ...left, ...right]),
     ...scatters.flatMap(({ index, values }) => [index, ...values]),
-  ]);
-  const { loops, columns, uniforms: fixed, gathers, vectorOf, vectors } = schedule(sums, [...kept], isLeaf);
+  ];
+  const { roots, isLeaf } = lower([...sums, ...outputs], !once);
+  const [summed, kept] = [roots.slice(0, sums.length), roots.slice(sums.length)];
+  const loweredOf = new Map(outputs.map((output, i) => [output, kept[i]]));
+  const { loops, columns, uniforms: fixed, gathers, vectorOf, vectors } = schedule(summed, kept, isLeaf);
+  const tilings: Tiling[] = [];
+  for (const gram of grams) tilings.push(new Tiling(gram, tilings.at(-1)?.end ?? sums.length));
   const constants = [...new Set(fixed.filter(isConstant).map((node) => node.value))];
   const constantSlot = new Map(constants.map((value, i) => [value, i]));
   const uniforms = fixed.filter((node) => !isConstant(node));
@@ -137,10 +156,11 @@ export function emit({ sums, stores, grams, scatters }: Outputs, isLeaf: (node: 
   const panelAt = Array.from({ length: grams.length && PANEL }, (_, i) => vectorsAt + vectorBytes * (vectors + i));
   const totalsAt = vectorsAt + vectorBytes * (vectors + panelAt.length);
   const vectorAt = (node: Expr): number => vectorsAt + vectorBytes * (vectorOf.get(node) as number);
+  const outputAt = (output: Expr): number => vectorAt(loweredOf.get(output) as Expr);
 
   const image = new Uint8Array(uniformsAt);
   new Float64Array(image.buffer).set(constants.flatMap((value) => [value, value]));
-  new Int32Array(image.buffer, listsAt).set(rightLists.flat().map(vectorAt));
+  new Int32Array(image.buffer, listsAt).set(rightLists.flat().map(outputAt));
 
   const addresses: Addresses = {
     vector: (node) => (vectorOf.has(node) ? vectorAt(node) : undefined),
@@ -157,13 +177,13 @@ export function emit({ sums, stores, grams, scatters }: Outputs, isLeaf: (node: 
   const block = kernelFunction();
   for (const f of [
     ...loops.map((steps) => loopFunction(steps, addresses)),
-    ...scatters.map(({ index, values }, i) => scatterFunction(tablesAt + 4 * i, vectorAt(index), values.map(vectorAt))),
+    ...scatters.map(({ index, values }, i) => scatterFunction(tablesAt + 4 * i, outputAt(index), values.map(outputAt))),
   ])
     block.get(BYTES).get(WEIGHT).op("call", declare(f));
-  const placed = grams.map(({ tiling, weight, left }, g) => ({
-    tiling,
-    weightAt: vectorAt(weight),
-    leftAt: left.map(vectorAt),
+  const placed = grams.map(({ weight = ONE, left }, g) => ({
+    tiling: tilings[g],
+    weightAt: outputAt(weight),
+    leftAt: left.map(outputAt),
     rightListAt: listsAt + 4 * rightLists.slice(0, g).flat().length,
   }));
   emitGrams(block, placed, { panelAt, totalsAt }, declare);
@@ -174,11 +194,11 @@ export function emit({ sums, stores, grams, scatters }: Outputs, isLeaf: (node: 
     uniformsAt,
     tablesAt,
     columnsAt: columns.map(vectorAt),
-    storesAt: stores.map(vectorAt),
+    storesAt: stores.map(outputAt),
     totalsAt,
-    totalsCount: grams.at(-1)?.tiling.end ?? sums.length,
+    totalsCount: tilings.at(-1)?.end ?? sums.length,
     scatterWidths: scatters.map(({ values }) => values.length),
   };
   const arities = calls.map((op) => op.domain.length);
-  return { bytes: assemble(arities, [...functions, block]), layout, calls, columns, uniforms, gathers };
+  return { bytes: assemble(arities, [...functions, block]), layout, calls, columns, uniforms, gathers, tilings };
 }

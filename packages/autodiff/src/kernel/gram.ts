@@ -8,6 +8,7 @@ import { BYTES, WEIGHT } from "./layout.ts";
 
 export const PANEL = 4;
 const TILE_TOTALS = 2 * PANEL;
+const TILE_BYTES = 8 * TILE_TOTALS;
 
 export interface GramShape {
   left: { length: number };
@@ -63,10 +64,8 @@ function weighingFunction(panelAt: readonly number[]): FunctionBody {
     load(1).set(weight);
     panelAt.forEach((at, i) => {
       f.get(row);
-      load(2 + i)
-        .get(weight)
-        .op("f64x2.mul")
-        .memory("v128.store", at);
+      load(2 + i);
+      f.get(weight).op("f64x2.mul").memory("v128.store", at);
     });
   });
   return f;
@@ -90,26 +89,18 @@ function tilesFunction(panelAt: readonly number[]): FunctionBody {
       for (const [j, address] of rightAt.entries())
         f.get(address).get(row).op("i32.add").memory("v128.load", 0).set(right[j]);
       for (const [i, at] of panelAt.entries()) {
-        f.get(row).memory("v128.load", at).set(left);
+        f.load(row, at).set(left);
         for (const [j, sum] of sums[i].entries())
           f.get(sum).get(left).get(right[j]).op("f64x2.mul").op("f64x2.add").set(sum);
       }
     });
     for (const [i, [a, b]] of sums.entries()) {
-      f.get(totals)
-        .get(totals)
-        .memory("v128.load", 16 * i);
+      const offset = 16 * i;
+      f.get(totals).load(totals, offset);
       f.get(a).get(b).pickLanes(0, 2).get(a).get(b).pickLanes(1, 3).op("f64x2.add");
-      f.get(WEIGHT)
-        .op("f64x2.splat")
-        .op("f64x2.mul")
-        .op("f64x2.add")
-        .memory("v128.store", 16 * i);
+      f.get(WEIGHT).op("f64x2.splat").op("f64x2.mul").op("f64x2.add").memory("v128.store", offset);
     }
-    f.get(totals)
-      .int(8 * TILE_TOTALS)
-      .op("i32.add")
-      .set(totals);
+    f.get(totals).int(TILE_BYTES).op("i32.add").set(totals);
   });
   return f;
 }
@@ -136,12 +127,9 @@ export function emitGrams(
       block.op("call", weighing(heights[0]));
       for (const height of new Set(heights)) {
         const [from, to] = [heights.indexOf(height), heights.lastIndexOf(height) + 1];
-        block
-          .get(BYTES)
-          .get(WEIGHT)
-          .int(rightListAt + 8 * from)
-          .int(rightListAt + 8 * to);
-        block.int(totalsAt + 8 * (at + TILE_TOTALS * from)).op("call", tiles(height));
+        block.get(BYTES).get(WEIGHT);
+        block.int(rightListAt + 8 * from).int(rightListAt + 8 * to);
+        block.int(totalsAt + 8 * at + TILE_BYTES * from).op("call", tiles(height));
       }
     }
   }

@@ -61,10 +61,8 @@ export class Kernel {
       const count = Math.min(blockRows, to - start);
       const even = count & ~1;
       for (let j = 0; j < columns.length; j++) {
-        heap.set(
-          count === columns[j].length ? columns[j] : columns[j].subarray(start, start + count),
-          columnsAt[j] >> 3,
-        );
+        const rows = count === columns[j].length ? columns[j] : columns[j].subarray(start, start + count);
+        heap.set(rows, columnsAt[j] >> 3);
       }
       if (even) this.block(8 * even, 1);
       for (let j = 0; j < stores.length; j++)

@@ -1,36 +1,18 @@
-import { type Expr, ONE } from "../graph/expr.ts";
+import type { Expr } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { namedOp } from "../ops/named.ts";
-import { emit } from "./emit.ts";
-import { Tiling } from "./gram.ts";
-import { Kernel, type Pass } from "./kernel.ts";
-import { lower } from "./lower.ts";
-import { type RunControl, runShared } from "./share.ts";
-import { SHARED_ROWS } from "./tasks.ts";
+import { emit, type RowPlan } from "./emit.ts";
+import type { Tiling } from "./gram.ts";
+import { Kernel, type Pass, totalsLength } from "./kernel.ts";
+import { isBorrowed, mirrored } from "./mirror.ts";
+import { addPartials, awaitOthers, isShared, type Job, planJob, SHARED_ROWS, work } from "./tasks.ts";
+import { type Assignment, helpers } from "./threads.ts";
 
-/** The inner products Σ weight · left[i] · right[j] over the rows; if `lower`, only those with j ≤ i. */
-export interface Gram {
-  weight?: Expr;
-  left: readonly Expr[];
-  right: readonly Expr[];
-  lower: boolean;
-}
-
-/** The sums of `values` within each level of `index`, a row-level expression whose values are 0, 1, 2, … */
-export interface Scatter {
-  index: Expr;
-  values: readonly Expr[];
-}
-
-/** What to compute from each row, and how to reduce it. */
-export interface RowPlan {
-  sums?: readonly Expr[];
-  /** Kept row by row. */
-  stores?: readonly Expr[];
-  grams?: readonly Gram[];
-  scatters?: readonly Scatter[];
-  /** The program runs once for a data set, so nothing is gained by keeping its data-only parts as columns. */
-  once?: boolean;
+export interface RunControl {
+  /** At most this many threads. By default, one a core. */
+  threads?: number;
+  /** Called between chunks of rows. It may throw, to cancel. */
+  poll?: () => void;
 }
 
 /**
@@ -48,39 +30,17 @@ export class RowProgram {
   private readonly kernel: Kernel;
   /** Absent if a call cannot be made from another thread. */
   private readonly callNames: string[] | undefined;
-  private readonly tilings: Tiling[] = [];
+  private readonly tilings: readonly Tiling[];
 
-  constructor({ sums = [], stores = [], grams = [], scatters = [], once = false }: RowPlan) {
-    const outputs = [
-      ...sums,
-      ...stores,
-      ...grams.flatMap(({ weight = ONE, left, right }) => [weight, ...left, ...right]),
-      ...scatters.flatMap(({ index, values }) => [index, ...values]),
-    ];
-    const { roots, isLeaf } = lower(outputs, !once);
-    const loweredOf = new Map(outputs.map((output, i) => [output, roots[i]]));
-    const lowered = (output: Expr): Expr => loweredOf.get(output) ?? ONE;
-    for (const gram of grams) this.tilings.push(new Tiling(gram, this.tilings.at(-1)?.end ?? sums.length));
-    const { bytes, layout, calls, columns, uniforms, gathers } = emit(
-      {
-        sums: sums.map(lowered),
-        stores: stores.map(lowered),
-        grams: grams.map(({ weight = ONE, left, right }, g) => ({
-          weight: lowered(weight),
-          left: left.map(lowered),
-          right: right.map(lowered),
-          tiling: this.tilings[g],
-        })),
-        scatters: scatters.map(({ index, values }) => ({ index: lowered(index), values: values.map(lowered) })),
-      },
-      isLeaf,
-    );
+  constructor(plan: RowPlan) {
+    const { bytes, layout, calls, columns, uniforms, gathers, tilings } = emit(plan);
+    this.tilings = tilings;
     this.kernel = new Kernel(new WebAssembly.Module(bytes), layout, calls);
     this.callNames = calls.every((op) => namedOp(op.name) === op) ? calls.map((op) => op.name) : undefined;
     this.columns = columns;
     this.gathers = gathers;
     this.uniforms = new Tape(uniforms);
-    this.storeCount = stores.length;
+    this.storeCount = layout.storesAt.length;
     this.scattersAt = layout.totalsCount;
   }
 
@@ -89,10 +49,35 @@ export class RowProgram {
   }
 
   /** The totals stay valid until any program next runs. */
-  run(pass: Pass, control: RunControl): Float64Array {
-    const { kernel, callNames } = this;
-    control.poll?.();
+  run(pass: Pass, { threads, poll }: RunControl): Float64Array {
+    const { kernel } = this;
+    poll?.();
     if (pass.rows < SHARED_ROWS) return kernel.run(pass, 0, pass.rows);
-    return runShared(kernel, callNames, pass, control);
+    const job = planJob(pass, totalsLength(kernel.layout, pass.scatterLevels));
+    this.share(job, threads);
+    try {
+      work(kernel, job, 1, poll);
+    } finally {
+      awaitOthers(job);
+    }
+    return addPartials(job);
+  }
+
+  /** Sends a long pass to the other threads, if they can read it. They work from the last rows, and this one from the first. */
+  private share(job: Job, threads?: number): void {
+    const { kernel, callNames } = this;
+    const { pass } = job;
+    const unshared = pass.columns.filter((column) => !isShared(column));
+    if (!callNames || !unshared.every(isBorrowed) || !pass.stores.every(isShared)) return;
+    const workers = helpers(threads);
+    if (!workers.length) return;
+    // The rows that this thread is sure to reach first need no copy.
+    const from = unshared.length ? Math.floor((0.9 * pass.rows) / (workers.length + 1)) : 0;
+    const copies = mirrored(unshared, from);
+    const columns = pass.columns.map((column) => copies.get(column) ?? column.subarray(from));
+    const tail = { ...pass, rows: pass.rows - from, columns, stores: pass.stores.map((store) => store.subarray(from)) };
+    const { module, layout } = kernel;
+    const assignment: Assignment = { module, layout, callNames, job: { ...job, pass: tail, from } };
+    for (const worker of workers) worker.postMessage(assignment);
   }
 }

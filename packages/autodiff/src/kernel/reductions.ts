@@ -17,15 +17,9 @@ export function accumulateLanes(f: FunctionBody, address: number, offset: number
   );
 }
 
-/** Puts on the stack the address of a table's entry, for the row at byte `row` of a column of positions. */
-export function entryAddress(
-  f: FunctionBody,
-  tableAt: number,
-  row: number,
-  positionsAt: number,
-  entryBytes: number,
-): void {
-  f.get(row).memory("f64.load", positionsAt).op("i32.trunc_f64_s").int(entryBytes).op("i32.mul");
+/** Puts on the stack the address of a table's entry of size `bytes`, for the row at byte `row` of a column of positions. */
+export function entryAddress(f: FunctionBody, tableAt: number, row: number, positionsAt: number, bytes: number): void {
+  f.get(row).memory("f64.load", positionsAt).op("i32.trunc_f64_s").int(bytes).op("i32.mul");
   f.int(0).memory("i32.load", tableAt).op("i32.add");
 }
 
@@ -41,21 +35,15 @@ export function scatterFunction(tableAt: number, positionsAt: number, valuesAt: 
       f.set(entry);
     }
     for (let i = 0; i + 1 < valuesAt.length; i += 2) {
-      f.get(row).memory("v128.load", valuesAt[i]).get(weight).op("f64x2.mul").set(first);
-      f.get(row)
-        .memory("v128.load", valuesAt[i + 1])
-        .get(weight)
-        .op("f64x2.mul")
-        .set(second);
+      for (const [j, pair] of [first, second].entries()) {
+        const at = valuesAt[i + j];
+        f.load(row, at).get(weight).op("f64x2.mul").set(pair);
+      }
+      const offset = 8 * i;
       for (const [lane, entry] of entries.entries()) {
-        f.get(entry)
-          .get(entry)
-          .memory("v128.load", 8 * i);
-        f.get(first)
-          .get(second)
-          .pickLanes(lane, lane + 2)
-          .op("f64x2.add")
-          .memory("v128.store", 8 * i);
+        f.get(entry).load(entry, offset).get(first).get(second);
+        f.pickLanes(lane, lane + 2);
+        f.op("f64x2.add").memory("v128.store", offset);
       }
     }
     if (valuesAt.length % 2 === 0) return;

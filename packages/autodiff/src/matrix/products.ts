@@ -1,15 +1,13 @@
 import { type Expr, ROW, variable } from "../graph/expr.ts";
 import { reals } from "../graph/interval.ts";
 import { RowProgram } from "../kernel/program.ts";
+import { once } from "../special/define.ts";
+import { zeros } from "./zeros.ts";
 
 /** How many vectors are taken at a time, on each side. */
 export const BAND = 32;
 
-const none: never[] = [];
-const alone = { threads: 1 };
-let compiled: { program: RowProgram; order: number[]; places: Int32Array } | undefined;
-
-function compile(): NonNullable<typeof compiled> {
+const compiled = once(() => {
   const vectors: Expr[] = Array.from({ length: 2 * BAND }, () => variable("vector", reals, ROW));
   const program = new RowProgram({
     grams: [{ left: vectors.slice(0, BAND), right: vectors.slice(BAND), lower: false }],
@@ -19,7 +17,7 @@ function compile(): NonNullable<typeof compiled> {
     order: program.columns.map((column) => vectors.indexOf(column)),
     places: Int32Array.from({ length: BAND * BAND }, (_, at) => program.productAt(0, Math.floor(at / BAND), at % BAND)),
   };
-}
+});
 
 /** Sets `products[BAND · i + j]` to left[i] · right[j], by the row kernel. The vectors are all of one length. */
 export function innerProducts(
@@ -27,17 +25,9 @@ export function innerProducts(
   right: readonly Float64Array[],
   products: Float64Array,
 ): void {
-  compiled ??= compile();
-  const { program, order, places } = compiled;
+  const { program, order, places } = compiled();
   const columns = order.map((i) => (i < BAND ? left[i] : right[i - BAND]) ?? left[0]);
-  const pass = {
-    rows: left[0].length,
-    columns,
-    stores: none,
-    uniforms: new Float64Array(0),
-    gatherTables: none,
-    scatterLevels: none,
-  };
-  const totals = program.run(pass, alone);
+  const pass = { rows: left[0].length, columns, stores: [], uniforms: zeros(0), gatherTables: [], scatterLevels: [] };
+  const totals = program.run(pass, { threads: 1 });
   for (let at = 0; at < places.length; at++) products[at] = totals[places[at]];
 }

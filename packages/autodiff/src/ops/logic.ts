@@ -57,13 +57,10 @@ export function within(x: Operand, { lo, hi, loOpen, hiOpen }: Interval): Expr {
 /** Whether the node is a test, which gives 0 or 1. */
 export const isCondition = ({ op }: Expr): boolean => op?.jumps === true && op !== floorOp;
 
-/** `decide` gives the answer where the arguments' ranges settle it. */
-function condition(
-  name: string,
-  holds: (a: number, b: number) => boolean,
-  decide: (a: Interval, b: Interval) => boolean | undefined,
-  rest: Partial<Op> = {},
-): Op {
+/** A test's answer, where the arguments' ranges settle it. */
+type Decision = (a: Interval, b: Interval) => boolean | undefined;
+
+function condition(name: string, holds: (a: number, b: number) => boolean, decide: Decision, rest?: Partial<Op>): Op {
   return {
     name,
     domain: [reals, reals],
@@ -88,26 +85,18 @@ const isBelow = (a: Interval, b: Interval): boolean =>
 const isFinitePoint = (a: Interval): boolean => a.lo !== a.hi || Number.isFinite(a.lo);
 const areApart = (a: Interval, b: Interval): boolean =>
   isFinitePoint(a) && isFinitePoint(b) && isEmpty(intersect(a, b));
-const areEqual = (a: Interval, b: Interval): boolean | undefined =>
+const areEqual: Decision = (a, b) =>
   a.lo === a.hi && b.lo === b.hi ? a.lo === b.lo : areApart(a, b) ? false : undefined;
 const opposite = (answer: boolean | undefined): boolean | undefined => (answer === undefined ? undefined : !answer);
-const isLess = (a: Interval, b: Interval): boolean | undefined =>
-  isBelow(a, b) ? true : a.lo >= b.hi ? false : undefined;
-const isTrue = (a: Interval): boolean | undefined => opposite(areEqual(a, ZERO.range));
+const isLess: Decision = (a, b) => (isBelow(a, b) ? true : a.lo >= b.hi ? false : undefined);
+const isAtMost: Decision = (a, b) => opposite(isLess(b, a));
+const differ: Decision = (a, b) => opposite(areEqual(a, b));
 const undecided = (): undefined => undefined;
 
 export const ltOp: Op = condition("<", (a, b) => a < b, isLess);
-export const leOp: Op = condition(
-  "<=",
-  (a, b) => a <= b,
-  (a, b) => opposite(isLess(b, a)),
-);
+export const leOp: Op = condition("<=", (a, b) => a <= b, isAtMost);
 export const eqOp: Op = condition("==", (a, b) => a === b, areEqual);
-export const neOp: Op = condition(
-  "!=",
-  (a, b) => a !== b,
-  (a, b) => opposite(areEqual(a, b)),
-);
+export const neOp: Op = condition("!=", (a, b) => a !== b, differ);
 export const isMissingOp: Op = condition("isMissing", Number.isNaN, undecided, { domain: [reals] });
 export const isFiniteOp: Op = condition("isFinite", Number.isFinite, undecided, { domain: [reals] });
 
@@ -127,7 +116,7 @@ export const ifOp: Op = {
   evaluate: (test, yes, no) => (test !== 0 ? yes : no),
   derivative: ({ args: [test, yes, no] }, d) => ifElse(test, d(yes), d(no)),
   range(test, yes, no) {
-    const answer = isTrue(test);
+    const answer = differ(test, ZERO.range);
     return answer === undefined ? hull(yes, no) : answer ? yes : no;
   },
   simplify(test, yes, no) {

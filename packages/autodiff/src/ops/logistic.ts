@@ -66,13 +66,10 @@ export const logsumexpOp: Op = {
   evaluate: (a, b) => Math.max(a, b) + (a === b ? Math.LN2 : Math.log1p(Math.exp(-Math.abs(a - b)))),
   derivative: ({ args: [a, b] }, d) =>
     add(mulOrZero(invlogit(sub(a, b)), d(a)), mulOrZero(invlogit(neg(sub(a, b))), d(b))),
-  range: (a, b) =>
-    interval(
-      logsumexpOp.evaluate(a.lo, b.lo),
-      logsumexpOp.evaluate(a.hi, b.hi),
-      a.loOpen || b.loOpen,
-      a.hiOpen || b.hiOpen,
-    ),
+  range(a, b) {
+    const { evaluate } = logsumexpOp;
+    return interval(evaluate(a.lo, b.lo), evaluate(a.hi, b.hi), a.loOpen || b.loOpen, a.hiOpen || b.hiOpen);
+  },
   simplify: (a, b) => (a.value === -Infinity ? b : undefined),
   expand: (a, b) => add(ifElse(ge(a, b), a, b), ifElse(eq(a, b), Math.LN2, log1p(decay(sub(a, b))))),
 };

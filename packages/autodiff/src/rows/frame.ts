@@ -1,8 +1,7 @@
 import { type Expr, isAggregate, isConstant, isVariable, variesByRow } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { perExpression } from "../graph/walk.ts";
-import { RowProgram } from "../kernel/program.ts";
-import type { RunControl } from "../kernel/share.ts";
+import { RowProgram, type RunControl } from "../kernel/program.ts";
 import { newColumn } from "../kernel/tasks.ts";
 import { summand } from "../ops/aggregate.ts";
 import { type Cells, crossedParts, findCells } from "./crossing.ts";

@@ -3,9 +3,9 @@
  * to no group are given a spare place, so that the loops need no test.
  */
 import { isConstant } from "../graph/expr.ts";
-import type { DesignColumn } from "./design.ts";
 import type { Frame } from "./frame.ts";
 import type { Point } from "./point.ts";
+import type { DesignColumn } from "./predictors.ts";
 
 /** Adds scale · value, times the row's entry of `column` if there is one. */
 export function addByGroup(

@@ -1,7 +1,19 @@
-import { type Expr, hasParameter, isInput, ONE, PARAMETER, ROW, variable, variesByRow } from "../graph/expr.ts";
+import {
+  type Expr,
+  GAPS,
+  hasParameter,
+  isInput,
+  isVariable,
+  ONE,
+  PARAMETER,
+  ROW,
+  variable,
+  variesByRow,
+} from "../graph/expr.ts";
 import { isLinearStep, isSum, linearForm, type ScaledTerm } from "../graph/linear.ts";
 import { inputsOf, postOrder, withArgs } from "../graph/walk.ts";
-import { mul, mulOrZeroOp, sumOf } from "../ops/arithmetic.ts";
+import { mul, mulOrZeroOp, negOp, sumOf } from "../ops/arithmetic.ts";
+import { ifElse, isCondition, isFiniteNumber } from "../ops/logic.ts";
 
 /** A parameter, a gathered parameter or an aggregate, and the data-only expression that multiplies it. */
 export interface LinearTerm {
@@ -80,4 +92,24 @@ export function cutAtPredictors(roots: readonly Expr[]): Cut {
 /** Puts the predictors' values back in place of their variables. */
 export function predictorValues(predictors: readonly Predictor[]): Map<Expr, Expr> {
   return new Map(predictors.map(({ variable: standIn, value }) => [standIn, value]));
+}
+
+/** The derivative of a predictor in one of its inputs is sign · column. */
+export interface DesignColumn {
+  input: Expr;
+  column: Expr;
+  sign: number;
+}
+
+/**
+ * A cell that is not finite becomes 0. It can only be in a row that is left out, in a branch not taken, or where the
+ * term has flattened out (log 0 in a placebo row); there the derivative in the predictor is 0, and 0 · NaN is not.
+ */
+export function designOf({ terms }: Predictor): DesignColumn[] {
+  return terms.map(({ input, coefficient }) => {
+    const negative = coefficient.op === negOp;
+    const raw = negative ? coefficient.args[0] : coefficient;
+    const finite = !variesByRow(raw) || isCondition(raw) || (isVariable(raw) && !(raw.level & GAPS));
+    return { input, column: finite ? raw : ifElse(isFiniteNumber(raw), raw, 0), sign: negative ? -1 : 1 };
+  });
 }

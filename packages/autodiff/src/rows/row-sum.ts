@@ -1,13 +1,13 @@
 import { type Derivatives, derivatives, type Order } from "../graph/derivative.ts";
 import { type Expr, isZero } from "../graph/expr.ts";
 import { substitute } from "../graph/walk.ts";
-import { type Gram, RowProgram } from "../kernel/program.ts";
+import type { Gram } from "../kernel/emit.ts";
+import { RowProgram } from "../kernel/program.ts";
 import { mul, negOp } from "../ops/arithmetic.ts";
 import { crossed } from "./crossing.ts";
-import { type DesignColumn, designOf } from "./design.ts";
 import type { Frame, ParameterValues } from "./frame.ts";
 import type { Jet, ParameterSpace, Source } from "./jet.ts";
-import { type Predictor, predictorValues } from "./predictors.ts";
+import { type DesignColumn, designOf, type Predictor, predictorValues } from "./predictors.ts";
 
 /** A point at which sums are evaluated. */
 export interface Site extends ParameterValues {
@@ -65,12 +65,7 @@ export class RowSum {
         const [left, right] = [designs[j], designs[k]].map((design) => design.filter(({ input }) => !input.index));
         const tiled = Math.min(left.length, right.length) >= MIN_GRAM_SIDE;
         if (tiled) {
-          const gram = {
-            weight,
-            left: left.map((x) => x.column),
-            right: right.map((x) => x.column),
-            lower: j === k,
-          };
+          const gram = { weight, left: left.map((x) => x.column), right: right.map((x) => x.column), lower: j === k };
           blocks.push({ gram, left, right });
         }
         forEachPair(designs[j], designs[k], j === k, (x, y, factor) => {
@@ -84,12 +79,8 @@ export class RowSum {
     this.program = new RowProgram({ sums: this.sums, grams: blocks.map(({ gram }) => gram), scatters: this.tables });
     blocks.forEach(({ gram, left, right }, g) => {
       forEachPair(left, right, gram.lower, (x, y, factor, i, j) => {
-        this.entries.push({
-          a: this.placeOf(x.input),
-          b: this.placeOf(y.input),
-          factor,
-          at: this.program.productAt(g, i, j),
-        });
+        const at = this.program.productAt(g, i, j);
+        this.entries.push({ a: this.placeOf(x.input), b: this.placeOf(y.input), factor, at });
       });
     });
   }

@@ -4,27 +4,19 @@ import { type Expr, ZERO } from "../graph/expr.ts";
 import { perExpression, substitute } from "../graph/walk.ts";
 import type { SymmetricMatrix } from "../matrix/symmetric-matrix.ts";
 import { mul, mulOrZero } from "../ops/arithmetic.ts";
-import { designOf } from "./design.ts";
 import { addGradientsByGroup } from "./group-sums.ts";
 import { Jet } from "./jet.ts";
 import type { Point } from "./point.ts";
-import { cutAtPredictors, predictorValues } from "./predictors.ts";
+import { cutAtPredictors, designOf, predictorValues } from "./predictors.ts";
 import { RowSum } from "./row-sum.ts";
 
 /** A term's slopes in its predictors (`first` in their variables, `values` in the parameters), and their designs. */
 export const slopesOf = perExpression((term) => {
   const { roots, predictors } = cutAtPredictors([term]);
-  const { first } = derivatives(
-    roots[0],
-    predictors.map(({ variable }) => variable),
-    1,
-  );
-  return {
-    predictors,
-    first,
-    values: substitute(first, predictorValues(predictors)),
-    designs: predictors.map(designOf),
-  };
+  const variables = predictors.map(({ variable }) => variable);
+  const { first } = derivatives(roots[0], variables, 1);
+  const values = substitute(first, predictorValues(predictors));
+  return { predictors, first, values, designs: predictors.map(designOf) };
 });
 
 const productSumOf = perExpression((term) =>

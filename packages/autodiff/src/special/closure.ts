@@ -1,13 +1,12 @@
 import { type Expr, isConstant, isZero, type Op, variable } from "../graph/expr.ts";
-import { dependents, substitute } from "../graph/walk.ts";
+import { dependents, replacing } from "../graph/walk.ts";
 import { mulOrZero, sumOf } from "../ops/arithmetic.ts";
 import { ifElse, isFiniteNumber, or } from "../ops/logic.ts";
 
 /** A formula in one bound variable, cut loose from the graph around it. */
 export interface Closure {
-  /** In `bound` and `holes` alone. */
+  /** In the bound variable and `holes` alone. */
   readonly body: Expr;
-  readonly bound: Expr;
   readonly holes: readonly Expr[];
   /** What each hole stands for: the largest parts of the formula that are free of the bound variable. */
   readonly args: readonly Expr[];
@@ -18,12 +17,7 @@ export function closure(formula: Expr, bound: Expr): Closure {
   const parts = new Set([formula, ...[...inner].flatMap((node) => node.args)]);
   const args = [...parts].filter((part) => !inner.has(part) && !isConstant(part));
   const holes = args.map((arg) => variable("hole", arg.range));
-  return { body: substitute([formula], new Map(args.map((arg, i) => [arg, holes[i]])))[0], bound, holes, args };
-}
-
-/** Puts a closure's formula back into the graph, at a value of the bound variable. */
-export function reopened({ bound, holes }: Closure, formula: Expr, at: Expr, args: readonly Expr[]): Expr {
-  return substitute([formula], new Map([[bound, at], ...holes.map((hole, i): [Expr, Expr] => [hole, args[i]])]))[0];
+  return { body: replacing(formula, args, holes), holes, args };
 }
 
 /** The partial derivative of a node in one hole. */

@@ -1,7 +1,7 @@
 import { derivative } from "../graph/derivative.ts";
 import { apply, type Expr, type Op, type Operand, variable } from "../graph/expr.ts";
 import { closed, contains, hull, nonNegative, positive, reals } from "../graph/interval.ts";
-import { substitute } from "../graph/walk.ts";
+import { replacing } from "../graph/walk.ts";
 import { add, div, mul, neg, sub, sumOf } from "../ops/arithmetic.ts";
 import { log, log1p } from "../ops/elementary.ts";
 import { eq, ifElse, lt } from "../ops/logic.ts";
@@ -27,7 +27,7 @@ function mixedDerivative(formula: (...args: Expr[]) => Expr, orders: readonly nu
   orders.forEach((order, i) => {
     for (let k = 0; k < order; k++) result = derivative(result, inputs[i]);
   });
-  return substitute([result], new Map(inputs.map((input, i) => [input, args[i]])))[0];
+  return replacing(result, inputs, args);
 }
 
 // The tail on x's own side of the centre is kernel / fraction, and the other tail is what that leaves. A tail's slope
@@ -51,11 +51,14 @@ export const gammaFractionOps: Family = family("gammaFraction", (name, order) =>
   range: () => (order ? reals : positive),
 }));
 
-/** The log of the tail on x's side. The kernel xᵃ e⁻ˣ / Γ(a) is taken about its mode, where large terms would cancel. */
+/** log(xᵃ e⁻ˣ / Γ(a)), given x / a and its log. Taken about the mode, what cancels is of size a, not a log a. */
+export function gammaKernel(a: Expr, ratio: Expr, logRatio: Expr): Expr {
+  return add(mul(a, sub(logRatio, sub(ratio, 1))), sub(mul(0.5, log(a)), add(stirlingError(a), LOG_ROOT_TWO_PI)));
+}
+
+/** The log of the tail on x's side. */
 function nearGammaTail(a: Expr, x: Expr): Expr {
-  const w = div(x, a);
-  const atMode = sub(mul(0.5, log(a)), add(LOG_ROOT_TWO_PI, stirlingError(a)));
-  const kernel = add(mul(a, sub(log(w), sub(w, 1))), atMode);
+  const kernel = gammaKernel(a, div(x, a), log(div(x, a)));
   return ifElse(eq(x, Infinity), -Infinity, sub(kernel, log(apply(gammaFractionOps(0), a, x))));
 }
 

@@ -1,6 +1,6 @@
 import { constant, type Expr, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
 import { linearForm } from "../graph/linear.ts";
-import { dependents, substitute } from "../graph/walk.ts";
+import { dependents, replacing, substitute } from "../graph/walk.ts";
 import { add, div, mul, neg, sqrtOp, sub } from "../ops/arithmetic.ts";
 import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp } from "../ops/elementary.ts";
 import { absOp, eq, floor, gt, ifElse, isFiniteNumber, leOp, lt, ltOp, max, min, or } from "../ops/logic.ts";
@@ -33,7 +33,7 @@ function breaksOf(f: Expr, x: Expr): Break[] {
     const varying = dependents(g, x);
     const { terms } = linearForm(g, { isFixed: (part) => !varying.has(part) });
     if (terms.length !== 1 || terms[0].term !== x) return [];
-    return [{ node, slope: terms[0].coefficient, triggerAt: (at: Expr) => substitute([g], new Map([[x, at]]))[0] }];
+    return [{ node, slope: terms[0].coefficient, triggerAt: (at: Expr) => replacing(g, [x], [at]) }];
   });
 }
 
@@ -98,12 +98,6 @@ export function logIntegral(f: (x: Expr) => Expr, lo: Operand, hi: Operand): Exp
 export function logSeries(f: (k: Expr) => Expr, lo: Operand, hi: Operand): Expr {
   const k = variable("k");
   // A long sum is taken as an integral, so a test that k is whole must pass between the whole numbers too.
-  const [body] = substitute(
-    [f(k)],
-    new Map([
-      [floor(k), k],
-      [lt(floor(k), k), ZERO],
-    ]),
-  );
+  const body = replacing(f(k), [floor(k), lt(floor(k), k)], [k, ZERO]);
   return logMass("series", body, k, (term, [from, to]) => summation(term, from, to), [lift(lo), lift(hi)]);
 }

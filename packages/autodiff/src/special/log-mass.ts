@@ -73,9 +73,6 @@ export function logMass(name: string, f: Expr, bound: Expr, rule: Rule, settings
     return apply(op, ...args);
   }
 
-  return apply(
-    member(0, (hole, args) => mean([], ONE, hole, args)),
-    ...settings,
-    ...parts,
-  );
+  const op = member(0, (hole, args) => mean([], ONE, hole, args));
+  return apply(op, ...settings, ...parts);
 }

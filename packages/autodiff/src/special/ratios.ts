@@ -20,11 +20,8 @@ export const signed = (sign: number): Interval => (sign > 0 ? positive : negated
 /** With s = u / (2 + u), log(1 + u) = 2s + 2s³ · cubic. Differences from log(1 + u) are built on it, and cancel nothing. */
 const atanhArgument = (u: Expr): Expr => mul(u, div(1, add(2, u)));
 const isNearZero = (u: Expr): Expr => lt(square(atanhArgument(u)), 0.01);
-const cubicSeries = (u: Expr): Expr =>
-  polynomial(
-    square(atanhArgument(u)),
-    tabulate(8, (j) => 1 / (2 * j + 3)),
-  );
+const CUBIC_TERMS = tabulate(8, (j) => 1 / (2 * j + 3));
+const cubicSeries = (u: Expr): Expr => polynomial(square(atanhArgument(u)), CUBIC_TERMS);
 
 /** log(1 + u) − u */
 export function log1pLess(u: Expr): Expr {

@@ -1,11 +1,11 @@
 import { derivative } from "../graph/derivative.ts";
 import { apply, type Expr, type Op, type Operand, variable } from "../graph/expr.ts";
 import { closed, type Interval, interval, reals } from "../graph/interval.ts";
-import { rangeOf } from "../graph/range-of.ts";
 import { Tape } from "../graph/tape.ts";
+import { rangeOf, replacing } from "../graph/walk.ts";
 import { div, neg } from "../ops/arithmetic.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
-import { closure, type HoleSlope, reopened, throughHoles } from "./closure.ts";
+import { closure, type HoleSlope, throughHoles } from "./closure.ts";
 import { crossing, wholeCrossing } from "./crossing.ts";
 import { confined, once } from "./define.ts";
 
@@ -15,9 +15,9 @@ import { confined, once } from "./define.ts";
  */
 export function rootOf(rising: (x: Expr) => Expr, lo: Operand, hi: Operand, { whole = false } = {}): Expr {
   const bound = variable("x");
-  const inner = closure(rising(bound), bound);
-  const { body, holes } = inner;
-  const tape = once(() => new Tape([body], [bound, ...holes]));
+  const { body, holes, args: parts } = closure(rising(bound), bound);
+  const inputs = [bound, ...holes];
+  const tape = once(() => new Tape([body], inputs));
   const solve = whole ? wholeCrossing : crossing;
 
   // Over a box, the function's upper envelope crosses 0 first and its lower one last.
@@ -32,21 +32,21 @@ export function rootOf(rising: (x: Expr) => Expr, lo: Operand, hi: Operand, { wh
   }
 
   const implicit: HoleSlope = (hole, args, root) =>
-    reopened(inner, neg(div(derivative(body, holes[hole]), derivative(body, bound))), root, args.slice(2));
+    replacing(neg(div(derivative(body, holes[hole]), derivative(body, bound))), inputs, [root, ...args.slice(2)]);
 
   const op: Op = {
     name: "root",
     domain: [reals, reals, ...holes.map((hole) => hole.range)],
     evaluate(from, to, ...args) {
-      const inputs = [0, ...args];
+      const values = [0, ...args];
       const at = (x: number): number => {
-        inputs[0] = x;
-        return tape().run(inputs)[0];
+        values[0] = x;
+        return tape().run(values)[0];
       };
       return solve(at, from, to);
     },
     derivative: whole ? piecewiseConstant : throughHoles(2, implicit),
     range,
   };
-  return apply(op, lo, hi, ...inner.args);
+  return apply(op, lo, hi, ...parts);
 }

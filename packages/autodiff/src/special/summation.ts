@@ -62,9 +62,6 @@ export function summation(f: LogFunction, from: number, to: number): Masses {
   if (!(from <= to) || from === Infinity || to === -Infinity) return { points: [], logs: [] };
   if (from > -Infinity) return upwards(term, from, to);
   const pivot = Math.min(to, 0);
-  return join(
-    upwards(term, pivot + 1, to),
-    upwards((k) => term(-k), -pivot, Infinity),
-    (k) => -k,
-  );
+  const mirrored = upwards((k) => term(-k), -pivot, Infinity);
+  return join(upwards(term, pivot + 1, to), mirrored, (k) => -k);
 }

@@ -4,6 +4,7 @@ import { Expr, variable } from "../graph/expr.ts";
 import { stabilise } from "../graph/stabilise.ts";
 import { Tape } from "../graph/tape.ts";
 import { variablesOf } from "../graph/walk.ts";
+import { once } from "../special/define.ts";
 import { toTree } from "./to-tree.ts";
 import { Translator } from "./translator.ts";
 
@@ -63,17 +64,13 @@ export function calculus(translatorFor: (source: string) => Translator): Calculu
     compile(formula, names) {
       const { expr, inputs } = read(formula, names);
       const value = evaluator([expr]);
-      let slopes: typeof value | undefined;
-      let curvatures: typeof value | undefined;
+      const slopes = once(() => evaluator(derivatives(expr, inputs, 1).first));
+      const curvatures = once(() => evaluator(mirrored(derivatives(expr, inputs, 2).second).flat()));
       return Object.assign((values: Values) => value(values)[0], {
         variables: inputs.map(({ name }) => name),
-        gradient(values: Values): number[] {
-          slopes ??= evaluator(derivatives(expr, inputs, 1).first);
-          return [...slopes(values)];
-        },
+        gradient: (values: Values): number[] => [...slopes()(values)],
         hessian(values: Values): number[][] {
-          curvatures ??= evaluator(mirrored(derivatives(expr, inputs, 2).second).flat());
-          const flat = [...curvatures(values)];
+          const flat = [...curvatures()(values)];
           return inputs.map((_, i) => flat.slice(i * inputs.length, (i + 1) * inputs.length));
         },
       });

@@ -18,20 +18,16 @@ import {
   neg,
   ONE,
   postOrder,
+  replacing,
   type ScaledTerm,
   squareOp,
   stabilise,
   sub,
-  substitute,
   sumOf,
   Tape,
 } from "@thetahat/autodiff";
+import type { Formulas } from "./derive.ts";
 import { FEWEST_TELLING, hasBranches, type Template, trialsOf } from "./trials.ts";
-
-export interface ClosedTail {
-  readonly side: "logsf" | "logcdf";
-  readonly formula: Expr;
-}
 
 /** Every candidate is compiled and tried, so a larger log density is left to the quadrature. */
 const MAX_NODES = 300;
@@ -66,7 +62,7 @@ function* candidates(terms: readonly ScaledTerm[]): Generator<Expr> {
 }
 
 /** A log tail in closed form, if one of a few candidates has the density as its derivative. */
-export function closedTail(template: Template): ClosedTail | undefined {
+export function closedTail(template: Template): ((args: readonly Expr[]) => Partial<Formulas>) | undefined {
   const { y, logpdf, support } = template;
   if (postOrder([logpdf]).length > MAX_NODES) return undefined;
   const varying = dependents(logpdf, y);
@@ -84,7 +80,7 @@ export function closedTail(template: Template): ClosedTail | undefined {
     if (trials.every((trial) => atEnd(trial) === 0)) return candidate;
     const limit = end ? support.hi : support.lo;
     if (Math.abs(limit.value) === Infinity || !trials.every((trial) => Number.isFinite(atEnd(trial)))) return undefined;
-    return sub(candidate, substitute([candidate], new Map([[y, limit]]))[0]);
+    return sub(candidate, replacing(candidate, [y], [limit]));
   }
 
   function givesDensity(tail: Expr, sign: number): boolean {
@@ -103,9 +99,12 @@ export function closedTail(template: Template): ClosedTail | undefined {
   for (const candidate of trials.length < FEWEST_TELLING ? [] : candidates(terms)) {
     for (const end of [0, 1] as const) {
       const tail = anchored(candidate, end);
+      if (!tail || !givesDensity(tail, end ? 1 : -1)) continue;
       // The formula holds from its own end onwards, so where it fails the density has run out.
-      if (tail && givesDensity(tail, end ? 1 : -1))
-        return { side: end ? "logcdf" : "logsf", formula: ifElse(isMissing(tail), -Infinity, tail) };
+      const formula = ifElse(isMissing(tail), -Infinity, tail);
+      return (args) => ({
+        [end ? "logcdf" : "logsf"]: (at: Expr) => replacing(formula, [y, ...template.args], [at, ...args]),
+      });
     }
   }
   return undefined;

@@ -1,4 +1,5 @@
-import { type Expr, type Interval, nonNegative, reals, substitute, variable } from "@thetahat/autodiff";
+import { type Expr, type Interval, nonNegative, reals, variable } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
 import { refuseUsage } from "../base/options.ts";
 import { closedTail } from "./closed-tail.ts";
 import { completed, type Formulas } from "./derive.ts";
@@ -38,14 +39,6 @@ function slotsOf(definition: DistributionDefinition): readonly Slot[] {
 /** The usual names of a mean, which a regression models even where it is no location, as in a beta regression. */
 const MEAN_NAMES = ["mean", "mu", "loc"];
 
-function once<T>(make: () => T): () => T {
-  let made: [T] | undefined;
-  return () => {
-    made ??= [make()];
-    return made[0];
-  };
-}
-
 /** The log density in new variables. */
 export function templateOf({ slots, at }: Distribution): Template {
   const [y, args] = [variable("y"), slots.map(({ name, range }) => variable(name, range))];
@@ -57,20 +50,13 @@ export function templateOf({ slots, at }: Distribution): Template {
 export function distribution<const Name extends string>(definition: DistributionDefinition<Name>): Distribution {
   const slots = slotsOf(definition);
   const { discrete = false } = definition;
-  const template = once(() => templateOf(made));
-  const roles = once((): Roles => definition.roles ?? (discrete ? {} : rolesByTrial(template())));
-  const singlePeak = once(
+  const template = lazy(() => templateOf(made));
+  const roles = lazy((): Roles => definition.roles ?? (discrete ? {} : rolesByTrial(template())));
+  const singlePeak = lazy(
     () => definition.singlePeak ?? (discrete || slots.length > 2 ? undefined : singlePeakOf(template())),
   );
-  const search = once(() => searchedStart(made));
-  const closed = once(() => (discrete ? undefined : closedTail(template())));
-
-  function tailAt(args: readonly Expr[]): Partial<Formulas> {
-    const tail = closed();
-    if (!tail) return {};
-    const bound = template().args.map((slot, i): [Expr, Expr] => [slot, args[i]]);
-    return { [tail.side]: (y: Expr) => substitute([tail.formula], new Map([...bound, [template().y, y]]))[0] };
-  }
+  const search = lazy(() => searchedStart(made));
+  const closed = lazy(() => (discrete ? undefined : closedTail(template())));
 
   const made: Distribution = {
     slots,
@@ -87,14 +73,13 @@ export function distribution<const Name extends string>(definition: Distribution
     start(sample) {
       const offered = definition.start?.(sample) ?? sample.known;
       const known = offered.map((x, i) => (Number.isNaN(sample.known[i]) ? x : sample.known[i]));
-      if (!known.some(Number.isNaN)) return [...offered];
-      return search()({ y: sample.y, known });
+      return known.some(Number.isNaN) ? search()({ y: sample.y, known }) : [...offered];
     },
     at(args) {
       const named = Object.fromEntries(slots.map(({ name }, i) => [name, args[i]])) as Record<Name, Expr>;
       const given = definition.law(named, args);
       const support = supportFrom(given.support ?? (discrete ? nonNegative : reals));
-      return completed(given, discrete, discrete ? wholeSupport(support) : support, () => tailAt(args));
+      return completed(given, discrete, discrete ? wholeSupport(support) : support, () => closed()?.(args) ?? {});
     },
   };
   return made;

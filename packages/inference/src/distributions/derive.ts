@@ -22,6 +22,7 @@ import {
   sub,
   ZERO,
 } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
 import type { Law, Support } from "./distribution.ts";
 import { above, type Limits, upTo, wholeEnds } from "./support.ts";
 
@@ -69,24 +70,6 @@ function tailsFrom(given: Partial<Formulas>): Tails | undefined {
   return logsf && { logsf, logcdf: (y) => log1mexp(logsf(y)) };
 }
 
-function tailsOf(
-  given: Formulas,
-  density: Density,
-  find: () => Partial<Formulas>,
-): Tails & Pick<Law, "logProbability"> {
-  const own = tailsFrom(given);
-  if (own) return own;
-  const logProbability = given.logProbability ?? ((range: Support): Expr => logExpectation(density, range));
-  const found = (): Tails | undefined => (given.logProbability ? undefined : tailsFrom(find()));
-  return {
-    logcdf: (y) => found()?.logcdf(y) ?? logProbability(upTo(y)),
-    logsf: (y) => found()?.logsf(y) ?? logProbability(above(y)),
-    get logProbability() {
-      return found() ? undefined : logProbability;
-    },
-  };
-}
-
 function meanFrom(density: Density): Expr {
   const { support } = density;
   const part = (range: Support): Expr => exp(logExpectation(density, range, (y) => log(abs(y))));
@@ -105,8 +88,10 @@ function varianceFrom(density: Density, mean: Expr): Expr {
 /** Fills in whatever a distribution does not give. Nothing is built until it is asked for, and only then does `find` look for a tail in closed form. */
 export function completed(given: Formulas, discrete: boolean, support: Support, find: () => Partial<Formulas>): Law {
   const density = { discrete, support, logpdf: given.logpdf };
-  const tails = tailsOf(given, density, find);
-  const { logcdf, logsf } = tails;
+  const tails = lazy(() => tailsFrom(given) ?? (given.logProbability ? undefined : tailsFrom(find())));
+  const logProbability = given.logProbability ?? ((range: Support): Expr => logExpectation(density, range));
+  const logcdf = (y: Expr): Expr => tails()?.logcdf(y) ?? logProbability(upTo(y));
+  const logsf = (y: Expr): Expr => tails()?.logsf(y) ?? logProbability(above(y));
   const mean = given.mean ?? ((): Expr => meanFrom(density));
   return {
     ...given,
@@ -114,7 +99,7 @@ export function completed(given: Formulas, discrete: boolean, support: Support, 
     logcdf,
     logsf,
     get logProbability() {
-      return given.logProbability ?? tails.logProbability;
+      return given.logProbability ?? (tails() ? undefined : logProbability);
     },
     quantile: given.quantile ?? ((p) => solvedQuantile({ ...density, logcdf, logsf }, p)),
     mean,

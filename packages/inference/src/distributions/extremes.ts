@@ -95,11 +95,8 @@ export const gev: Distribution = distribution({
       variance() {
         const gap = sub(lgamma(sub(1, mul(2, shape))), mul(2, logFirst));
         const ratio = throughZero(shape, div(gap, square(shape)), 2, (k) => (2 ** k - 2) * lgammaTerm(k));
-        return ifElse(
-          lt(shape, 0.5),
-          mul(square(mul(scale, exp(logFirst))), mul(max(ratio, 0), expm1Ratio(gap))),
-          Infinity,
-        );
+        const variance = mul(square(mul(scale, exp(logFirst))), mul(max(ratio, 0), expm1Ratio(gap)));
+        return ifElse(lt(shape, 0.5), variance, Infinity);
       },
     };
   },

@@ -6,6 +6,7 @@ import {
   eq,
   exp,
   expm1,
+  gammaKernel,
   gt,
   ifElse,
   inverseMills,
@@ -27,7 +28,6 @@ import {
   sin,
   sqrt,
   square,
-  stirlingError,
   sub,
 } from "@thetahat/autodiff";
 import { distribution } from "./define.ts";
@@ -113,14 +113,6 @@ export const loglogistic: Distribution = distribution({
   },
   singlePeak: { slot: "scale", links: ["log"] },
 });
-
-/**
- * log(xᵃ e⁻ˣ / Γ(a)), given x / a and its log. It is taken about the mode at x = a, so that the terms that cancel are
- * of the size of a, not of a log a.
- */
-function gammaKernel(a: Expr, ratio: Expr, logRatio: Expr): Expr {
-  return add(mul(a, sub(logRatio, sub(ratio, 1))), sub(mul(0.5, log(a)), add(stirlingError(a), LOG_ROOT_TWO_PI)));
-}
 
 const reciprocals = (y: Float64Array): Float64Array => y.map((value) => 1 / value);
 

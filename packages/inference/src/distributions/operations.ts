@@ -86,11 +86,8 @@ function tail(applied: Applied, y: Expr, side: "logcdf" | "logsf"): Expr {
   const at = discrete ? floor(y) : y;
   const [none, all] = side === "logcdf" ? [-Infinity, 0] : [0, -Infinity];
   const isBefore = isAtOrPast(at, discrete ? sub(support.lo, 1) : support.lo, le);
-  return ifElse(
-    isBefore,
-    none,
-    ifElse(isAtOrPast(at, support.hi, ge), all, strictLogProbability(applied, law[side](at))),
-  );
+  const inside = strictLogProbability(applied, law[side](at));
+  return ifElse(isBefore, none, ifElse(isAtOrPast(at, support.hi, ge), all, inside));
 }
 
 /** log P(Y ≤ y) */

@@ -94,16 +94,12 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
 
   function searched({ y: all, known }: Sample): number[] {
     const free = slots.flatMap((_, i) => (Number.isNaN(known[i]) ? [i] : []));
-    if (!free.length) return [...known];
     const sorted = all.toSorted();
     // One outcome says where a density lies, and nothing of its shape.
     if (sorted[0] === sorted.at(-1))
       return known.map((x, i) => (free.includes(i) && i === distribution.slotOf("location") ? sorted[0] : x));
     const count = Math.min(OUTCOMES, sorted.length);
-    const outcomes = Float64Array.from(
-      { length: count },
-      (_, i) => sorted[Math.floor(((i + 0.5) * sorted.length) / count)],
-    );
+    const outcomes = new Float64Array(count).map((_, i) => sorted[Math.floor(((i + 0.5) * sorted.length) / count)]);
     const extremes = [sorted[0], sorted[sorted.length - 1]];
 
     /** How many outcomes are impossible, and the log-likelihood of the others. */
@@ -132,11 +128,8 @@ export function searchedStart(distribution: Distribution): (sample: Sample) => n
       }
     }
     if (best[0] > count) return [...known];
-    const better = refined(
-      outcomes.filter((outcome) => Number.isFinite(plain.run([...values, outcome])[0])),
-      values,
-      free,
-    );
+    const possible = outcomes.filter((outcome) => Number.isFinite(plain.run([...values, outcome])[0]));
+    const better = refined(possible, values, free);
     return fitOf(better)[0] <= best[0] ? better : values;
   }
 

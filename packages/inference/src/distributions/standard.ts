@@ -141,20 +141,14 @@ export function standardStudent(df: Expr): Standard {
     // The incomplete beta function is of log z², so near 0 the density's own series is integrated instead.
     const terms = [ONE];
     for (let j = 1; j < 9; j++) terms.push(mul(terms[j - 1], div(add(0.5, mul(j - 0.5, overDf)), -j)));
-    const series = polynomial(
-      square(z),
-      terms.map((term, j) => div(term, 2 * j + 1)),
-    );
-    const central = log(add(0.5, mul(mul(exp(logConstant), z), series)));
+    const integrated = terms.map((term, j) => div(term, 2 * j + 1));
+    const central = log(add(0.5, mul(mul(exp(logConstant), z), polynomial(square(z), integrated))));
     const far = sub(logBetaLower(mul(0.5, df), 0.5, sub(log(df), mul(2, log(abs(z))))), Math.LN2);
     return ifElse(lt(mul(square(z), add(1, overDf)), 0.01), central, ifElse(lt(z, 0), far, log1mexp(far)));
   });
   return {
     logConstant,
-    logKernel(z) {
-      const u = mul(square(z), overDf);
-      return mul(-0.5, add(compounded(square(z), df), log1p(u)));
-    },
+    logKernel: (z) => mul(-0.5, add(compounded(square(z), df), log1p(mul(square(z), overDf)))),
     ...tails,
     quantile: (p) =>
       p.value === 0.5 ? ZERO : solvedQuantile({ discrete: false, support: supportFrom(reals), ...tails }, p),

@@ -1,17 +1,5 @@
 /** What a formula is can be learnt by trying it: two smooth formulas that agree at many scattered points are one function. */
-import {
-  absOp,
-  type Expr,
-  floorOp,
-  type Interval,
-  isCondition,
-  maxOp,
-  minOp,
-  type Op,
-  postOrder,
-  stabilise,
-  Tape,
-} from "@thetahat/autodiff";
+import { type Expr, type Interval, postOrder, stabilise, Tape } from "@thetahat/autodiff";
 import { uniforms } from "../base/random.ts";
 import type { Support } from "./distribution.ts";
 
@@ -26,11 +14,10 @@ export interface Template {
 /** Most trials fall where the density underflows, and a conclusion needs a tenth of them to be usable. */
 const TRIALS = 120;
 export const FEWEST_TELLING = 12;
-const branching = new Set<Op | undefined>([absOp, minOp, maxOp, floorOp]);
 
 /** Trials say nothing of a branch that they do not take. */
 export const hasBranches = (roots: readonly Expr[]): boolean =>
-  postOrder(roots).some((node) => isCondition(node) || branching.has(node.op));
+  postOrder(roots).some(({ op }) => op?.jumps || op?.kink);
 
 /** A value inside a range: `share` of the way along it, or if it has no two ends, `size` from its one end or from 0. */
 export function valueIn({ lo, hi }: Pick<Interval, "lo" | "hi">, share: number, size: number): number {
