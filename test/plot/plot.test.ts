@@ -232,10 +232,10 @@ describe("credal plots", () => {
     expectClose([at(5), at(3), at(13)], [1, 7 / 55, 1 / 55]);
   });
 
-  test("each unit is its own peak, clamped", () => {
+  test("each unit is its own mode, clamped", () => {
     const shown = figure(result, "units");
     const heights = (label) => labelled(shown, label)[0].points.map(([, y]) => y);
-    expectClose([heights("Unit's own peak"), heights("Credal value")], [four.y, [3, 3, 3, 11]]);
+    expectClose([heights("Unit's own mode"), heights("Credal value")], [four.y, [3, 3, 3, 11]]);
   });
 
   test("groups stand beside the random-effects fit of lme4", () => {

@@ -1,23 +1,18 @@
 /** The fit behind a command that asks something further of it. */
-import { compile, type Diagnostic, type FitOptions, type FitResult } from "@thetahat/inference";
+import { type CompiledModel, compile, type Diagnostic, type FitOptions, type FitResult } from "@thetahat/inference";
 import { fitOptions } from "./fit-flags.ts";
 import { type InputFlags, type ModelInput, readData } from "./inputs.ts";
 import { setModelFile } from "./output.ts";
 
 export type FitFlags = InputFlags & FitOptions;
 
-export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-
 /** The fit's own rows are not printed, so no time goes on their intervals. */
-export const quietOptions = (flags: FitFlags): FitOptions => ({
-  ...fitOptions(flags),
-  method: "delta",
-  null: undefined,
-});
+export const quietModel = ({ text, options }: ModelInput, flags: FitFlags): CompiledModel =>
+  compile(text, { ...options, ...fitOptions(flags), method: "delta", null: undefined });
 
 /** `mentions` is the text, beside the model's, that may name a column. */
 export async function fitQuietly(input: ModelInput, flags: FitFlags, mentions: readonly string[]): Promise<FitResult> {
-  const model = compile(input.text, { ...input.options, ...quietOptions(flags) });
+  const model = quietModel(input, flags);
   const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, ...mentions]));
   // A later error points into a target, and not into the model's file.
   setModelFile(undefined);

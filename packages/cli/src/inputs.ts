@@ -1,12 +1,12 @@
 /** The arguments and options that name a model and its data, for every command that takes them. */
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { ReadOptions } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
-import { InputError } from "@thetahat/parser";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readBytes, toText } from "./files.ts";
-import { setModelFile } from "./output.ts";
+import { refuse, setModelFile } from "./output.ts";
 import { progressBar } from "./progress.ts";
 
 export interface InputFlags extends Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing"> {
@@ -27,13 +27,14 @@ export function toNumber(text: string): number {
   return Number(text);
 }
 
-export const toList = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...text.split(",").map((item) => item.trim()),
-];
+export const toList = (text: string, earlier: string[] = []): string[] =>
+  earlier.concat(text.split(",").map((item) => item.trim()));
 
-function toAssignments(text: string, earlier: Record<string, number> = {}): Record<string, number> {
-  const pairs = toList(text).map((item) => {
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** A comma or an equals sign may stand in a name, as in b[x,y]=0, so a pair ends after a value and outside brackets. */
+export function toNamedNumbers(text: string, earlier: Record<string, number> = {}): Record<string, number> {
+  const pairs = text.split(/(?<==[^=,]*),(?![^[(]*[\])])/).map((item) => {
     const at = item.lastIndexOf("=");
     if (at < 1) throw new InvalidArgumentError("Write NAME=NUMBER");
     return [item.slice(0, at).trim(), toNumber(item.slice(at + 1))];
@@ -48,7 +49,7 @@ export const withModel = (command: Command): Command =>
 
 export const withDataOptions = (command: Command): Command =>
   command
-    .option("--set <name=number,...>", "give a constant, or hold a parameter fixed", toAssignments)
+    .option("--set <name=number,...>", "give a constant, or hold a parameter fixed", toNamedNumbers)
     .option("--sheet <name>", "the sheet of an xlsx file, by name or position")
     .option("--delimiter <character>", "what parts the cells: one character, tab or space")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
@@ -76,28 +77,17 @@ export async function readModel(
   const [first, second] = paths;
   if (expression !== undefined) {
     if (second !== undefined)
-      throw new InputError({
-        code: "usage",
-        reason: `-e takes the place of the model file, so "${first}" and "${second}" are one file too many`,
-      });
+      refuse(`-e takes the place of the model file, so "${first}" and "${second}" are one file too many`);
     return { text: expression, options: { files: filesBeside(), set }, dataPath: first };
   }
-  if (first === undefined)
-    throw new InputError({
-      code: "usage",
-      reason: "no model is given",
-      hint: "name a model file, or give its text with -e",
-    });
-  if (/\.(csv|tsv|xlsx|parquet)$/i.test(first)) {
-    throw new InputError({
-      code: "usage",
-      reason: `"${first}" is a data file, but stands where the model belongs`,
-      hint: "the model comes first, or give its text with -e",
-    });
-  }
-  const text = toText(
-    await readBytes(first, "model", /[~=(^*]/.test(first) ? "to give the text itself, put -e before it" : undefined),
-  );
+  if (first === undefined) refuse("no model is given", "name a model file, or give its text with -e");
+  if (/\.(csv|tsv|xlsx|parquet)$/i.test(first))
+    refuse(
+      `"${first}" is a data file, but stands where the model belongs`,
+      "the model comes first, or give its text with -e",
+    );
+  const hint = /[~=(^*]/.test(first) ? "to give the text itself, put -e before it" : undefined;
+  const text = toText(await readBytes(first, "model", hint));
   setModelFile(first === "-" ? undefined : first);
   return { text, options: { files: filesBeside(first), set }, dataPath: second };
 }
@@ -114,13 +104,6 @@ export async function readData(
   const { sheet, delimiter, decimal, missing } = flags;
   const wanted = /\b(use|linear)\b/.test(text) ? undefined : (name: string): boolean => text.includes(name);
   const onProgress = (share: number): void => progressBar?.({ stage: "reading the data", share });
-  return readTable(bytes, {
-    fileName: path === "-" ? undefined : path,
-    sheet,
-    delimiter,
-    decimal,
-    missing,
-    wanted,
-    onProgress,
-  });
+  const fileName = path === "-" ? undefined : path;
+  return readTable(bytes, { fileName, sheet, delimiter, decimal, missing, wanted, onProgress });
 }

@@ -15,18 +15,11 @@ export function alignedTable({ header, rows, numeric }: TextTable): string {
     const body = rows.map((row) => printable(row[j]));
     const column = [printable(title), ...(numeric[j] ? onTheirPoints(body) : body)];
     const width = widest(column);
-    return column.map((text) =>
-      numeric[j] ? " ".repeat(width - cells(text)) + text : text + " ".repeat(width - cells(text)),
-    );
+    const padding = (text: string): string => " ".repeat(width - cells(text));
+    return column.map((text) => (numeric[j] ? padding(text) + text : text + padding(text)));
   });
-  return columns[0]
-    .map((_, i) =>
-      columns
-        .map((column) => column[i])
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  const line = (i: number): string => columns.map((column) => column[i]).join("  ");
+  return columns[0].map((_, i) => line(i).trimEnd()).join("\n");
 }
 
 /** Later lines are indented. */

@@ -2,13 +2,15 @@
 import { createRequire } from "node:module";
 import { InputError } from "@thetahat/parser";
 import { Command, CommanderError } from "commander";
-import { addAnalysis } from "./commands/analysis.ts";
+import { addCompare } from "./commands/compare.ts";
 import { addCredal } from "./commands/credal.ts";
 import { addDelta } from "./commands/delta.ts";
 import { addDerive } from "./commands/derive.ts";
 import { addFit } from "./commands/fit.ts";
 import { addParserTools } from "./commands/parser-tools.ts";
 import { addPlayground } from "./commands/playground.ts";
+import { addPredict } from "./commands/predict.ts";
+import { addReports, addTest, addVcov } from "./commands/questions.ts";
 import { addSimulation } from "./commands/simulation.ts";
 import { printRefusal } from "./output.ts";
 
@@ -21,7 +23,11 @@ const program = new Command("thetahat")
 addFit(program);
 addCredal(program);
 addSimulation(program);
-addAnalysis(program);
+addPredict(program);
+addReports(program);
+addTest(program);
+addVcov(program);
+addCompare(program);
 addDelta(program);
 addDerive(program);
 addParserTools(program);

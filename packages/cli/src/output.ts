@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { type Diagnostic, isFailure } from "@thetahat/inference";
-import { type InputError, renderError } from "@thetahat/parser";
+import { InputError, renderError } from "@thetahat/parser";
+import { diagnosticLines, paragraphs } from "./layout.ts";
 import { clearProgress } from "./progress.ts";
 
 // Read from the raw arguments, since an error in parsing them must come out as JSON too.
@@ -27,6 +29,30 @@ export const jsonText = (value: unknown): string =>
 export function printResult(result: object, asText: () => string): void {
   print(wantsJson ? jsonText(result) : asText());
   if ((result as { diagnostics?: Diagnostic[] }).diagnostics?.some(isFailure)) process.exitCode = 1;
+}
+
+/** The same, for a result whose text is some paragraphs and then its diagnostics. */
+export function printParagraphs<R extends { diagnostics: readonly Diagnostic[] }>(
+  result: R,
+  ...parts: (string | false)[]
+): void {
+  printResult(result, () => paragraphs(...parts, diagnosticLines(result.diagnostics)));
+}
+
+/** For a result that has standard output to itself. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length) process.stderr.write(`${diagnosticLines(diagnostics)}\n`);
+  if (diagnostics.some(isFailure)) process.exitCode = 1;
+}
+
+export async function printCsv(...table: Parameters<typeof import("@thetahat/data").writeCsv>): Promise<void> {
+  const { writeCsv } = await import("@thetahat/data");
+  clearProgress();
+  for (const chunk of writeCsv(...table)) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+}
+
+export function refuse(reason: string, hint?: string): never {
+  throw new InputError({ code: "usage", reason, hint });
 }
 
 export function printRefusal(errors: readonly InputError[]): void {

@@ -1,12 +1,12 @@
 /** `--format`, `--plot` and `--report`, for any command whose result has a table of estimates. */
+
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { InputError } from "@thetahat/parser";
 import type { PlotKind, Result, Source } from "@thetahat/plot";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { writeFile } from "./files.ts";
-import { diagnosticLines } from "./layout.ts";
-import { printResult } from "./output.ts";
+import { printDiagnostics, printResult, refuse } from "./output.ts";
 
 interface WantedPlot {
   kind?: string;
@@ -36,7 +36,7 @@ function toPage(path: string): string {
 
 function checkFolder(path: string): void {
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError({ code: "usage", reason: `cannot write "${path}": there is no such folder` });
+    refuse(`cannot write "${path}": there is no such folder`);
 }
 
 const kindsHelp: Record<Source, string> = {
@@ -81,13 +81,8 @@ async function writeFiles(
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // The place of an error here is in a name given to --plot, and not in the model's file.
-      refusals.push(
-        new InputError({
-          ...error.refusal,
-          place: undefined,
-          reason: `"${path}" is not written: ${error.refusal.reason}`,
-        }),
-      );
+      const reason = `"${path}" is not written: ${error.refusal.reason}`;
+      refusals.push(new InputError({ ...error.refusal, place: undefined, reason }));
     }
   }
   if (refusals.length) throw refusals[0];
@@ -105,7 +100,7 @@ export async function present(
   if (flags.format) {
     const { toCsv, toMarkdown } = await import("@thetahat/plot");
     printResult(result, () => (flags.format === "csv" ? toCsv : toMarkdown)(result));
-    if (result.diagnostics.length) process.stderr.write(`${diagnosticLines(result.diagnostics)}\n`);
+    printDiagnostics(result.diagnostics);
   } else printPlain();
   if (!flags.json) await writeFiles(result, flags, dataPath);
 }

@@ -28,8 +28,7 @@ export {
 } from "./distributions/index.ts";
 export { type CompiledModel, compile, fit } from "./fit/fit.ts";
 export type { FitOptions } from "./fit/options.ts";
-export type { FitResult } from "./fit/result.ts";
-export type { FitSummary } from "./fit/summary.ts";
+export type { FitResult, FitSummary } from "./fit/result.ts";
 export type { Estimate } from "./intervals/estimate.ts";
 export type { IntervalOptions, MethodName, Side } from "./intervals/options.ts";
 export type { Contour, ProfileContours, ProfileCurve } from "./intervals/profile/curves.ts";

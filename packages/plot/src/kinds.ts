@@ -50,10 +50,8 @@ export function checkKind(source: Source, kind: string): void {
   const kinds: string[] = kindsFrom(source);
   if (kinds.includes(kind)) return;
   const near = nearestName(kind, kinds);
-  refuse(
-    `\`${source}\` has no plot called \`${kind}\``,
-    near ? `did you mean \`${near}\`?` : `it has ${listed(kinds)}`,
-  );
+  const hint = near ? `did you mean \`${near}\`?` : `it has ${listed(kinds)}`;
+  refuse(`\`${source}\` has no plot called \`${kind}\``, hint);
 }
 
 /** A name may be an expression, so only a comma outside brackets and quotes parts two. */

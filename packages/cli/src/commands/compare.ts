@@ -1,11 +1,10 @@
-import { type Comparison, compare, compile, type FitResult, type TextTable } from "@thetahat/inference";
-import { InputError } from "@thetahat/parser";
+import { type Comparison, compare, type FitResult, type TextTable } from "@thetahat/inference";
 import type { Command } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
-import { type FitFlags, fitNotes, quietOptions, repeated } from "../fitted.ts";
-import { type ModelInput, readData, readModel, withDataOptions } from "../inputs.ts";
-import { alignedTable, diagnosticLines, paragraphs } from "../layout.ts";
-import { printResult, setModelFile } from "../output.ts";
+import { type FitFlags, fitNotes, quietModel } from "../fitted.ts";
+import { type ModelInput, readData, readModel, repeated, withDataOptions } from "../inputs.ts";
+import { alignedTable } from "../layout.ts";
+import { printParagraphs, refuse, setModelFile } from "../output.ts";
 import { testCells } from "./questions.ts";
 
 interface CompareFlags extends Omit<FitFlags, "expression"> {
@@ -43,30 +42,24 @@ export function addCompare(program: Command): void {
   const unused = ["method", "level", "side", "null", "df", "covariates"] as const;
   withFitOptions(withDataOptions(command), unused).action(
     async (files: string[], { expression: texts = [], nested, ...flags }: CompareFlags) => {
-      const models: (ModelInput & { name: string; path?: string })[] = [];
-      for (const path of files.slice(0, -1)) models.push({ ...(await readModel([path], flags)), name: path, path });
+      const models: (ModelInput & { name: string })[] = [];
+      for (const path of files.slice(0, -1)) models.push({ ...(await readModel([path], flags)), name: path });
       for (const expression of texts)
         models.push({ ...(await readModel([], { ...flags, expression })), name: `model ${models.length + 1}` });
       if (!models.length || files[files.length - 1].endsWith(".model"))
-        throw new InputError({
-          code: "usage",
-          reason: "`compare` takes its models, and then the data",
-          hint: "write compare small.model large.model data.csv",
-        });
+        refuse("`compare` takes its models, and then the data", "write compare small.model large.model data.csv");
       const twice = models.find(({ name }, i) => models.findIndex((other) => other.name === name) < i);
-      if (twice) throw new InputError({ code: "usage", reason: `"${twice.name}" is given twice` });
+      if (twice) refuse(`"${twice.name}" is given twice`);
       const data = await readData(files.at(-1), flags, [...models.map(({ text }) => text), flags.cluster]);
       const fits = new Map<string, FitResult>();
-      for (const { name, path, text, options } of models) {
-        setModelFile(path ?? name);
-        fits.set(name, compile(text, { ...options, ...quietOptions(flags) }).fit(data));
+      for (const model of models) {
+        setModelFile(model.name);
+        fits.set(model.name, quietModel(model, flags).fit(data));
       }
       const comparison = compare(Object.fromEntries(fits), { nested });
       const notes = [...fits.values()].flatMap(fitNotes);
       const diagnostics = [...new Map(notes.map((note) => [note.message, note])).values(), ...comparison.diagnostics];
-      printResult({ ...comparison, diagnostics }, () =>
-        paragraphs(alignedTable(comparisonTable(comparison)), diagnosticLines(diagnostics)),
-      );
+      printParagraphs({ ...comparison, diagnostics }, alignedTable(comparisonTable(comparison)));
     },
   );
 }

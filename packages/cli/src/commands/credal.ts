@@ -8,11 +8,10 @@ import {
   plainJson,
   unitsSection,
 } from "@thetahat/inference";
-import { InputError } from "@thetahat/parser";
 import { type Command, InvalidArgumentError } from "commander";
 import { type InputFlags, readData, readModel, toList, toNumber, withModelAndData } from "../inputs.ts";
 import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
-import { printResult } from "../output.ts";
+import { printResult, refuse } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 import { progressBar } from "../progress.ts";
 
@@ -31,7 +30,7 @@ function toWidth(text: string): CredalOptions["width"] {
 const sectionText = ({ title, table }: CredalSection): string =>
   paragraphs(title && wrapped(title), alignedTable(table));
 
-export function credalText(result: CredalResult, more: readonly CredalSection[] = []): string {
+function credalText(result: CredalResult, more: readonly CredalSection[]): string {
   const { sections, lines } = credalContents(result);
   return paragraphs(
     ...[...sections, ...more].map(sectionText),
@@ -66,26 +65,18 @@ export function addCredal(program: Command): void {
     .action(async (modelPath, dataPath, flags: CredalFlags) => {
       const input = await readModel([modelPath, dataPath], flags);
       const data = await readData(input.dataPath, flags, [input.text, flags.by]);
-      if (!data)
-        throw new InputError({ code: "usage", reason: "a credal fit needs data, whose rows or groups are its units" });
+      if (!data) refuse("a credal fit needs data, whose rows or groups are its units");
       const { vary, by, width, penalty, compare, level, threads, timeLimit } = flags;
       if (width === undefined && penalty === undefined && (flags.units || flags.cdf))
-        throw new InputError({
-          code: "usage",
-          reason: `--${flags.units ? "units" : "cdf"} needs --width or --penalty`,
-        });
+        refuse(`--${flags.units ? "units" : "cdf"} needs --width or --penalty`);
       const options = { vary, by, width, penalty, compare, level, threads, timeLimit, onProgress: progressBar };
       const result = credal(input.text, data, { ...input.options, ...options });
       const cdf = flags.cdf && result.logLik !== null ? result.cdf(flags.cdf) : undefined;
       const extras = { ...(flags.units && { units: result.units }), ...(cdf && { cdf }) };
       const json = () => ({ ...(result.toJSON() as object), ...(plainJson(extras) as object) });
-      const printPlain = (): void =>
-        printResult({ diagnostics: result.diagnostics, toJSON: json }, () =>
-          credalText(result, [
-            ...(cdf ? [cdfSection(cdf)] : []),
-            ...(flags.units && result.units.length ? [unitsSection(result)] : []),
-          ]),
-        );
+      const unitSections = flags.units && result.units.length ? [unitsSection(result)] : [];
+      const asText = (): string => credalText(result, cdf ? [cdfSection(cdf), ...unitSections] : unitSections);
+      const printPlain = (): void => printResult({ diagnostics: result.diagnostics, toJSON: json }, asText);
       await present(result, flags, printPlain, input.dataPath);
     });
 }

@@ -4,8 +4,8 @@ import type { Command } from "commander";
 import { readBytes, toText } from "../files.ts";
 import { testFlags } from "../fit-flags.ts";
 import { toNumber } from "../inputs.ts";
-import { alignedTable, diagnosticLines, paragraphs } from "../layout.ts";
-import { printResult } from "../output.ts";
+import { alignedTable } from "../layout.ts";
+import { printParagraphs, refuse } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 
 function parseEstimates(text: string, path: string): Estimates {
@@ -33,14 +33,10 @@ export function addDelta(program: Command): void {
     .action(async (path: string, targets: string[], flags: DeltaOptions & PresentationFlags) => {
       const { level, df, side, null: nulls } = flags;
       const stray = [path, ...targets].find((argument) => /^--[a-z]/.test(argument));
-      if (stray) throw new InputError({ code: "usage", reason: `unknown option '${stray}'` });
-      const result = delta(
-        parseEstimates(toText(await readBytes(path, "estimates")), path),
-        targets.filter((target) => target !== "--"),
-        { level, df, side, null: nulls },
-      );
-      const asText = (): string =>
-        paragraphs(alignedTable(estimatesTable(result)), diagnosticLines(result.diagnostics));
-      await present(result, flags, () => printResult(result, asText));
+      if (stray) refuse(`unknown option '${stray}'`);
+      const estimates = parseEstimates(toText(await readBytes(path, "estimates")), path);
+      const wanted = targets.filter((target) => target !== "--");
+      const result = delta(estimates, wanted, { level, df, side, null: nulls });
+      await present(result, flags, () => printParagraphs(result, alignedTable(estimatesTable(result))));
     });
 }

@@ -19,11 +19,8 @@ function derivationText({ statement, variables, definitions, value, gradient, he
 }
 
 export function addDerive(program: Command): void {
-  withModelAndData(
-    program
-      .command("derive")
-      .description("print the gradient and Hessian of an expression, or of each term of a model"),
-  )
+  withModelAndData(program.command("derive"))
+    .description("print the gradient and Hessian of an expression, or of each term of a model")
     .option("--wrt <names>", "the names to differentiate in", toList)
     .action(async (modelPath, dataPath, flags: InputFlags & { wrt?: string[] }) => {
       const { text, options, dataPath: path } = await readModel([modelPath, dataPath], flags);

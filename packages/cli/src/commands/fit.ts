@@ -1,20 +1,12 @@
-import {
-  compile,
-  effectsTable,
-  estimatesTable,
-  type FitOptions,
-  type FitResult,
-  fitLines,
-  InputError,
-} from "@thetahat/inference";
+import { compile, effectsTable, estimatesTable, type FitOptions, type FitResult, fitLines } from "@thetahat/inference";
 import type { Command } from "commander";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
-import { printResult } from "../output.ts";
+import { printResult, refuse } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 
-export const fitText = (result: FitResult, withEffects = false): string =>
+const fitText = (result: FitResult, withEffects = false): string =>
   paragraphs(
     alignedTable(estimatesTable(result)),
     withEffects && result.random && alignedTable(effectsTable(result.random)),
@@ -33,10 +25,7 @@ export function addFit(program: Command): void {
       const model = compile(input.text, { ...input.options, ...fitOptions(flags) });
       const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster]));
       if (flags.effects && !result.roles.random.length)
-        throw new InputError({
-          code: "usage",
-          reason: "`--effects` prints random effects, and this model has no `random` statement",
-        });
+        refuse("`--effects` prints random effects, and this model has no `random` statement");
       await present(result, flags, () => printResult(result, () => fitText(result, flags.effects)), input.dataPath);
     });
 }

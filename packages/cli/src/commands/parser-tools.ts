@@ -1,14 +1,13 @@
 import { check, roleLines } from "@thetahat/inference";
-import { format, InputError, parseAll, toJson, toLatex, treeSchema } from "@thetahat/parser";
+import { format, parseAll, toJson, toLatex, treeSchema } from "@thetahat/parser";
 import type { Command } from "commander";
 import { writeFile } from "../files.ts";
 import { type InputFlags, readData, readModel, withModel, withModelAndData } from "../inputs.ts";
-import { diagnosticLines, paragraphs, wrapped } from "../layout.ts";
-import { jsonText, print, printRefusal, printResult } from "../output.ts";
+import { wrapped } from "../layout.ts";
+import { jsonText, print, printParagraphs, printRefusal, refuse } from "../output.ts";
 
 const onlyModel = (path: string | undefined, flags: InputFlags): (string | undefined)[] => {
-  if (path !== undefined && flags.expression !== undefined)
-    throw new InputError({ code: "usage", reason: "give a model file or -e, not both" });
+  if (path !== undefined && flags.expression !== undefined) refuse("give a model file or -e, not both");
   return [path];
 };
 
@@ -28,14 +27,12 @@ export function addParserTools(program: Command): void {
     async (modelPath, dataPath, flags: InputFlags) => {
       const { text, options, dataPath: path } = await readModel([modelPath, dataPath], flags);
       const result = check(text, await readData(path, flags, [text]), options);
-      const { errors, roles, diagnostics } = result;
+      const { errors, roles } = result;
       if (errors.length) return printRefusal(errors);
       const verdict = roles
         ? "The model is well formed."
         : "The syntax is right. Checking the names needs the data, or a `param` statement.";
-      printResult(result, () =>
-        paragraphs([verdict, ...(roles ? roleLines(roles) : [])].map(wrapped).join("\n"), diagnosticLines(diagnostics)),
-      );
+      printParagraphs(result, [verdict, ...(roles ? roleLines(roles) : [])].map(wrapped).join("\n"));
     },
   );
 
@@ -48,13 +45,8 @@ export function addParserTools(program: Command): void {
       if (errors.length) return printRefusal(errors);
       if (flags.check) process.exitCode = format(text) === text ? 0 : 1;
       else if (!flags.write) print(format(text));
-      else if (path === undefined || path === "-")
-        throw new InputError({ code: "usage", reason: "--write needs a model file" });
-      else if (text.includes("\ufffd"))
-        throw new InputError({
-          code: "usage",
-          reason: `"${path}" is not UTF-8, and rewriting it would lose characters`,
-        });
+      else if (path === undefined || path === "-") refuse("--write needs a model file");
+      else if (text.includes("\ufffd")) refuse(`"${path}" is not UTF-8, and rewriting it would lose characters`);
       else writeFile(path, format(text));
     });
 }

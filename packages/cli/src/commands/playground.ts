@@ -2,9 +2,8 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
-import { InputError } from "@thetahat/parser";
 import { type Command, InvalidArgumentError } from "commander";
-import { print } from "../output.ts";
+import { print, refuse } from "../output.ts";
 
 const HOST = "127.0.0.1";
 
@@ -18,8 +17,7 @@ function toPort(text: string): number {
 async function serve(port: number): Promise<string> {
   const [{ createServer }, { default: sirv }] = await Promise.all([import("node:http"), import("sirv")]);
   const site = new URL("./playground/", import.meta.url);
-  if (!existsSync(site))
-    throw new InputError({ code: "usage", reason: "this build has no playground", hint: "`npm run build` makes it" });
+  if (!existsSync(site)) refuse("this build has no playground", "`npm run build` makes it");
   // The page holds its own policy, for any static host. Only a header binds its worker too.
   const policy = /"Content-Security-Policy"\s+content="([^"]+)"/.exec(
     readFileSync(new URL("index.html", site), "utf8"),
@@ -46,11 +44,10 @@ async function serve(port: number): Promise<string> {
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError({
-      code: "usage",
-      reason: code === "EADDRINUSE" ? `port ${port} is in use` : `cannot serve on port ${port}: ${message}`,
-      hint: "name another with --port, or 0 for any free one",
-    });
+    refuse(
+      code === "EADDRINUSE" ? `port ${port} is in use` : `cannot serve on port ${port}: ${message}`,
+      "name another with --port, or 0 for any free one",
+    );
   }
   return `http://${HOST}:${(server.address() as AddressInfo).port}/`;
 }

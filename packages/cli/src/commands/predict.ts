@@ -1,12 +1,9 @@
-import { once } from "node:events";
-import { type Axis, type Grid, isFailure, type Prediction, predict } from "@thetahat/inference";
+import { type Axis, type Grid, type Prediction, predict } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
-import { type FitFlags, fitNotes, fitQuietly, repeated } from "../fitted.ts";
-import { readData, readModel, toList, toNumber, withModelAndData } from "../inputs.ts";
-import { diagnosticLines } from "../layout.ts";
-import { printResult } from "../output.ts";
-import { clearProgress } from "../progress.ts";
+import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
+import { readData, readModel, repeated, toList, toNumber, withModelAndData } from "../inputs.ts";
+import { printCsv, printDiagnostics, printResult } from "../output.ts";
 
 interface PredictFlags extends FitFlags {
   target?: string[];
@@ -32,23 +29,19 @@ function toGrid(text: string, earlier: Grid = {}): Grid {
 
 const FIELDS = ["estimate", "se", "lower", "upper", "method"] as const;
 
-async function printCsv(predictions: readonly Prediction[], inputs: readonly string[]): Promise<void> {
-  const { writeCsv } = await import("@thetahat/data");
+function printPredictions(predictions: readonly Prediction[], inputs: readonly string[]): Promise<void> {
   const isPlain = predictions.length === 1 && FIELDS.every((field) => !inputs.includes(field));
   const titles = predictions.flatMap(({ name }) => FIELDS.map((field) => (isPlain ? field : `${name}.${field}`)));
   const columns = [
     ...inputs.map((name) => predictions[0].column(name)),
     ...predictions.flatMap((prediction) => FIELDS.map((field) => prediction[field])),
   ];
-  clearProgress();
-  for (const chunk of writeCsv([...inputs, ...titles], columns))
-    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+  return printCsv([...inputs, ...titles], columns);
 }
 
 export function addPredict(program: Command): void {
-  const command = withModelAndData(
-    program.command("predict").description("an expression with its interval in each row, as CSV"),
-  )
+  const command = withModelAndData(program.command("predict"))
+    .description("an expression with its interval in each row, as CSV")
     .option("-t, --target <expression>", "what to predict; may be repeated (default: the response's mean)", repeated)
     .option("--at <file>", "new rows to predict at (default: the fitted data)")
     .option(
@@ -74,8 +67,7 @@ export function addPredict(program: Command): void {
       const kept = Object.fromEntries(keep.map((name) => [name, [...predictions[0].column(name)]]));
       return printResult({ ...(keep.length > 0 && { kept }), predictions, diagnostics }, () => "");
     }
-    await printCsv(predictions, inputs);
-    if (diagnostics.length) process.stderr.write(`${diagnosticLines(diagnostics)}\n`);
-    if (diagnostics.some(isFailure)) process.exitCode = 1;
+    await printPredictions(predictions, inputs);
+    printDiagnostics(diagnostics);
   });
 }

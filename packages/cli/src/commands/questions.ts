@@ -11,14 +11,16 @@ import {
 } from "@thetahat/inference";
 import type { Command } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
-import { type FitFlags, fitNotes, fitQuietly, repeated } from "../fitted.ts";
-import { readModel, withModelAndData } from "../inputs.ts";
-import { alignedTable, diagnosticLines, paragraphs } from "../layout.ts";
-import { jsonText, printResult } from "../output.ts";
+import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
+import { readModel, repeated, withModelAndData } from "../inputs.ts";
+import { alignedTable } from "../layout.ts";
+import { jsonText, printParagraphs, printResult } from "../output.ts";
 
 type Flags = FitFlags & { target?: string[] };
 
-function addReports(program: Command): void {
+const ofIntervals = ["method", "level", "side", "null"] as const;
+
+export function addReports(program: Command): void {
   const command = withModelAndData(program.command("reports").description("reports for each level of a column"))
     .requiredOption("--by <column>", "the column")
     .option("-t, --target <expression>", "such as 'mean(p)'; may be repeated (default: the model's reports)", repeated);
@@ -27,9 +29,7 @@ function addReports(program: Command): void {
     const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, [by, ...(target ?? [])]);
     const reports = reportsBy(result, by, target, { method, null: flags.null });
     const diagnostics = [...fitNotes(result), ...reports.diagnostics];
-    printResult({ ...reports, diagnostics }, () =>
-      paragraphs(alignedTable(estimatesTable(reports)), diagnosticLines(diagnostics)),
-    );
+    printParagraphs({ ...reports, diagnostics }, alignedTable(estimatesTable(reports)));
   });
 }
 
@@ -45,38 +45,30 @@ const testsTable = (tests: readonly Omit<TestResult, "diagnostics">[]): TextTabl
   rows: tests.map((test) => [test.test, ...testCells(test), test.p === null ? "" : test.reference]),
 });
 
-function addTest(program: Command): void {
-  const command = withModelAndData(
-    program.command("test").description("joint Wald and likelihood-ratio tests"),
-  ).requiredOption("-H, --hypothesis <equation>", "such as 'b = 0' or 'b1 = b2'; repeat it for a joint test", repeated);
-  withFitOptions(command, ["method", "level", "side", "null"]).action(
-    async (modelPath, dataPath, flags: Flags & { hypothesis: string[] }) => {
-      const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.hypothesis);
-      const { tests, diagnostics: own } = jointTests(result, flags.hypothesis);
-      const diagnostics = [...fitNotes(result), ...own];
-      printResult({ hypotheses: flags.hypothesis, tests, diagnostics }, () =>
-        paragraphs(alignedTable(testsTable(tests)), diagnosticLines(diagnostics)),
-      );
-    },
-  );
+export function addTest(program: Command): void {
+  const command = withModelAndData(program.command("test"))
+    .description("joint Wald and likelihood-ratio tests")
+    .requiredOption(
+      "-H, --hypothesis <equation>",
+      "such as 'b = 0' or 'b1 = b2'; repeat it for a joint test",
+      repeated,
+    );
+  withFitOptions(command, ofIntervals).action(async (modelPath, dataPath, flags: Flags & { hypothesis: string[] }) => {
+    const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.hypothesis);
+    const { tests, diagnostics: own } = jointTests(result, flags.hypothesis);
+    const diagnostics = [...fitNotes(result), ...own];
+    printParagraphs({ hypotheses: flags.hypothesis, tests, diagnostics }, alignedTable(testsTable(tests)));
+  });
 }
 
-function addVcov(program: Command): void {
-  const command = withModelAndData(
-    program.command("vcov").description("estimates and their covariance, as the JSON that `delta` reads"),
-  ).option("-t, --target <expression>", "may be repeated (default: every parameter and report)", repeated);
-  withFitOptions(command, ["method", "level", "side", "null", "df"]).action(
-    async (modelPath, dataPath, flags: Flags) => {
-      const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.target ?? []);
-      const found = covariance(result, flags.target);
-      const stored = { ...found, diagnostics: [...fitNotes(result), ...found.diagnostics] };
-      printResult(stored, () => jsonText(stored));
-    },
-  );
-}
-
-export function addQuestions(program: Command): void {
-  addReports(program);
-  addTest(program);
-  addVcov(program);
+export function addVcov(program: Command): void {
+  const command = withModelAndData(program.command("vcov"))
+    .description("estimates and their covariance, as the JSON that `delta` reads")
+    .option("-t, --target <expression>", "may be repeated (default: every parameter and report)", repeated);
+  withFitOptions(command, [...ofIntervals, "df"]).action(async (modelPath, dataPath, flags: Flags) => {
+    const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.target ?? []);
+    const found = covariance(result, flags.target);
+    const stored = { ...found, diagnostics: [...fitNotes(result), ...found.diagnostics] };
+    printResult(stored, () => jsonText(stored));
+  });
 }

@@ -1,6 +1,6 @@
 /** Two likelihoods can be compared only if they are probabilities, or densities, of the same observed values. */
 import { and, type Expr, eq, ifElse, not, or, sumOf } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import { brief, counted } from "../base/wording.ts";
 import { isDiscrete } from "../distributions/index.ts";
 import type { Solution } from "../likelihood/solution.ts";
@@ -15,13 +15,7 @@ export interface NamedFit {
   solution: Solution;
 }
 
-function refuse(a: NamedFit, b: NamedFit, why: string, hint?: string): never {
-  throw new InputError({
-    code: "usage",
-    reason: `the likelihoods of "${a.name}" and "${b.name}" cannot be compared: ${why}`,
-    hint,
-  });
-}
+type Refuse = (why: string, hint?: string) => never;
 
 const likelihoodTerms = ({ model }: Dataset): Term[] => model.terms.filter(({ kind }) => kind === "likelihood");
 
@@ -45,35 +39,26 @@ function placeOf({ columns }: Dataset, row: number): string {
 }
 
 /** The rows of each that stand for the same cases. */
-function matchedRows(a: NamedFit, b: NamedFit): [number[], number[]] {
-  const [first, second] = [fittedRows(a.data), fittedRows(b.data)];
+function matchedRows(a: Dataset, b: Dataset, refuse: Refuse): [number[], number[]] {
+  const [first, second] = [fittedRows(a), fittedRows(b)];
   const hint = "leave the same rows out of both, with `where` or in the data";
   if (first.rows.length !== second.rows.length)
     refuse(
-      a,
-      b,
       `the first is fitted to ${counted(first.rows.length, "row")} and the second to ${counted(second.rows.length, "row")}`,
       hint,
     );
-  const isOneTable = a.data.frame.rows === b.data.frame.rows;
+  const isOneTable = a.frame.rows === b.frame.rows;
   first.rows.forEach((row, i) => {
     const other = second.rows[i];
-    if (isOneTable && row !== other)
-      refuse(a, b, `only one of them is fitted to ${placeOf(a.data, Math.min(row, other))}`, hint);
-    if (differ(first.weights[row], second.weights[other]))
-      refuse(a, b, `they give ${placeOf(a.data, row)} different weights`);
+    if (isOneTable && row !== other) refuse(`only one of them is fitted to ${placeOf(a, Math.min(row, other))}`, hint);
+    if (differ(first.weights[row], second.weights[other])) refuse(`they give ${placeOf(a, row)} different weights`);
   });
   return [first.rows, second.rows];
 }
 
 /** What is known of an outcome: whether it has a density, whether it is a category or count, and its two ends. */
-function outcomeOf({
-  response,
-  applied,
-  censoredLeft,
-  censoredRight,
-  interval,
-}: Observation): Record<"density" | "mass" | "lo" | "hi", Expr> {
+function outcomeOf(observation: Observation): Record<"density" | "mass" | "lo" | "hi", Expr> {
+  const { response, applied, censoredLeft, censoredRight, interval } = observation;
   const plain = { lo: ifElse(censoredLeft, -Infinity, response), hi: ifElse(censoredRight, Infinity, response) };
   const [lo, hi] = (["lo", "hi"] as const).map((end) =>
     interval ? ifElse(interval.when, interval.range[end], plain[end]) : plain[end],
@@ -114,20 +99,18 @@ function isRelabelling(first: Summary, second: Summary, [rows, others]: readonly
   });
 }
 
-function compareOutcomes(a: NamedFit, b: NamedFit, perRow: boolean, matched: [number[], number[]]): void {
-  const [first, second] = [summaryOf(a.data, perRow), summaryOf(b.data, perRow)];
+function compareOutcomes(a: Dataset, b: Dataset, perRow: boolean, matched: number[][], refuse: Refuse): void {
+  const [first, second] = [summaryOf(a, perRow), summaryOf(b, perRow)];
   const [rows, others] = matched;
   const faultIn = (key: keyof Summary): number =>
     rows.findIndex(
       (row, i) =>
         differ(first[key][row], second[key][others[i]]) && !Number.isNaN(first[key][row] + second[key][others[i]]),
     );
-  const place = (i: number): string => (perRow ? `in ${placeOf(a.data, rows[i])}` : "in the statements with no column");
-  if (faultIn("terms") >= 0) refuse(a, b, `${place(faultIn("terms"))} they model different numbers of outcomes`);
+  const place = (i: number): string => (perRow ? `in ${placeOf(a, rows[i])}` : "in the statements with no column");
+  if (faultIn("terms") >= 0) refuse(`${place(faultIn("terms"))} they model different numbers of outcomes`);
   if (faultIn("density") >= 0)
     refuse(
-      a,
-      b,
       `${place(faultIn("density"))} one gives a density and the other a probability`,
       "both must be discrete or both continuous, and censor the same rows",
     );
@@ -136,24 +119,25 @@ function compareOutcomes(a: NamedFit, b: NamedFit, perRow: boolean, matched: [nu
   const shown = ({ lo, hi }: Summary, row: number): string =>
     lo[row] === hi[row] ? brief(lo[row], 6) : `between ${brief(lo[row], 6)} and ${brief(hi[row], 6)}`;
   refuse(
-    a,
-    b,
     `their responses differ, being ${shown(first, rows[at])} and ${shown(second, others[at])} ${place(at)}`,
     "model the same response in both: y ~ lognormal(...) is log(y) ~ normal(...) with its Jacobian",
   );
 }
 
-export function refuseIncomparable(a: NamedFit, b: NamedFit): void {
-  const matched = matchedRows(a, b);
-  const clash = restrictionClash(a.solution, b.solution);
-  if (clash) refuse(a, b, clash, "fit both without `reml`");
-  if (hasRawTerms(a.data) || hasRawTerms(b.data)) return;
-  compareOutcomes(a, b, true, matched);
-  const [first, second] = [a, b].map(({ data }) => [
-    ...likelihoodTerms(data)
+export function refuseIncomparable(earlier: NamedFit, later: NamedFit): void {
+  const refuse: Refuse = (why, hint) =>
+    refuseUsage(`the likelihoods of "${earlier.name}" and "${later.name}" cannot be compared: ${why}`, hint);
+  const [a, b] = [earlier.data, later.data];
+  const matched = matchedRows(a, b, refuse);
+  const clash = restrictionClash(earlier.solution, later.solution);
+  if (clash) refuse(clash, "fit both without `reml`");
+  if (hasRawTerms(a) || hasRawTerms(b)) return;
+  compareOutcomes(a, b, true, matched, refuse);
+  const once = [a, b].map((data) =>
+    likelihoodTerms(data)
       .filter(({ perRow }) => !perRow)
-      .keys(),
-  ]);
-  if (first.length !== second.length) refuse(a, b, "they have different numbers of statements with no column");
-  compareOutcomes(a, b, false, [first, second]);
+      .map((_, i) => i),
+  );
+  if (once[0].length !== once[1].length) refuse("they have different numbers of statements with no column");
+  compareOutcomes(a, b, false, once, refuse);
 }

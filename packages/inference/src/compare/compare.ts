@@ -63,29 +63,28 @@ function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestRe
 }
 
 function notesOn(entries: readonly Entry[]): Diagnostic[] {
-  const about = (code: string, applies: (entry: Entry) => boolean, say: (which: string) => string): Diagnostic[] => {
-    const names = entries.filter(applies).map(({ name }) => name);
-    return names.length ? [{ code, message: say(listed(names.map((name) => `"${name}"`))), names }] : [];
+  const notes: Diagnostic[] = [];
+  const note = (code: string, about: readonly Entry[], say: (which: string) => string): void => {
+    const names = about.map(({ name }) => name);
+    if (names.length) notes.push({ code, message: say(listed(names.map((name) => `"${name}"`))), names });
   };
-  return [
-    ...about(
-      "no-maximum",
-      ({ row }) => row.logLik === null,
-      (which) => `No maximum was found for ${which}. Fit it alone to see why.`,
-    ),
-    ...about(
-      "priors",
-      ({ solution }) => hasPriors(solution),
-      (which) =>
-        `There is no AIC or BIC for ${which}: with priors, a fit is no maximum of the likelihood. If every parameter has a prior, a difference in log evidence is a log Bayes factor.`,
-    ),
-    ...about(
-      "unchecked",
-      ({ data }) => entries.length > 1 && hasRawTerms(data),
-      (which) =>
-        `A \`loglik\` in ${which} may leave out constants or change the response's scale, which cannot be checked. The comparison holds only if each model is the whole log density of the same values.`,
-    ),
-  ];
+  const failed = entries.filter(({ row }) => row.logLik === null);
+  const penalised = entries.filter(({ solution }) => hasPriors(solution));
+  const raw = entries.filter(({ data }) => entries.length > 1 && hasRawTerms(data));
+  note("no-maximum", failed, (which) => `No maximum was found for ${which}. Fit it alone to see why.`);
+  note(
+    "priors",
+    penalised,
+    (which) =>
+      `There is no AIC or BIC for ${which}: with priors, a fit is no maximum of the likelihood. If every parameter has a prior, a difference in log evidence is a log Bayes factor.`,
+  );
+  note(
+    "unchecked",
+    raw,
+    (which) =>
+      `A \`loglik\` in ${which} may leave out constants or change the response's scale, which cannot be checked. The comparison holds only if each model is the whole log density of the same values.`,
+  );
+  return notes;
 }
 
 /** The criteria of several fits to the same data, and a test between each and the one before it. */

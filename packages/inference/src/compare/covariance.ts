@@ -47,11 +47,8 @@ export function covarianceMatrix(
       `a covariance of ${grouped(assessments.length)} quantities is past the limit of ${grouped(MOST_QUANTITIES)}`,
       "name the ones that are wanted",
     );
-  const measured = assessments.filter(({ se }) => Number.isFinite(se));
-  const space = effectSpaceFor(
-    measured.map(({ quantity }) => quantity.expr),
-    likelihood,
-  );
+  const measured = assessments.flatMap(({ quantity, se }) => (Number.isFinite(se) ? quantity.expr : []));
+  const space = effectSpaceFor(measured, likelihood);
   const whole = space?.at(maximum.theta).covariance(covariance) ?? covariance;
   const parts = assessments.map(({ quantity: { expr }, se, sampled }) => {
     if (!Number.isFinite(se)) return undefined;

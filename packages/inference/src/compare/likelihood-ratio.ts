@@ -76,19 +76,14 @@ function nullMaximum(
     if (position !== undefined && !pinned.has(position)) {
       const step = isOnBoundary(restriction) ? BOUND_OFFSET * (centre[position] - value) : 0;
       pinned.set(position, value + step);
-    } else
-      constraints.push({
-        target: likelihood.target(quantity.expr),
-        value,
-        unit: se > 0 ? se : Math.abs(estimate - value) || 1,
-      });
+    } else {
+      const unit = se > 0 ? se : Math.abs(estimate - value) || 1;
+      constraints.push({ target: likelihood.target(quantity.expr), value, unit });
+    }
   }
   const held = withHeld(redundantParameters(region.solution.maximum), [...pinned.keys()]);
-  const starts = [
-    centre,
-    likelihood.search.start(0),
-    ...(likelihood.search.unimodal ? [] : [1, 2, 3].map(likelihood.search.start)),
-  ];
+  const attempts = likelihood.search.unimodal ? [0] : [0, 1, 2, 3];
+  const starts = [centre, ...attempts.map(likelihood.search.start)];
   let best: { theta: Float64Array; value: number } | undefined;
   for (const start of starts) {
     const theta = start.map((x, i) => pinned.get(i) ?? x);

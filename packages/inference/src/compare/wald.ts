@@ -44,11 +44,8 @@ export function waldTest(
 ): TestResult {
   checkOptions(options, { df: intervalRules.df });
   const solution = solutionOf(result);
-  const restrictions = assessRestrictions(
-    restrictionsOf(hypotheses, solution.likelihood.data),
-    solution,
-    optionsFor(result),
-  );
+  const written = restrictionsOf(hypotheses, solution.likelihood.data);
+  const restrictions = assessRestrictions(written, solution, optionsFor(result));
   const diagnostics = findingsOf(restrictions, solution);
   const refusal = (code: string, message: string, names: string[]): TestResult =>
     noTest("wald", [...diagnostics, { code, message, names }]);
@@ -58,12 +55,10 @@ export function waldTest(
     return refusal("null-on-boundary", message, atEnd);
   }
   const unmeasured = restrictions.filter(({ se }) => !(se > 0)).map(({ quantity }) => quantity.name);
-  if (unmeasured.length)
-    return refusal(
-      "not-tested",
-      `There is no Wald test, for want of a standard error of ${named(unmeasured)}.`,
-      unmeasured,
-    );
+  if (unmeasured.length) {
+    const message = `There is no Wald test, for want of a standard error of ${named(unmeasured)}.`;
+    return refusal("not-tested", message, unmeasured);
+  }
   const matrix = covarianceMatrix(restrictions, solution);
   const modelBased = isRobust(solution) ? covarianceMatrix(restrictions, solution, solution.observed) : matrix;
   const implied = redundant(restrictions, modelBased);

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, countRule, type Rule, refuseUsage } from "../base/options.ts";
 import { Estimate } from "../intervals/estimate.ts";
-import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
+import { aggregateFindings, answerFindings } from "../intervals/findings.ts";
 import { type Request, requestFor } from "../intervals/method.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
 import { type ProfileContours, type ProfileCurve, profileContours, profileCurve } from "../intervals/profile/curves.ts";
@@ -10,7 +10,6 @@ import { answerAll, withRefits } from "../intervals/refit.ts";
 import type { RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Roles } from "../model/roles.ts";
-import type { FitSummary } from "./summary.ts";
 
 /** What a result keeps out of its JSON. */
 interface Fitted {
@@ -43,16 +42,23 @@ const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
 const higherMaximum =
   "The profile found a higher maximum than the fit's, and this row describes that one. Fit with the profile method to move the whole fit there.";
 
-export class FitResult implements FitSummary {
+/** What the JSON of a fit holds. */
+export type FitSummary = Omit<FitResult, "interval" | "profile" | "contours">;
+
+export class FitResult {
+  /** Without the priors. */
   declare readonly logLik: number | null;
+  /** Present if every parameter has a prior. */
   declare readonly logEvidence?: number | null;
   declare readonly nobs: number;
   declare readonly level: number;
   declare readonly vcov: "observed" | "robust";
   declare readonly cluster?: string;
+  /** Every parameter, then every report. */
   declare readonly estimates: Estimate[];
   declare readonly diagnostics: Diagnostic[];
   declare readonly roles: Roles;
+  /** Present if the model has random effects. */
   declare readonly random?: RandomSummary;
 
   constructor(summary: FitSummary, state?: Fitted) {
@@ -67,12 +73,8 @@ export class FitResult implements FitSummary {
     const settings = optionsFor(this, options);
     const quantity = quantityFor(target, own.likelihood.data);
     const { solution, answers } = answerAll([quantity], own, settings);
-    const diagnostics = [
-      ...(solution === own ? [] : [higherMaximum]).map((message) => ({ code: "multiple-maxima", message })),
-      ...obstacleFindings(answers, solution),
-      ...ownDiagnostics(answers),
-      ...aggregateFindings([quantity], solution, settings),
-    ];
+    const diagnostics = [...answerFindings(answers, solution), ...aggregateFindings([quantity], solution, settings)];
+    if (solution !== own) diagnostics.unshift({ code: "multiple-maxima", message: higherMaximum });
     const [{ row }] = answers;
     return new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics });
   }

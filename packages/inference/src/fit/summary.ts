@@ -1,38 +1,18 @@
 import { isZero } from "@thetahat/autodiff";
-import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Watch } from "../base/watch.ts";
 import { type Answer, blank } from "../intervals/answer.ts";
-import type { Estimate } from "../intervals/estimate.ts";
 import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
 import type { Quantity } from "../intervals/quantity.ts";
 import { fewRowsFindings } from "../intervals/rstar/few-rows.ts";
 import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
 import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
-import type { RandomSummary } from "../likelihood/latent.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { type Roles, rolesOf } from "../model/roles.ts";
+import { rolesOf } from "../model/roles.ts";
 import type { Validated } from "../model/validate.ts";
 import { readerNotes } from "../table/columns.ts";
 import type { FitOptions } from "./options.ts";
-
-/** What the JSON of a fit holds. */
-export interface FitSummary {
-  /** Without the priors. */
-  logLik: number | null;
-  /** Present if every parameter has a prior. */
-  logEvidence?: number | null;
-  nobs: number;
-  level: number;
-  vcov: "observed" | "robust";
-  cluster?: string;
-  /** Every parameter, then every report. */
-  estimates: Estimate[];
-  diagnostics: Diagnostic[];
-  roles: Roles;
-  /** Present if the model has random effects. */
-  random?: RandomSummary;
-}
+import type { FitSummary } from "./result.ts";
 
 function logLikOf({ likelihood, maximum }: Solution): number | null {
   if (!maximum.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return null;

@@ -36,17 +36,15 @@ function refuseOutOfRange({ quantity: { name, range, place }, estimate }: Assess
   });
 }
 
+const unanswerable: Partial<Record<Obstacle, string>> = {
+  undefined: "its formula has no finite value at the estimates",
+  "few-scores":
+    "it rests on rows or clusters that the model fits exactly, so the robust covariance has no scatter to measure",
+};
+
 function limitsOf(assessment: Assessment, request: Request): Limits {
-  const { name } = assessment.quantity;
-  if (assessment.obstacle === "undefined")
-    return noLimits("none", name, "its formula has no finite value at the estimates");
-  if (assessment.obstacle === "few-scores") {
-    return noLimits(
-      "none",
-      name,
-      "it rests on rows or clusters that the model fits exactly, so the robust covariance has no scatter to measure",
-    );
-  }
+  const why = assessment.obstacle && unanswerable[assessment.obstacle];
+  if (why) return noLimits("none", assessment.quantity.name, why);
   refuseOutOfRange(assessment);
   const { options, reference } = request;
   const { method = "auto" } = options;
@@ -67,11 +65,8 @@ export function answer(quantity: Quantity, request: Request, share?: number): An
   const { estimate = Number.NaN, se = Number.NaN, obstacle } = assessment ?? {};
   if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
   const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
-  if (limits)
-    return {
-      row: new Estimate(name, obstacle === "boundary" ? estimate : finiteOrNull(estimate), finiteOrNull(se), limits),
-      obstacle,
-    };
+  const shown = obstacle === "boundary" ? estimate : finiteOrNull(estimate);
+  if (limits) return { row: new Estimate(name, shown, finiteOrNull(se), limits), obstacle };
   const diagnostics = [{ ...watch.expiry(`before the interval for \`${name}\` was found`), names: [name] }];
   return { row: new Estimate(name, finiteOrNull(estimate), finiteOrNull(se), { ...blank(name), diagnostics }) };
 }

@@ -1,5 +1,4 @@
 import { constant, type Expr, reals } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Limits } from "./estimate.ts";
@@ -37,56 +36,64 @@ function distancesFromZero(f: Functions, { covariance }: Solution): (i: number) 
 export const distanceFromZero = (expr: Expr, { solution }: Request): number =>
   distancesFromZero(singleFunction(expr, solution), solution)(0);
 
-/** How limits are found, for functions that share a range and have met no obstacle. */
-export interface LimitRule {
+/**
+ * The one place that decides between the delta method and the profile, for a quantity and for predicted rows alike.
+ * It serves functions that share a range and have met no obstacle.
+ */
+export class LimitRule {
+  private distances?: ((i: number) => number)[];
+  private transformed?: Numbers[];
+  private predicted?: boolean;
+
+  constructor(
+    private readonly shape: Pick<Quantity, "expr" | "range" | "denominators">,
+    private readonly functionsOf: (expr: Expr) => Functions,
+    private readonly request: Request,
+  ) {}
+
   /**
    * `plain` and `scaled` are the delta method, on the function's own scale and on its range's. `transformed` is the latter
    * from `onScale`, for an estimate that has rounded to an end of the range, as a probability of 1 − 1e-20 does.
    */
-  choose(i: number, estimate: number, se: number): "plain" | "scaled" | "transformed" | "profile";
-  /** The estimates and standard errors of the transformed expression, which the rewrites make exact. */
-  onScale(): Numbers[];
-}
+  choose(i: number, estimate: number, se: number): "plain" | "scaled" | "transformed" | "profile" {
+    const { range, denominators } = this.shape;
+    const isInside = estimate > range.lo && estimate < range.hi;
+    const isOpen = range.loOpen && range.hiOpen && range.lo < range.hi;
+    const suitsDelta = isOpen && !(denominators.length > 0 && this.isNearPole(i));
+    if (suitsDelta && !isInside && this.isMeasuredOnScale(i)) return "transformed";
+    if (se === 0) return "plain";
+    if (suitsDelta && isInside) return "scaled";
+    // A prediction of a random effect has no profile to turn to.
+    this.predicted ??= effectsIn([this.shape.expr]).length > 0;
+    return !this.predicted ? "profile" : isInside ? "scaled" : "plain";
+  }
 
-/** The one place that decides between the delta method and the profile, for a quantity and for predicted rows alike. */
-export function limitRule(
-  shape: Pick<Quantity, "expr" | "range" | "denominators">,
-  functionsOf: (expr: Expr) => Functions,
-  { solution, critical }: Request,
-): LimitRule {
-  const { range, denominators } = shape;
-  const { lo, hi } = range;
-  const isOpen = range.loOpen && range.hiOpen && lo < hi;
-  // A prediction of a random effect has no profile to turn to.
-  const isPredicted = lazy(() => effectsIn([shape.expr]).length > 0);
-  const distances = lazy(() => denominators.map((each) => distancesFromZero(functionsOf(each), solution)));
-  const isNearPole = (i: number): boolean => distances().some((distance) => distance(i) <= critical);
-  const onScale = lazy(() => {
-    const f = functionsOf(scaleFor(range).of(shape.expr));
-    const se = f.variances(solution.covariance).map(Math.sqrt);
-    return [f.values(), se];
-  });
-  const isMeasuredOnScale = (i: number): boolean =>
-    onScale()[1][i] > 0 && Number.isFinite(onScale()[0][i] + onScale()[1][i]);
-  return {
-    onScale,
-    choose(i, estimate, se) {
-      const isInside = estimate > lo && estimate < hi;
-      const suitsDelta = isOpen && !(denominators.length > 0 && isNearPole(i));
-      if (suitsDelta && !isInside && isMeasuredOnScale(i)) return "transformed";
-      if (se === 0) return "plain";
-      if (suitsDelta && isInside) return "scaled";
-      if (!isPredicted()) return "profile";
-      return isInside ? "scaled" : "plain";
-    },
-  };
+  /** The estimates and standard errors of the transformed expression, which the rewrites make exact. */
+  onScale(): Numbers[] {
+    if (this.transformed) return this.transformed;
+    const f = this.functionsOf(scaleFor(this.shape.range).of(this.shape.expr));
+    const se = f.variances(this.request.solution.covariance).map(Math.sqrt);
+    this.transformed = [f.values(), se];
+    return this.transformed;
+  }
+
+  private isMeasuredOnScale(i: number): boolean {
+    const [values, se] = this.onScale();
+    return se[i] > 0 && Number.isFinite(values[i] + se[i]);
+  }
+
+  private isNearPole(i: number): boolean {
+    const { solution, critical } = this.request;
+    this.distances ??= this.shape.denominators.map((each) => distancesFromZero(this.functionsOf(each), solution));
+    return this.distances.some((distance) => distance(i) <= critical);
+  }
 }
 
 /** The delta method on the scale that suits the quantity's range, or the profile where it has no answer. */
 export const scaledDeltaLimits: Method = (assessment, request) => {
   const { quantity, estimate, se, obstacle } = assessment;
   const { solution, critical } = request;
-  const rule = limitRule(quantity, (expr) => singleFunction(expr, solution), request);
+  const rule = new LimitRule(quantity, (expr) => singleFunction(expr, solution), request);
   const choice = obstacle ? "profile" : rule.choose(0, estimate, se);
   if (choice === "profile") return profileLimits(assessment, forProfile(request));
   const scale = scaleFor(choice === "plain" ? reals : quantity.range);

@@ -1,5 +1,5 @@
 /** Words what was found at the maximum, naming the quantities that it concerns. */
-import { inputsOf, isAggregate, isZero, total, variesByRow } from "@thetahat/autodiff";
+import { type Expr, inputsOf, isAggregate, isZero, total, variesByRow } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, counted, listed, named } from "../base/wording.ts";
 import { isDiscrete } from "../distributions/index.ts";
@@ -15,6 +15,9 @@ import type { IntervalOptions } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 
 const verb = (names: readonly string[], one: string, several: string): string => (names.length === 1 ? one : several);
+
+const namesWith = (cause: string, answers: readonly Answer[]): string[] =>
+  answers.filter(({ obstacle }) => obstacle === cause).map(({ row }) => row.name);
 
 function divergenceMessage(names: string[], { likelihood }: Solution): string {
   const separable = likelihood.data.model.terms.some(
@@ -43,7 +46,7 @@ const flatWording: Record<string, { code: string; say: (names: string[], solutio
 function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: Solution): Diagnostic[] {
   const { coordinates } = likelihood.data.layout;
   const bounds = new Map(maximum.boundaries.map(({ position, bound }) => [position, bound]));
-  const names = answers.filter(({ obstacle }) => obstacle === "boundary").map(({ row }) => row.name);
+  const names = namesWith("boundary", answers);
   const where = coordinates.flatMap(({ name, position }) =>
     bounds.has(position) ? [`\`${name}\` = ${brief(bounds.get(position) as number, 10)}`] : [],
   );
@@ -63,26 +66,17 @@ export function obstacleFindings(answers: readonly Answer[], solution: Solution)
   if (!converged) {
     const how =
       failure === "exhausted"
-        ? "was still rising when it ran out of steps"
-        : "reached a point where no step gains, but which is no smooth maximum";
-    const advice =
-      failure === "exhausted"
-        ? "Give the parameters starts and ranges with `param`, or simplify the model."
-        : "A jump in the likelihood, as from a comparison with a parameter in it, or the edge of where it is defined, is the usual cause. Smooth the jump, or give ranges and starts with `param`.";
-    return [
-      {
-        code: "not-converged",
-        message: `No maximum was found, so nothing is estimated. The search ${how}. ${advice}`,
-        names: answers.map(({ row }) => row.name),
-      },
-    ];
+        ? "was still rising when it ran out of steps. Give the parameters starts and ranges with `param`, or simplify the model."
+        : "reached a point where no step gains, but which is no smooth maximum. A jump in the likelihood, as from a comparison with a parameter in it, or the edge of where it is defined, is the usual cause. Smooth the jump, or give ranges and starts with `param`.";
+    const message = `No maximum was found, so nothing is estimated. The search ${how}`;
+    return [{ code: "not-converged", message, names: answers.map(({ row }) => row.name) }];
   }
   if (answers.every(({ obstacle }) => !obstacle)) return [];
   const flat = Object.entries(flatWording).flatMap(([cause, { code, say }]) => {
-    const names = answers.filter(({ obstacle }) => obstacle === cause).map(({ row }) => row.name);
+    const names = namesWith(cause, answers);
     return names.length ? [{ code, message: say(names, solution), names }] : [];
   });
-  const names = answers.filter(({ obstacle }) => obstacle === "degenerate").map(({ row }) => row.name);
+  const names = namesWith("degenerate", answers);
   const { model } = solution.likelihood.data;
   if (names.length && solution.maximum.smoothed && !kinksIn(model.objective).length) {
     const message = `The maximum is on a boundary, where a fitted probability or mean reaches the end of its range, or a support ends at a row, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
@@ -101,25 +95,15 @@ export function aggregateFindings(
   { covariates }: IntervalOptions,
 ): Diagnostic[] {
   const { frame, model } = likelihood.data;
-  const overRows = quantities.filter(
-    (quantity) =>
-      readsRows(quantity) &&
-      inputsOf([quantity.expr]).some((input) => isAggregate(input) && variesByRow(input.args[0])),
-  );
-  const dropped = overRows.flatMap(({ name, expr }): Diagnostic[] => {
-    const bodies = inputsOf([expr])
-      .filter(isAggregate)
-      .map(({ args }) => args[0]);
-    const count = Math.max(...bodies.map((body) => frame.scalar(total(missingIn(body), model.included))));
+  const bodiesOf = ({ expr }: Quantity): Expr[] =>
+    inputsOf([expr]).flatMap((input) => (isAggregate(input) ? input.args[0] : []));
+  const overRows = quantities.filter((quantity) => readsRows(quantity) && bodiesOf(quantity).some(variesByRow));
+  const dropped = overRows.flatMap((quantity): Diagnostic[] => {
+    const missing = bodiesOf(quantity).map(missingIn);
+    const count = Math.max(...missing.map((each) => frame.scalar(total(each, model.included))));
     if (!count) return [];
-    const columns = columnsIn(bodies.map(missingIn));
-    return [
-      {
-        code: "rows-dropped",
-        message: `\`${name}\` leaves out ${counted(count, "fitted row")} because ${named(columns).replace(" and ", " or ")} is missing.`,
-        names: [name],
-      },
-    ];
+    const message = `\`${quantity.name}\` leaves out ${counted(count, "fitted row")} because ${named(columnsIn(missing)).replace(" and ", " or ")} is missing.`;
+    return [{ code: "rows-dropped", message, names: [quantity.name] }];
   });
   const names = overRows.map(({ name }) => name);
   if (!names.length || covariates === "sampled") return dropped;
@@ -130,3 +114,6 @@ export function aggregateFindings(
 export const ownDiagnostics = (answers: readonly Answer[]): Diagnostic[] => [
   ...new Set(answers.flatMap(({ row }) => row.diagnostics ?? [])),
 ];
+
+export const answerFindings = (answers: readonly Answer[], solution: Solution): Diagnostic[] =>
+  obstacleFindings(answers, solution).concat(ownDiagnostics(answers));

@@ -46,10 +46,6 @@ export function forProfile(request: Request): Request {
 
 /** No limits, and the sentence that says why. */
 export function noLimits(method: string, name: string, why: string): Limits {
-  return {
-    lower: null,
-    upper: null,
-    method,
-    diagnostics: [{ code: "no-interval", message: `\`${name}\` has no interval: ${why}.`, names: [name] }],
-  };
+  const message = `\`${name}\` has no interval: ${why}.`;
+  return { lower: null, upper: null, method, diagnostics: [{ code: "no-interval", message, names: [name] }] };
 }

@@ -1,5 +1,5 @@
-import { nearestName } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
+import { suggestion } from "../base/suggestion.ts";
 import type { IntervalOptions } from "./options.ts";
 
 /** Refuses a null for a name that has no row. */
@@ -8,10 +8,9 @@ export function checkNulls(nulls: IntervalOptions["null"], known: () => readonly
   const names = known();
   const stray = Object.keys(nulls).find((name) => !names.includes(name));
   if (stray === undefined) return;
-  const near = nearestName(stray, names);
   refuseUsage(
     `\`null\` names \`${stray}\`, which has no row`,
-    near ? `did you mean \`${near}\`?` : "a plain number applies to every row",
+    suggestion(stray, names) ?? "a plain number applies to every row",
   );
 }
 

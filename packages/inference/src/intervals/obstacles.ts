@@ -1,5 +1,6 @@
 /** Why the delta method may have no answer for a function of θ. Quantities and predicted rows take the same tests. */
 import { allNodes, type Expr, hasParameter, isCondition } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { lazy } from "../base/lazy.ts";
 import { type Covariance, observedCovariance } from "../likelihood/covariance/covariance.ts";
 import { FLAT_SLOPE } from "../likelihood/latent.ts";
@@ -25,23 +26,22 @@ const LIMIT_STEP = 1e-5;
 /** Two approaches to a boundary give one limit if they agree to this relative tolerance, well above the step's own error. */
 const LIMIT_TOLERANCE = 1e-3;
 
+/** Asked of the i-th function, with its value and standard error. */
+type Test<T> = (i: number, value: number, se: number) => T;
+
 const covariances = new WeakMap<Ascent, Covariance>();
 
 /** `undefined` unless the ascent ended at an ordinary maximum of the parameters that were not held. */
 function covarianceAt(ascent: Ascent, { likelihood, maximum: { held } }: Solution): Covariance | undefined {
   const { status, newton, theta } = ascent;
   if (status !== "converged" || !newton || newton.damped) return undefined;
-  if (!covariances.has(ascent))
-    covariances.set(ascent, observedCovariance(likelihood.objective, { factor: newton.factor, theta, held }));
-  return covariances.get(ascent);
+  return cached(covariances, ascent, () =>
+    observedCovariance(likelihood.objective, { factor: newton.factor, theta, held }),
+  );
 }
 
 /** Whether the i-th function moves along a flat direction of the likelihood, or has another standard error further along. */
-function movesAlong(
-  flat: Flatness,
-  f: Functions,
-  solution: Solution,
-): (i: number, value: number, se: number) => boolean {
+function movesAlong(flat: Flatness, f: Functions, solution: Solution): Test<boolean> {
   const { cause, directions, elsewhere } = flat;
   const squares = f.squaredSlopes(directions);
   const values = elsewhere && lazy(() => f.valuesAt(elsewhere.theta));
@@ -59,10 +59,7 @@ function movesAlong(
 }
 
 /** The first kind of flatness that moves the i-th function. One that leaves it no estimate comes before a lack of curvature. */
-export function flatCauses(
-  f: Functions,
-  solution: Solution,
-): (i: number, value: number, se: number) => Obstacle | undefined {
+export function flatCauses(f: Functions, solution: Solution): Test<Obstacle | undefined> {
   const tests = solution.maximum.flats
     .toSorted((a, b) => +(a.cause === "degenerate") - +(b.cause === "degenerate"))
     .map((flat) => ({ cause: flat.cause, moves: movesAlong(flat, f, solution) }));
@@ -117,7 +114,8 @@ export function assessFunctions(
   const hasBoundary = maximum.boundaries.length > 0;
   const flatCause = varies && maximum.flats.length ? flatCauses(f, solution) : undefined;
   const inside = varies && hasBoundary && !predicted ? f.valuesAt(insidePoint(maximum)) : undefined;
-  const [ahead, behind] = [1, -1].map((sign) => lazy(() => valuesAside(f, sign, solution)));
+  const ahead = lazy(() => valuesAside(f, 1, solution));
+  const behind = lazy(() => valuesAside(f, -1, solution));
   const limits = lazy(() => limitsAtBoundary(f, solution));
   const jumps = lazy(() => hasJump(expr));
   const block = (i: number, obstacle: Obstacle): void => {

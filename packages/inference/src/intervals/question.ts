@@ -14,11 +14,8 @@ export function quantityFor(text: string, data: Dataset): Quantity {
   if (named) return reportQuantity(named, model.scope.uses, data);
   const scope = model.scope.extend(text, columns);
   const value = parseExpression(text);
-  return reportQuantity(
-    readReport({ value }, text, scope.number(value), scope),
-    [...model.scope.uses, ...scope.uses],
-    data,
-  );
+  const report = readReport({ value }, text, scope.number(value), scope);
+  return reportQuantity(report, [...model.scope.uses, ...scope.uses], data);
 }
 
 /** Every parameter, then every report. */

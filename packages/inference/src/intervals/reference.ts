@@ -97,11 +97,10 @@ function residual(solution: Solution): Reference {
 }
 
 export function referenceFor(solution: Solution, { df = Infinity, method }: IntervalOptions): Reference {
-  if (df !== Infinity && (method === "rstar" || method === "marginal")) {
+  if (df !== Infinity && (method === "rstar" || method === "marginal"))
     refuseUsage(
       `\`${method}\` allows for a small sample by itself, and takes no \`df\``,
       "leave `df` out, or set it to Infinity",
     );
-  }
   return df === "residual" ? residual(solution) : student(df);
 }

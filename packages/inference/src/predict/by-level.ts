@@ -20,9 +20,9 @@ import { named } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import type { Answer } from "../intervals/answer.ts";
 import type { Estimate } from "../intervals/estimate.ts";
-import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
+import { aggregateFindings, answerFindings } from "../intervals/findings.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
-import { reportQuantity } from "../intervals/quantity.ts";
+import { type Quantity, reportQuantity } from "../intervals/quantity.ts";
 import { answerAll } from "../intervals/refit.ts";
 import { spaceFor } from "../likelihood/latent.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -100,6 +100,7 @@ export function reportsBy(
   const membership = membershipOf(data.model);
   const diagnostics: Diagnostic[] = [];
   const texts = targets === undefined ? data.model.reports.map(({ name }) => name) : [targets].flat();
+  const overall: Quantity[] = [];
   const formulas = texts.flatMap((text) => {
     const formula = formulaFor(text, data);
     // With no parameter in it, a target describes the data, and can be no part of the fitted predictor.
@@ -111,13 +112,10 @@ export function reportsBy(
     }
     if (value !== formula.value && effectsIn([value]).length) {
       const reason = `\`${text}\` has both a random effect and an aggregate in it`;
-      throw new InputError({
-        code: "model",
-        place: formula.place,
-        reason,
-        hint: "average over the groups first, as in mean(marginal(...))",
-      });
+      const hint = "average over the groups first, as in mean(marginal(...))";
+      throw new InputError({ code: "model", place: formula.place, reason, hint });
     }
+    if (!variesByRow(formula.value)) overall.push(reportQuantity(formula, formula.uses, data));
     return [{ ...formula, value, rows: new PredictionRows(data, undefined, spaceFor(formula, solution)) }];
   });
   if (!formulas.length)
@@ -133,14 +131,6 @@ export function reportsBy(
       answers[i].push(answer);
   }
   const all = answers.flat();
-  const scalars = texts
-    .map((text) => formulaFor(text, data))
-    .filter(({ name, value }) => !variesByRow(value) && formulas.some((each) => each.name === name));
-  const overall = scalars.map((formula) => reportQuantity(formula, formula.uses, data));
-  diagnostics.push(
-    ...obstacleFindings(all, solution),
-    ...ownDiagnostics(all),
-    ...aggregateFindings(overall, solution, settings),
-  );
+  diagnostics.push(...answerFindings(all, solution), ...aggregateFindings(overall, solution, settings));
   return { level: settings.level ?? 0.95, by, estimates: all.map(({ row }) => row), diagnostics };
 }

@@ -1,15 +1,17 @@
-import { type Expr, inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
+import { inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, type Rules } from "../base/options.ts";
 import { grouped, listed } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
-import { obstacleFindings } from "../intervals/findings.ts";
+import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
 import { type Request, requestFor } from "../intervals/method.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
 import { tailOf } from "../intervals/reference.ts";
 import { spaceFor } from "../likelihood/latent.ts";
 import { sourceOf } from "../model/data-variables.ts";
+import type { Model } from "../model/model.ts";
 import { formulaFor, responseMean } from "../model/prediction/formula.ts";
 import { type Grid, gridTable } from "../model/prediction/grid.ts";
 import { type Formula, restated } from "../model/prediction/restate.ts";
@@ -41,11 +43,14 @@ const rules: Rules<PredictOptions> = {
 /** A profile costs about a fit, so the smaller the fit, the more rows get one without its being asked for. */
 const mostSingleRows = (fittedRows: number): number => Math.max(100, Math.min(1000, Math.floor(2e6 / fittedRows)));
 
-function rowsIn({ state }: RowAnswers, wanted: State): number[] {
-  const code = stateCode(wanted);
-  const found: number[] = [];
-  for (let row = state.indexOf(code); row >= 0; row = state.indexOf(code, row + 1)) found.push(row);
-  return found;
+const isDelta = ({ options: { method = "auto" } }: Request): boolean => method === "auto" || method.startsWith("delta");
+
+/** The rows in each state but `fine`. */
+function markedRows(state: Uint8Array): Map<State, number[]> {
+  const marked = new Map<State, number[]>();
+  for (let row = 0; row < state.length; row++)
+    if (state[row]) cached(marked, states[state[row]], (): number[] => []).push(row);
+  return marked;
 }
 
 function rowList(rows: readonly number[]): string {
@@ -60,16 +65,14 @@ function clearIntervals({ se, lower, upper, method }: RowAnswers, rows: readonly
   }
 }
 
-/** Fills in the rows that are marked `individual`. */
 function addSingleRows(
   formula: Formula,
   rows: PredictionRows,
   answers: RowAnswers,
+  chosen: readonly number[],
   request: Request,
-  most: number,
 ): Diagnostic[] {
-  const chosen = rowsIn(answers, "individual");
-  if (!chosen.length) return [];
+  const most = isDelta(request) ? mostSingleRows(rows.fitted.frame.rows) : Infinity;
   const names = [formula.name];
   const found = answerIndividually(formula, rows, chosen, request, most);
   if (!found) {
@@ -83,9 +86,8 @@ function addSingleRows(
       for (const key of ["estimate", "se", "lower", "upper"] as const) answers[key][at] = row[key] ?? Number.NaN;
       answers.method[at] = row.method;
     }
-    for (const first of [...obstacleFindings([{ row, obstacle }], request.solution), ...(row.diagnostics ?? [])]) {
-      const note = notes.get(first.code) ?? { first, members: [] };
-      notes.set(first.code, note);
+    for (const first of answerFindings([{ row, obstacle }], request.solution)) {
+      const note = cached(notes, first.code, () => ({ first, members: [] as number[] }));
       for (const at of found.members[i]) note.members.push(at);
     }
   });
@@ -109,10 +111,10 @@ const reasons: Partial<Record<State, { code: string; why: string }>> = {
 };
 
 /** Takes away every number that only looks like an answer, and says so. */
-function clearBlocked(name: string, answers: RowAnswers): Diagnostic[] {
+function clearBlocked(name: string, answers: RowAnswers, marked: Map<State, number[]>): Diagnostic[] {
   return Object.entries(reasons).flatMap(([state, reason]) => {
-    const rows = rowsIn(answers, state as State);
-    if (!rows.length) return [];
+    const rows = marked.get(state as State);
+    if (!rows) return [];
     for (const row of rows) answers.estimate[row] = Number.NaN;
     clearIntervals(answers, rows);
     const message = `\`${name}\` has no estimate in ${rowList(rows)}: ${reason.why}.`;
@@ -146,7 +148,6 @@ function answerRows(
   rows: PredictionRows,
   request: Request,
 ): { answers: RowAnswers; diagnostics: Diagnostic[] } {
-  const { solution, options } = request;
   const { core, factor, shift } = affineParts(formula.value);
   const inner = { ...formula, value: core };
   const state = rows.unanswerable(formula.value);
@@ -155,13 +156,15 @@ function answerRows(
     for (let row = 0; row < state.length; row++)
       if (!state[row] && !Number.isFinite(affine[0][row] + affine[1][row])) state[row] = stateCode("undefined");
   const answers = assessRows(core, rows, state, request);
-  const isDelta = [undefined, "auto", "delta-scaled", "delta"].includes(options.method);
+
   // An expression with no column is one report, which may have a declared range.
-  if (isDelta && variesByRow(core)) addLimits(inner, rows, answers, request);
-  else for (const row of rowsIn(answers, "fine")) state[row] = stateCode("individual");
-  if (affine) markConstant(answers, affine[0], isDelta ? "delta" : (options.method as string));
-  const most = isDelta ? mostSingleRows(solution.likelihood.data.frame.rows) : Infinity;
-  const diagnostics = [...clearBlocked(formula.name, answers), ...addSingleRows(inner, rows, answers, request, most)];
+  if (isDelta(request) && variesByRow(core)) addLimits(inner, rows, answers, request);
+  else for (let row = 0; row < state.length; row++) state[row] ||= stateCode("individual");
+  if (affine) markConstant(answers, affine[0], isDelta(request) ? "delta" : (request.options.method as string));
+  const marked = markedRows(state);
+  const diagnostics = clearBlocked(formula.name, answers, marked);
+  const individual = marked.get("individual");
+  if (individual) diagnostics.push(...addSingleRows(inner, rows, answers, individual, request));
   if (affine) rescale(answers, affine);
   return { answers, diagnostics };
 }
@@ -173,8 +176,10 @@ function unanswered(name: string, count: number, { solution }: Request): ReturnT
 }
 
 /** The columns that a parameter's levels come from, which a grid takes as levels even if they hold numbers. */
-const factorColumns = (factors: readonly Expr[]): Set<string> =>
-  new Set(factors.flatMap((factor) => sourceOf(factor).columns));
+function factorColumns({ factorUses, random }: Model): Set<string> {
+  const indexed = [...factorUses, ...random.map(({ parameter }) => parameter)];
+  return new Set(indexed.flatMap(({ factor }) => (factor ? sourceOf(factor).columns : [])));
+}
 
 /** An expression's estimate and interval in each row. With no `target`, the mean of the response. */
 export function predict(result: FitResult, target?: string, options: PredictOptions = {}): Prediction {
@@ -188,13 +193,10 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
   const twoSided = side === "both" ? {} : ({ side: "both", level: 1 - 2 * tailOf(settings) } as const);
   const request = requestFor(solution, { ...settings, ...twoSided, null: undefined });
   const given = data && toTable(data);
-  const factors = factorColumns([
-    ...fitted.model.factorUses.map(({ factor }) => factor),
-    ...fitted.model.random.flatMap(({ parameter }) => parameter.factor ?? []),
-  ]);
+
   // A model with no data is predicted at one row with no columns.
   const isBare = !given && !fitted.columns.names.length;
-  const table = grid || isBare ? gridTable(grid ?? {}, given, fitted, factors) : given;
+  const table = grid || isBare ? gridTable(grid ?? {}, given, fitted, factorColumns(fitted.model)) : given;
   const written = target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table);
   const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
   const formula = restated(written, rows.adapt);

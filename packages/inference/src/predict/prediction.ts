@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { jsonNumber } from "../intervals/estimate.ts";
+import { cellsOf } from "../model/prediction/grid.ts";
 import type { Columns } from "../table/columns.ts";
 import type { RowAnswers } from "./row-intervals.ts";
 
@@ -36,8 +37,7 @@ export class Prediction {
   /** A copy of any column of the rows that were predicted at. */
   column(name: string): Float64Array | (string | null)[] {
     this.#columns.require(name, "the call");
-    const column = this.#columns.raw(name);
-    return "codes" in column ? Array.from(column.codes, (code) => column.levels[code] ?? null) : column.slice();
+    return cellsOf(this.#columns.raw(name));
   }
 
   toJSON(): Record<string, unknown> {

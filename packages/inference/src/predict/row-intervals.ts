@@ -16,7 +16,7 @@ import {
 } from "@thetahat/autodiff";
 import { lazy } from "../base/lazy.ts";
 import { isUndetermined } from "../intervals/answer.ts";
-import { limitRule } from "../intervals/delta.ts";
+import { LimitRule } from "../intervals/delta.ts";
 import type { Request } from "../intervals/method.ts";
 import { assessFunctions } from "../intervals/obstacles.ts";
 import { scaleFor } from "../intervals/scale.ts";
@@ -87,7 +87,7 @@ function limitsOf(
   return into;
 }
 
-/** The limits of the rows that share a range, where `limitRule` leaves them to the delta method. */
+/** The limits of the rows that share a range, where `LimitRule` leaves them to the delta method. */
 function addShapeLimits(
   expr: Expr,
   shape: RowShape,
@@ -98,7 +98,11 @@ function addShapeLimits(
   const { estimate, se, lower, upper, method, state } = answers;
   const { members } = shape;
   const range = shape.range.lo < shape.range.hi ? shape.range : reals;
-  const rule = limitRule({ ...shape, expr }, (each) => rowFunctions(each, rows, request.solution), request);
+  const rule = new LimitRule(
+    { expr, range: shape.range, denominators: shape.denominators },
+    (each) => rowFunctions(each, rows, request.solution),
+    request,
+  );
   const name = scaleFor(range).method;
   const scaled = limitsOf(range, [estimate, se], false, request, members ? undefined : [lower, upper]);
   const transformed = lazy(() => limitsOf(range, rule.onScale() as Float64Array[], true, request));
@@ -107,11 +111,12 @@ function addShapeLimits(
     const row = members ? members[i] : i;
     if (state[row]) continue;
     const choice = rule.choose(row, estimate[row], se[row]);
+    if (choice === "scaled" && !members) continue;
     if (choice === "profile") state[row] = stateCode("individual");
     else if (choice === "plain") {
       const halfWidth = request.critical * se[row];
       [lower[row], upper[row], method[row]] = [estimate[row] - halfWidth, estimate[row] + halfWidth, "delta"];
-    } else if (members || choice === "transformed") {
+    } else {
       const limits = choice === "scaled" ? scaled : transformed();
       [lower[row], upper[row], method[row]] = [limits[0][row], limits[1][row], name];
     }

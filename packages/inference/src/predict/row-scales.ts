@@ -29,6 +29,7 @@ import {
   variesByRow,
   ZERO,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
 import { type Formula, replaced, restated, rowInputsOf } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
@@ -95,12 +96,10 @@ export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
       const side = signedRanges[Math.floor(pattern / 3 ** place) % 3];
       const range = side && intersect(side, input.range);
       if (!range || isEmpty(range)) return ZERO;
+      if (isCondition(input)) return ONE;
+      if (range.lo === range.hi) return constant(range.lo);
       // No row is at an end of the data's range for every value of the parameters.
-      return isCondition(input)
-        ? ONE
-        : range.lo === range.hi
-          ? constant(range.lo)
-          : variable("input", open(range.lo, range.hi));
+      return variable("input", open(range.lo, range.hi));
     };
     const standIns = new Map(inputs.map((input) => [input, standInFor(input)]));
     const originals = new Map([...standIns].filter(([, to]) => hasParameter(to)).map(([from, to]) => [to, from]));
@@ -116,14 +115,11 @@ export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
   const membersFor = (pattern: number): number[] => {
     const shape = shapeFor(pattern);
     const key = [...Object.values(shape.range), ...shape.denominators.map(({ id }) => id)].join();
-    const same = shapes.get(key) ?? { ...shape, members: [] };
-    shapes.set(key, same);
-    byPattern.set(pattern, same.members);
-    return same.members;
+    return cached(shapes, key, () => ({ ...shape, members: [] })).members;
   };
   for (let row = 0; row < patterns.length; row++) {
     const pattern = byPattern.size < MAX_PATTERNS || byPattern.has(patterns[row]) ? patterns[row] : UNKNOWN;
-    (byPattern.get(pattern) ?? membersFor(pattern)).push(row);
+    cached(byPattern, pattern, () => membersFor(pattern)).push(row);
   }
   return shapes.size === 1 ? [{ ...[...shapes.values()][0], members: undefined }] : [...shapes.values()];
 }

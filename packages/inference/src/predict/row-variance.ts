@@ -14,6 +14,7 @@ import {
   newColumn,
   ONE,
   type ParameterValues,
+  type Point,
   perExpression,
   ROW,
   reals,
@@ -29,6 +30,7 @@ import {
 } from "@thetahat/autodiff";
 import { lazy } from "../base/lazy.ts";
 import type { Functions } from "../intervals/functions.ts";
+import type { Form } from "../intervals/obstacles.ts";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
@@ -80,8 +82,8 @@ const componentOf = (source: Source, vector: Float64Array): number =>
 
 /** An expression of θ as it is stored, in each of some rows at one point. */
 class RowFunction {
-  private readonly plan: ReturnType<typeof planOf>;
-  private readonly inputs: ParameterValues;
+  readonly plan: ReturnType<typeof planOf>;
+  private readonly inputs: ParameterValues & { point: Point };
   private readonly sources: Map<Expr, Source>;
   private known: Float64Array | undefined;
 
@@ -91,10 +93,9 @@ class RowFunction {
     private readonly theta: Float64Array,
   ) {
     this.plan = planOf(expr);
-    const values = rows.at(theta);
-    this.inputs = values;
+    this.inputs = rows.at(theta);
     const { scalars } = this.plan;
-    this.sources = new Map(values.point.sources(scalars, 1).map((source, i) => [scalars[i], source]));
+    this.sources = new Map(this.inputs.point.sources(scalars, 1).map((source, i) => [scalars[i], source]));
   }
 
   values(): Float64Array {
@@ -223,20 +224,16 @@ function removeParts(vector: Float64Array, directions: readonly Float64Array[], 
   return vector;
 }
 
+type RowFunctions = Functions & Pick<Form, "keepsGradient">;
+
 /** An expression as the user wrote it, in each of the rows. */
-export function rowFunctions(
-  expr: Expr,
-  rows: PredictionRows,
-  solution: Solution,
-): Functions & { keepsGradient: boolean } {
+export function rowFunctions(expr: Expr, rows: PredictionRows, solution: Solution): RowFunctions {
   const { likelihood, maximum, observed } = solution;
-  const [f, { keepsGradient }] = likelihood.compile(
-    stabilise(rows.space.restate(expr, rows.adapt)),
-    (graph) => [new RowFunction(graph, rows, maximum.theta), planOf(graph)] as const,
-  );
+  const restated = stabilise(rows.space.restate(expr, rows.adapt));
+  const f = likelihood.compile(restated, (graph) => new RowFunction(graph, rows, maximum.theta));
   const modelVariances = lazy(() => f.variances(observed));
   return {
-    keepsGradient,
+    keepsGradient: f.plan.keepsGradient,
     values: () => f.values(),
     valuesAt: (theta) => f.valuesAt(theta),
     squaredSlopes: (steps) => f.squaredSlopes(steps),

@@ -1,5 +1,6 @@
 /** Rows that are answered one at a time, each as the report that its values make of the expression. */
 
+import { cached } from "../base/cached.ts";
 import type { Answer } from "../intervals/answer.ts";
 import type { Request } from "../intervals/method.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
@@ -24,9 +25,7 @@ export function answerIndividually(
     const columns = rows.frame.sample(some).columns(inputs.map((input) => input.index ?? input));
     some.forEach((row, i) => {
       const values = columns.map((column) => column[i]);
-      const group = groups.get(values.join()) ?? { values, members: [] };
-      groups.set(values.join(), group);
-      group.members.push(row);
+      cached(groups, values.join(), () => ({ values, members: [] as number[] })).members.push(row);
     });
     if (groups.size > most) return undefined;
   }

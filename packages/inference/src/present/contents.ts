@@ -2,7 +2,7 @@
 
 import { isFailure } from "../base/diagnostic.ts";
 import type { CredalResult } from "../credal/result/result.ts";
-import type { FitSummary } from "../fit/summary.ts";
+import type { FitSummary } from "../fit/result.ts";
 import { comparisonSections, credalLines, intervalSections, pathSections, type Section } from "./credal.ts";
 import { randomLine } from "./random-effects.ts";
 import { headline, roleLines } from "./summary.ts";

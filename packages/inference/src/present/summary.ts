@@ -1,5 +1,5 @@
 import { counted, listed } from "../base/wording.ts";
-import type { FitSummary } from "../fit/summary.ts";
+import type { FitSummary } from "../fit/result.ts";
 import type { Roles } from "../model/roles.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */

@@ -1,6 +1,7 @@
 import { checkOptions } from "../base/options.ts";
 import { uniforms } from "../base/random.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
+import { cellsOf } from "../model/prediction/grid.ts";
 import { Simulator } from "./simulator.ts";
 import { type TruthOptions, truthOf, truthRules } from "./truth.ts";
 
@@ -13,11 +14,5 @@ export function simulate(result: FitResult, options: TruthOptions = {}): Simulat
   const solution = solutionOf(result);
   const table = new Simulator(solution.likelihood, truthOf(solution, options.at), uniforms(options.seed ?? 1)).draw();
   const names = table.names.filter((name) => result.roles.columns.includes(name) || name === result.cluster);
-  return Object.fromEntries(
-    names.map((name) => {
-      const column = table.column(name);
-      if (!("codes" in column)) return [name, column.slice()];
-      return [name, Array.from(column.codes, (code) => column.levels[code] ?? null)];
-    }),
-  );
+  return Object.fromEntries(names.map((name) => [name, cellsOf(table.column(name))]));
 }

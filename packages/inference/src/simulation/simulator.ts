@@ -13,7 +13,7 @@ import type { Table } from "../table/table.ts";
 import { censorOf } from "./censoring.ts";
 import { DrawnColumns } from "./drawn-columns.ts";
 import { withUnitFrequencies } from "./expand.ts";
-import { inverseOf } from "./inverse.ts";
+
 import { cannotSimulate, refuseUnsimulable } from "./obstacles.ts";
 import { type RowInputs, rowFunction } from "./row-function.ts";
 
@@ -29,6 +29,14 @@ function quantileWithin(observation: Observation, p: Expr): Expr {
   const support = { ...whole, lo: max(lo, whole.lo), hi: min(hi, whole.hi) };
   const [logcdf, logsf] = [0, 1].map((k) => (y: Expr) => logTails(observation, y)[k]);
   return solvedQuantile({ discrete, support, logcdf, logsf }, p);
+}
+
+/** The `subject` at which an expression has the given value, if it stands there once, under operations that can be undone. */
+function inverseOf(expr: Expr, subject: Expr, value: Expr): Expr | undefined {
+  if (expr === subject) return value;
+  const [at, twice] = expr.args.flatMap((arg, i) => (rowReads([arg]).includes(subject) ? [i] : []));
+  const inverse = at === undefined || twice !== undefined ? undefined : expr.op?.inverse?.[at];
+  return inverse && inverseOf(expr.args[at], subject, inverse(value, expr.args[1 - at]));
 }
 
 /** Draws data sets from a model at one θ: new random effects, and then each row's outcomes by inversion. */

@@ -1,3 +1,4 @@
+import { DOMParser } from "linkedom/worker";
 import type { Figure } from "../figure.ts";
 import { boxesOf } from "./layout.ts";
 import { drawLegend, type MakeElement } from "./legend.ts";
@@ -19,8 +20,10 @@ function roundDots(svg: Element): void {
     for (const name of ["cx", "cy"]) dot.setAttribute(name, Number(dot.getAttribute(name)).toFixed(1));
 }
 
-/** An SVG element with no style sheet, script or link, so that any viewer shows it alike. */
-export function drawFigure(figure: Figure, document: Document, { width = 640, theme = "light" }: DrawOptions): Element {
+/** SVG with no style sheet, script or link, so that any viewer shows it alike. */
+export function svgText(figure: Figure, { width = 640, theme = "light" }: DrawOptions): string {
+  // An XML document escapes all text, where an HTML one leaves that of a <title> as it is.
+  const document = new DOMParser().parseFromString("<svg/>", "image/svg+xml") as unknown as Document;
   const make: MakeElement = (name, attributes, ...children) => {
     const element = document.createElementNS(SVG, name);
     for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
@@ -54,5 +57,5 @@ export function drawFigure(figure: Figure, document: Document, { width = 640, th
     ),
   );
   roundDots(svg);
-  return svg;
+  return svg.outerHTML;
 }

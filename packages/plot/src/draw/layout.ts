@@ -25,12 +25,8 @@ function gridded(panels: readonly Panel[], whole: number, start: number): Box[] 
   const width = Math.floor(whole / columns);
   const height = Math.round(Math.min(Math.max(0.62 * width, panels.length > 2 ? 210 : 270), 420));
   const ticks = panels.map(({ y }) => yTicks(y, height - 52, 0.3 * width));
-  const margins = {
-    marginLeft: Math.ceil(widest(ticks.flat())) + 32,
-    marginRight: 16,
-    marginTop: 10,
-    marginBottom: 44,
-  };
+  const marginLeft = Math.ceil(widest(ticks.flat())) + 32;
+  const margins = { marginLeft, marginRight: 16, marginTop: 10, marginBottom: 44 };
   return ticks.map((own, i) => ({
     left: (i % columns) * width,
     top: start + Math.floor(i / columns) * height,

@@ -1,11 +1,8 @@
 import type { Figure, Layer } from "../figure.ts";
 import { colourOf, DASHES, fitted, textWidth } from "./style.ts";
 
-export type MakeElement = (
-  name: string,
-  attributes: Record<string, string | number>,
-  ...children: (Element | string)[]
-) => Element;
+type Attributes = Record<string, string | number>;
+export type MakeElement = (name: string, attributes: Attributes, ...children: (Element | string)[]) => Element;
 
 const LINE_HEIGHT = 20;
 const KEY_WIDTH = 22;
@@ -13,12 +10,10 @@ const INDENT = 10;
 
 function keyOf(layer: Layer, make: MakeElement): Element {
   const colour = colourOf(layer.tone);
-  if (layer.mark === "dots")
-    return make("circle", {
-      cx: KEY_WIDTH - 6,
-      r: 3.5,
-      ...(layer.hollow ? { fill: "none", stroke: colour } : { fill: colour }),
-    });
+  if (layer.mark === "dots") {
+    const paint: Attributes = layer.hollow ? { fill: "none", stroke: colour } : { fill: colour };
+    return make("circle", { cx: KEY_WIDTH - 6, r: 3.5, ...paint });
+  }
   if (layer.mark === "band" || layer.mark === "boxes")
     return make("rect", { y: -6, width: KEY_WIDTH, height: 12, fill: colour, "fill-opacity": layer.opacity ?? 0.2 });
   const dashes = layer.dashed ? DASHES : "none";
@@ -41,12 +36,8 @@ export function drawLegend(
     if (left + length > width) [left, lines] = [INDENT, lines + 1];
     const transform = `translate(${Math.round(left)},${(lines - 0.4) * LINE_HEIGHT})`;
     left += length + 14;
-    return make(
-      "g",
-      { transform },
-      keyOf(layer, make),
-      make("text", { x: KEY_WIDTH + 6, y: 4, "text-anchor": "start" }, text),
-    );
+    const name = make("text", { x: KEY_WIDTH + 6, y: 4, "text-anchor": "start" }, text);
+    return make("g", { transform }, keyOf(layer, make), name);
   });
   if (remark) {
     const place = { x: INDENT, y: ++lines * LINE_HEIGHT - 4, "text-anchor": "start", "fill-opacity": 0.7 };

@@ -6,7 +6,7 @@ const part =
   (index: number) =>
   (numbers: readonly number[]): number =>
     numbers[index];
-const corners = { x1: part(0), y1: part(1), x2: part(2), y2: part(3) };
+const ends = { x1: part(0), y1: part(1), x2: part(2), y2: part(3) };
 
 export function markOf(layer: Layer): Markish {
   const colour = colourOf(layer.tone);
@@ -17,6 +17,7 @@ export function markOf(layer: Layer): Markish {
     strokeOpacity: opacity,
     strokeDasharray: dashed ? DASHES : undefined,
   };
+  const shaded = { fill: colour, fillOpacity: opacity ?? 0.2, clip: true };
   switch (layer.mark) {
     case "line":
       return line(layer.points, {
@@ -27,23 +28,16 @@ export function markOf(layer: Layer): Markish {
         clip: true,
       });
     case "band":
-      return areaY(layer.spans, {
-        x: part(0),
-        y1: part(1),
-        y2: part(2),
-        fill: colour,
-        fillOpacity: opacity ?? 0.2,
-        clip: true,
-      });
+      return areaY(layer.spans, { x: part(0), y1: part(1), y2: part(2), ...shaded });
     case "dots":
       return dot(layer.points, {
         r: size ?? 3,
         ...(layer.hollow ? { ...stroked, strokeWidth: 1.2 } : { fill: colour, fillOpacity: opacity }),
       });
     case "segments":
-      return link(layer.segments, { ...corners, ...stroked, markerEnd: layer.arrow && "arrow" });
+      return link(layer.segments, { ...ends, ...stroked, markerEnd: layer.arrow && "arrow" });
     case "boxes":
-      return rect(layer.boxes, { ...corners, fill: colour, fillOpacity: opacity ?? 0.2, clip: true });
+      return rect(layer.boxes, { ...ends, ...shaded });
     case "text":
       return text([layer.at], {
         text: () => fitted(layer.text, 240),

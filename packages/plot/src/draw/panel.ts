@@ -34,6 +34,7 @@ export function drawPanel({ x, y, layers, notes }: Panel, box: Box, document: Do
     const place = across * (x.log ? Math.log(at / low) / Math.log(high / low) : (at - low) / (high - low));
     return textWidth(text) / 2 <= Math.min(margins.marginLeft + place, across - place + margins.marginRight);
   });
+  const sideways = { frameAnchor: "left", textAnchor: "middle", rotate: -90 } as const;
   const rule = { strokeOpacity: 0.7 };
   const marks: Markish[] = [
     x.names?.length === 0 ? null : frame({ anchor: "bottom", ...rule }),
@@ -41,14 +42,7 @@ export function drawPanel({ x, y, layers, notes }: Panel, box: Box, document: Do
     notes ? null : frame({ anchor: "left", ...rule }),
     axisY({ ...ticked(box.yTicks), ...rule, ...(notes && { tickSize: 0, tickPadding: 12 }) }),
     x.label ? text([fitted(x.label, across)], { frameAnchor: "bottom", dy: margins.marginBottom - 8 }) : null,
-    y.label
-      ? text([fitted(y.label, down + 20)], {
-          frameAnchor: "left",
-          textAnchor: "middle",
-          rotate: -90,
-          dx: 10 - margins.marginLeft,
-        })
-      : null,
+    y.label ? text([fitted(y.label, down + 20)], { ...sideways, dx: 10 - margins.marginLeft }) : null,
     notes && box.showsNotes
       ? text(notes, { y: (_, i) => i, frameAnchor: "right", textAnchor: "start", dx: 14, fillOpacity: 0.8 })
       : null,

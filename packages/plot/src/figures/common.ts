@@ -9,6 +9,17 @@ export function refuse(reason: string, hint?: string): never {
   throw new InputError({ code: "usage", reason, hint });
 }
 
+export function orRefusal<T>(make: () => T): T | InputError {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+export const clamp = (x: number, [low, high]: readonly number[]): number => Math.min(Math.max(x, low), high);
+
 /** The range of the finite values, with a share of it added at each end. */
 export function domainOf(values: Iterable<number | null | undefined>, padding = 0.05): [number, number] {
   const [low = 0, high = 1] = extent(values, (x) => (Number.isFinite(x) ? x : undefined));

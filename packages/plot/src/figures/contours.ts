@@ -31,8 +31,8 @@ export function contoursFigure(result: FitResult, of: readonly string[]): Figure
   const isOpen = contours.some(({ points, ellipse }) => points.length < ellipse.length);
   const [x, y] = [0, 1].map((j) => {
     // An open region has points that run far off, and would leave the rest too small to see.
-    const reach = 4 * Math.max(...(contours.at(-1) as Contour).ellipse.map((point) => point[j] - estimate[j]));
-    const values = all.map((point) => point[j]).filter((value) => !isOpen || Math.abs(value - estimate[j]) < reach);
+    const radius = 4 * Math.max(...(contours.at(-1) as Contour).ellipse.map((point) => point[j] - estimate[j]));
+    const values = all.map((point) => point[j]).filter((value) => !isOpen || Math.abs(value - estimate[j]) < radius);
     return { label: names[j], domain: domainOf(values, 0.08) };
   });
   const layers = contours.flatMap((contour): Layer[] => {

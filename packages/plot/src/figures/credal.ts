@@ -25,17 +25,11 @@ export function pathFigure(result: CredalResult): Figure {
   const { path, elbow, vary } = result;
   const chosen = chosenPoint(result);
   const stride = Math.ceil(path.points.length / MOST_PATH_POINTS);
-  const points = [
-    ...path.points.filter((_, i) => i % stride === 0 || i === path.points.length - 1),
-    elbow ?? [],
-    chosen ?? [],
-  ]
-    .flat()
-    .filter(({ logLik }) => logLik !== null)
-    .sort((a, b) => a.width - b.width);
+  const thinned = path.points.filter((_, i) => i % stride === 0 || i === path.points.length - 1);
+  const points = thinned.concat(elbow ?? [], chosen ?? []).filter(({ logLik }) => logLik !== null);
   if (points.length < 2) refuse("there is no path, since the fit has no maximum at any width above 0");
   // Between an exact path's knots the log-likelihood is curved, so a few knots are not enough to draw it by.
-  const last = points[points.length - 1].width;
+  const last = Math.max(...points.map(({ width }) => width));
   const between =
     path.exact && points.length < 30 ? result.along(Array.from({ length: 39 }, (_, i) => (last * (i + 1)) / 40)) : [];
   const all = [...points, ...between].sort((a, b) => a.width - b.width);
@@ -43,19 +37,12 @@ export function pathFigure(result: CredalResult): Figure {
   const panelOf = (label: string, keys: readonly ("lower" | "upper" | "logLik")[], under: Layer[]): Panel => {
     const at = (point: PathPoint, key: (typeof keys)[number]): Point => [point.width, point[key] ?? Number.NaN];
     const y = { label, domain: domainOf(all.flatMap((point) => keys.map((key) => point[key]))) };
-    const marked = (point: PathPoint | null | undefined, tone: Layer["tone"], name: string): Layer[] =>
-      point
-        ? [
-            { ...upright(y, point.width), dashed: true },
-            {
-              mark: "dots",
-              points: keys.map((key) => at(point, key)),
-              tone,
-              size: 4,
-              label: `${name}, δ = ${brief(point.width, 3)}`,
-            },
-          ]
-        : [];
+    const marked = (point: PathPoint | null | undefined, tone: Layer["tone"], name: string): Layer[] => {
+      if (!point) return [];
+      const label = `${name}, δ = ${brief(point.width, 3)}`;
+      const dots: Layer = { mark: "dots", points: keys.map((key) => at(point, key)), tone, size: 4, label };
+      return [{ ...upright(y, point.width), dashed: true }, dots];
+    };
     const lines = keys.map(
       (key): Layer => ({ mark: "line", points: all.map((point) => at(point, key)), tone: 0, size: 2 }),
     );
@@ -83,22 +70,20 @@ export function membershipFigure(result: CredalResult): Figure {
   const points = known.map(({ value, membership }): Point => [value, membership]);
   const x = { label: result.vary[0], domain: domainOf(points.map(([value]) => value)) };
   const cut = cuts.find(({ level }) => level <= ELBOW_LEVEL * (1 + 1e-6));
-  const elbow: Layer[] = cut
-    ? [
-        {
-          mark: "segments",
-          segments: [[cut.lower, cut.level, cut.upper, cut.level]],
-          tone: 1,
-          size: 2.5,
-          label: `Elbow, δ = ${brief(cut.width, 3)}`,
-        },
-      ]
-    : [];
   const layers: Layer[] = [
     { mark: "band", spans: points.map(([value, membership]) => [value, 0, membership]), tone: 0 },
     { mark: "line", points, tone: 0, size: 2 },
-    ...elbow,
   ];
+  if (cut) {
+    const label = `Elbow, δ = ${brief(cut.width, 3)}`;
+    layers.push({
+      mark: "segments",
+      segments: [[cut.lower, cut.level, cut.upper, cut.level]],
+      tone: 1,
+      size: 2.5,
+      label,
+    });
+  }
   return {
     title: "Membership function",
     caption: `The membership of a value of ${result.vary[0]} is the share of the possible gain in log-likelihood that is left when the interval first reaches it. It is 1 at the ordinary estimate, and the elbow is its cut at ${ELBOW_LEVEL}.`,

@@ -11,8 +11,8 @@ const FAR = 10;
 export function histogram(response: Response): { boxes: Segment[]; outliers: number } {
   const values = response.response;
   const [first = 0, third = 0] = [0.25, 0.75].map((share) => quantile(values, share));
-  const reach = FAR * (third - first) || Infinity;
-  const near = range(values.length).filter((i) => values[i] >= first - reach && values[i] <= third + reach);
+  const margin = FAR * (third - first) || Infinity;
+  const near = range(values.length).filter((i) => values[i] >= first - margin && values[i] <= third + margin);
   return { boxes: bars(response, near, third - first), outliers: values.length - near.length };
 }
 
@@ -43,7 +43,7 @@ function bars({ response, weight, discrete }: Response, all: number[], spread: n
     });
 }
 
-/** The corners of the Kaplan–Meier curve from `start`, and the censored rows' places on it. Steps too small to see are merged. */
+/** The vertices of the Kaplan–Meier curve from `start`, and the censored rows' places on it. Steps too small to see are merged. */
 export function kaplanMeier(
   { response, weight, censored }: Response,
   members: readonly number[],

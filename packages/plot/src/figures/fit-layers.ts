@@ -1,7 +1,7 @@
 /** A fitted curve and its band as layers, and the panel that holds them with the data. */
 import type { Grid } from "@thetahat/inference";
 import type { Axis, Layer, Panel, Point, Segment, Span } from "../figure.ts";
-import { domainOf } from "./common.ts";
+import { clamp, domainOf } from "./common.ts";
 
 export interface Fitted {
   /** Absent for credal bounds, which have no middle. */
@@ -21,33 +21,23 @@ export interface Fitter {
 
 const pointsOf = (xs: readonly number[], ys: ArrayLike<number>): Point[] => xs.map((x, i) => [x, ys[i]]);
 
-export function bandLayers(
-  xs: readonly number[],
-  { estimate, lower, upper }: Fitted,
-  tone: number,
-  label?: string,
-): Layer[] {
-  return [
-    { mark: "band", spans: xs.map((x, i): Span => [x, lower[i], upper[i]]), tone },
-    ...(estimate ? [estimate] : [lower, upper]).map(
-      (ys): Layer => ({ mark: "line", points: pointsOf(xs, ys), tone, size: 2, label }),
-    ),
-  ];
-}
+type FitLayers = (xs: readonly number[], fitted: Fitted, tone: number, label?: string) => Layer[];
 
-export function barLayers(
-  xs: readonly number[],
-  { estimate, lower, upper }: Fitted,
-  tone: number,
-  label?: string,
-): Layer[] {
+export const bandLayers: FitLayers = (xs, { estimate, lower, upper }, tone, label) => [
+  { mark: "band", spans: xs.map((x, i): Span => [x, lower[i], upper[i]]), tone },
+  ...(estimate ? [estimate] : [lower, upper]).map(
+    (ys): Layer => ({ mark: "line", points: pointsOf(xs, ys), tone, size: 2, label }),
+  ),
+];
+
+export const barLayers: FitLayers = (xs, { estimate, lower, upper }, tone, label) => {
   const segments = xs.map((x, i): Segment => [x, lower[i], x, upper[i]]);
   if (!estimate) return [{ mark: "segments", segments, tone, size: 6, label }];
   return [
     { mark: "segments", segments, tone, size: 2 },
     { mark: "dots", points: pointsOf(xs, estimate), tone, size: 4, label },
   ];
-}
+};
 
 /** Fits the y axis to the data and the curves. A band or a bar that would dwarf them is cut at the edge. */
 export function panelAround(x: Axis, label: string, layers: Layer[], floor?: number): Panel {
@@ -61,15 +51,10 @@ export function panelAround(x: Axis, label: string, layers: Layer[], floor?: num
   const barEnds = layers.flatMap((layer) =>
     "segments" in layer ? layer.segments.flatMap(([, from, , to]) => [from, to]) : [],
   );
-  const within =
-    ([low, high]: readonly number[]) =>
-    (y: number): number =>
-      Math.min(Math.max(y, low), high);
-  const domain = domainOf(
-    [...heights, ...bandEnds.filter(Number.isFinite).map(within(domainOf(heights, 1.5))), ...barEnds],
-    0.04,
-  );
-  const cut = within(domain);
+  const widest = domainOf(heights, 1.5);
+  const shownEnds = bandEnds.filter(Number.isFinite).map((y) => clamp(y, widest));
+  const domain = domainOf([...heights, ...shownEnds, ...barEnds], 0.04);
+  const cut = (y: number): number => clamp(y, domain);
   const kept = layers.map((layer): Layer => {
     if ("spans" in layer) return { ...layer, spans: layer.spans.map(([at, from, to]) => [at, cut(from), cut(to)]) };
     if (!("segments" in layer)) return layer;

@@ -1,8 +1,8 @@
 import { counted, type Diagnostic, type Estimate, estimatesTable, percent } from "@thetahat/inference";
-import { InputError, nearestName } from "@thetahat/parser";
+import { nearestName } from "@thetahat/parser";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Segment } from "../figure.ts";
-import { domainOf, sentences, upright } from "./common.ts";
+import { clamp, domainOf, refuse, sentences, upright } from "./common.ts";
 
 export type Row = Pick<Estimate, "name" | "estimate" | "se" | "lower" | "upper" | "method" | "gaps" | "null">;
 
@@ -22,6 +22,7 @@ const LEAST_SHARE = 0.08;
 const valuesOf = ({ estimate, lower, upper, gaps = [] }: Row): number[] =>
   [estimate, lower, upper, ...gaps.flat()].filter((x): x is number => Number.isFinite(x));
 const spread = (values: number[]): number => Math.max(...values) - Math.min(...values);
+const isOpen = ({ lower, upper }: Row): boolean => lower === -Infinity || upper === Infinity;
 const familyOf = ({ name }: Row): string => name.replace(/\[.*\]$/s, "");
 
 /** The stretches between the limits that the gaps leave. */
@@ -50,13 +51,13 @@ function canShareAxis(families: readonly Row[][]): boolean {
 
 function panelOf(rows: readonly Row[], notes: string[], tone: number): Panel {
   const values = rows.flatMap(valuesOf);
-  const isOpen = rows.some(({ lower, upper }) => lower === -Infinity || upper === Infinity);
-  const x = { domain: domainOf(values, isOpen ? 0.3 : 0.06), ...(!values.length && { names: [] }) };
+
+  const x = { domain: domainOf(values, rows.some(isOpen) ? 0.3 : 0.06), ...(!values.length && { names: [] }) };
   const y = { domain: [rows.length - 0.5, -0.5] as const, names: rows.map(({ name }) => name) };
   const bars: Segment[] = [];
   const arrows: Segment[] = [];
   const bounds: Segment[] = [];
-  const inside = (value: number): number => Math.min(Math.max(value, x.domain[0]), x.domain[1]);
+  const inside = (value: number): number => clamp(value, x.domain);
   rows.forEach((row, at) => {
     const { estimate, lower, upper, method } = row;
     if (lower === null && upper === null) return;
@@ -89,11 +90,7 @@ export function rowsNamed(result: Tabled, name: string): Row[] {
   if (rows.length) return rows;
   if (result.interval) return [result.interval(name)];
   const near = nearestName(name, result.estimates.map(familyOf));
-  throw new InputError({
-    code: "usage",
-    reason: `no row is called \`${name}\``,
-    hint: near && `did you mean \`${near}\`?`,
-  });
+  return refuse(`no row is called \`${name}\``, near && `did you mean \`${near}\`?`);
 }
 
 /** The estimate and its interval, with the table's digits. */
@@ -120,6 +117,7 @@ export function intervalsFigure(result: Tabled, of: readonly string[]): Figure {
     families,
     (run, next) => isReport(run[0][0]) === isReport(next[0]) && canShareAxis([...run, next]),
   );
+  const omitted = of.length ? 0 : estimates.length - rows.length;
   const hasCredal = rows.some(({ method }) => method === "credal");
   return {
     title: "Intervals",
@@ -127,11 +125,8 @@ export function intervalsFigure(result: Tabled, of: readonly string[]): Figure {
       `Estimates with ${percent(level)} intervals.`,
       hasCredal && "Credal bounds say how far the units differ, and are not confidence intervals.",
       groups.length > 1 && "Quantities of unlike size have their own axes.",
-      rows.some(({ lower, upper }) => lower === -Infinity || upper === Infinity) &&
-        "An arrow marks an end with no limit.",
-      !of.length &&
-        rows.length < estimates.length &&
-        `It leaves out ${counted(estimates.length - rows.length, "row")} of the table.`,
+      rows.some(isOpen) && "An arrow marks an end with no limit.",
+      omitted > 0 && `It leaves out ${counted(omitted, "row")} of the table.`,
     ),
     layout: "rows",
     panels: groups.map((group) => panelOf(group.flat(), group.flat().map(noteOf), isReport(group[0][0]) ? 1 : 0)),

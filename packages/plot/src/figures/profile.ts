@@ -2,7 +2,7 @@ import { type FitResult, listed, percent } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Segment } from "../figure.ts";
-import { across, domainOf, refuse, sentences } from "./common.ts";
+import { across, clamp, domainOf, orRefusal, refuse, sentences } from "./common.ts";
 import { piecesOf, type Row, rowsNamed } from "./intervals.ts";
 
 const USUAL_PANELS = 6;
@@ -26,7 +26,7 @@ function panelOf(result: FitResult, row: Row): Panel {
     limit === null || !Number.isFinite(limit) ? [] : [[limit, y.domain[0], limit, cutoff]],
   );
   const bar = piecesOf(row).map((piece): Segment => {
-    const [from, to] = piece.map((end) => Math.min(Math.max(end ?? estimate, left), right));
+    const [from, to] = piece.map((end) => clamp(end ?? estimate, x.domain));
     return [from, -0.07 * cutoff, to, -0.07 * cutoff];
   });
   const layers: Layer[] = [
@@ -49,13 +49,10 @@ export function profileFigure(result: FitResult, of: readonly string[]): Figure 
     .slice(0, isCheap(result) ? USUAL_PANELS : 2);
   const skipped: { name: string; error: InputError }[] = [];
   const panels = (of.length ? of.flatMap((name) => rowsNamed(result, name)) : usual).flatMap((row) => {
-    try {
-      return panelOf(result, row);
-    } catch (error) {
-      if (of.length || !(error instanceof InputError)) throw error;
-      skipped.push({ name: row.name, error });
-      return [];
-    }
+    const panel = of.length ? panelOf(result, row) : orRefusal(() => panelOf(result, row));
+    if (!(panel instanceof InputError)) return panel;
+    skipped.push({ name: row.name, error: panel });
+    return [];
   });
   if (!panels.length) refuse(skipped[0]?.error.message ?? "there is no profile, since the fit estimates nothing");
   return {

@@ -1,7 +1,7 @@
 import { betaQuantile, type FitResult, normalQuantile, observed, percent, residuals } from "@thetahat/inference";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Span } from "../figure.ts";
-import { domainOf, dotLook, MOST_DOTS, sentences } from "./common.ts";
+import { clamp, domainOf, dotLook, MOST_DOTS, sentences } from "./common.ts";
 
 const WHOLE_TAIL = 200;
 
@@ -13,7 +13,7 @@ function shownRanks(count: number): number[] {
   return [...range(WHOLE_TAIL), ...middle, ...range(count - WHOLE_TAIL, count)];
 }
 
-/** The normal score of a quantile of the i-th of n uniform order statistics, which is Beta(i, n + 1 − i). */
+/** The normal deviate of a quantile of the i-th of n uniform order statistics, which is Beta(i, n + 1 − i). */
 const orderQuantile = (rank: number, count: number, p: number): number =>
   2 * rank > count + 1
     ? -orderQuantile(count + 1 - rank, count, 1 - p)
@@ -38,9 +38,7 @@ function panelOf(name: string, values: Float64Array): Panel {
     label: `Quantile residual of ${name}`,
     domain: domainOf([...ranks.map((rank) => sorted[rank]), ...spans.flat()], 0.03),
   };
-  const points = ranks.map(
-    (rank): Point => [expected(rank), Math.min(Math.max(sorted[rank], y.domain[0]), y.domain[1])],
-  );
+  const points = ranks.map((rank): Point => [expected(rank), clamp(sorted[rank], y.domain)]);
   const layers: Layer[] = [
     { mark: "band", spans, tone: "grey" },
     { mark: "line", points: x.domain.map((end) => [end, end]), tone: "grey", size: 1 },

@@ -53,6 +53,8 @@ export interface Response extends Observed {
   isCompared(column: string): boolean;
 }
 
+const MAY_LACK_MEAN = ["cauchy", "half_cauchy", "student_t", "loglogistic", "inverse_gamma", "gev", "gpd"];
+
 function centreOf(call: Call): Pick<Response, "centre" | "centreName"> {
   const [first, second, third] = call.args.map((arg) => `(${printExpression(arg)})`);
   const whole = printExpression(call);
@@ -63,16 +65,8 @@ function centreOf(call: Call): Pick<Response, "centre" | "centreName"> {
       return { centre: second, centreName: "probability" };
     case "beta_binomial":
       return { centre: `invlogit(log(${second}) - log(${third}))`, centreName: "probability" };
-    // These may have no mean.
-    case "cauchy":
-    case "half_cauchy":
-    case "student_t":
-    case "loglogistic":
-    case "inverse_gamma":
-    case "gev":
-    case "gpd":
-      return { centre: `quantile(${whole}, 0.5)`, centreName: "median" };
     default:
+      if (MAY_LACK_MEAN.includes(call.callee.name)) return { centre: `quantile(${whole}, 0.5)`, centreName: "median" };
       return { centre: `mean(${whole})`, centreName: "mean" };
   }
 }

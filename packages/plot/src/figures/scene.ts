@@ -45,12 +45,8 @@ function typicalCell(column: Covariate): string | number {
   return cellOf(column, levels || fewValues(column).length <= 2 ? mode(values) : (median(values) as number));
 }
 
-/** `of` names the x axis and then the groups. `canStandAlong` says which columns may be the x axis unasked. */
-export function sceneOf(
-  response: Response,
-  of: readonly string[],
-  canStandAlong: (column: Covariate) => boolean = () => true,
-): Scene {
+/** `of` names the x axis and then the groups. `hasAxis` is whether a column is to be the x axis. */
+export function sceneOf(response: Response, of: readonly string[], hasAxis: boolean): Scene {
   const columns = response.covariates.filter(({ groupsEffects }) => !groupsEffects);
   if (of.length > 2) refuse("a curve takes a column for its x axis, and may take one more for its groups");
   const [first, second] = of.map(
@@ -63,11 +59,8 @@ export function sceneOf(
   );
   const counts = new Map(columns.map((column) => [column, fewValues(column).length]));
   const countOf = (column: Covariate): number => counts.get(column) as number;
-  const along =
-    first ??
-    sort(columns.filter(canStandAlong), (column) =>
-      column.levels || response.isCompared(column.name) ? 0 : -countOf(column),
-    )[0];
+  const ranked = sort(columns, (column) => (column.levels || response.isCompared(column.name) ? 0 : -countOf(column)));
+  const along = hasAxis ? (first ?? ranked[0]) : undefined;
   const others = columns.filter((column) => column !== along);
   const by = second ?? others.find((column) => countOf(column) > 1 && countOf(column) <= MOST_GROUPS);
   if (by && (by === along || countOf(by) > MOST_NAMED_GROUPS))
@@ -98,12 +91,10 @@ export function axisOf(
   points: number,
 ): { x: Axis; places: number[]; apart: boolean } {
   const { name, values, levels } = along;
-  if (levels)
-    return {
-      x: { label: name, domain: [-0.6, levels.length - 0.4], names: levels },
-      places: range(levels.length),
-      apart: true,
-    };
+  if (levels) {
+    const x: Axis = { label: name, domain: [-0.6, levels.length - 0.4], names: levels };
+    return { x, places: range(levels.length), apart: true };
+  }
   const [low = 0, high = 0] = extent(values);
   const few = fewValues(along);
   if (few.length <= 2 || (few.length <= MOST_NAMED_GROUPS && response.isCompared(name))) {
@@ -122,12 +113,7 @@ export const isBinned = ({ heights, weight }: Response, apart: boolean): boolean
   (apart || heights.length > 200 || weight.some((value) => value !== 1)) && heights.every((y) => y === 0 || y === 1);
 
 /** Shares of ones among neighbouring rows, since a cloud of zeros and ones shows nothing. */
-function binned(
-  { heights, weight }: Response,
-  members: readonly number[],
-  xs: ArrayLike<number>,
-  most: number,
-): Point[] {
+function binned({ heights, weight }: Response, members: number[], xs: ArrayLike<number>, most: number): Point[] {
   const ordered = new Float64Array(members).map((i) => xs[i]).sort();
   const count = Math.min(most, ordered.length);
   const starts = [...new Set(range(count).map((k) => ordered[Math.floor((k * ordered.length) / count)]))];
@@ -148,12 +134,8 @@ export interface Placing {
   jitter?: number;
 }
 
-export function dataLayers(
-  response: Response,
-  members: readonly number[],
-  xs: ArrayLike<number>,
-  { tone, shift = 0, jitter = 0 }: Placing,
-): Layer[] {
+export function dataLayers(response: Response, members: number[], xs: ArrayLike<number>, placing: Placing): Layer[] {
+  const { tone, shift = 0, jitter = 0 } = placing;
   const { censored, heights } = response;
   if (isBinned(response, jitter > 0)) {
     const points = binned(response, members, xs, jitter ? Infinity : BINS).map(([x, y]): Point => [x + shift, y]);

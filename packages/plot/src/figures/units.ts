@@ -7,7 +7,8 @@ import { withInterval } from "./credal.ts";
 const MOST_NAMED = 30;
 const MOST_UNITS = 500;
 
-function panelOf(result: CredalResult, name: string, counterpart?: CredalComparison["varied"][number]): Panel {
+function panelOf(result: CredalResult, name: string, varied?: CredalComparison["varied"]): Panel {
+  const counterpart = varied?.find((each) => each.name === name);
   const ranked = sort(
     result.units.filter(({ values }) => values[name] !== null),
     ({ peak, values }) => peak ?? values[name],
@@ -15,11 +16,11 @@ function panelOf(result: CredalResult, name: string, counterpart?: CredalCompari
   const stride = Math.ceil(ranked.length / MOST_UNITS);
   const units = ranked.filter((_, i) => i % stride === 0 || i === ranked.length - 1);
   const { lower, upper } = result.estimates.find((row) => row.name === name) as { lower: number; upper: number };
-  const modes = new Map(counterpart?.units.map(({ unit, value }) => [unit, value]));
-  const reach = [counterpart?.lower, counterpart?.upper].filter((end): end is number => Number.isFinite(end));
-  const peaks = units.map(({ peak }) => peak);
-  const padding = peaks.some((peak) => Math.abs(peak ?? 0) === Infinity) ? 0.12 : 0.05;
-  const y = { label: name, domain: domainOf([lower, upper, ...reach, ...peaks, ...modes.values()], padding) };
+  const conditional = new Map(counterpart?.units.map(({ unit, value }) => [unit, value]));
+  const ends = [counterpart?.lower, counterpart?.upper].filter((end): end is number => Number.isFinite(end));
+  const modes = units.map(({ peak }) => peak);
+  const padding = modes.some((mode) => Math.abs(mode ?? 0) === Infinity) ? 0.12 : 0.05;
+  const y = { label: name, domain: domainOf([lower, upper, ...ends, ...modes, ...conditional.values()], padding) };
   const isNamed = units.length <= MOST_NAMED;
   const placeOf = (i: number): number => (isNamed ? i : Math.min(i * stride, ranked.length - 1) + 1);
   const x = isNamed
@@ -35,41 +36,25 @@ function panelOf(result: CredalResult, name: string, counterpart?: CredalCompari
       return [[placeOf(i), values[name] as number, placeOf(i), endless ? y.domain[peak > 0 ? 1 : 0] : peak]];
     });
   const { size } = dotLook(3 * units.length);
+  const faint = { tone: "grey", size: 1, opacity: isNamed ? 1 : 0.3 } as const;
+  const box: Segment = [x.domain[0], lower, x.domain[1], upper];
+  const spread = { tone: 1, size: 1.5, dashed: true, label: "Random effects: mean ± 1.96 sd" };
+  const shrunk = dots(({ unit }) => conditional.get(unit), isNamed ? 0.22 : 0);
   const layers: Layer[] = [
-    {
-      mark: "boxes",
-      boxes: [[x.domain[0], lower, x.domain[1], upper]],
-      tone: 0,
-      opacity: 0.18,
-      label: "Credal interval",
-    },
-    ...reach.map(
-      (end): Layer => ({
-        ...across(x, end),
-        tone: 1,
-        size: 1.5,
-        dashed: true,
-        label: "Random effects: mean ± 1.96 sd",
-      }),
-    ),
-    { mark: "segments", segments: pulls(false), tone: "grey", size: 1, opacity: isNamed ? 1 : 0.3 },
-    { mark: "segments", segments: pulls(true), arrow: isNamed, tone: "grey", size: 1, opacity: isNamed ? 1 : 0.3 },
+    { mark: "boxes", boxes: [box], tone: 0, opacity: 0.18, label: "Credal interval" },
+    ...ends.map((end): Layer => ({ ...across(x, end), ...spread })),
+    { mark: "segments", segments: pulls(false), ...faint },
+    { mark: "segments", segments: pulls(true), arrow: isNamed, ...faint },
     {
       mark: "dots",
       points: dots(({ peak }) => peak),
       hollow: true,
       tone: "grey",
       size: size + 1,
-      label: "Unit's own peak",
+      label: "Unit's own mode",
     },
     { mark: "dots", points: dots(({ values }) => values[name]), tone: 0, size: size + 0.5, label: "Credal value" },
-    {
-      mark: "dots",
-      points: dots(({ unit }) => modes.get(unit), isNamed ? 0.22 : 0),
-      tone: 1,
-      size,
-      label: "Conditional mode",
-    },
+    { mark: "dots", points: shrunk, tone: 1, size, label: "Conditional mode" },
   ];
   return { x, y, layers: layers.filter((layer) => layer.mark !== "dots" || layer.points.length) };
 }
@@ -83,19 +68,13 @@ export function unitsFigure(given: CredalResult, of: readonly string[]): Figure 
   return {
     title: "Units",
     caption: sentences(
-      `Each unit's value ${setting}: its own peak if that lies in the credal interval, and else the nearer end.`,
-      result.units.some(({ peak }) => Math.abs(peak ?? 0) === Infinity) && "A line to the edge is a peak at infinity.",
+      `Each unit's value ${setting}: its own mode if that lies in the credal interval, and else the nearer end.`,
+      result.units.some(({ peak }) => Math.abs(peak ?? 0) === Infinity) && "A line to the edge is a mode at infinity.",
       varied && "A fit with normal random effects shrinks every unit instead.",
       result.units.length > MOST_UNITS &&
         `Evenly spaced ranks among the ${counted(result.units.length, "unit")} are drawn.`,
     ),
     layout: "grid",
-    panels: (of.length ? of : result.vary).map((name) =>
-      panelOf(
-        result,
-        name,
-        varied?.find((each) => each.name === name),
-      ),
-    ),
+    panels: (of.length ? of : result.vary).map((name) => panelOf(result, name, varied)),
   };
 }

@@ -42,10 +42,8 @@ function partialResiduals(
   const own = estimates(response.centre);
   const heights = response.heights.map((y, i) => y - own[response.rows[i]]);
   for (const { members, grid } of groups) {
-    const drawn = estimates(response.centre, {
-      ...grid,
-      [along.name]: members.map((i) => cellOf(along, along.values[i])),
-    });
+    const cells = members.map((i) => cellOf(along, along.values[i]));
+    const drawn = estimates(response.centre, { ...grid, [along.name]: cells });
     for (const [at, i] of members.entries()) heights[i] += drawn[at];
   }
   return { ...response, heights };
@@ -160,14 +158,9 @@ export function viewOf(fitter: Fitter, response: Response, of: readonly string[]
   if (lagged) return againstRows(fitter, response);
   const clauses = statement.clauses.filter(({ type }) => type !== "where" && type !== "weight");
   const isSurvival = censored.includes(1) && clauses.every((each) => each.type === "censored" && each.side === "right");
-  if (isSurvival && !of.length && !trials)
-    return tail(
-      fitter,
-      response,
-      sceneOf(response, [], () => false),
-      true,
-    );
-  const scene = sceneOf(response, of);
+  const showsSurvival = isSurvival && !of.length && !trials;
+  const scene = sceneOf(response, of, !showsSurvival);
+  if (showsSurvival) return tail(fitter, response, scene, true);
   if (scene.along) return againstColumn(fitter, response, scene, scene.along);
   const isConstant = response.heights.every((y) => y === response.heights[0]);
   if (trials || clauses.length || covariates.length || isConstant) return againstRows(fitter, response);

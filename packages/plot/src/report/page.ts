@@ -1,7 +1,8 @@
 import { type FitResult, modelText } from "@thetahat/inference";
 import { InputError, parse } from "@thetahat/parser";
-import { svgText } from "../draw/svg-text.ts";
+import { svgText } from "../draw/draw.ts";
 import type { Figure } from "../figure.ts";
+import { orRefusal } from "../figures/common.ts";
 import { figure, plotKinds, type Result, sourceOf } from "../kinds.ts";
 import { html, Markup } from "./html.ts";
 import { mathematics } from "./mathematics.ts";
@@ -20,15 +21,6 @@ function figureMarkup(each: Figure, index: number): Markup {
   const [wide, narrow] = [720, 358].map((width) => new Markup(svgText(each, { width, theme: "page" })));
   return html`<figure><div class="wide">${wide}</div><div class="narrow">${narrow}</div>
 <figcaption><b>Figure ${String(index + 1)}. ${each.title}.</b> ${each.caption}</figcaption></figure>\n`;
-}
-
-function orRefusal<T>(make: () => T): T | InputError {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof InputError) return error;
-    throw error;
-  }
 }
 
 export function reportPage(result: Result, { title, dataName }: ReportOptions): string {

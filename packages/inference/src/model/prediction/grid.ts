@@ -76,3 +76,7 @@ export function gridTable(grid: Grid, base: Table | undefined, fitted: Dataset, 
     notes: base?.notes,
   };
 }
+
+/** A copy of a column for the user: numbers with NaN where a cell is missing, or text with `null` there. */
+export const cellsOf = (column: Column): Float64Array | (string | null)[] =>
+  "codes" in column ? Array.from(column.codes, (code) => column.levels[code] ?? null) : column.slice();

@@ -16,6 +16,7 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { InputError, nearestName } from "@thetahat/parser";
+import { cached } from "../../base/cached.ts";
 import { Columns } from "../../table/columns.ts";
 import { absentLevel, findLevel } from "../../table/labels.ts";
 import type { Table, TextColumn } from "../../table/table.ts";
@@ -57,13 +58,9 @@ class NewData extends Dataset {
     };
     const { names, rows } = table;
     super(fitted.model, new Columns({ names, rows, column, lineOf: (row) => table.lineOf(row) }), {}, fitted);
+    const read = (variable: Expr): Float64Array => sourceOf(variable).read(this);
     // A summary such as mean(x) is part of the fitted model, so it keeps its value whatever the new rows hold.
-    this.frame = new SharedAggregatesFrame(
-      rows,
-      (variable) => sourceOf(variable).read(this),
-      fitted.frame,
-      isAggregate,
-    );
+    this.frame = new SharedAggregatesFrame(rows, read, fitted.frame, isAggregate);
   }
 }
 
@@ -115,30 +112,23 @@ export class PredictionRows {
 
   /** For a gathered parameter, the fit's own label for each level of these rows, if it has that level. */
   fittedLabels(gathered: Expr): (string | undefined)[] {
-    let labels = this.levels.get(gathered);
-    if (!labels) {
+    return cached(this.levels, gathered, () => {
       const { parameter, factor } = referenceOf(gathered) as Required<Reference>;
       const known = [...this.space.levels(parameter).keys()];
       const exact = new Set(known);
-      labels = this.data
-        .labels(factor)
-        .levels.map((label) => (exact.has(label) ? label : known[findLevel(known, label)]));
-      this.levels.set(gathered, labels);
-    }
-    return labels;
+      const { levels } = this.data.labels(factor);
+      return levels.map((label) => (exact.has(label) ? label : known[findLevel(known, label)]));
+    });
   }
 
   /** A gathered parameter's place in θ for each value of its index. */
   positions(gathered: Expr): Int32Array {
-    let table = this.tables.get(gathered);
-    if (!table) {
+    return cached(this.tables, gathered, () => {
       const { parameter } = referenceOf(gathered) as Reference;
-      table = Int32Array.from([...this.fittedLabels(gathered), undefined], (label) =>
+      return Int32Array.from([...this.fittedLabels(gathered), undefined], (label) =>
         label === undefined ? -1 : (this.space.levels(parameter).get(label) ?? -1),
       );
-      this.tables.set(gathered, table);
-    }
-    return table;
+    });
   }
 
   /** The entries of any vector like θ that a gathered parameter picks. */

@@ -1,4 +1,5 @@
 import type { Expr, ParameterSpace } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Dataset } from "../dataset.ts";
 import type { Parameter } from "../parameter.ts";
 import { levelsInUse } from "../parameter-layout.ts";
@@ -33,12 +34,8 @@ const same = <T>(x: T): T => x;
 export function parameterSpace(data: Dataset): Space {
   const { layout } = data;
   const known = new Map<Parameter, Map<string, number>>();
-  const levels = (parameter: Parameter): Map<string, number> => {
-    const positions =
-      known.get(parameter) ??
-      new Map(levelsInUse(data, parameter).map((label) => [label, layout.positionOfLevel(parameter, label) ?? -1]));
-    known.set(parameter, positions);
-    return positions;
-  };
+  const positionsOf = (parameter: Parameter): Map<string, number> =>
+    new Map(levelsInUse(data, parameter).map((label) => [label, layout.positionOfLevel(parameter, label) ?? -1]));
+  const levels = (parameter: Parameter): Map<string, number> => cached(known, parameter, () => positionsOf(parameter));
   return { layout, levels, restate: same, at: (vector) => ({ vector, step: same, covariance: same }) };
 }
