@@ -68,6 +68,16 @@ export class LimitRule {
     return !this.predicted ? "profile" : isInside ? "scaled" : "plain";
   }
 
+  /** The functions whose choice may be other than `scaled`, found in one quick pass since they are few among many rows. */
+  doubtful(estimates: Float64Array, se: Float64Array): number[] {
+    const { lo, hi, loOpen, hiOpen } = this.shape.range;
+    const isRegular = loOpen && hiOpen && !this.shape.denominators.length;
+    const found: number[] = [];
+    for (let i = 0; i < se.length; i++)
+      if (!(isRegular && se[i] > 0 && estimates[i] > lo && estimates[i] < hi)) found.push(i);
+    return found;
+  }
+
   /** The estimates and standard errors of the transformed expression, which the rewrites make exact. */
   onScale(): Numbers[] {
     if (this.transformed) return this.transformed;

@@ -128,10 +128,7 @@ export function assessFunctions(
     const most = STATIONARY_CHANGE * modelSe;
     return Math.abs(ahead()[i] - value) > most && Math.abs(behind()[i] - value) > most;
   };
-  for (let i = 0; i < estimate.length; i++) {
-    const value = estimate[i];
-    const modelSe = Math.sqrt(modelVariances[i]);
-    se[i] = se === modelVariances ? modelSe : Math.sqrt(se[i]);
+  const examine = (i: number, value: number, modelSe: number): void => {
     const cause = flatCause?.(i, value, modelSe + VALUE_ROUNDING * Math.abs(value) || 0);
     if (cause) block(i, cause);
     else if (Number.isNaN(value)) {
@@ -147,6 +144,13 @@ export function assessFunctions(
     else if (mayBeStationary && (modelSe === 0 || !keepsGradient) && isStationary(i, value, modelSe))
       block(i, "zero-gradient");
     else if (Number.isNaN(se[i])) note(i, "few-scores");
+  };
+  const examinesAll = !!flatCause || !!inside || (mayBeStationary && !keepsGradient);
+  for (let i = 0; i < estimate.length; i++) {
+    const modelSe = Math.sqrt(modelVariances[i]);
+    se[i] = se === modelVariances ? modelSe : Math.sqrt(se[i]);
+    if (examinesAll || !(modelSe > 0 && Number.isFinite(estimate[i] + modelSe + se[i])))
+      examine(i, estimate[i], modelSe);
   }
   return { estimate, se };
 }

@@ -98,20 +98,15 @@ function addShapeLimits(
   const { estimate, se, lower, upper, method, state } = answers;
   const { members } = shape;
   const range = shape.range.lo < shape.range.hi ? shape.range : reals;
-  const rule = new LimitRule(
-    { expr, range: shape.range, denominators: shape.denominators },
-    (each) => rowFunctions(each, rows, request.solution),
-    request,
-  );
+  const rule = new LimitRule({ ...shape, expr }, (each) => rowFunctions(each, rows, request.solution), request);
   const name = scaleFor(range).method;
   const scaled = limitsOf(range, [estimate, se], false, request, members ? undefined : [lower, upper]);
   const transformed = lazy(() => limitsOf(range, rule.onScale() as Float64Array[], true, request));
+
   if (!members) method.fill(name);
-  for (let i = 0, count = members?.length ?? state.length; i < count; i++) {
-    const row = members ? members[i] : i;
+  for (const row of members ?? rule.doubtful(estimate, se)) {
     if (state[row]) continue;
     const choice = rule.choose(row, estimate[row], se[row]);
-    if (choice === "scaled" && !members) continue;
     if (choice === "profile") state[row] = stateCode("individual");
     else if (choice === "plain") {
       const halfWidth = request.critical * se[row];
