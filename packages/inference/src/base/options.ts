@@ -1,6 +1,7 @@
 /** The checking of options, and the error for a call that is made wrongly. */
 
-import { InputError, nearestName } from "@thetahat/parser";
+import { InputError } from "@thetahat/parser";
+import { suggestion } from "./suggestion.ts";
 import { listed } from "./wording.ts";
 
 /** What a value must be, in words, and the test of that. */
@@ -33,10 +34,8 @@ export function checkOptions<Options extends object>(options: Options, rules: Ru
   for (const name in options) {
     const value = options[name];
     if (value === undefined) continue;
-    if (!Object.hasOwn(rules, name)) {
-      const near = nearestName(name, Object.keys(rules));
-      refuseUsage(`there is no option \`${name}\``, near && `did you mean \`${near}\`?`);
-    }
+    if (!Object.hasOwn(rules, name))
+      refuseUsage(`there is no option \`${name}\``, suggestion(name, Object.keys(rules)));
     const [needs, accepts] = rules[name];
     if (value !== null && accepts(value)) continue;
     const shown = typeof value === "string" ? `, not "${value}"` : typeof value === "number" ? `, not ${value}` : "";

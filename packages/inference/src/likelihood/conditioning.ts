@@ -34,15 +34,12 @@ const designsOf = perExpression((term): Column[][] => {
     .map(({ terms }) => {
       const columns = terms.flatMap(({ input, coefficient }) => {
         const { parameter, factor, level } = referenceOf(input) ?? {};
+        if (!parameter || level || parameter.random || taken.has(parameter)) return [];
         // The levels of a factor with no base serve together as an intercept.
-        const suits =
-          parameter &&
-          !level &&
-          !parameter.random &&
-          (!factor || (parameter.base === undefined && isConstant(coefficient)));
+        if (factor && !(parameter.base === undefined && isConstant(coefficient))) return [];
         const isRepeated = (other: LinearTerm): boolean =>
           other.input !== input && referenceOf(other.input)?.parameter === parameter;
-        if (!suits || taken.has(parameter) || terms.some(isRepeated)) return [];
+        if (terms.some(isRepeated)) return [];
         taken.add(parameter);
         return [{ input, coefficient, parameter }];
       });
@@ -53,7 +50,7 @@ const designsOf = perExpression((term): Column[][] => {
     .filter((columns) => columns.length > 1);
 });
 
-const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
+export const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
 
 /** Gram–Schmidt: the unit upper triangular R with X = X̃ R, by columns, or `undefined` if X is good as it is. */
 function triangle(columns: readonly Column[], preview: RowSample): number[][] | undefined {

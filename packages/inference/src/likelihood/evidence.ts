@@ -17,14 +17,11 @@ export function allHavePriors({ model, layout }: Dataset): boolean {
   return covered.size > 0 && layout.coordinates.every(isCovered);
 }
 
-/** log det(−H), on the parameters as written. */
-export function logDeterminantAt({ factor, iterate, held }: Maximum): number {
-  const unconstrained = factor.logDeterminant();
-  return iterate.jacobian.reduce((sum, slope, i) => (held[i] ? sum : sum - 2 * Math.log(slope)), unconstrained);
-}
-
 /** Laplace's approximation to the log of the integral of the objective's exponential. It needs an ordinary maximum. */
 export function laplaceIntegral(maximum: Maximum): number | null {
   if (!isOrdinary(maximum)) return null;
-  return maximum.value + 0.5 * (maximum.theta.length * Math.log(2 * Math.PI) - logDeterminantAt(maximum));
+  const { value, theta, factor, iterate } = maximum;
+  // log det(−H), on the parameters as written.
+  const logDeterminant = iterate.jacobian.reduce((sum, slope) => sum - 2 * Math.log(slope), factor.logDeterminant());
+  return value + 0.5 * (theta.length * Math.log(2 * Math.PI) - logDeterminant);
 }

@@ -2,6 +2,7 @@ import { allNodes, type Expr, isAggregate, type Jet, variesByRow } from "@thetah
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
+import type { RandomEffect } from "../model/model.ts";
 import type { Formula } from "../model/prediction/restate.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import type { Likelihood } from "./likelihood.ts";
@@ -54,6 +55,11 @@ export interface RandomSummary {
 export const effectSpaceFor = (exprs: readonly Expr[], { latent }: Likelihood): EffectSpace | undefined =>
   latent && effectsIn(exprs).length ? latent.space() : undefined;
 
+/** Whether an effect's distribution uses its group's own columns, so that no other column can pick the effect. */
+export const readsColumns = (effect: RandomEffect): boolean =>
+  effectInputsOf(effect).length > 0 ||
+  effect.parents.some(({ parameter }) => parameter.factor !== effect.parameter.factor);
+
 function refuseUnreadableEffects({ name, value, place }: Formula): void {
   const refuse = (why: string, hint?: string): never => {
     throw new InputError({ code: "model", place, reason: `\`${name}\` ${why}`, hint });
@@ -65,9 +71,7 @@ function refuseUnreadableEffects({ name, value, place }: Formula): void {
     );
   for (const node of effectsIn([value]).filter(variesByRow)) {
     const own = effectOf(node);
-    const readsColumns =
-      effectInputsOf(own).length > 0 || own.parents.some(({ parameter }) => parameter.factor !== own.parameter.factor);
-    if (readsColumns && node !== own.effect)
+    if (readsColumns(own) && node !== own.effect)
       refuse(
         `can read this effect only as \`${own.effect.name}\`, since its distribution uses the group's own columns`,
       );

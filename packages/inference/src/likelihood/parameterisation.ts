@@ -1,5 +1,6 @@
 /** The only way from an expression, as the user wrote it, to its value at θ, which may hold recombined coefficients. */
 import { type Expr, type Frame, type Jet, type Order, Point, stabilise } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { type Coordinate, variableOf } from "../model/parameter-layout.ts";
 import type { Target } from "../optimise/objective.ts";
@@ -58,9 +59,8 @@ export function parameterisationOf({ frame, layout }: Dataset, conditioning: Con
       return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
     },
     compile<G extends Graphs, Kernel>(graphs: G, build: (graphs: G) => Kernel): Kernel {
-      const known = kernels.get(graphs) ?? new WeakMap();
-      if (!known.has(build)) kernels.set(graphs, known.set(build, build(rewriteAll(graphs) as G)));
-      return known.get(build) as Kernel;
+      const known = cached(kernels, graphs, () => new WeakMap());
+      return cached(known, build, () => build(rewriteAll(graphs) as G)) as Kernel;
     },
     positionOf: (coordinate) =>
       coordinate && !conditioning.alters(coordinate.parameter) ? coordinate.position : undefined,

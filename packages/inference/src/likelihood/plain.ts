@@ -1,5 +1,6 @@
 import { type Expr, type Frame, isConstant, Point } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
+import type { Parameter } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { smoothedObjective } from "../model/smoothing.ts";
 import { structureOf } from "../model/structure.ts";
@@ -27,6 +28,13 @@ function rowUnits(data: Dataset, parameterisation: Parameterisation): Units {
   };
 }
 
+/** 1 at each position of the parameters that pass a test. */
+export function flagsOf({ layout }: Dataset, test: (parameter: Parameter) => boolean): Uint8Array {
+  const flags = new Uint8Array(layout.size);
+  for (const { parameter, position } of layout.coordinates) flags[position] = +test(parameter);
+  return flags;
+}
+
 /** The sum of a model's terms, with nothing integrated out. */
 export function plainLikelihood(data: Dataset, conditioning: Conditioning = new Conditioning(data)): Likelihood {
   const { model, frame, layout } = data;
@@ -48,8 +56,6 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   };
   const { unimodal, projected, stepwise, needsSmoothing } = structureOf(model);
   const canProject = projected.size > 0 && projected.size < model.parameters.length;
-  const flags = new Uint8Array(layout.size);
-  for (const { parameter, position } of layout.coordinates) flags[position] = +projected.has(parameter);
   const likelihood: Likelihood = {
     ...parameterisation,
     data,
@@ -62,7 +68,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       hasUserStarts: model.parameters.some((parameter) => parameter.start),
       unimodal,
       isStepwise: stepwise.length > 0,
-      projected: canProject ? flags : undefined,
+      projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
       refuseInfeasible: () => refuseInfeasible(likelihood),

@@ -12,16 +12,15 @@ export class Blocks {
   }
 
   /** The upper triangular C = L⁻ᵀ D^(−½), for which C Cᵀ = H⁻¹. */
-  static whitening(factor: SparseFactor, count: number, width: number): Blocks {
+  static whitening({ pattern: { starts }, lower }: SparseFactor, count: number, width: number): Blocks {
     const blocks = new Blocks(count, width);
     const { data } = blocks;
-    const { starts } = factor.pattern;
     for (let first = 0; first < count * width; first += width) {
       for (let b = 0; b < width; b++) {
-        data[(first + b) * width + b] = factor.at(starts[first + b]) ** -0.5;
+        data[(first + b) * width + b] = lower[starts[first + b]] ** -0.5;
         for (let a = b - 1; a >= 0; a--)
           for (let k = a + 1; k <= b; k++)
-            data[(first + a) * width + b] -= factor.at(starts[first + a] + k - a) * data[(first + k) * width + b];
+            data[(first + a) * width + b] -= lower[starts[first + a] + k - a] * data[(first + k) * width + b];
       }
     }
     return blocks;

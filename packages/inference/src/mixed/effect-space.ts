@@ -8,11 +8,10 @@ import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
-import type { RandomEffect } from "../model/model.ts";
 import { Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
-import type { Grouping, Levels } from "./grouping.ts";
+import type { Grouping } from "./grouping.ts";
 import type { Mode, ModeFinder } from "./mode.ts";
 
 /** An effect's z, as a parameter with the same levels. */
@@ -21,14 +20,11 @@ const standardisedOf = perExpression((effect) => {
   return new Parameter({ name, place, factor, range: reals, declared: true });
 });
 
-const levelsOf = (effect: RandomEffect, { levels }: Grouping): Levels =>
-  levels.find(({ groupingFactor }) => groupingFactor.effects.includes(effect)) as Levels;
-
 /** What the row variables of an effect's formula are in one named group, as in `u["north"]`. */
 function inGroup(node: Expr, grouping: Grouping): (variable: Expr) => Expr {
   const { data } = grouping;
   const { parameter: own, level } = referenceOf(node) as Required<Reference>;
-  const { labels, rows } = levelsOf(effectOf(node), grouping);
+  const { labels, rows } = grouping.levelsOf(effectOf(node));
   const at = findLevel(labels, level.label);
   if (at < 0) throw absentLevel(level.label, labels, `no fitted row of \`${own.factor?.name}\``, level.place);
   return (variable) => {
@@ -61,7 +57,6 @@ export type SparseGradient = readonly (readonly [position: number, slope: number
 export class AtMode implements SpacePoint {
   readonly vector: Float64Array;
   private readonly moves: () => readonly Float64Array[];
-  private readonly inverse: () => Float64Array | undefined;
 
   constructor(
     private readonly theta: Float64Array,
@@ -71,7 +66,6 @@ export class AtMode implements SpacePoint {
     const unknown = lazy(() => new Float64Array(grouping.size + 1).fill(Number.NaN));
     this.vector = this.joined(theta, mode?.effects ?? unknown());
     this.moves = lazy(() => mode?.sensitivities() ?? Array.from(theta, unknown));
-    this.inverse = lazy(() => mode?.factor.inverse());
   }
 
   private joined(first: Float64Array, z: Float64Array): Float64Array {
@@ -97,7 +91,7 @@ export class AtMode implements SpacePoint {
   /** G [I; M] and G H⁻¹ Gᵀ at a cost that does not grow with the groups, for a gradient whose effects share a row. */
   split(gradient: SparseGradient): { inTheta: Float64Array; conditional: number } {
     const size = this.theta.length;
-    const [inTheta, moves, inverse] = [new Float64Array(size), this.moves(), this.inverse()];
+    const [inTheta, moves, inverse] = [new Float64Array(size), this.moves(), this.mode?.factor.inverse()];
     let conditional = inverse ? 0 : Number.NaN;
     for (const [i, slope] of gradient) {
       if (i < size) inTheta[i] += slope;
@@ -127,17 +121,15 @@ export class AtMode implements SpacePoint {
 
 const jetKernel = (graph: Expr) => (point: Point) => point.jet(graph, 1);
 
-export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder, grouping: Grouping): EffectSpace<AtMode> {
+export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder): EffectSpace<AtMode> {
+  const { grouping } = modes.integrand;
   const plain = parameterSpace(data);
   const { size } = data.layout;
   const places = new Map<Parameter, Map<string, number>>();
-  for (const { groupingFactor, first, labels } of grouping.levels) {
-    groupingFactor.effects.forEach(({ parameter, effect }, member) => {
-      const positions = new Map(
-        labels.map((label, i) => [label, size + first + i * groupingFactor.effects.length + member]),
-      );
-      places.set(parameter, positions).set(standardisedOf(effect), positions);
-    });
+  for (const effect of data.model.random) {
+    const { labels } = grouping.levelsOf(effect);
+    const positions = new Map(grouping.coordinatesOf(effect).map((i, level) => [labels[level], size + i]));
+    places.set(effect.parameter, positions).set(standardisedOf(effect.effect), positions);
   }
   const positionOf = (node: Expr): number => {
     const { parameter, level } = referenceOf(node) as Required<Reference>;

@@ -25,49 +25,44 @@ import {
   sumOf,
   ZERO,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { isJump, isKink } from "../model/kinks.ts";
 import { indexVariable } from "./joint.ts";
 
 /** What a row's value is added to: the coordinate of a z, an entry of their Hessian, or the row's component. */
 export type Slot = { z: Expr } | { pair: readonly [Expr, Expr] } | "component";
 
-export interface Output {
+interface Output {
   value: Expr;
   slot: Slot;
 }
 
-/** Expressions that one kernel keeps row by row. */
-export interface Stores {
+/** Outputs, with the kernel that keeps their distinct expressions row by row, if there are any. */
+export interface SumPlan {
+  outputs: Output[];
   exprs: Expr[];
-  /** Absent if there is nothing to keep. */
   program?: RowProgram;
 }
 
-function storesOf(outputs: readonly Output[]): Stores {
+function sumPlan(outputs: Output[]): SumPlan {
   const exprs = [...new Set(outputs.map(({ value }) => value))];
-  return { exprs, program: exprs.length ? new RowProgram({ stores: exprs }) : undefined };
-}
-
-export interface SumPlan {
-  outputs: Output[];
-  stores: Stores;
+  return { outputs, exprs, program: exprs.length ? new RowProgram({ stores: exprs }) : undefined };
 }
 
 /** The derivatives of some outputs: in each predictor of θ, with its design, and in each z. */
-export interface SlopePlan {
+interface SlopePlan extends SumPlan {
   inTheta: (Output & { design: DesignColumn[] })[];
   inEffects: (Output & { z: Expr })[];
-  stores: Stores;
 }
 
 export type Weighting = "weighted" | "surrogate";
+export type Sum = "value" | "newton" | "leverage" | "weighted";
+/** What is differentiated in θ: h_z, −h_zz or its diagonal, or a weighting of h or of h_z. */
+export type SlopeKind = "gradient" | "curvature" | "diagonal" | `${Weighting} ${"value" | "gradient"}`;
 
 function lazily<Key, T>(make: (key: Key) => T): (key: Key) => T {
   const made = new Map<Key, T>();
-  return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as T;
-  };
+  return (key) => cached(made, key, () => make(key));
 }
 
 const present = <T extends Output>(outputs: readonly T[]): T[] => outputs.filter(({ value }) => !isZero(value));
@@ -81,16 +76,14 @@ export class GroupedSumPlan {
   readonly pairs: (Output & { multiplier: Expr })[];
   /** Whether the term is quadratic in z. */
   readonly isQuadratic: boolean;
-  readonly sums: (kind: "value" | "newton" | "leverage" | "weighted") => SumPlan;
-  readonly slopes: (
-    kind: "gradient" | "curvature" | "diagonal" | `${Weighting} ${"value" | "gradient"}` | "score",
-  ) => SlopePlan;
+  readonly sums: (kind: Sum) => SumPlan;
+  readonly slopes: (of: SlopeKind) => SlopePlan;
   readonly rowSum: (kind: `${Weighting} ${Order}`) => RowSum;
   private readonly held: Set<Expr>;
 
   /** `mayCoincide` says whether two gathered z can be the same coordinate in a row. */
   constructor(
-    readonly term: Expr,
+    term: Expr,
     readonly standardised: readonly Expr[],
     mayCoincide: (a: Expr, b: Expr) => boolean,
   ) {
@@ -109,17 +102,12 @@ export class GroupedSumPlan {
       }),
     );
     this.adjoints = standardised.map(({ index }) => gathered("adjoint", index as Expr));
-    this.held = new Set([
-      this.share,
-      ...standardised,
-      ...this.adjoints,
-      ...this.pairs.map(({ multiplier }) => multiplier),
-    ]);
+    const multipliers = this.pairs.map(({ multiplier }) => multiplier);
+    this.held = new Set([this.share, ...standardised, ...this.adjoints, ...multipliers]);
     // The second derivative does not show a kink or a jump.
     const breaks = postOrder([term]).filter((node) => isKink(node) || isJump(node));
     this.isQuadratic = !inputsOf([...halves, ...breaks]).some((input) => standardised.includes(input));
 
-    const diagonal = gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot }));
     const halfTrace = sumOf(halves);
     const weighted = mulOrZero(this.share, term);
     const adjointTerm = sumOf(gradient.map(({ value }, a) => mul(this.adjoints[a], value)));
@@ -131,18 +119,17 @@ export class GroupedSumPlan {
       leverage: () => gradientOf(neg(halfTrace)),
       weighted: () => gradientOf(weighted),
     };
-    this.sums = lazily((kind) => {
-      const outputs = present(summed[kind]());
-      return { outputs, stores: storesOf(outputs) };
-    });
-    this.slopes = lazily((kind) => {
-      if (kind === "gradient") return this.slopePlan(gradient, false);
-      if (kind === "curvature") return this.slopePlan(this.pairs, true);
-      if (kind === "diagonal") return this.slopePlan(diagonal, true);
-      if (kind === "score") return this.slopePlan(whole(terms.surrogate), false);
-      const [weighting, part] = kind.split(" ") as [Weighting, string];
-      return this.slopePlan((part === "value" ? whole : gradientOf)(terms[weighting]), true);
-    });
+    this.sums = lazily((kind) => sumPlan(present(summed[kind]())));
+    const differentiated = {
+      gradient: () => this.slopePlan(gradient, []),
+      curvature: () => this.slopePlan(this.pairs),
+      diagonal: () => this.slopePlan(gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot }))),
+      "weighted value": () => this.slopePlan(whole(weighted)),
+      "weighted gradient": () => this.slopePlan(gradientOf(weighted)),
+      "surrogate value": () => this.slopePlan(whole(terms.surrogate), []),
+      "surrogate gradient": () => this.slopePlan(gradientOf(terms.surrogate)),
+    };
+    this.slopes = lazily((of) => differentiated[of]());
     this.rowSum = lazily((kind) => {
       const [weighting, order] = kind.split(" ") as [Weighting, string];
       const { roots, predictors, values } = this.cut([terms[weighting]]);
@@ -163,7 +150,8 @@ export class GroupedSumPlan {
     return { roots, predictors: own.filter(({ terms }) => terms.length), values: predictorValues(predictors) };
   }
 
-  private slopePlan(outputs: readonly Output[], withEffects: boolean): SlopePlan {
+  /** `moving` are the z that follow θ. */
+  private slopePlan(outputs: readonly Output[], moving = this.standardised): SlopePlan {
     const { roots, predictors, values } = this.cut(outputs.map(({ value }) => value));
     const inTheta = present(
       predictors.flatMap((predictor) => {
@@ -173,11 +161,11 @@ export class GroupedSumPlan {
       }),
     );
     const inEffects = present(
-      (withEffects ? this.standardised : []).flatMap((z) => {
+      moving.flatMap((z) => {
         const d = differentiator(z);
         return outputs.map(({ value, slot }) => ({ value: d(value), slot, z }));
       }),
     );
-    return { inTheta, inEffects, stores: storesOf([...inTheta, ...inEffects]) };
+    return { inTheta, inEffects, ...sumPlan([...inTheta, ...inEffects]) };
   }
 }

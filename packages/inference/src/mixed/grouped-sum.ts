@@ -8,10 +8,10 @@ import {
   type Jet,
   newColumn,
   type Point,
-  type RowSum,
   type Site,
 } from "@thetahat/autodiff";
-import type { GroupedSumPlan, SlopePlan, Slot, Stores, SumPlan } from "./grouped-sum-plan.ts";
+import { cached } from "../base/cached.ts";
+import type { GroupedSumPlan, SlopeKind, Slot, Sum, SumPlan, Weighting } from "./grouped-sum-plan.ts";
 import type { Grouping, Levels } from "./grouping.ts";
 
 /** Where the terms are evaluated. Each table has a last entry for the rows that read no effect. */
@@ -113,9 +113,8 @@ export class GroupedSum {
       const slot = indices.get(variable);
       if (!slot && !levels) return frame.column(variable);
       const column = newColumn(rows);
-      column.set(
-        slot ? this.slots(slot) : (levels as Levels).rows.map((row) => frame.column(variable)[Math.max(row, 0)]),
-      );
+      const ofLevels = ({ rows }: Levels): number[] => rows.map((row) => frame.column(variable)[Math.max(row, 0)]);
+      column.set(slot ? this.slots(slot) : ofLevels(levels as Levels));
       return column;
     };
     this.frame = new OwnFrame(rows, source, frame);
@@ -124,16 +123,14 @@ export class GroupedSum {
   private slots(slot: Slot): Int32Array {
     if (slot === "component") return this.rowComponents;
     if ("z" in slot) return this.coordinates(slot.z);
-    let slots = this.pairSlots.get(slot);
-    if (!slots) {
+    return cached(this.pairSlots, slot, () => {
       const { pattern, size } = this.grouping;
       const [first, second] = slot.pair.map(this.coordinates);
-      slots = new Int32Array(first.length);
+      const slots = new Int32Array(first.length);
       for (let row = 0; row < slots.length; row++)
         slots[row] = first[row] < size && second[row] < size ? pattern.entry(first[row], second[row]) : pattern.entries;
-      this.pairSlots.set(slot, slots);
-    }
-    return slots;
+      return slots;
+    });
   }
 
   private site(state: State): Site {
@@ -150,29 +147,25 @@ export class GroupedSum {
   }
 
   /** Gives each expression's values by row. They last until this sum next runs. */
-  private run({ exprs, program }: Stores, state: State): (expr: Expr) => Float64Array {
+  private run({ exprs, program }: SumPlan, state: State): (expr: Expr) => Float64Array {
     while (this.buffers.length < exprs.length) this.buffers.push(newColumn(this.frame.rows));
     if (program) this.frame.run(program, this.site(state), undefined, this.buffers.slice(0, exprs.length));
     return (expr) => this.buffers[exprs.indexOf(expr)];
   }
 
-  addSums({ outputs, stores }: SumPlan, state: State, totals: Partial<Totals>): void {
-    const valuesOf = this.run(stores, state);
-    for (const { value, slot } of outputs) {
+  addSums(kind: Sum, state: State, totals: Partial<Totals>): void {
+    const plan = this.plan.sums(kind);
+    const valuesOf = this.run(plan, state);
+    for (const { value, slot } of plan.outputs) {
       const target = slot === "component" ? totals.components : "z" in slot ? totals.gradient : totals.pairs;
       addByGroup(target as Float64Array, this.slots(slot), valuesOf(value));
     }
   }
 
   /** Adds to `totals[i]` the outputs' derivatives in θᵢ, with dz/dθᵢ = scale · `sensitivities[i]`. */
-  addSlopes(
-    plan: SlopePlan,
-    state: State,
-    totals: readonly Float64Array[],
-    sensitivities: readonly Float64Array[] = [],
-    scale = 1,
-  ): void {
-    const valuesOf = this.run(plan.stores, state);
+  addSlopes(of: SlopeKind, state: State, totals: Float64Array[], sensitivities: Float64Array[], scale: number): void {
+    const plan = this.plan.slopes(of);
+    const valuesOf = this.run(plan, state);
     for (const { value, slot, design } of plan.inTheta)
       addGradientsByGroup(totals, this.slots(slot), valuesOf(value), design, state.point, this.frame);
     for (const { value, slot, z } of sensitivities.length ? plan.inEffects : []) {
@@ -184,7 +177,8 @@ export class GroupedSum {
   }
 
   /** Adds a sum's derivatives in θ, with z held. */
-  addJet(sum: RowSum, state: State, jet: Jet): void {
+  addJet(weighting: Weighting, state: State, jet: Jet): void {
+    const sum = this.plan.rowSum(`${weighting} ${jet.order}`);
     sum.addTo(jet, this.site(state), state.point.sources(sum.inputs, jet.order));
   }
 }

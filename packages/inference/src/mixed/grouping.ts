@@ -3,6 +3,7 @@ import { type Expr, isConstant, isZero } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Dataset } from "../model/dataset.ts";
 import { effectInputsOf } from "../model/effects/statement.ts";
+import type { RandomEffect } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { columnsIn } from "../model/validate.ts";
 import { minimumDegree } from "../numerics/sparse/ordering.ts";
@@ -31,15 +32,10 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
   const column = membership.factor && data.labels(membership.factor);
   let names = column ? column.levels : [""];
   if (membership.level) {
+    const { label, place } = membership.level;
     const all = data.labels(groupingFactor.factor as Expr).levels;
-    names = [all[findLevel(all, membership.level.label)]];
-    if (names[0] === undefined)
-      throw absentLevel(
-        membership.level.label,
-        all,
-        `no row of \`${groupingFactor.factor?.name}\``,
-        membership.level.place,
-      );
+    names = [all[findLevel(all, label)]];
+    if (names[0] === undefined) throw absentLevel(label, all, `no row of \`${groupingFactor.factor?.name}\``, place);
   }
   const UNSEEN = -2;
   const levelOf = new Int32Array(names.length).fill(UNSEEN);
@@ -58,11 +54,8 @@ function levelsByRow(data: Dataset, membership: Membership, levels: Levels): Int
 }
 
 /** A level has one effect, so what its distribution reads must be the same in all its rows. */
-function refuseVaryingArguments(
-  { frame, columns }: Dataset,
-  { groupingFactor, labels, rows }: Levels,
-  levelOf: Int32Array,
-): void {
+function refuseVaryingArguments({ frame, columns }: Dataset, levels: Levels, levelOf: Int32Array): void {
+  const { groupingFactor, labels, rows } = levels;
   for (const effect of groupingFactor.effects) {
     const outer = effect.parents
       .map((parent) => parent.parameter.factor as Expr)
@@ -100,34 +93,28 @@ export class Grouping {
     readonly data: Dataset,
   ) {
     let size = 0;
-    const byMembership = joint.factors.flatMap((groupingFactor) => {
+    const byMembership = new Map<Membership, Int32Array>();
+    for (const groupingFactor of joint.factors) {
+      const { memberships, members } = groupingFactor;
       const levels: Levels = { groupingFactor, first: size, labels: [], rows: [] };
-      const found = groupingFactor.memberships.map((membership) => ({
-        membership,
-        levels,
-        levelOf: levelsByRow(data, membership, levels),
-      }));
-      refuseVaryingArguments(data, levels, found[0].levelOf);
+      for (const membership of memberships) byMembership.set(membership, levelsByRow(data, membership, levels));
+      refuseVaryingArguments(data, levels, byMembership.get(memberships[0]) as Int32Array);
       this.levels.push(levels);
-      size += levels.labels.length * groupingFactor.members.length;
-      return found;
-    });
+      size += levels.labels.length * members.length;
+    }
     this.size = size;
-    for (const { membership, levels, levelOf } of byMembership) {
-      const width = membership.standardised.length;
-      membership.standardised.forEach((z, member) => {
+    for (const [{ standardised, groupingFactor }, levelOf] of byMembership) {
+      const { first } = this.levels[joint.factors.indexOf(groupingFactor)];
+      standardised.forEach((z, member) => {
         const coordinates = new Int32Array(levelOf.length);
         for (let row = 0; row < levelOf.length; row++)
-          coordinates[row] = levelOf[row] < 0 ? size : levels.first + levelOf[row] * width + member;
+          coordinates[row] = levelOf[row] < 0 ? size : first + levelOf[row] * standardised.length + member;
         this.coordinates.set(z, coordinates);
       });
     }
     this.isNormal = new Uint8Array(size + 1);
-    for (const { groupingFactor, first, labels } of this.levels) {
-      const { effects } = groupingFactor;
-      for (let at = 0; at < labels.length * effects.length; at++)
-        this.isNormal[first + at] = +!effects[at % effects.length].standardDensity;
-    }
+    for (const effect of joint.model.random)
+      if (!effect.standardDensity) for (const i of this.coordinatesOf(effect)) this.isNormal[i] = 1;
     const [{ labels, groupingFactor }] = this.levels;
     this.pattern = joint.isGrouped
       ? Pattern.ofBlocks(labels.length, groupingFactor.members.length)
@@ -136,6 +123,17 @@ export class Grouping {
     this.components = count;
     this.componentOf = new Int32Array(size + 1).fill(count);
     this.componentOf.set(of);
+  }
+
+  levelsOf(effect: RandomEffect): Levels {
+    return this.levels.find(({ groupingFactor }) => groupingFactor.effects.includes(effect)) as Levels;
+  }
+
+  /** The coordinate of an effect's z at each of its levels. */
+  coordinatesOf(effect: RandomEffect): number[] {
+    const { first, labels, groupingFactor } = this.levelsOf(effect);
+    const member = groupingFactor.effects.indexOf(effect);
+    return labels.map((_, level) => first + level * groupingFactor.effects.length + member);
   }
 
   /** For each coordinate, those that share a row with it, once for each such row. */

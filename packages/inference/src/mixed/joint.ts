@@ -12,7 +12,9 @@ import {
   variablesOf,
   ZERO,
 } from "@thetahat/autodiff";
-import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
+import { cached } from "../base/cached.ts";
+import { readsColumns } from "../likelihood/latent.ts";
+import { effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { Model, RandomEffect } from "../model/model.ts";
 import { type Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 
@@ -53,10 +55,9 @@ export class Joint {
   ) {
     for (const effect of model.random) {
       const { parameter } = effect;
-      const groupingFactor =
-        this.factors.find(({ factor }) => factor === parameter.factor) ?? this.addFactor(parameter.factor);
-      groupingFactor.members.push(parameter);
-      groupingFactor.effects.push(effect);
+      const own = this.factors.find(({ factor }) => factor === parameter.factor) ?? this.addFactor(parameter.factor);
+      own.members.push(parameter);
+      own.effects.push(effect);
     }
     for (const parameter of integrated) this.addFactor(parameter.factor).members.push(parameter);
     for (const groupingFactor of this.factors)
@@ -65,19 +66,14 @@ export class Joint {
       for (const node of kind === "likelihood" ? effectsIn([value]) : []) {
         const { parameter, ...where } = referenceOf(node) as Reference;
         const effect = effectOf(node);
-        const isTied =
-          effectInputsOf(effect).length ||
-          effect.parents.some((parent) => parent.parameter.factor !== parameter.factor);
-        if (node !== effect.effect && isTied)
+        if (node !== effect.effect && readsColumns(effect))
           model.scope.refuse(
             place,
             `the distribution of \`${parameter.name}\` reads columns, so it can be used only as \`${effect.effect.name}\``,
           );
         for (const reached of [effect, ...effect.parents]) {
-          const membership = this.membership(
-            reached.parameter,
-            node === effect.effect ? { factor: reached.parameter.factor } : where,
-          );
+          const own = { factor: reached.parameter.factor };
+          const membership = this.membership(reached.parameter, node === effect.effect ? own : where);
           membership.active = anyOf([membership.active, active]);
         }
       }
@@ -128,13 +124,8 @@ export class Joint {
     );
     if (known) return known;
     const standardised = groupingFactor.members.map(({ name }) => gathered(name, indexVariable()));
-    const membership = {
-      groupingFactor,
-      factor,
-      level,
-      standardised,
-      active: parameter.random ? ZERO : this.model.included,
-    };
+    const active = parameter.random ? ZERO : this.model.included;
+    const membership = { groupingFactor, factor, level, standardised, active };
     groupingFactor.memberships.push(membership);
     return membership;
   }
@@ -145,16 +136,13 @@ export class Joint {
   }
 }
 
-const cached = perExpression(() => new Map<string, Joint>());
+const joints = perExpression(() => new Map<string, Joint>());
 
 const unchanged = (expr: Expr): Expr => expr;
 
 /** Fits of one model share a joint density, and with it their kernels, unless the data made them recombine coefficients. */
 export function jointOf(model: Model, rewrite: (expr: Expr) => Expr, integrated: readonly Parameter[] = []): Joint {
   if (rewrite(model.rowTerm) !== model.rowTerm) return new Joint(model, rewrite, integrated);
-  const known = cached(model.rowTerm);
   const key = integrated.map(({ name }) => name).join();
-  const joint = known.get(key) ?? new Joint(model, unchanged, integrated);
-  known.set(key, joint);
-  return joint;
+  return cached(joints(model.rowTerm), key, () => new Joint(model, unchanged, integrated));
 }

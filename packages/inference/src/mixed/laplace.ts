@@ -37,7 +37,7 @@ const allShares = ({ grouping }: Integrand): Float64Array => new Float64Array(gr
 export function laplace(integrand: Integrand, approximateHessian = false): Integrator {
   const surrogate = (mode: Mode): State => surrogateAt(integrand, mode, allShares(integrand), mode.factor.inverse());
   return {
-    scores: (mode) => integrand.componentScores(surrogate(mode)),
+    scores: (mode) => integrand.slopes("surrogate value", surrogate(mode)),
     jet(mode, order) {
       const { factor, point, values } = mode;
       const jet = new Jet(point.space, order);
@@ -45,8 +45,8 @@ export function laplace(integrand: Integrand, approximateHessian = false): Integ
       if (order > 1) {
         const { size } = point.space;
         const traces = approximateHessian
-          ? factor.diagonalProducts(integrand.diagonalChanges(mode, mode.sensitivities()))
-          : factor.traceProducts(integrand.curvatureChanges(mode, mode.sensitivities()));
+          ? factor.diagonalProducts(integrand.slopes("diagonal", mode, mode.sensitivities()))
+          : factor.traceProducts(integrand.slopes("curvature", mode, mode.sensitivities()));
         for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) jet.hessian.add(i, j, traces[i * size + j] / 2);
       }
       jet.value = factor.weak.length ? Number.NaN : totalOf(values) - factor.logDeterminant() / 2;

@@ -1,26 +1,31 @@
 /** The marginal likelihood as a `Likelihood`, so that all that is done with a likelihood is done with it by the same code. */
-import { add, type Expr, isZero } from "@thetahat/autodiff";
+import { add, type Expr, isZero, Jet } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { lazy } from "../base/lazy.ts";
 import { limits } from "../base/limits.ts";
 import { refuseUsage } from "../base/options.ts";
 import { grouped, named } from "../base/wording.ts";
 import { Conditioning } from "../likelihood/conditioning.ts";
+import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { effectsIn } from "../model/effects/statement.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
-import { sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { type AtMode, effectSpace } from "./effect-space.ts";
+import { integralFindings, withRunawayScales } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
 import { laplace } from "./laplace.ts";
-import { latentEffects } from "./latent-effects.ts";
-import { type Mode, ModeFinder } from "./mode.ts";
+import { ModeFinder } from "./mode.ts";
 import { AdaptiveRule } from "./nodes.ts";
 import { linearCoefficients, restrictedLikelihood } from "./reml.ts";
 import { groupUnits } from "./scores.ts";
 import { planSearch } from "./search-plan.ts";
+import { randomSummary } from "./summary.ts";
 
 function modesOf(joint: Joint, data: Dataset): ModeFinder {
   const grouping = new Grouping(joint, data);
@@ -57,6 +62,16 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
   );
 }
 
+/** An expression as a function of θ, with the effects following their mode. It has no Hessian. */
+function targetAtMode(expr: Expr, space: () => EffectSpace<AtMode>, { layout }: Dataset): Target {
+  return (theta, order) => {
+    const { value, gradient } = space().jet(expr, theta);
+    const jet = Object.assign(new Jet(layout, order), { value });
+    if (order > 0) jet.gradient.set(space().at(theta).inTheta(gradient));
+    return jet;
+  };
+}
+
 export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): Likelihood {
   const { model, layout } = data;
   const conditioning = new Conditioning(data);
@@ -68,22 +83,27 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const integral = options.reml
     ? restrictedLikelihood(modesOf(jointOf(model, rewrite, linearCoefficients(model)), data), modes)
     : modes.targetOf(integrator.jet);
-  const plus = (target: Target, expr: Expr): Target =>
-    isZero(expr)
-      ? target
-      : sumOfTargets(layout, [
-          [target, 1],
-          [plain.target(expr), 1],
-        ]);
+  const plus = (target: Target, expr: Expr): Target => {
+    if (isZero(expr)) return target;
+    const summands = [target, plain.target(expr)].map((summand): Summand => [summand, 1]);
+    return sumOfTargets(layout, summands);
+  };
   const objectiveOf = (target: Target): Objective => ({
     ...plain.objective,
     evaluate: plus(target, add(model.onceTerm, model.logPrior)),
   });
+  const space = lazy(() => effectSpace(plain, modes));
   return {
     ...plain,
     ...planSearch(plain, { modes, rule, reml: options.reml, objective: objectiveOf(integral), objectiveOf }),
     logLik: plus(integral, model.onceTerm),
-    units: groupUnits(modes.integrand, (theta) => integrator.scores(modes.at(theta) as Mode)),
-    ...latentEffects(plain, modes, rule),
+    units: groupUnits(modes, integrator),
+    target: (expr, rows) => (effectsIn([expr]).length ? targetAtMode(expr, space, data) : plain.target(expr, rows)),
+    latent: {
+      space,
+      review: (solution) => (rule ? withRunawayScales(solution, modes, rule) : solution),
+      findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
+      summary: (solution) => randomSummary(solution, space, modes, rule),
+    },
   };
 }

@@ -1,31 +1,18 @@
 /** The standardised effects z that maximise the joint density at a given θ. */
 import { Jet, type Order, Point } from "@thetahat/autodiff";
+import { lazy } from "../base/lazy.ts";
 import { SparseFactor } from "../numerics/sparse/factor.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { State, Totals } from "./grouped-sum.ts";
 import type { Integrand } from "./integrand.ts";
 
-export class Mode implements State {
-  private ownSensitivities: Float64Array[] | undefined;
-
-  constructor(
-    private readonly integrand: Integrand,
-    readonly point: Point,
-    readonly effects: Float64Array,
-    /** h by component. */
-    readonly values: Float64Array,
-    /** Of H = −h_zz. */
-    readonly factor: SparseFactor,
-    /** The sensitivities at this θ, or until those are needed, at an earlier one. */
-    public latestSensitivities: Float64Array[] | undefined,
-  ) {}
-
+export interface Mode extends State {
+  /** h by component. */
+  values: Float64Array;
+  /** Of H = −h_zz. */
+  factor: SparseFactor;
   /** dẑ/dθᵢ = H⁻¹ h_zθᵢ, for each parameter. */
-  sensitivities(): Float64Array[] {
-    this.ownSensitivities ??= this.integrand.crossSlopes(this).map((slopes) => this.factor.solve(slopes));
-    this.latestSensitivities = this.ownSensitivities;
-    return this.ownSensitivities;
-  }
+  sensitivities(): Float64Array[];
 }
 
 // A decrement is a step's squared length in conditional standard deviations, and twice the gain that it promises.
@@ -49,6 +36,8 @@ const COSTLY_FILL = 8;
 export class ModeFinder {
   private last: Mode | undefined;
   private lastTolerance = 0;
+  /** The sensitivities that were worked out last, which predict the next mode. */
+  private slopes: Float64Array[] | undefined;
 
   constructor(readonly integrand: Integrand) {}
 
@@ -67,11 +56,10 @@ export class ModeFinder {
 
   /** A function of the mode, as a function of θ. It has no value where there is no mode. */
   targetOf(jetAt: (mode: Mode, order: Order) => Jet, tolerance?: number): Target {
+    const { layout } = this.integrand.grouping.data;
     return (theta, order) => {
       const mode = this.at(theta, tolerance);
-      return mode
-        ? jetAt(mode, order)
-        : Object.assign(new Jet(this.integrand.grouping.data.layout, order), { value: Number.NaN });
+      return mode ? jetAt(mode, order) : Object.assign(new Jet(layout, order), { value: Number.NaN });
     };
   }
 
@@ -82,7 +70,7 @@ export class ModeFinder {
     const zero = new Float64Array(size + 1);
     if (!last || integrand.isGaussian) return zero;
     const predicted = last.effects.slice();
-    last.latestSensitivities?.forEach((slopes, k) => {
+    this.slopes?.forEach((slopes, k) => {
       const change = point.theta[k] - last.point.theta[k];
       for (let i = 0; change !== 0 && i < predicted.length; i++) predicted[i] += change * slopes[i] || 0;
     });
@@ -92,7 +80,7 @@ export class ModeFinder {
       squares += (predicted[i] - last.effects[i]) ** 2;
       most = Math.max(most, Math.abs(predicted[i] - last.effects[i]));
     }
-    if (last.latestSensitivities && most < NEAR.most && squares < NEAR.meanSquare * size) return predicted;
+    if (this.slopes && most < NEAR.most && squares < NEAR.meanSquare * size) return predicted;
     const [warm, cold] = [predicted, zero].map((trial) => integrand.values({ point, effects: trial }));
     return predicted.map((x, i) => (warm[componentOf[i]] > cold[componentOf[i]] ? x : 0));
   }
@@ -128,12 +116,20 @@ export class ModeFinder {
       if (!moving) {
         for (let i = 0; i < size; i++) if (decrements[componentOf[i]] < SHORT) effects[i] += step[i];
         for (let c = 0; c < components; c++) if (decrements[c] < SHORT) here.components[c] += decrements[c] / 2;
-        return new Mode(integrand, point, effects, here.components, factor, this.last?.latestSensitivities);
+        return this.modeOf({ point, effects }, here.components, factor);
       }
       [effects, here] = this.lineSearch(point, effects, here, step, decrements, finished);
       if (reused) finished.fill(0);
     }
     return undefined;
+  }
+
+  private modeOf(state: State, values: Float64Array, factor: SparseFactor): Mode {
+    const sensitivities = lazy(() => {
+      this.slopes = this.integrand.slopes("gradient", state).map((slopes) => factor.solve(slopes));
+      return this.slopes;
+    });
+    return { ...state, values, factor, sensitivities };
   }
 
   /** Shortens each component's step until it gains. One that cannot gain is on a kink, and is finished. */

@@ -37,12 +37,7 @@ function logSumsOf(nodes: readonly Node[], groups: number): Float64Array {
   return sums.map((sum, g) => Math.log(sum) + largest[g]);
 }
 
-export function addProducts(
-  jet: Jet,
-  left: readonly Float64Array[],
-  right: readonly Float64Array[],
-  scale: number,
-): void {
+export function addProducts(jet: Jet, left: Float64Array[], right: Float64Array[], scale: number): void {
   for (let i = 0; i < left.length; i++)
     for (let j = 0; j <= i; j++) jet.hessian.add(i, j, scale * dot(left[i], right[j]));
 }

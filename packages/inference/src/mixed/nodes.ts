@@ -6,8 +6,7 @@ import type { Integrand } from "./integrand.ts";
 import type { Integrator } from "./laplace.ts";
 import type { Mode } from "./mode.ts";
 import type { NodeSums } from "./node-sums.ts";
-import { Quadrature } from "./quadrature.ts";
-import { splitQuadrature } from "./split-quadrature.ts";
+import { Quadrature, splitQuadrature } from "./quadrature.ts";
 
 /** Nodes in all, and nodes times groups, which is what is held in memory. */
 const [MOST_POINTS, MOST_TERMS] = [20_000, 1e8];
@@ -20,14 +19,13 @@ const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
 /** Times √groups: an error e in the log-likelihood shifts an estimate by about e / √groups standard errors. */
 const TOLERANCE = { one: 1e-7, several: 1e-6 };
 
-export interface Integration {
+interface Chosen {
+  sums: NodeSums;
   /** Of the effect that has the most. */
   nodes: number;
   /** How much the log-likelihood changed when the last were added. */
   change: number;
 }
-
-type Chosen = Integration & { sums: NodeSums };
 
 const defaultRule = (nodes: number): Rule => (nodes >= STRETCHED_FROM ? stretchedRule(nodes) : gaussHermite(nodes));
 
@@ -73,6 +71,12 @@ export class AdaptiveRule implements Integrator {
     return this.last;
   }
 
+  /** The change that the last nodes made, if it is above `least` times √groups. */
+  errorAbove(least: number, mode: Mode | undefined): number | undefined {
+    const change = mode ? this.at(mode).change : 0;
+    return change > least * Math.sqrt(this.integrand.grouping.components) ? change : undefined;
+  }
+
   private choose(mode: Mode): Chosen {
     const { integrand, asked, width, isSplit } = this;
     if (asked)
@@ -104,11 +108,6 @@ export class AdaptiveRule implements Integrator {
     }
     const unsettled = changes.flatMap((list) => (list.length === FOR_SEVERAL.length ? list.slice(-1) : []));
     return { sums: sumsAt(counts()), nodes: Math.max(...counts()), change: Math.max(lost, ...unsettled) };
-  }
-
-  /** Whether one effect takes nearly all the nodes there are. */
-  isPoor(mode: Mode | undefined): boolean {
-    return !mode || this.at(mode).nodes >= FOR_ONE_EFFECT[FOR_ONE_EFFECT.length - 2];
   }
 
   readonly jet: Integrator["jet"] = (mode, order) => this.at(mode).sums.jet(order);

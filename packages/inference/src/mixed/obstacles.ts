@@ -41,23 +41,14 @@ function meetsEdge(integrand: Integrand, theta: Float64Array): boolean {
 
 /** Whether the groups' effects coincide, and their density is so narrow that its formula has lost half its digits. */
 function hasCollapsed(integrand: Integrand, { point, effects }: Mode): boolean {
-  const { size, levels } = integrand.grouping;
-  const coincide = levels.some(({ first, labels, groupingFactor: { effects: members } }) =>
-    members.some(
-      (effect, k) =>
-        isCentred(effect) &&
-        labels.every(
-          (_, g) => Math.abs(effects[first + g * members.length + k] - effects[first + k]) < COLLAPSE.distance,
-        ),
-    ),
-  );
-  if (!coincide) return false;
-
-  const terms = [1, -4, 6, -4, 1].map((weight, k) =>
-    integrand
-      .values({ point, effects: effects.map((z, i) => (i < size ? z + COLLAPSE.step * k : z)) })
-      .map((h) => weight * h),
-  );
+  const { grouping } = integrand;
+  const coincides = (effect: RandomEffect): boolean =>
+    grouping.coordinatesOf(effect).every((i, _, [first]) => Math.abs(effects[i] - effects[first]) < COLLAPSE.distance);
+  if (!grouping.data.model.random.filter(isCentred).some(coincides)) return false;
+  const terms = [1, -4, 6, -4, 1].map((weight, k) => {
+    const shifted = effects.map((z, i) => (i < grouping.size ? z + COLLAPSE.step * k : z));
+    return integrand.values({ point, effects: shifted }).map((h) => weight * h);
+  });
   return terms[0].some((_, g) => Math.abs(terms.reduce((sum, term) => sum + term[g], 0)) > COLLAPSE.noise);
 }
 
@@ -69,8 +60,7 @@ function withRejectionLimit(objective: Objective): Objective {
   let [best, rejections] = [-Infinity, 0];
   let nothing: Jet | undefined;
   const evaluate: Target = (theta, order) => {
-    if (nothing) return nothing;
-    const jet = objective.evaluate(theta, order);
+    const jet = nothing ?? objective.evaluate(theta, order);
     if (jet.value > best) best = jet.value;
     else if (++rejections > TRIAL.rejections) nothing = Object.assign(jet, { value: Number.NaN });
     return jet;
@@ -90,25 +80,23 @@ export function refuseNonsmoothIntegral(
   const [kinked, centred] = [effectInKink(integrand), random.find(isCentred)];
   if (!kinked && !centred && !meetsEdge(integrand, start)) return;
   // Nodes that straddle a kink miss its curvature, so even an ascent that succeeds has the wrong standard errors.
-  const straddles = (mode: Mode | undefined): boolean =>
-    !!(kinked && rule && mode) && rule.at(mode).change > UNCONVERGED * Math.sqrt(integrand.grouping.components);
-  let unconverged = 0;
-  let collapsed = false;
-  const stop = ({ theta }: Iterate): boolean => {
-    const mode = modes.at(theta);
-    collapsed = !!(centred && mode) && hasCollapsed(integrand, mode);
-    return collapsed || (straddles(mode) && ++unconverged > TRIAL.unconvergedIntegrals);
+  const straddles = ({ theta }: Iterate): boolean => !!(kinked && rule?.errorAbove(UNCONVERGED, modes.at(theta)));
+  const collapses = ({ theta }: Iterate): boolean => {
+    const mode = centred && modes.at(theta);
+    return mode !== undefined && hasCollapsed(integrand, mode);
   };
+  let unconverged = 0;
+  const stop = (at: Iterate): boolean => collapses(at) || (straddles(at) && ++unconverged > TRIAL.unconvergedIntegrals);
   const trial = maximise(withRejectionLimit(objective), start, { maxSteps: TRIAL.steps, stop });
   if (!trial) return;
-  if (centred && collapsed)
+  if (centred && collapses(trial.iterate))
     scope.refuse(
       centred.place,
       `the groups differ no more than chance predicts, so the variance of \`${centred.effect.name}\` runs to 0, where the formula of its density loses all its digits`,
       "drop the effect, or use a built-in distribution, which can reach a variance of 0",
     );
   const hasFailed = trial.status !== "converged";
-  if (kinked && (hasFailed || straddles(modes.at(trial.iterate.theta))))
+  if (kinked && (hasFailed || straddles(trial.iterate)))
     scope.refuse(
       kinked.place,
       `the likelihood has a kink that moves with \`${kinked.effect.name}\`, which leaves its integral not smooth enough to maximise`,

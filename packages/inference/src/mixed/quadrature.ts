@@ -6,7 +6,7 @@
  * halved, so that Ċ = −C Φᵀ. The nodes' movement then enters through Laplace's surrogate, with M = C (G̃ + I) Cᵀ for the
  * symmetric G̃ that has G's upper triangle, and with E[h_z] added to the gradient that its adjoint a solves for.
  */
-import { Jet, type Order } from "@thetahat/autodiff";
+import { Jet, type Order, softplusOp } from "@thetahat/autodiff";
 import type { Rule } from "../numerics/quadrature-rules.ts";
 import { Blocks } from "./blocks.ts";
 import type { State } from "./grouped-sum.ts";
@@ -71,7 +71,7 @@ export class Quadrature extends NodeSums {
   }
 
   override scores(): Float64Array[] {
-    const movement = this.integrand.componentScores(this.follow(() => {}).surrogate);
+    const movement = this.integrand.slopes("surrogate value", this.follow(() => {}).surrogate);
     return super.scores().map((means, i) => means.map((x, g) => x + movement[i][g]));
   }
 
@@ -90,10 +90,9 @@ export class Quadrature extends NodeSums {
   /** L″ = Cov(ḣ) + E[h″ along the node] + the surrogate's curvature + that of C as a function of H. */
   private addBothOrders(jet: Jet): void {
     const { integrand, mode, whitening } = this;
-
     const { starts } = integrand.grouping.pattern;
     const sensitivities = mode.sensitivities();
-    const relative = integrand.curvatureChanges(mode, sensitivities).map((change) => {
+    const relative = integrand.slopes("curvature", mode, sensitivities).map((change) => {
       const blocks = whitening.map((g, a, b) => change[starts[g * whitening.width + Math.min(a, b)] + Math.abs(a - b)]);
       return whitening.transposed().times(blocks).times(whitening);
     });
@@ -119,4 +118,23 @@ export class Quadrature extends NodeSums {
     ])
       addProducts(jet, dataOf(halves.map(factorOf)), dataOf(halves), 1);
   }
+}
+
+/**
+ * Quadrature for an effect whose density has a kink at its centre, as the double exponential's does. Each side is
+ * integrated alone: z = ± width · softplus(t), and the rule is in t, centred on the mode if that is on this side.
+ */
+export function splitQuadrature(integrand: Integrand, mode: Mode, { points, logWeights }: Rule): NodeSums {
+  const { size } = integrand.grouping;
+  const widths = Float64Array.from({ length: size }, (_, g) => Math.min(1, mode.factor.lower[g] ** -0.5));
+  const nodes = [1, -1].flatMap((side) =>
+    Array.from(points, (x, k) => {
+      const ts = widths.map((width, g) => Math.max(0, (side * mode.effects[g]) / width) + x);
+      const effects = mode.effects.map((_, g) => (g < size ? side * widths[g] * softplusOp.evaluate(ts[g]) : 0));
+      const values = integrand.values({ point: mode.point, effects });
+      const logs = ts.map((t, g) => values[g] + logWeights[k] + Math.log(widths[g]) - softplusOp.evaluate(-t));
+      return { x: [x], effects: () => effects.slice(), logs };
+    }),
+  );
+  return new NodeSums(integrand, mode, nodes);
 }

@@ -12,6 +12,7 @@ import {
 } from "@thetahat/autodiff";
 import { refuseUsage } from "../base/options.ts";
 import { named } from "../base/wording.ts";
+import { isFree } from "../likelihood/conditioning.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
@@ -55,9 +56,7 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
   if (!linear.length)
     refuseUsage("`reml` integrates out the coefficients that enter the mean linearly, and this model has none");
   const withPriors = terms.flatMap(({ kind, value }) => (kind === "prior" ? parametersIn(value) : []));
-  const bound = linear.filter(
-    (parameter) => withPriors.includes(parameter) || parameter.range.lo > -Infinity || parameter.range.hi < Infinity,
-  );
+  const bound = linear.filter((parameter) => withPriors.includes(parameter) || !isFree(parameter));
   if (bound.length) {
     refuseUsage(
       `\`reml\` gives each coefficient of the mean a flat prior over all numbers, so ${named(bound.map(({ name }) => name))} can have no range or prior`,
@@ -67,10 +66,10 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
 }
 
 /** The integral over a coefficient that the data leave free is infinite. */
-export function refuseUndetermined({ model, layout }: Dataset, { flats, held, boundaries }: Maximum): void {
+export function refuseUndetermined({ model, layout }: Dataset, { held, boundaries }: Maximum): void {
   const linear = linearCoefficients(model);
   const isFlat = (position: number): boolean =>
-    flats.length > 0 && held[position] === 1 && boundaries.every((boundary) => boundary.position !== position);
+    held[position] === 1 && boundaries.every((boundary) => boundary.position !== position);
   const free = layout.coordinates.filter(({ parameter, position }) => linear.includes(parameter) && isFlat(position));
   if (!free.length) return;
   refuseUsage(

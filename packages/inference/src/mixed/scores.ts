@@ -1,32 +1,26 @@
 /** The sandwich's independent units, which are the groups, or clusters of them. */
 import type { SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import { named } from "../base/wording.ts";
 import type { Clusters } from "../likelihood/covariance/clusters.ts";
 import { outerProducts } from "../likelihood/covariance/score-products.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { Integrand } from "./integrand.ts";
+import type { Integrator } from "./laplace.ts";
+import type { Mode, ModeFinder } from "./mode.ts";
 
-/** `scores` has, for each parameter, each component's derivative.  */
-function groupScoreProducts(
-  { grouping, parts }: Integrand,
-  scores: readonly Float64Array[],
-  clusters?: Clusters,
-): SymmetricMatrix {
-  const { data, components, joint } = grouping;
+/** `scores` has, for each parameter, each component's derivative. */
+function groupScoreProducts(integrand: Integrand, scores: Float64Array[], clusters?: Clusters): SymmetricMatrix {
+  const { data, components, joint } = integrand.grouping;
   const { model, columns, frame } = data;
   const factors = named(joint.factors.map(({ factor }) => factor?.name ?? ""));
-  const { rowComponents } = parts[0];
-  const refuse = (reason: string, hint: string, row?: number): never => {
-    throw new InputError({
-      code: row === undefined ? "usage" : "data",
-      reason,
-      hint,
-      cell: row === undefined ? undefined : columns.cell(row, clusters?.column),
-    });
+  const { rowComponents } = integrand.parts[0];
+  const refuseRow = (row: number, reason: string, hint = "use the observed covariance"): never => {
+    throw new InputError({ code: "data", cell: columns.cell(row, clusters?.column), reason, hint });
   };
   if (model.terms.some(({ kind, perRow }) => kind === "likelihood" && !perRow))
-    refuse(
+    refuseUsage(
       "a robust covariance compares independent groups, and a term that is counted once belongs to none",
       "use the observed covariance",
     );
@@ -36,19 +30,14 @@ function groupScoreProducts(
     const component = rowComponents[row];
     if (!(weights[row] > 0)) continue;
     if (component === components)
-      refuse(
-        `a robust covariance compares the groups of ${factors}, and this row is in none`,
-        "use the observed covariance",
-        row,
-      );
+      refuseRow(row, `a robust covariance compares the groups of ${factors}, and this row is in none`);
     if (!clusters) continue;
-    if (unitOf[component] >= 0 && unitOf[component] !== clusters.ofRow[row]) {
-      refuse(
+    if (unitOf[component] >= 0 && unitOf[component] !== clusters.ofRow[row])
+      refuseRow(
+        row,
         `the clusters of \`${clusters.column}\` cut across the groups of ${factors}: this row's random effects tie it to a row of another cluster`,
         "cluster by a column that holds whole groups",
-        row,
       );
-    }
     unitOf[component] = clusters.ofRow[row];
   }
   const count = unitOf.reduce((most, unit) => Math.max(most, unit + 1), 0);
@@ -61,18 +50,15 @@ function groupScoreProducts(
   return outerProducts(finite, scores.length);
 }
 
-/** The sets of rows that no effect ties to another set. `scoresAt` gives their derivatives, parameter by parameter. */
-export function groupUnits(
-  integrand: Integrand,
-  scoresAt: (theta: Float64Array) => Float64Array[],
-): Likelihood["units"] {
-  const { components, data } = integrand.grouping;
-  const dependence = data.model.dependence?.why;
+/** The sets of rows that no effect ties to another set. */
+export function groupUnits(modes: ModeFinder, integrator: Integrator): Likelihood["units"] {
+  const { components, data } = modes.integrand.grouping;
   if (components < 2) return { why: "the `random` effects tie all the rows together" };
   return {
     kind: "group",
     count: components,
-    dependence,
-    scoreProducts: (theta, clusters) => groupScoreProducts(integrand, scoresAt(theta), clusters),
+    dependence: data.model.dependence?.why,
+    scoreProducts: (theta, clusters) =>
+      groupScoreProducts(modes.integrand, integrator.scores(modes.at(theta) as Mode), clusters),
   };
 }

@@ -38,7 +38,7 @@ const FAR_FROM_BOUND = 3;
 /** How far a start is taken off a bound. With several effects each step costs too much to walk back from afar. */
 const OFF_BOUND = { one: 0.1, several: 1e-9 };
 /** How many starts the quadrature gets, by what the search of Laplace's approximation found. */
-const STARTS = { onBound: 1, unimodal: 2, multimodal: 5 };
+const STARTS = { unimodal: 2, multimodal: 5 };
 
 const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): SearchPlan => ({
   ...plan,
@@ -69,19 +69,14 @@ function afterLaplace(plan: SearchPlan, { modes, rule, reml, objectiveOf }: Inte
   if (reml && maximum.flats.length) refuseUndetermined(data, maximum);
   const unimodal = maximum.converged && !others.length;
   if (!maximum.converged || maximum.flats.length) return { ...plan, unimodal };
-  const first = insidePoint(maximum, hasSeveral ? OFF_BOUND.several : OFF_BOUND.one);
-  // With few rows a group, Laplace's approximation can have a maximum where the likelihood has none.
-  if (rule?.isPoor(modes.at(first))) return { ...plan, unimodal };
-  const firsts = [first];
+  const firsts = [insidePoint(maximum, hasSeveral ? OFF_BOUND.several : OFF_BOUND.one)];
   for (const { theta, degenerate } of hasSeveral ? others : [])
     if (!degenerate) firsts.push(theta.map((x, i) => x + OFF_BOUND.several * (plan.start(0)[i] - x)));
-  const started = startingFrom(firsts, { ...plan, unimodal });
-  if (!rule) return started;
-  // A grid of nodes costs too much to start from anywhere else.
-  if (hasSeveral) started.mostStarts = firsts.length;
-  else if (unimodal) started.mostStarts = maximum.boundaries.length ? STARTS.onBound : STARTS.unimodal;
   // An ascent from near a bound can converge like one to an ordinary maximum, and must not be trusted as one.
-  return { ...started, unimodal: unimodal && !maximum.boundaries.length };
+  const isOnBound = rule !== undefined && maximum.boundaries.length > 0;
+  // A grid of nodes costs too much to start from anywhere else.
+  const mostStarts = rule && (hasSeveral || (unimodal && isOnBound)) ? firsts.length : undefined;
+  return startingFrom(firsts, { ...plan, unimodal: unimodal && !isOnBound, mostStarts });
 }
 
 /** `plain` is the likelihood of the same model without the integral. */

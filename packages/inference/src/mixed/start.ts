@@ -1,44 +1,38 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
 import { Point } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import { flagsOf } from "../likelihood/plain.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import type { RandomEffect } from "../model/model.ts";
-import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { parametersIn } from "../model/structure.ts";
 import { maximise } from "../optimise/maximise.ts";
-import { afterStep, type Objective } from "../optimise/objective.ts";
-import type { Levels } from "./grouping.ts";
+import { afterStep } from "../optimise/objective.ts";
 import type { Integrand } from "./integrand.ts";
 
 /** The mean information that a group's rows give about its z, and what moments say its variance should be. */
-function momentsOf(
-  integrand: Integrand,
-  theta: Float64Array,
-  effect: RandomEffect,
-): { information: number; variance: number } {
-  const { data, size, levels, pattern } = integrand.grouping;
-  const { groupingFactor, first, labels } = levels.find((own) => own.groupingFactor.effects.includes(effect)) as Levels;
-  const totals = {
-    components: new Float64Array(size + 1),
-    gradient: new Float64Array(size + 1),
-    pairs: new Float64Array(pattern.entries + 1),
-  };
-  const [rows] = integrand.parts;
+type Moments = { information: number; variance: number };
+
+function momentsOf({ grouping, parts: [rows] }: Integrand, theta: Float64Array, effect: RandomEffect): Moments {
+  const { data, size, pattern } = grouping;
+  const [effects, components, gradient] = Array.from({ length: 3 }, () => new Float64Array(size + 1));
+  const pairs = new Float64Array(pattern.entries + 1);
   rows.addSums(
-    rows.plan.sums("newton"),
-    { point: new Point(data.frame, data.layout, theta), effects: new Float64Array(size + 1) },
-    totals,
+    "newton",
+    { point: new Point(data.frame, data.layout, theta), effects },
+    { components, gradient, pairs },
   );
+  const coordinates = grouping.coordinatesOf(effect);
   let [information, excess, squares] = [0, 0, 0];
-  for (let level = 0; level < labels.length; level++) {
-    const i = first + level * groupingFactor.effects.length + groupingFactor.effects.indexOf(effect);
-    const own = Math.abs(totals.pairs[pattern.entry(i, i)]);
+  for (const i of coordinates) {
+    const own = Math.abs(pairs[pattern.entry(i, i)]);
     information += own;
-    excess += totals.gradient[i] ** 2 - own;
+    excess += gradient[i] ** 2 - own;
     squares += own * own;
   }
-  return { information: information / labels.length, variance: excess / squares };
+  return { information: information / coordinates.length, variance: excess / squares };
 }
 
 /** The fit without effects is only near the one with them, so more rows than this would not improve it. */
@@ -57,28 +51,15 @@ const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
 /** `plain` is the likelihood of the same model, whose start has not looked at the groups. */
 export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: number) => Float64Array {
   const { model, layout, frame } = plain.data;
-
-  const rows =
-    frame.rows < 2 * ENOUGH_ROWS || layout.size > MANY_PARAMETERS
-      ? frame
-      : frame.sample(sampleRows(frame.rows, ENOUGH_ROWS));
-  const objective: Objective = {
-    ...plain.objective,
-    evaluate: plain.target(withoutEffects(model.objective), rows),
-  };
+  const isSampled = frame.rows >= 2 * ENOUGH_ROWS && layout.size <= MANY_PARAMETERS;
+  const rows = isSampled ? frame.sample(sampleRows(frame.rows, ENOUGH_ROWS)) : frame;
+  const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective), rows) };
   const inRows = parametersIn(withoutEffects(model.logLik));
-  const flags = (test: (parameter: Parameter) => boolean): Uint8Array => {
-    const set = new Uint8Array(layout.size);
-    for (const { parameter, position } of layout.coordinates) set[position] = +test(parameter);
-    return set;
-  };
-  const held = flags((parameter) => !inRows.includes(parameter));
-  const free = new Set(
-    model.parameters.filter(({ range }) => range.hi === Infinity).filter((parameter) => !inRows.includes(parameter)),
-  );
+  const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
+  const free = new Set(model.parameters.filter((one) => one.range.hi === Infinity && !inRows.includes(one)));
   const scales = model.random.flatMap((effect) => {
     const parameter = parametersIn(effect.scale).find((candidate) => free.delete(candidate));
-    return parameter ? [{ effect, parameter, step: Float64Array.from(flags((other) => other === parameter)) }] : [];
+    return parameter ? [{ effect, parameter, step: flagsOf(plain.data, (other) => other === parameter) }] : [];
   });
 
   const startAt = (attempt: number): Float64Array => {
@@ -86,10 +67,7 @@ export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: num
     for (const { parameter, position } of attempt ? [] : layout.coordinates)
       if (held[position] && !parameter.start && parameter.range.lo === -1 && parameter.range.hi === 1)
         theta[position] = 0;
-    const fitted =
-      attempt < 2 * VARIATIONS.length
-        ? maximise(objective, theta, { held, projected: plain.search.projected, ...LOOSE })
-        : undefined;
+    const fitted = maximise(objective, theta, { held, projected: plain.search.projected, ...LOOSE });
     if (fitted?.status === "converged" && !fitted.newton?.damped) theta = fitted.theta;
     for (const { effect, parameter, step } of scales) {
       if (parameter.start && attempt === 0) continue;
@@ -105,9 +83,6 @@ export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: num
     }
     return theta;
   };
-  const known: Float64Array[] = [];
-  return (attempt) => {
-    known[attempt] ??= startAt(attempt);
-    return known[attempt].slice();
-  };
+  const known = new Map<number, Float64Array>();
+  return (attempt) => cached(known, attempt, () => startAt(attempt)).slice();
 }

@@ -22,7 +22,9 @@ import { type Reference, referenceOf } from "../model/parameter.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
 import { sortedLevels } from "../table/labels.ts";
 import type { AtMode, SparseGradient } from "./effect-space.ts";
-import type { Grouping, Levels } from "./grouping.ts";
+import type { Levels } from "./grouping.ts";
+import type { ModeFinder } from "./mode.ts";
+import type { AdaptiveRule } from "./nodes.ts";
 
 /** Picks a group's z in a frame that has one row for each group. */
 const GROUP = variable("group", reals, ROW);
@@ -66,14 +68,9 @@ function expandedByGroup(
 }
 
 /** One effect in each of its groups, with the levels sorted. */
-function listEffect(
-  effect: RandomEffect,
-  levels: Levels,
-  space: EffectSpace<AtMode>,
-  solution: Solution,
-): GroupEffect[] {
-  const { covariance, maximum } = solution;
-  const { values, gradientOf } = expandedByGroup(effect, levels, space, solution);
+function listEffect(effect: RandomEffect, levels: Levels, space: EffectSpace<AtMode>, fit: Solution): GroupEffect[] {
+  const { covariance, maximum } = fit;
+  const { values, gradientOf } = expandedByGroup(effect, levels, space, fit);
   const point = space.at(maximum.theta);
   // An effect that moves along a flat direction of the likelihood is no better determined than the parameters.
   const directions = maximum.flats.flatMap((flat) => (flat.cause === "degenerate" ? [] : flat.directions));
@@ -98,9 +95,11 @@ function listEffect(
 export function randomSummary(
   solution: Solution,
   space: () => EffectSpace<AtMode>,
-  { levels }: Grouping,
-  nodes: number,
+  modes: ModeFinder,
+  rule: AdaptiveRule | undefined,
 ): RandomSummary {
+  const { levels } = modes.integrand.grouping;
+  const mode = rule && modes.at(solution.maximum.theta);
   const effects = lazy(() => {
     solution.watch.restart();
     if (!solution.maximum.converged) return [];
@@ -109,11 +108,9 @@ export function randomSummary(
     );
   });
   return {
-    nodes,
+    nodes: mode ? rule.at(mode).nodes : 1,
     reml: solution.options.reml ?? false,
-    groups: Object.fromEntries(
-      levels.map(({ groupingFactor, labels }) => [groupingFactor.factor?.name, labels.length]),
-    ),
+    groups: Object.fromEntries(levels.map((own) => [own.groupingFactor.factor?.name, own.labels.length])),
     get effects(): GroupEffect[] {
       return effects();
     },

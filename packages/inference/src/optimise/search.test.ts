@@ -113,6 +113,18 @@ test("the search goes on for longer when only one start has led to the best maxi
   expect([...maximum.theta]).toEqual(near(0));
 });
 
+test.each([
+  ["a maximum far below the best costs one more start", 12 * Math.PI, 6],
+  ["a maximum nearly as high as the best calls for many starts", 2 * Math.PI, 24],
+])("%s", (_, other, starts) => {
+  const attempts = new Set();
+  searchFrom(waves, (attempt) => {
+    attempts.add(attempt);
+    return [attempt === 2 ? other : 0.2];
+  });
+  expect(attempts.size).toBe(starts);
+});
+
 test("an objective that is nowhere finite is refused", () => {
   expect(() =>
     searchFrom(

@@ -34,7 +34,7 @@ export interface SearchResult {
 }
 
 const STARTS = {
-  few: 5, // Must all agree before the objective is taken to have one maximum.
+  few: 5, // Must agree before the objective is taken to have one maximum that matters.
   many: 24, // Tried when they do not.
   most: 72, // A highest maximum that fewer than three starts lead to suggests others that none has,
   mostParameters: 20, // so a problem of up to this size gets the most.
@@ -70,7 +70,10 @@ function startsWanted({ projected }: SearchPlan, ascents: Ascent[], ends: Ascent
   const best = Math.max(...ends.map(({ value }) => value));
   const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
   const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
-  if (ends.every(isBest)) return Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3));
+  // An ascent that ends far below the best says nothing for or against it, so another start takes its place.
+  const isFarBelow = ({ value }: Ascent): boolean => value < best - NEGLIGIBLE;
+  const enough = Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3)) + ascents.filter(isFarBelow).length;
+  if (enough <= STARTS.many && ends.every((end) => isBest(end) || isFarBelow(end))) return enough;
   const strict = ascents.filter(isStrictMaximum);
   const isRare = strict.length > 0 && strict.filter(isBest).length < 3;
   return isRare && size <= STARTS.mostParameters ? STARTS.most : STARTS.many;
@@ -109,12 +112,8 @@ function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[
 }
 
 /** How far an end is from the first start, as a share of each parameter's size. */
-function remoteness(theta: Float64Array, start: Float64Array): number {
-  return theta.reduce(
-    (sum, x, i) => sum + (x === start[i] ? 0 : Math.abs(x - start[i]) / (Math.abs(x) + Math.abs(start[i]))),
-    0,
-  );
-}
+const remoteness = (theta: Float64Array, start: Float64Array): number =>
+  theta.reduce((sum, x, i) => sum + (Math.abs(x - start[i]) / (Math.abs(x) + Math.abs(start[i])) || 0), 0);
 
 const isProper = ({ converged, flats }: Maximum): boolean =>
   converged && flats.every(({ cause }) => cause !== "unbounded");

@@ -24,10 +24,8 @@ export function sampleSize(plan: SearchPlan, rows: number, parameters: number): 
  */
 function sufficientDecrement([before, after]: readonly Iterate[]): number {
   if (!after) return 0;
-  const change = after.theta.reduce(
-    (most, _, i) => Math.max(most, Math.abs(after.hessian.diagonal(i) / before.hessian.diagonal(i) - 1)),
-    0,
-  );
+  const changes = after.theta.map((_, i) => Math.abs(after.hessian.diagonal(i) / before.hessian.diagonal(i) - 1));
+  const change = changes.reduce((most, one) => Math.max(most, one), 0);
   const distance = Math.sqrt(2 * Math.abs(after.value - before.value));
   return Math.min(SUBSAMPLE.largestDecrement, ((SUBSAMPLE.hessianError * distance) / change) ** 2) || 0;
 }

@@ -1,4 +1,5 @@
 import { dot } from "@thetahat/autodiff";
+import { lazy } from "../../base/lazy.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { type Bounds, jacobianAt } from "../../optimise/objective.ts";
 
@@ -19,16 +20,13 @@ export function observedCovariance(
 ): Covariance {
   const slopes = jacobianAt(bounds, theta, held);
   const local = (vector: Float64Array): Float64Array => vector.map((x, i) => (held[i] ? 0 : x * slopes[i]));
-  let diagonal: Float64Array | undefined;
+  const diagonal = lazy(() => factor.inverseDiagonal());
   return {
     variance(gradient) {
       const whitened = factor.forward(local(gradient));
       return dot(whitened, whitened);
     },
     times: (gradient) => local(factor.solve(local(gradient))),
-    varianceAt(position) {
-      diagonal ??= factor.inverseDiagonal();
-      return diagonal[position] * slopes[position] ** 2;
-    },
+    varianceAt: (position) => diagonal()[position] * slopes[position] ** 2,
   };
 }

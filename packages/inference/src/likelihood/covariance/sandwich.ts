@@ -1,12 +1,12 @@
-import { dot, unitVector } from "@thetahat/autodiff";
+import { dot, type SymmetricMatrix, unitVector } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { cached } from "../../base/cached.ts";
 import { refuseUsage } from "../../base/options.ts";
 import { counted } from "../../base/wording.ts";
-import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import { freePositions, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Likelihood } from "../likelihood.ts";
 import { type Clusters, clusterCorrection } from "./clusters.ts";
 import type { Covariance } from "./covariance.ts";
-import { levelVariances } from "./level-variances.ts";
 
 /** A robust variance is rounding error below these shares. */
 const LEAST = {
@@ -21,6 +21,31 @@ const remedies = {
   group: "use the observed covariance",
   cluster: "use more clusters, or none",
 };
+
+/**
+ * The diagonal of Σ M Σ at the levels of the largest factor, with no solve for each. Their block of the information A is
+ * diagonal, so ΣA = I gives Σ eᵢ = (eᵢ − Z bᵢ) / Aᵢᵢ, where Z is the other columns of Σ and bᵢ the rest of A's column i.
+ * Each variance comes with the size of the terms that cancelled in it.
+ */
+function levelVariances(
+  { iterate, held }: Maximum,
+  observed: Covariance,
+  products: SymmetricMatrix,
+): (position: number) => { net: number; gross: number } {
+  const { hessian, jacobian } = iterate;
+  const others = freePositions(held).filter((j) => j >= hessian.lead);
+  const columns = others.map((j) => observed.times(unitVector(held.length, j)));
+  const mixed = columns.map((column) => products.times(column));
+  const inner = columns.map((column) => Float64Array.from(mixed, (other) => dot(column, other)));
+  return (i) => {
+    const information = (j: number): number => -hessian.get(i, j) / (jacobian[i] * jacobian[j]);
+    const b = others.map(information);
+    const cross = b.reduce((sum, x, j) => sum + x * mixed[j][i], 0);
+    const square = b.reduce((sum, x, j) => (x ? sum + x * dot(b, inner[j]) : sum), 0);
+    const scale = information(i) ** -2;
+    return { net: scale * (products.diagonal(i) - 2 * cross + square), gross: scale * (products.diagonal(i) + square) };
+  };
+}
 
 /** Σ (Σ s sᵀ) Σ, with Σ the observed covariance and s the units' scores. */
 export function robustCovariance(
@@ -40,7 +65,7 @@ export function robustCovariance(
   const { count } = clusters ?? units;
   const noun = clusters ? "cluster" : units.kind;
   const correction = clusterCorrection(clusters);
-  const free = [...held.keys()].filter((i) => !held[i]);
+  const free = freePositions(held);
   const refuse = (): never => {
     throw new InputError({
       code: "data",
@@ -62,18 +87,14 @@ export function robustCovariance(
   };
   const { lead } = maximum.iterate.hessian;
   const atLevel = lead ? levelVariances(maximum, observed, products) : undefined;
-  const known: number[] = [];
+  const known = new Map<number, number>();
   const measure = (position: number): number => {
     if (!atLevel || position >= lead || held[position]) return variance(unitVector(theta.length, position));
     const { net, gross } = atLevel(position);
-    return net >= Math.max(floor * observed.varianceAt(position), LEAST.ofLevelTerms * gross)
-      ? correction * net
-      : Number.NaN;
+    const least = Math.max(floor * observed.varianceAt(position), LEAST.ofLevelTerms * gross);
+    return net >= least ? correction * net : Number.NaN;
   };
-  const varianceAt = (position: number): number => {
-    known[position] ??= measure(position);
-    return known[position];
-  };
+  const varianceAt = (position: number): number => cached(known, position, () => measure(position));
   if (free.length && free.every((position) => Number.isNaN(varianceAt(position)))) refuse();
   return {
     variance,

@@ -1,9 +1,10 @@
 import { contains, type Expr, hasParameter, ONE, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import { brief, rangeText } from "../../base/wording.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import type { DistributionUse, Model } from "../../model/model.ts";
+import type { DistributionUse } from "../../model/model.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
 import type { Bounds } from "../../optimise/objective.ts";
@@ -57,15 +58,9 @@ function uniformsOf(attempt: number): () => number {
   };
 }
 
-/** With one maximum a rough start is as good as any. */
-const previewRows = (model: Model): number => (structureOf(model).unimodal ? 64 : 256);
-
 /** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
-function guessFor(
-  { applied, outcome }: DistributionUse,
-  preview: RowSample,
-  stretch?: [number, number],
-): number[] | undefined {
+function guessFor(use: DistributionUse, preview: RowSample, stretch?: [number, number]): number[] | undefined {
+  const { applied, outcome } = use;
   if (!outcome || hasParameter(outcome) || !applied.distribution.start) return undefined;
   let y = finiteValues(preview.values(outcome));
   if (stretch) y = y.sort().subarray(Math.floor(stretch[0] * y.length), Math.ceil(stretch[1] * y.length));
@@ -110,9 +105,8 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, rand
     }
     if (!strategyOf(attempt).user) continue;
     const perturbed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
-    const inside = [perturbed, value, value + 0.01 * (guesser.defaultIn(range) - value)].find((x) =>
-      contains(range, x),
-    );
+    const offBound = value + 0.01 * (guesser.defaultIn(range) - value);
+    const inside = [perturbed, value, offBound].find((x) => contains(range, x));
     if (inside !== undefined) guesser.values.set(parameter, inside);
   }
 }
@@ -125,12 +119,11 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   for (const { parameter } of model.random) guesser.values.set(parameter, 0);
   userStarts(data, guesser, { attempt, random });
 
+  // With one maximum a rough start is as good as any.
+  const previewRows = structureOf(model).unimodal ? 64 : 256;
   const previews = new Map<Expr, RowSample>();
-  const previewOf = (active: Expr): RowSample => {
-    const preview = previews.get(active) ?? new RowSample(frame, active, previewRows(model));
-    previews.set(active, preview);
-    return preview;
-  };
+  const previewOf = (active: Expr): RowSample =>
+    cached(previews, active, () => new RowSample(frame, active, previewRows));
   const termOf = (use: DistributionUse) => model.terms.find(({ value }) => value === use.result);
   for (const use of model.uses) {
     const term = termOf(use);

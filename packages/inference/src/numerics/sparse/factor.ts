@@ -10,7 +10,7 @@ const REPLACED_PIVOT = 1e-3;
 /** H = L D Lᵀ. Where H is not positive definite, a pivot is replaced, so that a solution is still an ascent direction. */
 export class SparseFactor {
   /** L below the diagonal, and D on it. */
-  private readonly lower: Float64Array;
+  readonly lower: Float64Array;
   /** L D */
   private readonly scaled: Float64Array;
   /** The coordinates whose pivots were replaced. */
@@ -47,11 +47,6 @@ export class SparseFactor {
     }
     this.lower = lower;
     this.scaled = scaled;
-  }
-
-  /** The entry of D, or of L, at a place in the pattern. */
-  at(entry: number): number {
-    return this.lower[entry];
   }
 
   /** H⁻¹ b, with a last entry of 0 for the rows that have no effect. */

@@ -49,12 +49,11 @@ export function changingCurvature(objective: Objective, point: Candidate): { sus
     if (!probe || Math.abs(probe.value - iterate.value) > allowed) continue;
     const { pivots } = new Cholesky(probe.hessian, { negate: true, omit: held });
     const ratio = 1 + CURVATURE.change;
-    const suspects = free.filter(
-      (i) => !(pivots[i] < ratio * factor.pivots[i] && pivots[i] > factor.pivots[i] / ratio),
-    );
+    const changes = pivots.map((pivot, i) => pivot / factor.pivots[i]);
+    const suspects = free.filter((i) => !(changes[i] < ratio && changes[i] > 1 / ratio));
     const cleared =
       suspects.length <= CURVATURE.maxProfiled && suspects.every((i) => hasQuadraticProfile(objective, point, i));
-    const drift = free.reduce((most, i) => Math.max(most, Math.abs(pivots[i] / factor.pivots[i] - 1)), 0) / share;
+    const drift = free.reduce((most, i) => Math.max(most, Math.abs(changes[i] - 1)), 0) / share;
     return { suspects: cleared ? [] : suspects, drift };
   }
   return { suspects: free, drift: Infinity };

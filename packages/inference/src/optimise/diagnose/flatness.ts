@@ -114,9 +114,7 @@ export function explainFlatness(
 
 /** The parameter's standard error with the others known, or if it has no effect at all, its own size. */
 function naturalStep(objective: Objective, { hessian, theta }: Iterate, i: number): number {
-  const own = isBounded(objective, i) ? 1 : Math.abs(theta[i]) || 1;
+  const [own, longest] = isBounded(objective, i) ? [1, 1] : [Math.abs(theta[i]) || 1, Infinity];
   const curvature = Math.abs(hessian.diagonal(i));
-  return curvature * own * own > FLAT.curvature
-    ? Math.min(curvature ** -0.5, isBounded(objective, i) ? 1 : Infinity)
-    : own;
+  return curvature * own * own > FLAT.curvature ? Math.min(curvature ** -0.5, longest) : own;
 }

@@ -30,11 +30,8 @@ export function smoothedMaximum(objective: Objective, smoothing: Smoothing, star
   }
   const [first, last] = [stages[0], stages[stages.length - 1]];
   if (stages.length < SMOOTHING.leastStages || !first.newton || first.newton.damped) return undefined;
-  const sharpens = start.some(
-    (_, i) =>
-      Math.abs(last.iterate.hessian.diagonal(i)) > SMOOTHING.sharpening * Math.abs(first.iterate.hessian.diagonal(i)),
-  );
-  if (!sharpens) return undefined;
+  const curvature = ({ iterate }: Ascent, i: number): number => Math.abs(iterate.hessian.diagonal(i));
+  if (!start.some((_, i) => curvature(last, i) > SMOOTHING.sharpening * curvature(first, i))) return undefined;
   const { iterate } = first;
   const held = new Uint8Array(start.length);
   const factor = new Cholesky(iterate.hessian, { negate: true });
