@@ -16,6 +16,7 @@ import {
   substitute,
   truth,
   variablesOf,
+  variesByRow,
   ZERO,
 } from "@thetahat/autodiff";
 import type { Clause, Expression, Range } from "@thetahat/parser";
@@ -83,13 +84,9 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
   const rangeOf = (range: Range): Support => supportFrom(limitsOf(range, (end) => scope.number(end)));
   clauses.forEach((clause, i) => {
     const role = `\`${title(clause)}\``;
-    if (clauses.slice(0, i).some((earlier) => title(earlier) === title(clause))) {
-      scope.refuse(
-        clause,
-        `${role} stands twice in this statement`,
-        "condition" in clause ? "join the conditions with `and` or `or`" : undefined,
-      );
-    }
+    const hint = "condition" in clause ? "join the conditions with `and` or `or`" : undefined;
+    if (clauses.slice(0, i).some((earlier) => title(earlier) === title(clause)))
+      scope.refuse(clause, `${role} stands twice in this statement`, hint);
     const data = (node: Expression): Expr => overAllRows(scope.dataOnly(node, role), scope);
     if (clause.type === "where") read.where = data(clause.condition);
     else if (clause.type === "censored") {
@@ -120,8 +117,10 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
 }
 
 /** The rows that have a term which reads these expressions. */
-export function rowsOf({ where, frequency, sampling }: Clauses, reads: readonly Expr[], scope: Scope): Rows {
-  const dropped = overAllRows(or(missingIn(where), and(where, anyOf(reads.map(missingIn)))), scope);
+export function rowsOf({ where, frequency, sampling }: Clauses, exprs: readonly Expr[], scope: Scope): Rows {
+  const dropped = overAllRows(or(missingIn(where), and(where, anyOf(exprs.map(missingIn)))), scope);
   const active = and(not(dropped), where);
-  return { active, dropped, frequency, sampling, weight: ifElse(active, mul(frequency, sampling), 0) };
+  const weight = ifElse(active, mul(frequency, sampling), 0);
+  const reads = [where, ...exprs];
+  return { perRow: reads.some(variesByRow), reads, active, dropped, frequency, sampling, weight };
 }

@@ -12,6 +12,7 @@ import {
   isZero,
   logIntegral,
   logSeries,
+  ONE,
   postOrder,
   sinOp,
   stabilise,
@@ -31,20 +32,15 @@ export interface CandidateSupport {
 }
 
 const [BELOW, ABOVE] = [constant(-Infinity), constant(Infinity)];
-const fixed = (discrete: boolean, lo: number, hi: number): CandidateSupport => ({
-  discrete,
-  lo: constant(lo),
-  hi: constant(hi),
-});
 
 export const usualSupports: readonly CandidateSupport[] = [
-  fixed(false, -Infinity, Infinity),
-  fixed(false, 0, Infinity),
-  fixed(false, 0, 1),
-  fixed(true, 0, Infinity),
-  fixed(true, 1, Infinity),
-  fixed(true, 0, 1),
-  fixed(true, -Infinity, Infinity),
+  { discrete: false, lo: BELOW, hi: ABOVE },
+  { discrete: false, lo: ZERO, hi: ABOVE },
+  { discrete: false, lo: ZERO, hi: ONE },
+  { discrete: true, lo: ZERO, hi: ABOVE },
+  { discrete: true, lo: ONE, hi: ABOVE },
+  { discrete: true, lo: ZERO, hi: ONE },
+  { discrete: true, lo: BELOW, hi: ABOVE },
 ];
 
 /** Each pair of ends costs a quadrature. */
@@ -113,14 +109,12 @@ export class Density {
   /** Half-lines first. */
   otherSupports(): CandidateSupport[] {
     const ends = this.ends();
-    const ranges = [
-      ...ends.flatMap((end) => [
-        { lo: end, hi: ABOVE },
-        { lo: BELOW, hi: end },
-      ]),
-      ...ends.flatMap((lo) => ends.filter((hi) => hi !== lo).map((hi) => ({ lo, hi }))),
-    ];
-    return ranges.flatMap((range) => [false, true].map((discrete) => ({ discrete, ...range })));
+    const halfLines = ends.flatMap((end) => [
+      { lo: end, hi: ABOVE },
+      { lo: BELOW, hi: end },
+    ]);
+    const bounded = ends.flatMap((lo) => ends.filter((hi) => hi !== lo).map((hi) => ({ lo, hi })));
+    return [...halfLines, ...bounded].flatMap((range) => [false, true].map((discrete) => ({ discrete, ...range })));
   }
 
   /** Any expression of the inputs and y. */

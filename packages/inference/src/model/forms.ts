@@ -51,12 +51,12 @@ function onRows(node: Call, scope: Scope): Expr {
   return scope.number(node.args[0]);
 }
 
-function meanOverRows(body: Expr, scope: Scope): Expr {
+function mean(node: Call, scope: Scope): Expr {
+  if (node.args.length && scope.isDistribution(node.args[0])) return onDistribution(undefined, meanOf)(node, scope);
+  const body = onRows(node, scope);
   const weight = weightFor(body, scope);
   return variesByRow(body) ? average(body, div(weight, total(1, weight))) : body;
 }
-
-const meanOfDistribution = onDistribution(undefined, meanOf);
 
 /** lag(x), lag(x, g), lag(x, 2), lag(x, g, 2) */
 function lag(node: Call, scope: Scope): Expr {
@@ -78,7 +78,7 @@ function lag(node: Call, scope: Scope): Expr {
   const shift = (leaf: Expr): Expr => {
     const { parameter, factor } = referenceOf(leaf) ?? {};
     const moved = scope.data.lag(factor ?? leaf, steps, by);
-    return parameter ? parameter.gather(moved, scope.data.positions(moved)) : moved;
+    return parameter ? scope.gather(parameter, moved) : moved;
   };
   return fold<Expr>(
     [value],
@@ -109,10 +109,7 @@ export const forms: ReadonlyMap<string, Form> = new Map(
     cdf: onDistribution("x", (applied, x) => exp(logCdf(applied, x))),
     quantile: onDistribution("p", quantileOf),
     variance: onDistribution(undefined, varianceOf),
-    mean: (node, scope) =>
-      node.args.length && scope.isDistribution(node.args[0])
-        ? meanOfDistribution(node, scope)
-        : meanOverRows(onRows(node, scope), scope),
+    mean,
     sum(node, scope) {
       const body = onRows(node, scope);
       return total(body, weightFor(body, scope));

@@ -1,5 +1,5 @@
 /** `linear(b, x1, log(x2), g, "z*")`: a coefficient for each term, and for each level but the first of a factor. */
-import { type Expr, mul, ONE, productOf, sumOf, variesByRow } from "@thetahat/autodiff";
+import { type Expr, mul, productOf, sumOf, variesByRow } from "@thetahat/autodiff";
 import {
   type Call,
   type Expression,
@@ -33,27 +33,22 @@ export class Family {
   }
 
   member(label: string | undefined, node: Index, scope: Scope): Expr {
-    const plain = this.members.get(label ?? textOf(node.indices[0]));
+    const [index] = node.indices;
+    const plain = this.members.get(label ?? textOf(index));
     if (plain && !plain.around) return plain.coefficient;
     // "g=a * x" also starts as the levels of `g` alone do, so the longest ending wins.
     const [match] = [...this.members.values()]
       .filter(({ around }) => around && label?.startsWith(around[0]) && label.endsWith(around[1]))
       .sort((a, b) => String(b.around).length - String(a.around).length);
-    if (label && match?.parameter && match.around)
-      return match.parameter.level(
-        label.slice(match.around[0].length, label.length - match.around[1].length),
-        scope.placeOf(node.indices[0]),
-      );
+    if (label && match?.parameter && match.around) {
+      const [before, after] = match.around;
+      return match.parameter.level(label.slice(before.length, label.length - after.length), scope.placeOf(index));
+    }
     const labels = [...this.members].map(([key, { around }]) => around?.join("…") ?? key);
     const near = label && nearestName(label, labels);
-    const hint = near
-      ? `did you mean "${near}"?`
-      : `its coefficients are ${listed(labels.map((known) => `"${known}"`))}`;
-    return scope.refuse(
-      node,
-      `\`${node.target.name}\` has no coefficient for ${printExpression(node.indices[0])}`,
-      hint,
-    );
+    const all = listed(labels.map((known) => `"${known}"`));
+    const hint = near ? `did you mean "${near}"?` : `its coefficients are ${all}`;
+    return scope.refuse(node, `\`${node.target.name}\` has no coefficient for ${printExpression(index)}`, hint);
   }
 }
 
@@ -126,13 +121,10 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
   scope.checkArity(call, { parameters: ["b", "x1"], variadic: true });
   const [head, ...terms] = call.args;
   const { names } = scope;
-  if (
-    head.type !== "name" ||
-    names.definitions.has(head.name) ||
-    (!names.declarations.has(head.name) && scope.data.column(head.name))
-  ) {
+  const isTaken = (name: string): boolean =>
+    names.definitions.has(name) || (!names.declarations.has(name) && scope.data.column(name) !== undefined);
+  if (head.type !== "name" || isTaken(head.name))
     scope.refuse(head, "the first argument of `linear` is a new name for its coefficients", "write linear(b, x1, x2)");
-  }
   const declaration = names.declarations.get(head.name);
   if (declaration?.base || declaration?.by.length)
     scope.refuse(
@@ -168,7 +160,7 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
     const key = around?.join("") ?? textOf(node);
     if (seen.has(key)) scope.refuse(node, `\`${textOf(node)}\` stands twice in \`linear\``);
     seen.add(key);
-    if (!family.members.has(key)) {
+    const { coefficient } = cached(family.members, key, (): Member => {
       if (names.finished)
         scope.refuse(node, `the model has no coefficient of \`${head.name}\` for \`${textOf(node)}\``);
       const name = `${head.name}[${around?.[0].slice(0, -1).concat(around[1]) ?? key}]`;
@@ -176,26 +168,15 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
       if (fixed && around && fixed.value !== 0)
         scope.refuse(node, `\`${name}\` stands for the contrasts of a factor, and they can be fixed only at 0`);
       const factor = column && scope.factor([column]);
-      const parameter = fixed
-        ? undefined
-        : names.add(
-            {
-              name,
-              place: scope.placeOf(node),
-              range: scope.fixedRange(declaration?.range),
-              declared: true,
-              factor,
-              base: factor && (first.base ?? true),
-              levelName: around && ((label) => `${head.name}[${around.join(label)}]`),
-            },
-            scope,
-          );
-      if (parameter && declaration) parameter.start = names.startOf(declaration, scope);
-      const coefficient =
-        (factor ? parameter?.gather(factor, scope.data.positions(factor)) : parameter?.variable) ?? fixed ?? ONE;
-      family.members.set(key, { coefficient, parameter, around });
-    }
-    return mul((family.members.get(key) as Member).coefficient, value);
+      if (fixed) return { coefficient: fixed, around };
+      const levelName = around && ((label: string): string => `${head.name}[${around.join(label)}]`);
+      const levels = factor && { factor, base: first.base ?? (true as const), levelName };
+      const range = scope.fixedRange(declaration?.range);
+      const parameter = names.add({ name, place: scope.placeOf(node), range, declared: true, ...levels }, scope);
+      if (declaration) parameter.start = names.startOf(declaration, scope);
+      return { coefficient: factor ? scope.gather(parameter) : parameter.variable, parameter, around };
+    });
+    return mul(coefficient, value);
   };
   return sumOf(expanded(terms, family, scope).map(termOf));
 }

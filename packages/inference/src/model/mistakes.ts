@@ -1,10 +1,38 @@
-import { hasParameter, variablesOf } from "@thetahat/autodiff";
+import { allNodes, type Expr, hasParameter, isAggregate, variablesOf } from "@thetahat/autodiff";
+import type { Place, Model as Tree } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { suggestion } from "../base/suggestion.ts";
+import { effectsIn, withParents } from "./effects/statement.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
-import type { ModelText } from "./read-model.ts";
 import type { Scope } from "./scope.ts";
+
+type Statements = Pick<Model, "scope" | "terms" | "random" | "parameters">;
+
+/** The places where a random effect has no clear meaning. */
+function refuseMisplacedEffects({ scope, terms, random }: Statements): void {
+  if (!random.length) return;
+  const refuseIn = (exprs: readonly Expr[], place: Place, where: string, hint?: string): void => {
+    const [effect] = effectsIn(exprs);
+    if (effect) scope.refuse(place, `the random effect \`${effect.name}\` cannot stand in ${where}`, hint);
+  };
+  const aggregatesIn = (exprs: readonly Expr[]): Expr[] => allNodes(exprs).filter(isAggregate);
+  for (const { kind, value, perRow, place } of terms) {
+    if (kind === "prior") refuseIn([value], place, "a prior", "its `random` statement is its distribution");
+    refuseIn(aggregatesIn([value]), place, "`sum` or `mean` in a likelihood", "write the term row by row");
+    if (!perRow) refuseIn([value], place, "a term that has no rows");
+  }
+  for (const { applied, place } of random)
+    refuseIn(aggregatesIn(applied.args), place, "`sum` or `mean` in a distribution");
+  const used = withParents(effectsIn(terms.map(({ value }) => value)));
+  const idle = random.find((effect) => !used.includes(effect));
+  if (idle)
+    scope.refuse(
+      idle.parameter.place,
+      `no likelihood term uses the random effect \`${idle.effect.name}\``,
+      "add it to a term, or drop it",
+    );
+}
 
 /** A name that only the prior of a parameter with levels uses is meant as a variance component, and is no misspelling. */
 function refuseJointHierarchy(parameter: Parameter, terms: readonly Term[], scope: Scope): void {
@@ -21,30 +49,24 @@ function refuseJointHierarchy(parameter: Parameter, terms: readonly Term[], scop
 }
 
 /** Refuses a model that is well formed but cannot be what was meant. */
-export function refuseMistakes(
-  { scope, terms, random, parameters }: Pick<Model, "scope" | "terms" | "random" | "parameters">,
-  { tree }: ModelText,
-): void {
+export function refuseMistakes(model: Statements, tree: Tree): void {
+  refuseMisplacedEffects(model);
+  const { scope, terms, random, parameters } = model;
   const { names } = scope;
   if (!terms.length)
     scope.refuse(tree, "the model has no likelihood", "add a statement such as y ~ normal(mu, sigma), or loglik ...");
-  const likelihood = terms.filter(({ kind }) => kind === "likelihood");
-  const roots = [
-    ...likelihood.flatMap(({ value, reads }) => [value, ...reads]),
-    ...random.flatMap(({ value, standardDensity }) => [value, standardDensity ?? value]),
-  ];
+  const read = terms.flatMap(({ kind, value, reads }) => (kind === "likelihood" ? [value, ...reads] : []));
+  const roots = [...read, ...random.flatMap(({ value, standardDensity }) => [value, standardDensity ?? value])];
   const used = new Set(variablesOf(roots).map((node) => referenceOf(node)?.parameter));
   for (const parameter of parameters) {
     if (parameter.declared || used.has(parameter)) continue;
-    const { name, place } = parameter;
     refuseJointHierarchy(parameter, terms, scope);
-    const known = scope.data.names().length
-      ? "is not a column or a definition"
-      : "is not a definition, there is no data";
-    names.refuseUnknown(
-      { name, span: place.span },
-      scope,
-      `${known}, and no likelihood term uses it as a parameter`,
+    const unknown = scope.data.names().length ? "a column or a definition" : "a definition, there is no data";
+    const fault = `is not ${unknown}, and no likelihood term uses it as a parameter`;
+    scope.refuseName(
+      parameter.name,
+      parameter.place,
+      fault,
       "if it is a parameter, declare the parameters with `param`",
     );
   }

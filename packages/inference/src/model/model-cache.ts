@@ -14,7 +14,7 @@ const MOST_ENTRIES = 8;
 /** A model's text, with the models read from it so far. Each, and every kernel built from it, serves any table that suits it. */
 export class ModelCache {
   readonly tree: Tree;
-  private readonly entries: { model: Model; set: string; options: ModelOptions }[] = [];
+  private readonly entries: { model: Model; key: unknown[] }[] = [];
 
   constructor(readonly source: string) {
     if (typeof source !== "string") refuseUsage("the model must be text");
@@ -30,20 +30,15 @@ export class ModelCache {
 
   private modelFor(columns: Columns, options: ModelOptions): Model {
     const constants = Object.entries(options.set ?? {});
-    const set = constants.join("\0");
     const { distributions, functions, files } = options;
+    const key = [constants.join("\0"), distributions, functions, files];
     const known = this.entries.find(
-      (entry) =>
-        entry.set === set &&
-        entry.options.distributions === distributions &&
-        entry.options.functions === functions &&
-        entry.options.files === files &&
-        entry.model.scope.data.suits(columns),
+      (entry) => entry.key.every((part, i) => part === key[i]) && entry.model.scope.data.suits(columns),
     );
     if (known) return known.model;
     const extensions = { distributions, functions, files };
     const model = readModel({ source: this.source, tree: this.tree, extensions }, columns, new Map(constants));
-    if (this.entries.unshift({ model, set, options: extensions }) > MOST_ENTRIES) this.entries.pop();
+    if (this.entries.unshift({ model, key }) > MOST_ENTRIES) this.entries.pop();
     return model;
   }
 }

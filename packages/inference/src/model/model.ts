@@ -16,8 +16,11 @@ export interface Check {
   explain: (valueAt: (expr: Expr) => number) => string;
 }
 
-/** Which rows a statement's term has, and what each weighs. All are data only. */
+/** Which rows a statement's term has, and what each weighs. All but `reads` are data only. */
 export interface Rows {
+  perRow: boolean;
+  /** What it reads, for saying which columns' gaps cost it rows. */
+  reads: Expr[];
   /** 1 in the rows that have the term. */
   active: Expr;
   /** 1 in the rows that would have it but for a missing cell. */
@@ -44,11 +47,8 @@ export interface Term extends Rows {
   place: Place;
   /** One row's part, unweighted; or the whole, if it is counted once. */
   value: Expr;
-  perRow: boolean;
   /** Absent for `loglik` and `logprior`. For a prior, the response is the parameter. */
   observation?: Observation;
-  /** What it reads, for saying which columns' gaps cost it rows. */
-  reads: Expr[];
   checks: Check[];
 }
 

@@ -10,7 +10,6 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { type Declaration, type Definition, freeNames, type Name, type Report, type Statement } from "@thetahat/parser";
-import { suggestion } from "../base/suggestion.ts";
 import { rangeText } from "../base/wording.ts";
 import { refuseCycle } from "./callables.ts";
 import type { Family } from "./linear.ts";
@@ -49,17 +48,13 @@ export class Names {
 
   /** Notes every defined and declared name, and refuses one that is given two meanings. */
   collect(statements: readonly Statement[], scope: Scope): void {
-    const seen = new Map<string, Name>();
-    const claim = (name: Name): string => {
-      const earlier = seen.get(name.name);
-      if (earlier)
-        scope.refuse(
-          name,
-          `\`${name.name}\` already has a meaning, from line ${earlier.span.line}`,
-          "use another name",
-        );
-      seen.set(name.name, name);
-      return name.name;
+    const lines = new Map<string, number>();
+    const claim = (node: Name): string => {
+      const { name, span } = node;
+      if (lines.has(name))
+        scope.refuse(node, `\`${name}\` already has a meaning, from line ${lines.get(name)}`, "use another name");
+      lines.set(name, span.line);
+      return name;
     };
     for (const statement of statements) {
       if (statement.type === "definition" || statement.type === "report")
@@ -130,14 +125,10 @@ export class Names {
     const fixed = this.fixed(name) ?? this.derived.get(name)?.value;
     if (fixed) return fixed;
     if (this.definitions.has(name)) return this.define(name, scope);
+    const first = this.families.get(name)?.firstLabel;
     if (this.families.has(name))
-      scope.refuse(
-        node,
-        `\`${name}\` is a set of coefficients`,
-        `name one, as in \`${name}["${this.families.get(name)?.firstLabel}"]\``,
-      );
-    const parameter =
-      this.parameters.get(name) ?? (this.declarations.has(name) ? this.declare(name, scope) : undefined);
+      scope.refuse(node, `\`${name}\` is a set of coefficients`, `name one, as in \`${name}["${first}"]\``);
+    const parameter = this.parameter(name, scope);
     if (parameter?.factor)
       scope.refuse(
         node,
@@ -145,17 +136,14 @@ export class Names {
         `write \`${name}[${parameter.factor.name}]\`, or name one level in the brackets`,
       );
     if (parameter) return parameter.variable;
-    const builtIn = constants.get(name);
-    return (
-      scope.data.column(name) ?? (builtIn === undefined ? this.undeclared(node, scope).variable : constant(builtIn))
-    );
+    const builtIn = constants.has(name) ? constant(constants.get(name) as number) : undefined;
+    return scope.data.column(name) ?? builtIn ?? this.undeclared(node, scope).variable;
   }
 
-  /** Makes a declared parameter, on first use. */
-  declare(name: string, scope: Scope): Parameter {
-    const known = this.parameters.get(name);
-    if (known) return known;
-    const declaration = this.declarations.get(name) as Declaration;
+  /** The parameter of a name, if it has one. A declared one is made on first use. */
+  parameter(name: string, scope: Scope): Parameter | undefined {
+    const declaration = this.declarations.get(name);
+    if (!declaration || this.parameters.has(name)) return this.parameters.get(name);
     if (this.inProgress.includes(name))
       scope.refuse(declaration, `the declaration of \`${name}\` uses \`${name}\` itself`);
     this.inProgress.push(name);
@@ -182,20 +170,12 @@ export class Names {
   /** Makes a parameter of a name that is nothing else, unless it looks like a misspelling. */
   undeclared(node: Name, scope: Scope, factor?: Expr): Parameter {
     const { name } = node;
-    if (this.finished)
-      this.refuseUnknown(
-        node,
-        scope,
-        "is not a parameter, a definition or a column",
-        "a target can use only the model's own names",
-      );
+    if (this.finished) {
+      const hint = "a target can use only the model's own names";
+      scope.refuseName(name, node, "is not a parameter, a definition or a column", hint);
+    }
     if (!this.open)
-      this.refuseUnknown(
-        node,
-        scope,
-        "is not a column, a definition or a declared parameter",
-        "declare it with `param`",
-      );
+      scope.refuseName(name, node, "is not a column, a definition or a declared parameter", "declare it with `param`");
     const lower = name.toLowerCase();
     // `sex[Sex]` is the usual way to name a factor's effects, and its brackets show that it is no column.
     const column = factor
@@ -209,16 +189,5 @@ export class Names {
       );
     }
     return this.add({ name, place: scope.placeOf(node), range: reals, factor, declared: false }, scope);
-  }
-
-  refuseUnknown({ name, span }: Pick<Name, "name" | "span">, scope: Scope, fault: string, otherwise: string): never {
-    const known = [
-      ...scope.data.names(),
-      ...this.definitions.keys(),
-      ...this.declarations.keys(),
-      ...this.parameters.keys(),
-    ];
-
-    return scope.refuse({ span }, `\`${name}\` ${fault}`, suggestion(name, known) ?? otherwise);
   }
 }

@@ -32,59 +32,32 @@ const POLE_FACTOR = 200;
 const isOne = (mass: number): boolean => Math.abs(mass - 1) < MASS_TOLERANCE;
 
 /** A density at the values of its inputs. */
-class DensityAt {
-  constructor(
-    private readonly density: Density,
-    private readonly values: readonly number[],
-    private readonly outcomes: readonly number[],
-  ) {}
+interface Instance {
+  density: Density;
+  values: readonly number[];
+  outcomes: readonly number[];
+}
 
-  at(expr: Expr, y?: number): number {
-    return this.density.value(expr, this.values, y);
-  }
+/** Cut at the outcomes, so that no narrow mode near them is missed. */
+function piecewiseMass({ density, values, outcomes }: Instance, { discrete, lo, hi }: CandidateSupport): number {
+  const [from, to] = [density.value(lo, values), density.value(hi, values)];
+  const inside = outcomes.map((y) => (discrete ? Math.floor(y) + 0.5 : y)).filter((y) => y > from && y < to);
+  const cuts = [from, ...new Set(inside), to];
+  return cuts.slice(1).reduce((sum, cut, i) => sum + density.mass(values, discrete, cuts[i], cut), 0);
+}
 
-  between(discrete: boolean, lo: number, hi: number): number {
-    return this.density.mass(this.values, discrete, lo, hi);
-  }
-
-  /** Cut at the outcomes, so that no narrow mode near them is missed. */
-  piecewiseMass({ discrete, lo, hi }: CandidateSupport): number {
-    const [from, to] = [this.at(lo), this.at(hi)];
-    const inside = this.outcomes.map((y) => (discrete ? Math.floor(y) + 0.5 : y)).filter((y) => y > from && y < to);
-    const cuts = [from, ...new Set(inside), to];
-    return cuts.slice(1).reduce((sum, cut, i) => sum + this.between(discrete, cuts[i], cut), 0);
-  }
-
-  /** With `atoms`, an end or an outcome that the formula singles out may have a probability of its own. */
-  isNormalised(
-    candidate: CandidateSupport,
-    atoms: boolean,
-    mass = this.between(candidate.discrete, this.at(candidate.lo), this.at(candidate.hi)),
-  ): boolean {
-    if (isOne(mass) || candidate.discrete || !(mass < 1)) return isOne(mass);
-    const height = (y: number): number => Math.exp(this.at(this.density.logpdf, y)) || 0;
-    const ends = [this.at(candidate.lo), this.at(candidate.hi)].filter(Number.isFinite);
-    // Next to a pole at an end, double precision has no points for a share of the mass.
-    const gaps = ends.flatMap((end) =>
-      [-POLE_GAP * end, POLE_GAP * end].map((gap) => Math.abs(gap) * height(end + gap)),
-    );
-    if (mass > 0 && 1 - mass < MASS_TOLERANCE + POLE_FACTOR * Math.max(0, ...gaps)) return true;
-    const points = [...new Set([...ends, ...this.density.singledOut.map((point) => this.at(point))])];
-    const met = points.filter((y) => this.outcomes.includes(y)).map(height);
-    const sums = [met, points.map(height), ...points.map((y) => [height(y)])].map((some) =>
-      some.reduce((a, b) => a + b, mass),
-    );
-    return atoms && this.density.hasBranches && sums.some(isOne);
-  }
-
-  isCertain(candidate: CandidateSupport): boolean {
-    return this.density.isCertain(candidate, this.values);
-  }
-
-  holdsOutcomes({ discrete, lo, hi }: CandidateSupport): boolean {
-    const [from, to] = this.density.isPeriodic ? [-Infinity, Infinity] : [this.at(lo), this.at(hi)];
-    return this.outcomes.every((y) => y >= from && y <= to && (!discrete || Number.isInteger(y)));
-  }
+/** With `atoms`, an end or an outcome that the formula singles out may have a probability of its own. */
+function isNormalised(instance: Instance, candidate: CandidateSupport, mass: number, atoms: boolean): boolean {
+  if (isOne(mass) || candidate.discrete || !(mass < 1)) return isOne(mass);
+  const { density, values, outcomes } = instance;
+  const height = (y: number): number => Math.exp(density.value(density.logpdf, values, y)) || 0;
+  const ends = [candidate.lo, candidate.hi].map((end) => density.value(end, values)).filter(Number.isFinite);
+  // Next to a pole at an end, double precision has no points for a share of the mass.
+  const gaps = ends.flatMap((end) => [-POLE_GAP * end, POLE_GAP * end].map((gap) => Math.abs(gap) * height(end + gap)));
+  if (mass > 0 && 1 - mass < MASS_TOLERANCE + POLE_FACTOR * Math.max(0, ...gaps)) return true;
+  const points = [...new Set([...ends, ...density.singledOut.map((point) => density.value(point, values))])];
+  const choices = [points.filter((y) => outcomes.includes(y)), points, ...points.map((y) => [y])];
+  return atoms && density.hasBranches && choices.some((some) => isOne(some.reduce((sum, y) => sum + height(y), mass)));
 }
 
 const CONSTANTS = "give the log density with all its constants";
@@ -96,21 +69,26 @@ const wrongMass = (mass: number, declared: boolean): Fault => ({
 });
 
 /** For a density whose support is not declared. It is at fault only if no support can be meant. */
-function openFault(density: Density, densityAt: DensityAt, { outcomes, onlyDensity }: Evidence): Fault | undefined {
-  const possible = [...usualSupports, ...density.otherSupports()].filter((candidate) =>
-    densityAt.holdsOutcomes(candidate),
-  );
-  if (possible.some((candidate) => densityAt.isNormalised(candidate, true) && !densityAt.isCertain(candidate)))
+function openFault(instance: Instance, onlyDensity: boolean): Fault | undefined {
+  const { density, values, outcomes } = instance;
+  const holdsOutcomes = ({ discrete, lo, hi }: CandidateSupport): boolean => {
+    const [from, to] = density.isPeriodic ? [-Infinity, Infinity] : [lo, hi].map((end) => density.value(end, values));
+    return outcomes.every((y) => y >= from && y <= to && (!discrete || Number.isInteger(y)));
+  };
+  const fits = (candidate: CandidateSupport): boolean =>
+    isNormalised(instance, candidate, density.massOver(candidate, values), true) &&
+    !density.isCertain(candidate, values);
+  if ([...usualSupports, ...density.otherSupports()].filter(holdsOutcomes).some(fits))
     return onlyDensity ? undefined : { reason: "has no cdf until its support is known", hint: SUPPORT };
   const areWhole = outcomes.length > 1 && outcomes.every(Number.isInteger);
   const masses = usualSupports
-    .filter((candidate) => candidate.hi.value === Infinity && densityAt.holdsOutcomes(candidate))
-    .map((candidate) => densityAt.piecewiseMass(candidate));
+    .filter((candidate) => candidate.hi.value === Infinity && holdsOutcomes(candidate))
+    .map((candidate) => piecewiseMass(instance, candidate));
   const finite = masses.find((mass) => mass < DIVERGENT_MASS);
   if (finite !== undefined || !onlyDensity) return wrongMass(finite ?? Infinity, false);
   // The formula needs limits, and some may give mass 1 unless the outcomes' own span holds more.
   const [least, most] = [outcomes[0], outcomes[outcomes.length - 1]];
-  const spans = [false, areWhole].map((discrete) => densityAt.between(discrete, least, most));
+  const spans = [false, areWhole].map((discrete) => density.mass(values, discrete, least, most));
   return spans.every((mass) => mass > 1 + MASS_TOLERANCE) ? wrongMass(Infinity, false) : undefined;
 }
 
@@ -125,41 +103,34 @@ export function faultOf(distribution: Distribution, evidence: Evidence): Fault |
   const density = new Density(logpdf, y, [...args, lo, hi, ...formulas]);
   const values = density.inputs.map((input) => evidence.valueOf(input, args.indexOf(input)));
   if (!values.every(Number.isFinite)) return undefined;
-  const densityAt = new DensityAt(density, values, evidence.outcomes);
+  const instance = { density, values, outcomes: evidence.outcomes };
+  const [from, to] = [density.value(lo, values), density.value(hi, values)];
+  const below = (point: number): number => density.mass(values, law.discrete, from, point);
 
-  const plain = densityAt.between(law.discrete, densityAt.at(lo), densityAt.at(hi));
-  const mass = isOne(plain) ? plain : densityAt.piecewiseMass(candidate);
+  const plain = below(to);
+  const mass = isOne(plain) ? plain : piecewiseMass(instance, candidate);
   if (Number.isNaN(mass)) return undefined;
-  if (!densityAt.isNormalised(candidate, evidence.onlyDensity, mass)) {
+  if (!isNormalised(instance, candidate, mass, evidence.onlyDensity)) {
     // A lifetime may never end. Its survival function then says so by staying above 0.
     const never = hi.value === Infinity && source !== "open" && !law.logProbability ? law.logsf(y) : undefined;
-    const left = never && [1e300, 1e30].map((far) => Math.exp(densityAt.at(never, far))).find((p) => p >= 0);
+    const left = never && [1e300, 1e30].map((far) => Math.exp(density.value(never, values, far))).find((p) => p >= 0);
     if (!isOne(mass + (left ?? 0)))
-      return source === "declared"
-        ? wrongMass(mass, densityAt.at(lo) > -Infinity)
-        : openFault(density, densityAt, evidence);
+      return source === "declared" ? wrongMass(mass, from > -Infinity) : openFault(instance, evidence.onlyDensity);
   }
   if (!usesTails || !isOne(mass)) return undefined;
 
   const [cdf, survival, quantile] = formulas;
-  const below = (point: number): number => densityAt.between(law.discrete, densityAt.at(lo), point);
-  const point = evidence.outcomes[evidence.outcomes.length >> 1] ?? densityAt.at(quantile);
+  const third = density.value(quantile, values);
+  const point = evidence.outcomes[evidence.outcomes.length >> 1] ?? third;
   const at = law.discrete ? Math.floor(point) : point;
   const differs = (a: number, b: number): boolean => Math.abs(a - b) > PROBABILITY_TOLERANCE;
-  const hint = "correct the formula, or leave it out to have it derived";
-  for (const given of at > densityAt.at(lo) && at < densityAt.at(hi)
-    ? [densityAt.at(cdf, at), 1 - densityAt.at(survival, at)]
-    : [])
-    if (differs(given, below(at)))
-      return {
-        reason: `gives P(Y <= ${brief(at)}) = ${brief(below(at))}, but its own formula gives ${brief(given)}`,
-        hint,
-      };
-  const third = densityAt.at(quantile);
+  const mismatch = (x: number, probability: number, objection: string): Fault => ({
+    reason: `gives P(Y <= ${brief(x)}) = ${brief(probability)}, but ${objection}`,
+    hint: "correct the formula, or leave it out to have it derived",
+  });
+  if (at > from && at < to)
+    for (const given of [density.value(cdf, values, at), 1 - density.value(survival, values, at)])
+      if (differs(given, below(at))) return mismatch(at, below(at), `its own formula gives ${brief(given)}`);
   const reached = Math.min(Math.max(0.3, below(law.discrete ? third - 1 : third)), below(third));
-  if (!differs(reached, 0.3)) return undefined;
-  return {
-    reason: `gives P(Y <= ${brief(third)}) = ${brief(reached)}, but that is its own formula's 0.3 quantile`,
-    hint,
-  };
+  return differs(reached, 0.3) ? mismatch(third, reached, "that is its own formula's 0.3 quantile") : undefined;
 }

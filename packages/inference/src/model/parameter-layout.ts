@@ -1,5 +1,4 @@
 import { type Expr, isConstant, type ParameterSpace } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import { limits } from "../base/limits.ts";
 import { grouped } from "../base/wording.ts";
@@ -25,9 +24,8 @@ const MIN_LEAD = 24;
 export function levelsInUse(data: Dataset, parameter: Parameter): string[] {
   const uses = data.model.factorUses.filter((use) => use.parameter === parameter);
   const labels = new Set<string>();
-  for (const { factor, active } of uses.length
-    ? uses
-    : [{ factor: parameter.factor as Expr, active: data.model.included }]) {
+  if (!uses.length) uses.push({ parameter, factor: parameter.factor as Expr, active: data.model.included });
+  for (const { factor, active } of uses) {
     const { codes, levels } = data.labels(factor);
     const present = new Uint8Array(levels.length).fill(isConstant(active) ? 1 : 0);
     if (!isConstant(active)) {
@@ -72,35 +70,28 @@ export class ParameterLayout implements ParameterSpace {
     }
     this.size = next;
     const dense = this.size - this.lead;
-    if (dense > limits.denseParameters || this.size > limits.parameters || dense * this.size > limits.hessianCells) {
-      throw new InputError({
-        code: "model",
-        place: largest.parameter.place,
-        reason: `the model has ${grouped(this.size)} parameters, ${grouped(dense)} of them outside its largest factor, which is more than can be fitted`,
-        hint: `the limits are ${grouped(limits.parameters)} and ${grouped(limits.denseParameters)}, with a product of ${grouped(limits.hessianCells)}; a factor with many levels can be \`random\``,
-      });
-    }
+    if (dense > limits.denseParameters || this.size > limits.parameters || dense * this.size > limits.hessianCells)
+      data.model.scope.refuse(
+        largest.parameter.place,
+        `the model has ${grouped(this.size)} parameters, ${grouped(dense)} of them outside its largest factor, which is more than can be fitted`,
+        `the limits are ${grouped(limits.parameters)} and ${grouped(limits.denseParameters)}, with a product of ${grouped(limits.hessianCells)}; a factor with many levels can be \`random\``,
+      );
   }
 
   positionOf(node: Expr): number {
     return cached(this.positions, node, () => {
       const { parameter, level } = referenceOf(node) as Required<Reference>;
       const positions = this.levelPositions.get(parameter) as Map<string, number>;
-      return positions.get(
-        positions.has(level.label)
-          ? level.label
-          : this.resolve(level.label, [...positions.keys()], parameter, level.place),
-      ) as number;
+      if (positions.has(level.label)) return positions.get(level.label) as number;
+      return positions.get(this.resolve(level.label, [...positions.keys()], parameter, level.place)) as number;
     });
   }
 
   tableOf(gathered: Expr): Int32Array {
     return cached(this.tables, gathered, () => {
       const { parameter, factor } = referenceOf(gathered) as Required<Reference>;
-      return Int32Array.from([
-        ...this.data.labels(factor).levels.map((label) => this.positionOfLevel(parameter, label) ?? -1),
-        -1,
-      ]);
+      const positions = this.data.labels(factor).levels.map((label) => this.positionOfLevel(parameter, label) ?? -1);
+      return Int32Array.from([...positions, -1]);
     });
   }
 

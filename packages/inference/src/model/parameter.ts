@@ -15,20 +15,8 @@ const references = new WeakMap<Expr, Reference>();
 
 export const referenceOf = (node: Expr): Reference | undefined => references.get(node);
 
-export interface ParameterOptions {
-  name: string;
-  place: Place;
-  range: Interval;
-  /** The factor that it was declared with, if it has levels. */
-  factor?: Expr;
-  /** The level held at 0: a label, or `true` for the first in sorted order. */
-  base?: string | true;
-  /** A random effect, which is integrated out and has no place in θ. */
-  random?: boolean;
-  /** Declared, or else made a parameter only by being no other kind of name. */
-  declared: boolean;
-  levelName?: (label: string) => string;
-}
+export type ParameterOptions = Pick<Parameter, "name" | "place" | "range" | "declared"> &
+  Partial<Pick<Parameter, "factor" | "base" | "random" | "levelName">>;
 
 /** A named unknown: one number, or one for each level of a factor. */
 export class Parameter {
@@ -36,9 +24,13 @@ export class Parameter {
   readonly place: Place;
   /** Open at both ends: an estimate on a bound is a limit of values inside. */
   readonly range: Interval;
+  /** The factor that it was declared with, if it has levels. */
   readonly factor: Expr | undefined;
+  /** The level held at 0: a label, or `true` for the first in sorted order. */
   readonly base: string | true | undefined;
+  /** A random effect, which is integrated out and has no place in θ. */
   readonly random: boolean;
+  /** Declared, or else made a parameter only by being no other kind of name. */
   readonly declared: boolean;
   readonly levelName: (label: string) => string;
   /** An expression of the data, if the user gave one. */
@@ -78,12 +70,8 @@ export class Parameter {
   /** A base level is 0, whatever the range of the others. */
   private valueRange(label?: string): Interval {
     const { lo, hi } = this.range;
-    if (
-      this.base === undefined ||
-      (lo < 0 && hi > 0) ||
-      (label !== undefined && this.base !== true && this.base !== label)
-    )
-      return this.range;
+    const mayBeBase = this.base !== undefined && (label === undefined || this.base === true || this.base === label);
+    if (!mayBeBase || (lo < 0 && hi > 0)) return this.range;
     return { lo: Math.min(lo, 0), hi: Math.max(hi, 0), loOpen: lo < 0, hiOpen: hi > 0 };
   }
 

@@ -14,14 +14,13 @@ import {
   variablesOf,
   variesByRow,
 } from "@thetahat/autodiff";
-import { type Declaration, InputError, type Report as ReportNode, type Model as Tree, walk } from "@thetahat/parser";
+import { type Declaration, type Report as ReportNode, type Model as Tree, walk } from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { DataVariables } from "./data-variables.ts";
-import { refuseMisplacedEffects, refuseUnclearReport } from "./effects/misuse.ts";
-import { declareEffects, effectOf, effectsIn, readEffects } from "./effects/statement.ts";
+import { declareEffects, effectOf, effectsByColumn, effectsIn, readEffects } from "./effects/statement.ts";
 import { impliedRanges } from "./implied-ranges.ts";
 import { refuseMistakes } from "./mistakes.ts";
 import type { Model, Report, Term } from "./model.ts";
@@ -30,7 +29,7 @@ import { type Parameter, referenceOf } from "./parameter.ts";
 import { Scope } from "./scope.ts";
 import { distributedTerms, rawTerm, rowsReadByAggregates } from "./terms.ts";
 
-export interface ModelText {
+interface ModelText {
   source: string;
   tree: Tree;
   extensions: Extensions;
@@ -38,7 +37,7 @@ export interface ModelText {
 
 /** The names with brackets after them, and the coefficients of `linear`, must be known before any is looked up. */
 function declareAhead({ source, tree }: ModelText, scope: Scope): void {
-  for (const statement of tree.statements) if (statement.type === "random") declareEffects(statement, scope);
+  declareEffects(tree.statements, scope);
   if (!source.includes("[") && !source.includes("linear")) return;
   for (const wanted of ["call", "index"]) {
     walk(tree, (node) => {
@@ -53,7 +52,13 @@ function declareAhead({ source, tree }: ModelText, scope: Scope): void {
 }
 
 export function readReport(node: Pick<ReportNode, "value" | "range">, name: string, value: Expr, scope: Scope): Report {
-  refuseUnclearReport(name, value, scope.placeOf(node.value), scope);
+  const [effect] = effectsByColumn(value);
+  if (effect)
+    scope.refuse(
+      node.value,
+      `\`${name}\` has the random effect \`${effect.name}\` in it, and does not say which group it is about`,
+      `wrap it in marginal(...) for the average over all groups, name one group as in \`${effectOf(effect).parameter.name}["label"]\`, or leave the effect out for a group where it is 0`,
+    );
   if (variesByRow(value)) {
     scope.refuse(
       node.value,
@@ -66,12 +71,9 @@ export function readReport(node: Pick<ReportNode, "value" | "range">, name: stri
 
 /** The ends of the range are allowed: an sd of 0 is a null hypothesis. */
 function refuseOutOfRange(declaration: Declaration, value: number, scope: Scope): void {
-  const range = scope.fixedRange(declaration.range);
-  if (value >= range.lo && value <= range.hi) return;
-  scope.refuse(
-    declaration,
-    `\`${declaration.name.name}\` is declared ${rangeText(range)}, and is set to ${brief(value)}`,
-  );
+  const [{ name }, range] = [declaration.name, scope.fixedRange(declaration.range)];
+  if (value < range.lo || value > range.hi)
+    scope.refuse(declaration, `\`${name}\` is declared ${rangeText(range)}, and is set to ${brief(value)}`);
 }
 
 /** In each row, the value for the first term that has the row and has a weight. */
@@ -88,10 +90,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   const scope = new Scope(text.source, names, callables, new DataVariables(columns));
   names.collect(statements, scope);
   declareAhead(text, scope);
-  const random = readEffects(
-    statements.filter((statement) => statement.type === "random"),
-    scope,
-  );
+  const random = readEffects(statements, scope);
   const terms = statements.flatMap((statement) => {
     if (statement.type === "distributed") return distributedTerms(statement, scope);
     return statement.type === "loglik" || statement.type === "logprior" ? [rawTerm(statement, scope)] : [];
@@ -102,22 +101,16 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   for (const [name, declaration] of names.declarations) {
     const fixed = names.fixed(name);
     if (fixed) refuseOutOfRange(declaration, fixed.value, scope);
-    else if (!names.families.has(name) && !names.derived.has(name)) names.declare(name, scope);
+    else if (!names.families.has(name) && !names.derived.has(name)) names.parameter(name, scope);
   }
   for (const name of names.definitions.keys()) if (!names.fixed(name)) names.define(name, scope);
-  const reports = [
-    ...names.derived.values(),
-    ...statements.flatMap((node) =>
-      node.type === "report" ? [readReport(node, node.name.name, scope.number(node.name), scope)] : [],
-    ),
-  ];
+  const reports = [...names.derived.values()];
+  for (const node of statements)
+    if (node.type === "report") reports.push(readReport(node, node.name.name, scope.number(node.name), scope));
 
   const likelihood = terms.filter(({ kind }) => kind === "likelihood");
   const perRow = likelihood.filter((term) => term.perRow);
-  const rowSets = [
-    ...perRow.map(({ active }) => active),
-    ...likelihood.flatMap((term) => (term.perRow ? [] : (rowsReadByAggregates(term) ?? []))),
-  ];
+  const rowSets = likelihood.flatMap((term) => (term.perRow ? term.active : (rowsReadByAggregates(term) ?? [])));
   const included = rowSets.length ? anyOf(rowSets) : ONE;
   const factorUses = likelihood.flatMap((term) =>
     variablesOf([term.value, ...(random.length ? term.reads : [])]).flatMap((used) => {
@@ -127,11 +120,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   );
   const byPlace = (a: Parameter, b: Parameter): number => a.place.span.start - b.place.span.start;
   const parameters = [...names.parameters.values()].filter((parameter) => !parameter.random).sort(byPlace);
-  const rowWeight = ifElse(
-    included,
-    rowValue(perRow, ({ frequency, sampling }) => mul(frequency, sampling)),
-    0,
-  );
+  const weight = rowValue(perRow, ({ frequency, sampling }) => mul(frequency, sampling));
   return {
     scope,
     parameters,
@@ -147,7 +136,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
     factorUses,
     included,
     frequency: rowValue(perRow, ({ frequency }) => frequency),
-    rowWeight,
+    rowWeight: ifElse(included, weight, 0),
   };
 }
 
@@ -164,23 +153,21 @@ function sums(terms: readonly Term[]): Pick<Model, Sums> {
   return { rowTerm, onceTerm, logLik, logPrior, objective: add(logLik, logPrior) };
 }
 
-function refuseTooNonlinear({ rowTerm, terms }: Model): void {
+function refuseTooNonlinear({ rowTerm, terms, scope }: Model): void {
   const count = cutAtPredictors([rowTerm]).predictors.length;
-  if (count <= limits.nonlinearParameters) return;
-  throw new InputError({
-    code: "model",
-    place: terms[0].place,
-    reason: `${count} parameters enter each row's term outside a linear predictor, and the limit is ${limits.nonlinearParameters}`,
-    hint: "parameters that each belong to some rows can be the levels of one: b[group]",
-  });
+  if (count > limits.nonlinearParameters)
+    scope.refuse(
+      terms[0].place,
+      `${count} parameters enter each row's term outside a linear predictor, and the limit is ${limits.nonlinearParameters}`,
+      "parameters that each belong to some rows can be the levels of one: b[group]",
+    );
 }
 
 /** Reads a model against the columns of a table. */
 export function readModel(text: ModelText, columns: Columns, constants: Settings["constants"]): Model {
   // A variable carries its range from birth, so a model whose slots or priors restrict a parameter is read twice.
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
-  refuseMisplacedEffects(parts);
-  refuseMistakes(parts, text);
+  refuseMistakes(parts, text.tree);
   const implied = impliedRanges(parts);
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
   const model = { ...parts, ...sums(parts.terms) };

@@ -14,32 +14,41 @@ import {
   reals,
   Translator,
   variable,
+  variablesOf,
   variesByRow,
 } from "@thetahat/autodiff";
 import type { Binary, Call, Expression, Index, Name, Place, Range, TextLiteral } from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
+import { suggestion } from "../base/suggestion.ts";
 import { grouped } from "../base/wording.ts";
 import type { Applied } from "../distributions/index.ts";
 import type { Columns } from "../table/columns.ts";
 import { joinLabels } from "../table/derived.ts";
-import type { Callables } from "./callables.ts";
+import type { Callables, Origin } from "./callables.ts";
 import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";
 import { forms } from "./forms.ts";
 import type { DistributionUse } from "./model.ts";
 import type { Names } from "./names.ts";
-import { referenceOf } from "./parameter.ts";
+import { type Parameter, referenceOf } from "./parameter.ts";
 
 // Text and distributions pass through definitions and arguments as variables that stand in for them.
 const aliases = new WeakMap<Expr, Applied>();
 const texts = new WeakMap<Expr, { label: string; place: Place }>();
+
+/** The functions that share a name with a distribution. */
+const namesakes = new Map([
+  ["gamma", "the gamma function is exp(lgamma(x))"],
+  ["beta", "the beta function is exp(lbeta(a, b))"],
+  ["logistic", "the logistic function is invlogit(x)"],
+]);
 
 /** Gives the names in a model's expressions their meanings: columns, definitions, parameters, functions. */
 export class Scope extends Translator {
   /** Every distribution that an expression has used so far. */
   readonly uses: DistributionUse[] = [];
   private locals: ReadonlyMap<string, Expr> = new Map();
-  private readonly topOrigin: Omit<Place, "span">;
+  private readonly topOrigin: Origin;
   private depth = 0;
   private operations = 0;
 
@@ -59,7 +68,7 @@ export class Scope extends Translator {
   }
 
   /** Reads the body of a function or a distribution, which may be from another file. */
-  within<T>(locals: ReadonlyMap<string, Expr>, origin: Omit<Place, "span">, read: () => T): T {
+  within<T>(locals: ReadonlyMap<string, Expr>, origin: Origin, read: () => T): T {
     const outer = { locals: this.locals, origin: this.origin };
     Object.assign(this, { locals, origin });
     try {
@@ -85,12 +94,8 @@ export class Scope extends Translator {
   }
 
   private count(node: Expression): void {
-    if (++this.operations > limits.operations) {
-      this.refuse(
-        node,
-        `the model grows past ${grouped(limits.operations)} operations once its functions are expanded`,
-      );
-    }
+    if (++this.operations <= limits.operations) return;
+    this.refuse(node, `the model grows past ${grouped(limits.operations)} operations once its functions are expanded`);
   }
 
   /** A definition, or an argument of a user's function, may be a distribution. */
@@ -130,13 +135,18 @@ export class Scope extends Translator {
   }
 
   refuseParameterIn(value: Expr, node: Expression, rule: string): never {
-    let culprit = value;
-    while (!referenceOf(culprit)) culprit = culprit.args.find(hasParameter) as Expr;
-    const { name, declared, place } = referenceOf(culprit)?.parameter ?? { name: "", declared: true, place: node };
-    if (!declared && place.span.start >= node.span.start && place.span.end <= node.span.end) {
-      this.names.refuseUnknown({ name, span: place.span }, this, "is not a column", rule);
-    }
+    const culprit = variablesOf([value]).find(hasParameter) as Expr;
+    const { name, declared, place } = referenceOf(culprit)?.parameter ?? { name: culprit.name, declared: true };
+    if (!declared && place && place.span.start >= node.span.start && place.span.end <= node.span.end)
+      this.refuseName(name, place, "is not a column", rule);
     return this.refuse(node, `${rule}, but this has the parameter \`${name}\` in it`);
+  }
+
+  /** Refuses a name, and suggests a known one if any is near. */
+  refuseName(name: string, at: Pick<Place, "span">, fault: string, otherwise: string): never {
+    const { definitions, declarations, parameters } = this.names;
+    const known = [...this.data.names(), ...definitions.keys(), ...declarations.keys(), ...parameters.keys()];
+    return this.refuse(at, `\`${name}\` ${fault}`, suggestion(name, known) ?? otherwise);
   }
 
   private isDefined({ name }: Name): boolean {
@@ -157,19 +167,21 @@ export class Scope extends Translator {
   }
 
   factor(parts: readonly Expression[]): Expr {
-    return this.data.factor(
-      parts.map((part) => {
-        if (part.type === "name" && !this.isDefined(part)) {
-          // A column wins here over a parameter of the same name, so that `param herd[herd]` works.
-          return (
-            this.data.column(part.name) ??
-            this.names.refuseUnknown(part, this, "is not a column", "levels come from a column")
-          );
-        }
-        const value = this.dataOnly(part, "a factor");
-        return variesByRow(value) ? value : this.refuse(part, "levels come from a column, and this has none in it");
-      }),
-    );
+    return this.data.factor(parts.map((part) => this.levelsFrom(part)));
+  }
+
+  private levelsFrom(node: Expression): Expr {
+    const rule = "levels come from a column";
+    // A column wins here over a parameter of the same name, so that `param herd[herd]` works.
+    if (node.type === "name" && !this.isDefined(node))
+      return this.data.column(node.name) ?? this.refuseName(node.name, node, "is not a column", rule);
+    const value = this.dataOnly(node, "a factor");
+    return variesByRow(value) ? value : this.refuse(node, `${rule}, and this has none in it`);
+  }
+
+  /** A parameter's value in each row, at the row's level of a factor. */
+  gather(parameter: Parameter, factor = parameter.factor as Expr): Expr {
+    return parameter.gather(factor, this.data.positions(factor));
   }
 
   /** The label that text or a number stands for, or `undefined` if the expression is anything else. */
@@ -219,22 +231,17 @@ export class Scope extends Translator {
 
   /** The two sides as codes, if they are labels. */
   private comparable(node: Binary, left: Expr, right: Expr): [Expr, Expr] | undefined {
-    const [side, value, text] = texts.has(left)
-      ? [node.right, right, texts.get(left)]
-      : [node.left, left, texts.get(right)];
-    if (text) return this.codesFor(value, side, text.label, text.place);
-    for (const [operand, at] of [
-      [left, node.left],
-      [right, node.right],
-    ] as const) {
-      if (referenceOf(operand)?.parameter.declared !== false || at.type !== "name") continue;
-      this.names.refuseUnknown(at, this, "is not a column", `if it is text, put it in quotes: "${at.name}"`);
-    }
+    const leftText = texts.get(left);
+    const text = leftText ?? texts.get(right);
+    if (text) return this.codesFor(leftText ? right : left, leftText ? node.right : node.left, text.label, text.place);
+    for (const [i, at] of [node.left, node.right].entries())
+      if (at.type === "name" && referenceOf([left, right][i])?.parameter.declared === false)
+        this.refuseName(at.name, at, "is not a column", `if it is text, put it in quotes: "${at.name}"`);
     const isText = (operand: Expr): boolean =>
       isVariable(operand) &&
       isRowData(operand) &&
       sourceOf(operand).columns.some((name) => this.data.ask((columns) => columns.isText(name)));
-    if (!variesByRow(left) || !variesByRow(right) || !isText(left) || !isText(right)) return undefined;
+    if (!isText(left) || !isText(right)) return undefined;
     const factor = this.data.factor([left]);
     return [factor, this.data.recoded(this.data.factor([right]), factor)];
   }
@@ -249,28 +256,22 @@ export class Scope extends Translator {
 
   protected override index(node: Index): Expr {
     const { target, indices } = node;
+    const { name } = target;
     const labels = indices.map((index) => this.labelIfAny(index));
     const label = labels.includes(undefined) ? undefined : joinLabels(labels as string[]);
-    const family = this.names.families.get(target.name);
+    const family = this.names.families.get(name);
     if (family) return family.member(label, node, this);
-    const fixed = this.names.fixed(target.name);
+    const fixed = this.names.fixed(name);
     if (fixed) return fixed;
-    if (this.isDefined(target)) this.refuse(target, `\`${target.name}\` has no levels: only a parameter can have them`);
-    const known = this.names.declarations.has(target.name)
-      ? this.names.declare(target.name, this)
-      : this.names.parameters.get(target.name);
-    if (known ? !known.factor : label !== undefined) {
-      this.refuse(
-        target,
-        `\`${target.name}\` has no levels`,
-        `declare it with its column: \`param ${target.name}[column]\``,
-      );
-    }
+    if (this.isDefined(target)) this.refuse(target, `\`${name}\` has no levels: only a parameter can have them`);
+    const known = this.names.parameter(name, this);
+    if (known ? !known.factor : label !== undefined)
+      this.refuse(target, `\`${name}\` has no levels`, `declare it with its column: \`param ${name}[column]\``);
     if (known && label !== undefined) return known.level(label, this.placeOf(indices[0]));
     if (labels.some((part) => part !== undefined))
       this.refuse(node, "the brackets take either columns or levels, not some of each");
     const factor = this.factor(indices);
-    return (known ?? this.names.undeclared(target, this, factor)).gather(factor, this.data.positions(factor));
+    return this.gather(known ?? this.names.undeclared(target, this, factor), factor);
   }
 
   protected override call(node: Call): Expr {
@@ -278,16 +279,8 @@ export class Scope extends Translator {
     const own = this.callables.call(node, this) ?? forms.get(name)?.(node, this);
     if (own) return own;
     if (namesDistribution(node, this)) {
-      const instead = {
-        gamma: "the gamma function is exp(lgamma(x))",
-        beta: "the beta function is exp(lbeta(a, b))",
-        logistic: "the logistic function is invlogit(x)",
-      }[name];
-      this.refuse(
-        node.callee,
-        `\`${name}\` is a distribution, not a function`,
-        instead ?? `use it after ~, or as in logpdf(${name}(...), x)`,
-      );
+      const hint = namesakes.get(name) ?? `use it after ~, or as in logpdf(${name}(...), x)`;
+      this.refuse(node.callee, `\`${name}\` is a distribution, not a function`, hint);
     }
     return super.call(node);
   }

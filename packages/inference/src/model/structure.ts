@@ -21,6 +21,7 @@ import {
   stabilise,
   variablesOf,
 } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { builtInDistribution, type Link } from "../distributions/index.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
@@ -71,12 +72,9 @@ function nuisanceOf({ observation }: Term): Parameter[] | undefined {
   const others = args.filter((arg, i) => i !== at && hasParameter(arg));
   const { link, predictor } = underLink(stabilise(args[at]));
   const fits = isParameter(args[at]) || (links.includes(link) && isLinear(predictor));
+  if (!fits || !others.every((arg) => isParameter(arg) && !arg.index)) return undefined;
   const nuisance = others.flatMap(parametersIn);
-  return fits &&
-    others.every((arg) => isParameter(arg) && !arg.index) &&
-    !nuisance.some((other) => parametersIn(args[at]).includes(other))
-    ? nuisance
-    : undefined;
+  return nuisance.some((other) => parametersIn(args[at]).includes(other)) ? undefined : nuisance;
 }
 
 function isUnimodal({ terms }: Model): boolean {
@@ -95,13 +93,10 @@ const MAX_PROJECTED_INPUTS = 100;
 
 /** For variable projection: the scale of a normal regression, and as many parameters as its mean is jointly linear in. */
 function projectedParameters({ terms }: Model): Set<Parameter> {
-  const likelihood = terms.filter(({ kind }) => kind === "likelihood");
-  const normal = builtInDistribution("normal");
+  const laws = terms.filter(({ kind }) => kind === "likelihood").map(({ observation }) => observation?.applied);
   const projected = new Set<Parameter>();
-  if (!likelihood.every(({ observation }) => observation?.applied.distribution === normal)) return projected;
-  const [means, scales] = [0, 1].map((slot) =>
-    likelihood.map(({ observation }) => observation?.applied.args[slot] as Expr),
-  );
+  if (!laws.every((applied) => applied?.distribution === builtInDistribution("normal"))) return projected;
+  const [means, scales] = [0, 1].map((slot) => laws.map((applied) => applied?.args[slot] as Expr));
   const inputs = inputsOf(means).filter((input) => referenceOf(input));
   if (inputs.length > MAX_PROJECTED_INPUTS) return projected;
   const nonlinear = new Set(scales.filter((scale) => !isParameter(scale)).flatMap(parametersIn));
@@ -120,13 +115,15 @@ function projectedParameters({ terms }: Model): Set<Parameter> {
 /** The parameters that enter only through comparisons, so that the objective is a step function of them. */
 function stepwiseParameters({ terms }: Model): Parameter[] {
   const values = terms.map(({ value }) => value);
-  const nodes = allNodes(values);
   // The edge of a support is no jump in the model, and is fitted as a boundary.
   const written = allNodes(terms.flatMap(({ value, observation }) => observation?.applied.args ?? [value]));
-  const compared = variablesOf(written.filter((node) => hasParameter(node) && isCondition(node))).filter((input) =>
-    referenceOf(input),
-  );
-  const bodies = [...values, ...nodes.filter(isAggregate).map(({ args }) => args[0])];
+  const compared = variablesOf(written.filter((node) => hasParameter(node) && isCondition(node))).filter(isParameter);
+  const bodies = [
+    ...values,
+    ...allNodes(values)
+      .filter(isAggregate)
+      .map(({ args }) => args[0]),
+  ];
   const smooth = new Set(
     compared.filter((input) => bodies.some((body) => !isZero(derivative(body, input)))).flatMap(parametersIn),
   );
@@ -143,17 +140,9 @@ export interface Structure {
 
 const structures = new WeakMap<Model, Structure>();
 
-export function structureOf(model: Model): Structure {
-  let structure = structures.get(model);
-  if (!structure) {
-    const unimodal = isUnimodal(model);
-    structure = {
-      needsSmoothing: isNonSmooth(model),
-      stepwise: unimodal ? [] : stepwiseParameters(model),
-      unimodal,
-      projected: unimodal ? new Set() : projectedParameters(model),
-    };
-    structures.set(model, structure);
-  }
-  return structure;
-}
+export const structureOf = (model: Model): Structure =>
+  cached(structures, model, () => {
+    const [needsSmoothing, unimodal] = [isNonSmooth(model), isUnimodal(model)];
+    if (unimodal) return { needsSmoothing, unimodal, stepwise: [], projected: new Set<Parameter>() };
+    return { needsSmoothing, unimodal, stepwise: stepwiseParameters(model), projected: projectedParameters(model) };
+  });

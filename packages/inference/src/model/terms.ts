@@ -24,8 +24,6 @@ import { argumentChecks, observationChecks, observationTerm } from "./observatio
 import { type Parameter, referenceOf } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
-const usesRows = (exprs: readonly Expr[]): boolean => exprs.some(variesByRow);
-
 export function rawTerm(node: RawTerm, scope: Scope): Term {
   const other = node.clauses.find(({ type }) => type !== "where" && type !== "weight");
   if (other)
@@ -36,16 +34,9 @@ export function rawTerm(node: RawTerm, scope: Scope): Term {
     );
   const value = scope.number(node.value);
   const clauses = readClauses(node.clauses, scope);
-  const reads = [value, ...clauses.reads];
-  return {
-    kind: node.type === "loglik" ? "likelihood" : "prior",
-    place: scope.placeOf(node),
-    value,
-    perRow: usesRows([clauses.where, ...reads]),
-    reads: [clauses.where, ...reads],
-    checks: clauses.checks,
-    ...rowsOf(clauses, reads, scope),
-  };
+  const kind = node.type === "loglik" ? "likelihood" : "prior";
+  const rows = rowsOf(clauses, [value, ...clauses.reads], scope);
+  return { kind, place: scope.placeOf(node), value, checks: clauses.checks, ...rows };
 }
 
 /** The rows that the aggregates of a term counted once can read, or `undefined` if they read no column. */
@@ -65,12 +56,9 @@ export function distributedTerms(node: Distributed, scope: Scope): Term[] {
   const applied = scope.distribution(node.distribution);
   refuseUnnumberedLabels(node.left, applied, scope);
   for (const [i, { name, integer }] of applied.distribution.slots.entries()) {
-    if (integer && hasParameter(applied.args[i]))
-      scope.refuseParameterIn(
-        applied.args[i],
-        node.distribution,
-        `the ${name} of \`${nameOf(applied)}\` is a whole number and cannot be estimated`,
-      );
+    if (!integer || !hasParameter(applied.args[i])) continue;
+    const rule = `the ${name} of \`${nameOf(applied)}\` is a whole number and cannot be estimated`;
+    scope.refuseParameterIn(applied.args[i], node.distribution, rule);
   }
   const clauses = readClauses(node.clauses, scope);
   return subjects.map((subject) => {
@@ -85,13 +73,8 @@ export function distributedTerms(node: Distributed, scope: Scope): Term[] {
 /** `b ~ ...` for a parameter with levels means each of them, as `b[g] ~ ...` does. */
 function leftSide({ left }: Distributed, scope: Scope): Expr {
   const { names } = scope;
-  const parameter =
-    left.type === "name" && names.declarations.get(left.name)?.by.length && !names.fixed(left.name)
-      ? names.declare(left.name, scope)
-      : undefined;
-  return parameter?.factor
-    ? parameter.gather(parameter.factor, scope.data.positions(parameter.factor))
-    : scope.number(left);
+  const isDeclared = left.type === "name" && names.declarations.get(left.name)?.by.length && !names.fixed(left.name);
+  return isDeclared ? scope.gather(names.parameter(left.name, scope) as Parameter) : scope.number(left);
 }
 
 function observed(response: Expr, applied: Applied, clauses: Clauses, place: Place, scope: Scope): Term {
@@ -100,19 +83,10 @@ function observed(response: Expr, applied: Applied, clauses: Clauses, place: Pla
   const reads = [ifElse(interval?.when ?? 0, 0, response), ...applied.args, ...clauses.reads];
   const value = observationTerm(observation);
   // A user's distribution may read columns of its own.
-  const hidden = variablesOf([value]).filter((used) => variesByRow(used));
   const known = new Set(variablesOf([response, ...reads]));
-  reads.push(...hidden.filter((used) => !known.has(used)));
-  return {
-    kind: "likelihood",
-    place,
-    value,
-    perRow: usesRows([clauses.where, ...reads]),
-    observation,
-    reads: [clauses.where, ...reads],
-    checks: [...clauses.checks, ...observationChecks(observation, place)],
-    ...rowsOf(clauses, reads, scope),
-  };
+  reads.push(...variablesOf([value]).filter((used) => variesByRow(used) && !known.has(used)));
+  const checks = [...clauses.checks, ...observationChecks(observation, place)];
+  return { kind: "likelihood", place, value, observation, checks, ...rowsOf(clauses, reads, scope) };
 }
 
 /** 1 in one row of each level of a parameter, so that a sum over rows counts each level once. */
@@ -135,14 +109,9 @@ function prior(subject: Expr, applied: Applied, clauses: Clauses, node: Distribu
   const looksLikeData =
     node.clauses.some(({ type }) => type !== "truncated") ||
     isDiscrete(applied) ||
-    (!factor && usesRows([...applied.args, ...clauses.reads]));
+    (!factor && [...applied.args, ...clauses.reads].some(variesByRow));
   if (looksLikeData && !declared)
-    scope.names.refuseUnknown(
-      { name, span: node.left.span },
-      scope,
-      "is not a column",
-      "the left side of an observation is made of data",
-    );
+    scope.refuseName(name, node.left, "is not a column", "the left side of an observation is made of data");
   if (looksLikeData) {
     scope.refuse(
       node,
@@ -154,16 +123,6 @@ function prior(subject: Expr, applied: Applied, clauses: Clauses, node: Distribu
   const value = observationTerm(observation);
   const active = factor ? oncePerLevel(parameter, factor, scope) : ONE;
   const place = scope.placeOf(node);
-  return {
-    ...rowsOf(clauses, [], scope),
-    kind: "prior",
-    place,
-    value,
-    perRow: factor !== undefined,
-    observation,
-    reads: [],
-    checks: argumentChecks(applied, place),
-    active,
-    weight: active,
-  };
+  const rows = { ...rowsOf(clauses, [], scope), perRow: factor !== undefined, reads: [], active, weight: active };
+  return { kind: "prior", place, value, observation, checks: argumentChecks(applied, place), ...rows };
 }

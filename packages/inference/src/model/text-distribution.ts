@@ -41,8 +41,9 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
 
   const inFile = <T>(read: () => T, locals: [string, Expr][] = []): T =>
     scope.callables.expanding(node.name, scope, () => scope.within(new Map(locals), origin, read));
+  const refuse: Scope["refuse"] = (...fault) => inFile(() => scope.refuse(...fault));
   const args = node.slots.map(({ name, range, by, base }) => {
-    if (by.length || base) inFile(() => scope.refuse(name, "a distribution's argument cannot have levels"));
+    if (by.length || base) refuse(name, "a distribution's argument cannot have levels");
     const declared = inFile(() => scope.fixedRange(range));
     return variable(name.name, declared);
   });
@@ -83,12 +84,10 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
     return { lo, hi };
   }
   const needsSupport = (): never =>
-    inFile(() =>
-      scope.refuse(
-        node.name,
-        `the tails, quantiles and moments of \`${node.name.name}\` need its support, and none was found over which its density integrates to 1`,
-        `give the log density with all its constants, and declare the support, as in (${x.name} > 0; ...) or (${x.name} in [0, 2 * pi); ...)`,
-      ),
+    refuse(
+      node.name,
+      `the tails, quantiles and moments of \`${node.name.name}\` need its support, and none was found over which its density integrates to 1`,
+      `give the log density with all its constants, and declare the support, as in (${x.name} > 0; ...) or (${x.name} in [0, 2 * pi); ...)`,
     );
   const unknowable =
     inferred === "divergent" ? ["logProbability", "mean", "variance"].map((name) => [name, needsSupport]) : [];
@@ -103,14 +102,13 @@ export function textDistribution(node: DistributionDefinition, origin: Origin, s
   const starts = node.slots.map(({ start }) => {
     const value = start ? inFile(() => scope.number(start), [[node.outcome.name, y]]) : constant(Number.NaN);
     if (start && (hasParameter(value) || variesByRow(value)))
-      inFile(() => scope.refuse(start, "a start must be one number", `it may use the outcome, as in mean(${y.name})`));
+      refuse(start, "a start must be one number", `it may use the outcome, as in mean(${y.name})`);
     return value;
   });
   const start = (sample: Sample): number[] => {
     // The only other variable that a start can hold is the weight of a row in an aggregate.
-    const frame = new Frame(sample.y.length, (column) =>
-      column === y ? sample.y : new Float64Array(sample.y.length).fill(1),
-    );
+    const ones = new Float64Array(sample.y.length).fill(1);
+    const frame = new Frame(ones.length, (column) => (column === y ? sample.y : ones));
     return starts.map((value) => frame.scalar(value));
   };
 

@@ -49,10 +49,9 @@ function planOf(model: Model): ValidationPlan {
     .filter(({ kind }) => kind === "likelihood")
     .flatMap((term) => {
       const dropped = term.perRow ? term.dropped : not(rowsReadByAggregates(term) ?? ONE);
-      const causes = isZero(dropped) ? [] : dataReadBy(term.reads).filter((variable) => variable.level & GAPS);
-      return causes.length
-        ? [{ term, dropped, causes: causes.map((variable) => ({ variable, rows: and(dropped, isMissing(variable)) })) }]
-        : [];
+      const gappy = isZero(dropped) ? [] : dataReadBy(term.reads).filter((variable) => variable.level & GAPS);
+      const causes = gappy.map((variable) => ({ variable, rows: and(dropped, isMissing(variable)) }));
+      return causes.length ? [{ term, dropped, causes }] : [];
     });
   const conditions = [
     model.included,

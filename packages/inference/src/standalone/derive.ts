@@ -1,16 +1,27 @@
 import {
+  add,
   apply,
   derivative,
+  div,
   type Expr,
+  exp,
+  fold,
   hasParameter,
   inputsOf,
   isAggregate,
+  LOG_ROOT_TWO_PI,
+  lgamma,
+  log,
+  log1p,
   mul,
   type Op,
+  pnorm,
   stabilise,
+  sub,
   sumOf,
   toFactoredTrees,
   variablesOf,
+  withArgs,
 } from "@thetahat/autodiff";
 import { freeNames, printExpression, type Model as Tree } from "@thetahat/parser";
 import { checkOptions, refuseUsage } from "../base/options.ts";
@@ -21,7 +32,6 @@ import { type ModelOptions, modelRules } from "../model/options.ts";
 import { referenceOf } from "../model/parameter.ts";
 import type { Data } from "../table/table.ts";
 import { assumedColumns, declaredNames } from "./assumed-columns.ts";
-import { textbook } from "./textbook.ts";
 
 /** One term's derivatives, as text. For a term that is summed over rows, they are those of one row. */
 export interface Derivation {
@@ -43,6 +53,28 @@ export interface DeriveOptions extends ModelOptions {
 /** A shared part with more nodes than this gets a name. */
 const LARGEST_REPEATED = 6;
 
+/** Operations that exist to keep digits, written out as the formulas that they stand for, for a person to read. */
+const formulas = new Map<string | undefined, (...args: Expr[]) => Expr>(
+  Object.entries({
+    asPositive: (x: Expr) => x,
+    asLogProbability: (x: Expr) => x,
+    undefinedWhere: (_: Expr, x: Expr) => x,
+    logpnorm: (x: Expr) => log(pnorm(x)),
+    log1mexp: (x: Expr) => log(sub(1, exp(x))),
+    stirlingError0: (x: Expr) => sumOf([sub(lgamma(x), mul(sub(x, 0.5), log(x))), x, -LOG_ROOT_TWO_PI]),
+    logRisingRatio0: (r: Expr, y: Expr) => sub(sub(lgamma(add(r, y)), lgamma(r)), mul(y, log(r))),
+    compounded: (x: Expr, r: Expr) => mul(r, log1p(div(x, r))),
+    lbeta: (a: Expr, b: Expr) => sub(add(lgamma(a), lgamma(b)), lgamma(add(a, b))),
+  }),
+);
+
+const textbook = (expr: Expr): Expr =>
+  fold<Expr>(
+    [expr],
+    (node, args) => formulas.get(node.op?.name)?.(...args) ?? withArgs(node, args),
+    () => false,
+  )[0];
+
 /** The chain rule through aggregates, which the graph's own derivative treats as independent inputs. */
 function slopeIn(expr: Expr, input: Expr): Expr {
   const through = inputsOf([expr]).filter((node) => isAggregate(node) && hasParameter(node));
@@ -56,11 +88,9 @@ function slopeIn(expr: Expr, input: Expr): Expr {
 
 /** With nothing else to go by, the left sides of ~ and the clauses are data. */
 function likelyParameters(tree: Tree): string[] {
-  const data = tree.statements.flatMap((node) =>
-    [...(node.type === "distributed" ? [node.left] : []), ...("clauses" in node ? node.clauses : [])].flatMap(
-      freeNames,
-    ),
-  );
+  const responses = tree.statements.flatMap((node) => (node.type === "distributed" ? [node.left] : []));
+  const clauses = tree.statements.flatMap((node) => ("clauses" in node ? node.clauses : []));
+  const data = [...responses, ...clauses].flatMap(freeNames);
   return freeNames(tree).filter((name) => !data.includes(name));
 }
 

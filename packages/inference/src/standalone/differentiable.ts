@@ -52,12 +52,8 @@ function rowWise({ objective }: Model, varying: readonly Parameter[]): { expr: E
 }
 
 /** The model was read with one value a parameter, and the mean of one value is that value. */
-function refuseLostMeans(
-  { tree, source }: ModelCache,
-  { model, columns }: Dataset,
-  varying: readonly Parameter[],
-): void {
-  const scope = model.scope.extend(source, columns);
+function refuseLostMeans({ tree, source }: ModelCache, data: Dataset, varying: readonly Parameter[]): void {
+  const scope = data.model.scope.extend(source, data.columns);
   walk(tree, (node) => {
     if (node.type === "function" || node.type === "distribution") return false;
     if (node.type !== "call" || node.callee.name !== "mean" || scope.isDistribution(node.args[0])) return true;
@@ -91,11 +87,11 @@ export function differentiable(text: string, options: ModelOptions = {}): Differ
     if (model.dependence) refuseUsage(`the model has no likelihood row by row, since ${model.dependence.why}`);
     const values = new Map(Object.entries(given));
     for (const parameter of model.parameters) checkValues(parameter, values.get(parameter.name), columns.rows);
-    for (const name of values.keys())
-      if (!model.parameters.some((parameter) => parameter.name === name))
-        refuseUsage(
-          `\`${name}\` is ${columns.has(name) ? "a column of the data too" : "not a parameter of the model"}`,
-        );
+    const stray = [...values.keys()].find((name) => !model.parameters.some((parameter) => parameter.name === name));
+    if (stray !== undefined)
+      refuseUsage(
+        `\`${stray}\` is ${columns.has(stray) ? "a column of the data too" : "not a parameter of the model"}`,
+      );
     const { nobs } = validate(data);
 
     const varying = model.parameters.filter(({ name }) => values.get(name)?.length !== 1);

@@ -8,8 +8,7 @@ export class BorrowedColumns {
   private readonly taken = new Map<string, ColumnScan & { values: Float64Array }>();
 
   take(name: string, array: Float64Array): Float64Array {
-    const known = cached(this.taken, name, () => ({ values: borrow(array, this), ...scanColumn(array) }));
-    return known.values;
+    return cached(this.taken, name, () => ({ values: borrow(array, this), ...scanColumn(array) })).values;
   }
 
   scanOf(name: string): ColumnScan | undefined {

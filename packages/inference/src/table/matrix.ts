@@ -14,12 +14,8 @@ export function matrixColumns<Cell>(
   };
   const [rows, width = 1] = shape;
   if (shape.length < 1 || shape.length > 2) refuse(`data must have 1 or 2 dimensions, not ${shape.length}`);
-  const own =
-    typeof names !== "string"
-      ? names
-      : width === 1
-        ? [names]
-        : Array.from({ length: width }, (_, j) => `${names}${j + 1}`);
+  const numbered = (stem: string): string[] => Array.from({ length: width }, (_, j) => `${stem}${j + 1}`);
+  const own = typeof names === "string" && width !== 1 ? numbered(names) : [names].flat();
   if (own.length !== width) refuse(`the matrix has ${width} columns, but ${own.length} names are given`);
   return own.map((name, j) => [name, Array.from({ length: rows }, (_, i) => cells[i * width + j])]);
 }

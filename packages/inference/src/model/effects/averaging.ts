@@ -20,22 +20,14 @@ import {
 import type { Call } from "@thetahat/parser";
 import { quantileOf } from "../../distributions/index.ts";
 import { evenNormalRule, gaussHermite, type Rule } from "../../numerics/quadrature-rules.ts";
-import type { RandomEffect } from "../model.ts";
-import { referenceOf } from "../parameter.ts";
 import type { Scope } from "../scope.ts";
-import { effectOf, effectsIn } from "./statement.ts";
+import { effectOf, effectsByColumn, withParents } from "./statement.ts";
 
 const MOST_DIMENSIONS = 4;
 const ruleFor = (dimensions: number): Rule =>
   dimensions === 1 ? evenNormalRule() : gaussHermite([25, 11, 7][dimensions - 2]);
 
 const replaced = (expr: Expr, from: Expr, to: Expr): Expr => substitute([expr], new Map([[from, to]]))[0];
-
-/** The effects that an expression reads by a column, with those that they depend on, parents first. */
-function effectsBehind(expr: Expr): RandomEffect[] {
-  const read = effectsIn([expr]).filter((node) => !referenceOf(node)?.level);
-  return [...new Set(read.map(effectOf).flatMap((effect) => [...effect.parents, effect]))];
-}
 
 /** If standard normal effects enter through one linear combination, the same average over a single one. */
 function collapsed(expr: Expr, zs: readonly Expr[]): Expr | undefined {
@@ -53,7 +45,7 @@ function collapsed(expr: Expr, zs: readonly Expr[]): Expr | undefined {
 
 /** `undefined` if the effects are too many. An effect at a named level is left as it is. */
 export function averagedOverEffects(expr: Expr): Expr | undefined {
-  const effects = effectsBehind(expr);
+  const effects = withParents(effectsByColumn(expr));
   const over = (body: Expr, variable: Expr, { points, logWeights }: Rule, at: (x: number) => Expr): Expr =>
     sumOf(Array.from(points, (x, k) => mul(Math.exp(logWeights[k] - (x * x) / 2), replaced(body, variable, at(x)))));
   if (effects.some(({ standardDensity }) => standardDensity)) {
@@ -78,7 +70,7 @@ export function averagedOverEffects(expr: Expr): Expr | undefined {
 export function marginalForm(node: Call, scope: Scope): Expr {
   scope.checkArity(node, { parameters: ["x"] });
   const body = scope.number(node.args[0]);
-  const read = effectsIn([body]).filter((used) => !referenceOf(used)?.level);
+  const read = effectsByColumn(body);
   if (!read.length)
     scope.refuse(
       node,
@@ -94,24 +86,19 @@ export function marginalForm(node: Call, scope: Scope): Expr {
     );
   const formulas = new Set(scope.uses.map(({ result }) => result));
   for (const part of postOrder([body], (below) => formulas.has(below) || isAggregate(below))) {
-    if (isAggregate(part) && effectsBehind(part).length)
+    if (isAggregate(part) && effectsByColumn(part).length)
       scope.refuse(
         node,
         "`marginal` cannot hold `mean` or `sum` of a random effect",
         "put it inside: mean(marginal(...))",
       );
-    if ((part.op === ltOp || part.op === leOp) && effectsBehind(part).length)
+    if ((part.op === ltOp || part.op === leOp) && effectsByColumn(part).length)
       scope.refuse(
         node,
         "`marginal` needs a smooth function of the effects, and this compares one",
         "for a share of the groups, use pnorm or cdf",
       );
   }
-  return (
-    averagedOverEffects(body) ??
-    scope.refuse(
-      node,
-      `\`marginal\` can average over ${MOST_DIMENSIONS} effects, or any number of normal ones in one sum`,
-    )
-  );
+  const limit = `\`marginal\` can average over ${MOST_DIMENSIONS} effects, or any number of normal ones in one sum`;
+  return averagedOverEffects(body) ?? scope.refuse(node, limit);
 }

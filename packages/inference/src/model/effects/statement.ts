@@ -15,7 +15,7 @@ import {
   variesByRow,
   ZERO,
 } from "@thetahat/autodiff";
-import type { Random } from "@thetahat/parser";
+import type { Random, Statement } from "@thetahat/parser";
 import { named } from "../../base/wording.ts";
 import {
   type Applied,
@@ -35,20 +35,25 @@ import { standardForm } from "./standard-form.ts";
 export const effectsIn = (exprs: readonly Expr[]): Expr[] =>
   variablesOf(exprs).filter((node) => referenceOf(node)?.parameter.random);
 
+/** Those that are read by a column, and not at a named level. */
+export const effectsByColumn = (expr: Expr): Expr[] => effectsIn([expr]).filter((node) => !referenceOf(node)?.level);
+
 const effectsByParameter = new WeakMap<Parameter, RandomEffect>();
 
 /** The effect that a variable stands for, at any level or by any column. It is unknown until its statement is read. */
 export const effectOf = (node: Expr): RandomEffect =>
   effectsByParameter.get(referenceOf(node)?.parameter as Parameter) as RandomEffect;
 
+/** The effects that some variables stand for, with those that they depend on, parents first. */
+export const withParents = (nodes: readonly Expr[]): RandomEffect[] => [
+  ...new Set(nodes.map(effectOf).flatMap((effect) => [...effect.parents, effect])),
+];
+
 /** Makes the effects known by name, before any expression is read. */
-export function declareEffects({ effects }: Random, scope: Scope): void {
-  for (const { name, by } of effects) {
-    const place = scope.placeOf(name);
-    scope.names.add(
-      { name: name.name, place, range: reals, factor: scope.factor(by), random: true, declared: true },
-      scope,
-    );
+export function declareEffects(statements: readonly Statement[], scope: Scope): void {
+  for (const { name, by } of statements.flatMap((node) => (node.type === "random" ? node.effects : []))) {
+    const [place, factor] = [scope.placeOf(name), scope.factor(by)];
+    scope.names.add({ name: name.name, place, range: reals, factor, random: true, declared: true }, scope);
   }
 }
 
@@ -62,8 +67,7 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
   const place = scope.placeOf(node);
   const members = node.effects.map(({ name }) => {
     const parameter = scope.names.parameters.get(name.name) as Parameter;
-    const factor = parameter.factor as Expr;
-    const effect = parameter.gather(factor, scope.data.positions(factor));
+    const effect = scope.gather(parameter);
     const standardised = variable(name.name, reals, ROW | PARAMETER);
     return { parameter, effect, standardised, place, restrictions: [], parents: [] };
   });
@@ -71,15 +75,10 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
   if (isBuiltIn("correlated")) {
     const other = members.findIndex(({ parameter }) => parameter.factor !== members[0].parameter.factor);
     if (other >= 0) scope.refuse(node.effects[other], "correlated effects must be grouped by the same column");
-    const { loadings, restrictions } = readCorrelated(
-      call,
-      members.map(({ parameter }) => parameter.name),
-      scope,
-    );
-    const givens = conditionals(
-      loadings,
-      members.map(({ effect }) => effect),
-    );
+    const names = members.map(({ parameter }) => parameter.name);
+    const effects = members.map(({ effect }) => effect);
+    const { loadings, restrictions } = readCorrelated(call, names, scope);
+    const givens = conditionals(loadings, effects);
     return members.map((member, i) => ({
       ...member,
       restrictions,
@@ -106,8 +105,8 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
 }
 
 /** The effects of all the statements, each after those that its distribution uses. */
-export function readEffects(statements: readonly Random[], scope: Scope): RandomEffect[] {
-  const pending = statements.flatMap((statement) => readStatement(statement, scope));
+export function readEffects(statements: readonly Statement[], scope: Scope): RandomEffect[] {
+  const pending = statements.flatMap((node) => (node.type === "random" ? readStatement(node, scope) : []));
   const ordered: RandomEffect[] = [];
   const formulas = ({ applied, value, standardDensity }: RandomEffect): Expr[] => [
     ...applied.args,
@@ -138,7 +137,7 @@ export function readEffects(statements: readonly Random[], scope: Scope): Random
       ...read,
       value: inStandardised(read.value),
       standardDensity: read.standardDensity && inStandardised(read.standardDensity),
-      parents: [...new Set(used.map(effectOf).flatMap((parent) => [...parent.parents, parent]))],
+      parents: withParents(used),
     };
     effect.parameter.gaps = missingIn(sumOf(formulas(read)));
     effectsByParameter.set(effect.parameter, effect);
@@ -150,14 +149,9 @@ export function readEffects(statements: readonly Random[], scope: Scope): Random
 /** An expression with every standardised effect at 0. */
 export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
   const effects = effectsIn([expr]);
-  const zeros = effects
-    .map(effectOf)
-    .flatMap((effect) => [effect, ...effect.parents].map(({ standardised }): [Expr, Expr] => [standardised, ZERO]));
-  const values = substitute(
-    effects.map((node) => effectOf(node).value),
-    new Map(zeros),
-  );
-  return substitute([expr], new Map(effects.map((node, i) => [node, values[i]])))[0];
+  const zeros = new Map(withParents(effects).map(({ standardised }) => [standardised, ZERO]));
+  const values = new Map(effects.map((node) => [node, substitute([effectOf(node).value], zeros)[0]]));
+  return substitute([expr], values)[0];
 });
 
 /** The columns, and the parameters picked by a column, that an effect's distribution reads. */
