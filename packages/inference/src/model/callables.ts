@@ -43,11 +43,8 @@ function refuseIn(origin: Origin, { span }: Pick<Place, "span">, reason: string,
 /** Refuses a name whose expansion is under way already. */
 export function refuseCycle(at: Name, inProgress: readonly string[], scope: Scope, hint?: string): never {
   const others = inProgress.slice(inProgress.indexOf(at.name) + 1);
-  return scope.refuse(
-    at,
-    `\`${at.name}\` is defined in terms of itself${others.length ? `, through ${named(others)}` : ""}`,
-    hint,
-  );
+  const through = others.length ? `, through ${named(others)}` : "";
+  return scope.refuse(at, `\`${at.name}\` is defined in terms of itself${through}`, hint);
 }
 
 const MAX_FILES = 100;

@@ -3,6 +3,7 @@ import {
   type Expr,
   GAPS,
   hasParameter,
+  ifElse,
   newColumn,
   nonNegative,
   ROW,
@@ -13,8 +14,8 @@ import {
 } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
-import type { Columns } from "../table/columns.ts";
-import { combinedLabels, computedLabels, lagged } from "../table/derived.ts";
+import { type Columns, labelsOfNumbers } from "../table/columns.ts";
+import { combinedLabels, lagged } from "../table/derived.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
 import type { TextColumn } from "../table/table.ts";
 import type { Dataset } from "./dataset.ts";
@@ -118,7 +119,7 @@ export class DataVariables {
         if (each.length) return combinedLabels(each.map((part) => data.labels(part)));
         return plain && "column" in plain
           ? data.columns.labels(plain.column)
-          : computedLabels(data.frame, first, missingIn(first));
+          : labelsOfNumbers(data.frame.column(ifElse(missingIn(first), Number.NaN, first)));
       };
       const level = parts.reduce((flags, part) => flags | (part.level & GAPS), ROW);
       const columns = variablesOf(parts).flatMap((used) => sources.get(used)?.columns ?? []);

@@ -21,9 +21,8 @@ export const hasCategories = (applied: Applied): boolean => ["ordinal", "categor
 
 /** Labels have no order of their own, and a wrong guess at it would give a wrong fit in silence. */
 export function refuseUnnumberedLabels(response: Expression, applied: Applied, scope: Scope): void {
-  if (!hasCategories(applied) || response.type !== "name" || scope.names.definitions.has(response.name)) return;
+  if (!hasCategories(applied) || response.type !== "name" || !scope.isTextColumn(response.name)) return;
   const { name } = response;
-  if (!scope.data.column(name) || !scope.data.ask((columns) => columns.isText(name))) return;
   const labels = scope.data.ask((columns) => columns.labels(name).levels).map((label) => `"${label}"`);
   scope.refuse(
     response,
@@ -102,12 +101,10 @@ export function distributionCall(node: Call, scope: Scope): Applied {
   names.set(applied.distribution, name);
   applied.distribution.slots.forEach(({ name: slot, range }, i) => {
     const arg = applied.args[i];
-    if (isConstant(arg) && !contains(range, arg.value)) {
-      scope.refuse(
-        combinator ? node : node.args[i],
-        `the ${slot} of \`${name}\` must be ${Number.isFinite(arg.value) ? rangeText(range) : "a finite number"}, not ${brief(arg.value)}`,
-      );
-    }
+    if (!isConstant(arg) || contains(range, arg.value)) return;
+    const needs = Number.isFinite(arg.value) ? rangeText(range) : "a finite number";
+    const reason = `the ${slot} of \`${name}\` must be ${needs}, not ${brief(arg.value)}`;
+    scope.refuse(combinator ? node : node.args[i], reason);
   });
   return applied;
 }
@@ -118,12 +115,8 @@ function plainCall(node: Call, scope: Scope): Applied {
   if (!distribution) {
     const foreign = foreignNames.get(name);
     if (foreign) scope.refuse(node.callee, `no distribution is called \`${name}\``, `did you mean \`${foreign}\`?`);
-    scope.refuseUnknown(
-      node.callee,
-      "distribution",
-      [...distributionNames, ...scope.callables.distributionNames()],
-      `define it: distribution ${name}(y; ...) = ...`,
-    );
+    const known = [...distributionNames, ...scope.callables.distributionNames()];
+    scope.refuseUnknown(node.callee, "distribution", known, `define it: distribution ${name}(y; ...) = ...`);
   }
   scope.checkArity(node, { parameters: distribution.slots.map((slot) => slot.name) });
   return { distribution, args: node.args.map((arg) => scope.number(arg)) };

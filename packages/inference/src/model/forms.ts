@@ -75,16 +75,13 @@ function lag(node: Call, scope: Scope): Expr {
   if (!Number.isInteger(steps) || steps < 1 || counts.length > 1)
     scope.refuse(counts[counts.length - 1], "a lag is one whole number of rows, 1 or more");
   const by = groups.length ? scope.factor(groups) : undefined;
-  const shift = (leaf: Expr): Expr => {
-    const { parameter, factor } = referenceOf(leaf) ?? {};
-    const moved = scope.data.lag(factor ?? leaf, steps, by);
+  const shifted = (at: Expr, args: Expr[]): Expr => {
+    if (at.op || !variesByRow(at)) return withArgs(at, args);
+    const { parameter, factor } = referenceOf(at) ?? {};
+    const moved = scope.data.lag(factor ?? at, steps, by);
     return parameter ? scope.gather(parameter, moved) : moved;
   };
-  return fold<Expr>(
-    [value],
-    (at, args) => (variesByRow(at) && !at.op ? shift(at) : withArgs(at, args)),
-    (at) => !variesByRow(at),
-  )[0];
+  return fold([value], shifted, (at) => !variesByRow(at))[0];
 }
 
 /** level(y, "low", "mid", "high") is 1, 2 or 3, and 0 for any other label. */

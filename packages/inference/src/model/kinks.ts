@@ -31,19 +31,16 @@ export const kinksIn: (expr: Expr) => Expr[] = perExpression((expr) =>
 export function smoothedKinks(expr: Expr, unitOf: (switching: Expr) => number): (width: Operand) => Expr {
   const switchOf = ({ op }: Expr, args: readonly Expr[]): Expr => op?.kink?.(...args) as Expr;
   const units = new Map(kinksIn(expr).map((node) => [node, unitOf(switchOf(node, node.args)) || 1]));
-  const smoothed = (node: Expr, args: Expr[], width: Operand): Expr => {
-    const unit = units.get(node);
-    if (!unit) return withArgs(node, args);
-    const size = sqrt(add(square(switchOf(node, args)), square(mul(width, unit))));
-    // The greater and the lesser of a and b are (a + b ± |a − b|) / 2.
-    return node.op === absOp ? size : mul(0.5, (node.op === maxOp ? add : sub)(add(args[0], args[1]), size));
+  return (width) => {
+    const smoothed = (node: Expr, args: Expr[]): Expr => {
+      const unit = units.get(node);
+      if (!unit) return withArgs(node, args);
+      const size = sqrt(add(square(switchOf(node, args)), square(mul(width, unit))));
+      // The greater and the lesser of a and b are (a + b ± |a − b|) / 2.
+      return node.op === absOp ? size : mul(0.5, (node.op === maxOp ? add : sub)(add(args[0], args[1]), size));
+    };
+    return fold([expr], smoothed, (node) => !hasParameter(node))[0];
   };
-  return (width) =>
-    fold<Expr>(
-      [expr],
-      (node, args) => smoothed(node, args, width),
-      (node) => !hasParameter(node),
-    )[0];
 }
 
 /** Whether a value or a slope jumps as the parameters vary. */

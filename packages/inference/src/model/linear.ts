@@ -71,8 +71,7 @@ function categorical(node: Expression, scope: Scope): { column: Expression; base
       );
     return { column, base: base && scope.label(base) };
   }
-  if (node.type !== "name" || scope.names.definitions.has(node.name) || !scope.data.column(node.name)) return undefined;
-  return scope.data.ask((columns) => columns.isText(node.name)) ? { column: node } : undefined;
+  return node.type === "name" && scope.isTextColumn(node.name) ? { column: node } : undefined;
 }
 
 /** The names that make up the responses, their censoring and their weights, none of which predicts the response. */

@@ -5,6 +5,9 @@ import type { StandardForm } from "./effects/standard-form.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
+/** The failing row's value of any data-only expression. */
+export type ValueAt = (expr: Expr) => number;
+
 /** Something that the data must satisfy in the rows of a term. */
 export interface Check {
   /** Data only: 1 in the rows that fail. */
@@ -12,8 +15,7 @@ export interface Check {
   /** The value at fault. */
   subject: Expr;
   place: Place;
-  /** The cause, given the failing row's value of any data-only expression. */
-  explain: (valueAt: (expr: Expr) => number) => string;
+  explain: (valueAt: ValueAt) => string;
 }
 
 /** Which rows a statement's term has, and what each weighs. All but `reads` are data only. */

@@ -88,10 +88,8 @@ export class Names {
     const enter = (next: string): void => {
       const { value, name: at } = this.definitions.get(next) as Definition;
       if (this.inProgress.includes(next)) {
-        const hint = scope.data.column(next)
-          ? `it is also a column: give the definition another name, such as \`${next}2\``
-          : undefined;
-        refuseCycle(at, this.inProgress, scope, hint);
+        const hint = `it is also a column: give the definition another name, such as \`${next}2\``;
+        refuseCycle(at, this.inProgress, scope, scope.data.column(next) && hint);
       }
       this.inProgress.push(next);
       // A few definitions are quicker to settle by recursion, as they are met.

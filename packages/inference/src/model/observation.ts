@@ -40,7 +40,7 @@ import { clashOf } from "../distributions/operations.ts";
 import { above, isFractional, isOver, isUnder, upTo, wholeEnds } from "../distributions/support.ts";
 import { dataVariable } from "./data-variables.ts";
 import { hasCategories, nameOf } from "./distribution-calls.ts";
-import type { Check, Observation } from "./model.ts";
+import type { Check, Observation, ValueAt } from "./model.ts";
 
 /** The part of `range` inside the truncation. Where two ends meet, the range's own says whether it is included. */
 function clipped(applied: Applied, range: Support, truncation: Support): Support {
@@ -79,8 +79,6 @@ const seen = (applied: Applied, range: Support): Support =>
   isDiscrete(applied) ? range : { ...range, loOpen: false, hiOpen: false };
 
 const NUMBERING = '; level(y, "a", "b", ...) numbers labels from 1, and gives 0 to one that it does not list';
-
-type ValueAt = (expr: Expr) => number;
 
 function describe({ lo, hi, loOpen, hiOpen }: Support, valueAt: ValueAt): string {
   const known = (end: Expr, otherwise: number): number => (hasParameter(end) ? otherwise : valueAt(end));
@@ -175,15 +173,10 @@ export function observationChecks(observation: Observation, place: Place): Check
       lo,
     );
     const last = isDiscrete(applied) ? wholeEnds(truncation)[1] : hi;
-    const unseen = or(
-      and(isExact, beyond(y, seen(applied, truncation))),
-      or(
-        and(right, hasParameter(hi) ? 0 : ge(y, last)),
-        and(left, hasParameter(lo) ? 0 : (truncation.loOpen ? le : lt)(y, lo)),
-      ),
-    );
+    const isAbove = hasParameter(hi) ? 0 : ge(y, last);
+    const isBelow = hasParameter(lo) ? 0 : (truncation.loOpen ? le : lt)(y, lo);
     check(
-      unseen,
+      or(and(isExact, beyond(y, seen(applied, truncation))), or(and(right, isAbove), and(left, isBelow))),
       (value, valueAt) =>
         `${value} could not have been observed, since the truncation keeps only outcomes ${describe(truncation, valueAt)}`,
     );

@@ -153,6 +153,11 @@ export class Scope extends Translator {
     return this.locals.has(name) || this.names.definitions.has(name);
   }
 
+  isTextColumn(name: string): boolean {
+    if (this.names.definitions.has(name) || !this.data.column(name)) return false;
+    return this.data.ask((columns) => columns.isText(name));
+  }
+
   distribution(node: Expression): Applied {
     const named = node.type === "name" && this.isDefined(node);
     const alias = named ? aliases.get(this.translate(node)) : undefined;

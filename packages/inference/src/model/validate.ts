@@ -104,9 +104,8 @@ export function validate(data: Dataset): Validated {
     const missing = new Map(
       causes.filter(({ rows }) => count(rows)).map(({ variable, rows }) => [gapName(variable), count(rows)]),
     );
-    const which = listed(
-      [...missing].map(([name, rows]) => (missing.size > 1 ? `\`${name}\` (${grouped(rows)})` : `\`${name}\``)),
-    ).replace(/ and (?=[^,]*$)/, " or ");
+    const each = [...missing].map(([name, rows]) => `\`${name}\`${missing.size > 1 ? ` (${grouped(rows)})` : ""}`);
+    const which = listed(each).replace(/ and (?=[^,]*$)/, " or ");
     const from = likelihood.length > 1 ? ` of the term on line ${term.place.span.line}` : "";
     const message = `${grouped(count(dropped))} of ${counted(frame.rows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${which} is missing.`;
     return [{ code: "rows-dropped", message, names: [...missing.keys()] }];

@@ -25,12 +25,8 @@ export interface DeltaResult {
 
 /** The plain delta method on another program's estimates and covariance. Each target is named by its own text. */
 export function delta(input: Estimates, targets: string | readonly string[], options: DeltaOptions = {}): DeltaResult {
-  checkOptions(options, {
-    level: intervalRules.level,
-    side: intervalRules.side,
-    null: intervalRules.null,
-    df: numberRule("a positive number", (x) => x > 0),
-  });
+  const df = numberRule("a positive number", (x) => x > 0);
+  checkOptions(options, { level: intervalRules.level, side: intervalRules.side, null: intervalRules.null, df });
   const { level = 0.95, side } = options;
   const reference = student(options.df);
   const critical = reference.critical(tailOf(options));
@@ -43,20 +39,15 @@ export function delta(input: Estimates, targets: string | readonly string[], opt
     const expr = stabilise(scope.number(names.includes(text) ? whole : parseExpression(text)));
     const inputs = [...scope.variables.values()];
     const places = inputs.map(({ name }) => names.indexOf(name));
-    const [value, ...slopes] = new Tape([expr, ...derivatives(expr, inputs, 1).first], inputs).run(
-      places.map((i) => values[i]),
-    );
+    const tape = new Tape([expr, ...derivatives(expr, inputs, 1).first], inputs);
+    const [value, ...slopes] = tape.run(places.map((i) => values[i]));
     const gradient = names.map((_, i) => slopes[places.indexOf(i)] ?? 0);
     const variance = dot(gradient, vcov.times(gradient));
     const fail = (why: string, estimate: number | null = value): Estimate =>
       new Estimate(text, estimate, null, noLimits("delta", text, why));
     if (!Number.isFinite(value)) return fail("its formula has no finite value at the estimates", null);
-    if (!Number.isFinite(variance))
-      return fail(
-        slopes.every(Number.isFinite)
-          ? "vcov has no entry for one of its parameters"
-          : "it has no finite gradient at the estimates",
-      );
+    if (!slopes.every(Number.isFinite)) return fail("it has no finite gradient at the estimates");
+    if (!Number.isFinite(variance)) return fail("vcov has no entry for one of its parameters");
     if (variance < 0) return fail("vcov, as it is rounded, gives it a negative variance");
     if (inputs.length && expr.level && slopes.every((slope) => slope === 0))
       return fail("its gradient is 0 at the estimates, so the delta method has no answer");

@@ -68,22 +68,15 @@ const formulas = new Map<string | undefined, (...args: Expr[]) => Expr>(
   }),
 );
 
-const textbook = (expr: Expr): Expr =>
-  fold<Expr>(
-    [expr],
-    (node, args) => formulas.get(node.op?.name)?.(...args) ?? withArgs(node, args),
-    () => false,
-  )[0];
+const inTextbookForm = (node: Expr, args: Expr[]): Expr =>
+  formulas.get(node.op?.name)?.(...args) ?? withArgs(node, args);
 
 /** The chain rule through aggregates, which the graph's own derivative treats as independent inputs. */
 function slopeIn(expr: Expr, input: Expr): Expr {
-  const through = inputsOf([expr]).filter((node) => isAggregate(node) && hasParameter(node));
-  return sumOf([
-    derivative(expr, input),
-    ...through.map((node) =>
-      mul(derivative(expr, node), apply(node.op as Op, slopeIn(node.args[0], input), node.args[1])),
-    ),
-  ]);
+  const through = inputsOf([expr])
+    .filter((node) => isAggregate(node) && hasParameter(node))
+    .map((node) => mul(derivative(expr, node), apply(node.op as Op, slopeIn(node.args[0], input), node.args[1])));
+  return sumOf([derivative(expr, input), ...through]);
 }
 
 /** With nothing else to go by, the left sides of ~ and the clauses are data. */
@@ -108,7 +101,7 @@ export function derive(text: string, data?: Data, options: DeriveOptions = {}): 
   }
   const rank = (input: Expr): number => (wrt ?? known).indexOf(referenceOf(input)?.parameter.name as string);
   return model.terms.map(({ value, place: { source, span } }) => {
-    const term = textbook(stabilise(value));
+    const [term] = fold([stabilise(value)], inTextbookForm, () => false);
     const inputs = variablesOf([value])
       .filter((input) => rank(input) >= 0)
       .sort((a, b) => rank(a) - rank(b));

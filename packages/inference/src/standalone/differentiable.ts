@@ -13,6 +13,7 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { walk } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { brief, counted, named, rangeText } from "../base/wording.ts";
@@ -37,18 +38,17 @@ export interface Evaluation {
 /** `parameters` gives each parameter one value, or one for each row of the data. */
 export type Differentiable = (parameters: Readonly<Record<string, ArrayLike<number>>>, data?: Data) => Evaluation;
 
+const row = variable("row", nonNegative, ROW);
+
 /** The objective with some parameters looked up row by row. */
-function rowWise({ objective }: Model, varying: readonly Parameter[]): { expr: Expr; row: Expr } {
-  const row = variable("row", nonNegative, ROW);
-  const lookups = varying.map(({ name, range, variable: own }): [Expr, Expr] => [own, gathered(name, row, range)]);
-  const [expr] = substitute([objective], new Map(lookups));
-  if (variesByRow(expr)) {
-    refuseUsage(
-      `a term with no column in it counts once, so it cannot use ${named(varying.map(({ name }) => name))} with a value for each row`,
-      "put it inside sum(...)",
-    );
-  }
-  return { expr, row };
+function rowWise({ objective }: Model, varying: readonly Parameter[]): Expr {
+  const lookups = new Map(varying.map(({ name, range, variable: own }) => [own, gathered(name, row, range)]));
+  const [expr] = substitute([objective], lookups);
+  if (!variesByRow(expr)) return expr;
+  refuseUsage(
+    `a term with no column in it counts once, so it cannot use ${named(varying.map(({ name }) => name))} with a value for each row`,
+    "put it inside sum(...)",
+  );
 }
 
 /** The model was read with one value a parameter, and the mean of one value is that value. */
@@ -80,7 +80,7 @@ function checkValues({ name, factor, range }: Parameter, values: ArrayLike<numbe
 export function differentiable(text: string, options: ModelOptions = {}): Differentiable {
   checkOptions(options, modelRules);
   const cache = new ModelCache(text);
-  const forms = new WeakMap<Model, Map<string, ReturnType<typeof rowWise>>>();
+  const forms = new WeakMap<Model, Map<string, Expr>>();
   return (given, table) => {
     const data = cache.bind(table, options, new Watch({}));
     const { model, columns } = data;
@@ -95,11 +95,11 @@ export function differentiable(text: string, options: ModelOptions = {}): Differ
     const { nobs } = validate(data);
 
     const varying = model.parameters.filter(({ name }) => values.get(name)?.length !== 1);
-    const known = forms.get(model) ?? new Map();
-    const key = varying.map(({ name }) => name).join("\0");
-    if (!known.has(key)) refuseLostMeans(cache, data, varying);
-    const { expr, row } = known.get(key) ?? rowWise(model, varying);
-    forms.set(model, known.set(key, { expr, row }));
+    const known = cached(forms, model, () => new Map<string, Expr>());
+    const expr = cached(known, varying.map(({ name }) => name).join("\0"), () => {
+      refuseLostMeans(cache, data, varying);
+      return rowWise(model, varying);
+    });
 
     const offsets = new Map<string, number>();
     let size = 0;

@@ -21,12 +21,9 @@ function orderOf({ estimates, names }: Estimates): readonly string[] {
   if (names === undefined) {
     // JavaScript lists such keys first, whatever the order in which they were written.
     const numeric = keys.length > 1 ? keys.find((key) => /^(0|[1-9]\d*)$/.test(key)) : undefined;
-    return numeric === undefined
-      ? keys
-      : refuse(
-          `the key "${numeric}" is a whole number, which loses its place among the others`,
-          'give the order of vcov in a "names" array',
-        );
+    if (numeric === undefined) return keys;
+    const hint = 'give the order of vcov in a "names" array';
+    refuse(`the key "${numeric}" is a whole number, which loses its place among the others`, hint);
   }
   if (!Array.isArray(names)) refuse('"names" must be an array');
   const stray = names.find((name, i) => !Object.hasOwn(estimates, name) || names.indexOf(name) < i);
@@ -69,10 +66,8 @@ export function readEstimates(input: Estimates): { names: readonly string[]; val
   const omit = rows.map(
     (row, i) => +(Number.isNaN(row[i]) || row.some((x, j) => Number.isNaN(x) && !Number.isNaN(rows[j][j]))),
   );
-  const [weak] = new Cholesky(matrix, {
-    omit,
-    shift: rows.map((row, i) => PRINTED_TOLERANCE * names.length * row[i] + 1e-300),
-  }).weak;
+  const shift = rows.map((row, i) => PRINTED_TOLERANCE * names.length * row[i] + 1e-300);
+  const [weak] = new Cholesky(matrix, { omit, shift }).weak;
   if (weak !== undefined)
     refuse(
       `vcov is not a covariance matrix: its entries for \`${names[weak]}\` would give some combination a negative variance`,

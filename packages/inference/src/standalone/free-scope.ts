@@ -25,14 +25,13 @@ export class FreeScope extends Scope {
 
   protected override name({ name, span }: Pick<Name, "name" | "span">): Expr {
     const { allowed } = this;
-    const builtIn = allowed?.includes(name) ? undefined : constants.get(name);
-    if (builtIn !== undefined) return constant(builtIn);
-    if (allowed && !allowed.includes(name))
-      this.refuse(
-        { span },
-        `\`${name}\` is not among the estimates`,
-        suggestion(name, allowed) ?? `they are ${named(allowed)}`,
-      );
+    const isAllowed = allowed?.includes(name);
+    const builtIn = constants.get(name);
+    if (builtIn !== undefined && !isAllowed) return constant(builtIn);
+    if (allowed && !isAllowed) {
+      const hint = suggestion(name, allowed) ?? `they are ${named(allowed)}`;
+      this.refuse({ span }, `\`${name}\` is not among the estimates`, hint);
+    }
     return cached(this.variables, name, () => variable(name));
   }
 

@@ -1,11 +1,6 @@
 /** Columns that are made from others by more than row-by-row arithmetic. */
-import { type Expr, type Frame, ifElse, newColumn } from "@thetahat/autodiff";
-import { labelsOfNumbers } from "./columns.ts";
+import { newColumn } from "@thetahat/autodiff";
 import { encode, type TextColumn } from "./table.ts";
-
-export function computedLabels(frame: Frame, expr: Expr, missing: Expr): TextColumn {
-  return labelsOfNumbers(frame.column(ifElse(missing, Number.NaN, expr)));
-}
 
 /** The combinations that occur, labelled "a,x". */
 export function combinedLabels(parts: readonly TextColumn[]): TextColumn {

@@ -58,23 +58,17 @@ const isUnit = (node: Expression): boolean =>
 export function readCorrelated(call: Call, effects: readonly string[], scope: Scope): Correlated {
   const size = effects.length;
   const pairs = effects.flatMap((_, j) => effects.slice(j + 1).map((__, k) => ({ i: j + 1 + k, j })));
-  if (size < 2)
-    scope.refuse(
-      call,
-      "`correlated` needs two effects or more",
-      "write random u[g], v[g] ~ correlated(sd_u, sd_v, rho)",
-    );
-  if (call.args.length !== size + pairs.length) {
-    const example = [
-      ...effects.map((name) => `sd_${name}`),
-      ...pairs.map(({ i, j }) => `r_${effects[j]}${effects[i]}`),
-    ];
+  if (size < 2) {
+    const hint = "write random u[g], v[g] ~ correlated(sd_u, sd_v, rho)";
+    scope.refuse(call, "`correlated` needs two effects or more", hint);
+  }
+  const example = [...effects.map((name) => `sd_${name}`), ...pairs.map(({ i, j }) => `r_${effects[j]}${effects[i]}`)];
+  if (call.args.length !== example.length)
     scope.refuse(
       call,
       `\`correlated\` takes an sd for each effect and then a correlation for each pair: ${counted(example.length, "argument")} here, not ${call.args.length}`,
       `write correlated(${example.join(", ")})`,
     );
-  }
   const sds = call.args.slice(0, size).map((node) => argument(node, positive, "an sd", scope));
   const restrictions = sds.map((sd): [Expr, Interval] => [sd, positive]);
   const factor: Expr[][] = effects.map(() => []);
