@@ -37,6 +37,11 @@ const cases = [
     ["m + s * X", "m"],
   ],
   ["a zero gradient", centred, ["m^3", "(m * X)^3", "s + (m * X)^2"]],
+  [
+    "an end that a row sets",
+    () => fit(line, data),
+    ["max(b, X)", "min(s, X + 3)", "(b - 1)^(2 + 0 * X)", "a + b * min(s, X + 5)"],
+  ],
   ["a pole", () => fit(line, data), ["1 / (a - 3.5 + b * X / 10)", "(X - a) / (b - 1)"]],
   ["a robust covariance", () => fit(line, data, { vcov: "robust" }), ["a + b * X", "exp(a + b * X)", "abs(a + b * X)"]],
   [

@@ -39,9 +39,6 @@ const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
   (value) => Array.isArray(value) && value.every(accepts),
 ];
 
-const higherMaximum =
-  "The profile found a higher maximum than the fit's, and this row describes that one. Fit with the profile method to move the whole fit there.";
-
 /** What the JSON of a fit holds. */
 export type FitSummary = Omit<FitResult, "interval" | "profile" | "contours">;
 
@@ -72,9 +69,13 @@ export class FitResult {
     const own = solutionOf(this);
     const settings = optionsFor(this, options);
     const quantity = quantityFor(target, own.likelihood.data);
-    const { solution, answers } = answerAll([quantity], own, settings);
-    const diagnostics = [...answerFindings(answers, solution), ...aggregateFindings([quantity], solution, settings)];
-    if (solution !== own) diagnostics.unshift({ code: "multiple-maxima", message: higherMaximum });
+    const { solution, answers, moved } = answerAll([quantity], own, settings);
+    const diagnostics = [
+      ...moved,
+      ...answerFindings(answers, solution),
+      ...aggregateFindings([quantity], solution, settings),
+    ];
+
     const [{ row }] = answers;
     return new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics });
   }

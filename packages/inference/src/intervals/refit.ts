@@ -1,4 +1,5 @@
 import { Jet } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { type Solution, solve } from "../likelihood/solution.ts";
 import { examine } from "../optimise/diagnose/examine.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
@@ -46,21 +47,24 @@ export function withRefits<T>(first: Solution, run: (solution: Solution) => T): 
     const { watched, higher } = watchedForHigher(solution);
     const [found, theta] = [run(watched), higher()];
     if (!theta) return { solution, found };
-    const better = refits < MAX_REFITS ? refit(solution, theta) : undefined;
-    // The higher point is no better fit, as a mixture's spike is not.
+    const better = refits < MAX_REFITS && solution.watch.attempt("finding the maximum", () => refit(solution, theta));
+    // The higher point is no better fit, as a mixture's spike is not, or the time limit has passed.
     if (!better) return { solution, found: run(solution) };
     solution = better;
   }
 }
 
+/** `moved` says so if the answers describe a higher maximum than `first`. */
 export function answerAll(
   quantities: readonly Quantity[],
   first: Solution,
   options: IntervalOptions,
-): { solution: Solution; answers: Answer[] } {
+): { solution: Solution; answers: Answer[]; moved: Diagnostic[] } {
   const { solution, found } = withRefits(first, (current) => {
     const request = requestFor(current, options);
     return quantities.map((quantity, i) => answer(quantity, request, i / quantities.length));
   });
-  return { solution, answers: found };
+  const message =
+    "A profile found a higher maximum than the fit's, and what was profiled describes that one. Fit with the profile method to move the whole fit there.";
+  return { solution, answers: found, moved: solution === first ? [] : [{ code: "multiple-maxima", message }] };
 }

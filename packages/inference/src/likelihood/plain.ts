@@ -46,7 +46,8 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
   };
   const objectiveOn = (rows: Frame, expr = model.objective): Objective => ({
-    ...bounds,
+    lower: bounds.lower,
+    upper: bounds.upper,
     evaluate: sumOn(rows, expr),
     magnitudes: (theta) => conditioning.magnitudes(theta),
   });
@@ -57,8 +58,8 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   const { unimodal, projected, stepwise, needsSmoothing } = structureOf(model);
   const canProject = projected.size > 0 && projected.size < model.parameters.length;
   const likelihood: Likelihood = {
-    ...parameterisation,
     data,
+    ...parameterisation,
     objective: objectiveOn(frame),
     logLik: sumOn(frame, model.logLik),
     units: model.dependence ?? rowUnits(data, parameterisation),

@@ -127,8 +127,9 @@ export function reportsBy(
       const own = variesByRow(formula.value) ? atLevel(formula, subgroup, formula.rows, by) : formula;
       return reportQuantity({ ...own, name: `${formula.name}[${label}]` }, own.uses, subgroup.alone);
     });
-    for (const [i, answer] of answerAll(quantities, subgroup.view(solution), settings).answers.entries())
-      answers[i].push(answer);
+    const found = answerAll(quantities, subgroup.view(solution), settings);
+    for (const [i, answer] of found.answers.entries()) answers[i].push(answer);
+    if (!diagnostics.some(({ code }) => code === "multiple-maxima")) diagnostics.push(...found.moved);
   }
   const all = answers.flat();
   diagnostics.push(...answerFindings(all, solution), ...aggregateFindings(overall, solution, settings));

@@ -91,10 +91,8 @@ function addSingleRows(
       for (const at of found.members[i]) note.members.push(at);
     }
   });
-  const message =
-    "A profile found a higher maximum than the fit's, and the profiled rows describe that one. Fit with the profile method.";
   return [
-    ...(found.moved ? [{ code: "multiple-maxima", message, names }] : []),
+    ...found.moved.map((note) => ({ ...note, names })),
     ...[...notes.values()].map(({ first, members }) => ({
       ...first,
       message: `In ${rowList(members)}${members.length > 1 ? ", as in the first of them" : ""}: ${first.message}`,

@@ -1,6 +1,7 @@
 /** The range of an expression in each row, which decides the scale of that row's interval as it does a report's. */
 import {
   add,
+  closed,
   constant,
   type Expr,
   gt,
@@ -20,6 +21,7 @@ import {
   ONE,
   open,
   postOrder,
+  powOp,
   specialOp,
   storing,
   sub,
@@ -84,8 +86,32 @@ const UNKNOWN = -1;
 
 const signedRanges = [open(-Infinity, 0), undefined, open(0, Infinity)];
 
+const isRowData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
+
+/** Whether a row's own value, and not only its sign, can give the node an end that it reaches, as in max(m, x) or m^x. */
+const endsAtRow = ({ op, args }: Expr): boolean =>
+  args.some(hasParameter) &&
+  (op === powOp ? isRowData(args[1]) && args[0].range.lo < 0 : !!op?.kink && args.some(isRowData));
+
+/** A range with a closed end, which sends each row to be answered alone, if such an end carries over to the whole formula. */
+function closedByRows(formula: Formula, rows: PredictionRows): Interval | undefined {
+  const inputs = rowInputsOf(formula.value, endsAtRow);
+  if (!inputs.some(endsAtRow)) return undefined;
+  const standIns = new Map(
+    inputs.map((input) => [
+      input,
+      variable("input", endsAtRow(input) ? closed(1, 2) : open(input.range.lo, input.range.hi)),
+    ]),
+  );
+  const typical = restated(formula, (node) => standIns.get(node));
+  const { range } = reportQuantity(typical, typical.uses, rows.fitted);
+  return range.loOpen && range.hiOpen ? undefined : range;
+}
+
 /** Rows in which the data have the same signs share a shape. */
 export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
+  const closedRange = closedByRows(formula, rows);
+  if (closedRange) return [{ range: closedRange, denominators: [] }];
   const free = freePredictors(formula.value);
   const inputs = rowInputsOf(formula.value, (node) => free.has(node));
   const signed = inputs.filter((input) => !hasParameter(input)).slice(0, MAX_SIGNS);

@@ -1,6 +1,7 @@
 /** Rows that are answered one at a time, each as the report that its values make of the expression. */
 
 import { cached } from "../base/cached.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Answer } from "../intervals/answer.ts";
 import type { Request } from "../intervals/method.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
@@ -17,7 +18,7 @@ export function answerIndividually(
   chosen: readonly number[],
   { solution, options }: Request,
   most: number,
-): { answers: Answer[]; members: number[][]; moved: boolean } | undefined {
+): { answers: Answer[]; members: number[][]; moved: Diagnostic[] } | undefined {
   const inputs = rowInputsOf(formula.value);
   const groups = new Map<string, { values: number[]; members: number[] }>();
   for (let from = 0; from < chosen.length; from += CHUNK_ROWS) {
@@ -35,5 +36,5 @@ export function answerIndividually(
   });
   const found = answerAll(quantities, solution, { ...options, covariates: "fixed" });
   const members = [...groups.values()].map((group) => group.members);
-  return { answers: found.answers, members, moved: found.solution !== solution };
+  return { answers: found.answers, members, moved: found.moved };
 }

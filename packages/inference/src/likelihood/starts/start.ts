@@ -94,7 +94,7 @@ function variedGuess(
 }
 
 function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, random }: Draw): void {
-  for (const parameter of model.parameters) {
+  for (const [k, parameter] of model.parameters.entries()) {
     const { start, range, name, place } = parameter;
     if (!start) continue;
     const value = frame.scalar(start);
@@ -104,7 +104,9 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, rand
       throw new InputError({ code: "model", place, reason });
     }
     if (!strategyOf(attempt).user) continue;
-    const perturbed = random ? value * Math.exp(Math.min(0.5 * attempt, 4) * (random() - random())) : value;
+    // Successive attempts go to opposite sides by design, since starts that chance leaves near the first all agree with it.
+    const side = ((attempt >> 1) + k * (attempt >> 2)) % 2 ? -1 : 1;
+    const perturbed = random ? value * Math.exp(side * Math.min(0.8 + 0.1 * attempt, 2) * (0.5 + random())) : value;
     const offBound = value + 0.01 * (guesser.defaultIn(range) - value);
     const inside = [perturbed, value, offBound].find((x) => contains(range, x));
     if (inside !== undefined) guesser.values.set(parameter, inside);
