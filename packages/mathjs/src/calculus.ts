@@ -12,31 +12,25 @@ export const treeOf = (formula: Formula, variables?: readonly string[]): Express
   parseExpression(typeof formula === "string" ? formula : fromMathjs(formula, variables));
 
 /** The derivative in the named variables, one for a slope and two for a curvature. */
-function differentiated(
-  formula: Formula,
-  given?: readonly string[],
-): [names: readonly string[], (...by: string[]) => MathNode] {
+type Derivative = (...by: string[]) => MathNode;
+
+function differentiated(formula: Formula, given?: readonly string[]): [names: readonly string[], Derivative] {
   const tree = treeOf(formula, given);
   const free = freeNames(tree).filter((name) => name !== "pi" && name !== "inf");
   const declared = free.map((name) => print({ type: "name", name, span: tree.span }));
   const names = given ?? free;
   const wrt = free.filter((name) => names.includes(name));
   if (!wrt.length) return [names, () => toMathjs("0")];
-  const [{ variables, definitions, gradient, hessian }] = derive(
-    `param ${declared}\nloglik ${print(tree)}`,
-    undefined,
-    { wrt },
-  );
+  const model = `param ${declared}\nloglik ${print(tree)}`;
+  const [{ variables, definitions, gradient, hessian }] = derive(model, undefined, { wrt });
   const parts = new Map<string, Expression>();
   const read = (text: string): Expression => filled(parseExpression(text), parts);
   for (const { name, value } of definitions) parts.set(name, read(value));
-  return [
-    names,
-    (...by) => {
-      const [i, j] = by.map((name) => variables.indexOf(name));
-      return toMathjs(read((by.length === 1 ? gradient[i] : hessian[i]?.[j]) ?? "0"));
-    },
-  ];
+  const derivative: Derivative = (...by) => {
+    const [i, j] = by.map((name) => variables.indexOf(name));
+    return toMathjs(read((by.length === 1 ? gradient[i] : hessian[i]?.[j]) ?? "0"));
+  };
+  return [names, derivative];
 }
 
 /** A node for each of `names`; by default, for every variable in the order of first appearance. */

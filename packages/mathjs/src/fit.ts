@@ -21,15 +21,11 @@ function cellsOf(grid: Grid, names: string | readonly string[]): [string, Cells]
   const rows = (isMatrix(grid) ? grid.toArray() : grid) as number[][];
   const shape = size(rows) as number[];
   const ragged = shape.length === 2 ? rows.findIndex((row) => row?.length !== shape[1]) : -1;
-  if (ragged >= 0)
-    throw new InputError({
-      code: "data",
-      reason: `a row must have ${shape[1]} cells, as the first has`,
-      cell: { row: ragged + 1 },
-    });
-  const cells = rows
-    .flat()
-    .map((cell: unknown) => (isBigNumber(cell) || isFraction(cell) ? Number(cell) : (cell as number)));
+  if (ragged >= 0) {
+    const reason = `a row must have ${shape[1]} cells, as the first has`;
+    throw new InputError({ code: "data", reason, cell: { row: ragged + 1 } });
+  }
+  const cells = rows.flat().map((cell) => (isBigNumber(cell) || isFraction(cell) ? Number(cell) : cell));
   return matrixColumns(cells, shape, names);
 }
 
@@ -37,26 +33,17 @@ function cellsOf(grid: Grid, names: string | readonly string[]): [string, Cells]
 export function columns(data: MatrixData): Data;
 export function columns(matrix: Grid, names: readonly string[]): Data;
 export function columns(data: MatrixData | Grid, names?: readonly string[]): Data {
-  if (!isGrid(data))
-    return namedColumns(
-      Object.entries(data).flatMap(([name, cells]) =>
-        isGrid(cells) ? cellsOf(cells, name) : [[name, cells] as const],
-      ),
-    );
-  if (!names) throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
-  return namedColumns(cellsOf(data, names));
+  if (isGrid(data)) {
+    if (names) return namedColumns(cellsOf(data, names));
+    throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
+  }
+  return namedColumns(Object.entries(data).flatMap(([name, x]) => (isGrid(x) ? cellsOf(x, name) : [[name, x]])));
 }
 
 /** `fit`, for a log-likelihood that may be a mathjs node, and for columns that may be matrices. */
 export function fit(model: Formula, data: MatrixData | Data = {}, options: FitOptions = {}): FitResult {
-  const own =
-    Array.isArray(data) || typeof (data as { column?: unknown }).column === "function"
-      ? (data as Data)
-      : columns(data as MatrixData);
-  const names = Array.isArray(own)
-    ? Object.keys(own[0] ?? {})
-    : "rows" in own && "lineOf" in own
-      ? (own.names as string[])
-      : Object.keys(own);
+  const isTable = typeof (data as { column?: unknown }).column === "function";
+  const own = Array.isArray(data) || isTable ? (data as Data) : columns(data as MatrixData);
+  const names = isTable ? (own as { names: string[] }).names : Object.keys(Array.isArray(own) ? (own[0] ?? {}) : own);
   return fitText(typeof model === "string" ? model : fromMathjs(model, names), own, options);
 }

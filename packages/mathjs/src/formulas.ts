@@ -1,4 +1,21 @@
-import { type Expression, InputError, parseExpression, transform } from "@thetahat/parser";
+import { type Binary, type Expression, InputError, parseExpression, transform } from "@thetahat/parser";
+
+/** The function behind each operator in mathjs. */
+export const binaryNames: Record<Binary["operator"], string> = {
+  "+": "add",
+  "-": "subtract",
+  "*": "multiply",
+  "/": "divide",
+  "^": "pow",
+  "==": "equal",
+  "!=": "unequal",
+  "<": "smaller",
+  "<=": "smallerEq",
+  ">": "larger",
+  ">=": "largerEq",
+  and: "and",
+  or: "or",
+};
 
 /** A formula in our language with its names replaced. */
 export const filled = (formula: Expression, values: ReadonlyMap<string, Expression>): Expression =>

@@ -1,6 +1,6 @@
 import { type Expression, print, type Span } from "@thetahat/parser";
 import * as math from "mathjs";
-import { applied, refuse } from "./formulas.ts";
+import { applied, binaryNames, refuse } from "./formulas.ts";
 
 const span: Span = { start: 0, end: 0, line: 1, column: 1 };
 const name = (text: string) => ({ type: "name", name: text, span }) as const;
@@ -8,24 +8,12 @@ const name = (text: string) => ({ type: "name", name: text, span }) as const;
 /** What mathjs has and we lack or spell otherwise, by name and number of arguments. */
 const formulas = new Map(
   Object.entries({
-    "add/2": "x + y",
-    "subtract/2": "x - y",
-    "multiply/2": "x * y",
+    ...Object.fromEntries(Object.entries(binaryNames).map(([sign, name]) => [`${name}/2`, `x ${sign} y`])),
     "dotMultiply/2": "x * y",
-    "divide/2": "x / y",
     "dotDivide/2": "x / y",
-    "pow/2": "x^y",
     "dotPow/2": "x^y",
     "unaryMinus/1": "-x",
     "unaryPlus/1": "x",
-    "equal/2": "x == y",
-    "unequal/2": "x != y",
-    "smaller/2": "x < y",
-    "smallerEq/2": "x <= y",
-    "larger/2": "x > y",
-    "largerEq/2": "x >= y",
-    "and/2": "x and y",
-    "or/2": "x or y",
     "xor/2": "(x != 0) != (y != 0)",
     "not/1": "not x",
     "log/2": "log(x) / log(y)",
@@ -94,17 +82,14 @@ function expressionOf(node: math.MathNode, variables: readonly string[]): Expres
     if (typeof value === "string") return { type: "text", value, span };
     return value === null || value === undefined ? unsupported(node) : { type: "number", value: Number(value), span };
   }
-  if (math.isOperatorNode(node))
-    return formulas.has(`${node.fn}/${Math.min(node.args.length, 2)}`)
-      ? called(node.fn, node.args.map(inner))
-      : unsupported(node);
+  if (math.isOperatorNode(node) && formulas.has(`${node.fn}/${Math.min(node.args.length, 2)}`))
+    return called(node.fn, node.args.map(inner));
   if (math.isFunctionNode(node) && math.isSymbolNode(node.fn)) return called(node.fn.name, node.args.map(inner));
   if (math.isConditionalNode(node)) return called("if", [node.condition, node.trueExpr, node.falseExpr].map(inner));
   if (math.isRelationalNode(node)) {
     const operands = node.params.map(inner);
-    return node.conditionals
-      .map((test, i) => called(test, operands.slice(i, i + 2)))
-      .reduce((a, b) => called("and", [a, b]));
+    const tests = node.conditionals.map((test, i) => called(test, operands.slice(i, i + 2)));
+    return tests.reduce((a, b) => called("and", [a, b]));
   }
   if (!math.isAccessorNode(node)) return unsupported(node);
   const [target, indices] = [inner(node.object), node.index.dimensions.map(inner)];

@@ -1,15 +1,7 @@
 import { compile } from "@thetahat/autodiff";
-import {
-  type Binary,
-  type Expression,
-  fold,
-  type Node,
-  parseExpression,
-  transform,
-  type Unary,
-} from "@thetahat/parser";
+import { type Expression, fold, type Node, parseExpression, transform, type Unary } from "@thetahat/parser";
 import * as math from "mathjs";
-import { applied, refuse } from "./formulas.ts";
+import { applied, binaryNames, refuse } from "./formulas.ts";
 
 /** What we have and mathjs lacks, in what both have. */
 const formulas = new Map(
@@ -27,46 +19,19 @@ const formulas = new Map(
   }),
 );
 
-const binaryNames: Record<Binary["operator"], string> = {
-  "+": "add",
-  "-": "subtract",
-  "*": "multiply",
-  "/": "divide",
-  "^": "pow",
-  "==": "equal",
-  "!=": "unequal",
-  "<": "smaller",
-  "<=": "smallerEq",
-  ">": "larger",
-  ">=": "largerEq",
-  and: "and",
-  or: "or",
-};
 const unaryNames: Record<Unary["operator"], string> = { "-": "unaryMinus", "+": "unaryPlus", not: "not" };
 
 function spelledOut(node: Node): Expression | undefined {
   if (node.type !== "call") return undefined;
   const { callee, args } = node;
-  const formula = formulas.get(
-    `${callee.name}/${callee.name === "logsumexp" ? Math.min(args.length, 2) : args.length}`,
-  );
-  return formula
-    ? args.slice(2).reduce((so, next) => applied(formula, [so, next]), applied(formula, args.slice(0, 2)))
-    : undefined;
+  const arity = callee.name === "logsumexp" ? Math.min(args.length, 2) : args.length;
+  const formula = formulas.get(`${callee.name}/${arity}`);
+  if (!formula) return undefined;
+  return args.slice(2).reduce((so, next) => applied(formula, [so, next]), applied(formula, args.slice(0, 2)));
 }
 
-type Instance = Pick<
-  math.MathJsInstance,
-  | "AccessorNode"
-  | "ConditionalNode"
-  | "ConstantNode"
-  | "FunctionNode"
-  | "IndexNode"
-  | "OperatorNode"
-  | "SymbolNode"
-  | "numeric"
-  | "config"
->;
+type NodeClass = `${"Accessor" | "Conditional" | "Constant" | "Function" | "Index" | "Operator" | "Symbol"}Node`;
+type Instance = Pick<math.MathJsInstance, NodeClass | "numeric" | "config">;
 
 /** An expression as a mathjs node, of the default instance or of your own, whose kind of number it then has. */
 export function toMathjs(formula: string | Expression, instance?: Instance): math.MathNode {
@@ -92,10 +57,8 @@ export function toMathjs(formula: string | Expression, instance?: Instance): mat
         return operator(node.operator, binaryNames[node.operator], [node.left, node.right]);
       case "call": {
         const args = node.args.map(of);
-        const isChoice = node.callee.name === "if" && args.length === 3;
-        return isChoice
-          ? new ConditionalNode(args[0], args[1], args[2])
-          : new FunctionNode(new SymbolNode(node.callee.name), args);
+        if (node.callee.name === "if" && args.length === 3) return new ConditionalNode(args[0], args[1], args[2]);
+        return new FunctionNode(new SymbolNode(node.callee.name), args);
       }
       default:
         return refuse("only an expression can become a mathjs node");
@@ -106,13 +69,12 @@ export function toMathjs(formula: string | Expression, instance?: Instance): mat
 /** The functions that these nodes call and mathjs lacks, such as `digamma`, in float64, for a scope or for `math.import`. */
 export function functionsOf(...nodes: math.MathNode[]): Record<string, (...args: number[]) => number> {
   const calls = nodes.flatMap((node) => node.filter(math.isFunctionNode) as math.FunctionNode[]);
-  const lacking = new Map(
-    calls.filter(({ fn }) => !(fn.name in math)).map(({ fn, args }) => [fn.name, args.map((_, i) => `x${i}`)]),
-  );
-  return Object.fromEntries(
-    [...lacking].map(([name, parameters]) => {
-      const own = compile(`${name}(${parameters})`);
-      return [name, (...args: number[]) => own(Object.fromEntries(args.map((arg, i) => [parameters[i], Number(arg)])))];
-    }),
-  );
+  const lacking = new Map(calls.filter(({ fn }) => !(fn.name in math)).map(({ fn, args }) => [fn.name, args]));
+  const functions: ReturnType<typeof functionsOf> = {};
+  for (const [name, args] of lacking) {
+    const parameters = args.map((_, i) => `x${i}`);
+    const own = compile(`${name}(${parameters})`);
+    functions[name] = (...values) => own(Object.fromEntries(values.map((x, i) => [parameters[i], Number(x)])));
+  }
+  return functions;
 }

@@ -61,9 +61,7 @@ function danglingOperator({ line, at, found, opener }: Scene): Mistake | undefin
 }
 
 function bracketMistake({ line, found, before, expected, opener }: Scene): Mistake | undefined {
-  if (!opener) {
-    return found.type === "close" ? new Mistake(found, `this ${shown(found)} closes no bracket`) : undefined;
-  }
+  if (!opener) return found.type === "close" ? new Mistake(found, `this ${shown(found)} closes no bracket`) : undefined;
   const closer = opener.value === "(" ? "`)`" : "`]`";
   const unclosed = openBrackets(line).at(-1);
   if (unclosed && unclosed.span.start < found.span.start) {
@@ -94,14 +92,8 @@ function unexpected({ line, at, found, before, expected }: Scene): Mistake {
 export function explain(line: Line, at: number, expected: ReadonlySet<string>): Mistake {
   const found = line[at];
   if (found.type === "invalid") return invalidCharacter(found);
-  const scene: Scene = {
-    line,
-    at,
-    found,
-    expected,
-    before: line[at - 1],
-    opener: openBrackets(line.slice(0, at)).at(-1),
-  };
+  const opener = openBrackets(line.slice(0, at)).at(-1);
+  const scene: Scene = { line, at, found, expected, before: line[at - 1], opener };
   if (line.length === 1) return unexpected(scene);
   const early = arrow(line) ?? danglingOperator(scene);
   if (early) return early;
@@ -116,10 +108,8 @@ export function explain(line: Line, at: number, expected: ReadonlySet<string>): 
 /** What is wrong with a statement that is only an expression, if anything. */
 export function explainBare(line: Line, statement: Statement, isAlone: boolean): Mistake | undefined {
   if (isAlone) return arrow(line);
+  const reason = "an expression can stand alone only if it is the whole model";
   const hint = "start it with `loglik` or `name =`, or give it a distribution with `~`";
-  return (
-    arrow(line) ??
-    (statement.span.line > 1 ? strayContinuation(line) : undefined) ??
-    new Mistake(statement, "an expression can stand alone only if it is the whole model", hint)
-  );
+  const stray = statement.span.line > 1 ? strayContinuation(line) : undefined;
+  return arrow(line) ?? stray ?? new Mistake(statement, reason, hint);
 }

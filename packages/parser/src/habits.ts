@@ -1,5 +1,5 @@
 import type { Lexeme } from "./lexer.ts";
-import { clauseKeywords, type Line } from "./lines.ts";
+import { clauseKeywords, type Line, opensWith } from "./lines.ts";
 import { Mistake } from "./mistake.ts";
 
 const commentHint = "a comment starts with `#`";
@@ -33,11 +33,7 @@ export function shown({ type, value }: Lexeme): string {
   return value.startsWith("`") ? clipped : `\`${clipped}\``;
 }
 
-export const touches = (a: Lexeme | undefined, b: Lexeme | undefined): boolean => !!a && a.span.end === b?.span.start;
-
-export function stretch(first: Lexeme, last: Lexeme): Pick<Lexeme, "span"> {
-  return { span: { ...first.span, end: last.span.end } };
-}
+const touches = (a: Lexeme | undefined, b: Lexeme | undefined): boolean => !!a && a.span.end === b?.span.start;
 
 export function invalidCharacter(found: Lexeme): Mistake {
   const { value } = found;
@@ -55,7 +51,7 @@ export function arrow(line: Line): Mistake | undefined {
   const [less, minus] = line.slice(at, at + 2);
   if (less?.value !== "<" || minus.value !== "-" || !touches(less, minus)) return undefined;
   if (line[at - 1].type !== "name" || /^(loglik|logprior|param|not)$/.test(line[0].value)) return undefined;
-  return new Mistake(stretch(less, minus), "`<-` does not define a name", "write `=`");
+  return new Mistake({ span: { ...less.span, end: minus.span.end } }, "`<-` does not define a name", "write `=`");
 }
 
 /** A line that reads as the rest of the one above it. */
@@ -83,7 +79,6 @@ export interface Scene {
 type Habit = (scene: Scene) => [reason: string, hint: string] | false | undefined;
 
 const has = (line: Line, value: string): boolean => line.some((lexeme) => lexeme.value === value);
-const startsWith = (line: Line, word: string): boolean => line[0].type === "keyword" && line[0].value === word;
 
 export const habits: Habit[] = [
   ({ found, line, at, before }) =>
@@ -124,10 +119,8 @@ export const habits: Habit[] = [
     }
     if (!expected.has("~")) return ["`=` defines a name, and cannot stand here", "to compare, write `==`"];
     if (has(line, "~")) return ["`=` cannot stand before `~`", "to compare, write `==`"];
-    return [
-      "only a name can be defined with `=`",
-      "for a function, write `function f(x) = ...`; for a distribution, `~`",
-    ];
+    const hint = "for a function, write `function f(x) = ...`; for a distribution, `~`";
+    return ["only a name can be defined with `=`", hint];
   },
   ({ found, line, at, expected, opener }) => {
     const tilde = line.findIndex(({ value }) => value === "~");
@@ -136,15 +129,11 @@ export const habits: Habit[] = [
     if (found.value === "if" && expected.has("where")) return ["`if` does not choose rows", "write `where`"];
     const isFormula =
       at <= tilde + 2 || (found.type === "operator" && !expected.has("*") && line[at - 1].value === ")");
-    return (
-      isFormula && [
-        "`~` is followed by one distribution with its arguments",
-        "write out the mean and its parameters, as in `y ~ normal(a + b * x, sigma)`",
-      ]
-    );
+    const hint = "write out the mean and its parameters, as in `y ~ normal(a + b * x, sigma)`";
+    return isFormula && ["`~` is followed by one distribution with its arguments", hint];
   },
   ({ found, line, expected }) =>
-    startsWith(line, "param") &&
+    opensWith(line, "param") &&
     /^[=~]$/.test(found.value) &&
     expected.has("start") && [
       `${shown(found)} cannot stand in a \`param\` statement`,

@@ -7,6 +7,8 @@ const laterKeywords = new Set([...clauseKeywords, "and", "or", "when", "in", "st
 /** The tokens of one statement, the last of them an `end`. */
 export type Line = Lexeme[];
 
+export const opensWith = ([first]: Line, word: string): boolean => first.type === "keyword" && first.value === word;
+
 /** Whether a statement's first word says what kind it is, rather than being a name as in `random ~ ...`. */
 function opensStatement(word: string, next: Lexeme | undefined): boolean {
   if (!statementKeywords.includes(word)) return false;

@@ -4,10 +4,10 @@ import compiled from "./grammar.ts";
 import { InputError } from "./input-error.ts";
 import { type Lexeme, lex } from "./lexer.ts";
 import { checkLimits, limits } from "./limits.ts";
-import { endAfter, type Line, splitLines } from "./lines.ts";
+import { endAfter, type Line, opensWith, splitLines } from "./lines.ts";
 import { Mistake } from "./mistake.ts";
 import { replay } from "./replay.ts";
-import type { Comment, Expression, Model, Statement } from "./tree.ts";
+import type { Expression, Model, Statement } from "./tree.ts";
 
 /** What nearley keeps of its progress, which its type declarations leave out. */
 interface Chart {
@@ -35,8 +35,8 @@ function run<Result>(start: Start, line: Line): Result {
 
 function toInputError(thrown: unknown, source: string): InputError {
   if (!(thrown instanceof Mistake)) throw thrown;
-  const { reason, hint, span } = thrown;
-  return new InputError({ code: "syntax", reason, ...(hint && { hint }), place: { source, span } });
+  const { at, reason, hint } = thrown;
+  return new InputError({ code: "syntax", reason, ...(hint && { hint }), place: { source, span: at.span } });
 }
 
 function lexWithinLimit(source: string): Lexeme[] {
@@ -66,14 +66,13 @@ function parseUpTo(errorLimit: number, source: string): Parsed {
   };
   attempt(() => {
     const lexemes = lexWithinLimit(source);
-    model.comments = lexemes
-      .filter(({ type }) => type === "comment")
-      .map(({ value, span }): Comment => ({ type: "comment", text: value.slice(1), span }));
+    for (const { type, value, span } of lexemes)
+      if (type === "comment") model.comments.push({ type, text: value.slice(1), span });
     const lines = splitLines(lexemes);
     for (const line of lines) {
       attempt(() => {
         const statement = run<Statement>("Statement", line);
-        const isBare = statement.type === "loglik" && !(line[0].type === "keyword" && line[0].value === "loglik");
+        const isBare = statement.type === "loglik" && !opensWith(line, "loglik");
         const mistake = isBare && explainBare(line, statement, lines.length === 1);
         if (mistake) throw mistake;
         model.statements.push(statement);

@@ -4,11 +4,6 @@ import { level, levelOf, operandLevels } from "./precedence.ts";
 import type { Expression, Model, Range } from "./tree.ts";
 import { fold, type Node } from "./walk.ts";
 
-function printNumber(value: number): string {
-  if (Number.isNaN(value)) return "(0 / 0)";
-  return String(value).replace("Infinity", "inf").replace("e+", "e");
-}
-
 /** `report - 1 ~ ...` would read as a statement of another kind. */
 function guardFirstWord(left: string): string {
   const [first] = left.split(/[ ([^]/, 1);
@@ -42,7 +37,7 @@ export function printOne(node: Node, text: (child: Node) => string): string {
 
   switch (node.type) {
     case "number":
-      return printNumber(node.value);
+      return Number.isNaN(node.value) ? "(0 / 0)" : String(node.value).replace("Infinity", "inf").replace("e+", "e");
     case "text":
       return quote(node.value, node.value.includes('"') ? "'" : '"');
     case "name":

@@ -1,16 +1,8 @@
+import type nearley from "nearley";
 import type { Lexeme } from "./lexer.ts";
 
-/** The interface that nearley asks of a lexer. */
-export interface Replay {
-  next(): Lexeme | undefined;
-  has(type: string): boolean;
-  reset(): void;
-  save(): object;
-  formatError(): string;
-}
-
 /** Hands nearley tokens that were read beforehand. */
-export function replay(lexemes: readonly Lexeme[]): Replay {
+export function replay(lexemes: readonly Lexeme[]): nearley.Lexer & { has(type: string): boolean } {
   let at = 0;
   return { next: () => lexemes[at++], has: () => true, reset() {}, save: () => ({}), formatError: () => "" };
 }

@@ -1,16 +1,27 @@
 import { printable } from "@thetahat/parser";
 import { byId, debounced, element, fieldOf, liveForm, notice } from "./dom.ts";
 import { exampleData } from "./examples.ts";
-import type { Outcome, Source } from "./protocol.ts";
+import type { Answers, Outcome, Source } from "./protocol.ts";
+
+function showData(summary: string, ...preview: HTMLElement[]): void {
+  byId("data-summary").textContent = summary;
+  byId("preview").replaceChildren(...preview);
+}
+
+function previewOf({ names, head, numeric }: Answers["data"]): HTMLElement {
+  const classes = numeric.map((isNumber) => (isNumber ? "number" : ""));
+  const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
+    element("tr", {}, ...classes.map((className, j) => element(tag, { className }, printable(cells[j]))));
+  const body = element("tbody", {}, ...head.map((cells) => line("td", cells)));
+  return element("table", {}, element("thead", {}, line("th", names)), body);
+}
 
 /** Takes data that is opened, dropped or pasted, and shows its first rows. */
 export class DataPanel {
   private given: Omit<Source, "reading"> | undefined;
   private count = 0;
-  private readonly reading = liveForm(
-    "reading",
-    debounced(() => this.changed(), 300),
-  );
+  private readonly readSoon = debounced(() => this.changed(), 300);
+  private readonly reading = liveForm("reading", this.readSoon);
   private readonly paste = byId<HTMLTextAreaElement>("paste");
   /** The name of the data, if it is an example's. */
   example = "";
@@ -33,10 +44,8 @@ export class DataPanel {
     });
     byId("clear-data").addEventListener("click", () => this.take(""));
     const takeText = (text: string): void => this.take("pasted data", text.trim() ? new Blob([text]) : undefined);
-    this.paste.addEventListener(
-      "input",
-      debounced(() => takeText(this.paste.value), 200),
-    );
+    const takePasted = debounced(() => takeText(this.paste.value), 200);
+    this.paste.addEventListener("input", takePasted);
     document.addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text/plain") ?? "";
       const inField = (event.target as Element).closest("input, textarea, .cm-editor");
@@ -78,33 +87,16 @@ export class DataPanel {
   private take(name: string, blob?: Blob, isExample = false): void {
     this.given = blob && { id: ++this.count, name, blob };
     this.example = blob && isExample ? name : "";
-    byId("data-summary").textContent = blob ? printable(name) : "none";
-    byId("preview").replaceChildren();
+    showData(blob ? printable(name) : "none");
     this.changed();
   }
 
   show(outcome: Outcome<"data">): void {
     const name = printable(this.given?.name ?? "");
-    if ("problem" in outcome) {
-      byId("data-summary").textContent = name;
-      byId("preview").replaceChildren(notice(outcome.problem.message));
-      return;
+    if ("problem" in outcome) showData(name, notice(outcome.problem.message));
+    else {
+      const { rows, names } = outcome.answer;
+      showData(`${name}, ${rows.toLocaleString("en")} × ${names.length}`, previewOf(outcome.answer));
     }
-    const { names, rows, head, numeric } = outcome.answer;
-    const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
-      element(
-        "tr",
-        {},
-        ...numeric.map((isNumber, j) => element(tag, { className: isNumber ? "number" : "" }, printable(cells[j]))),
-      );
-    byId("data-summary").textContent = `${name}, ${rows.toLocaleString("en")} × ${names.length}`;
-    byId("preview").replaceChildren(
-      element(
-        "table",
-        {},
-        element("thead", {}, line("th", names)),
-        element("tbody", {}, ...head.map((cells) => line("td", cells))),
-      ),
-    );
   }
 }

@@ -13,14 +13,11 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** A message quotes names in backticks. */
-export const notice = (message: string, tone: "failure" | "note" = "failure"): HTMLElement =>
-  element(
-    "p",
-    { className: `diagnostic ${tone}` },
-    ...printable(message)
-      .split(/`([^`]+)`/)
-      .map((part, i) => (i % 2 ? element("code", {}, part) : part)),
-  );
+export function notice(message: string, tone: "failure" | "note" = "failure"): HTMLElement {
+  const parts = printable(message).split(/`([^`]+)`/);
+  const marked = parts.map((part, i) => (i % 2 ? element("code", {}, part) : part));
+  return element("p", { className: `diagnostic ${tone}` }, ...marked);
+}
 
 /** Runs `act` once calls have paused for a moment. */
 export function debounced(act: () => void, milliseconds: number): () => void {

@@ -24,9 +24,8 @@ export const exampleData = new Map(Object.entries(files).map(([path, text]) => [
 const analyses = Object.entries(models).filter(([, text]) => /^# data:/m.test(text));
 
 export const examples = analyses.map(([path, text]): Example => {
-  const flags = [
-    ...(/^# (?:credal:|thetahat credal )(.*)/m.exec(text)?.[1] ?? "").matchAll(/--(vary|by|width)\s+(\S+)/g),
-  ];
+  const command = /^# (?:credal:|thetahat credal )(.*)/m.exec(text)?.[1] ?? "";
+  const flags = [...command.matchAll(/--(vary|by|width)\s+(\S+)/g)];
   return {
     name: nameOf(path).replace(/\.model$/, ""),
     question: text.split("\n", 1)[0].replace(/^#\s*/, ""),

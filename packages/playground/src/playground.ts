@@ -23,15 +23,14 @@ const doing: Partial<Record<Kind, string>> = {
   file: "writing the file",
 };
 
-type Received = { [K in Kind]: { job: Extract<Job, { kind: K }>; outcome: Outcome<K> } };
+const duration = (milliseconds: number): string =>
+  milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 
 /** Works out from the panels what should be shown, and hands each answer to its panel. */
 export class Playground implements Client {
   private readonly changed = (): void => this.refresh();
-  private readonly editor = new Editor(
-    byId("editor"),
-    debounced(() => this.readModel(), TYPING_PAUSE_MS),
-  );
+  private readonly readSoon = debounced(() => this.readModel(), TYPING_PAUSE_MS);
+  private readonly editor = new Editor(byId("editor"), this.readSoon);
   private readonly data = new DataPanel(this.changed, (text) => {
     this.editor.text = text;
   });
@@ -41,7 +40,7 @@ export class Playground implements Client {
     () => new Worker(new URL("./worker/worker.ts", import.meta.url), { type: "module" }),
     this,
   );
-  private readonly received: Partial<Received> = {};
+  private readonly received = new Map<Kind, { key: string; outcome: Outcome }>();
   private model = { text: "", isEmpty: true, problems: [] as Problem[] };
   private download: Job | undefined;
   /** What was wanted when the user pressed Stop. */
@@ -50,20 +49,15 @@ export class Playground implements Client {
 
   constructor(private readonly onSetup: (setup: Setup) => void) {
     byId("stop").addEventListener("click", () => {
-      const resumes = this.stopped !== undefined;
       this.download = undefined;
-      this.stopped = resumes ? undefined : this.intent();
-      if (!resumes) this.scheduler.stop();
+      this.stopped = this.stopped === undefined ? this.intent() : undefined;
+      if (this.stopped !== undefined) this.scheduler.stop();
       this.refresh();
     });
     for (const button of byId("downloads").querySelectorAll("button"))
       button.addEventListener("click", () => {
-        this.download = {
-          kind: "file",
-          question: this.question,
-          shown: this.results.shown,
-          format: button.dataset.format as Format,
-        };
+        const format = button.dataset.format as Format;
+        this.download = { kind: "file", question: this.question, shown: this.results.shown, format };
         this.stopped = undefined;
         this.scheduler.forget("file");
         this.refresh();
@@ -99,8 +93,8 @@ export class Playground implements Client {
   }
 
   private outcomeOf<K extends Kind>(job: Extract<Job, { kind: K }> & { kind: K }): Outcome<K> | undefined {
-    const last = this.received[job.kind as K] as Received[K] | undefined;
-    return last && keyOf(last.job) === keyOf(job) ? (last.outcome as Outcome<K>) : undefined;
+    const last = this.received.get(job.kind);
+    return last?.key === keyOf(job) ? (last.outcome as Outcome<K>) : undefined;
   }
 
   wanted(): Job[] {
@@ -121,7 +115,7 @@ export class Playground implements Client {
   }
 
   receive(job: Job, outcome: Outcome): void {
-    Object.assign(this.received, { [job.kind]: { job, outcome } });
+    this.received.set(job.kind, { key: keyOf(job), outcome });
     const { words, data, roles, result, plot, file } = { [job.kind]: outcome } as { [K in Kind]?: Outcome<K> };
     if (words && "answer" in words) this.editor.learn({ words: words.answer });
     if (data && keyOf(job) === keyOf({ kind: "data", source: this.data.source })) {
@@ -149,19 +143,10 @@ export class Playground implements Client {
 
   busy(job?: Job, progress?: string): void {
     const outcome = this.outcomeOf({ kind: "result", question: this.question });
-    const milliseconds = outcome && "answer" in outcome ? outcome.answer.milliseconds : undefined;
-    const took =
-      milliseconds === undefined
-        ? ""
-        : milliseconds < 1000
-          ? `${Math.ceil(milliseconds)} ms`
-          : `${(milliseconds / 1000).toFixed(1)} s`;
+    const took = outcome && "answer" in outcome ? `fitted in ${duration(outcome.answer.milliseconds)}` : "";
     const isStopped = this.stopped !== undefined;
-    byId("status").textContent = job
-      ? `${progress || doing[job.kind] || "checking"}…`
-      : isStopped
-        ? "stopped"
-        : took && `fitted in ${took}`;
+    const idle = isStopped ? "stopped" : took;
+    byId("status").textContent = job ? `${progress || doing[job.kind] || "checking"}…` : idle;
     byId("stop").textContent = isStopped ? "Resume" : "Stop";
     byId("stop").hidden = !job && !isStopped;
     document.body.ariaBusy = String(job !== undefined);

@@ -51,13 +51,10 @@ export class ResultPanel {
     if (kinds.join() === this.kinds.join()) return;
     this.kinds = kinds;
     this.choose(kinds.includes("curve") ? "curve" : kinds[0]);
-    const tab = (value: PlotKind): HTMLElement =>
-      element(
-        "label",
-        { className: "tab" },
-        element("input", { type: "radio", name: "kind", value, className: "unseen", checked: value === this.plot }),
-        tabs[value][0],
-      );
+    const tab = (value: PlotKind): HTMLElement => {
+      const radio = { type: "radio", name: "kind", value, className: "unseen", checked: value === this.plot };
+      return element("label", { className: "tab" }, element("input", radio), tabs[value][0]);
+    };
     byId("kinds").replaceChildren(...kinds.map(tab));
   }
 

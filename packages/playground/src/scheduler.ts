@@ -75,9 +75,8 @@ export class Scheduler {
     worker.onerror = () => {
       if (worker !== this.worker) return;
       this.stop();
-      finish({
-        problem: { message: "The worker that fits could not run. Check that the server is up, and reload the page." },
-      });
+      const message = "The worker that fits could not run. Check that the server is up, and reload the page.";
+      finish({ problem: { message } });
     };
     worker.postMessage(job);
   }

@@ -4,6 +4,7 @@ import { type Data, InputError, matrixColumns, namedColumns } from "@thetahat/in
 type Cells = ArrayLike<number | string | boolean | null | undefined>;
 export type TensorData = Readonly<Record<string, Tensor | Cells>>;
 
+const isTensor = (value: unknown): value is Tensor => value instanceof Tensor;
 const cellsOf = (tensor: Tensor, names: string | readonly string[]): [string, Cells][] =>
   matrixColumns<number>(tensor.dataSync(), tensor.shape, names);
 
@@ -11,12 +12,9 @@ const cellsOf = (tensor: Tensor, names: string | readonly string[]): [string, Ce
 export function columns(data: TensorData): Data;
 export function columns(matrix: Tensor, names: readonly string[]): Data;
 export function columns(data: TensorData | Tensor, names?: readonly string[]): Data {
-  if (!(data instanceof Tensor))
-    return namedColumns(
-      Object.entries(data).flatMap(([name, cells]) =>
-        cells instanceof Tensor ? cellsOf(cells, name) : [[name, cells] as const],
-      ),
-    );
-  if (!names) throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
-  return namedColumns(cellsOf(data, names));
+  if (isTensor(data)) {
+    if (names) return namedColumns(cellsOf(data, names));
+    throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
+  }
+  return namedColumns(Object.entries(data).flatMap(([name, x]) => (isTensor(x) ? cellsOf(x, name) : [[name, x]])));
 }

@@ -1,9 +1,14 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
+import type { Word } from "@thetahat/inference";
 import { clauseKeywords, printExpression, statementKeywords, tokens } from "@thetahat/parser";
 import { names } from "./names.ts";
 
 const nowhere = { start: 0, end: 0, line: 1, column: 1 };
 const written = (name: string): string => printExpression({ type: "name", name, span: nowhere });
+
+function completionOf({ name, kind, parameters }: Word): Completion {
+  return { label: name, detail: parameters ? `(${parameters.join(", ")})` : kind, boost: -1 };
+}
 
 /** Distributions after ~, keywords where one can stand, and else columns, the model's own names and functions. */
 export function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
@@ -16,17 +21,9 @@ export function complete({ state, pos, explicit }: CompletionContext): Completio
   const before = all.findLast(({ span }) => span.end <= from && span.start >= state.doc.lineAt(pos).from);
   const { words, columns } = state.field(names);
   const builtIn = (...kinds: string[]): Completion[] =>
-    words
-      .filter(({ kind }) => kinds.includes(kind))
-      .map(({ name, kind, parameters }) => ({
-        label: name,
-        detail: parameters ? `(${parameters.join(", ")})` : kind,
-        boost: -1,
-      }));
+    words.filter(({ kind }) => kinds.includes(kind)).map(completionOf);
   const own = (kind: string): Completion[] =>
-    all
-      .filter((token) => token !== word && token.kind === kind)
-      .map(({ span }) => ({ label: state.sliceDoc(span.start, span.end) }));
+    all.filter((token) => token !== word && token.kind === kind).map(({ text }) => ({ label: text }));
   const keywords = (list: readonly string[]): Completion[] => list.map((label) => ({ label, detail: "keyword" }));
   const values = [...columns.map((name) => ({ label: written(name), detail: "column", boost: 1 })), ...own("name")];
   const defined = all.filter(
@@ -41,14 +38,7 @@ export function complete({ state, pos, explicit }: CompletionContext): Completio
       return keywords([...clauseKeywords, "and", "or", "in", "start", "base"]);
     return [...values, ...builtIn("function", "distribution", "constant"), ...own("function")];
   };
-  return {
-    from,
-    options: [
-      ...new Map(
-        options()
-          .reverse()
-          .map((option) => [option.label, option]),
-      ).values(),
-    ],
-  };
+  // Of several with one label, the first is kept.
+  const lastFirst = options().reverse();
+  return { from, options: [...new Map(lastFirst.map((option) => [option.label, option])).values()] };
 }

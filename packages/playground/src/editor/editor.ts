@@ -24,6 +24,9 @@ const theme = EditorView.theme({
   },
 });
 
+// Any name may be a new parameter's, so Enter ends the line and only Tab completes. With no list open, Tab moves on.
+const tabCompletes = completionKeymap.map((bound) => (bound.key === "Enter" ? { ...bound, key: "Tab" } : bound));
+
 export class Editor {
   private readonly view: EditorView;
 
@@ -36,10 +39,7 @@ export class Editor {
       history(),
       closeBrackets(),
       autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
-      // Any name may be a new parameter's, so Enter ends the line and only Tab completes. With no list open, Tab moves on.
-      Prec.highest(
-        keymap.of(completionKeymap.map((binding) => (binding.key === "Enter" ? { ...binding, key: "Tab" } : binding))),
-      ),
+      Prec.highest(keymap.of(tabCompletes)),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       placeholder("y ~ normal(a + b * x, sigma)"),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", '"'] } }]),
