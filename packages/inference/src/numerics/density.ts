@@ -33,7 +33,7 @@ export class Density {
   /** `beyond` is the probability before the first knot, and after the last. */
   constructor(
     private readonly knots: readonly Knot[],
-    private readonly beyond: readonly [number, number] = [0, 0],
+    private readonly beyond: readonly number[],
   ) {
     this.logMode = Math.max(...knots.map(({ y }) => y));
     this.masses = knots.slice(1).map(({ x }, i) => this.mass(i, knots[i].x, x));

@@ -1,10 +1,7 @@
 import { SymmetricMatrix } from "@thetahat/autodiff";
 
-/** A determinant, which may be far beyond the range of a double. */
-export interface Determinant {
-  sign: number;
-  log: number;
-}
+/** One more column and one more row, which meet in a 0. */
+type Border = { column: Float64Array; row: Float64Array };
 
 /** A matrix that is not symmetric but has a Hessian's shape, the diagonal block of a large factor included. */
 export class SquareMatrix {
@@ -29,11 +26,8 @@ export class SquareMatrix {
     this.upper.addMatrix(matrix, 1);
   }
 
-  /**
-   * The determinant once each row is multiplied by its `scales` entry, without the rows and columns whose entry is 0.
-   * A border is one more column and one more row, which meet in a 0.
-   */
-  determinant(scales: Float64Array, border?: { column: Float64Array; row: Float64Array }): Determinant {
+  /** The determinant once each row is multiplied by its `scales` entry, without the rows and columns whose entry is 0. */
+  determinant(scales: Float64Array, border?: Border): { sign: number; log: number } {
     const { size, lower, upper } = this;
     const entry = (i: number, j: number): number => {
       if (border && i === size) return j === size ? 0 : border.row[j];
@@ -61,7 +55,6 @@ export class SquareMatrix {
       for (let i = k + 1; i < rows.length; i++) if (Math.abs(rows[i][k]) > Math.abs(rows[best][k])) best = i;
       const pivotRow = rows[best];
       rows[best] = rows[k];
-      rows[k] = pivotRow;
       take(best === k ? pivotRow[k] : -pivotRow[k]);
       for (let i = k + 1; i < rows.length; i++) subtract(rows[i], pivotRow, rows[i][k] / pivotRow[k], k + 1);
     }

@@ -1,4 +1,4 @@
-import type { Jet, Order, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, type Jet, type Order, type SymmetricMatrix } from "@thetahat/autodiff";
 import { distanceInRange, stepInRange, transformJacobian } from "../numerics/range-transform.ts";
 
 /** A function of θ with its derivatives. */
@@ -80,6 +80,10 @@ export function iterateAt(
     ? { theta, value: jet.value, jet, jacobian, gradient, hessian }
     : undefined;
 }
+
+/** The factor of −H without the held parameters. A pivot below `tolerance` times its diagonal entry is taken for 0. */
+export const informationFactor = ({ hessian }: Iterate, held?: Uint8Array, tolerance?: number): Cholesky =>
+  new Cholesky(hessian, { negate: true, omit: held, tolerance });
 
 /** θ after a step in the unconstrained coordinates. */
 export function afterStep(bounds: Bounds, theta: Float64Array, step: ArrayLike<number>, share = 1): Float64Array {

@@ -98,10 +98,8 @@ export function upwardDirection(iterate: Iterate, held?: Uint8Array): Float64Arr
   for (const [k, direction] of directions.entries()) {
     const gross = Math.abs(hessian.diagonal(weak[k]));
     // A product a·b at a = b = 0 curves upwards along neither axis, but along a diagonal.
-    const pairs = directions
-      .slice(0, k)
-      .flatMap((other) => [1, -1].map((sign) => direction.map((x, i) => x + sign * other[i])));
-    for (const candidate of [direction, ...pairs]) {
+    const diagonals = (other: Float64Array) => [1, -1].map((sign) => direction.map((x, i) => x + sign * other[i]));
+    for (const candidate of [direction, ...directions.slice(0, k).flatMap(diagonals)]) {
       const curvature = dot(candidate, hessian.times(candidate));
       if (curvature > STEP.positiveCurvature * gross) return candidate.map((x) => x / Math.sqrt(curvature));
     }

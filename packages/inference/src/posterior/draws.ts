@@ -22,11 +22,9 @@ function colouring(solution: Solution): (normals: Float64Array) => Float64Array 
   const { factor, iterate } = solution.maximum;
   if (!isRobust(solution)) return (normals) => factor.backward(normals);
   const { jacobian } = iterate;
-  const covariance = SymmetricMatrix.from(
-    Array.from(jacobian, (own, i) =>
-      solution.covariance.times(unitVector(jacobian.length, i)).map((x, j) => x / (own * jacobian[j])),
-    ),
-  );
+  const column = (own: number, i: number): Float64Array =>
+    solution.covariance.times(unitVector(jacobian.length, i)).map((x, j) => x / (own * jacobian[j]));
+  const covariance = SymmetricMatrix.from(Array.from(jacobian, column));
   // C L⁻ᵀ is L, and stays right where few clusters leave C singular.
   const root = new Cholesky(covariance, { tolerance: 1e-12 });
   return (normals) => covariance.times(root.backward(normals));
@@ -42,10 +40,9 @@ export function draws(result: FitResult, options: DrawOptions = {}): Record<stri
   const solution = solutionOf(result);
   const { likelihood, maximum } = solution;
   const { data, objective } = likelihood;
+  const { theta, boundaries } = maximum;
   if (!isOrdinary(maximum)) {
-    const cause = maximum.boundaries.length
-      ? "its maximum is on a boundary"
-      : "the data do not determine every parameter";
+    const cause = boundaries.length ? "its maximum is on a boundary" : "the data do not determine every parameter";
     refuseUsage(`the fit has no normal approximation to draw from, since ${cause}`, "a prior can move the mode inside");
   }
   const quantities = targetsOf(data, targets);
@@ -58,8 +55,8 @@ export function draws(result: FitResult, options: DrawOptions = {}): Record<stri
   const columns = quantities.map(() => new Float64Array(count));
   const [uniform, coloured] = [uniforms(seed), colouring(solution)];
   for (let i = 0; i < count; i++) {
-    const step = coloured(maximum.theta.map(() => qnormOp.evaluate(uniform())));
-    const point = likelihood.at(afterStep(objective, maximum.theta, step));
+    const step = coloured(theta.map(() => qnormOp.evaluate(uniform())));
+    const point = likelihood.at(afterStep(objective, theta, step));
     for (let j = 0; j < readers.length; j++) columns[j][i] = readers[j](point);
   }
   return Object.fromEntries(quantities.map(({ name }, j) => [name, columns[j]]));

@@ -1,5 +1,5 @@
 /** Summaries of the posterior beyond its limits. A parameter with no prior is flat as it is written. */
-import { Cholesky, contains, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
+import { contains, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
 import { parseExpression, printExpression } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, oneOf, refuseUsage } from "../base/options.ts";
@@ -9,7 +9,7 @@ import { assess } from "../intervals/assess.ts";
 import { distanceFromZero } from "../intervals/delta.ts";
 import { deltaStatistic } from "../intervals/hypothesis.ts";
 import { requestFor } from "../intervals/method.ts";
-import { localNotes, marginalOf, requirePosterior } from "../intervals/posterior/marginal.ts";
+import { IMPROPER, localNotes, marginalOf, requirePosterior } from "../intervals/posterior/marginal.ts";
 import { logJacobian } from "../intervals/profile/profile-point.ts";
 import type { Quantity } from "../intervals/quantity.ts";
 import { quantityFor } from "../intervals/question.ts";
@@ -20,7 +20,7 @@ import { allHavePriors } from "../likelihood/evidence.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
-import { iterateAt } from "../optimise/objective.ts";
+import { informationFactor, iterateAt } from "../optimise/objective.ts";
 import { sumOfTargets } from "../optimise/sum-of-targets.ts";
 
 export interface PosteriorMean {
@@ -53,7 +53,7 @@ function logTilted({ likelihood, maximum }: Solution, tilt: Expr, power: number)
   const ascent = maximise(objective, maximum.theta, { maxSteps: 40 });
   const iterate = ascent?.status === "converged" && !ascent.newton?.damped && iterateAt(objective, ascent.theta);
   if (!iterate) return Number.NaN;
-  const factor = new Cholesky(iterate.hessian, { negate: true });
+  const factor = informationFactor(iterate);
   return factor.weak.length ? Number.NaN : iterate.value - factor.logDeterminant() / 2 + logJacobian(iterate.jacobian);
 }
 
@@ -98,11 +98,9 @@ export function posteriorMean(result: FitResult, target: string): PosteriorMean 
 function readEvent(event: string, { likelihood }: Solution): { quantity: Quantity; value: number; side: number } {
   if (typeof event !== "string") refuseUsage("an event must be text, such as `b > 0`");
   const tree = parseExpression(event);
+  const message = `an event is one comparison, such as \`b > 0\`, and \`${event}\` is not`;
   if (tree.type !== "binary" || !["<", "<=", ">", ">="].includes(tree.operator))
-    refuseUsage(
-      `an event is one comparison, such as \`b > 0\`, and \`${event}\` is not`,
-      "for any other, count among `draws`",
-    );
+    refuseUsage(message, "for any other, count among `draws`");
   const side = tree.operator.startsWith("<") ? -1 : 1;
   const [left, right] = [tree.left, tree.right].map((part) => quantityFor(printExpression(part), likelihood.data));
   const fixed = ({ expr }: Quantity): number => likelihood.data.frame.scalar(expr);
@@ -116,25 +114,20 @@ function chanceOf(event: string, solution: Solution, method: PosteriorProbabilit
   const { quantity, value, side } = readEvent(event, solution);
   const { range, expr } = quantity;
   if (!hasParameter(expr) || Number.isNaN(value)) refuseUsage(`\`${event}\` compares no parameter with a number`);
-  const found = (chance: number | null, diagnostics: Diagnostic[] = []): PosteriorProbability => ({
-    event,
-    probability: chance,
-    method,
-    diagnostics,
-  });
-  const fail = (why: string): PosteriorProbability => found(null, unanswered(event, "probability", why));
+  const none = { event, probability: null, method, diagnostics: [] };
+  const fail = (why: string): PosteriorProbability => ({ ...none, diagnostics: unanswered(event, "probability", why) });
   if (!solution.maximum.converged) return fail("no mode was found");
   const assessment = assess(quantity, solution);
-  if (isUndetermined(assessment.obstacle))
-    return fail("the posterior is improper; give every parameter a proper prior");
-  if (value <= range.lo || value >= range.hi) return found(+(side < 0 === value >= range.hi));
+  if (isUndetermined(assessment.obstacle)) return fail(IMPROPER);
+  if (value <= range.lo || value >= range.hi) return { ...none, probability: +(side < 0 === value >= range.hi) };
   if (method === "normal") {
     if (assessment.obstacle) return fail("it has no standard error");
-    return found(pnormOp.evaluate(side * deltaStatistic(assessment, scaleFor(range), value)));
+    return { ...none, probability: pnormOp.evaluate(side * deltaStatistic(assessment, scaleFor(range), value)) };
   }
   requirePosterior(solution);
   const marginal = namesEffect(quantity) ? { why: NO_PARAMETER } : marginalOf(solution, quantity, 0.025, value);
-  return "why" in marginal ? fail(marginal.why) : found(marginal.tail(value, side), localNotes(event, marginal.caveat));
+  if ("why" in marginal) return fail(marginal.why);
+  return { ...none, probability: marginal.tail(value, side), diagnostics: localNotes(event, marginal.caveat) };
 }
 
 /** The posterior probability of a comparison such as `b > 0`: from the marginal posterior, or its normal approximation. */

@@ -39,6 +39,8 @@ const DEEP_MINIMUM = 7;
 const FAR_POLE = 30;
 const NEGLIGIBLE = 1e-4;
 
+export const IMPROPER = "the posterior is improper; give every parameter a proper prior";
+
 /** A knot with its profile point, and the rate at which the log density falls there. */
 interface TailKnot extends Knot {
   point: ProfilePoint;
@@ -121,7 +123,7 @@ class DensityGrid {
 }
 
 /** The probability that a denominator has its other sign, which the profile cannot reach, on the side where g then lies. */
-function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: number): [number, number] | Why {
+function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: number): number[] | Why {
   const { likelihood, maximum, observed } = solution;
   const { value, gradient } = likelihood.target(denominator)(maximum.theta, 1);
   const se = Math.sqrt(observed.variance(gradient));
@@ -142,19 +144,17 @@ function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: numb
 export function marginalOf(solution: Solution, subject: Subject, least: number, mark?: number): Marginal | Why {
   const { flats, boundaries } = solution.maximum;
   const { expr, range, denominators } = subject;
-  if (flats.some(({ cause }) => cause === "divergent" || cause === "unbounded"))
-    return { why: "the posterior is improper; give every parameter a proper prior" };
+  if (flats.some(({ cause }) => cause === "divergent" || cause === "unbounded")) return { why: IMPROPER };
   const profile = new Profile(solution, subject);
   if (!profile.points.length) {
     const cause = boundaries.length ? "another parameter's mode is on a boundary" : "it has no gradient at the mode";
     return { why: `${cause}, where Laplace's approximation fails` };
   }
-  const beyond: [number, number] = [0, 0];
+  const beyond = [0, 0];
   for (const denominator of denominators) {
     const masses = pastPole(solution, expr, denominator, least);
     if ("why" in masses) return masses;
-    beyond[0] += masses[0];
-    beyond[1] += masses[1];
+    for (const [k, mass] of masses.entries()) beyond[k] += mass;
   }
   const grid = new DensityGrid(profile);
   const marked = mark !== undefined && mark > range.lo && mark < range.hi ? grid.position(profile.scaled(mark)) : 0;
@@ -193,10 +193,9 @@ export function requirePosterior(solution: Solution, { sampled }: Partial<Assess
   if (solution.options.reml)
     refuseUsage("a posterior already integrates over the coefficients, so it cannot use `reml`", "leave `reml` out");
   if (!isRobust(solution) && !sampled) return;
-  refuseUsage(
-    `a posterior takes the model to be right and the covariates as given, so it cannot use ${sampled ? "sampled covariates" : "a robust covariance"}`,
-    "the profile method can",
-  );
+  const option = sampled ? "sampled covariates" : "a robust covariance";
+  const message = `a posterior takes the model to be right and the covariates as given, so it cannot use ${option}`;
+  refuseUsage(message, "the profile method can");
 }
 
 export const marginalLimits: Method = (assessment, { solution, options, nullOf }) => {

@@ -1,4 +1,4 @@
-import { maximise } from "../../optimise/maximise.ts";
+import { type Ascent, maximise } from "../../optimise/maximise.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { Region } from "./region.ts";
@@ -10,9 +10,7 @@ export interface Constraint {
   unit: number;
 }
 
-export interface ConstrainedMaximum {
-  theta: Float64Array;
-  value: number;
+export interface ConstrainedMaximum extends Pick<Ascent, "theta" | "value"> {
   /** The λ of ∇ℓ = Σ λ∇g, which is the slope of the profile. */
   multipliers: number[];
 }
@@ -33,10 +31,8 @@ export function constrainedMaximum(
   for (const penalty of PENALTIES) {
     const terms = constraints.map(({ target, value, unit }, k): Summand => {
       const [lambda, weight] = [multipliers[k], penalty / unit ** 2];
-      return [
-        target,
-        (g) => [(value - g) * (lambda + 0.5 * weight * (g - value)), -lambda - weight * (g - value), -weight],
-      ];
+      const slope = (g: number): number => -lambda - weight * (g - value);
+      return [target, (g) => [(value - g) * (lambda + 0.5 * weight * (g - value)), slope(g), -weight]];
     });
     const evaluate = sumOfTargets(solution.likelihood.data.layout, [[objective.evaluate, 1], ...terms]);
     const ascent = maximise({ ...objective, evaluate }, theta, { held, tolerance: 1e-12, maxSteps: 100 });

@@ -75,10 +75,8 @@ export function profileCurve(quantity: Quantity, request: Request, count = 41, a
   const sides = [-1, 1].map((side, k) => {
     const room = Math.abs((k ? quantity.range.hi : quantity.range.lo) - estimate);
     // A third past the limit, but no more than 70% of the way from there to the end of the range.
-    const span = Math.min(
-      Number.isFinite(halfWidths[k]) ? 1.35 * halfWidths[k] : 4 * usual,
-      0.3 * Math.min(halfWidths[k], room) + 0.699 * room,
-    );
+    const wanted = Number.isFinite(halfWidths[k]) ? 1.35 * halfWidths[k] : 4 * usual;
+    const span = Math.min(wanted, 0.3 * Math.min(halfWidths[k], room) + 0.699 * room);
     const values =
       at?.filter((x) => side * (x - estimate) > 0).sort((a, b) => side * (a - b)) ??
       (span ? Array.from({ length: half }, (_, i) => estimate + (side * span * (i + 1)) / half) : []);
@@ -109,10 +107,9 @@ export function profileContours(
   const targets = pair.map(({ expr }) => likelihood.target(expr));
   const gradients = targets.map((target) => target(maximum.theta, 1).gradient);
   const correlation = dot(observed.times(gradients[0]), gradients[1]) / (a.se * b.se);
+  const both = `\`${pair[0].name}\` and \`${pair[1].name}\``;
   if (!(Math.abs(correlation) < MAX_CORRELATION))
-    refuseUsage(
-      `\`${pair[0].name}\` and \`${pair[1].name}\` have no joint region: each needs a standard error, and neither may fix the other`,
-    );
+    refuseUsage(`${both} have no joint region: each needs a standard error, and neither may fix the other`);
   const rest = Math.sqrt(1 - correlation ** 2);
   const units = [rest * a.se, rest * b.se];
   const region = new Region(solution, 1);

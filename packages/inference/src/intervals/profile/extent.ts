@@ -66,31 +66,16 @@ const hasBranches = (expr: Expr): boolean =>
 function stepArgument(expr: Expr): Expr | undefined {
   const isStep = (node: Expr): boolean =>
     hasParameter(node) && !isAggregate(node) && node.op?.derivative === piecewiseConstant;
-  const leaves = postOrder([expr], (node) => isStep(node) || isAggregate(node)).filter(
-    (node) => isStep(node) || (isInput(node) && hasParameter(node)),
-  );
-  if (leaves.length !== 1 || !isStep(leaves[0])) return undefined;
-  const [step] = leaves;
+  const nodes = postOrder([expr], (node) => isStep(node) || isAggregate(node));
+  const [step, ...others] = nodes.filter((node) => isStep(node) || (isInput(node) && hasParameter(node)));
+  if (!step || others.length || !isStep(step)) return undefined;
   if (step.op === ltOp || step.op === leOp) return sub(step.args[0], step.args[1]);
   // The parts of a discrete quantile may be several functions of one parameter.
   const varying = step.args.filter(hasParameter);
   const inputs = inputsOf(varying).filter(hasParameter);
-  const shared = postOrder(varying).findLast(
-    (node) =>
-      hasParameter(node) &&
-      postOrder(varying, (below) => below === node || isAggregate(below)).every(
-        (other) => other === node || !inputs.includes(other),
-      ),
-  );
-  return isCondition(step) ? undefined : shared;
-}
-
-/** Both limits by Newton's method, where the maximum is regular. They may be only local extremes. */
-function newtonExtent(region: Region, target: Target): Extent {
-  const { maximum } = region.solution;
-  if (!isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") })) return [];
-  const start = profilePointAt(region, target, maximum.iterate);
-  return [-1, 1].map((side) => newtonToCut(region, target, side, start));
+  const isBypassed = (node: Expr): boolean =>
+    postOrder(varying, (below) => below === node || isAggregate(below)).some((x) => x !== node && inputs.includes(x));
+  return isCondition(step) ? undefined : postOrder(varying).findLast((node) => hasParameter(node) && !isBypassed(node));
 }
 
 /** The extent of an expression whose values lie in `range`. */
@@ -118,7 +103,10 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
     return { ...limit, value: Math.min(range.hi, Math.max(range.lo, value)) };
   };
 
-  const local = part.allows ? [] : newtonExtent(region, target);
+  // Where the maximum is regular, Newton's method finds both limits, which may be only local extremes.
+  const isRegular = isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") });
+  const atMaximum = isRegular && !part.allows ? profilePointAt(region, target, maximum.iterate) : undefined;
+  const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
   if (local[0] && local[1] && isNearlyLinear(region, target) && !hasBranches(expr))
     return [unscaled(local[0]), unscaled(local[1])];
 

@@ -3,12 +3,13 @@ import { Jet } from "@thetahat/autodiff";
 import { maximise } from "../../optimise/maximise.ts";
 import { type Objective, type Target, valueNoise } from "../../optimise/objective.ts";
 import { type Outer, type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
+import type { Part } from "./extent.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
 
 /** A function whose extremes over a region are wanted. */
-export interface Goal {
+export interface Goal extends Pick<Part, "allows"> {
   target: Target;
   /** Its value at the centre, and the size of its changes across the region. */
   origin: number;
@@ -17,8 +18,6 @@ export interface Goal {
   infinite: number;
   /** The function with its kinks smoothed over this many standard errors, if it has any. */
   smoothed?: (width: number) => Target;
-  /** Keeps the search on one side of a pole. */
-  allows?: (theta: Float64Array) => boolean;
 }
 
 /** The barrier's weight μ falls by this factor a stage, down to where the slack would be rounding error. */
@@ -68,9 +67,8 @@ function wasDiverging({ target, unit, infinite }: Goal, change: number, from: Fl
   const { far, near, steeper } = DIVERGENCE;
   const steepness = (theta: Float64Array): number =>
     target(theta, 1).gradient.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
-  return (
-    change > Math.min(far * unit, infinite / 2) || (change > near * unit && steepness(to) > steeper * steepness(from))
-  );
+  if (change > Math.min(far * unit, infinite / 2)) return true;
+  return change > near * unit && steepness(to) > steeper * steepness(from);
 }
 
 /** The extreme of g on one side, by a log barrier. Its error is linear in μ, and is extrapolated away. */

@@ -38,26 +38,22 @@ function randomSteps(region: Region, expr: Expr, centre: Float64Array, axes: rea
 
 /** Points well out in the region, along the parameters that matter most to g and along its gradient. */
 function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Array[] {
-  const { likelihood } = region.solution;
-  const target = likelihood.target(expr);
-  const { factor, iterate } = region.solution.maximum;
+  const { likelihood, maximum } = region.solution;
+  const { factor, iterate } = maximum;
+  const jet = likelihood.target(expr)(centre, 2);
   const jacobian = jacobianAt(region.objective, centre, region.held);
-  const { gradient, hessian } = unconstrainedDerivatives(region.objective, centre, jacobian, target(centre, 2));
+  const { gradient, hessian } = unconstrainedDerivatives(region.objective, centre, jacobian, jet);
   const influence = gradient.map((slope, i) => {
     const curvature = Math.abs(iterate.hessian.diagonal(i));
-    const mixed =
-      gradient.length > MAX_MIXED
-        ? hessian.diagonal(i)
-        : gradient.reduce((sum, _, j) => sum + Math.abs(hessian.get(i, j)), 0);
+    const addMixed = (sum: number, _: number, j: number): number => sum + Math.abs(hessian.get(i, j));
+    const mixed = gradient.length > MAX_MIXED ? hessian.diagonal(i) : gradient.reduce(addMixed, 0);
     return factor.includes(i) ? Math.abs(slope) / Math.sqrt(curvature) + Math.abs(mixed) / curvature : 0;
   });
   // Two derivatives can both be 0, as for a cube or a comparison.
-  const read = parametersIn(expr);
-  const overlooked = likelihood.data.layout.coordinates.filter(
-    ({ parameter, position }) =>
-      read.includes(parameter) && factor.includes(position) && (!parameter.factor || !influence.some(Boolean)),
-  );
-  for (const { position } of overlooked) influence[position] ||= Number.MIN_VALUE;
+  const [read, isFlat] = [parametersIn(expr), !influence.some(Boolean)];
+  for (const { parameter, position } of likelihood.data.layout.coordinates)
+    if (read.includes(parameter) && factor.includes(position) && (!parameter.factor || isFlat))
+      influence[position] ||= Number.MIN_VALUE;
   const axes = [...influence.keys()]
     .filter((i) => influence[i] > 0)
     .sort((a, b) => influence[b] - influence[a])
@@ -79,10 +75,8 @@ function goalOf(region: Region, expr: Expr, part: Part, starts: readonly Extreme
   const sizeOf = ({ value, gradient }: Jet): number => Math.sqrt(observed.variance(gradient)) || Math.abs(value);
   // A limit often lies on a kink, as the lower one of max(a, b) does. One that a mean smooths out needs no help.
   const kinks = kinksIn(expr);
-  const smooth =
-    kinks.length && !kinks.some(variesByRow)
-      ? smoothedKinks(expr, (node) => sizeOf(likelihood.target(node)(maximum.theta, 1)))
-      : undefined;
+  const sizeAtMaximum = (node: Expr): number => sizeOf(likelihood.target(node)(maximum.theta, 1));
+  const smooth = kinks.length && !kinks.some(variesByRow) ? smoothedKinks(expr, sizeAtMaximum) : undefined;
   const centre = target(part.centre, 1);
   const changes = [...starts, target(maximum.theta, 0)]
     .map(({ value }) => Math.abs(value - centre.value))
@@ -100,13 +94,11 @@ function isMonotone(target: Target, side: number, from: Float64Array, to: Float6
   return values.every((value, i) => i === 0 || value >= values[i - 1]);
 }
 
-/** The search for the extreme on a side, given any local one. `isLog` says that the expression is a log or a logit. */
-export function multistart(
-  region: Region,
-  expr: Expr,
-  part: Part,
-  isLog: boolean,
-): (side: number, local?: Extreme) => Extreme | undefined {
+/** Finds the extreme on a side, given any local one. */
+type Search = (side: number, local?: Extreme) => Extreme | undefined;
+
+/** `isLog` says that the expression is a log or a logit. */
+export function multistart(region: Region, expr: Expr, part: Part, isLog: boolean): Search {
   const target = region.solution.likelihood.target(expr);
   const starts = startsFor(region, expr, part.centre)
     .filter((theta) => part.allows?.(theta) !== false)

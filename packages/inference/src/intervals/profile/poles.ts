@@ -27,35 +27,31 @@ function oppositePoint(region: Region, denominator: Expr, centre: Float64Array):
   const known = [value <= 0, value > 0].map((isAway) => (isAway ? { value, theta: centre } : undefined));
   const far = extentOf(region, denominator, reals, { centre, known })[value > 0 ? 0 : 1];
   if (!far || far.value * value >= 0) return undefined;
-  const candidates = [0.3, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 0.99999, 1].map((share) =>
-    between(centre, far.theta, share),
-  );
+  const shares = [0.3, 0.5, 0.7, 0.9, 0.97, 0.99, 0.999, 0.99999, 1];
+  const candidates = shares.map((share) => between(centre, far.theta, share));
   const beyond = candidates.filter((theta) => target(theta, 0).value * value < 0 && region.slack(theta) > 0);
   return beyond[1] ?? beyond[0];
 }
 
 /** The parts of the region between a quantity's poles. A 0/0 that has a limit, as (e^x − 1)/x does, is no pole. */
 export function partsOf(region: Region, { expr, range, denominators }: Quantity): Part[] {
-  const { likelihood } = region.solution;
+  const { likelihood, maximum } = region.solution;
   const goal = likelihood.target(expr);
   const poles: Target[] = [];
   let centre = region.centre();
   // With the estimate on the pole itself, any nearby point serves as the centre of one side.
-  if (denominators.length && !Number.isFinite(goal(centre, 0).value)) {
-    centre =
-      region.along(centre, region.solution.maximum.factor.backward(centre.map((_, i) => 0.1 / (i + 1)))) ?? centre;
-  }
+  if (denominators.length && !Number.isFinite(goal(centre, 0).value))
+    centre = region.along(centre, maximum.factor.backward(centre.map((_, i) => 0.1 / (i + 1)))) ?? centre;
   const parts: Part[] = [{ centre }];
   for (const denominator of denominators) {
     const other = oppositePoint(region, denominator, centre);
     if (!other) continue;
     const target = likelihood.target(denominator);
     const isOnThisSide = sameSignsAs(centre, [target]);
-    const [share] = bisect((x) => !isOnThisSide(between(centre, other, x)), [0, 1], 1e-15);
+    const pointAt = (share: number): Float64Array => between(centre, other, share);
+    const [pole] = bisect((share) => !isOnThisSide(pointAt(share)), [0, 1], 1e-15);
     const sides = [0, 1].map((end): Extent => {
-      const [near, nearer] = POLE_TEST.distances.map((distance) =>
-        between(centre, other, share + distance * (end - share)),
-      );
+      const [near, nearer] = POLE_TEST.distances.map((distance) => pointAt(pole + distance * (end - pole)));
       const [from, a, b] = [end ? other : centre, near, nearer].map((theta) => goal(theta, 0).value);
       const k = b > from ? 1 : 0;
       const limit = k ? range.hi : range.lo;

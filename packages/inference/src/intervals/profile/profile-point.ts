@@ -1,14 +1,11 @@
-import { Cholesky, dot, type SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, dot } from "@thetahat/autodiff";
 import { type Iterate, iterateAt, type Target, unconstrainedDerivatives } from "../../optimise/objective.ts";
 import type { Region } from "./region.ts";
 
 /** A point at or near a solution of ∇ℓ = λ∇g, with the quadratic model there, in the unconstrained coordinates. */
-export interface ProfilePoint {
+export interface ProfilePoint extends Pick<Iterate, "value" | "gradient" | "hessian"> {
+  /** ℓ and its derivatives. The point's own value and derivatives are those of g. */
   iterate: Iterate;
-  /** g, and its derivatives. */
-  value: number;
-  gradient: Float64Array;
-  hessian: SymmetricMatrix;
   /** The λ that the model was built with. */
   multiplier: number;
   /** The step to the constrained maximum with the same g, its squared length in standard errors, and ℓ after it. */

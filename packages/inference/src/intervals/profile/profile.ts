@@ -26,7 +26,6 @@ export class Profile {
   private readonly start: number;
   private readonly region: Region;
   private readonly target: Target;
-
   private hasFallback = true;
 
   constructor(solution: Solution, { expr, range }: Pick<Quantity, "expr" | "range">) {
@@ -80,9 +79,8 @@ export class Profile {
   maximumAt(value: number): { theta: Float64Array; value: number } | undefined {
     const scaled = this.scaled(value);
     const point = this.at(scaled);
-    return (
-      point && { theta: point.iterate.theta, value: point.logLik + point.multiplierAfter(0) * (scaled - point.value) }
-    );
+    if (!point) return undefined;
+    return { theta: point.iterate.theta, value: point.logLik + point.multiplierAfter(0) * (scaled - point.value) };
   }
 
   /** The trust-region optimiser can follow a curved valley. It is slow, so one failure ends its use. */

@@ -1,5 +1,5 @@
 import type { Solution } from "../../likelihood/solution.ts";
-import { insidePoint } from "../../optimise/diagnose/maximum.ts";
+import { heldFor, insidePoint } from "../../optimise/diagnose/maximum.ts";
 import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
 
 /** A point of a region where a function is at its highest or lowest. */
@@ -13,6 +13,15 @@ export interface Extreme {
 /** The point a share of the way from a to b. */
 export const between = (a: Float64Array, b: Float64Array, share: number): Float64Array =>
   a.map((x, i) => x + share * (b[i] - x));
+
+/** The smoothing of kinks is narrowed until it changes the objective by only this share of the drop, or is near rounding. */
+const SMOOTHING = { firstWidth: 0.1, leastWidth: 1e-6, change: 0.05 };
+/** The share of the drop that a point must be above the cut by, and the share of a step at which shortening it ends. */
+const INSIDE = {
+  start: { slack: 0.1, leastShare: 1e-3 }, // Clear of the barrier at the cut. A shorter step would only repeat the centre.
+  offBoundary: { slack: 0.5, leastShare: 1e-9 }, // A centre leaves room on each side, and need only be off the bound
+  offKink: { slack: 0.7, leastShare: 1e-8 }, // or off the edge.
+};
 
 /** The values of θ whose objective is within `drop` of the maximum. */
 export class Region {
@@ -29,10 +38,7 @@ export class Region {
     const { likelihood, maximum } = solution;
     this.cut = maximum.value - drop;
     this.objective = likelihood.objective;
-    const undetermined = maximum.flats
-      .filter(({ cause }) => cause !== "degenerate")
-      .flatMap(({ directions }) => directions);
-    this.held = maximum.held.map((held, i) => +(held && undetermined.some((direction) => direction[i] !== 0)));
+    this.held = heldFor(maximum, (cause) => cause !== "degenerate");
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */
@@ -42,9 +48,9 @@ export class Region {
     if (this.width === undefined) {
       const theta = this.centre();
       const { value } = this.objective.evaluate(theta, 0);
-      this.width = 0.1;
-      while (this.width > 1e-6 && Math.abs(smoothed(this.width).evaluate(theta, 0).value - value) > 0.05 * this.drop)
-        this.width /= 4;
+      const changeAt = (width: number): number => Math.abs(smoothed(width).evaluate(theta, 0).value - value);
+      this.width = SMOOTHING.firstWidth;
+      while (this.width > SMOOTHING.leastWidth && changeAt(this.width) > SMOOTHING.change * this.drop) this.width /= 4;
     }
     return smoothed(this.width * mu);
   }
@@ -64,18 +70,19 @@ export class Region {
     const { maximum } = this.solution;
     const { smoothed, theta, iterate, boundaries } = maximum;
     // The maximum may be on an edge, so the smoothed objective's stands in.
-    if (smoothed) return this.along(theta, stepBetween(this.objective, theta, iterate.theta), 0.7, 1e-8) ?? theta;
+    if (smoothed) return this.along(theta, stepBetween(this.objective, theta, iterate.theta), INSIDE.offKink) ?? theta;
+    const { slack, leastShare } = INSIDE.offBoundary;
     let share = 1;
-    while (boundaries.length && share > 1e-9 && !(this.slack(insidePoint(maximum, share)) > 0.5 * this.drop))
+    while (boundaries.length && share > leastShare && !(this.slack(insidePoint(maximum, share)) > slack * this.drop))
       share /= 4;
     return insidePoint(maximum, share);
   }
 
   /** The point that a step leads to, shortened until that is well inside. */
-  along(from: Float64Array, step: Float64Array, leastSlack = 0.1, leastShare = 1e-3): Float64Array | undefined {
+  along(from: Float64Array, step: Float64Array, { slack, leastShare } = INSIDE.start): Float64Array | undefined {
     for (let share = 1; share > leastShare; share *= 0.6) {
       const theta = afterStep(this.objective, from, step, share);
-      if (this.slack(theta) > leastSlack * this.drop) return theta;
+      if (this.slack(theta) > slack * this.drop) return theta;
     }
     return undefined;
   }

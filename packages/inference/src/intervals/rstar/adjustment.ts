@@ -3,7 +3,7 @@ import { cached } from "../../base/cached.ts";
 import { lazy } from "../../base/lazy.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
-import { iterateAt } from "../../optimise/objective.ts";
+import { informationFactor, iterateAt } from "../../optimise/objective.ts";
 import { logJacobian, type ProfilePoint } from "../profile/profile-point.ts";
 import { canonicalOf, type Form } from "./canonical.ts";
 import { formsOf } from "./form.ts";
@@ -27,17 +27,16 @@ function build(solution: Solution, form: Form): Adjustment | { why: string } {
   const lastStep = maximum.factor.forward(maximum.iterate.gradient);
   const isStale = dot(lastStep, lastStep) > STALE_STEP * likelihood.data.frame.rows;
   const iterate = (isStale && iterateAt(likelihood.objective, theta, held)) || maximum.iterate;
-  const information = new Cholesky(iterate.hessian, { negate: true, omit: held });
+  const information = informationFactor(iterate, held);
   const logInformation = information.logDeterminant() - 2 * logJacobian(iterate.jacobian);
   const scales = iterate.jacobian.map((slope, i) => slope && slope / Math.sqrt(-iterate.hessian.diagonal(i)));
   const canonical = canonicalOf(solution, form);
   const atMaximum = canonical(theta);
   if (form === "rows" || form === "events") {
     const { pivots } = new Cholesky(atMaximum.jacobian.lower, { omit: held });
+    const why = "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly";
     if (iterate.jacobian.some((slope, i) => slope && !(pivots[i] * slope ** 2 > LEAST_SCATTER * information.pivots[i])))
-      return {
-        why: "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly",
-      };
+      return { why };
   }
   const volume = atMaximum.jacobian.determinant(scales);
   if (!Number.isFinite(volume.log + logInformation))

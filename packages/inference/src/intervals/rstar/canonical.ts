@@ -7,12 +7,14 @@ import {
   hasParameter,
   mul,
   mulOrZero,
+  newColumn,
   ONE,
   Point,
   perExpression,
   predictorValues,
   ROW,
   reals,
+  scoresByGroup,
   substitute,
   variable,
 } from "@thetahat/autodiff";
@@ -20,9 +22,8 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
-import { responsesOf } from "../../model/responses.ts";
+import { responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
 import { type DirectedJet, DirectedSum } from "./directed-sum.ts";
-import { outcomeDirections } from "./feedback.ts";
 import { eventPieces, type Piece, pivotalPieces, pivotOf, rowPieces } from "./pieces.ts";
 
 /**
@@ -31,7 +32,7 @@ import { eventPieces, type Piece, pivotalPieces, pivotOf, rowPieces } from "./pi
  */
 export type Form = "pivotal" | "recursive" | "rows" | "events";
 
-export type Canonical = (theta: Float64Array) => DirectedJet;
+type Canonical = (theta: Float64Array) => DirectedJet;
 
 const columnVariable = (): Expr => variable("direction", reals, ROW);
 
@@ -46,11 +47,9 @@ interface Recipe {
 
 function piecewiseRecipe(all: readonly Piece[]): Recipe {
   const pieces = all.filter(({ pivot }) => hasParameter(pivot));
-  return {
-    graphs: pieces.map(({ amount, pivot, factor }) => [amount, pivot, factor]),
-    build: (graphs) =>
-      piecewisePlan(graphs.map(([amount, pivot, factor], i) => ({ ...pieces[i], amount, pivot, factor }))),
-  };
+  const build: Recipe["build"] = (graphs) =>
+    piecewisePlan(graphs.map(([amount, pivot, factor], i) => ({ ...pieces[i], amount, pivot, factor })));
+  return { graphs: pieces.map(({ amount, pivot, factor }) => [amount, pivot, factor]), build };
 }
 
 function piecewisePlan(pieces: readonly Piece[]): Plan {
@@ -103,13 +102,11 @@ function recursiveRecipe({ model, layout }: Dataset): Recipe {
     return mulOrZero(term.active, pivot);
   });
   const inputs = layout.coordinates.toSorted((a, b) => a.position - b.position).map(variableOf);
-  return {
-    graphs: [[model.rowTerm], pivots],
-    build: ([[rowTerm], own]) => recursivePlan(rowTerm, own, moving, inputs),
-  };
+  const graphs = [[model.rowTerm], pivots];
+  return { graphs, build: ([[rowTerm], own]) => recursivePlan(rowTerm, own, moving, inputs) };
 }
 
-function recursivePlan(rowTerm: Expr, pivots: readonly Expr[], moving: readonly Expr[], inputs: readonly Expr[]): Plan {
+function recursivePlan(rowTerm: Expr, pivots: Expr[], moving: Expr[], inputs: Expr[]): Plan {
   const designs = moving.map(() => inputs.map((input) => ({ input, coefficient: columnVariable() })));
   const sum = new DirectedSum(
     moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
@@ -122,12 +119,50 @@ function recursivePlan(rowTerm: Expr, pivots: readonly Expr[], moving: readonly 
   };
 }
 
+/**
+ * dx/dθ for each variable x that holds outcomes, as a column for each position in θ, with every observation's pivot held fixed.
+ * An outcome moves with θ and with the outcomes that it reads: ∇pivot + Σ (∂pivot/∂x) dx/dθ = 0, row after row.
+ */
+function outcomeDirections(data: Dataset, fitted: Point, pivots: Expr[], moving: Expr[]): Float64Array[][] {
+  const { rows } = data.frame;
+  const { size } = data.layout;
+  const { ordered } = responsesOf(data.model);
+  const moves = new Map(ordered.map(({ subject }) => [subject, new Float64Array(rows * size)]));
+  const directions = moving.map((read) => {
+    const [from, move] = [sourceRows(read, data), moves.get(unlagged(read)) as Float64Array];
+    return (row: number, position: number): number => (from[row] >= 0 ? move[from[row] * size + position] : 0);
+  });
+  const steps = ordered.map(({ subject, term }, t) => ({
+    own: moving.indexOf(subject as Expr),
+    move: moves.get(subject) as Float64Array,
+    active: data.frame.column(term.active),
+    gradients: scoresByGroup(fitted, pivots[t], rows),
+    slopes: fitted.columns(moving.map((read) => derivative(pivots[t], read))),
+  }));
+  for (let row = 0; row < rows; row++) {
+    for (const { own, move, active, gradients, slopes } of steps) {
+      if (!active[row]) continue;
+      for (let k = 0; k < size; k++) {
+        let total = gradients[row * size + k];
+        for (let m = 0; m < moving.length; m++) if (m !== own) total += slopes[m][row] * directions[m](row, k);
+        move[row * size + k] = -total / slopes[own][row];
+      }
+    }
+  }
+  return directions.map((at) =>
+    Array.from({ length: size }, (_, k) => {
+      const column = newColumn(rows);
+      for (let row = 0; row < rows; row++) column[row] = at(row, k);
+      return column;
+    }),
+  );
+}
+
 const piecesOf = { pivotal: pivotalPieces, rows: rowPieces, events: eventPieces };
 const recipesOf = perExpression(() => new Map<string, Recipe>());
 
 export function canonicalOf(solution: Solution, form: Form): Canonical {
   const { data, compile, at } = solution.likelihood;
-
   const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form;
   const recipe = cached(recipesOf(data.model.objective), key, () =>
     form === "recursive" ? recursiveRecipe(data) : piecewiseRecipe(piecesOf[form](data.model)),

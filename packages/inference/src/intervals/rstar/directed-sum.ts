@@ -40,7 +40,6 @@ export class DirectedJet extends Jet {
     private readonly fixed: readonly Source[],
   ) {
     super(space, 1);
-
     this.jacobian = new SquareMatrix(space.size, space.lead);
   }
 

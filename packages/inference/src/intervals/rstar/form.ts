@@ -49,11 +49,8 @@ function formsFor(data: Dataset): Form[] | { why: string } {
 
 export function formsOf(solution: Solution): Form[] | { why: string } {
   const { likelihood, maximum } = solution;
-  const { model } = likelihood.data;
-  if (!isZero(model.logPrior))
-    return {
-      why: "it describes repeated sampling, in which a prior has no part; `marginal` is its Bayesian counterpart",
-    };
+  const prior = "it describes repeated sampling, in which a prior has no part; `marginal` is its Bayesian counterpart";
+  if (!isZero(likelihood.data.model.logPrior)) return { why: prior };
   const dependence = rowDependence(likelihood);
   if (dependence) return { why: dependence };
   if (isRobust(solution)) return { why: "it takes the model to be right, and a robust covariance does not" };

@@ -37,13 +37,9 @@ export interface Piece {
 /** The first node through which alone a formula sees the outcome and the parameters, as Φ sees (y − μ) / σ. */
 function standardisedIn(formula: Expr, y: Expr): Expr | undefined {
   const moves = (node: Expr): boolean => node === y || hasParameter(node);
-  return postOrder([formula]).find(
-    (z) =>
-      moves(z) &&
-      !postOrder([formula], (node) => node === z || isInput(node)).some(
-        (node) => node !== z && isInput(node) && moves(node),
-      ),
-  );
+  const isBypassed = (z: Expr): boolean =>
+    postOrder([formula], (node) => node === z || isInput(node)).some((x) => x !== z && isInput(x) && moves(x));
+  return postOrder([formula]).find((z) => moves(z) && !isBypassed(z));
 }
 
 /** Something that is constant where F(y; θ) is: a standardised outcome, or else the smaller tail, which holds the digits. */
@@ -68,18 +64,18 @@ export function pivotalPieces(model: Model): Piece[] {
   });
 }
 
+/** Severini's piece for a unit whose log-likelihood is the weighted sum of these values. */
+function unitPiece(parts: readonly Pick<Term, "weight" | "value">[], perRow: boolean): Piece {
+  const amount = stabilise(sumOf(parts.map(({ weight, value }) => mulOrZero(weight, value))));
+  const pivot = stabilise(sumOf(parts.map(({ weight, value }) => ifElse(weight, value, 0))));
+  return { amount, pivot, factor: ONE, active: ONE, perRow };
+}
+
 /** A row's statements are one unit, unless they stand for different numbers of rows. */
 export function rowPieces({ terms }: Pick<Model, "terms">): Piece[] {
   const varying = terms.filter(({ value }) => hasParameter(value));
-  const leaders = varying.filter(
-    (term, i) => varying.findIndex((other) => same(other.frequency, term.frequency)) === i,
-  );
-  return leaders.map(({ frequency }) => {
-    const unit = varying.filter((term) => same(term.frequency, frequency));
-    const amount = stabilise(sumOf(unit.map(({ weight, value }) => mulOrZero(weight, value))));
-    const pivot = stabilise(sumOf(unit.map(({ weight, value }) => ifElse(weight, value, 0))));
-    return { amount, pivot, factor: ONE, active: ONE, perRow: true };
-  });
+  const units = varying.map(({ frequency }) => varying.filter((term) => same(term.frequency, frequency)));
+  return units.filter(([first], i) => first === varying[i]).map((unit) => unitPiece(unit, true));
 }
 
 /** A binomial row as its successes and failures, or a Poisson row as its events: how many there are, and the chance of each. */
@@ -99,11 +95,9 @@ export function eventsIn({ observation }: Term): { count: Expr; chance: Expr }[]
 /** Severini's form with each trial or event as a unit. An empty stretch of a Poisson process adds nothing in the limit. */
 export function eventPieces({ terms }: Model): Piece[] {
   const divided = terms.flatMap((term) =>
-    (eventsIn(term) ?? []).map(({ count, chance }) => {
-      const weight = mulOrZero(term.weight, count);
-      const [amount, pivot] = [mulOrZero(weight, log(chance)), ifElse(weight, log(chance), 0)].map(stabilise);
-      return { amount, pivot, factor: ONE, active: ONE, perRow: term.perRow };
-    }),
+    (eventsIn(term) ?? []).map(({ count, chance }) =>
+      unitPiece([{ weight: mulOrZero(term.weight, count), value: log(chance) }], term.perRow),
+    ),
   );
   return [...divided, ...rowPieces({ terms: terms.filter((term) => !eventsIn(term)) })];
 }

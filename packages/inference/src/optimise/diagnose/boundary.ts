@@ -26,9 +26,8 @@ export function findBoundaries(objective: Objective, iterate: Iterate, suspects:
   for (const position of suspects.filter((i) => isBounded(objective, i))) {
     const x = theta[position];
     const [bound, inwards] = x - lower[position] <= upper[position] - x ? [lower[position], 1] : [upper[position], -1];
-    const onBound = [bound, bound + NEARLY_ON * (x - bound)].find(
-      (at) => Math.abs(gainAt(position, at)) <= BOUNDARY.equal + tolerance,
-    );
+    const isAsHigh = (at: number): boolean => Math.abs(gainAt(position, at)) <= BOUNDARY.equal + tolerance;
+    const onBound = [bound, bound + NEARLY_ON * (x - bound)].find(isAsHigh);
     if (onBound === undefined) continue;
     const farthest = Math.min((upper[position] - lower[position]) / 2, HUGE);
     let inside = x;

@@ -1,6 +1,6 @@
-import { Cholesky, unitVector } from "@thetahat/autodiff";
+import { unitVector } from "@thetahat/autodiff";
 import { maximise } from "../maximise.ts";
-import { afterStep, iterateAt, type Objective, valueNoise } from "../objective.ts";
+import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
 import { freePositions, incommensurate, type Maximum, withHeld } from "./maximum.ts";
 
 type Candidate = Pick<Maximum, "iterate" | "factor" | "held">;
@@ -40,14 +40,13 @@ export function changingCurvature(objective: Objective, point: Candidate): { sus
   const { iterate, factor, held } = point;
   const free = freePositions(held);
   if (!free.length) return { suspects: [], drift: 0 };
-  const direction = factor.backward(
-    factor.forward(iterate.gradient).map((slope, i) => (held[i] ? 0 : (slope < 0 ? -1 : 1) * incommensurate(i))),
-  );
+  const uphill = (slope: number, i: number): number => (held[i] ? 0 : (slope < 0 ? -1 : 1) * incommensurate(i));
+  const direction = factor.backward(factor.forward(iterate.gradient).map(uphill));
   const allowed = CURVATURE.valueChange * (1 + CURVATURE.step * free.length) + 10 * valueNoise(iterate);
   for (let share = CURVATURE.step, tries = 0; tries < CURVATURE.maxCuts; share /= 10, tries++) {
     const probe = iterateAt(objective, afterStep(objective, iterate.theta, direction, share), held);
     if (!probe || Math.abs(probe.value - iterate.value) > allowed) continue;
-    const { pivots } = new Cholesky(probe.hessian, { negate: true, omit: held });
+    const { pivots } = informationFactor(probe, held);
     const ratio = 1 + CURVATURE.change;
     const changes = pivots.map((pivot, i) => pivot / factor.pivots[i]);
     const suspects = free.filter((i) => !(changes[i] < ratio && changes[i] > 1 / ratio));

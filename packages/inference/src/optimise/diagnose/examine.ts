@@ -1,11 +1,10 @@
-import { Cholesky, unitVector } from "@thetahat/autodiff";
-import { type Ascent, type AscentOptions, maximise } from "../maximise.ts";
-import { type Iterate, iterateAt, type Objective } from "../objective.ts";
+import { type Cholesky, unitVector } from "@thetahat/autodiff";
+import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../maximise.ts";
+import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
 import { findBoundaries } from "./boundary.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
-import { findKink } from "./kink.ts";
-import { type Boundary, type Flatness, type HeldAscent, type Maximum, PIVOT, withHeld } from "./maximum.ts";
+import { type Boundary, type Flatness, freePositions, type Maximum, PIVOT, withHeld } from "./maximum.ts";
 import { unboundedParameters } from "./unbounded.ts";
 
 export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"> {
@@ -41,7 +40,7 @@ export function examine(objective: Objective, first: Ascent, options: ExamineOpt
 
 export function failed({ theta, value, iterate }: Ascent, failure: Maximum["failure"]): Maximum {
   const held = new Uint8Array(theta.length).fill(1);
-  const factor = new Cholesky(iterate.hessian, { omit: held });
+  const factor = informationFactor(iterate, held);
   return { converged: false, theta, value, iterate, held, factor, boundaries: [], flats: [], failure };
 }
 
@@ -50,6 +49,36 @@ function fullRankFactor({ newton, iterate }: Ascent, pivotTolerance: number): Ch
   const isWeak = (pivot: number, i: number): boolean =>
     iterate.jacobian[i] !== 0 && pivot <= -pivotTolerance * iterate.hessian.diagonal(i);
   return newton && !newton.damped && !newton.factor.pivots.some(isWeak) ? newton.factor : undefined;
+}
+
+/** An ascent with one more parameter held. */
+type HeldAscent = { ascent: Ascent; position: number };
+
+const KINK = {
+  maxParameters: 12, // Each costs three ascents,
+  maxSteps: 50, // which start close to their ends.
+  step: 1e-5, // In standard errors: too short to pass another kink, or for a smooth fall to show.
+};
+
+/**
+ * A maximum on a kink in one parameter, as where the knot of a broken line falls on a data point: the gradient is
+ * not 0 there, but the best fit is lower on both sides.
+ */
+function findKink(objective: Objective, { iterate }: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const free = freePositions(held);
+  for (const position of free.length <= KINK.maxParameters ? free : []) {
+    const rest = { held: withHeld(held, [position]), maxSteps: KINK.maxSteps };
+    const ascent = maximise(objective, iterate.theta, rest);
+    if (!ascent || !isStrictMaximum(ascent)) continue;
+    const scale = Math.sqrt(Math.abs(iterate.hessian.diagonal(position))) || Math.abs(iterate.gradient[position]) || 1;
+    const step = new Float64Array(held.length).with(position, KINK.step / scale);
+    const falls = (side: number): boolean => {
+      const beside = maximise(objective, afterStep(objective, ascent.theta, step, side), rest);
+      return beside !== undefined && beside.value < ascent.value - valueNoise(iterate);
+    };
+    if (falls(1) && falls(-1)) return { position, ascent };
+  }
+  return undefined;
 }
 
 /**
@@ -101,13 +130,11 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
   const boundaries: Boundary[] = [];
   const flats: Flatness[] = [];
   const failure = (): Maximum => failed(ascent, first.status === "exhausted" ? "exhausted" : "stalled");
-  const factorise = ({ hessian }: Iterate, omit: Uint8Array): Cholesky =>
-    new Cholesky(hessian, { negate: true, omit, tolerance: pivotTolerance });
 
   for (let round = 0, polishes = 0; round < EXAMINE.maxRounds; round++) {
     const { iterate, status, newton } = ascent;
     const fullRank = fullRankFactor(ascent, pivotTolerance);
-    const factor = fullRank ?? factorise(iterate, held);
+    const factor = fullRank ?? informationFactor(iterate, held, pivotTolerance);
     const unbounded = unboundedParameters(objective, ascent, held);
     const proven = fullRank && trusted && ascent.quadratic && round === 0;
     let suspects = unbounded.length ? unbounded : factor.weak;
@@ -126,7 +153,7 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     const whole = kink && iterateAt(objective, kink.ascent.iterate.theta, held, kink.ascent.iterate.jet);
     if (kink && whole) {
       const rest = withHeld(held, [kink.position]);
-      const others = factorise(whole, rest);
+      const others = informationFactor(whole, rest, pivotTolerance);
       if (others.weak.length) return failure();
       flats.push(kinkFlatness(objective, whole, others, kink.position));
       const { theta, value } = kink.ascent;
@@ -146,7 +173,7 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     held = withHeld(held, suspects);
     // On a bound itself, another parameter's derivative may be 0/0.
     const next = maximise(objective, found.theta, { held }) ?? maximise(objective, iterate.theta, { held });
-    if (!next) return failure();
+    if (!next) break;
     ascent = next;
   }
   return failure();

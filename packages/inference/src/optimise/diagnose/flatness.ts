@@ -1,15 +1,16 @@
-import { Cholesky } from "@thetahat/autodiff";
+import type { Cholesky } from "@thetahat/autodiff";
 import { type Ascent, maximise } from "../maximise.ts";
 import {
   afterStep,
   type Iterate,
+  informationFactor,
   isBounded,
   iterateAt,
   type Objective,
   stepBetween,
   valueNoise,
 } from "../objective.ts";
-import { type Flatness, incommensurate, PIVOT } from "./maximum.ts";
+import { type Flatness, incommensurate, type Maximum, PIVOT } from "./maximum.ts";
 
 const FLAT = {
   gain: 1e-7, // Two ascents to one ridge end this close.
@@ -18,11 +19,9 @@ const FLAT = {
   curvature: 1e-6, // Less than this, over a parameter's own size, is no effect at all.
 };
 
-export interface FlatPoint {
+export interface FlatPoint extends Pick<Maximum, "factor" | "held"> {
   /** The maximum with the pinned parameters held. */
   ascent: Ascent;
-  factor: Cholesky;
-  held: Uint8Array;
   /** One parameter for each flat direction. */
   pinned: readonly number[];
 }
@@ -83,13 +82,10 @@ export function explainFlatness(
   if (back && back.gain < -tolerance) {
     // The ascent was still gaining as these moved. Those that had no curvature even then are aliased besides.
     const before = iterateAt(objective, back.found?.theta ?? earlier, onBounds);
-    const { pivots } = before
-      ? new Cholesky(before.hessian, { negate: true, omit: onBounds, tolerance: PIVOT.earlier })
-      : factor;
-    aliased = pinned.filter(
-      (i) => before && Math.abs(pivots[i]) <= PIVOT.earlier * Math.abs(before.hessian.diagonal(i)),
-    );
-    if (aliased.length === pinned.length) aliased = [];
+    const { pivots } = before ? informationFactor(before, onBounds, PIVOT.earlier) : factor;
+    const wasFlat = (i: number) =>
+      before && Math.abs(pivots[i]) <= PIVOT.earlier * Math.abs(before.hessian.diagonal(i));
+    aliased = pinned.every(wasFlat) ? [] : pinned.filter(wasFlat);
     const divergent = pinned.filter((i) => !aliased.includes(i));
     const onward = refit(only(pinned, (i) => 0.5 * travel[i]));
     if (onward.found && onward.gain > FLAT.onwardGain + tolerance) return onward.found.theta;

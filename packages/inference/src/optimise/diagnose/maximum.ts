@@ -1,6 +1,6 @@
 import type { Cholesky } from "@thetahat/autodiff";
 import type { Ascent } from "../maximise.ts";
-import type { Iterate, Objective } from "../objective.ts";
+import type { Objective } from "../objective.ts";
 
 /** A parameter whose estimate is an end of its range. */
 export interface Boundary {
@@ -24,12 +24,9 @@ export interface Flatness {
 }
 
 /** Where an ascent ended, and what kind of place that is. */
-export interface Maximum {
+export interface Maximum extends Pick<Ascent, "theta" | "value" | "iterate"> {
   /** If not, nothing here is an answer. */
   converged: boolean;
-  theta: Float64Array;
-  value: number;
-  iterate: Iterate;
   /** The parameters on a boundary, and one for each flat direction. */
   held: Uint8Array;
   /** Of minus the Hessian in the unconstrained coordinates, without the held parameters. */
@@ -41,9 +38,6 @@ export interface Maximum {
   /** For a search that failed: it ran out of steps, no step gained, or some parameter acts only by jumps. */
   failure?: "exhausted" | "stalled" | "stepwise";
 }
-
-/** An ascent with one more parameter held. */
-export type HeldAscent = { ascent: Ascent; position: number };
 
 /** A Cholesky pivot below this share of its diagonal entry is taken for 0. */
 export const PIVOT = {
@@ -68,11 +62,14 @@ export const withHeld = (held: Uint8Array, positions: readonly number[]): Uint8A
 export const incommensurate = (i: number): number =>
   0.5 + 0.5 * (((i + 1) ** 2 * 0.6180339887498949 + i * Math.SQRT2) % 1);
 
-/** Marks one parameter for each direction along which the likelihood is constant. Holding those loses nothing. */
-export function redundantParameters({ held, flats }: Maximum): Uint8Array {
-  const ridges = flats.flatMap(({ cause, directions }) => (cause === "aliased" ? directions : []));
-  return held.map((flag, i) => +(flag && ridges.some((direction) => direction[i] !== 0)));
+/** Marks one parameter for each flat direction whose cause passes the test. */
+export function heldFor({ held, flats }: Maximum, test: (cause: Flatness["cause"]) => boolean): Uint8Array {
+  const chosen = flats.flatMap(({ cause, directions }) => (test(cause) ? directions : []));
+  return held.map((flag, i) => +(flag && chosen.some((direction) => direction[i] !== 0)));
 }
+
+/** The likelihood is constant along their directions, so holding them loses nothing. */
+export const redundantParameters = (maximum: Maximum): Uint8Array => heldFor(maximum, (cause) => cause === "aliased");
 
 /** The maximum with every parameter that is on a boundary moved a little inside, unequally, so that no contrast cancels. */
 export function insidePoint(maximum: Maximum, share = 1, pattern = 0): Float64Array {

@@ -1,6 +1,5 @@
-import { Cholesky } from "@thetahat/autodiff";
 import { type Ascent, maximise } from "../maximise.ts";
-import type { Objective } from "../objective.ts";
+import { informationFactor, type Objective } from "../objective.ts";
 import { type Flatness, incommensurate, type Maximum } from "./maximum.ts";
 
 /** An objective with its kinks smoothed over a share of their typical size at a point. */
@@ -34,14 +33,14 @@ export function smoothedMaximum(objective: Objective, smoothing: Smoothing, star
   if (!start.some((_, i) => curvature(last, i) > SMOOTHING.sharpening * curvature(first, i))) return undefined;
   const { iterate } = first;
   const held = new Uint8Array(start.length);
-  const factor = new Cholesky(iterate.hessian, { negate: true });
+  const factor = informationFactor(iterate);
   const directions = [0, 1].map((k) =>
     factor.backward(start.map((_, i) => incommensurate(2 * i + k))).map((s, i) => s * iterate.jacobian[i]),
   );
   const previous = stages[stages.length - 2].theta;
   const snapped = last.theta.map((x, i) => (Math.abs(x) < SMOOTHING.vanishing * Math.abs(previous[i]) ? 0 : x));
-  const theta = objective.evaluate(snapped, 0).value >= objective.evaluate(last.theta, 0).value ? snapped : last.theta;
-  const { value } = objective.evaluate(theta, 0);
+  const [plain, snap] = [last.theta, snapped].map((theta) => ({ theta, value: objective.evaluate(theta, 0).value }));
+  const { theta, value } = snap.value >= plain.value ? snap : plain;
   const flats: Flatness[] = [{ cause: "degenerate", directions }];
   return { converged: true, theta, value, iterate, held, factor, boundaries: [], flats, smoothed };
 }

@@ -19,27 +19,19 @@ const INVOLVED = {
   decrement: 1e-2, // It is still 0.1 standard errors from its own maximum.
 };
 
-/** Parameters known to within their own rounding error: the model then fits some rows exactly. */
-function collapsed({ magnitudes }: Objective, { iterate: { theta, jet, jacobian }, status }: Ascent): number[] {
-  const sizes = magnitudes?.(theta) ?? theta;
-  const error = (status === "stalled" ? EXACT.stalledErrors : EXACT.errors) * Number.EPSILON;
-  const found: number[] = [];
-  for (let i = 0; i < theta.length; i++) {
-    const curvature = jacobian[i] ? Math.abs(jet.hessian.diagonal(i)) : 0;
-    const isExact = curvature * (error * sizes[i]) ** 2 > 1;
-    if (isExact || (curvature > EXACT.curvatureAtZero && theta[i] === 0)) found.push(i);
-  }
-  return found;
-}
-
 /** The parameters that an objective with no upper limit involves, or none if it has one. */
 export function unboundedParameters(objective: Objective, ascent: Ascent, held: Uint8Array): number[] {
   const { status, iterate, path } = ascent;
-  const exact = collapsed(objective, ascent);
-  if (!exact.length && status !== "unbounded") return [];
-  const { theta, gradient, jacobian, hessian } = iterate;
-  // A scale that has shrunk to the rounding error of its residuals has stopped too. It shows when they are disturbed.
+  const { theta, jet, gradient, jacobian, hessian } = iterate;
   const sizes = objective.magnitudes?.(theta) ?? theta;
+  const error = (status === "stalled" ? EXACT.stalledErrors : EXACT.errors) * Number.EPSILON;
+  // Where a parameter is known to within its own rounding error, the model fits some rows exactly.
+  const exact = [...theta.keys()].filter((i) => {
+    const curvature = jacobian[i] ? Math.abs(jet.hessian.diagonal(i)) : 0;
+    return curvature * (error * sizes[i]) ** 2 > 1 || (curvature > EXACT.curvatureAtZero && theta[i] === 0);
+  });
+  if (!exact.length && status !== "unbounded") return [];
+  // A scale that has shrunk to the rounding error of its residuals has stopped too. It shows when they are disturbed.
   const nudged = theta.map((x, i) => (exact.includes(i) ? x + EXACT.nudge * sizes[i] + EXACT.leastNudge : x));
   const disturbed = iterateAt(objective, nudged, held);
   const from = path[Math.max(0, path.length - 6)].theta;
