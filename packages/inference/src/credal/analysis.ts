@@ -7,7 +7,7 @@ import type { CredalOptions, WidthOptions } from "./options.ts";
 import { Fitter } from "./outer/fitter.ts";
 import type { CredalProblem } from "./problem/problem.ts";
 import { type Comparison, compareWithRandom } from "./result/compare.ts";
-import { unitCount } from "./result/findings.ts";
+import { type NoMaximumCause, unitCount } from "./result/findings.ts";
 import { ConditionalPath } from "./width/conditional-path.ts";
 import { type CrossValidation, crossValidate } from "./width/cross-validation.ts";
 import { type CredalPath, pathOf } from "./width/path.ts";
@@ -16,7 +16,7 @@ import { penalisedWidth } from "./width/penalty.ts";
 /** The widths that some options lead to, or why they lead to none. */
 export type Choice = { cv?: CrossValidation; penalty?: number } & (
   | { widths: readonly number[] }
-  | { failure: "penalty" | "divergent" | "elbow" }
+  | { failure: NoMaximumCause }
 );
 
 /** All that does not depend on the width. Each part is made when first asked for, and then kept. */

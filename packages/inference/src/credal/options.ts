@@ -24,6 +24,7 @@ export interface CredalOptions extends WidthOptions, RunOptions, ModelOptions {
 }
 
 export const isWidth = (value: unknown): boolean => typeof value === "number" && value >= 0 && value < Infinity;
+const isText = (value: unknown): boolean => typeof value === "string";
 const oneOrMore = (value: unknown, accepts: (item: unknown) => boolean): boolean =>
   Array.isArray(value) ? value.length > 0 && value.every(accepts) : accepts(value);
 
@@ -39,10 +40,7 @@ const rules: Rules<CredalOptions> = {
   ...widthRules,
   ...runRules,
   ...modelRules,
-  vary: [
-    "the name of a parameter, or a list of names",
-    (value) => oneOrMore(value, (name) => typeof name === "string"),
-  ],
+  vary: ["the name of a parameter, or a list of names", (value) => oneOrMore(value, isText)],
   by: columnRule,
   compare: flagRule,
   level: intervalRules.level,

@@ -14,10 +14,10 @@ export interface Section {
 
 const MOST_UNITS_NAMED = 1000;
 
-const tableOf = (header: string[], rows: string[][], texts = 1): TextTable => ({
-  header,
-  rows,
-  numeric: header.map((_, j) => j >= texts),
+/** The first `texts` columns hold text, and the rest numbers. */
+const section = (title: string, header: string[], rows: string[][], texts = 1): Section => ({
+  title,
+  table: { header, rows, numeric: header.map((_, j) => j >= texts) },
 });
 
 /** Enough digits to tell the two ends apart. */
@@ -33,15 +33,10 @@ const logLikText = (x: number | null): string => (x === null ? "-" : x.toFixed(3
 export function intervalSections({ estimates, ends, level }: CredalResult): Section[] {
   const bounds = estimates.filter(isBounded).map(({ name, lower, upper }) => [name, ...pair(lower, upper)]);
   const others = [...ends.filter(({ estimate }) => estimate !== null), ...estimates.filter((row) => !isBounded(row))];
+  const title = bounds.length ? "Sampling error at this width, by the sandwich:" : "";
   return [
-    {
-      title: "Credal bounds: how far the units differ. They are not confidence intervals.",
-      table: tableOf(["", "from", "to"], bounds),
-    },
-    {
-      title: bounds.length ? "Sampling error at this width, by the sandwich:" : "",
-      table: estimatesTable({ estimates: others, level }),
-    },
+    section("Credal bounds: how far the units differ. They are not confidence intervals.", ["", "from", "to"], bounds),
+    { title, table: estimatesTable({ estimates: others, level }) },
   ].filter(({ table }) => table.rows.length);
 }
 
@@ -64,18 +59,11 @@ export function pathSections({ path, choices, vary }: CredalResult): Section[] {
   const chosen = Object.entries(choices).filter(([, point]) => point !== null) as [string, PathPoint][];
   const rows = pathRows([...shown, ...chosen.map(([, point]) => point)]);
   const exact = path.exact && stride === 1 ? " Both ends are linear between these widths." : "";
+  const title = `The path of the credal interval for ${vary[0]}: how far the units differ, and not a confidence interval.${exact}`;
+  const rules = chosen.map(([rule], j) => [rule, ...rows[shown.length + j]]);
   return [
-    {
-      title: `The path of the credal interval for ${vary[0]}: how far the units differ, and not a confidence interval.${exact}`,
-      table: tableOf(pathHeader, rows.slice(0, shown.length), 0),
-    },
-    {
-      title: "What each rule would choose:",
-      table: tableOf(
-        ["", ...pathHeader],
-        chosen.map(([rule], j) => [rule, ...rows[shown.length + j]]),
-      ),
-    },
+    section(title, pathHeader, rows.slice(0, shown.length), 0),
+    section("What each rule would choose:", ["", ...pathHeader], rules),
   ];
 }
 
@@ -106,16 +94,11 @@ export function comparisonSections({ comparison, estimates }: CredalResult): Sec
     return [name, ...[row?.estimate, row?.se, estimate, se].map((x) => formatNumber(x, precision))];
   });
   const header = ["", "credal from", "to", "mean − 1.96 sd", "mean + 1.96 sd", "mean", "sd", "scale"];
+  const title =
+    "Beside normal random effects. The log-likelihoods do not compare: one fit maximises over the units' values, and the other integrates.";
   return [
-    {
-      title:
-        "Beside normal random effects. The log-likelihoods do not compare: one fit maximises over the units' values, and the other integrates.",
-      table: tableOf(header.slice(0, spreads[0].length), spreads),
-    },
-    {
-      title: "The shared parameters under both:",
-      table: tableOf(["", "credal", "se", "random effects", "se"], shared),
-    },
+    section(title, header.slice(0, spreads[0].length), spreads),
+    section("The shared parameters under both:", ["", "credal", "se", "random effects", "se"], shared),
   ].filter(({ table }) => table.rows.length);
 }
 
@@ -128,9 +111,7 @@ export function credalLines(result: CredalResult): string[] {
   const penaltyText = penalty !== null && `penalty ${brief(penalty)}`;
   const [first, second] = rule.startsWith("penalty") ? [penaltyText, widths] : [widths, penaltyText];
   const headline = [
-    by === undefined
-      ? `${counted(nobs, "row")} as units`
-      : `${counted(nobs, "row")} in ${counted(unitCount, "unit")} by ${by}`,
+    `${counted(nobs, "row")} ${by === undefined ? "as units" : `in ${counted(unitCount, "unit")} by ${by}`}`,
     first && `${first}${source}`,
     second,
     logLik !== null && `log-likelihood ${logLikText(logLik)}`,
@@ -155,5 +136,5 @@ export function credalLines(result: CredalResult): string[] {
 
 export function cdfSection({ y, lower, upper }: CdfBounds): Section {
   const rows = y.map((at, j) => [String(at), formatNumber(lower[j], 0.01), formatNumber(upper[j], 0.01)]);
-  return { title: "Bounds of P(Y ≤ y), averaged over the rows:", table: tableOf(["y", "from", "to"], rows, 0) };
+  return section("Bounds of P(Y ≤ y), averaged over the rows:", ["y", "from", "to"], rows, 0);
 }

@@ -1,11 +1,13 @@
 /** What a shell, a plot or an editor needs beside a result. */
-import { lift, qnormOp } from "@thetahat/autodiff";
+import { constants, functions, lift, qnormOp } from "@thetahat/autodiff";
 import type { Comparison } from "../credal/result/compare.ts";
 import { analysisOf, CredalResult } from "../credal/result/result.ts";
-import { quantileOf } from "../distributions/index.ts";
+import { builtInDistribution, quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { distributionNames } from "../model/distribution-calls.ts";
+import { forms } from "../model/forms.ts";
 import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
 export { checkOptions, numberRule, oneOf, type Rule, type Rules } from "../base/options.ts";
@@ -14,7 +16,6 @@ export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";
 export type { Covariate, Observed } from "./observed.ts";
 export { percent } from "./table.ts";
-export { vocabulary, type Word } from "./vocabulary.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>
   result instanceof CredalResult ? analysisOf(result).problem.data : solutionOf(result).likelihood.data;
@@ -29,3 +30,20 @@ export const randomCounterpart = (result: CredalResult): Comparison | undefined 
 export const betaQuantile = (p: number, a: number, b: number): number =>
   quantileOf({ distribution: beta, args: [lift(a), lift(b)] }, lift(p)).value;
 export const normalQuantile = (p: number): number => qnormOp.evaluate(p);
+
+export interface Word {
+  name: string;
+  kind: "distribution" | "function" | "constant";
+  /** What its arguments are called, where it has a plain list of them. */
+  parameters?: readonly string[];
+}
+
+const slotNames = (name: string): Word["parameters"] => builtInDistribution(name)?.slots.map((slot) => slot.name);
+
+/** The built-in names of the language, for an editor to complete. */
+export const vocabulary = (): Word[] => [
+  ...distributionNames.map((name): Word => ({ name, kind: "distribution", parameters: slotNames(name) })),
+  ...[...functions].map(([name, { parameters }]): Word => ({ name, kind: "function", parameters })),
+  ...[...forms.keys()].map((name): Word => ({ name, kind: "function" })),
+  ...[...constants.keys()].map((name): Word => ({ name, kind: "constant" })),
+];

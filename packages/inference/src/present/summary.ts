@@ -5,14 +5,13 @@ import type { Roles } from "../model/roles.ts";
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
 export function headline({ nobs, logLik, logEvidence, vcov, cluster }: FitSummary): string {
   const fixed = (x: number): string => (Math.abs(x) < 1e12 ? x.toFixed(3) : x.toExponential(6));
-  return [
+  const parts = [
     nobs > 0 && counted(nobs, "row"),
     logLik !== null && `log-likelihood ${fixed(logLik)}`,
     typeof logEvidence === "number" && `log evidence ${fixed(logEvidence)}`,
     vcov === "robust" && (cluster === undefined ? "robust standard errors" : `standard errors clustered by ${cluster}`),
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** "Columns: x and y", and so on for each role that some name has. */

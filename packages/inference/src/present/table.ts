@@ -49,14 +49,8 @@ export function estimatesTable({ estimates, level }: { estimates: readonly Row[]
     side && estimates.every((row) => row.side === side || row.lower === null) ? [side] : (["lower", "upper"] as const);
   const tests = estimates.some((row) => row.null !== undefined);
   const p = side === undefined ? "p" : side === "lower" ? "p (above)" : "p (below)";
-  const header = [
-    "",
-    "estimate",
-    "se",
-    ...ends.map((end, i) => (i ? end : `${percent(level)} ${end}`)),
-    ...(tests ? ["null", p] : []),
-    "method",
-  ];
+  const limits = ends.map((end, i) => (i ? end : `${percent(level)} ${end}`));
+  const header = ["", "estimate", "se", ...limits, ...(tests ? ["null", p] : []), "method"];
   return {
     header,
     numeric: header.map((_, j) => j > 0 && j < header.length - 1),

@@ -1,5 +1,6 @@
 /** The bounds of an expression in each of some rows: a band of regression lines, or the lower and the upper cdf. */
 import { average, div, exp, inputsOf, total, variesByRow } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import { checkOptions, type Rules, refuseUsage } from "../../base/options.ts";
 import { logCdf } from "../../distributions/index.ts";
 import type { Estimate } from "../../intervals/estimate.ts";
@@ -41,6 +42,8 @@ export function rowsFor(fitted: Dataset, options: RowOptions): Table | undefined
   return options.grid ? gridTable(options.grid, given, fitted, factors) : given;
 }
 
+export const orNull = (x: number): number | null => (Number.isNaN(x) ? null : x);
+
 /** A quantity that no varied parameter moves has its estimate for both bounds. */
 export const boundsIn = ({ method, estimate, lower, upper }: Estimate): [number | null, number | null] =>
   method === "credal" ? [lower, upper] : [estimate, estimate];
@@ -61,23 +64,17 @@ export function bandOf(
   const bounds = Array.from(unanswerable, (isMissing, row) => {
     if (isMissing) return [null, null];
     const values = columns.map((column) => column[row]);
-    const pair = known.get(values.join()) ?? boundsIn(answer(atValues(formula, inputs, values, rows)));
-    known.set(values.join(), pair);
-    return pair;
+    return cached(known, values.join(), () => boundsIn(answer(atValues(formula, inputs, values, rows))));
   });
   const cells = (name: string): (number | string | null)[] => {
     const column = rows.data.columns.raw(name);
     return "codes" in column
       ? Array.from(column.codes, (code) => column.levels[code] ?? null)
-      : Array.from(column, (x) => (Number.isNaN(x) ? null : x));
+      : Array.from(column, orNull);
   };
   const read = columnsIn(inputsOf([written.value]).filter(variesByRow));
-  return {
-    name: written.name,
-    columns: Object.fromEntries(read.map((name) => [name, cells(name)])),
-    lower: bounds.map(([lower]) => lower),
-    upper: bounds.map(([, upper]) => upper),
-  };
+  const [lower, upper] = [0, 1].map((side) => bounds.map((pair) => pair[side]));
+  return { name: written.name, columns: Object.fromEntries(read.map((name) => [name, cells(name)])), lower, upper };
 }
 
 /** P(Y ≤ y) for the model's one response, before any censoring or truncation. `averaged` takes its mean over the fitted rows. */

@@ -40,12 +40,10 @@ export const middleOf = ({ lo, hi }: Interval): number => lo / 2 + hi / 2;
 
 /** The derivative in a variable that aggregates read too. */
 function totalDerivative(expr: Expr, input: Expr): Expr {
-  const through = inputsOf([expr])
-    .filter(isAggregate)
-    .map((aggregate) =>
-      mul(derivative(expr, aggregate), total(totalDerivative(aggregate.args[0], input), aggregate.args[1])),
-    );
-  return sumOf([derivative(expr, input), ...through]);
+  const through = (aggregate: Expr): Expr =>
+    mul(derivative(expr, aggregate), total(totalDerivative(aggregate.args[0], input), aggregate.args[1]));
+  const indirect = inputsOf([expr]).filter(isAggregate).map(through);
+  return sumOf([derivative(expr, input), ...indirect]);
 }
 
 /** An expression as a function of the varied parameters alone: its values, and ranges that hold them over a box. */
@@ -81,10 +79,8 @@ export class Enclosure {
     const aggregates = varying.filter(isAggregate);
     this.hasAggregates = aggregates.length > 0;
     const jumpsIn = (root: Expr): Expr[] => postOrder([root]).filter((node) => isJump(node) && varying.includes(node));
-    this.jumps = [
-      ...jumpsIn(expr),
-      ...aggregates.flatMap(({ args }) => jumpsIn(args[0]).map((node) => total(node, args[1]))),
-    ];
+    const rowJumps = aggregates.flatMap(({ args }) => jumpsIn(args[0]).map((node) => total(node, args[1])));
+    this.jumps = [...jumpsIn(expr), ...rowJumps];
     this.slopes = this.variables.map((input) => totalDerivative(expr, input));
     if (this.hasAggregates && !varying.some(isKink))
       this.curvatures = this.slopes.map((slope) => this.variables.map((input) => totalDerivative(slope, input)));
@@ -143,22 +139,18 @@ export class Enclosure {
     const varying = this.varyingIn(body);
     const isFixed = (node: Expr): boolean => !varying.has(node) && !isConstant(node);
     const parts = postOrder([body], (node) => isFixed(node) || isAggregate(node)).filter(isFixed);
-    const columns = parts.map((part) =>
-      hasParameter(part)
-        ? variesByRow(part)
-          ? this.point.columns([part])[0]
-          : this.point.value(part)
-        : frame.column(part),
-    );
+    const columns = parts.map((part) => {
+      if (!hasParameter(part)) return frame.column(part);
+      return variesByRow(part) ? this.point.columns([part])[0] : this.point.value(part);
+    });
     const weights = frame.column(weight);
     const rows = placesWhere(frame.rows, (row) => weights[row] !== 0);
     const groups = this.byRow ? Array.from(rows, (row) => Int32Array.of(row)) : [rows];
+    const spanIn = (group: Int32Array, column: number | Float64Array): Interval =>
+      typeof column === "number" ? closed(column, column) : spanOf(picked(column, group));
     return groups.map((group) => ({
       weight: group.reduce((sum, row) => sum + weights[row], 0),
-      spans: columns.map((column, j): [Expr, Interval] => [
-        parts[j],
-        typeof column === "number" ? closed(column, column) : spanOf(picked(column, group)),
-      ]),
+      spans: columns.map((column, j) => [parts[j], spanIn(group, column)]),
     }));
   }
 }

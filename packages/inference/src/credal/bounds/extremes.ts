@@ -31,10 +31,9 @@ const POLE_SIZE = 2 ** -30;
 const EVEN_SPLITS = 128;
 
 function verticesOf(box: Box): number[][] {
-  return box.reduce<number[][]>(
-    (vertices, { lo, hi }) => vertices.flatMap((x) => [...new Set([lo, hi])].map((end) => [...x, end])),
-    [[]],
-  );
+  let vertices: number[][] = [[]];
+  for (const { lo, hi } of box) vertices = vertices.flatMap((x) => [...new Set([lo, hi])].map((end) => [...x, end]));
+  return vertices;
 }
 
 /** The greatest value of `sign` times the expression. */
@@ -66,7 +65,6 @@ function greatest(f: Enclosure, whole: Box, sign: number, budget: number): { val
     const rise = box.reduce((sum, { lo, hi }, a) => sum + (Math.max(-slopes[a].lo, slopes[a].hi) * (hi - lo)) / 2, 0);
     return { box, value, bound: Math.min(plain, value + rise) };
   };
-  const sharesOf = (box: Box): number[] => box.map(({ lo, hi }, a) => (hi - lo) / sides[a] || 0);
 
   const hasPole = (box: Box): boolean => {
     const wider = box.map((side, a) => {
@@ -92,7 +90,7 @@ function greatest(f: Enclosure, whole: Box, sign: number, budget: number): { val
       break;
     }
     if (splits >= budget) return { value: best, proven: false };
-    const shares = sharesOf(cell.box);
+    const shares = cell.box.map(({ lo, hi }, a) => (hi - lo) / sides[a] || 0);
     const size = Math.max(...shares);
     if (cell.bound === Infinity && size <= POLE_SIZE) {
       if (hasPole(cell.box)) return { value: Infinity, proven };

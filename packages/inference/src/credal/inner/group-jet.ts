@@ -115,12 +115,8 @@ export class GroupJets {
     const { term, space } = this.problem;
     const { count, copies, frame } = set;
     requireRoom(count * space.size);
-    const scores = scoresByGroup(
-      this.pointOf(set, point, () => -1),
-      term.counted,
-      count,
-      frame.column(term.index),
-    );
+    const placed = this.pointOf(set, point, () => -1);
+    const scores = scoresByGroup(placed, term.counted, count, frame.column(term.index));
     // A row that stands for w units has the score w·s, and must add w·s sᵀ.
     if (copies) for (let at = 0; at < scores.length; at++) scores[at] /= Math.sqrt(copies[Math.floor(at / space.size)]);
     return outerProducts(scores, space.size);
@@ -137,12 +133,10 @@ export class GroupJets {
       }
       return table;
     });
-    return new UnitPoint(set, point, {
-      ...space,
-      tableOf: (gathered) =>
-        gathered === term.copies
-          ? new Int32Array(set.count).fill(-1)
-          : (tables[term.values.indexOf(gathered)] ?? space.tableOf(gathered)),
-    });
+    const tableOf: ParameterSpace["tableOf"] = (gathered) => {
+      if (gathered === term.copies) return new Int32Array(set.count).fill(-1);
+      return tables[term.values.indexOf(gathered)] ?? space.tableOf(gathered);
+    };
+    return new UnitPoint(set, point, { ...space, tableOf });
   }
 }

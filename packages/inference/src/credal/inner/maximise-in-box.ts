@@ -12,16 +12,10 @@ const SHORTEST_STEP = 1e-13;
 const REAL_FALL = 1e-10;
 
 /** The curvatures with enough taken from their diagonal to make the model concave. */
-function madeConcave(
-  curvatures: SymmetricMatrix,
-  slopes: Float64Array,
-  resolutions: readonly number[],
-): SymmetricMatrix {
-  const gross = resolutions.reduce(
-    (sum, resolution, a) =>
-      sum + Math.abs(curvatures.diagonal(a)) * resolution ** 2 + 1e-6 * Math.abs(slopes[a]) * resolution,
-    1e-200,
-  );
+function madeConcave(curvatures: SymmetricMatrix, slopes: Float64Array, resolutions: number[]): SymmetricMatrix {
+  let gross = 1e-200;
+  for (const [a, resolution] of resolutions.entries())
+    gross = gross + Math.abs(curvatures.diagonal(a)) * resolution ** 2 + 1e-6 * Math.abs(slopes[a]) * resolution;
   for (let share = 1e-11; ; share *= share < 1e-3 ? 1e4 : 3) {
     const shift = resolutions.map((resolution) => (share * gross) / resolution ** 2);
     if (share < 1e6 && new Cholesky(curvatures, { negate: true, shift }).weak.length) continue;

@@ -17,7 +17,6 @@ import {
   ne,
   not,
   or,
-  type Point,
   RowProgram,
   sign,
   square,
@@ -26,9 +25,9 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { CredalProblem } from "../problem/problem.ts";
-import { picked, placesWhere, UnitPoint, type UnitSet } from "../problem/unit-set.ts";
+import { picked, placesWhere, UnitPoint } from "../problem/unit-set.ts";
 import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../problem/unit-term.ts";
-import { COLLAPSED, type InnerResult, LAST_SMOOTH_STEP, MARGIN, maximiseUnits, UNRESOLVED } from "./maximise-units.ts";
+import { COLLAPSED, LAST_SMOOTH_STEP, MARGIN, maximiseUnits, UNRESOLVED } from "./maximise-units.ts";
 
 const UNCONVERGED = 3;
 const [STEPS_A_PASS, MOST_PASSES] = [3, 3];
@@ -68,13 +67,7 @@ function programOf({ term, axes: [{ resolution }], quadratic, kinked }: CredalPr
 const programs = new WeakMap<CredalProblem, RowProgram>();
 
 /** Places each unit between the ends of `point`, which are `lo` and `hi`, starting from the side and the value that it had. */
-export function maximiseInKernel(
-  problem: CredalProblem,
-  set: UnitSet,
-  point: Point,
-  lo: number,
-  hi: number,
-): InnerResult {
+export const maximiseInKernel: typeof maximiseUnits = (problem, set, point, lo, hi) => {
   const program = cached(programs, problem, () => programOf(problem));
   const [[values], [sides]] = [set.values, set.sides];
   const unitPoint = new UnitPoint(set, point);
@@ -93,4 +86,4 @@ export function maximiseInKernel(
     });
     return inner;
   }
-}
+};

@@ -46,13 +46,10 @@ const bracketsBySet = new WeakMap<UnitSet, Brackets>();
  * once, by Newton's method inside a bracket, with one pass of the kernel a step. The last few go on as a smaller set.
  */
 export function maximiseUnits(problem: CredalProblem, set: UnitSet, point: Point, lo: number, hi: number): InnerResult {
-  const column = (): Float64Array => new Float64Array(set.count);
-  const state = cached(bracketsBySet, set, () => ({
-    stage: new Uint8Array(set.count),
-    base: column(),
-    baseLogLik: column(),
-    far: column(),
-  }));
+  const { count } = set;
+  const column = (): Float64Array => new Float64Array(count);
+  const fresh = (): Brackets => ({ stage: new Uint8Array(count), base: column(), baseLogLik: column(), far: column() });
+  const state = cached(bracketsBySet, set, fresh);
   state.stage.fill(FRESH);
   const inner = { collapsed: false, hasTie: false };
   let view = set;
@@ -97,11 +94,8 @@ function advance(
     let next = x;
     let finished = true;
 
-    if (
-      !(f > -Infinity) ||
-      Number.isNaN(g) ||
-      (before !== FRESH && f < baseLogLik[i] - REAL_FALL * (1 + Math.abs(f)))
-    ) {
+    const hasFallen = before !== FRESH && f < baseLogLik[i] - REAL_FALL * (1 + Math.abs(f));
+    if (!(f > -Infinity) || Number.isNaN(g) || hasFallen) {
       if (before === FRESH) {
         // The unit's rows are impossible at its start, so other starts are tried.
         finished = pass > 2;

@@ -132,9 +132,8 @@ export class Reduced {
     ends.set(theta);
     this.problem.axes.forEach(({ lower, upper, range }, a) => {
       if (this.isWhole(widths, a)) [ends[lower], ends[upper]] = [range.lo, range.hi];
-      else
-        ends[upper] =
-          theta[lower] >= range.hi - widths[a] ? range.hi : Math.max(theta[lower] + widths[a], cleared[lower]);
+      else if (theta[lower] >= range.hi - widths[a]) ends[upper] = range.hi;
+      else ends[upper] = Math.max(theta[lower] + widths[a], cleared[lower]);
     });
     return ends;
   }
@@ -187,9 +186,7 @@ export class Reduced {
   scoreProducts(ends: Float64Array): SymmetricMatrix {
     const { size, lead } = this.problem.data.layout;
     this.placeAfresh(ends);
-    return this.foldInto(
-      new SymmetricMatrix(size, lead),
-      this.jets.scoreProducts(this.set, this.problem.pointAt(ends)),
-    );
+    const inEnds = this.jets.scoreProducts(this.set, this.problem.pointAt(ends));
+    return this.foldInto(new SymmetricMatrix(size, lead), inEnds);
   }
 }

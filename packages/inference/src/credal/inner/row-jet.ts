@@ -34,11 +34,8 @@ export class RowJets {
     const [own] = values;
     const { roots, predictors } = cutAtPredictors([counted]);
     const moving = predictors.filter(({ variable }) => variable !== problem.term.copies);
-    const { first, second } = derivatives(
-      roots[0],
-      moving.map(({ variable }) => variable),
-      2,
-    );
+    const variables = moving.map(({ variable }) => variable);
+    const { first, second } = derivatives(roots[0], variables, 2);
     const loadings = moving.map(({ terms }) => terms.find(({ input }) => input === own)?.coefficient ?? ZERO);
     const alongOwn = (entries: readonly Expr[]): Expr => sumOf(entries.map((x, j) => mulOrZero(loadings[j], x)));
     const cross = moving.map((_, j) => alongOwn(moving.map((_, k) => second[Math.max(j, k)][Math.min(j, k)])));
@@ -55,17 +52,13 @@ export class RowJets {
           : sub(entry, ifElse(and(inside, lt(ownCurvature, 0)), div(mul(cross[j], cross[k]), ownCurvature), 0)),
       ),
     );
-    const ends: [Expr, number][] = [
-      [lowers[0], AT_LOWER],
-      [uppers[0], AT_UPPER],
+    const atEnds = (coefficient: Expr): Predictor["terms"] => [
+      { input: lowers[0], coefficient: ifElse(eq(side, AT_LOWER), coefficient, 0) },
+      { input: uppers[0], coefficient: ifElse(eq(side, AT_UPPER), coefficient, 0) },
     ];
     this.predictors = moving.map((predictor) => ({
       ...predictor,
-      terms: predictor.terms.flatMap((term) =>
-        term.input === own
-          ? ends.map(([input, at]) => ({ input, coefficient: ifElse(eq(side, at), term.coefficient, 0) }))
-          : [term],
-      ),
+      terms: predictor.terms.flatMap((term) => (term.input === own ? atEnds(term.coefficient) : [term])),
     }));
     this.sum = new RowSum(this.predictors, roots[0], { first: this.first, second: reduced });
   }

@@ -15,14 +15,15 @@ const SAME_SHARED = 1e-3;
 /** In spreads: what stands in for an infinite end. */
 const FAR = 1e6;
 
+type Numbers = ArrayLike<number>;
+
 /** About `count` of the distinct numbers, in rising order, with the least and the greatest among them. */
-export function thinned(numbers: ArrayLike<number>, count: number): number[] {
+export function thinned(numbers: Numbers, count: number): number[] {
   const sorted = Float64Array.from(numbers).sort();
   const distinct = sorted.filter((x, i) => Number.isFinite(x) && x !== sorted[i - 1]);
   if (distinct.length <= count) return [...distinct];
-  return [
-    ...new Set([distinct[0], ...picked(distinct, spreadRows(distinct.length, count)), distinct[distinct.length - 1]]),
-  ];
+  const spread = picked(distinct, spreadRows(distinct.length, count));
+  return [...new Set([distinct[0], ...spread, distinct[distinct.length - 1]])];
 }
 
 /** Where each unit's slope is looked at: among the rows' own modes, evenly across them, and ever further out. */
@@ -31,10 +32,8 @@ function gridOver(rowModes: readonly number[], { axes: [{ centre, resolution, ra
   const [from, to] = [Math.min(centre, ...among), Math.max(centre, ...among)];
   const even = Array.from({ length: 41 }, (_, j) => from + ((to - from) * (j - 8)) / 24);
   const { lo, hi } = range;
-  const first = Math.min(
-    resolution / transformJacobian(lo, hi, centre),
-    transformName(range) === "identity" ? Infinity : 0.5,
-  );
+  const longestFirst = transformName(range) === "identity" ? Infinity : 0.5;
+  const first = Math.min(resolution / transformJacobian(lo, hi, centre), longestFirst);
   const outwards = Array.from({ length: 12 }, (_, j) => first * 2 ** (j < 6 ? j - 1 : 2 * j - 6));
   const far = outwards.flatMap((step) => [-step, step].map((u) => stepInRange(lo, hi, centre, u)));
   const between = among.slice(1).map((x, j) => (x + among[j]) / 2);
@@ -42,12 +41,7 @@ function gridOver(rowModes: readonly number[], { axes: [{ centre, resolution, ra
 }
 
 /** The places in order of unit and value, less those whose value is within `gap` of the one before in its unit. */
-function distinctPlaces(
-  owners: ArrayLike<number>,
-  values: ArrayLike<number>,
-  places: Int32Array,
-  gap: number,
-): Int32Array {
+function distinctPlaces(owners: Numbers, values: Numbers, places: Int32Array, gap: number): Int32Array {
   const order = places.sort((a, b) => owners[a] - owners[b] || values[a] - values[b]);
   return order.filter((j, at) => owners[j] !== owners[order[at - 1]] || values[j] - values[order[at - 1]] > gap);
 }
@@ -119,7 +113,7 @@ export class UnitModes {
   }
 
   /** Whether two vectors agree in the shared parameters, to within a share of a unit's standard error. */
-  isNear(theta: ArrayLike<number>, known: Float64Array = this.theta, share = SAME_SHARED): boolean {
+  isNear(theta: Numbers, known: Float64Array = this.theta, share = SAME_SHARED): boolean {
     const { axes, scales } = this.problem;
     return scales.every((scale, i) => i === axes[0].lower || Math.abs(theta[i] - known[i]) <= share * scale);
   }
@@ -143,10 +137,8 @@ export class UnitModes {
     const places = this.follow(point);
     const [{ centre, spread }] = this.problem.axes;
     const [from, to] = [lo === -Infinity ? centre - FAR * spread : lo, hi === Infinity ? centre + FAR * spread : hi];
-    const [best, slopes] = set
-      .probeAt(point, from)
-      .slice(0, 2)
-      .map((column) => column.slice());
+    const [atLower, lowerSlopes] = set.probeAt(point, from);
+    const [best, slopes] = [atLower.slice(), lowerSlopes.slice()];
     const [atUpper, upperSlopes] = set.probeAt(point, to);
     const [values] = set.values;
     for (let i = 0; i < set.count; i++) {

@@ -2,7 +2,15 @@
 import { Cholesky, dot } from "@thetahat/autodiff";
 import { withHeld } from "../../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../../optimise/maximise.ts";
-import { afterStep, type Iterate, isBounded, iterateAt, roundingFloor, valueNoise } from "../../optimise/objective.ts";
+import {
+  afterStep,
+  type Iterate,
+  isBounded,
+  iterateAt,
+  type Objective,
+  roundingFloor,
+  valueNoise,
+} from "../../optimise/objective.ts";
 import type { Reduced, ReducedJet, ReducedObjective } from "../inner/reduced.ts";
 import { MANY_ROWS } from "../problem/unit-set.ts";
 
@@ -43,12 +51,7 @@ const ON_BOUND = 1e-9;
 const MOST_REFINEMENTS = 20;
 
 /** The step, halved until it gains. A full one can free the last unit at one end only to catch one at the other. */
-function lineSearch(
-  objective: ReducedObjective,
-  iterate: Iterate,
-  step: Float64Array,
-  held: Uint8Array,
-): Iterate | undefined {
+function lineSearch(objective: Objective, iterate: Iterate, step: Float64Array, held: Uint8Array): Iterate | undefined {
   const promised = dot(step, iterate.gradient);
   for (let share = 1; share > 1e-3; share /= 2) {
     const next = iterateAt(objective, afterStep(objective, iterate.theta, step, share), held);
@@ -82,10 +85,8 @@ function refine(
     const isSure =
       (skipsLast && decrement > 1000 * size ** 2) || decrement < NEGLIGIBLE_DECREMENT + 4 * roundingFloor(iterate);
     const isSmall = size < NEGLIGIBLE_STEP || (size < SHORT_STEP && isSure);
-    const next =
-      isSmall || steps >= MOST_REFINEMENTS || ascent.status !== "converged"
-        ? undefined
-        : lineSearch(objective, iterate, step, held);
+    const isLast = isSmall || steps >= MOST_REFINEMENTS || ascent.status !== "converged";
+    const next = isLast ? undefined : lineSearch(objective, iterate, step, held);
     if (next) {
       iterate = next;
       continue;
@@ -123,11 +124,8 @@ export function ascend(
   for (const { lower: at } of reduced.problem.axes) {
     const bound = gradient[at] < 0 ? objective.lower[at] : objective.upper[at];
     const [distance, slope] = [Math.abs(bound - theta[at]), Math.abs(gradient[at])];
-    if (
-      held[at] ||
-      !(distance * slope < NEGLIGIBLE_GAIN + 4 * tolerance && slope > distance * Math.abs(hessian.diagonal(at)))
-    )
-      continue;
+    const isCloseToBound = distance * slope < NEGLIGIBLE_GAIN + 4 * tolerance;
+    if (held[at] || !(isCloseToBound && slope > distance * Math.abs(hessian.diagonal(at)))) continue;
     const onBound = ascend(reduced, objective, theta.with(at, bound), withHeld(held, [at]), approximate);
     if (onBound && onBound.value >= ascent.value - TIE) return onBound;
   }
@@ -144,11 +142,8 @@ export interface Sensitivity {
   tangent: Float64Array;
 }
 
-export function sensitivityOf(
-  reduced: Reduced,
-  { objective, iterate, theta, factor }: Optimum,
-  a: number,
-): Sensitivity {
+export function sensitivityOf(reduced: Reduced, optimum: Optimum, a: number): Sensitivity {
+  const { objective, iterate, theta, factor } = optimum;
   const { axes, space, inTheta } = reduced.problem;
   const { lower, upper, range, spread } = axes[a];
   const { inEnds } = jetOf(iterate);
@@ -165,9 +160,6 @@ export function sensitivityOf(
   const tangent = widening.map((x, i) => x + response[inTheta[i]]);
   const lastStep = theta.map((x, i) => x - iterate.theta[i]);
   const multiplier = dot(widening, inEnds.gradient) + dot(lastStep, folded);
-  return {
-    multiplier: Math.max(multiplier, 0),
-    multiplierSlope: dot(widening, gradientChange) + dot(response, folded),
-    tangent,
-  };
+  const multiplierSlope = dot(widening, gradientChange) + dot(response, folded);
+  return { multiplier: Math.max(multiplier, 0), multiplierSlope, tangent };
 }

@@ -1,4 +1,6 @@
 import { closed, type Interval } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import { lazy } from "../../base/lazy.ts";
 import { transformName } from "../../numerics/range-transform.ts";
 import { withHeld } from "../../optimise/diagnose/maximum.ts";
 import { Reduced, type ReducedObjective } from "../inner/reduced.ts";
@@ -27,8 +29,6 @@ export class Fitter {
   private readonly sensitivities: (Sensitivity & { width: number; ends: Float64Array })[] = [];
   private readonly held: Uint8Array;
   private sample: Fitter | undefined;
-  private unboundedUnit: boolean | undefined;
-  private unconstrained: Optimum | undefined;
 
   /** With `fixesShared`, the shared parameters stay at the ordinary fit. */
   constructor(
@@ -48,16 +48,11 @@ export class Fitter {
 
   /** One of many fits with one varied parameter. */
   at(width: number): Fit {
-    const fit = this.fits.get(width) ?? this.fitAt([width], { thorough: false, approximate: true });
-    this.fits.set(width, fit);
-    return fit;
+    return cached(this.fits, width, () => this.fitAt([width], { thorough: false, approximate: true }));
   }
 
   /** The optimum when every unit is unconstrained. Only its value, and whether it has one, mean anything. */
-  free(): Optimum {
-    this.unconstrained ??= this.optimumAt([Infinity], { thorough: false, approximate: false });
-    return this.unconstrained;
-  }
+  readonly free = lazy((): Optimum => this.optimumAt([Infinity], { thorough: false, approximate: false }));
 
   /** For each varied parameter, each unit's value between these ends, or NaN if the unit does not depend on it. */
   valuesWithin(ends: Float64Array): Float64Array[] {
@@ -67,8 +62,8 @@ export class Fitter {
       const [values, sides, flat] = [set.values[a].slice(), set.sides[a], set === problem.all ? flatInAll : set.flat];
       for (let i = 0; i < set.count; i++) {
         if (flat?.[i]) values[i] = Number.NaN;
-        else if (sides[i] === AT_LOWER || sides[i] === AT_UPPER)
-          values[i] = ends[sides[i] === AT_LOWER ? lower : upper];
+        else if (sides[i] === AT_LOWER) values[i] = ends[lower];
+        else if (sides[i] === AT_UPPER) values[i] = ends[upper];
       }
       return values;
     });
@@ -88,8 +83,7 @@ export class Fitter {
 
   private fitAt(widths: readonly number[], effort: Effort): Fit {
     const optimum = this.optimumAt(widths, effort);
-    const isUnbounded = optimum.unbounded || (widths[0] > 0 && this.hasUnboundedUnit());
-    if (isUnbounded) return unboundedFit(optimum);
+    if (optimum.unbounded || (widths[0] > 0 && this.hasUnboundedUnit())) return unboundedFit(optimum);
     return resolved(this.reduced, optimum, (others) => this.optimumAt(others, { ...effort, thorough: false }));
   }
 
@@ -97,28 +91,22 @@ export class Fitter {
    * Whether the shared parameters can fit the smallest unit exactly while its own value runs to an end of its range, as
    * when a scale varies by row. Any positive width then allows that, however far it is from where ascents lead.
    */
-  private hasUnboundedUnit(): boolean {
+  private readonly hasUnboundedUnit = lazy((): boolean => {
     const { problem, set, fixesShared } = this;
     const [{ range, centre }, other] = problem.axes;
     const isRestricted = transformName(range) !== "identity";
     if (fixesShared || other || problem.concave || problem.size < 2 || !isRestricted) return false;
-    if (this.unboundedUnit === undefined) {
-      const alone = new Fitter(problem, set.smallest());
-      const optimum = alone.set.frame.rows < problem.size ? alone.free() : undefined;
-      if (optimum?.unbounded) alone.reduced.place(jetOf(optimum.iterate).ends);
-      const isAt = (end: number): boolean =>
-        Math.abs(alone.set.values[0][0] - end) < AT_RANGE_END * Math.abs(centre - end);
-      this.unboundedUnit = optimum?.unbounded === true && (isAt(range.lo) || isAt(range.hi));
-    }
-    return this.unboundedUnit;
-  }
+    const alone = new Fitter(problem, set.smallest());
+    if (alone.set.frame.rows >= problem.size || !alone.free().unbounded) return false;
+    alone.reduced.place(jetOf(alone.free().iterate).ends);
+    const [[value]] = alone.set.values;
+    return [range.lo, range.hi].some((end) => Math.abs(value - end) < AT_RANGE_END * Math.abs(centre - end));
+  });
 
   private startsFor(objective: ReducedObjective): Float64Array[] {
-    const { problem, set, sensitivities, fixesShared } = this;
+    const { problem, set, reduced, sensitivities, fixesShared } = this;
     const { widths } = objective;
-    const lowers = problem.axes.map(({ centre }, a) =>
-      this.reduced.isWhole(widths, a) ? centre : centre - widths[a] / 2,
-    );
+    const lowers = problem.axes.map(({ centre }, a) => (reduced.isWhole(widths, a) ? centre : centre - widths[a] / 2));
     const plain = problem.withVaried(fixesShared ? problem.ordinary.maximum.theta : problem.origin, lowers);
     const starts: Float64Array[] = [plain];
     const distance = ({ width }: { width: number }): number => Math.abs(width - widths[0]);
@@ -127,18 +115,17 @@ export class Fitter {
       const change = widths[0] - near.width;
       const gap = next ? near.width - next.width : 0;
       const isSmooth = set.count > SMOOTH_PATH_UNITS && Math.abs(gap) > 0.5 * Math.abs(change);
-      starts.unshift(
-        plain.map((_, i) => {
-          const curve = isSmooth ? (near.tangent[i] - next.tangent[i]) / gap : 0;
-          const x = near.ends[i] + change * (near.tangent[i] + 0.5 * change * curve);
-          return x > objective.lower[i] && x < objective.upper[i] ? x : near.ends[i];
-        }),
-      );
+      const predicted = plain.map((_, i) => {
+        const curve = isSmooth ? (near.tangent[i] - next.tangent[i]) / gap : 0;
+        const x = near.ends[i] + change * (near.tangent[i] + 0.5 * change * curve);
+        return x > objective.lower[i] && x < objective.upper[i] ? x : near.ends[i];
+      });
+      starts.unshift(predicted);
     } else if (problem.concave) {
       const optimum = this.sampleOptimum(widths, false);
       if (optimum) starts.unshift(optimum);
     }
-    return starts.map((start) => inBounds(this.reduced, objective, start));
+    return starts.map((start) => inBounds(reduced, objective, start));
   }
 
   /** Where a sample of a large set has its optimum, if that is an ordinary one. */

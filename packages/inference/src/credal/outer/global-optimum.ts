@@ -23,12 +23,7 @@ export function inBounds({ problem }: Reduced, { lower, upper }: ReducedObjectiv
 }
 
 /** For several varied parameters: the box round the best values of some units. */
-function boxPositions(
-  reduced: Reduced,
-  objective: ReducedObjective,
-  theta: Float64Array,
-  most: number,
-): Float64Array[] {
+const boxPositions: typeof scan = (reduced, objective, theta, most) => {
   const { problem, set } = reduced;
   const boxAround = (middle: readonly number[], within: ReducedObjective): Float64Array => {
     const lowers = middle.map((x, a) => x - within.widths[a] / 2);
@@ -38,15 +33,15 @@ function boxPositions(
   const centres = problem.axes.map(({ centre }) => centre);
   reduced.place(reduced.endsOf(boxAround(centres, reduced.objective(wide)), wide));
   const count = Math.min(set.count, most);
-  return Array.from({ length: count }, (_, j) =>
-    set.values.map((values) => values[Math.floor((j * set.count) / count)]),
-  )
+  const units = Array.from({ length: count }, (_, j) => Math.floor((j * set.count) / count));
+  const middles = units.map((i) => set.values.map((values) => values[i]));
+  return middles
     .map((middle) => boxAround(middle, objective))
     .map((start) => ({ start, value: objective.evaluate(start).value || -Infinity }))
     .sort((a, b) => b.value - a.value)
     .slice(0, most / 3)
     .map(({ start }) => start);
-}
+};
 
 export interface Effort {
   /** Try further starts for the shared parameters, if the model may have several local maxima in them. */

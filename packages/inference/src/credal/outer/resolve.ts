@@ -100,7 +100,6 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
 export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: readonly number[]) => Optimum): Fit {
   const { axes, size, kinked } = reduced.problem;
   const { widths } = first.objective;
-  const { value } = first;
   let optimum = first;
   let ends = reduced.endsOf(optimum.theta, widths);
   let narrowed = false;
@@ -111,9 +110,9 @@ export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: r
     slack[a] = true;
     if (!needsNarrowing(reduced, optimum, a)) continue;
     const wide = Math.min(widths[a], ends[upper] - ends[lower]);
-    const found = narrowest(reduced, a, wide, value, (width) => optimumAt(used.with(a, width)));
+    const found = narrowest(reduced, a, wide, first.value, (width) => optimumAt(used.with(a, width)));
     // The thorough search may have found a local maximum in the shared parameters that the narrower fits miss.
-    if (found.optimum.value < value - OTHER_MAXIMUM * axes[a].meanSlope * axes[a].spread) continue;
+    if (found.optimum.value < first.value - OTHER_MAXIMUM * axes[a].meanSlope * axes[a].spread) continue;
     narrowed ||= hasSharedTie(reduced, optimum) && !found.divergent;
     ({ optimum, ends } = found);
     used[a] = found.divergent ? optimum.objective.widths[a] : ends[upper] - ends[lower];
@@ -141,5 +140,5 @@ export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: r
   // An end that was narrowed to, and not then moved, still binds at the optimum, which is a little short of it.
   const maximum = examined(reduced, optimum, middles.length ? lowersOf((a) => slack[a]) : untouched, middles);
   const sensitivity = sensitivityOf(reduced, first, 0);
-  return { ...sensitivity, widths, value, ends, optimum, maximum, slack, narrowed, centred: middles };
+  return { ...sensitivity, widths, value: first.value, ends, optimum, maximum, slack, narrowed, centred: middles };
 }

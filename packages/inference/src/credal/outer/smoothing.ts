@@ -23,9 +23,8 @@ export function smoothingFor({ data, at }: Likelihood, ordinary: Maximum): KinkS
     return undefined;
   const point = at(ordinary.theta);
   const usualSize = (argument: Expr): number => {
-    const sizes = (
-      variesByRow(argument) ? point.columns([argument])[0] : Float64Array.of(point.value(argument))
-    ).filter(Number.isFinite);
+    const values = variesByRow(argument) ? point.columns([argument])[0] : Float64Array.of(point.value(argument));
+    const sizes = values.filter(Number.isFinite);
     return sizes.reduce((sum, size) => sum + Math.abs(size), 0) / sizes.length;
   };
   const width = variable("smoothing", positive, DATA_SCALAR);

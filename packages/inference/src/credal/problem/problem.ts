@@ -1,4 +1,13 @@
-import { add, type Interval, isConstant, type ParameterSpace, Point, variablesOf } from "@thetahat/autodiff";
+import {
+  add,
+  type Expr,
+  type Interval,
+  isConstant,
+  type Order,
+  type ParameterSpace,
+  Point,
+  variablesOf,
+} from "@thetahat/autodiff";
 import type { Watch } from "../../base/watch.ts";
 import { Conditioning } from "../../likelihood/conditioning.ts";
 import { clustersOf } from "../../likelihood/covariance/clusters.ts";
@@ -61,6 +70,9 @@ export class CredalProblem {
   readonly term: UnitTerm;
   readonly all: UnitSet;
   readonly axes: Axis[];
+  /** The names of the varied parameters, and the parameters that are not varied. */
+  readonly vary: string[];
+  readonly shared: Parameter[];
   /** The length of θ. */
   readonly size: number;
   readonly space: ParameterSpace;
@@ -83,18 +95,18 @@ export class CredalProblem {
   ) {
     const { model, layout, frame } = data;
     this.likelihood = plainLikelihood(data, new Conditioning(data, varied));
-    const { compile } = this.likelihood;
+    const { compile, objective } = this.likelihood;
     watch.enter("finding the ordinary fit");
-    this.ordinary = search(this.likelihood.objective, this.likelihood.search);
+    this.ordinary = search(objective, this.likelihood.search);
     const { maximum } = this.ordinary;
     const smoothing = smoothingFor(this.likelihood, maximum);
-    const term = compile(
-      smoothing?.term ?? model.rowTerm,
-      (graph) => new UnitTerm(graph, model, varied, by === undefined, smoothing),
-    );
+    const unitTerm = (graph: Expr): UnitTerm => new UnitTerm(graph, model, varied, by === undefined, smoothing);
+    const term = compile(smoothing?.term ?? model.rowTerm, unitTerm);
     this.term = term;
     this.all = new UnitSet(term, frame, membershipOf(data, term, by));
     this.size = layout.size;
+    this.vary = varied.map(({ name }) => name);
+    this.shared = model.parameters.filter((parameter) => !varied.includes(parameter));
     const ends = new Map(
       varied.flatMap(({ variable }, a) => [
         [term.lowers[a], layout.positionOf(variable)],
@@ -107,22 +119,16 @@ export class CredalProblem {
       positionOf: (node) => ends.get(node) ?? layout.positionOf(node),
       tableOf: (gathered) => layout.tableOf(gathered),
     };
-    this.once = compile(
-      add(model.onceTerm, model.logPrior),
-      (graph): Target =>
-        (ends, order) =>
-          this.pointAt(ends).jet(graph, order),
-    );
+    const inEnds = (graph: Expr) => (at: Float64Array, order: Order) => this.pointAt(at).jet(graph, order);
+    this.once = compile(add(model.onceTerm, model.logPrior), inEnds);
     this.concave = isConcave(data, varied);
     this.kinked = hasKinks([model.rowTerm]);
     this.quadratic = varied.length === 1 && !this.kinked && !variablesOf([term.outputs[2]]).includes(term.values[0]);
 
     const isUsable = isOrdinary(maximum) || (this.kinked && !maximum.boundaries.length);
     const starts = isUsable ? [] : [0, 1, 2, 3].map((attempt) => this.likelihood.search.start(attempt));
-    this.origin =
-      starts.find((theta) => Number.isFinite(this.likelihood.objective.evaluate(theta, 2).value)) ?? maximum.theta;
-    const { hessian } =
-      this.origin === maximum.theta ? maximum.iterate.jet : this.likelihood.objective.evaluate(this.origin, 2);
+    this.origin = starts.find((theta) => Number.isFinite(objective.evaluate(theta, 2).value)) ?? maximum.theta;
+    const { hessian } = this.origin === maximum.theta ? maximum.iterate.jet : objective.evaluate(this.origin, 2);
     this.scales = this.origin.map((x, i) =>
       usable(Math.sqrt(this.all.count / Math.abs(hessian.diagonal(i))), Math.abs(x), 1),
     );
@@ -176,29 +182,28 @@ export class CredalProblem {
       };
     });
     if (axes.some(({ flat }) => flat)) this.confirmFlat(axes, results[0].slice(), point);
-    const [{ flat }] = axes;
-    all.flat = flat?.map((_, i) => +axes.every((axis) => axis.flat?.[i]));
+    all.flat = axes[0].flat?.map((_, i) => +axes.every((axis) => axis.flat?.[i]));
     return axes;
   }
 
   /** A unit that is flat at the centre may only be on a plateau, or at a kink. */
   private confirmFlat(axes: readonly Axis[], logLiks: Float64Array, point: Point): void {
     const { all } = this;
+    const compare = (flat: Uint8Array): void => {
+      const [values] = all.probe(point);
+      for (let i = 0; i < all.count; i++) if (Math.abs(values[i] - logLiks[i]) > 0) flat[i] = 0;
+    };
     for (const [a, { flat, centre, spread, range }] of axes.entries()) {
       if (!flat) continue;
-      const compare = (): void => {
-        const [values] = all.probe(point);
-        for (let i = 0; i < all.count; i++) if (Math.abs(values[i] - logLiks[i]) > 0) flat[i] = 0;
-      };
       for (const roots of a === 0 && !this.concave ? all.residualRoots(point) : []) {
         for (const [row, x] of roots.entries())
           if (x > range.lo && x < range.hi) all.values[0][all.members.units?.[row] ?? row] = x;
-        compare();
+        compare(flat);
       }
       for (const step of this.concave ? [-30, 30] : [-1e4, -100, -10, -2, 2, 10, 100, 1e4]) {
         const x = centre + step * spread;
         all.values[a].fill(x <= range.lo ? (centre + range.lo) / 2 : x >= range.hi ? (centre + range.hi) / 2 : x);
-        compare();
+        compare(flat);
       }
       all.values[a].fill(centre);
     }

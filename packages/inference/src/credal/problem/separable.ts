@@ -1,12 +1,16 @@
 /** Refuses a model whose log-likelihood is not a sum over units that each have their own varied parameters. */
 import { type Expr, inputsOf, isAggregate } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
+import { InputError, type Place } from "@thetahat/parser";
 import { refuseUsage } from "../../base/options.ts";
 import { suggestion } from "../../base/suggestion.ts";
 import { named } from "../../base/wording.ts";
 import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { parametersIn } from "../../model/structure.ts";
+
+function refuseAt(place: Place, reason: string, hint: string): never {
+  throw new InputError({ code: "model", place, reason, hint });
+}
 
 function parameterNamed(name: string, { parameters, scope }: Model): Parameter {
   const parameter = parameters.find((candidate) => candidate.name === name.normalize());
@@ -28,33 +32,23 @@ function parameterNamed(name: string, { parameters, scope }: Model): Parameter {
 
 export function variedParameters(model: Model, names: readonly string[]): Parameter[] {
   const { dependence } = model;
-  if (dependence) {
-    throw new InputError({
-      code: "model",
-      place: dependence.place,
-      reason: `a credal fit needs independent units, and ${dependence.why}`,
-      hint: "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
-    });
-  }
+  if (dependence)
+    refuseAt(
+      dependence.place,
+      `a credal fit needs independent units, and ${dependence.why}`,
+      "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
+    );
   const varied = names.map((name) => parameterNamed(name, model));
   for (const [a, parameter] of varied.entries()) {
     const { name } = parameter;
     if (varied.indexOf(parameter) < a) refuseUsage(`\`vary\` names \`${name}\` twice`);
     const reads = (expr: Expr): boolean => parametersIn(expr).includes(parameter);
     for (const { kind, perRow, value, place } of model.terms.filter((term) => reads(term.value))) {
-      const where =
-        kind === "prior"
-          ? "in a prior"
-          : inputsOf([value]).filter(isAggregate).some(reads)
-            ? "inside an aggregate of the likelihood"
-            : !perRow && "in a term that has no rows";
-      if (!where) continue;
-      throw new InputError({
-        code: "model",
-        place,
-        reason: `\`${name}\` is varied, so each unit has its own value, and it cannot stand ${where}`,
-        hint: kind === "prior" ? "only shared parameters can have priors" : "write the term row by row",
-      });
+      const refuse = (where: string, hint = "write the term row by row"): never =>
+        refuseAt(place, `\`${name}\` is varied, so each unit has its own value, and it cannot stand ${where}`, hint);
+      if (kind === "prior") refuse("in a prior", "only shared parameters can have priors");
+      if (inputsOf([value]).filter(isAggregate).some(reads)) refuse("inside an aggregate of the likelihood");
+      if (!perRow) refuse("in a term that has no rows");
     }
     if (!reads(model.rowTerm)) refuseUsage(`\`vary\` names \`${name}\`, which the likelihood does not depend on`);
   }

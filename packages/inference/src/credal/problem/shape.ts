@@ -56,8 +56,6 @@ export function residualRoots(term: Expr, own: Expr): Expr[] {
   const slopeOf = differentiator(own);
   const isLinear = (node: Expr): boolean => !isZero(slopeOf(node)) && !variablesOf([slopeOf(node)]).includes(own);
   const parts = postOrder([term], (node) => isAggregate(node) || isLinear(node)).filter(isLinear);
-  return parts
-    .filter((part) => part !== own)
-    .slice(0, MOST_RESIDUALS)
-    .map((part) => sub(own, div(part, slopeOf(part))));
+  const residuals = parts.filter((part) => part !== own).slice(0, MOST_RESIDUALS);
+  return residuals.map((part) => sub(own, div(part, slopeOf(part))));
 }

@@ -1,5 +1,6 @@
 import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import { lazy } from "../../base/lazy.ts";
 import { spreadRows } from "../../model/row-sample.ts";
 import type { InnerResult } from "../inner/maximise-units.ts";
 import type { UnitTerm } from "./unit-term.ts";
@@ -98,7 +99,6 @@ export class UnitSet {
   /** The ends that the values were last found for. */
   placed: { ends: Float64Array; inner: InnerResult } | undefined;
   private results: Float64Array[] | undefined;
-  private byUnit: { starts: Int32Array; order: Int32Array } | undefined;
 
   constructor(
     readonly term: UnitTerm,
@@ -146,10 +146,10 @@ export class UnitSet {
   select(chosen: Int32Array, copies = this.copies && picked(this.copies, chosen), scale = 1): UnitSet {
     const { flat, members } = this;
     const common = { count: chosen.length, copies, scale, flat: flat && Uint8Array.from(chosen, (i) => flat[i]) };
-    const inData = (rows: Int32Array): Int32Array =>
-      members.rows ? rows.map((row) => members.rows?.[row] ?? 0) : rows;
+    const fitted = members.rows;
+    const inData = (rows: Int32Array): Int32Array => (fitted ? rows.map((row) => fitted[row]) : rows);
     if (!members.units) return new UnitSet(this.term, this.data, { ...common, rows: inData(chosen) });
-    const { starts, order } = this.rowsByUnit(members.units);
+    const { starts, order } = this.rowsByUnit();
     const rows = new Int32Array(chosen.reduce((sum, i) => sum + starts[i + 1] - starts[i], 0));
     const units = newColumn(rows.length);
     for (let j = 0, to = 0; j < chosen.length; j++) {
@@ -168,7 +168,7 @@ export class UnitSet {
 
   /** The unit that has the fewest rows, among those that are not flat. */
   smallest(): UnitSet {
-    const starts = this.members.units && this.rowsByUnit(this.members.units).starts;
+    const starts = this.members.units && this.rowsByUnit().starts;
     const size = (i: number): number => (this.flat?.[i] ? Infinity : starts ? starts[i + 1] - starts[i] : 1);
     let best = 0;
     for (let i = 1; i < this.count; i++) if (size(i) < size(best)) best = i;
@@ -181,17 +181,17 @@ export class UnitSet {
     return new UnitSet(this.term, this.data, units ? { count: units.length, rows } : this.members);
   }
 
-  private rowsByUnit(units: Float64Array): { starts: Int32Array; order: Int32Array } {
-    if (this.byUnit) return this.byUnit;
+  /** The rows sorted by unit, and where each unit's begin. */
+  private readonly rowsByUnit = lazy((): { starts: Int32Array; order: Int32Array } => {
+    const units = this.members.units as Float64Array;
     const starts = new Int32Array(this.count + 1);
     for (let row = 0; row < units.length; row++) starts[units[row] + 1]++;
     for (let i = 0; i < this.count; i++) starts[i + 1] += starts[i];
     const next = starts.slice();
     const order = new Int32Array(units.length);
     for (let row = 0; row < units.length; row++) order[next[units[row]]++] = row;
-    this.byUnit = { starts, order };
-    return this.byUnit;
-  }
+    return { starts, order };
+  });
 }
 
 /** The places from 0 to `count` that pass a test. */

@@ -1,5 +1,5 @@
 /** The rows of a credal result, and what a reader must know about them. */
-import { add, type Expr } from "@thetahat/autodiff";
+import { add, type SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../../base/diagnostic.ts";
 import { lazy } from "../../base/lazy.ts";
@@ -23,7 +23,7 @@ import type { Fitter } from "../outer/fitter.ts";
 import type { Fit } from "../outer/resolve.ts";
 import type { CredalProblem } from "../problem/problem.ts";
 import { unitCount } from "./findings.ts";
-import { type CredalUnit, type Position, positionCounts, unitsAt } from "./units.ts";
+import { type CredalUnit, type PositionCounts, positionCounts, unitsAt } from "./units.ts";
 
 const unmeasured: Covariance = {
   variance: () => Number.NaN,
@@ -39,7 +39,7 @@ const noValue = (method: "credal" | "none", name: string, why: string): Answer =
 export class Answers {
   readonly box: Box;
   readonly units: () => CredalUnit[];
-  readonly positions: () => Record<string, Record<Position, number>>;
+  readonly positions: () => PositionCounts;
   /** Whether the sandwich could be made. */
   readonly measured: boolean;
   private readonly problem: CredalProblem;
@@ -53,26 +53,21 @@ export class Answers {
   ) {
     const { problem } = fitter;
     this.problem = problem;
-    const isMoved = fit.optimum.objective.widths.some((width, a) => width !== fit.widths[a]) && !fit.centred.length;
+    const { objective } = fit.optimum;
+    const isMoved = objective.widths.some((width, a) => width !== fit.widths[a]) && !fit.centred.length;
     const theta = isMoved ? fit.ends.slice(0, problem.size) : found.theta;
-    const ends = isMoved ? fit.ends : fitter.reduced.endsOf(theta, fit.optimum.objective.widths);
+    const ends = isMoved ? fit.ends : fitter.reduced.endsOf(theta, objective.widths);
     this.box = fitter.intervals({ ...fit, ends });
     this.units = lazy(() => unitsAt(fitter, ends, this.box));
     this.positions = () => positionCounts(fitter, ends, this.box);
     const maximum = { ...found, theta };
-    const likelihood = {
-      ...problem.likelihood,
-      objective: fit.optimum.objective,
-      units: {
-        kind: "row",
-        count: unitCount(problem),
-        scoreProducts: () => fitter.reduced.scoreProducts(jetOf(found.iterate).ends),
-      } as const,
-    };
-    const observed = observedCovariance(likelihood.objective, maximum);
+    const scoreProducts = (): SymmetricMatrix => fitter.reduced.scoreProducts(jetOf(found.iterate).ends);
+    const units = { kind: "row", count: unitCount(problem), scoreProducts } as const;
+    const likelihood = { ...problem.likelihood, objective, units };
+    const observed = observedCovariance(objective, maximum);
     let covariance = unmeasured;
     try {
-      const canScatter = unitCount(problem) > maximum.held.filter((flag) => !flag).length;
+      const canScatter = units.count > maximum.held.filter((flag) => !flag).length;
       if (maximum.converged && !isMoved && canScatter && !problem.term.smoothing)
         covariance = robustCovariance(likelihood, maximum, observed);
     } catch (error) {
@@ -83,18 +78,16 @@ export class Answers {
     this.solution = { likelihood, maximum, others: [], options: {}, watch: problem.watch, covariance, observed };
   }
 
-  varies(expr: Expr): boolean {
-    return this.problem.axes.some(({ parameter }) => parametersIn(expr).includes(parameter));
-  }
-
   /** Bounds over the box for a quantity that depends on a varied parameter, and an estimate for any other. */
   answer(quantity: Quantity): Answer {
     const { name, coordinate } = quantity;
     if (!this.solution.maximum.converged) return { row: blank(name) };
-    const a = this.problem.axes.findIndex(({ parameter }) => parameter === coordinate?.parameter);
-    if (coordinate ? a < 0 : !this.varies(quantity.expr)) return this.estimated(quantity);
+    const { axes } = this.problem;
+    const read = coordinate ? [coordinate.parameter] : parametersIn(quantity.expr);
+    if (!axes.some(({ parameter }) => read.includes(parameter))) return this.estimated(quantity);
     const { obstacle } = assess(quantity, this.solution);
     if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
+    const a = axes.findIndex(({ parameter }) => parameter === coordinate?.parameter);
     const { lower, upper, proven } =
       a < 0
         ? extremesOf(quantity.expr, this.problem, this.solution.maximum.theta, this.box)
@@ -121,10 +114,9 @@ export class Answers {
   /** The two ends of each interval as estimates, with their sampling error at this width. */
   ends(): Estimate[] {
     const { maximum } = this.solution;
-    return this.problem.axes.flatMap(({ parameter, lower }, a) =>
+    return this.problem.axes.flatMap(({ parameter: { name: varied, variable, range, place }, lower }, a) =>
       [this.box[a].lo, this.box[a].hi].map((end, side) => {
-        const name = `${parameter.name} ${side ? "upper" : "lower"} end`;
-        const { variable, range, place } = parameter;
+        const name = `${varied} ${side ? "upper" : "lower"} end`;
         const expr = add(variable, end - maximum.theta[lower]);
         if (!maximum.converged) return blank(name);
         const { row, obstacle } = this.estimated({ name, expr, range, denominators: [], place });

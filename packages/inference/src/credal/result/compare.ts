@@ -45,19 +45,18 @@ function linked({ range: { lo, hi } }: Axis, x: string): string {
 
 const unlinked = ({ range }: Axis, value: number): number => toLine(range, constant(value)).value;
 
+type Named = Extract<Statement, { type: "report" | "definition" }>;
+const isNamed = (node: Statement): node is Named => node.type === "report" || node.type === "definition";
+const asDefinition = ({ name, value, span }: Named): Statement => ({ type: "definition", name, value, span });
+
 /** The model less the varied parameters' declarations, and less whatever the likelihood and the priors do not read. */
 function keptStatements({ statements }: Tree, varied: readonly string[]): Statement[] {
-  const isNamed = (node: Statement): node is Extract<Statement, { type: "report" | "definition" }> =>
-    node.type === "report" || node.type === "definition";
   const read = new Set(statements.filter((node) => !isNamed(node)).flatMap(freeNames));
   for (const name of read)
     for (const node of statements)
       if (isNamed(node) && node.name.name === name) for (const inner of freeNames(node.value)) read.add(inner);
   return statements.flatMap((node): Statement[] => {
-    if (isNamed(node))
-      return read.has(node.name.name)
-        ? [{ type: "definition", name: node.name, value: node.value, span: node.span }]
-        : [];
+    if (isNamed(node)) return read.has(node.name.name) ? [asDefinition(node)] : [];
     if (node.type !== "param") return [node];
     const declarations = node.declarations.filter(({ name }) => !varied.includes(name.name));
     return declarations.length ? [{ ...node, declarations }] : [];
@@ -65,57 +64,39 @@ function keptStatements({ statements }: Tree, varied: readonly string[]): Statem
 }
 
 export function compareWithRandom(problem: CredalProblem, tree: Tree, by: string, options: FitOptions): Comparison {
-  const { axes, data } = problem;
-  const varied = axes.map(({ parameter }) => parameter.name);
-  const taken = new Set([
-    ...data.columns.names,
-    ...data.model.scope.names.definitions.keys(),
-    ...data.model.parameters.map(({ name }) => name),
-  ]);
-  const unused = (name: string): string => (taken.has(name) ? unused(`${name}_`) : name);
-  const names = varied.map((name) => ({
-    mean: unused(`${name}_mean`),
-    sd: unused(`${name}_sd`),
-    effect: unused(`${name}_effect`),
-  }));
+  const { axes, data, vary } = problem;
+  const { scope, parameters } = data.model;
+  const taken = [...data.columns.names, ...scope.names.definitions.keys(), ...parameters.map(({ name }) => name)];
+  const unused = (name: string): string => (taken.includes(name) ? unused(`${name}_`) : name);
+  const names = vary.map((name) => ["mean", "sd", "effect"].map((part) => unused(`${name}_${part}`)));
   const declares = tree.statements.some(({ type }) => type === "param");
   const added = axes.flatMap((axis, a) => {
-    const [mean, sd, effect] = [names[a].mean, names[a].sd, names[a].effect].map(quoted);
+    const [mean, sd, effect] = names[a].map(quoted);
     const gathered = `${effect}[${quoted(by)}]`;
     return [
       ...(declares ? [`param ${mean} start ${unlinked(axis, axis.centre)}, ${sd} > 0`] : []),
       `random ${gathered} ~ normal(0, ${sd})`,
-      `${quoted(varied[a])} = ${linked(axis, `${mean} + ${gathered}`)}`,
+      `${quoted(vary[a])} = ${linked(axis, `${mean} + ${gathered}`)}`,
     ];
   });
-  const model = `${[print({ ...tree, statements: keptStatements(tree, varied), comments: [] }).trimEnd(), ...added].join("\n")}\n`;
+  const model = `${[print({ ...tree, statements: keptStatements(tree, vary), comments: [] }).trimEnd(), ...added].join("\n")}\n`;
   const result = fit(model, data.columns.table, { ...options, method: "auto" });
   const estimateOf = (name: string): number | null =>
     result.estimates.find((row) => row.name === name)?.estimate ?? null;
-  const own = names.flatMap(({ mean, sd }) => [mean, sd]);
-  return {
-    model,
-    varied: axes.map((axis, a) => {
-      const [mean, sd] = [estimateOf(names[a].mean), estimateOf(names[a].sd)];
-      const { range, centre } = axis;
-      const valueAt = (offset: number | null): number | null =>
-        mean === null || offset === null
-          ? null
-          : stepInRange(range.lo, range.hi, centre, mean + offset - unlinked(axis, centre));
-      const halfWidth = sd === null ? null : criticalValue(0.95) * sd;
-      return {
-        name: varied[a],
-        scale: transformName(range),
-        mean,
-        sd,
-        lower: valueAt(halfWidth && -halfWidth),
-        upper: valueAt(halfWidth),
-        units: (result.random?.effects ?? [])
-          .filter(({ effect }) => effect === names[a].effect)
-          .map(({ level, estimate }) => ({ unit: level, value: valueAt(estimate) })),
-      };
-    }),
-    shared: result.estimates.filter(({ name }) => !own.includes(name)),
-    diagnostics: result.diagnostics.filter(({ code }) => code !== "rows-dropped" && code !== "data-note"),
-  };
+  const varied = axes.map((axis, a): RandomCounterpart => {
+    const [mean, sd] = names[a].map(estimateOf);
+    const { range, centre } = axis;
+    const valueAt = (offset: number | null): number | null =>
+      mean === null || offset === null
+        ? null
+        : stepInRange(range.lo, range.hi, centre, mean + offset - unlinked(axis, centre));
+    const [lower, upper] = [-1, 1].map((sign) => valueAt(sd && sign * criticalValue(0.95) * sd));
+    const units = (result.random?.effects ?? [])
+      .filter(({ effect }) => names[a].includes(effect))
+      .map(({ level, estimate }) => ({ unit: level, value: valueAt(estimate) }));
+    return { name: vary[a], scale: transformName(range), mean, sd, lower, upper, units };
+  });
+  const shared = result.estimates.filter(({ name }) => !names.flat().includes(name));
+  const diagnostics = result.diagnostics.filter(({ code }) => code !== "rows-dropped" && code !== "data-note");
+  return { model, varied, shared, diagnostics };
 }

@@ -14,15 +14,11 @@ const UNUSED_SHARE = 1e-9;
 export const unitCount = ({ all }: CredalProblem): number =>
   all.copies?.reduce((sum, copies) => sum + copies, 0) ?? all.count;
 
-const variedNames = ({ axes }: CredalProblem): string[] => axes.map(({ parameter }) => parameter.name);
+export type NoMaximumCause = "width" | "penalty" | "divergent" | "elbow";
 
 /** Why there is no fit at all. */
-export function noMaximum(
-  problem: CredalProblem,
-  cause: "width" | "penalty" | "divergent" | "elbow",
-  names: string[],
-): Diagnostic {
-  const varied = named(variedNames(problem));
+export function noMaximum(problem: CredalProblem, cause: NoMaximumCause, names: string[]): Diagnostic {
+  const varied = named(problem.vary);
   const advice = problem.by === undefined ? "fix the scale, or group the rows with `by`" : "or fix or bound the scale";
   const message = {
     width: `The likelihood has no upper limit at this width: the units' own values of ${varied} can fit rows exactly while a scale shrinks to 0. Use a smaller width, ${advice}.`,
@@ -49,18 +45,17 @@ export function fitNotes(problem: CredalProblem, fit: Fit, { box, measured }: An
   });
   if (fit.narrowed) {
     const message = `At this width the shared parameters can change with no change in the likelihood. They take the values that make the interval narrowest, and have no standard errors.`;
-    notes.push({ code: "narrowest", message, names: variedNames(problem) });
+    notes.push({ code: "narrowest", message, names: [...problem.vary] });
   }
   if (fit.centred.length) {
     const names = coordinates.filter(({ position }) => fit.centred.includes(position)).map(({ name }) => name);
     const message = `The maximum is not unique: ${named(names)} can slide over a range with no change in the likelihood. The middle position is reported, with no standard error.`;
     notes.push({ code: "middle-position", message, names });
   }
-  if (problem.term.smoothing)
-    notes.push({
-      code: "no-curvature",
-      message: "The maximum lies on kinks of the likelihood, so there are no standard errors.",
-    });
+  if (problem.term.smoothing) {
+    const message = "The maximum lies on kinks of the likelihood, so there are no standard errors.";
+    notes.push({ code: "no-curvature", message });
+  }
   const units = unitCount(problem);
   if (units < ENOUGH_UNITS && measured) {
     const message = `With ${counted(units, "unit")} the standard errors are too small. In simulations, 95% limits for an end covered its large-sample value 53–74% of the time with 10 units, 82–90% with 30, and 92–95% with 200.`;
@@ -76,9 +71,7 @@ export function cvNotes(problem: CredalProblem, { candidates, best }: CrossValid
       "Cross-validation could score no width, since at each some fold has no maximum or gives a held-out unit no probability. It falls back on 0.";
     return [{ code: "cv-unscored", message }];
   }
-  const hasScale = problem.data.model.parameters.some(
-    (parameter) => parameter !== problem.axes[0].parameter && parameter.range.lo >= 0,
-  );
+  const hasScale = problem.shared.some(({ range }) => range.lo >= 0);
   if (best === 0 && problem.by === undefined && hasScale) {
     const message =
       "With rows as units and a free scale, cross-validation mostly picks 0: the noise absorbs any heterogeneity. If the rows fall into groups, name their column with `by` (--by).";

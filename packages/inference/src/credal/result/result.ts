@@ -1,21 +1,19 @@
-import type { Diagnostic } from "../../base/diagnostic.ts";
+import { finiteOrNull } from "../../base/finite.ts";
 import { checkOptions, refuseUsage } from "../../base/options.ts";
 import { Estimate, jsonNumber } from "../../intervals/estimate.ts";
 import { reportQuantity } from "../../intervals/quantity.ts";
 import { quantityFor } from "../../intervals/question.ts";
 import { formulaFor, responseMean } from "../../model/prediction/formula.ts";
 import type { Formula } from "../../model/prediction/restate.ts";
-import type { Roles } from "../../model/roles.ts";
 import type { Analysis } from "../analysis.ts";
-import { type Band, bandOf, boundsIn, type RowOptions, responseCdf, rowsFor } from "../bounds/band.ts";
+import { type Band, bandOf, boundsIn, orNull, type RowOptions, responseCdf, rowsFor } from "../bounds/band.ts";
 import { checkWidths, isWidth, type WidthOptions, widthRules } from "../options.ts";
 import type { Cut } from "../width/conditional-path.ts";
 import type { CrossValidation } from "../width/cross-validation.ts";
 import { type CredalPath, type PathPoint, pointAt, pointsAlong } from "../width/path.ts";
 import type { Answers } from "./answers.ts";
-import type { Comparison } from "./compare.ts";
-import { type CredalSummary, summarise } from "./summary.ts";
-import type { CredalUnit, Position } from "./units.ts";
+import { type CredalSummary, SummaryFields, summarise } from "./summary.ts";
+import type { CredalUnit, PositionCounts } from "./units.ts";
 
 /** What each rule would choose. `null` where it has no answer. */
 export interface Choices {
@@ -33,10 +31,8 @@ export interface Fuzzy {
   saturation: number | null;
 }
 
-export interface CdfBounds {
+export interface CdfBounds extends Pick<Band, "lower" | "upper"> {
   y: number[];
-  lower: (number | null)[];
-  upper: (number | null)[];
 }
 
 /** The JSON lists the units unless there are more than this. */
@@ -49,11 +45,7 @@ export function plainJson(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, plainJson(entry)]));
 }
 
-interface Internals {
-  analysis: Analysis;
-  answers?: Answers;
-}
-
+type Internals = { analysis: Analysis; answers?: Answers };
 const internals = new WeakMap<CredalResult, Internals>();
 
 /** What a result answers later questions from. Asking starts the time limit afresh. */
@@ -81,23 +73,9 @@ function checkNumbers(name: string, values: readonly number[], needs: string, ac
 }
 
 /** The getters do their work when first read, since on large data each costs many fits. */
-export class CredalResult implements CredalSummary {
-  declare readonly logLik: number | null;
-  declare readonly nobs: number;
-  declare readonly level: number;
-  declare readonly vary: string[];
-  declare readonly by?: string;
-  declare readonly unitCount: number;
-  declare readonly rule: CredalSummary["rule"];
-  declare readonly width: number | number[] | null;
-  declare readonly penalty: number | null;
-  declare readonly estimates: Estimate[];
-  declare readonly ends: Estimate[];
-  declare readonly comparison?: Comparison;
-  declare readonly diagnostics: Diagnostic[];
-  declare readonly roles: Roles;
-
+export class CredalResult extends SummaryFields {
   constructor(summary: CredalSummary, inside?: Internals) {
+    super();
     Object.assign(this, summary);
     if (inside) internals.set(this, inside);
   }
@@ -108,7 +86,7 @@ export class CredalResult implements CredalSummary {
   }
 
   /** For each varied parameter, how many units sit at each end, inside, or have no say. */
-  get positions(): Record<string, Record<Position, number>> {
+  get positions(): PositionCounts {
     return answersIfFound(this)?.positions() ?? {};
   }
 
@@ -119,9 +97,9 @@ export class CredalResult implements CredalSummary {
 
   /** The fit at the elbow. */
   get elbow(): PathPoint | null {
-    const analysis = analysisOf(this);
-    const { elbow } = analysis.conditionalPath();
-    return Number.isNaN(elbow) ? null : pointAt(analysis.fitter, elbow);
+    const { conditionalPath, fitter } = analysisOf(this);
+    const { elbow } = conditionalPath();
+    return Number.isNaN(elbow) ? null : pointAt(fitter, elbow);
   }
 
   /** The score of each candidate width, or of each penalty if that is what was cross-validated. */
@@ -144,14 +122,13 @@ export class CredalResult implements CredalSummary {
       value,
       membership: cuts.find(({ lower, upper }) => lower <= value && value <= upper)?.level ?? 0,
     }));
-    return { cuts, points, saturation: conditional.saturation < Infinity ? conditional.saturation : null };
+    return { cuts, points, saturation: finiteOrNull(conditional.saturation) };
   }
 
   /** The membership of one value in the fuzzy reading. */
   membership(value: number): number | null {
     if (!Number.isFinite(value)) refuseUsage("a membership is that of a finite number");
-    const level = analysisOf(this).conditionalPath().membership(value);
-    return Number.isNaN(level) ? null : level;
+    return orNull(analysisOf(this).conditionalPath().membership(value));
   }
 
   /** The path at any widths. It is quickest if they are in order. */

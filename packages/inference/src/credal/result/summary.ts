@@ -12,31 +12,34 @@ import { hasFiniteValue, hasMaximum, penaltyOf } from "../outer/resolve.ts";
 import { logLikOf } from "../width/path.ts";
 import { Answers } from "./answers.ts";
 import type { Comparison } from "./compare.ts";
-import { cvNotes, fitNotes, noMaximum, unitCount } from "./findings.ts";
+import { cvNotes, fitNotes, type NoMaximumCause, noMaximum, unitCount } from "./findings.ts";
 
-export interface CredalSummary {
+/** The plain data of a result. */
+export class SummaryFields {
   /** The maximised Σ log f, without the priors or the penalty. */
-  logLik: number | null;
-  nobs: number;
+  declare readonly logLik: number | null;
+  declare readonly nobs: number;
   /** Of the confidence limits in `ends` and of the shared quantities. It says nothing about a credal interval. */
-  level: number;
-  vary: string[];
-  by?: string;
-  unitCount: number;
+  declare readonly level: number;
+  declare readonly vary: string[];
+  declare readonly by?: string;
+  declare readonly unitCount: number;
   /** What set the width. */
-  rule: "width" | "elbow" | "cv" | "penalty" | "penalty-cv" | "none";
+  declare readonly rule: "width" | "elbow" | "cv" | "penalty" | "penalty-cv" | "none";
   /** A list if several parameters vary. */
-  width: number | number[] | null;
+  declare readonly width: number | number[] | null;
   /** The penalty that was used, or else the one that gives this width. */
-  penalty: number | null;
+  declare readonly penalty: number | null;
   /** Every parameter, then every report. A row with the method `credal` has bounds, and no estimate. */
-  estimates: Estimate[];
+  declare readonly estimates: Estimate[];
   /** The lower and the upper end of each interval, with standard errors by the sandwich. */
-  ends: Estimate[];
-  comparison?: Comparison;
-  diagnostics: Diagnostic[];
-  roles: Roles;
+  declare readonly ends: Estimate[];
+  declare readonly comparison?: Comparison;
+  declare readonly diagnostics: Diagnostic[];
+  declare readonly roles: Roles;
 }
+
+export type CredalSummary = { -readonly [Field in keyof SummaryFields]: SummaryFields[Field] };
 
 function ruleOf({ width, penalty }: WidthOptions): CredalSummary["rule"] {
   if (penalty !== undefined) return penalty === "cv" ? "penalty-cv" : "penalty";
@@ -47,18 +50,18 @@ function ruleOf({ width, penalty }: WidthOptions): CredalSummary["rule"] {
 export function emptySummary(data: Dataset, vary: string[], options: CredalOptions): CredalSummary {
   const { level = 0.95, by } = options;
   const rule = ruleOf(options);
+  const estimated = rule === "none" ? [] : [...data.layout.coordinates, ...data.model.reports];
   return {
     logLik: null,
     nobs: 0,
     level,
-    vary,
+    vary: [...vary],
     ...(by !== undefined && { by }),
     unitCount: 0,
     rule,
     width: null,
     penalty: null,
-    estimates:
-      rule === "none" ? [] : [...data.layout.coordinates, ...data.model.reports].map(({ name }) => blank(name)),
+    estimates: estimated.map(({ name }) => blank(name)),
     ends: [],
     diagnostics: readerNotes(data.columns),
     roles: rolesOf(data.model),
@@ -67,8 +70,7 @@ export function emptySummary(data: Dataset, vary: string[], options: CredalOptio
 
 export function summarise(analysis: Analysis, options: WidthOptions): { summary: CredalSummary; answers?: Answers } {
   const { problem, fitter, checked } = analysis;
-  const { data, axes, watch } = problem;
-  const vary = axes.map(({ parameter }) => parameter.name);
+  const { data, vary, watch } = problem;
   const summary = emptySummary(data, vary, { ...analysis.options, width: options.width, penalty: options.penalty });
   const { diagnostics } = summary;
   const names = summary.estimates.map(({ name }) => name);
@@ -77,38 +79,32 @@ export function summarise(analysis: Analysis, options: WidthOptions): { summary:
   diagnostics.push(...checked.diagnostics);
   if (analysis.options.compare) {
     summary.comparison = analysis.comparison();
-    for (const { code, message } of summary.comparison.diagnostics)
-      diagnostics.push({
-        code: isFailure({ code, message }) ? code : "comparison",
-        message: `In the random-effects fit: ${message}`,
-      });
+    for (const found of summary.comparison.diagnostics) {
+      const message = `In the random-effects fit: ${found.message}`;
+      diagnostics.push({ code: isFailure(found) ? found.code : "comparison", message });
+    }
   }
 
+  const failed = (cause: NoMaximumCause, affected = names): { summary: CredalSummary } => {
+    diagnostics.push(noMaximum(problem, cause, affected));
+    return { summary };
+  };
   const choice = analysis.choose(options);
   if (!choice) {
-    if (Number.isNaN(analysis.conditionalPath().elbow) || !hasMaximum(fitter.at(0)))
-      diagnostics.push(noMaximum(problem, "elbow", vary));
-    else {
-      analysis.path();
-      // Otherwise it waits until it is read, but the time limit is the whole call's.
-      if (analysis.options.timeLimit) analysis.crossValidation("width");
-    }
+    if (Number.isNaN(analysis.conditionalPath().elbow) || !hasMaximum(fitter.at(0))) return failed("elbow", [...vary]);
+    analysis.path();
+    // Otherwise it waits until it is read, but the time limit is the whole call's.
+    if (analysis.options.timeLimit) analysis.crossValidation("width");
     return { summary };
   }
   summary.penalty = choice.penalty ?? null;
-  if ("failure" in choice) {
-    diagnostics.push(noMaximum(problem, choice.failure, names));
-    return { summary };
-  }
+  if ("failure" in choice) return failed(choice.failure);
   const { widths } = choice;
   summary.width = widths.length > 1 ? [...widths] : widths[0];
   watch.enter("finding the maximum");
   const fit = fitter.best(widths);
   const { maximum } = fit;
-  if (!maximum) {
-    diagnostics.push(noMaximum(problem, "width", names));
-    return { summary };
-  }
+  if (!maximum) return failed("width");
   const answers = new Answers(fitter, fit, maximum, summary.level);
   watch.enter("bounding the reports");
   const rows = quantitiesOf(data).map((quantity) => answers.answer(quantity));

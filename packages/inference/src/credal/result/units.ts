@@ -1,4 +1,5 @@
 import { clustersOf } from "../../likelihood/covariance/clusters.ts";
+import { orNull } from "../bounds/band.ts";
 import type { Box } from "../bounds/enclosure.ts";
 import type { Fitter } from "../outer/fitter.ts";
 import type { CredalProblem } from "../problem/problem.ts";
@@ -6,6 +7,7 @@ import { AT_LOWER, AT_UPPER, FLAT, INSIDE } from "../problem/unit-term.ts";
 
 /** `flat`: the unit's likelihood does not depend on the parameter. */
 export type Position = "lower" | "upper" | "inside" | "flat";
+export type PositionCounts = Record<string, Record<Position, number>>;
 
 /** Each record has an entry for every varied parameter. */
 export interface CredalUnit {
@@ -46,15 +48,18 @@ function placed(fitter: Fitter, ends: Float64Array, box: Box): { values: Float64
   return { values, positions };
 }
 
+const byName = <T>({ vary }: CredalProblem, entry: (a: number) => T): Record<string, T> =>
+  Object.fromEntries(vary.map((name, a) => [name, entry(a)]));
+
 /** For each varied parameter, how many units have each position. A row of weight w is w units. */
-export function positionCounts(fitter: Fitter, ends: Float64Array, box: Box): Record<string, Record<Position, number>> {
-  const { axes, all } = fitter.problem;
-  const entries = placed(fitter, ends, box).positions.map((positions, a) => {
+export function positionCounts(fitter: Fitter, ends: Float64Array, box: Box): PositionCounts {
+  const { count, copies } = fitter.problem.all;
+  const { positions } = placed(fitter, ends, box);
+  return byName(fitter.problem, (a) => {
     const counts = { lower: 0, inside: 0, upper: 0, flat: 0 };
-    for (let i = 0; i < all.count; i++) counts[positionNames[positions[i]]] += all.copies?.[i] ?? 1;
-    return [axes[a].parameter.name, counts];
+    for (let i = 0; i < count; i++) counts[positionNames[positions[a][i]]] += copies?.[i] ?? 1;
+    return counts;
   });
-  return Object.fromEntries(entries);
 }
 
 export function unitsAt(fitter: Fitter, ends: Float64Array, box: Box): CredalUnit[] {
@@ -63,13 +68,10 @@ export function unitsAt(fitter: Fitter, ends: Float64Array, box: Box): CredalUni
   const modes =
     axes.length === 1 ? fitter.valuesWithin(reduced.endsOf(ends.subarray(0, size), [Infinity]))[0] : undefined;
   const { values, positions } = placed(fitter, ends, box);
-  const orNull = (x: number): number | null => (Number.isNaN(x) ? null : x);
-  const byName = <T>(entry: (a: number) => T): Record<string, T> =>
-    Object.fromEntries(axes.map(({ parameter }, a) => [parameter.name, entry(a)]));
   return labelsOf(problem).map((unit, i) => ({
     unit,
-    values: byName((a) => orNull(values[a][i])),
-    positions: byName((a) => positionNames[positions[a][i]]),
+    values: byName(problem, (a) => orNull(values[a][i])),
+    positions: byName(problem, (a) => positionNames[positions[a][i]]),
     ...(modes && { peak: orNull(modes[i]) }),
   }));
 }

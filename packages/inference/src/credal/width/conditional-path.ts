@@ -6,10 +6,7 @@ import { placesWhere } from "../problem/unit-set.ts";
 import { type Knot, knotsOf } from "./knots.ts";
 
 /** An interval of the fuzzy reading: the values whose membership is at least `level`. */
-export interface Cut {
-  width: number;
-  lower: number;
-  upper: number;
+export interface Cut extends Pick<Knot, "width" | "lower" | "upper"> {
   /** D(width) / D(0) */
   level: number;
 }

@@ -49,13 +49,11 @@ function summarised({ values, weights }: Atoms, resolution: number): Atoms {
     bin.squares += weights[j] * (x - lo) ** 2;
   });
   const used = bins.filter(({ weight }) => weight > 0);
-  return {
-    values: used.flatMap(({ weight, sum, squares }) => {
-      const sd = Math.sqrt(Math.max(0, squares / weight - (sum / weight) ** 2));
-      return [-sd, sd].map((offset) => Math.max(lo, Math.min(hi, lo + sum / weight + offset)));
-    }),
-    weights: used.flatMap(({ weight }) => [weight / 2, weight / 2]),
-  };
+  const pairs = used.flatMap(({ weight, sum, squares }) => {
+    const sd = Math.sqrt(Math.max(0, squares / weight - (sum / weight) ** 2));
+    return [-sd, sd].map((offset) => Math.max(lo, Math.min(hi, lo + sum / weight + offset)));
+  });
+  return { values: pairs, weights: used.flatMap(({ weight }) => [weight / 2, weight / 2]) };
 }
 
 class Fold {

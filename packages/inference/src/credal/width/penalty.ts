@@ -4,6 +4,7 @@ import { bracketedNewton } from "../../numerics/roots.ts";
 import { TIE } from "../outer/ascend.ts";
 import type { Fitter } from "../outer/fitter.ts";
 import type { Fit } from "../outer/resolve.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 
 const MOST_SPLITS = 200;
 /** The relative error of the chosen width: by Newton's method, and in spreads by values alone. */
@@ -14,21 +15,16 @@ const ROUNDING = 1e-11;
 const SHORTFALL = 1e-7;
 
 /** A free scale can make the log-likelihood convex in the width, and can leave it with no bound. */
-function isConcaveInWidth({ problem: { concave, data, axes } }: Fitter): boolean {
-  const shared = data.model.parameters.filter((parameter) => parameter !== axes[0].parameter);
-  return (
-    concave && structureOf(data.model).unimodal && shared.every(({ range }) => transformName(range) === "identity")
-  );
-}
+const isConcaveInWidth = ({ concave, data, shared }: CredalProblem): boolean =>
+  concave && structureOf(data.model).unimodal && shared.every(({ range }) => transformName(range) === "identity");
 
 /** With no penalty, the least width that loses nothing. There is none if some unit's mode is at infinity. */
 function unpenalised(fitter: Fitter): number | undefined {
   const { theta } = fitter.free();
   const [{ range, spread }] = fitter.problem.axes;
   const span = fitter.usedWidth(fitter.reduced.endsOf(theta, [Infinity]));
-  return span === Infinity
-    ? undefined
-    : fitter.usedWidth(fitter.at(Math.min(2 * span + spread, range.hi - range.lo)).ends);
+  if (span === Infinity) return undefined;
+  return fitter.usedWidth(fitter.at(Math.min(2 * span + spread, range.hi - range.lo)).ends);
 }
 
 /** The width that maximises the log-likelihood less `penalty` times the width; the least, among ties. */
@@ -39,7 +35,7 @@ export function penalisedWidth(fitter: Fitter, penalty: number): number | undefi
     const { multiplier, multiplierSlope } = fitter.at(width);
     return { value: multiplier - level, slope: multiplierSlope };
   };
-  const isSimple = isConcaveInWidth(fitter);
+  const isSimple = isConcaveInWidth(fitter.problem);
   if (!isSimple && fitter.free().unbounded) return undefined;
   if (penalty === 0) return unpenalised(fitter);
   if (isSimple) return excess(0).value > 0 ? bracketedNewton(excess, [0, Infinity], spread, WIDTH_TOLERANCE) : 0;
@@ -55,26 +51,25 @@ export function penalisedWidth(fitter: Fitter, penalty: number): number | undefi
     if (!fit.maximum) return undefined;
     if (!(ceiling - penalty * width > bestPenalised() + TIE) || width >= range.hi - range.lo) break;
   }
-  const upperBound = (j: number): number => fits[j + 1].value - penalty * fits[j].widths[0];
+  const widthAt = (j: number): number => fits[j].widths[0];
+  const split = (j: number): Fit[] => fits.splice(j + 1, 0, fitter.at((widthAt(j) + widthAt(j + 1)) / 2));
+  const upperBound = (j: number): number => fits[j + 1].value - penalty * widthAt(j);
   const cells = (): number[] => {
     const best = bestPenalised();
     return [...fits.keys()].slice(0, -1).filter((j) => upperBound(j) >= best);
   };
   const fineness = fitter.problem.concave ? 1 / 8 : 1 / 128;
-  const isWide = (j: number): boolean =>
-    fits[j + 1].widths[0] - fits[j].widths[0] > fineness * Math.max(spread, fits[j].widths[0]);
+  const isWide = (j: number): boolean => widthAt(j + 1) - widthAt(j) > fineness * Math.max(spread, widthAt(j));
   for (let splits = 0; splits < MOST_SPLITS; splits++) {
     const [j] = cells()
       .filter(isWide)
       .sort((a, b) => upperBound(b) - upperBound(a));
     if (j === undefined) break;
-    fits.splice(j + 1, 0, fitter.at((fits[j].widths[0] + fits[j + 1].widths[0]) / 2));
+    split(j);
   }
   const stationary = cells()
     .filter((j) => fits[j].multiplier > level && !(fits[j + 1].multiplier > level))
-    .map((j) =>
-      fitter.at(bracketedNewton(excess, [fits[j].widths[0], fits[j + 1].widths[0]], spread, WIDTH_TOLERANCE)),
-    );
+    .map((j) => fitter.at(bracketedNewton(excess, [widthAt(j), widthAt(j + 1)], spread, WIDTH_TOLERANCE)));
   const candidates = [fits[0], ...stationary];
   const best = Math.max(...candidates.map(penalised));
   const found =
@@ -84,11 +79,8 @@ export function penalisedWidth(fitter: Fitter, penalty: number): number | undefi
   // On a kink, as with absolute deviations, the multiplier is no slope, so the values alone must bracket the maximum.
   for (let splits = 0; ; splits++) {
     const j = fits.findIndex((fit) => penalised(fit) >= bestPenalised() - ROUNDING);
-    const [before, here, after] = [fits[j - 1] ?? fits[j], fits[j], fits[j + 1] ?? fits[j]].map(
-      ({ widths }) => widths[0],
-    );
+    const [before, here, after] = [Math.max(j - 1, 0), j, Math.min(j + 1, fits.length - 1)].map(widthAt);
     if (after - before < BRACKET_TOLERANCE * spread || splits === MOST_SPLITS) return here;
-    if (after - here > here - before) fits.splice(j + 1, 0, fitter.at((here + after) / 2));
-    else fits.splice(j, 0, fitter.at((before + here) / 2));
+    split(after - here > here - before ? j : j - 1);
   }
 }
