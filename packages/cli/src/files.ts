@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { refuse } from "./output.ts";
+import { refuseUsage } from "@thetahat/inference";
 
 const causes: Record<string, string> = {
   ENOENT: "there is no such file or folder",
@@ -10,7 +10,7 @@ const causes: Record<string, string> = {
 
 function refuseFile(error: unknown, what: string, hint?: string): never {
   const { code = "", message } = error as NodeJS.ErrnoException;
-  refuse(`${what}: ${causes[code] ?? message}`, hint);
+  refuseUsage(`${what}: ${causes[code] ?? message}`, hint);
 }
 
 let inputTaken = false;
@@ -18,7 +18,7 @@ let inputTaken = false;
 /** `-` is standard input. `role` is what the file is to the user, such as "model". */
 export async function readBytes(path: string, role: string, hint?: string): Promise<Uint8Array> {
   if (path === "-") {
-    if (inputTaken) refuse("only one file can come from standard input");
+    if (inputTaken) refuseUsage("only one file can come from standard input");
     inputTaken = true;
     return buffer(process.stdin);
   }

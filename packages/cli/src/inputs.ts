@@ -4,9 +4,10 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { ReadOptions } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
+import { refuseUsage } from "@thetahat/inference";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readBytes, toText } from "./files.ts";
-import { refuse, setModelFile } from "./output.ts";
+import { setModelFile } from "./output.ts";
 import { progressBar } from "./progress.ts";
 
 export interface InputFlags extends Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing"> {
@@ -77,12 +78,12 @@ export async function readModel(
   const [first, second] = paths;
   if (expression !== undefined) {
     if (second !== undefined)
-      refuse(`-e takes the place of the model file, so "${first}" and "${second}" are one file too many`);
+      refuseUsage(`-e takes the place of the model file, so "${first}" and "${second}" are one file too many`);
     return { text: expression, options: { files: filesBeside(), set }, dataPath: first };
   }
-  if (first === undefined) refuse("no model is given", "name a model file, or give its text with -e");
+  if (first === undefined) refuseUsage("no model is given", "name a model file, or give its text with -e");
   if (/\.(csv|tsv|xlsx|parquet)$/i.test(first))
-    refuse(
+    refuseUsage(
       `"${first}" is a data file, but stands where the model belongs`,
       "the model comes first, or give its text with -e",
     );

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type Diagnostic, isFailure } from "@thetahat/inference";
-import { InputError, renderError } from "@thetahat/parser";
+import { type InputError, renderError } from "@thetahat/parser";
 import { diagnosticLines, paragraphs } from "./layout.ts";
 import { clearProgress } from "./progress.ts";
 
@@ -49,10 +49,6 @@ export async function printCsv(...table: Parameters<typeof import("@thetahat/dat
   const { writeCsv } = await import("@thetahat/data");
   clearProgress();
   for (const chunk of writeCsv(...table)) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
-}
-
-export function refuse(reason: string, hint?: string): never {
-  throw new InputError({ code: "usage", reason, hint });
 }
 
 export function printRefusal(errors: readonly InputError[]): void {

@@ -2,11 +2,12 @@
 
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { refuseUsage } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
 import type { PlotKind, Result, Source } from "@thetahat/plot";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { writeFile } from "./files.ts";
-import { printDiagnostics, printResult, refuse } from "./output.ts";
+import { printDiagnostics, printResult } from "./output.ts";
 
 interface WantedPlot {
   kind?: string;
@@ -36,7 +37,7 @@ function toPage(path: string): string {
 
 function checkFolder(path: string): void {
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
-    refuse(`cannot write "${path}": there is no such folder`);
+    refuseUsage(`cannot write "${path}": there is no such folder`);
 }
 
 const kindsHelp: Record<Source, string> = {

@@ -33,11 +33,7 @@ function cellsOf(grid: Grid, names: string | readonly string[]): [string, Cells]
 export function columns(data: MatrixData): Data;
 export function columns(matrix: Grid, names: readonly string[]): Data;
 export function columns(data: MatrixData | Grid, names?: readonly string[]): Data {
-  if (isGrid(data)) {
-    if (names) return namedColumns(cellsOf(data, names));
-    throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
-  }
-  return namedColumns(Object.entries(data).flatMap(([name, x]) => (isGrid(x) ? cellsOf(x, name) : [[name, x]])));
+  return namedColumns(data, names, isGrid, cellsOf);
 }
 
 /** `fit`, for a log-likelihood that may be a mathjs node, and for columns that may be matrices. */

@@ -1,7 +1,6 @@
-import { type CredalResult, type FitResult, listed, OutOfTime } from "@thetahat/inference";
+import { type CredalResult, type FitResult, listed, OutOfTime, refuseUsage } from "@thetahat/inference";
 import { nearestName } from "@thetahat/parser";
 import type { Figure } from "./figure.ts";
-import { refuse } from "./figures/common.ts";
 import { contoursFigure } from "./figures/contours.ts";
 import { membershipFigure, pathFigure, withInterval } from "./figures/credal.ts";
 import { bandFigure, curveFigure } from "./figures/curve.ts";
@@ -51,7 +50,7 @@ export function checkKind(source: Source, kind: string): void {
   if (kinds.includes(kind)) return;
   const near = nearestName(kind, kinds);
   const hint = near ? `did you mean \`${near}\`?` : `it has ${listed(kinds)}`;
-  refuse(`\`${source}\` has no plot called \`${kind}\``, hint);
+  refuseUsage(`\`${source}\` has no plot called \`${kind}\``, hint);
 }
 
 /** A name may be an expression, so only a comma outside brackets and quotes parts two. */
@@ -68,16 +67,17 @@ function splitNames(text: string): string[] {
 
 /** What a plot shows, as data. By default it is the first of `plotKinds`. `of` names its quantities or columns. */
 export function figure(result: Result, wanted?: PlotKind, of: string | readonly string[] = []): Figure {
-  if (!Array.isArray(result?.estimates)) refuse("a plot is made from the result of `fit`, `credal` or `delta`");
+  if (!Array.isArray(result?.estimates)) refuseUsage("a plot is made from the result of `fit`, `credal` or `delta`");
   const source = sourceOf(result);
   const kind = wanted ?? plotKinds(result)[0];
   checkKind(source, kind);
   const names = typeof of === "string" ? splitNames(of) : of;
-  if (names.length && takesNoNames.includes(kind)) refuse(`the \`${kind}\` plot takes no names`);
+  if (names.length && takesNoNames.includes(kind)) refuseUsage(`the \`${kind}\` plot takes no names`);
   try {
     return (makers[source] as Required<Makers<Result>>)[kind](result, names);
   } catch (error) {
-    if (error instanceof OutOfTime) refuse(`${error.message.replace(/^T/, "t")} before the \`${kind}\` plot was made`);
+    if (error instanceof OutOfTime)
+      refuseUsage(`${error.message.replace(/^T/, "t")} before the \`${kind}\` plot was made`);
     throw error;
   }
 }

@@ -1,9 +1,8 @@
 /** Each of these loads its libraries when it is first called, so that a table or a fit pays nothing for them. */
 
-import { checkOptions, numberRule, oneOf, type Rule, type Rules } from "@thetahat/inference";
+import { checkOptions, numberRule, oneOf, type Rule, type Rules, refuseUsage } from "@thetahat/inference";
 import type { DrawOptions } from "./draw/draw.ts";
 import type { Figure } from "./figure.ts";
-import { refuse } from "./figures/common.ts";
 import { figure, type PlotKind, type Result } from "./kinds.ts";
 import type { ReportOptions } from "./report/page.ts";
 
@@ -35,7 +34,7 @@ export async function draw(shown: Figure, options: DrawOptions = {}): Promise<st
 /** One self-contained HTML page: the model as mathematics, the table, the diagnostics and the plots. */
 export async function report(result: Result, options: ReportOptions = {}): Promise<string> {
   checkOptions(options, { title: textRule, dataName: textRule });
-  if (!Array.isArray(result?.estimates)) refuse("a report is made from the result of `fit`, `credal` or `delta`");
+  if (!Array.isArray(result?.estimates)) refuseUsage("a report is made from the result of `fit`, `credal` or `delta`");
   return (await import("./report/page.ts")).reportPage(result, options);
 }
 

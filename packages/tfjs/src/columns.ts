@@ -1,5 +1,5 @@
 import { Tensor } from "@tensorflow/tfjs";
-import { type Data, InputError, matrixColumns, namedColumns } from "@thetahat/inference";
+import { type Data, matrixColumns, namedColumns } from "@thetahat/inference";
 
 type Cells = ArrayLike<number | string | boolean | null | undefined>;
 export type TensorData = Readonly<Record<string, Tensor | Cells>>;
@@ -12,9 +12,5 @@ const cellsOf = (tensor: Tensor, names: string | readonly string[]): [string, Ce
 export function columns(data: TensorData): Data;
 export function columns(matrix: Tensor, names: readonly string[]): Data;
 export function columns(data: TensorData | Tensor, names?: readonly string[]): Data {
-  if (isTensor(data)) {
-    if (names) return namedColumns(cellsOf(data, names));
-    throw new InputError({ code: "usage", reason: "a matrix needs a name for each of its columns" });
-  }
-  return namedColumns(Object.entries(data).flatMap(([name, x]) => (isTensor(x) ? cellsOf(x, name) : [[name, x]])));
+  return namedColumns(data, names, isTensor, cellsOf);
 }

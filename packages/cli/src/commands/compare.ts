@@ -1,10 +1,10 @@
-import { type Comparison, compare, type FitResult, type TextTable } from "@thetahat/inference";
+import { type Comparison, compare, type FitResult, refuseUsage, type TextTable } from "@thetahat/inference";
 import type { Command } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, quietModel } from "../fitted.ts";
 import { type ModelInput, readData, readModel, repeated, withDataOptions } from "../inputs.ts";
 import { alignedTable } from "../layout.ts";
-import { printParagraphs, refuse, setModelFile } from "../output.ts";
+import { printParagraphs, setModelFile } from "../output.ts";
 import { testCells } from "./questions.ts";
 
 interface CompareFlags extends Omit<FitFlags, "expression"> {
@@ -47,9 +47,9 @@ export function addCompare(program: Command): void {
       for (const expression of texts)
         models.push({ ...(await readModel([], { ...flags, expression })), name: `model ${models.length + 1}` });
       if (!models.length || files[files.length - 1].endsWith(".model"))
-        refuse("`compare` takes its models, and then the data", "write compare small.model large.model data.csv");
+        refuseUsage("`compare` takes its models, and then the data", "write compare small.model large.model data.csv");
       const twice = models.find(({ name }, i) => models.findIndex((other) => other.name === name) < i);
-      if (twice) refuse(`"${twice.name}" is given twice`);
+      if (twice) refuseUsage(`"${twice.name}" is given twice`);
       const data = await readData(files.at(-1), flags, [...models.map(({ text }) => text), flags.cluster]);
       const fits = new Map<string, FitResult>();
       for (const model of models) {

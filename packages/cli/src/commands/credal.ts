@@ -6,12 +6,13 @@ import {
   credal,
   credalContents,
   plainJson,
+  refuseUsage,
   unitsSection,
 } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
 import { type InputFlags, readData, readModel, toList, toNumber, withModelAndData } from "../inputs.ts";
 import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
-import { printResult, refuse } from "../output.ts";
+import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 import { progressBar } from "../progress.ts";
 
@@ -65,10 +66,10 @@ export function addCredal(program: Command): void {
     .action(async (modelPath, dataPath, flags: CredalFlags) => {
       const input = await readModel([modelPath, dataPath], flags);
       const data = await readData(input.dataPath, flags, [input.text, flags.by]);
-      if (!data) refuse("a credal fit needs data, whose rows or groups are its units");
+      if (!data) refuseUsage("a credal fit needs data, whose rows or groups are its units");
       const { vary, by, width, penalty, compare, level, threads, timeLimit } = flags;
       if (width === undefined && penalty === undefined && (flags.units || flags.cdf))
-        refuse(`--${flags.units ? "units" : "cdf"} needs --width or --penalty`);
+        refuseUsage(`--${flags.units ? "units" : "cdf"} needs --width or --penalty`);
       const options = { vary, by, width, penalty, compare, level, threads, timeLimit, onProgress: progressBar };
       const result = credal(input.text, data, { ...input.options, ...options });
       const cdf = flags.cdf && result.logLik !== null ? result.cdf(flags.cdf) : undefined;

@@ -1,11 +1,11 @@
-import { type DeltaOptions, delta, type Estimates, estimatesTable } from "@thetahat/inference";
+import { type DeltaOptions, delta, type Estimates, estimatesTable, refuseUsage } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
 import type { Command } from "commander";
 import { readBytes, toText } from "../files.ts";
 import { testFlags } from "../fit-flags.ts";
 import { toNumber } from "../inputs.ts";
 import { alignedTable } from "../layout.ts";
-import { printParagraphs, refuse } from "../output.ts";
+import { printParagraphs } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 
 function parseEstimates(text: string, path: string): Estimates {
@@ -33,7 +33,7 @@ export function addDelta(program: Command): void {
     .action(async (path: string, targets: string[], flags: DeltaOptions & PresentationFlags) => {
       const { level, df, side, null: nulls } = flags;
       const stray = [path, ...targets].find((argument) => /^--[a-z]/.test(argument));
-      if (stray) refuse(`unknown option '${stray}'`);
+      if (stray) refuseUsage(`unknown option '${stray}'`);
       const estimates = parseEstimates(toText(await readBytes(path, "estimates")), path);
       const wanted = targets.filter((target) => target !== "--");
       const result = delta(estimates, wanted, { level, df, side, null: nulls });

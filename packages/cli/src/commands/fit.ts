@@ -1,9 +1,17 @@
-import { compile, effectsTable, estimatesTable, type FitOptions, type FitResult, fitLines } from "@thetahat/inference";
+import {
+  compile,
+  effectsTable,
+  estimatesTable,
+  type FitOptions,
+  type FitResult,
+  fitLines,
+  refuseUsage,
+} from "@thetahat/inference";
 import type { Command } from "commander";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
-import { printResult, refuse } from "../output.ts";
+import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 
 const fitText = (result: FitResult, withEffects = false): string =>
@@ -25,7 +33,7 @@ export function addFit(program: Command): void {
       const model = compile(input.text, { ...input.options, ...fitOptions(flags) });
       const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster]));
       if (flags.effects && !result.roles.random.length)
-        refuse("`--effects` prints random effects, and this model has no `random` statement");
+        refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
       await present(result, flags, () => printResult(result, () => fitText(result, flags.effects)), input.dataPath);
     });
 }

@@ -1,13 +1,13 @@
-import { check, roleLines } from "@thetahat/inference";
+import { check, refuseUsage, roleLines } from "@thetahat/inference";
 import { format, parseAll, toJson, toLatex, treeSchema } from "@thetahat/parser";
 import type { Command } from "commander";
 import { writeFile } from "../files.ts";
 import { type InputFlags, readData, readModel, withModel, withModelAndData } from "../inputs.ts";
 import { wrapped } from "../layout.ts";
-import { jsonText, print, printParagraphs, printRefusal, refuse } from "../output.ts";
+import { jsonText, print, printParagraphs, printRefusal } from "../output.ts";
 
 const onlyModel = (path: string | undefined, flags: InputFlags): (string | undefined)[] => {
-  if (path !== undefined && flags.expression !== undefined) refuse("give a model file or -e, not both");
+  if (path !== undefined && flags.expression !== undefined) refuseUsage("give a model file or -e, not both");
   return [path];
 };
 
@@ -45,8 +45,8 @@ export function addParserTools(program: Command): void {
       if (errors.length) return printRefusal(errors);
       if (flags.check) process.exitCode = format(text) === text ? 0 : 1;
       else if (!flags.write) print(format(text));
-      else if (path === undefined || path === "-") refuse("--write needs a model file");
-      else if (text.includes("\ufffd")) refuse(`"${path}" is not UTF-8, and rewriting it would lose characters`);
+      else if (path === undefined || path === "-") refuseUsage("--write needs a model file");
+      else if (text.includes("\ufffd")) refuseUsage(`"${path}" is not UTF-8, and rewriting it would lose characters`);
       else writeFile(path, format(text));
     });
 }

@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
+import { refuseUsage } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
-import { print, refuse } from "../output.ts";
+import { print } from "../output.ts";
 
 const HOST = "127.0.0.1";
 
@@ -17,7 +18,7 @@ function toPort(text: string): number {
 async function serve(port: number): Promise<string> {
   const [{ createServer }, { default: sirv }] = await Promise.all([import("node:http"), import("sirv")]);
   const site = new URL("./playground/", import.meta.url);
-  if (!existsSync(site)) refuse("this build has no playground", "`npm run build` makes it");
+  if (!existsSync(site)) refuseUsage("this build has no playground", "`npm run build` makes it");
   // The page holds its own policy, for any static host. Only a header binds its worker too.
   const policy = /"Content-Security-Policy"\s+content="([^"]+)"/.exec(
     readFileSync(new URL("index.html", site), "utf8"),
@@ -44,7 +45,7 @@ async function serve(port: number): Promise<string> {
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    refuse(
+    refuseUsage(
       code === "EADDRINUSE" ? `port ${port} is in use` : `cannot serve on port ${port}: ${message}`,
       "name another with --port, or 0 for any free one",
     );

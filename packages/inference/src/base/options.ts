@@ -1,8 +1,7 @@
 /** The checking of options, and the error for a call that is made wrongly. */
 
 import { InputError } from "@thetahat/parser";
-import { suggestion } from "./suggestion.ts";
-import { listed } from "./wording.ts";
+import { listed, suggestion } from "./wording.ts";
 
 /** What a value must be, in words, and the test of that. */
 export type Rule = readonly [needs: string, accepts: (value: unknown) => boolean];

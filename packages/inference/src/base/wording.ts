@@ -1,5 +1,7 @@
 /** Small pieces that messages share. */
+
 import type { Interval } from "@thetahat/autodiff";
+import { nearestName } from "@thetahat/parser";
 
 /** "a", "a and b", "a, b and c"; past `most`, "a, b and 7 more". */
 export function listed(items: readonly string[], most = 8): string {
@@ -22,4 +24,11 @@ export function rangeText({ lo, hi, loOpen, hiOpen }: Pick<Interval, "lo" | "hi"
   if (hi === Infinity && lo !== -Infinity) return `${loOpen ? "above" : "at least"} ${brief(lo, 10)}`;
   if (lo === -Infinity && hi !== Infinity) return `${hiOpen ? "below" : "at most"} ${brief(hi, 10)}`;
   return `in ${loOpen ? "(" : "["}${brief(lo, 10)}, ${brief(hi, 10)}${hiOpen ? ")" : "]"}`;
+}
+
+/** A hint that names the nearest other of the known names, if one is near. */
+export function suggestion(name: string, known: readonly string[]): string | undefined {
+  const others = known.filter((other) => other !== name);
+  const near = nearestName(name, others);
+  return near && `did you mean \`${near}\`?`;
 }

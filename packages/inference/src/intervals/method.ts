@@ -2,8 +2,7 @@ import { qnormOp } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
-import { checkNulls, nullFor } from "./nulls.ts";
-import type { IntervalOptions } from "./options.ts";
+import { checkNulls, type IntervalOptions, nullFor } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 import { type Reference, referenceFor, tailOf } from "./reference.ts";
 

@@ -1,7 +1,7 @@
 import { allNodes, type Expr, hasParameter, isAggregate, variablesOf } from "@thetahat/autodiff";
 import type { Place, Model as Tree } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
-import { suggestion } from "../base/suggestion.ts";
+import { suggestion } from "../base/wording.ts";
 import { effectsIn, withParents } from "./effects/statement.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";

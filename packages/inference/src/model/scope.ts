@@ -19,8 +19,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Binary, Call, Expression, Index, Name, Place, Range, TextLiteral } from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
-import { suggestion } from "../base/suggestion.ts";
-import { grouped } from "../base/wording.ts";
+import { grouped, suggestion } from "../base/wording.ts";
 import type { Applied } from "../distributions/index.ts";
 import type { Columns } from "../table/columns.ts";
 import { joinLabels } from "../table/derived.ts";

@@ -4,7 +4,7 @@ import { checkOptions, countRule, refuseUsage } from "../base/options.ts";
 import { type Seeded, seedRules, uniforms } from "../base/random.ts";
 import { grouped } from "../base/wording.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
-import { targetsOf, targetsRule } from "../intervals/targets.ts";
+import { targetsOf, targetsRule } from "../intervals/question.ts";
 import type { Evaluator } from "../likelihood/parameterisation.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";

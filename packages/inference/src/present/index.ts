@@ -10,7 +10,7 @@ import { distributionNames } from "../model/distribution-calls.ts";
 import { forms } from "../model/forms.ts";
 import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
-export { checkOptions, numberRule, oneOf, type Rule, type Rules } from "../base/options.ts";
+export { checkOptions, numberRule, oneOf, type Rule, type Rules, refuseUsage } from "../base/options.ts";
 export { uniforms } from "../base/random.ts";
 export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";

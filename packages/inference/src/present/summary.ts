@@ -1,6 +1,11 @@
+import { isFailure } from "../base/diagnostic.ts";
 import { counted, listed } from "../base/wording.ts";
+import type { CredalResult } from "../credal/result/result.ts";
 import type { FitSummary } from "../fit/result.ts";
+import type { RandomSummary } from "../likelihood/latent.ts";
 import type { Roles } from "../model/roles.ts";
+import { comparisonSections, credalLines, intervalSections, pathSections, type Section } from "./credal.ts";
+import { formatNumber, type TextTable } from "./table.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
 export function headline({ nobs, logLik, logEvidence, vcov, cluster }: FitSummary): string {
@@ -28,3 +33,30 @@ export function roleLines(roles: Roles): string[] {
     .filter((role) => roles[role].length)
     .map((role) => `${titles[role]}: ${listed(roles[role], 40)}`);
 }
+
+export const fitLines = (result: FitSummary): string[] =>
+  [headline(result), result.random ? randomLine(result.random) : "", ...roleLines(result.roles)].filter(Boolean);
+
+/** A credal fit that was given no width has a path in place of estimates. */
+export const showsPath = ({ rule, diagnostics }: CredalResult): boolean =>
+  rule === "none" && !diagnostics.some(isFailure);
+
+export const credalContents = (result: CredalResult): { sections: Section[]; lines: string[] } => ({
+  sections: [...(showsPath(result) ? pathSections(result) : intervalSections(result)), ...comparisonSections(result)],
+  lines: [...credalLines(result), ...roleLines(result.roles)],
+});
+
+/** "15 groups by herd; maximum likelihood, 15 quadrature nodes" */
+export function randomLine({ groups, nodes, reml }: RandomSummary): string {
+  const counts = listed(Object.entries(groups).map(([by, count]) => `${counted(count, "group")} by ${by}`));
+  return `${counts}; ${reml ? "REML" : "maximum likelihood"}, ${nodes > 1 ? `${nodes} quadrature nodes` : "Laplace's method"}`;
+}
+
+export const effectsTable = ({ effects }: RandomSummary): TextTable => ({
+  header: ["", "estimate", "se", "conditional sd"],
+  numeric: [false, true, true, true],
+  rows: effects.map(({ effect, level, estimate, se, conditionalSd }) => [
+    `${effect}[${level}]`,
+    ...[estimate, se, conditionalSd].map((x) => formatNumber(x, se)),
+  ]),
+});

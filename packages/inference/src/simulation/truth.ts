@@ -1,8 +1,7 @@
 import { contains } from "@thetahat/autodiff";
 import { type Rules, recordRule, refuseUsage } from "../base/options.ts";
 import { type Seeded, seedRules } from "../base/random.ts";
-import { suggestion } from "../base/suggestion.ts";
-import { brief, rangeText } from "../base/wording.ts";
+import { brief, rangeText, suggestion } from "../base/wording.ts";
 import type { Solution } from "../likelihood/solution.ts";
 
 export interface TruthOptions extends Seeded {

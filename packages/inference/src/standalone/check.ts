@@ -7,7 +7,7 @@ import { type ModelOptions, modelRules } from "../model/options.ts";
 import { type Roles, rolesOf } from "../model/roles.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
-import { assumedColumns, declaredNames } from "./assumed-columns.ts";
+import { assumedColumns, declaredNames } from "./free-scope.ts";
 
 export interface ModelCheck {
   /** Every syntax error, or else the first fault in the names or the data. */

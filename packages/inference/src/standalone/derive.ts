@@ -25,13 +25,13 @@ import {
 } from "@thetahat/autodiff";
 import { freeNames, printExpression, type Model as Tree } from "@thetahat/parser";
 import { checkOptions, refuseUsage } from "../base/options.ts";
-import { suggestion } from "../base/suggestion.ts";
 import { Watch } from "../base/watch.ts";
+import { suggestion } from "../base/wording.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
 import { referenceOf } from "../model/parameter.ts";
 import type { Data } from "../table/table.ts";
-import { assumedColumns, declaredNames } from "./assumed-columns.ts";
+import { assumedColumns, declaredNames } from "./free-scope.ts";
 
 /** One term's derivatives, as text. For a term that is summed over rows, they are those of one row. */
 export interface Derivation {

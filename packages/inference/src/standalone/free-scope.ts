@@ -1,8 +1,15 @@
 import { type Calculus, calculus, constant, constants, type Expr, variable } from "@thetahat/autodiff";
-import { type Call, type Index, type Name, printExpression } from "@thetahat/parser";
+import {
+  type Call,
+  freeNames,
+  type Index,
+  type Name,
+  printExpression,
+  type Model as Tree,
+  walk,
+} from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
-import { suggestion } from "../base/suggestion.ts";
-import { named } from "../base/wording.ts";
+import { named, suggestion } from "../base/wording.ts";
 import { Callables } from "../model/callables.ts";
 import { DataVariables } from "../model/data-variables.ts";
 import { Names } from "../model/names.ts";
@@ -53,3 +60,19 @@ export class FreeScope extends Scope {
 }
 
 export const freeCalculus: Calculus = calculus((source) => new FreeScope(source));
+
+export const declaredNames = ({ statements }: Tree): string[] =>
+  statements.flatMap((node) => (node.type === "param" ? node.declarations.map(({ name }) => name.name) : []));
+
+/** A table with no rows that stands in for the data: every free name but the parameters is a column of it. */
+export function assumedColumns(tree: Tree, parameters: readonly string[]): Record<string, number[]> {
+  const coefficients: string[] = [];
+  walk(tree, (node) => {
+    if (node.type === "call" && node.callee.name === "linear" && node.args[0]?.type === "name")
+      coefficients.push(node.args[0].name);
+  });
+  const columns = freeNames(tree).filter(
+    (name) => !parameters.includes(name) && !coefficients.includes(name) && !constants.has(name),
+  );
+  return Object.fromEntries(columns.map((name) => [name, []]));
+}

@@ -3,7 +3,7 @@ import { InputError, type Refusal } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { refuseUsage } from "../base/options.ts";
-import { suggestion } from "../base/suggestion.ts";
+import { suggestion } from "../base/wording.ts";
 import { scanColumn } from "./scan.ts";
 import { type Column, encode, type Table, type TextColumn } from "./table.ts";
 

@@ -1,4 +1,5 @@
 import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 
 /**
  * A matrix, given row by row, as named columns. `names` has one name a column, or is a stem: a single column takes it
@@ -20,8 +21,16 @@ export function matrixColumns<Cell>(
   return own.map((name, j) => [name, Array.from({ length: rows }, (_, i) => cells[i * width + j])]);
 }
 
-/** The columns as one record, unless two share a name. */
-export function namedColumns<Column>(columns: readonly (readonly [string, Column])[]): Record<string, Column> {
+/** Named columns and matrices, or one matrix with `names`, as one record. `split` gives a matrix's columns. */
+export function namedColumns<Matrix, Column>(
+  data: Matrix | Readonly<Record<string, Matrix | Column>>,
+  names: readonly string[] | undefined,
+  isMatrix: (value: unknown) => value is Matrix,
+  split: (matrix: Matrix, names: string | readonly string[]) => [string, Column][],
+): Record<string, Column> {
+  const columns = isMatrix(data)
+    ? split(data, names ?? refuseUsage("a matrix needs a name for each of its columns"))
+    : Object.entries(data).flatMap(([name, x]): [string, Column][] => (isMatrix(x) ? split(x, name) : [[name, x]]));
   const record = Object.fromEntries(columns);
   const repeated =
     Object.keys(record).length < columns.length && columns.find(([name, cells]) => record[name] !== cells);

@@ -5,10 +5,6 @@ import type { Axis, Layer } from "../figure.ts";
 /** More dots than this make a large file and show nothing new. */
 export const MOST_DOTS = 2000;
 
-export function refuse(reason: string, hint?: string): never {
-  throw new InputError({ code: "usage", reason, hint });
-}
-
 export function orRefusal<T>(make: () => T): T | InputError {
   try {
     return make();

@@ -1,7 +1,7 @@
-import { type Contour, type FitResult, listed, percent } from "@thetahat/inference";
+import { type Contour, type FitResult, listed, percent, refuseUsage } from "@thetahat/inference";
 import { greatest } from "d3-array";
 import type { Figure, Layer, Point } from "../figure.ts";
-import { domainOf, refuse, sentences } from "./common.ts";
+import { domainOf, sentences } from "./common.ts";
 import { isCheap } from "./profile.ts";
 
 const GAP: Point = [Number.NaN, Number.NaN];
@@ -23,7 +23,7 @@ export function contoursFigure(result: FitResult, of: readonly string[]): Figure
   const usual = estimates.filter(({ name, se }) => se && !roles.reports.includes(name)).slice(0, 2);
   const [first, second, third] = of.length ? of : usual.map(({ name }) => name);
   if (second === undefined || third !== undefined)
-    refuse(of.length ? "contours are of two quantities" : "contours need two parameters with standard errors");
+    refuseUsage(of.length ? "contours are of two quantities" : "contours need two parameters with standard errors");
   const cheap = isCheap(result);
   const levels = cheap && level > 0.6 ? [0.5, level] : [level];
   const { names, estimate, contours } = result.contours(first, second, { levels, points: cheap ? 96 : 16 });

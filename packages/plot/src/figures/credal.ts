@@ -1,7 +1,7 @@
 /** How a credal interval depends on its width: the path, and the fuzzy reading. */
-import { brief, type CredalResult, listed, type PathPoint } from "@thetahat/inference";
+import { brief, type CredalResult, listed, type PathPoint, refuseUsage } from "@thetahat/inference";
 import type { Axis, Figure, Layer, Panel, Point, Span } from "../figure.ts";
-import { domainOf, refuse, sentences, upright } from "./common.ts";
+import { domainOf, sentences, upright } from "./common.ts";
 
 const MOST_PATH_POINTS = 400;
 const ELBOW_LEVEL = 0.1;
@@ -9,7 +9,7 @@ const ELBOW_LEVEL = 0.1;
 /** A result that was given no width is shown at its elbow. `setting` says at what width, for a caption. */
 export function withInterval(given: CredalResult): { result: CredalResult; setting: string } {
   const result = given.rule === "none" ? given.refit({ width: "elbow" }) : given;
-  if (result.logLik === null) refuse("there is no credal interval to draw, since the fit has no maximum");
+  if (result.logLik === null) refuseUsage("there is no credal interval to draw, since the fit has no maximum");
   const widths = listed([result.width ?? []].flat().map((width) => brief(width, 3)));
   return { result, setting: `at δ = ${widths}${result.rule === "elbow" ? " (the elbow)" : ""}` };
 }
@@ -27,7 +27,7 @@ export function pathFigure(result: CredalResult): Figure {
   const stride = Math.ceil(path.points.length / MOST_PATH_POINTS);
   const thinned = path.points.filter((_, i) => i % stride === 0 || i === path.points.length - 1);
   const points = thinned.concat(elbow ?? [], chosen ?? []).filter(({ logLik }) => logLik !== null);
-  if (points.length < 2) refuse("there is no path, since the fit has no maximum at any width above 0");
+  if (points.length < 2) refuseUsage("there is no path, since the fit has no maximum at any width above 0");
   // Between an exact path's knots the log-likelihood is curved, so a few knots are not enough to draw it by.
   const last = Math.max(...points.map(({ width }) => width));
   const between =
@@ -66,7 +66,7 @@ export function pathFigure(result: CredalResult): Figure {
 
 export function membershipFigure(result: CredalResult): Figure {
   const { cuts, points: known } = result.fuzzy;
-  if (known.length < 2) refuse("there is no membership function, since no width improves the fit");
+  if (known.length < 2) refuseUsage("there is no membership function, since no width improves the fit");
   const points = known.map(({ value, membership }): Point => [value, membership]);
   const x = { label: result.vary[0], domain: domainOf(points.map(([value]) => value)) };
   const cut = cuts.find(({ level }) => level <= ELBOW_LEVEL * (1 + 1e-6));

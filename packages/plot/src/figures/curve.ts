@@ -1,7 +1,15 @@
-import { type CredalResult, type FitResult, modelText, observed, percent, predict } from "@thetahat/inference";
+import {
+  type CredalResult,
+  type FitResult,
+  modelText,
+  observed,
+  percent,
+  predict,
+  refuseUsage,
+} from "@thetahat/inference";
 import { parse } from "@thetahat/parser";
 import type { Figure } from "../figure.ts";
-import { refuse, sentences } from "./common.ts";
+import { sentences } from "./common.ts";
 import { withInterval } from "./credal.ts";
 import type { Fitter } from "./fit-layers.ts";
 import { isCheap } from "./profile.ts";
@@ -14,7 +22,10 @@ function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly
   const model = parse(modelText(result));
   const all = observed(result).filter(({ rows }) => rows.length);
   if (!all.length)
-    refuse("a fitted curve needs a distribution for each row, and the model has none", "write y ~ distribution(...)");
+    refuseUsage(
+      "a fitted curve needs a distribution for each row, and the model has none",
+      "write y ~ distribution(...)",
+    );
   const reading = all.filter(({ covariates }) => of.every((name) => covariates.some((column) => column.name === name)));
   const responses = (reading.length ? reading : all)
     .flatMap((each) => responsesOf(each, model, of))
@@ -39,7 +50,7 @@ export function curveFigure(result: FitResult, of: readonly string[]): Figure {
       // Any other method costs several fits at each place.
       const prediction = predict(result, target, { grid, method: grid && isCheap(result) ? undefined : "auto" });
       if (prediction.estimate.every(Number.isNaN))
-        refuse("there is no fitted curve, since the fit does not estimate it");
+        refuseUsage("there is no fitted curve, since the fit does not estimate it");
       return prediction;
     },
     describe: (quantity) => `the fitted ${quantity} with its pointwise ${percent(result.level)} interval`,

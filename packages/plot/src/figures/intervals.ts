@@ -1,8 +1,8 @@
-import { counted, type Diagnostic, type Estimate, estimatesTable, percent } from "@thetahat/inference";
+import { counted, type Diagnostic, type Estimate, estimatesTable, percent, refuseUsage } from "@thetahat/inference";
 import { nearestName } from "@thetahat/parser";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Segment } from "../figure.ts";
-import { clamp, domainOf, refuse, sentences, upright } from "./common.ts";
+import { clamp, domainOf, sentences, upright } from "./common.ts";
 
 export type Row = Pick<Estimate, "name" | "estimate" | "se" | "lower" | "upper" | "method" | "gaps" | "null">;
 
@@ -90,7 +90,7 @@ export function rowsNamed(result: Tabled, name: string): Row[] {
   if (rows.length) return rows;
   if (result.interval) return [result.interval(name)];
   const near = nearestName(name, result.estimates.map(familyOf));
-  return refuse(`no row is called \`${name}\``, near && `did you mean \`${near}\`?`);
+  return refuseUsage(`no row is called \`${name}\``, near && `did you mean \`${near}\`?`);
 }
 
 /** The estimate and its interval, with the table's digits. */

@@ -1,8 +1,8 @@
-import { type FitResult, listed, percent } from "@thetahat/inference";
+import { type FitResult, listed, percent, refuseUsage } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Segment } from "../figure.ts";
-import { across, clamp, domainOf, orRefusal, refuse, sentences } from "./common.ts";
+import { across, clamp, domainOf, orRefusal, sentences } from "./common.ts";
 import { piecesOf, type Row, rowsNamed } from "./intervals.ts";
 
 const USUAL_PANELS = 6;
@@ -54,7 +54,7 @@ export function profileFigure(result: FitResult, of: readonly string[]): Figure 
     skipped.push({ name: row.name, error: panel });
     return [];
   });
-  if (!panels.length) refuse(skipped[0]?.error.message ?? "there is no profile, since the fit estimates nothing");
+  if (!panels.length) refuseUsage(skipped[0]?.error.message ?? "there is no profile, since the fit estimates nothing");
   return {
     title: "Profile likelihood",
     caption: sentences(

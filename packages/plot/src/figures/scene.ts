@@ -1,8 +1,8 @@
 /** The data of one response against one column, in groups by another: what a fitted curve is drawn over. */
-import { brief, type Covariate, type Grid, listed, uniforms } from "@thetahat/inference";
+import { brief, type Covariate, type Grid, listed, refuseUsage, uniforms } from "@thetahat/inference";
 import { bisectRight, extent, median, mode, range, sort } from "d3-array";
 import type { Axis, Layer, Point } from "../figure.ts";
-import { domainOf, dotLook, MOST_DOTS, refuse } from "./common.ts";
+import { domainOf, dotLook, MOST_DOTS } from "./common.ts";
 import type { Response } from "./response.ts";
 
 const MOST_GROUPS = 6;
@@ -48,11 +48,11 @@ function typicalCell(column: Covariate): string | number {
 /** `of` names the x axis and then the groups. `hasAxis` is whether a column is to be the x axis. */
 export function sceneOf(response: Response, of: readonly string[], hasAxis: boolean): Scene {
   const columns = response.covariates.filter(({ groupsEffects }) => !groupsEffects);
-  if (of.length > 2) refuse("a curve takes a column for its x axis, and may take one more for its groups");
+  if (of.length > 2) refuseUsage("a curve takes a column for its x axis, and may take one more for its groups");
   const [first, second] = of.map(
     (name) =>
       columns.find((column) => column.name === name) ??
-      refuse(
+      refuseUsage(
         `the fitted curve of ${response.label} does not depend on \`${name}\``,
         columns.length ? `it depends on ${listed(columns.map((column) => column.name))}` : undefined,
       ),
@@ -64,7 +64,7 @@ export function sceneOf(response: Response, of: readonly string[], hasAxis: bool
   const others = columns.filter((column) => column !== along);
   const by = second ?? others.find((column) => countOf(column) > 1 && countOf(column) <= MOST_GROUPS);
   if (by && (by === along || countOf(by) > MOST_NAMED_GROUPS))
-    refuse(
+    refuseUsage(
       `\`${by.name}\` cannot give the groups: that takes another column, with at most ${MOST_NAMED_GROUPS} values`,
     );
   const fixed = others.filter((column) => column !== by).map((column) => [column.name, typicalCell(column)] as const);

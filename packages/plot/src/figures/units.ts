@@ -1,7 +1,7 @@
-import { type CredalComparison, type CredalResult, counted, randomCounterpart } from "@thetahat/inference";
+import { type CredalComparison, type CredalResult, counted, randomCounterpart, refuseUsage } from "@thetahat/inference";
 import { sort } from "d3-array";
 import type { Figure, Layer, Panel, Point, Segment } from "../figure.ts";
-import { across, domainOf, dotLook, refuse, sentences } from "./common.ts";
+import { across, domainOf, dotLook, sentences } from "./common.ts";
 import { withInterval } from "./credal.ts";
 
 const MOST_NAMED = 30;
@@ -62,8 +62,8 @@ function panelOf(result: CredalResult, name: string, varied?: CredalComparison["
 export function unitsFigure(given: CredalResult, of: readonly string[]): Figure {
   const { result, setting } = withInterval(given);
   const stray = of.find((name) => !result.vary.includes(name));
-  if (stray !== undefined) refuse(`\`${stray}\` is not a varied parameter`);
-  if (!result.units.length) refuse("there are no units to draw, since the fit has no interval");
+  if (stray !== undefined) refuseUsage(`\`${stray}\` is not a varied parameter`);
+  if (!result.units.length) refuseUsage("there are no units to draw, since the fit has no interval");
   const varied = randomCounterpart(result)?.varied;
   return {
     title: "Units",

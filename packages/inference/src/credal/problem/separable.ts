@@ -2,8 +2,7 @@
 import { type Expr, inputsOf, isAggregate } from "@thetahat/autodiff";
 import { InputError, type Place } from "@thetahat/parser";
 import { refuseUsage } from "../../base/options.ts";
-import { suggestion } from "../../base/suggestion.ts";
-import { named } from "../../base/wording.ts";
+import { named, suggestion } from "../../base/wording.ts";
 import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { parametersIn } from "../../model/structure.ts";
