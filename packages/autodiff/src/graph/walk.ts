@@ -104,3 +104,12 @@ export function perExpression<T>(build: (expr: Expr) => T): (expr: Expr) => T {
     return built;
   };
 }
+
+/** A value that is computed when it is first asked for. */
+export function lazy<T>(compute: () => T): () => T {
+  let known: { value: T } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
+}

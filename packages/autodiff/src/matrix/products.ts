@@ -1,13 +1,13 @@
 import { type Expr, ROW, variable } from "../graph/expr.ts";
 import { reals } from "../graph/interval.ts";
+import { lazy } from "../graph/walk.ts";
 import { RowProgram } from "../kernel/program.ts";
-import { once } from "../special/define.ts";
 import { zeros } from "./zeros.ts";
 
 /** How many vectors are taken at a time, on each side. */
 export const BAND = 32;
 
-const compiled = once(() => {
+const compiled = lazy(() => {
   const vectors: Expr[] = Array.from({ length: 2 * BAND }, () => variable("vector", reals, ROW));
   const program = new RowProgram({
     grams: [{ left: vectors.slice(0, BAND), right: vectors.slice(BAND), lower: false }],

@@ -1,20 +1,12 @@
 import { type Expr, type Op, variable } from "../graph/expr.ts";
 import { closed, type Interval, intersect, interval, isEmpty, open, reals } from "../graph/interval.ts";
 import { Tape } from "../graph/tape.ts";
+import { lazy } from "../graph/walk.ts";
 
 export const belowZero: Interval = open(-Infinity, 0);
 
 /** Tells the operations among a module's exports. */
 export const isOp = (entry: unknown): entry is Op => typeof entry === "object" && entry !== null && "evaluate" in entry;
-
-/** Puts off building something until it is first needed. */
-export function once<T>(build: () => T): () => T {
-  let built: T | undefined;
-  return () => {
-    built ??= build();
-    return built;
-  };
-}
 
 /** An operation given by one formula, from which its value, derivative and vector code all follow. */
 export function composite(
@@ -23,7 +15,7 @@ export function composite(
   formula: (...args: Expr[]) => Expr,
   rest: Partial<Op> = {},
 ): Op {
-  const tape = once(() => {
+  const tape = lazy(() => {
     const inputs = domain.map(() => variable(name));
     return new Tape([formula(...inputs)], inputs);
   });

@@ -2,9 +2,9 @@ import { derivative } from "../graph/derivative.ts";
 import { apply, type Expr, ONE, type Op } from "../graph/expr.ts";
 import { reals } from "../graph/interval.ts";
 import { Tape } from "../graph/tape.ts";
+import { lazy } from "../graph/walk.ts";
 import { add, mul, sub } from "../ops/arithmetic.ts";
 import { closure, type HoleSlope, throughHoles } from "./closure.ts";
-import { once } from "./define.ts";
 import { type LogFunction, type Masses, NEGLIGIBLE } from "./quadrature.ts";
 import { type Results, remembering } from "./recent.ts";
 
@@ -18,7 +18,7 @@ export type Rule = (f: LogFunction, settings: readonly number[]) => Masses;
 export function logMass(name: string, f: Expr, bound: Expr, rule: Rule, settings: readonly Expr[]): Expr {
   const { body, holes, args: parts } = closure(f, bound);
   const inputs = [bound, ...holes];
-  const bodyTape = once(() => new Tape([body], inputs));
+  const bodyTape = lazy(() => new Tape([body], inputs));
   const integrands: Expr[] = [];
   const means = new Map<string, Op>();
 
@@ -48,7 +48,7 @@ export function logMass(name: string, f: Expr, bound: Expr, rule: Rule, settings
       return [largest + Math.log(mass), ...sums.map((sum) => sum / mass)];
     });
   }
-  let results = once(evaluator);
+  let results = lazy(evaluator);
 
   const member = (position: number, slope: HoleSlope): Op => ({
     name,
@@ -68,7 +68,7 @@ export function logMass(name: string, f: Expr, bound: Expr, rule: Rule, settings
         sub(mean(all, integrand, next, at), mul(node, mean([], ONE, next, at))),
       );
       means.set(all.join(), op);
-      results = once(evaluator);
+      results = lazy(evaluator);
     }
     return apply(op, ...args);
   }

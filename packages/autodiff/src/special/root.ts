@@ -2,12 +2,12 @@ import { derivative } from "../graph/derivative.ts";
 import { apply, type Expr, type Op, type Operand, variable } from "../graph/expr.ts";
 import { closed, type Interval, interval, reals } from "../graph/interval.ts";
 import { Tape } from "../graph/tape.ts";
-import { rangeOf, replacing } from "../graph/walk.ts";
+import { lazy, rangeOf, replacing } from "../graph/walk.ts";
 import { div, neg } from "../ops/arithmetic.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
 import { closure, type HoleSlope, throughHoles } from "./closure.ts";
 import { crossing, wholeCrossing } from "./crossing.ts";
-import { confined, once } from "./define.ts";
+import { confined } from "./define.ts";
 
 /**
  * The x between `lo` and `hi` at which a rising function is 0, differentiated implicitly. With `whole`, it is the
@@ -17,7 +17,7 @@ export function rootOf(rising: (x: Expr) => Expr, lo: Operand, hi: Operand, { wh
   const bound = variable("x");
   const { body, holes, args: parts } = closure(rising(bound), bound);
   const inputs = [bound, ...holes];
-  const tape = once(() => new Tape([body], inputs));
+  const tape = lazy(() => new Tape([body], inputs));
   const solve = whole ? wholeCrossing : crossing;
 
   // Over a box, the function's upper envelope crosses 0 first and its lower one last.

@@ -3,8 +3,7 @@ import { derivatives, type Order } from "../graph/derivative.ts";
 import { Expr, variable } from "../graph/expr.ts";
 import { stabilise } from "../graph/stabilise.ts";
 import { Tape } from "../graph/tape.ts";
-import { variablesOf } from "../graph/walk.ts";
-import { once } from "../special/define.ts";
+import { lazy, variablesOf } from "../graph/walk.ts";
 import { toTree } from "./to-tree.ts";
 import { Translator } from "./translator.ts";
 
@@ -64,8 +63,8 @@ export function calculus(translatorFor: (source: string) => Translator): Calculu
     compile(formula, names) {
       const { expr, inputs } = read(formula, names);
       const value = evaluator([expr]);
-      const slopes = once(() => evaluator(derivatives(expr, inputs, 1).first));
-      const curvatures = once(() => evaluator(mirrored(derivatives(expr, inputs, 2).second).flat()));
+      const slopes = lazy(() => evaluator(derivatives(expr, inputs, 1).first));
+      const curvatures = lazy(() => evaluator(mirrored(derivatives(expr, inputs, 2).second).flat()));
       return Object.assign((values: Values) => value(values)[0], {
         variables: inputs.map(({ name }) => name),
         gradient: (values: Values): number[] => [...slopes()(values)],

@@ -1,7 +1,7 @@
+import { lazy } from "@thetahat/autodiff";
 import type { Model as Tree } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { lazy } from "../base/lazy.ts";
 import { refuseUsage } from "../base/options.ts";
 import type { CredalOptions, WidthOptions } from "./options.ts";
 import { Fitter } from "./outer/fitter.ts";

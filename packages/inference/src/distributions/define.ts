@@ -1,5 +1,4 @@
-import { type Expr, type Interval, nonNegative, reals, variable } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
+import { type Expr, type Interval, lazy, nonNegative, reals, variable } from "@thetahat/autodiff";
 import { refuseUsage } from "../base/options.ts";
 import { closedTail } from "./closed-tail.ts";
 import { completed, type Formulas } from "./derive.ts";

@@ -5,6 +5,7 @@ import {
   exp,
   ifElse,
   isFiniteNumber,
+  lazy,
   log,
   log1mexp,
   log1p,
@@ -22,7 +23,6 @@ import {
   sub,
   ZERO,
 } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
 import type { Law, Support } from "./distribution.ts";
 import { above, type Limits, upTo, wholeEnds } from "./support.ts";
 

@@ -1,14 +1,17 @@
-import { checkOptions } from "../base/options.ts";
+import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { quantitiesOf } from "../intervals/question.ts";
 import { answerAll } from "../intervals/refit.ts";
 import { checkMass } from "../likelihood/check-mass.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { LikelihoodOptions } from "../likelihood/options.ts";
+import { plainLikelihood } from "../likelihood/plain.ts";
 import { solve } from "../likelihood/solution.ts";
+import { marginalLikelihood } from "../mixed/likelihood.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
-import { likelihoodOf } from "./likelihood-of.ts";
 import { type FitOptions, fitRules } from "./options.ts";
 import { FitResult } from "./result.ts";
 import { summarise, unfinishedSummary } from "./summary.ts";
@@ -29,6 +32,15 @@ export function fitDataset(data: Dataset, options: FitOptions, watch: Watch): Fi
       return new FitResult(summarise(highest, quantities, answers, checked, options), { solution: highest, options });
     });
   return result ?? new FitResult(unfinishedSummary(data, checked, options, watch));
+}
+
+/** Chooses the kind of likelihood that a model needs. */
+function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
+  if (data.model.random.length) return marginalLikelihood(data, options);
+  const idle = options.reml ? "reml" : options.nodes !== undefined && "nodes";
+  if (idle)
+    refuseUsage(`\`${idle}\` is about integrating out random effects, and this model has no \`random\` statement`);
+  return plainLikelihood(data);
 }
 
 /** A model that is parsed once, and whose kernels serve every data set with the same kinds of column. */

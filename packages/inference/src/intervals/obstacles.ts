@@ -1,7 +1,6 @@
 /** Why the delta method may have no answer for a function of θ. Quantities and predicted rows take the same tests. */
-import { allNodes, type Expr, hasParameter, isCondition } from "@thetahat/autodiff";
+import { allNodes, type Expr, hasParameter, isCondition, lazy } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
-import { lazy } from "../base/lazy.ts";
 import { type Covariance, observedCovariance } from "../likelihood/covariance/covariance.ts";
 import { FLAT_SLOPE } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";

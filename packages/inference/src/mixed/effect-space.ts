@@ -2,8 +2,7 @@
  * θ followed by the groups' standardised effects z, at their mode. With M = dẑ/dθ and H the curvature in z alone,
  * the covariance of the whole is [I; M] Σ [I; M]ᵀ, plus H⁻¹ in z.
  */
-import { constant, dot, type Expr, Point, perExpression, reals, stabilise, substitute } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
+import { constant, dot, type Expr, lazy, Point, perExpression, reals, stabilise, substitute } from "@thetahat/autodiff";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";

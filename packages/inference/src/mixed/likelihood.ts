@@ -1,7 +1,6 @@
 /** The marginal likelihood as a `Likelihood`, so that all that is done with a likelihood is done with it by the same code. */
-import { add, type Expr, isZero, Jet } from "@thetahat/autodiff";
+import { add, type Expr, isZero, Jet, lazy } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import { lazy } from "../base/lazy.ts";
 import { limits } from "../base/limits.ts";
 import { refuseUsage } from "../base/options.ts";
 import { grouped, named } from "../base/wording.ts";

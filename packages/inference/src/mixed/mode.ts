@@ -1,6 +1,5 @@
 /** The standardised effects z that maximise the joint density at a given θ. */
-import { Jet, type Order, Point } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
+import { Jet, lazy, type Order, Point } from "@thetahat/autodiff";
 import { SparseFactor } from "../numerics/sparse/factor.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { State, Totals } from "./grouped-sum.ts";

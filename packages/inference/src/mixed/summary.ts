@@ -5,6 +5,7 @@ import {
   type Expr,
   hasParameter,
   inputsOf,
+  lazy,
   newColumn,
   ROW,
   type RowProgram,
@@ -14,7 +15,6 @@ import {
   variable,
 } from "@thetahat/autodiff";
 import { finiteOrNull } from "../base/finite.ts";
-import { lazy } from "../base/lazy.ts";
 import { type EffectSpace, FLAT_SLOPE, type GroupEffect, type RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { RandomEffect } from "../model/model.ts";

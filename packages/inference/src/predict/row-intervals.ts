@@ -6,6 +6,7 @@ import {
   Frame,
   GAPS,
   type Interval,
+  lazy,
   mul,
   newColumn,
   ROW,
@@ -14,7 +15,6 @@ import {
   sub,
   variable,
 } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import { LimitRule } from "../intervals/delta.ts";
 import type { Request } from "../intervals/method.ts";

@@ -10,6 +10,7 @@ import {
   gathered,
   hasParameter,
   isAggregate,
+  lazy,
   mul,
   newColumn,
   ONE,
@@ -28,7 +29,6 @@ import {
   variable,
   ZERO,
 } from "@thetahat/autodiff";
-import { lazy } from "../base/lazy.ts";
 import type { Functions } from "../intervals/functions.ts";
 import type { Form } from "../intervals/obstacles.ts";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";

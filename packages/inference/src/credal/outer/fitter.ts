@@ -1,6 +1,5 @@
-import { closed, type Interval } from "@thetahat/autodiff";
+import { closed, type Interval, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import { lazy } from "../../base/lazy.ts";
 import { transformName } from "../../numerics/range-transform.ts";
 import { withHeld } from "../../optimise/diagnose/maximum.ts";
 import { Reduced, type ReducedObjective } from "../inner/reduced.ts";

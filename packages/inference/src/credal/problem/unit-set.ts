@@ -1,6 +1,14 @@
-import { type Expr, Frame, newColumn, type Order, type ParameterSpace, Point, type Source } from "@thetahat/autodiff";
+import {
+  type Expr,
+  Frame,
+  lazy,
+  newColumn,
+  type Order,
+  type ParameterSpace,
+  Point,
+  type Source,
+} from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import { lazy } from "../../base/lazy.ts";
 import { spreadRows } from "../../model/row-sample.ts";
 import type { InnerResult } from "../inner/maximise-units.ts";
 import type { UnitTerm } from "./unit-term.ts";

@@ -4,6 +4,7 @@ import {
   type Expr,
   gathered,
   isValue,
+  lazy,
   mulOrZero,
   nonNegative,
   PARAMETER,
@@ -13,7 +14,6 @@ import {
   substitute,
   variable,
 } from "@thetahat/autodiff";
-import { lazy } from "../../base/lazy.ts";
 import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import type { KinkSmoothing } from "../outer/smoothing.ts";

@@ -1,8 +1,7 @@
 /** The rows of a credal result, and what a reader must know about them. */
-import { add, type SymmetricMatrix } from "@thetahat/autodiff";
+import { add, lazy, type SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../../base/diagnostic.ts";
-import { lazy } from "../../base/lazy.ts";
 import { type Answer, blank, isUndetermined } from "../../intervals/answer.ts";
 import { assess } from "../../intervals/assess.ts";
 import { normalLimits } from "../../intervals/delta.ts";

@@ -1,6 +1,5 @@
-import { Cholesky, dot } from "@thetahat/autodiff";
+import { Cholesky, dot, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import { lazy } from "../../base/lazy.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt } from "../../optimise/objective.ts";

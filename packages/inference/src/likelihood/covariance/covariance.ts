@@ -1,5 +1,4 @@
-import { dot } from "@thetahat/autodiff";
-import { lazy } from "../../base/lazy.ts";
+import { dot, lazy } from "@thetahat/autodiff";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { type Bounds, jacobianAt } from "../../optimise/objective.ts";
 
