@@ -49,7 +49,7 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   const { options, reference } = request;
   const { method = "auto" } = options;
   // A prediction of a random effect has no likelihood of its own to profile.
-  const used = assessment.predicted && method !== "delta" ? "delta-scaled" : method;
+  const used = assessment.predicted && method !== "delta" && method !== "auto" ? "delta-scaled" : method;
   const limits = tested(methods[used](assessment, request), assessment, request);
   const sided = onSide(limits, options.side, limits.method === "delta" ? undefined : assessment.quantity.range);
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
@@ -66,7 +66,7 @@ export function answer(quantity: Quantity, request: Request, share?: number): An
   if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
   const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
   const shown = obstacle === "boundary" ? estimate : finiteOrNull(estimate);
-  if (limits) return { row: new Estimate(name, shown, finiteOrNull(se), limits), obstacle };
+  if (limits) return { row: new Estimate(name, shown, limits.se ?? finiteOrNull(se), limits), obstacle };
   const diagnostics = [{ ...watch.expiry(`before the interval for \`${name}\` was found`), names: [name] }];
   return { row: new Estimate(name, finiteOrNull(estimate), finiteOrNull(se), { ...blank(name), diagnostics }) };
 }

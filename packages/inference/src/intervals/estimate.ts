@@ -5,6 +5,8 @@ export interface Limits {
   lower: number | null;
   upper: number | null;
   method: string;
+  /** Set if the limits rest on another standard error than the fit's covariance gives. */
+  se?: number | null;
   /** The values between the limits that the interval leaves out. */
   gaps?: [number, number][];
   /** Set if only this limit was asked for. The other is then the end of the range. */

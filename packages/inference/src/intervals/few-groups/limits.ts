@@ -1,0 +1,4 @@
+import { scaledDeltaLimits } from "../delta.ts";
+import type { Method } from "../method.ts";
+
+export const fewGroupsLimits: Method = scaledDeltaLimits;
