@@ -1,6 +1,7 @@
 // The expected values are R's, from test/reference/analysis.R.
-import { compare, covariance, delta, fit, informationCriteria, likelihoodRatioTest, waldTest } from "thetahat";
+import { compare, covariance, delta, informationCriteria, likelihoodRatioTest, waldTest } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import expected from "../../reference/analysis.json" with { type: "json" };
 import { codesOf, expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 

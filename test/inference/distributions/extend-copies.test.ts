@@ -1,7 +1,8 @@
 // A density written out by hand, with no support and no start, must give what the built-in distribution gives.
-import { credal, fit, residuals, simulate } from "thetahat";
+import { credal, residuals, simulate } from "thetahat";
 import { describe, expect, test } from "vitest";
 import { uniforms } from "../../../packages/inference/src/base/random.ts";
+import { fit } from "../../delta-scaled.ts";
 import { expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 
 const names = ["lung", "gehan", "biochemists", "quine", "cbpp", "faithful", "portpirie", "cars"];

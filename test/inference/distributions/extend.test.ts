@@ -1,9 +1,10 @@
 // Users' distributions and functions against R (reference/extend.R) and closed forms. No model here has a starting value.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { checkDistribution, compile, distribution, fit, primitive } from "thetahat";
+import { checkDistribution, distribution, primitive } from "thetahat";
 import * as ad from "thetahat/autodiff";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { compile, fit } from "../../delta-scaled.ts";
 import reference from "../../reference/extend.json" with { type: "json" };
 import { codesOf, dataPath, expectClose, expectFields, loadData, rowOf, runCli } from "../../support.ts";
 

@@ -1,5 +1,6 @@
-import { compile, delta, fit } from "thetahat";
+import { delta } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { compile, fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
 import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { fit } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
 import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
 

@@ -1,5 +1,6 @@
-import { fit, predict, reportsBy } from "thetahat";
+import { predict, reportsBy } from "thetahat";
 import { afterEach, expect, test, vi } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { codesOf } from "../../support.ts";
 
 // The maximum at 1.96 is too narrow for any start to find, and lies where the profile of the one at 0 ends.

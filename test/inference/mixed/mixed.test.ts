@@ -1,7 +1,8 @@
 // Expected values are from test/reference/random.R unless a test says otherwise.
-import { compile, fit } from "thetahat";
+
 import { describe, expect, test } from "vitest";
 import { uniforms } from "../../../packages/inference/src/base/random.ts";
+import { compile, fit } from "../../delta-scaled.ts";
 import expected from "../../reference/random.json" with { type: "json" };
 import { codesOf, dataPath, expectClose, expectFields, loadData, rowOf, runCli } from "../../support.ts";
 

@@ -1,6 +1,7 @@
 /** Each of these fits goes wrong, or takes many times as long, without one heuristic of the search. */
-import { fit } from "thetahat";
+
 import { expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { codesOf, expectClose, rowOf } from "../../support.ts";
 
 const delta = (model, data) => fit(model, data, { method: "delta" });

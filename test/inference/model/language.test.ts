@@ -1,6 +1,7 @@
 // The expected values are R's, from test/reference/language.R.
-import { fit, isFailure } from "thetahat";
+import { isFailure } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import expected from "../../reference/language.json" with { type: "json" };
 import { expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 

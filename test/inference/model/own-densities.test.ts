@@ -1,5 +1,5 @@
-import { fit } from "thetahat";
 import { expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { expectClose, rowOf } from "../../support.ts";
 
 test("a density with two narrow modes far apart is found to have mass 1", () => {

@@ -1,6 +1,7 @@
 // Each expected value has its closed form or its source beside it.
-import { fit } from "thetahat";
+
 import { describe, expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
 
 const Z = 1.959963984540054;

@@ -1,6 +1,7 @@
 /** Each of these fits goes wrong without one heuristic of the search or the diagnosis. */
-import { fit } from "thetahat";
+
 import { expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { expectFields, findingsOf } from "../../support.ts";
 
 const delta = (model, data = {}) => fit(model, data, { method: "delta" });

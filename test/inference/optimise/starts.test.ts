@@ -1,5 +1,5 @@
-import { fit } from "thetahat";
 import { expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import { codesOf, rowOf } from "../../support.ts";
 
 test.each([0.5, 2])("further starts lie on both sides of the user's, and find a maximum at %s times it", (ratio) => {

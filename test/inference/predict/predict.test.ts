@@ -1,7 +1,8 @@
 // The expected values are R's, from test/reference/analysis.R.
-import { fit, predict, reportsBy } from "thetahat";
+import { predict, reportsBy } from "thetahat";
 import { describe, expect, test } from "vitest";
 import { uniforms } from "../../../packages/inference/src/base/random.ts";
+import { fit } from "../../delta-scaled.ts";
 import expected from "../../reference/analysis.json" with { type: "json" };
 import { codesOf, expectClose, expectFields, loadData } from "../../support.ts";
 

@@ -1,6 +1,7 @@
 // The expected values are lme4's, from test/reference/analysis.R.
-import { compare, covariance, delta, fit, jointTests, likelihoodRatioTest, predict, reportsBy } from "thetahat";
+import { compare, covariance, delta, jointTests, likelihoodRatioTest, predict, reportsBy } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { fit } from "../../delta-scaled.ts";
 import expected from "../../reference/analysis.json" with { type: "json" };
 import { codesOf, expectClose, expectFields, loadData } from "../../support.ts";
 
