@@ -1,0 +1,53 @@
+/** What each parameter does in a model with random effects, as far as its form says. */
+
+import { type Expr, substitute, unitVector, variesByRow, ZERO } from "@thetahat/autodiff";
+import type { Likelihood } from "../../likelihood/likelihood.ts";
+import { effectsIn } from "../../model/effects/statement.ts";
+import type { Model, Term } from "../../model/model.ts";
+import { type Parameter, referenceOf } from "../../model/parameter.ts";
+import { parametersIn } from "../../model/structure.ts";
+import { afterStep } from "../../optimise/objective.ts";
+
+/** The arguments that place a response. A term with no distribution has only its value. */
+function predictorsOf({ observation, value }: Term): Expr[] {
+  if (!observation) return [value];
+  const { distribution, args } = observation.applied;
+  const at = distribution.slotOf("predictor");
+  return args.filter((arg, i) => (at === undefined ? effectsIn([arg]).length > 0 : i === at));
+}
+
+/** The parameters that still move a response's predictor, linearly or not, when every standardised effect is 0. */
+export function meanCoefficients({ terms, random }: Model): Set<Parameter> {
+  const likelihoods = terms.filter(({ kind }) => kind === "likelihood");
+  const predictors = likelihoods.flatMap(predictorsOf);
+  const withValues = substitute(predictors, new Map(random.map(({ effect, value }) => [effect, value])));
+  const typical = substitute(withValues, new Map(random.map(({ standardised }) => [standardised, ZERO])));
+  const coefficients = new Set(typical.flatMap(parametersIn));
+  // A scale or a shape may stand in the predictor too, as in lognormal(-s^2 / 2, s).
+  const others = likelihoods.flatMap(({ observation }) => observation?.applied.args ?? []);
+  for (const arg of [...others.filter((arg) => !predictors.includes(arg)), ...random.map(({ scale }) => scale)])
+    coefficients.delete(referenceOf(arg)?.parameter as Parameter);
+  return coefficients;
+}
+
+/** Short, since a scale need not be an exact power. */
+const POWER_STEP = 1e-3;
+
+/**
+ * The m for which a variance is proportional to exp(m u), where u is the unconstrained coordinate at a position: 2 for
+ * an sd or its log, 1 for a variance, and −1 for a precision. It is 0 for a parameter that is in no scale.
+ */
+export function variancePower(likelihood: Likelihood, theta: Float64Array, position: number): number {
+  const { terms, random } = likelihood.data.model;
+  const ofResponses = terms.flatMap(({ observation }) => {
+    const at = observation?.applied.distribution.slotOf("scale");
+    return observation && at !== undefined ? [observation.applied.args[at]] : [];
+  });
+  const scales = [...random.map(({ scale }) => scale), ...ofResponses].filter((scale) => !effectsIn([scale]).length);
+  const [here, there] = [0, POWER_STEP].map((step) => {
+    const at = likelihood.at(afterStep(likelihood.objective, theta, unitVector(theta.length, position), step));
+    return scales.flatMap((scale) => (variesByRow(scale) ? [...at.columns([scale])[0]] : [at.value(scale)]));
+  });
+  const changes = here.map((scale, i) => Math.log(there[i] / scale)).filter((change) => Math.abs(change) > 0);
+  return changes.reduce((sum, change) => sum + (2 * change) / (POWER_STEP * changes.length), 0);
+}

@@ -1,0 +1,98 @@
+/** A function's variance v at the adjusted maximum, and Satterthwaite's degrees of freedom for it, 2 v² / var(v̂). */
+
+import { unitVector } from "@thetahat/autodiff";
+import type { Covariance } from "../../likelihood/covariance/covariance.ts";
+import { variableOf } from "../../model/parameter-layout.ts";
+import { toLine } from "../../numerics/range-transform.ts";
+import type { Functions } from "../functions.ts";
+import type { AdjustedFit } from "./adjusted-fit.ts";
+import type { Conditional } from "./adjusted-profile.ts";
+import { VarianceProfile } from "./variance-profile.ts";
+
+export interface Spread {
+  /** The function at the adjusted maximum. */
+  centre: number;
+  se: number;
+  df: number;
+}
+
+/** A function's value at θ, and its variance there under a covariance. */
+type Measured = Pick<Functions, "valuesAt" | "variances">;
+
+/** A value of ψ, with the best θ and the covariance of β̂ there. */
+interface Neighbour {
+  theta: Float64Array;
+  covariance: Covariance;
+}
+
+/** The longest step of a forward difference, in the units of the unconstrained coordinates. */
+const STEP = 1e-4;
+/** The error of a ψ on its bound is measured by where its r* reaches this: about a 95% limit. */
+const BOUND_ROOT = 2;
+/** No variance is estimated from less than one square. */
+const LEAST_DF = 1;
+
+export class Satterthwaite {
+  private readonly centre: Neighbour;
+  /** A `share` of a standard error from the maximum, along each of some uncorrelated directions. */
+  private readonly near: (Neighbour & { share: number })[] = [];
+  /** For each ψ on a bound, a point of its profile with its `root`. */
+  private readonly far: (Neighbour & { root: number })[] = [];
+
+  constructor(fit: AdjustedFit) {
+    const { profile, centre, factor, atBound, iterate } = fit;
+    const neighbour = (at: Conditional): Neighbour => ({ theta: at.iterate.theta, covariance: profile.covariance(at) });
+    const directions = profile.directions(centre);
+    const { size } = iterate.hessian;
+    const { lower, upper } = profile.bounds;
+    this.centre = neighbour(centre);
+    for (let k = 0; k < size; k++) {
+      if (atBound[k]) {
+        const x = iterate.theta[k];
+        const [coordinate] = profile.solution.likelihood.data.layout.coordinates.filter(
+          ({ position }) => position === profile.positions[k],
+        );
+        const target = profile.solution.likelihood.target(
+          toLine({ lo: lower[k], hi: upper[k] }, variableOf(coordinate)),
+        );
+        const inwards = x - lower[k] <= upper[k] - x ? 1 : -1;
+        const point = new VarianceProfile(fit, profile.restricted(target), true).limit(inwards, BOUND_ROOT);
+        const there = point && Number.isFinite(point.value) ? profile.at(point.psi) : undefined;
+        if (point && there) this.far.push({ ...neighbour(there), root: point.root });
+        continue;
+      }
+      const direction = factor.backward(unitVector(size, k));
+      const share = STEP / Math.max(...direction.map((x, i) => Math.abs(x) / profile.unit(centre, i)));
+      const there = profile.beside(
+        centre,
+        directions,
+        direction.map((x) => x * share),
+      );
+      if (there) this.near.push({ ...neighbour(there), share });
+    }
+  }
+
+  /** `isPrediction` if the function names a group's effect, whose variance given ψ vanishes with the effect's sd. */
+  spreadOf(f: Measured, isPrediction = false): Spread {
+    const measure = ({ theta, covariance }: Neighbour): number[] => [
+      f.valuesAt(theta)[0],
+      f.variances(covariance, theta)[0],
+    ];
+    const [centre, given] = measure(this.centre);
+    const changesAt = (point: Neighbour): number[] => measure(point).map((x, i) => x - (i ? given : centre));
+    const near = this.near.map((point) => changesAt(point).map((change) => change / point.share));
+    const far = this.far.map((point) => [...changesAt(point), point.root]);
+    // The error in ψ moves the function too (Kackar and Harville 1984).
+    let variance = given;
+    for (const [move, , root = 1] of [...near, ...far]) variance += (move / root) ** 2;
+    const base = isPrediction ? variance : given;
+    let reciprocal = 0;
+    for (const [, change] of near) reciprocal += (change / base) ** 2 / 2;
+    // A mean square on ν degrees of freedom has r² = ν (log k + 1 / k − 1) at k times its value.
+    for (const [, change, root] of far) {
+      const ratio = 1 + Math.abs(change) / base;
+      reciprocal += (Math.log(ratio) + 1 / ratio - 1) / root ** 2;
+    }
+    return { centre, se: Math.sqrt(variance), df: Math.max(LEAST_DF, 1 / reciprocal) };
+  }
+}
