@@ -80,7 +80,11 @@ describe("a number that depends on where the search stopped is left out", () => 
     const model = `y ~ bernoulli(invlogit(a + b * x))
       report middle = -a / b; report tied = invlogit(a + 3 * b); report high = invlogit(a + 5 * b)`;
     const result = fit(model, { x: [1, 2, 3, 3, 4, 5], y: [0, 0, 0, 1, 1, 1] });
-    expect([blanks(result), findingsOf(result)]).toEqual([["a", "b", "middle", "high"], ["no-maximum"]]);
+    expect([blanks(result), findingsOf(result)]).toEqual([
+      ["a", "b", "middle"],
+      ["no-maximum", "no-maximum"],
+    ]);
+    expectFields(rowOf(result, "high"), { estimate: 1, se: null, upper: 1 });
     expectFields(rowOf(result, "tied"), { estimate: 0.5, se: Math.sqrt(0.25 / 2) });
   });
 

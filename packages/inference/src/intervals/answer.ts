@@ -2,6 +2,7 @@ import { InputError } from "@thetahat/parser";
 import { finiteOrNull } from "../base/finite.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import { type Assessment, assess } from "./assess.ts";
+import { hasDivergentLimits, limitingValue } from "./divergent.ts";
 import { Estimate, type Limits } from "./estimate.ts";
 import { onSide, tested } from "./hypothesis.ts";
 import { noLimits, type Request } from "./method.ts";
@@ -55,6 +56,14 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
 }
 
+function divergentAnswer(assessment: Assessment, request: Request, share?: number): Answer {
+  const { quantity, obstacle } = assessment;
+  const profiled: Request = { ...request, options: { ...request.options, method: "profile" } };
+  const limits = request.solution.watch.attempt("finding intervals", () => limitsOf(assessment, profiled), share);
+  const row = limits && new Estimate(quantity.name, limitingValue(assessment, limits), null, limits);
+  return { row: row ?? blank(quantity.name), obstacle };
+}
+
 /** `share` is how many of the call's quantities are done. */
 export function answer(quantity: Quantity, request: Request, share?: number): Answer {
   const { name } = quantity;
@@ -63,6 +72,7 @@ export function answer(quantity: Quantity, request: Request, share?: number): An
   if (!solution.maximum.converged) return { row: blank(name) };
   const assessment = watch.attempt("finding intervals", () => assess(quantity, solution, options), share);
   const { estimate = Number.NaN, se = Number.NaN, obstacle } = assessment ?? {};
+  if (assessment && hasDivergentLimits(assessment, request)) return divergentAnswer(assessment, request, share);
   if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
   const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
   const shown = obstacle === "boundary" ? estimate : finiteOrNull(estimate);

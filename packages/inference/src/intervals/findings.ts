@@ -16,8 +16,12 @@ import type { Quantity } from "./quantity.ts";
 
 const verb = (names: readonly string[], one: string, several: string): string => (names.length === 1 ? one : several);
 
+/** A quantity that moves with a divergent parameter, and has a value all the same, counts as `limiting`. */
+const causeOf = ({ obstacle, row }: Answer): string | undefined =>
+  obstacle === "divergent" && row.estimate !== null ? "limiting" : obstacle;
+
 const namesWith = (cause: string, answers: readonly Answer[]): string[] =>
-  answers.filter(({ obstacle }) => obstacle === cause).map(({ row }) => row.name);
+  answers.filter((answer) => causeOf(answer) === cause).map(({ row }) => row.name);
 
 function divergenceMessage(names: string[], { likelihood }: Solution): string {
   const separable = likelihood.data.model.terms.some(
@@ -31,6 +35,11 @@ function divergenceMessage(names: string[], { likelihood }: Solution): string {
 
 const flatWording: Record<string, { code: string; say: (names: string[], solution: Solution) => string }> = {
   divergent: { code: "no-maximum", say: divergenceMessage },
+  limiting: {
+    code: "no-maximum",
+    say: (names) =>
+      `${named(names)} ${verb(names, "reaches the end of its range", "reach the ends of their ranges")} only as a parameter runs to infinity. The estimate is that limiting value, with a profile interval and no standard error.`,
+  },
   aliased: {
     code: "not-identified",
     say: (names) =>

@@ -43,7 +43,10 @@ function covarianceAt(ascent: Ascent, { likelihood, maximum: { held } }: Solutio
 function movesAlong(flat: Flatness, f: Functions, solution: Solution): Test<boolean> {
   const { cause, directions, elsewhere } = flat;
   const squares = f.squaredSlopes(directions);
-  const values = elsewhere && lazy(() => f.valuesAt(elsewhere.theta));
+  // A function may be stationary along a direction and still move, as a² does at 0.
+  const aside = cause === "degenerate" ? solution.maximum.theta.map((x, i) => x + directions[0][i]) : undefined;
+  const further = elsewhere?.theta ?? aside;
+  const values = further && lazy(() => f.valuesAt(further));
   const variances = lazy(() => {
     const there = elsewhere && covarianceAt(elsewhere, solution);
     return there && f.variances(there, elsewhere.theta);

@@ -20,6 +20,7 @@ import { kinksIn } from "../../model/kinks.ts";
 import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
+import { searchFromFinite } from "./divergence.ts";
 import { multistart } from "./multistart.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
@@ -93,7 +94,9 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
 
   const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
   const isScaled =
-    range.loOpen && range.hiOpen && [start, estimate].every((x) => contains(open(range.lo, range.hi), x));
+    range.loOpen &&
+    range.hiOpen &&
+    [start, region.approach ? start : estimate].every((x) => contains(open(range.lo, range.hi), x));
   const scale = scaleFor(isScaled ? range : reals);
   const isLog = scale.method !== "delta";
   const target = likelihood.target(scale.of(expr));
@@ -104,13 +107,14 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   };
 
   // Where the maximum is regular, Newton's method finds both limits, which may be only local extremes.
-  const isRegular = isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") });
+  const isRegular =
+    !region.approach && isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") });
   const atMaximum = isRegular && !part.allows ? profilePointAt(region, target, maximum.iterate) : undefined;
   const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
   if (local[0] && local[1] && isNearlyLinear(region, target) && !hasBranches(expr))
     return [unscaled(local[0]), unscaled(local[1])];
 
-  const search = multistart(region, scale.of(expr), part, isLog);
+  const search = (region.approach ? searchFromFinite : multistart)(region, scale.of(expr), part, isLog);
   return [range.lo, range.hi].map((end, k) => {
     if (part.known?.[k]) return part.known[k];
     if (estimate === end && part.allows?.(maximum.theta) !== false) return { value: end, theta: maximum.theta };

@@ -3,6 +3,7 @@ import type { Diagnostic } from "../../base/diagnostic.ts";
 import { brief, listed } from "../../base/wording.ts";
 import { isRobust } from "../../likelihood/solution.ts";
 import type { Assessment } from "../assess.ts";
+import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { type Method, noLimits, type Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
@@ -51,14 +52,27 @@ export function profileScale({ quantity, se, sampled, obstacle }: Assessment, { 
   return (se * se) / solution.observed.variance(gradient);
 }
 
+/** A limit may lie where the divergent parameters are still infinite, or where they have come back. */
+function hull(held: Limits, free: Limits): Limits {
+  if (held.lower === null || held.upper === null) return free;
+  const [lower, upper] = [Math.min(held.lower, free.lower ?? Infinity), Math.max(held.upper, free.upper ?? -Infinity)];
+  return { ...(free.gaps?.length ? free : held), lower, upper };
+}
+
 /** The values of g whose profile log-likelihood is within χ²₁ / 2 of the maximum. */
 export const profileLimits: Method = (assessment, request) => {
-  const { quantity, estimate, se, sampled } = assessment;
+  const { quantity, estimate, se, sampled, obstacle } = assessment;
   const method = isRobust(request.solution) || sampled ? "profile-robust" : "profile";
   if (se === 0 || (!hasParameter(quantity.expr) && !sampled)) return { lower: estimate, upper: estimate, method };
   const ratio = profileScale(assessment, request);
+  // Sampling the rows is the only error of a function that the parameters do not move, as a column's mean.
+  if (sampled && ratio === Infinity) return normalLimits(estimate, se, request.critical);
   const why =
     "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a kink or where the gradient is 0";
   if (!(ratio > 0 && ratio < Infinity)) return noLimits(method, quantity.name, why);
-  return limitsOver(new Region(request.solution, (ratio * request.critical ** 2) / 2), quantity, method);
+  const region = new Region(request.solution, (ratio * request.critical ** 2) / 2);
+  const released = region.released();
+  if (!released) return limitsOver(region, quantity, method);
+  const free = limitsOver(released, quantity, method);
+  return obstacle === "divergent" ? free : hull(limitsOver(region, quantity, method), free);
 };

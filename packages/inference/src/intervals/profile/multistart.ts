@@ -68,6 +68,22 @@ function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Arr
     .flatMap((step) => region.along(centre, step) ?? []);
 }
 
+/** A factor of 1e10 either way, and short of where the exponential overflows. */
+export const infiniteChange = (unit: number, isLog: boolean): number =>
+  isLog ? Math.min(25 + 10 * unit, 600) : 1e10 * unit;
+
+/** The better of two extremes on one side. */
+export function further(
+  best: Extreme | undefined,
+  other: Extreme | undefined,
+  side: number,
+  unit: number,
+): Extreme | undefined {
+  const margin =
+    best?.stalled && !other?.stalled ? -STALL_TOLERANCE : other?.stalled && !best?.stalled ? STALL_TOLERANCE : DISTINCT;
+  return other && (!best || side * (other.value - best.value) > margin * unit) ? other : best;
+}
+
 /** The expression as a goal, with the size of its changes judged from the starts. */
 function goalOf(region: Region, expr: Expr, part: Part, starts: readonly Extreme[], isLog: boolean): Goal {
   const { likelihood, maximum, observed } = region.solution;
@@ -82,10 +98,9 @@ function goalOf(region: Region, expr: Expr, part: Part, starts: readonly Extreme
     .map(({ value }) => Math.abs(value - centre.value))
     .filter((x) => x > 0 && x < Infinity);
   const unit = changes.sort((a, b) => a - b)[changes.length >> 1] ?? (sizeOf(centre) || 1);
-  // A factor of 1e10 either way, and short of where the exponential overflows.
-  const infinite = isLog ? Math.min(25 + 10 * unit, 600) : 1e10 * unit;
+
   const smoothed = smooth && ((width: number) => likelihood.target(smooth(width)));
-  return { target, smoothed, allows: part.allows, origin: centre.value, unit, infinite };
+  return { target, smoothed, allows: part.allows, origin: centre.value, unit, infinite: infiniteChange(unit, isLog) };
 }
 
 /** Whether g moves steadily in the wanted direction along the straight line between two points. */
@@ -95,7 +110,7 @@ function isMonotone(target: Target, side: number, from: Float64Array, to: Float6
 }
 
 /** Finds the extreme on a side, given any local one. */
-type Search = (side: number, local?: Extreme) => Extreme | undefined;
+export type Search = (side: number, local?: Extreme) => Extreme | undefined;
 
 /** `isLog` says that the expression is a log or a logit. */
 export function multistart(region: Region, expr: Expr, part: Part, isLog: boolean): Search {
@@ -115,8 +130,7 @@ export function multistart(region: Region, expr: Expr, part: Part, isLog: boolea
       if (!(change > 0) || (best && !best.stalled && isMonotone(target, side, theta, best.theta))) continue;
       // A heavier barrier would pull the search back to the centre.
       const other = interiorPoint(region, goal, side, theta, 0.03 * Math.min(1, Math.max(0.01, change)));
-      const margin = best?.stalled && !other?.stalled ? -STALL_TOLERANCE : DISTINCT;
-      if (other && (!best || side * (other.value - best.value) > margin * unit)) best = other;
+      best = further(best, other, side, unit);
     }
     return best;
   };

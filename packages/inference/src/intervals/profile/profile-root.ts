@@ -39,7 +39,8 @@ function byContinuation(profile: Profile, value: number, hasPole: boolean): numb
 }
 
 function byPenalty({ quantity, estimate, se }: Assessment, { solution }: Request, value: number): number | undefined {
-  const region = new Region(solution, 2);
+  const held = new Region(solution, 2);
+  const region = held.released() ?? held;
   const [target, unit] = [solution.likelihood.target(quantity.expr), se || Math.abs(value - estimate)];
   const found = constrainedMaximum(region, [{ target, value, unit }], { theta: region.centre() });
   return found && Math.sqrt(region.deviance(found.value));
@@ -63,7 +64,8 @@ export function profileRootAt(assessment: Assessment, request: Request, value: n
   const inside = holds(limits, value);
   if (value === estimate) return 0;
   if (inside === undefined) return Number.NaN;
-  const isRegular = !obstacle && !request.solution.maximum.boundaries.length;
+  const { boundaries, flats } = request.solution.maximum;
+  const isRegular = !obstacle && !boundaries.length && !flats.some(({ approach }) => approach);
   const hasPole = quantity.denominators.length > 0;
   const found =
     (isRegular ? byContinuation(new Profile(request.solution, quantity), value, hasPole) : undefined) ??

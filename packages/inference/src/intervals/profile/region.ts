@@ -1,5 +1,7 @@
 import type { Solution } from "../../likelihood/solution.ts";
+import { bisect } from "../../numerics/roots.ts";
 import { heldFor, insidePoint } from "../../optimise/diagnose/maximum.ts";
+import type { Ascent } from "../../optimise/maximise.ts";
 import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
 
 /** A point of a region where a function is at its highest or lowest. */
@@ -34,11 +36,19 @@ export class Region {
   constructor(
     readonly solution: Solution,
     readonly drop: number,
+    /** If set, divergent parameters are free to come back along this path by which they went, and aliased ones to follow. */
+    readonly approach?: Ascent["path"],
   ) {
     const { likelihood, maximum } = solution;
     this.cut = maximum.value - drop;
     this.objective = likelihood.objective;
-    this.held = heldFor(maximum, (cause) => cause !== "degenerate");
+    this.held = heldFor(maximum, (cause) => (approach ? cause === "unbounded" : cause !== "degenerate"));
+  }
+
+  /** The same region with its divergent parameters free, if it has any. */
+  released(): Region | undefined {
+    const approach = this.solution.maximum.flats.find((flat) => flat.approach)?.approach;
+    return approach && new Region(this.solution, this.drop, approach);
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */
@@ -67,6 +77,7 @@ export class Region {
 
   /** The maximum, or if it is on a boundary, a point near it that is strictly inside. */
   centre(): Float64Array {
+    if (this.approach) return this.entry(this.approach);
     const { maximum } = this.solution;
     const { smoothed, theta, iterate, boundaries } = maximum;
     // The maximum may be on an edge, so the smoothed objective's stands in.
@@ -76,6 +87,17 @@ export class Region {
     while (boundaries.length && share > leastShare && !(this.slack(insidePoint(maximum, share)) > slack * this.drop))
       share /= 4;
     return insidePoint(maximum, share);
+  }
+
+  /** Where a path first comes well inside. The likelihood still has a slope there, which it lacks near infinity. */
+  private entry(path: Ascent["path"]): Float64Array {
+    const least = INSIDE.offBoundary.slack * this.drop;
+    const first = path.findIndex(({ value }) => value - this.cut > least);
+    if (first <= 0) return path.at(first)?.theta as Float64Array;
+    const from = path[first - 1].theta;
+    const step = stepBetween(this.objective, from, path[first].theta);
+    const pointAt = (share: number): Float64Array => afterStep(this.objective, from, step, share);
+    return pointAt(bisect((share) => this.slack(pointAt(share)) > least, [0, 1], INSIDE.start.leastShare)[1]);
   }
 
   /** The point that a step leads to, shortened until that is well inside. */

@@ -111,6 +111,7 @@ function withFlatness(objective: Objective, first: Ascent, point: Reduced): Maxi
   // Where several kinks meet, falling in the directions tried does not make a maximum.
   if (first.status !== "converged" && pinned.length > 1 && explained.some(({ cause }) => cause === "degenerate"))
     return undefined;
+  for (const flat of explained) if (flat.cause === "divergent") flat.approach = path;
   const lower = path.findLast((step) => step.value < first.value - EXAMINE.wellBelow) ?? path[0];
   for (const flat of flats) {
     const start = theta.map((x, i) => (flat.directions.some((way) => way[i]) ? lower.theta[i] : x));

@@ -21,6 +21,8 @@ export interface Flatness {
   directions: Float64Array[];
   /** The best fit at another place along those directions, if there is one. */
   elsewhere?: Ascent;
+  /** For a divergence, the points by which the ascent came, the lowest first. */
+  approach?: Ascent["path"];
 }
 
 /** Where an ascent ended, and what kind of place that is. */

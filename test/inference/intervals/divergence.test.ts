@@ -1,0 +1,58 @@
+import { fit } from "thetahat";
+import { expect, test } from "vitest";
+import { codesOf, expectFields, rowOf } from "../../support.ts";
+
+const DROP = 3.841458820694124 / 2;
+const profile = { method: "profile" };
+
+test.each([1, 10, 500])("%d successes in as many trials give the log odds a lower limit, and a test", (n) => {
+  const p = Math.exp(-DROP / n);
+  const result = fit(`${n} ~ binomial(${n}, invlogit(b)); report p = invlogit(b)`, {}, profile);
+  expectFields(rowOf(result, "b"), { estimate: null, se: null, lower: Math.log(p / (1 - p)), upper: Infinity });
+  expectFields(rowOf(result, "p"), { estimate: 1, se: null, lower: p, upper: 1 });
+  expectFields(result.interval("b", { null: Math.log(p / (1 - p)) }), { p: 0.05 }, 1e-4);
+  expect(codesOf(result)).toContain("no-maximum");
+});
+
+test("a life test with no failures has a reliability of 1, with a lower limit", () => {
+  const model = "t ~ weibull(2, life) censored right when t > 0; report r = exp(logsf(weibull(2, life), 5))";
+  const result = fit(model, { t: [10, 10, 20] }, profile);
+  expectFields(rowOf(result, "r"), { estimate: 1, lower: Math.exp((-25 * DROP) / 600), upper: 1 });
+  expectFields(rowOf(result, "life"), { estimate: null, lower: Math.sqrt(600 / DROP), upper: Infinity });
+});
+
+test("a probability between two separated sets has no value, and may be anything", () => {
+  const model = "y ~ bernoulli(invlogit(a + b * x)); report p = invlogit(a + b * 2.4)";
+  expectFields(rowOf(fit(model, { y: [0, 0, 1, 1], x: [1, 2, 3, 4] }, profile), "p"), {
+    estimate: null,
+    lower: 0,
+    upper: 1,
+  });
+});
+
+test("a quantity that is aliased as well as divergent has no limits", () => {
+  const result = fit("10 ~ binomial(10, invlogit(a + b))", {}, profile);
+  for (const name of ["a", "b"]) expectFields(rowOf(result, name), { lower: -Infinity, upper: Infinity });
+  expectFields(result.interval("a + b", profile), { lower: 1.55230691238, upper: Infinity }, 1e-5);
+});
+
+test("a divergent parameter comes back to give another its whole profile", () => {
+  // By root finding on the profile, with SciPy.
+  const result = fit("y ~ negbinomial(m, k)", { y: [2, 3, 4, 7] }, profile);
+  expectFields(rowOf(result, "m"), { estimate: 4, lower: 2.208905275, upper: 7.306958146 }, 1e-5);
+});
+
+test("a function that is stationary along a direction with no curvature has its profile", () => {
+  expectFields(fit("0 ~ normal(a^2, 1)", {}).interval("a^2", profile), { lower: 0, upper: 1.959964 }, 1e-5);
+});
+
+test("a column's mean has an interval when the rows are a sample", () => {
+  const result = fit(
+    "y ~ normal(m, s); report c = mean(x)",
+    { y: [1, 3, 2, 5], x: [1, 2, 3, 6] },
+    { ...profile, covariates: "sampled" },
+  );
+  const { estimate, se, lower, upper } = rowOf(result, "c");
+  expectFields({ estimate, lower, upper }, { estimate: 3, lower: 3 - 1.959964 * se, upper: 3 + 1.959964 * se });
+  expect(se).toBeGreaterThan(Math.sqrt(14 / 16) - 1e-9);
+});
