@@ -181,7 +181,8 @@ describe("a row with no answer gets no number", () => {
   test("in a separated level", () => {
     const result = fit("y ~ bernoulli(invlogit(b[g]))", { g: ["u", "u", "u", "u", "v", "v"], y: [0, 1, 1, 1, 0, 0] });
     const prediction = predict(result, undefined, { grid: { g: true } });
-    expectClose([...prediction.estimate], [0.75, Number.NaN]);
+    expectClose([...prediction.estimate], [0.75, 0]);
+    expectClose(prediction.upper[1], 1 - Math.exp(-3.841458820694124 / 4));
     expect(codesOf(prediction)).toEqual(["no-maximum"]);
   });
 

@@ -72,7 +72,8 @@ export function answer(quantity: Quantity, request: Request, share?: number): An
   if (!solution.maximum.converged) return { row: blank(name) };
   const assessment = watch.attempt("finding intervals", () => assess(quantity, solution, options), share);
   const { estimate = Number.NaN, se = Number.NaN, obstacle } = assessment ?? {};
-  if (assessment && hasDivergentLimits(assessment, request)) return divergentAnswer(assessment, request, share);
+  if (assessment?.obstacle === "divergent" && hasDivergentLimits(quantity.expr, request))
+    return divergentAnswer(assessment, request, share);
   if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
   const limits = assessment && watch.attempt("finding intervals", () => limitsOf(assessment, request), share);
   const shown = obstacle === "boundary" ? estimate : finiteOrNull(estimate);

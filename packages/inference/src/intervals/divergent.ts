@@ -1,5 +1,6 @@
 /** What can be said of a quantity that moves with a divergent parameter: its profile limits, and perhaps its limiting value. */
 
+import type { Expr } from "@thetahat/autodiff";
 import { isRobust } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Assessment } from "./assess.ts";
@@ -11,15 +12,9 @@ import { needsSandwich } from "./robust/limits.ts";
 const AT_END = 1e-6;
 
 /** The delta method, the sandwich and a posterior all need a finite maximum. The likelihood ratio does not. */
-export function hasDivergentLimits({ obstacle, quantity }: Assessment, { solution, options }: Request): boolean {
-  const hasProfile = obstacle === "divergent" && options.method !== "delta" && options.method !== "marginal";
-  return (
-    hasProfile &&
-    !isRobust(solution) &&
-    !needsSandwich(solution) &&
-    !effectsIn([quantity.expr]).length &&
-    solution.maximum.flats.some(({ approach }) => approach)
-  );
+export function hasDivergentLimits(expr: Expr, { solution, options: { method } }: Request): boolean {
+  if (method === "delta" || method === "marginal" || isRobust(solution) || needsSandwich(solution)) return false;
+  return !effectsIn([expr]).length && solution.maximum.flats.some(({ approach }) => approach);
 }
 
 /** The end of its range that the quantity tends to. It has none if the data allow the whole range. */

@@ -17,6 +17,7 @@ import {
 } from "@thetahat/autodiff";
 import { isUndetermined } from "../intervals/answer.ts";
 import { LimitRule } from "../intervals/delta.ts";
+import { hasDivergentLimits } from "../intervals/divergent.ts";
 import type { Request } from "../intervals/method.ts";
 import { assessFunctions } from "../intervals/obstacles.ts";
 import { scaleFor } from "../intervals/scale.ts";
@@ -51,20 +52,19 @@ export interface RowAnswers {
 }
 
 /** Estimates and standard errors. The limits and methods are yet to be filled in. */
-export function assessRows(
-  expr: Expr,
-  rows: PredictionRows,
-  state: Uint8Array,
-  { solution, options }: Request,
-): RowAnswers {
+export function assessRows(expr: Expr, rows: PredictionRows, state: Uint8Array, request: Request): RowAnswers {
+  const { solution, options } = request;
+  const profilesDivergent = hasDivergentLimits(expr, request);
   const f = rowFunctions(expr, rows, solution);
-  const onBoundary: number[] = [];
+  const [onBoundary, divergent]: number[][] = [[], []];
   const form = { expr, mayHavePole: true, keepsGradient: f.keepsGradient };
   const { estimate, se } = assessFunctions(f, form, solution, (row, obstacle) => {
     if (obstacle === "boundary" && options.method === "delta") onBoundary.push(row);
+    else if (obstacle === "divergent" && profilesDivergent) divergent.push(row);
     else state[row] ||= stateCode(isUndetermined(obstacle) || obstacle === "undefined" ? obstacle : "individual");
   }) as Pick<RowAnswers, "estimate" | "se">;
   for (const row of onBoundary) if (Number.isNaN(se[row])) state[row] ||= stateCode("individual");
+  for (const row of divergent) [estimate[row], state[row]] = [Number.NaN, state[row] || stateCode("individual")];
   const count = state.length;
   return { estimate, se, lower: newColumn(count), upper: newColumn(count), method: new Array(count), state };
 }
