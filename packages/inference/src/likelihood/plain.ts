@@ -12,6 +12,7 @@ import { rowScoreProducts } from "./covariance/score-products.ts";
 import { refuseInfeasible } from "./infeasible.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
+import { scansOf } from "./starts/scans.ts";
 import { startingValues } from "./starts/start.ts";
 
 /** The rows as units, each counted as often as its frequency weight says. */
@@ -72,6 +73,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
+      scans: () => scansOf(likelihood),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },
   };

@@ -4,6 +4,7 @@ import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
 import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise } from "./objective.ts";
+import { type Scan, scannedStarts } from "./scan.ts";
 import { maximiseViaSubsample, sampleSize } from "./subsample.ts";
 
 /** What the search for the highest maximum needs to know. */
@@ -14,6 +15,8 @@ export interface SearchPlan {
   hasUserStarts: boolean;
   /** Fewer starts than usual, where a cheaper objective has been searched already. */
   mostStarts?: number;
+  /** More than usual, where each of the first is known to lead somewhere of its own. */
+  leastStarts?: number;
   unimodal: boolean;
   /** The objective is a step function of some parameter, so no derivative can lead to its maximum. */
   isStepwise?: boolean;
@@ -21,6 +24,8 @@ export interface SearchPlan {
   projected?: Uint8Array;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
   subsample?(rows: number): Objective;
+  /** The parameters in which the objective's form gives it many local maxima. */
+  scans?(): Scan[];
   /** Set if the objective has kinks. */
   smoothing?: Smoothing;
   /** Throws the error that says why no start has a finite objective. */
@@ -37,11 +42,12 @@ const STARTS = {
   few: 5, // Must agree before the objective is taken to have one maximum that matters.
   many: 24, // Tried when they do not.
   most: 72, // A highest maximum that fewer than three starts lead to suggests others that none has,
-  mostParameters: 20, // so a problem of up to this size gets the most.
+  mostParameters: 20, // so a problem of up to this size gets the most, unless it is scanned.
   attempts: 200, // Counting those at which the objective is not finite.
   steps: 200, // For each start, or half as many with projection. Only the best ascents are continued.
   sampleRows: 1000, // Large data are explored on a sample,
   refined: 4, // whose best few maxima are then found on all the rows.
+  scanRounds: 3, // Several scanned parameters are scanned in turn again, while that gains.
   examined: 8, // Examining an end costs several ascents.
 };
 
@@ -57,6 +63,8 @@ const SAME = {
 const NEGLIGIBLE = 10;
 
 const byValue = (a: { value: number }, b: { value: number }): number => b.value - a.value;
+const byPromise = (a: Ascent, b: Ascent): number =>
+  +(b.status === "converged") - +(a.status === "converged") || byValue(a, b);
 
 function isSameMaximum(a: Ascent, b: Ascent): boolean {
   const differs = (x: number, i: number): boolean =>
@@ -66,7 +74,7 @@ function isSameMaximum(a: Ascent, b: Ascent): boolean {
 }
 
 /** How many starts are needed, in view of the ascents so far. */
-function startsWanted({ projected }: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
+function startsWanted({ projected, scans }: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
   const best = Math.max(...ends.map(({ value }) => value));
   const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
   const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
@@ -76,7 +84,37 @@ function startsWanted({ projected }: SearchPlan, ascents: Ascent[], ends: Ascent
   if (enough <= STARTS.many && ends.every((end) => isBest(end) || isFarBelow(end))) return enough;
   const strict = ascents.filter(isStrictMaximum);
   const isRare = strict.length > 0 && strict.filter(isBest).length < 3;
-  return isRare && size <= STARTS.mostParameters ? STARTS.most : STARTS.many;
+  return isRare && size <= STARTS.mostParameters && !scans?.().length ? STARTS.most : STARTS.many;
+}
+
+/**
+ * Adds the ends that scans lead to, through the first start and the highest end. Unless the user gave starts, the
+ * highest of them goes first, so that of equal maxima, such as a frequency's aliases, it is the one reported.
+ */
+function withScans(plan: SearchPlan, objective: Objective, found: Ascent[]): Ascent[] {
+  const { projected, rows, hasUserStarts } = plan;
+  const scans = found.length ? (plan.scans?.() ?? []) : [];
+  const needed = scans.filter(
+    ({ trustsAgreement }) => !trustsAgreement || found.length > 1 || !isStrictMaximum(found[0]),
+  );
+  const scanned: Ascent[] = [];
+  const highest = (): Ascent => [...found, ...scanned].sort(byValue)[0];
+  for (let round = 0; round < STARTS.scanRounds && needed.length > Math.min(round, 1); round++) {
+    const before = highest().value;
+    for (const scan of needed) {
+      const points = round ? [highest().theta] : [plan.start(0), highest().theta];
+      for (const theta of scannedStarts(objective, scan, points, rows)) {
+        const end = maximise(objective, theta, { projected, maxSteps: STARTS.steps / 2 });
+        if (end && !scanned.some((known) => isSameMaximum(known, end))) scanned.push(end);
+      }
+    }
+    if (highest().value < before + SAME.value) break;
+  }
+  if (!scanned.length) return found;
+  const top = Math.max(...scanned.map(({ value }) => value));
+  const lead = hasUserStarts ? found[0] : scanned.find(({ value }) => value > top - SAME.tie);
+  const all = [...new Set([lead ?? found[0], ...found, ...scanned])];
+  return all.filter((end, i) => !all.slice(0, i).some((known) => isSameMaximum(known, end)));
 }
 
 /** The distinct ends of ascents from several starts, in the order in which they were reached. */
@@ -92,9 +130,10 @@ function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
       if (end) ascents.push(end);
       if (end && !ends.some((known) => isSameMaximum(known, end))) ends.push(end);
     }
-    if (++tried >= Math.min(startsWanted(plan, ascents, ends, theta.length), plan.mostStarts ?? Infinity)) break;
+    const wanted = Math.min(startsWanted(plan, ascents, ends, theta.length), plan.mostStarts ?? Infinity);
+    if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
   }
-  return ends;
+  return withScans(plan, objective, ends);
 }
 
 /** The same, by way of a sample if the rows are many. */
@@ -102,13 +141,15 @@ function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[
   const size = sampleSize(plan, STARTS.sampleRows, objective.lower.length);
   const sample = size && plan.subsample?.(size);
   if (!sample) return multistart(plan, objective);
-  const found = multistart(plan, sample);
-  const ranked = found.toSorted((a, b) => +(b.status === "converged") - +(a.status === "converged") || byValue(a, b));
+  const found = multistart({ ...plan, rows: size }, sample);
+  const ranked = found.toSorted(byPromise);
   const margin = (NEGLIGIBLE * plan.rows) / size;
   const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
   const ends = found.flatMap((end) => (best.includes(end) && maximiseViaSubsample(objective, plan, end.theta)) || []);
   // The sample may lack the very rows that decide the fit.
-  return ends.some(isStrictMaximum) ? ends : [...ends, ...multistart(plan, objective)];
+  if (!ends.some(isStrictMaximum)) return [...ends, ...multistart(plan, objective)];
+  // Nor does it show the local maxima between its own rows, which ends that differ give away.
+  return ends.every((end) => isSameMaximum(ends[0], end)) ? ends : withScans(plan, objective, ends);
 }
 
 /** How far an end is from the first start, as a share of each parameter's size. */

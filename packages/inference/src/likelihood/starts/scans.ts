@@ -1,0 +1,142 @@
+/** The grids on which frequencies and locations are scanned. */
+
+import {
+  derivative,
+  dot,
+  type Expr,
+  ONE,
+  PARAMETER,
+  postOrder,
+  ROW,
+  reals,
+  replacing,
+  sinOp,
+  variable,
+  ZERO,
+} from "@thetahat/autodiff";
+import { withoutEffects } from "../../model/effects/statement.ts";
+import { isWave, type Transition, transitionsIn, type Wave, wavesIn } from "../../model/multimodal.ts";
+import type { Parameter } from "../../model/parameter.ts";
+import { RowSample } from "../../model/row-sample.ts";
+import { parametersIn } from "../../model/structure.ts";
+import { strongestFrequencies } from "../../numerics/periodogram.ts";
+import type { Grid, Scan } from "../../optimise/scan.ts";
+import type { Likelihood } from "../likelihood.ts";
+import { flagsOf } from "../plain.ts";
+import { Guesser } from "./guesser.ts";
+
+/** The periodogram ranks frequencies only roughly where the rows are few, so this many of its maxima are fitted. */
+const FREQUENCIES = 8;
+/** The share by which an expression may miss a value that was solved for, through rounding. */
+const SOLVED = 1e-9;
+
+/** θ with one parameter moved so that an expression has a value, if its range allows that. */
+function solvedFor(
+  { data, objective, at, valuesAt, thetaFor }: Likelihood,
+  theta: Float64Array,
+  unknown: Parameter,
+  [expr, target]: [Expr, number],
+): Float64Array | undefined {
+  const values = valuesAt(theta);
+  const guesser = new Guesser().on(new RowSample(data.frame, ONE, 1));
+  for (const { parameter, position } of data.layout.coordinates)
+    if (parameter !== unknown) guesser.values.set(parameter, values[position]);
+  guesser.match(expr, target);
+  const position = data.layout.positionOf(unknown.variable);
+  values[position] = guesser.values.get(unknown) ?? Number.NaN;
+  const moved = thetaFor(values);
+  const isInside = moved[position] > objective.lower[position] && moved[position] < objective.upper[position];
+  return isInside && Math.abs(at(moved).value(expr) - target) <= SOLVED * (1 + Math.abs(target)) ? moved : undefined;
+}
+
+/** The fitted rows' values of some expressions, in the rows where all are finite. */
+function fittedColumns({ data, at }: Likelihood, theta: Float64Array, exprs: readonly Expr[]): Float64Array[] {
+  const [included, ...columns] = at(theta).columns([data.model.included, ...exprs]);
+  const isKept = (row: number): boolean => included[row] !== 0 && columns.every((one) => Number.isFinite(one[row]));
+  return columns.map((column) => column.filter((_, row) => isKept(row)));
+}
+
+/** Each row's score for adding the wave to a model that has none of its frequency: for a normal mean, the residual. */
+function scoreOf(rowTerm: Expr, { node, frequency }: Wave): Expr {
+  const alike = postOrder([rowTerm]).filter((other) => isWave(other) && parametersIn(other).includes(frequency));
+  const height = variable("wave", reals, ROW | PARAMETER);
+  const term = replacing(
+    rowTerm,
+    alike,
+    alike.map((other) => (other === node ? height : ZERO)),
+  );
+  return replacing(derivative(term, height), [height], [ZERO]);
+}
+
+/** The maxima of the scores' periodogram, each with its own phase. */
+function frequencyGrid(likelihood: Likelihood, wave: Wave, score: Expr, theta: Float64Array): Grid {
+  const { node, column, slope, offset, frequency, phase } = wave;
+  const [times, scores] = fittedColumns(likelihood, theta, [column, score]);
+  const mean = scores.reduce((sum, x) => sum + x, 0) / scores.length;
+  const centred = scores.map((x) => x - mean);
+  const withPhase = (point: Float64Array, omega: number): Float64Array => {
+    const [cosine, sine] = [Math.cos, Math.sin].map((f) =>
+      dot(
+        centred,
+        times.map((time) => f(omega * time)),
+      ),
+    );
+    const angle = node.op === sinOp ? Math.atan2(cosine, sine) : Math.atan2(-sine, cosine);
+    // The phase's range may hold the angle only after a whole turn, or a half with the amplitude's sign changed.
+    let phased: Float64Array | undefined;
+    for (const turns of [0, 1, -1, 0.5, -0.5])
+      phased ??= phase && solvedFor(likelihood, point, phase, [offset, angle + 2 * Math.PI * turns]);
+    return phased ?? point;
+  };
+  const points: Float64Array[] = [];
+  const sign = Math.sign(likelihood.at(likelihood.search.start(0)).value(slope)) || 1;
+  for (const size of strongestFrequencies(times, centred)) {
+    const point = solvedFor(likelihood, theta, frequency, [slope, sign * size]);
+    if (point && points.push(withPhase(point, sign * size)) === FREQUENCIES) break;
+  }
+  return { size: points.length, pointAt: (index) => points[index] };
+}
+
+/** Each value of the column, and the middle of each gap. */
+function locationGrid(likelihood: Likelihood, transition: Transition, theta: Float64Array): Grid {
+  const { column, slope, offset, location } = transition;
+  const [values] = fittedColumns(likelihood, theta, [column]);
+  const distinct = values.sort().filter((x, i) => x !== values[i - 1]);
+  const steepness = likelihood.at(theta).value(slope);
+  return {
+    size: 2 * distinct.length - 1,
+    pointAt(index) {
+      const place = (distinct[index >> 1] + distinct[(index + 1) >> 1]) / 2;
+      return solvedFor(likelihood, theta, location, [offset, -steepness * place]);
+    },
+  };
+}
+
+/** Any random effects are taken to be 0. */
+export function scansOf(likelihood: Likelihood): Scan[] {
+  const { data } = likelihood;
+  const rowTerm = withoutEffects(data.model.rowTerm);
+  const [waves, transitions] = [wavesIn(rowTerm), transitionsIn(data.model)];
+  const scanned = [
+    ...waves.map(({ frequency }) => frequency),
+    ...transitions.flatMap(({ location, slope }) => [location, ...parametersIn(slope)]),
+  ];
+  if (!scanned.length) return [];
+  const held = flagsOf(data, (parameter) => scanned.includes(parameter));
+  return [
+    ...waves.map(
+      (wave): Scan => ({
+        held,
+        trustsAgreement: false,
+        through: (theta) => frequencyGrid(likelihood, wave, scoreOf(rowTerm, wave), theta),
+      }),
+    ),
+    ...transitions.map(
+      (transition): Scan => ({
+        held,
+        trustsAgreement: !transition.isAbrupt,
+        through: (theta) => locationGrid(likelihood, transition, theta),
+      }),
+    ),
+  ];
+}

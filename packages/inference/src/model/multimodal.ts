@@ -1,0 +1,94 @@
+/** The parameters in which a model's form gives the likelihood many local maxima. */
+
+import {
+  cosOp,
+  type Expr,
+  hasParameter,
+  isLinearStep,
+  leOp,
+  linearForm,
+  ltOp,
+  perExpression,
+  postOrder,
+  sinOp,
+  sub,
+  variesByRow,
+  ZERO,
+} from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
+import { withoutEffects } from "./effects/statement.ts";
+import { isJump, isKink } from "./kinks.ts";
+import type { Model } from "./model.ts";
+import type { Parameter } from "./parameter.ts";
+import { parametersIn } from "./structure.ts";
+
+/** slope · column + offset, where only the column varies by row. */
+interface Line {
+  column: Expr;
+  slope: Expr;
+  offset: Expr;
+}
+
+/** A sine or cosine of a line whose slope is unknown. Each frequency that the data resolve can be a local maximum. */
+export interface Wave extends Line {
+  node: Expr;
+  frequency: Parameter;
+  phase?: Parameter;
+}
+
+/** A step, a kink or a bump that lies where a line is 0. Each gap between the column's values can hold a local maximum. */
+export interface Transition extends Line {
+  location: Parameter;
+  /** A kink or a jump, which has no width. */
+  isAbrupt: boolean;
+}
+
+/** The one term of an expression that is only data, if it has just one. */
+export function lineIn(expr: Expr): Line | undefined {
+  const { offset, terms } = linearForm(expr, { isFixed: (node) => !variesByRow(node) });
+  const [data, ...more] = terms.filter(({ term }) => !hasParameter(term));
+  return data && !more.length ? { column: data.term, slope: data.coefficient, offset } : undefined;
+}
+
+export const isWave = ({ op }: Expr): boolean => op === sinOp || op === cosOp;
+
+/** A parameter without levels that an expression has, and another has not. */
+const ownParameter = (expr: Expr, other: Expr): Parameter | undefined =>
+  parametersIn(expr).find((parameter) => !parameter.factor && !parametersIn(other).includes(parameter));
+
+/** One for each distinct slope. */
+export const wavesIn: (rowTerm: Expr) => Wave[] = perExpression((rowTerm) => {
+  const waves = new Map<Expr, Wave>();
+  for (const node of postOrder([rowTerm]).filter(isWave)) {
+    const line = lineIn(node.args[0]);
+    const frequency = line && ownParameter(line.slope, ZERO);
+    if (frequency) waves.set(line.slope, { ...line, node, frequency, phase: ownParameter(line.offset, line.slope) });
+  }
+  return [...waves.values()];
+});
+
+/** What is 0 where an operation changes its course, if there is such a place. */
+function turningOf(node: Expr): Expr | undefined {
+  const { op, args } = node;
+  if (op === ltOp || op === leOp) return sub(args[0], args[1]);
+  if (op?.kink) return op.kink(...args);
+  const isCurve = args.length === 1 && op?.domain[0].lo === -Infinity && !isLinearStep(node) && !isWave(node);
+  return isCurve ? args[0] : undefined;
+}
+
+const transitions = new WeakMap<Model, Transition[]>();
+
+/** One for each location. Those of a distribution's own formula are left to its starts. */
+export const transitionsIn = (model: Model): Transition[] =>
+  cached(transitions, model, () => {
+    const written = model.terms.flatMap(({ value, observation }) => observation?.applied.args ?? [value]);
+    const found = new Map<Parameter, Transition>();
+    for (const node of postOrder(written.map(withoutEffects))) {
+      const turning = hasParameter(node) && variesByRow(node) && turningOf(node);
+      const line = turning ? lineIn(turning) : undefined;
+      const location = line && ownParameter(line.offset, line.slope);
+      if (location && !found.get(location)?.isAbrupt)
+        found.set(location, { ...line, location, isAbrupt: isKink(node) || isJump(node) });
+    }
+    return [...found.values()];
+  });

@@ -1,0 +1,69 @@
+/** A search along a parameter in which the objective has too many local maxima for a few starts to find the highest. */
+import { type Ascent, maximise } from "./maximise.ts";
+import type { Objective } from "./objective.ts";
+
+/** Points in order along one parameter. */
+export interface Grid {
+  size: number;
+  /** `undefined` if the point is outside the parameter's range. */
+  pointAt(index: number): Float64Array | undefined;
+}
+
+export interface Scan {
+  /** The parameters that keep a point's values while the others are fitted to it. */
+  held: Uint8Array;
+  /** Whether starts that all reach one maximum show that there is no other. */
+  trustsAgreement: boolean;
+  /** The grid on which the other parameters have the values of this point. */
+  through(theta: Float64Array): Grid;
+}
+
+const SCAN = {
+  rowBudget: 250_000, // The rows times the points of one sweep, after which a finer sweep is made round the best points,
+  leastPoints: 8, // though a sweep has at least this many points,
+  mostPoints: 400, // and at most this many.
+  kept: 3, // The best points, and the best local maxima among the points, that are followed up.
+};
+
+/** A point's height only ranks it. */
+const ROUGH = { tolerance: 0.01, maxSteps: 15 };
+
+/** The best points of a grid, each with the free parameters fitted. */
+function bestPoints(objective: Objective, grid: Grid, held: Uint8Array, rows: number): Ascent[] {
+  const perSweep = Math.min(SCAN.mostPoints, Math.max(SCAN.leastPoints, SCAN.rowBudget / rows));
+  const fits = new Map<number, Ascent | undefined>();
+  const height = (index: number): number => fits.get(index)?.value ?? -Infinity;
+  const highest = (indices: number[]): number[] =>
+    indices.toSorted((a, b) => height(b) - height(a) || 0).slice(0, SCAN.kept);
+  let stretches = [[0, grid.size - 1]];
+  for (;;) {
+    let stride = 1;
+    for (const [from, to] of stretches) {
+      stride = Math.max(stride, Math.ceil((to - from) / perSweep));
+      for (let index = from; index <= to; index += stride) {
+        if (fits.has(index)) continue;
+        const point = grid.pointAt(index);
+        fits.set(index, point && maximise(objective, point, { held, ...ROUGH }));
+      }
+    }
+    const indices = [...fits.keys()].sort((a, b) => a - b);
+    const maxima = highest(
+      indices.filter((at, i) => height(at) >= Math.max(height(indices[i - 1]), height(indices[i + 1]))),
+    );
+    if (stride === 1) return [...new Set([...highest(indices), ...maxima])].flatMap((index) => fits.get(index) ?? []);
+    stretches = maxima.map((index) => [Math.max(0, index - stride), Math.min(grid.size - 1, index + stride)]);
+  }
+}
+
+/** Where ascents should start, by a scan through each of some points. The most promising comes first. */
+export function scannedStarts(
+  objective: Objective,
+  scan: Scan,
+  points: readonly Float64Array[],
+  rows: number,
+): Float64Array[] {
+  return points
+    .flatMap((theta) => bestPoints(objective, scan.through(theta), scan.held, rows))
+    .sort((a, b) => b.value - a.value)
+    .map(({ theta }) => theta);
+}

@@ -1,0 +1,39 @@
+import { fit } from "thetahat";
+import { expect, test } from "vitest";
+import { expectClose, rowOf } from "../../support.ts";
+
+const delta = (model, data) => fit(model, data, { method: "delta" });
+const series = (length, f) => Array.from({ length }, (_, i) => f(i));
+/** Small, and of no one frequency. */
+const noise = (i) => 0.01 * Math.sin(i * i);
+
+test.each([
+  "y ~ normal(m + a * sin(w * t + phase), s); report period = 2 * pi / w",
+  "param m, s > 0, period, a > 0, phase in (0, 6.2832); y ~ normal(m + a * cos(2 * pi * t / period + phase), s)",
+  "y ~ normal(m + b * t + a * sin(2 * pi * f * t) + c * cos(2 * pi * f * t), s); report period = 1 / f",
+  "y ~ normal(m + a * sin(2 * pi * (t - delay) / period), s)",
+])("a wave of many cycles is found, and not its alias: %s", (model) => {
+  for (const period of [2.3, 7.7, 15]) {
+    const rows = series(120, (i) => ({ t: 1900 + i, y: 3 + 2 * Math.sin((2 * Math.PI * i) / period + 4) + noise(i) }));
+    expectClose(rowOf(delta(model, rows), "period").estimate, period, 1e-3);
+  }
+});
+
+test("two waves are both found, in more rows than the starts are tried on", () => {
+  const rows = series(6000, (t) => ({ t, y: 2 * Math.sin(0.9 * t) + Math.sin(0.21 * t + 1) + noise(t) }));
+  const result = delta("y ~ normal(a * sin(v * t + p) + b * sin(w * t + q), s)", rows);
+  expectClose(["v", "w"].map((name) => Math.abs(rowOf(result, name).estimate)).sort(), [0.21, 0.9], 1e-5);
+});
+
+test.each([100, 6000])("a narrow step in %s counts is found between the right two rows", (length) => {
+  // The rows beside the step are the most extreme, so neither gains by being half-way up it.
+  const last = (83 * length) / 100;
+  const rows = series(length, (t) => ({ t, y: t > last ? 34 - ((t - last - 1) % 5) : 10 + ((last - t) % 5) }));
+  const { logLik } = delta("y ~ poisson(exp(a + b * invlogit((t - k) / 0.01)))", rows);
+  expectClose(logLik, delta(`y ~ poisson(exp(a + b * (t > ${last})))`, rows).logLik, 1e-7);
+});
+
+test("a narrow bump on a long baseline is found", () => {
+  const rows = series(300, (t) => ({ t, y: 1 + Math.exp(-((t - 251.3) ** 2) / 4) + noise(t) }));
+  expectClose(rowOf(delta("y ~ normal(a + b * exp(-((t - k) / w)^2), s)", rows), "k").estimate, 251.3, 1e-3);
+});
