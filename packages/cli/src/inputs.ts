@@ -13,13 +13,14 @@ import { progressBar } from "./progress.ts";
 export interface InputFlags extends Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing"> {
   expression?: string;
   set?: Record<string, number>;
+  keepSummaryRows?: boolean;
   json?: boolean;
 }
 
 export interface ModelInput {
   text: string;
   /** What the library needs beside the text. */
-  options: Pick<FitOptions, "files" | "set">;
+  options: Pick<FitOptions, "files" | "set" | "keepSummaryRows">;
   dataPath?: string;
 }
 
@@ -55,6 +56,7 @@ export const withDataOptions = (command: Command): Command =>
     .option("--delimiter <character>", "what parts the cells: one character, tab or space")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
     .option("--missing <marks>", "further marks for a missing cell, such as -999", toList)
+    .option("--keep-summary-rows", "fit a row that holds the sum or the mean of others")
     .option("--json", "print JSON");
 
 export const withModelAndData = (command: Command): Command =>
@@ -73,13 +75,13 @@ const filesBeside =
 /** With -e, the first of the paths is the data's. */
 export async function readModel(
   paths: readonly (string | undefined)[],
-  { expression, set }: InputFlags,
+  { expression, set, keepSummaryRows }: InputFlags,
 ): Promise<ModelInput> {
   const [first, second] = paths;
   if (expression !== undefined) {
     if (second !== undefined)
       refuseUsage(`-e takes the place of the model file, so "${first}" and "${second}" are one file too many`);
-    return { text: expression, options: { files: filesBeside(), set }, dataPath: first };
+    return { text: expression, options: { files: filesBeside(), set, keepSummaryRows }, dataPath: first };
   }
   if (first === undefined) refuseUsage("no model is given", "name a model file, or give its text with -e");
   if (/\.(csv|tsv|xlsx|parquet)$/i.test(first))
@@ -90,7 +92,7 @@ export async function readModel(
   const hint = /[~=(^*]/.test(first) ? "to give the text itself, put -e before it" : undefined;
   const text = toText(await readBytes(first, "model", hint));
   setModelFile(first === "-" ? undefined : first);
-  return { text, options: { files: filesBeside(first), set }, dataPath: second };
+  return { text, options: { files: filesBeside(first), set, keepSummaryRows }, dataPath: second };
 }
 
 /** `mentions` is all the text that may name a column. No work is spent on the others. */

@@ -8,6 +8,7 @@ import { Dataset } from "./dataset.ts";
 import type { Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 import { readModel } from "./read-model.ts";
+import { refuseSummaryRows } from "./summary-rows.ts";
 
 const MOST_ENTRIES = 8;
 
@@ -25,7 +26,9 @@ export class ModelCache {
     const columns = new Columns(toTable(data));
     // A thread takes about as long to start as a model takes to read.
     if (columns.rows >= SHARED_ROWS) startThreads(watch.threads);
-    return new Dataset(this.modelFor(columns, options), columns, watch);
+    const dataset = new Dataset(this.modelFor(columns, options), columns, watch);
+    if (!options.keepSummaryRows) refuseSummaryRows(dataset);
+    return dataset;
   }
 
   private modelFor(columns: Columns, options: ModelOptions): Model {
