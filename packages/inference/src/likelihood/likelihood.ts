@@ -24,6 +24,8 @@ export interface Units {
   readonly count: number;
   /** What ties the rows of one unit together. Absent if each unit is a row. */
   readonly dependence?: string;
+  /** Each row's unit from 0, or −1 if it is in none. Absent if each unit is a row. */
+  readonly ofRow?: Int32Array;
   /** Σ s sᵀ over the units, or over clusters of them, where s is one's part of the gradient of the log-likelihood. */
   scoreProducts(theta: Float64Array, clusters?: Clusters): SymmetricMatrix;
 }

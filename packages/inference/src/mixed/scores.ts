@@ -57,6 +57,9 @@ export function groupUnits(modes: ModeFinder, integrator: Integrator): Likelihoo
   return {
     kind: "group",
     count: components,
+    get ofRow(): Int32Array {
+      return modes.integrand.parts[0].rowComponents.map((component) => (component < components ? component : -1));
+    },
     dependence: data.model.dependence?.why,
     scoreProducts: (theta, clusters) =>
       groupScoreProducts(modes.integrand, integrator.scores(modes.at(theta) as Mode), clusters),

@@ -1,0 +1,74 @@
+/** A row's term as a function of a few predictors, such as its mean and its scale, with its slope and curvature in each. */
+import {
+  cutAtPredictors,
+  derivative,
+  type Expr,
+  hasParameter,
+  isInput,
+  isZero,
+  mulOrZero,
+  neg,
+  PARAMETER,
+  postOrder,
+  predictorValues,
+  ROW,
+  stabilise,
+  substitute,
+  variable,
+} from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import type { Model, Term } from "../../model/model.ts";
+
+export interface WorkingTerm {
+  predictor: Expr;
+  /** The first derivative of the weighted term in the predictor, and minus the second. */
+  slope: Expr;
+  curvature: Expr;
+  /** The statement's. */
+  weight: Expr;
+  sampling: Expr;
+}
+
+/** The innermost node through which an expression reads all its parameters: η in n · invlogit(η). */
+function innermost(expr: Expr): Expr {
+  let found = expr;
+  const frontier = new Set([expr]);
+  for (const node of postOrder([expr], isInput).reverse()) {
+    if (!frontier.has(node)) continue;
+    if (frontier.size === 1) found = node;
+    if (isInput(node)) break;
+    frontier.delete(node);
+    for (const arg of node.args) if (hasParameter(arg)) frontier.add(arg);
+  }
+  return found;
+}
+
+/** `meanings` gives the predictor that each variable of `value` stands for. */
+function differentiated({ weight, sampling }: Term, value: Expr, meanings: Map<Expr, Expr>): WorkingTerm[] {
+  return [...meanings].map(([standIn, predictor]) => {
+    const first = derivative(value, standIn);
+    const [slope, curvature] = substitute([first, neg(derivative(first, standIn))], meanings).map((expr) =>
+      mulOrZero(weight, expr),
+    );
+    return { predictor, slope, curvature, weight, sampling };
+  });
+}
+
+function workingTermsOf(term: Term): WorkingTerm[] {
+  const { observation, value } = term;
+  const nodes = (observation?.applied.args ?? [value]).filter(hasParameter).map(innermost);
+  const standIns = new Map(nodes.map((node) => [node, variable("η", node.range, ROW | PARAMETER)]));
+  const cut = stabilise(substitute([value], standIns)[0]);
+  const found = differentiated(term, cut, new Map([...standIns].map(([node, standIn]) => [standIn, node])));
+  if (observation || found.some(({ curvature }) => !isZero(curvature))) return found;
+  const { roots, predictors } = cutAtPredictors([stabilise(value)]);
+  return differentiated(term, roots[0], predictorValues(predictors));
+}
+
+const known = new WeakMap<Model, WorkingTerm[]>();
+
+/** The predictors are a distribution's arguments. A raw term has one if it can, and else its linear predictors. */
+export const workingTerms = (model: Model): WorkingTerm[] =>
+  cached(known, model, () =>
+    model.terms.filter(({ kind, perRow }) => kind === "likelihood" && perRow).flatMap(workingTermsOf),
+  );
