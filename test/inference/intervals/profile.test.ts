@@ -88,10 +88,16 @@ describe("profile limits", () => {
     expectFields(result.interval("c - a * b / 10"), { lower: -((Math.sqrt(1 + DROP) - 1) ** 2) / 10 });
   });
 
-  test("of a rate end at 0 where the curve tends to a straight line", () => {
+  test("of a rate go on through 0, where the curve is a straight line and its height changes sign", () => {
     const data = { x: [0, 0.5, 1, 1.5, 2, 3, 4, 6], y: [1.2, 0.4, 2.9, 2.2, 4.1, 3.3, 7.5, 6.1] };
-    const { lower } = rowOf(fit("y ~ normal(a * (1 - exp(-b * x)), s)", data, { method: "profile" }), "b");
-    expect(lower ?? Number.NaN).toBeCloseTo(0, 6);
+    const { estimate, lower } = rowOf(fit("y ~ normal(a * (1 - exp(-b * x)), s)", data, { method: "profile" }), "b");
+    const dot = (u, v) => u.reduce((sum, value, i) => sum + value * v[i], 0);
+    const rss = (b) => {
+      const curve = data.x.map((x) => 1 - Math.exp(-b * x));
+      return dot(data.y, data.y) - dot(curve, data.y) ** 2 / dot(curve, curve);
+    };
+    expect(lower).toBeLessThan(0);
+    expect(data.x.length * Math.log(rss(lower) / rss(estimate))).toBeCloseTo(3.841459, 4);
   });
 
   test("stop at a parameter's bound, and are infinite where the likelihood never falls enough", () => {

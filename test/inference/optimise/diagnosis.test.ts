@@ -89,3 +89,11 @@ test("a narrow, curved ridge is an ordinary maximum", () => {
     1e-4,
   );
 });
+
+test("a mixture's log odds do not cancel to a false maximum at infinity", () => {
+  const data = { y: [-0.4, 0.3, 0.1, -0.2, 9.7, 10.1, 10.4, 9.9, 10.2, 9.8] };
+  const result = fit("loglik logsumexp(logpdf(normal(0, 1), y), e + logpdf(normal(10, 1), y)) - softplus(e)", data);
+  expectFields(rowOf(result, "e"), { estimate: Math.log(6 / 4) });
+  const far = fit("param e start 1e18; loglik logsumexp(-1, e - 3) - softplus(e) - (1e-18 * e - 1)^2", {});
+  expect(far.logLik).toBeLessThan(-1);
+});

@@ -22,12 +22,15 @@ import {
   log1mexpOp,
   logitOp,
   logsumexp,
+  logsumexpOp,
   softplus,
   softplusOp,
 } from "../ops/logistic.ts";
 import { logpnorm, logpnormOp, pnorm, pnormOp, qnormOp } from "../special/index.ts";
+import { continuousBranches, continuousProduct } from "./continuous.ts";
 import { type Expr, hasParameter, isConstant, isValue, type Op } from "./expr.ts";
 import { isPositive } from "./interval.ts";
+import { linearForm } from "./linear.ts";
 import { fold, perExpression, withArgs } from "./walk.ts";
 
 /** How far a rewrite looks down a product or a sum. It bounds the recursion, and the work on shared nodes. */
@@ -114,13 +117,34 @@ function quotient(a: Expr, b: Expr): Expr | undefined {
   return a === pastOne(b) ? invlogit(power) : mul(a, invlogit(neg(power)));
 }
 
+/** logsumexp(A, e + B) − softplus(e), a mixture with log odds e, as logsumexp(A − softplus(e), B − softplus(−e)). */
+function mixtureOfOdds({ args }: Expr, odds: Expr): Expr | undefined {
+  for (const [plain, weighted] of [args, args.toReversed()]) {
+    const { offset, terms } = linearForm(weighted, { isFixed: isConstant, opens: (node) => node !== odds });
+    if (!terms.some(({ term, coefficient }) => term === odds && isValue(coefficient, 1))) continue;
+    const rest = terms.reduce(
+      (sum, { term, coefficient }) => (term === odds ? sum : add(sum, mul(coefficient, term))),
+      offset,
+    );
+    return logsumexp(sub(plain, softplus(odds)), sub(rest, softplus(neg(odds))));
+  }
+  return undefined;
+}
+
+function difference(a: Expr, b: Expr): Expr | undefined {
+  if (isValue(a, 1)) return complement(b);
+  if (a.op === logsumexpOp && b.op === softplusOp) return mixtureOfOdds(a, b.args[0]);
+  return isValue(b, 1) && a.op === expOp ? expm1(a.args[0]) : undefined;
+}
+
 const rewrites = new Map<Op | undefined, (args: Expr[], original: Expr) => Expr | undefined>([
   [logOp, ([x]) => logOf(x)],
   [log1pOp, ([x]) => logOfOnePlus(x)],
   [log1mexpOp, ([x]) => logOfOneMinusExp(x)],
   [expOp, ([x]) => (x.op === logpnormOp ? pnorm(x.args[0]) : undefined)],
-  [subOp, ([a, b]) => (isValue(a, 1) ? complement(b) : isValue(b, 1) && a.op === expOp ? expm1(a.args[0]) : undefined)],
+  [subOp, ([a, b]) => difference(a, b)],
   [divOp, ([a, b]) => quotient(a, b)],
+  [ifOp, ([condition, yes, no]) => continuousBranches(condition, yes, no)],
   [logitOp, ([p]) => argumentOf(invlogitOp, p)],
   [qnormOp, ([p]) => argumentOf(pnormOp, p)],
   [powOp, ([a, b]) => (a.op === expOp ? exp(mul(a.args[0], b)) : powerOfScaled(a, b))],
@@ -128,6 +152,8 @@ const rewrites = new Map<Op | undefined, (args: Expr[], original: Expr) => Expr 
     mulOp,
     ([a, b], { args }) => {
       if (isConstant(a)) return undefined;
+      const kink = continuousProduct(a, b) ?? continuousProduct(b, a);
+      if (kink) return kink;
       return isLogarithm(args[1]) ? mulOrZero(a, b) : isLogarithm(args[0]) ? mulOrZero(b, a) : undefined;
     },
   ],

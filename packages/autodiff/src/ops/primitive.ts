@@ -14,6 +14,11 @@ export interface PrimitiveDefinition {
 
 export type Primitive = ((...args: Operand[]) => Expr) & { readonly op: Op };
 
+const primitives = new WeakSet<Op>();
+
+/** Whether the node's derivative rule is a user's, and so may be wrong. */
+export const isPrimitive = ({ op }: Expr): boolean => op !== undefined && primitives.has(op);
+
 /** A new operation from its value in JavaScript and its derivative rule. Derivatives of every order follow from the rule. */
 export function primitive({ name, value, derivatives, range = reals }: PrimitiveDefinition): Primitive {
   const op: Op = {
@@ -23,5 +28,6 @@ export function primitive({ name, value, derivatives, range = reals }: Primitive
     derivative: partials(...derivatives.map((slope) => (args: readonly Expr[], own: Expr) => lift(slope(args, own)))),
     range: () => range,
   };
+  primitives.add(op);
   return Object.assign((...args: Operand[]) => apply(op, ...args), { op });
 }

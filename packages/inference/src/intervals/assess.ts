@@ -1,4 +1,5 @@
 import { inputsOf, isAggregate, perExpression } from "@thetahat/autodiff";
+import { checkDerivatives } from "../likelihood/check-derivatives.ts";
 import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
@@ -47,6 +48,7 @@ export function assess(quantity: Quantity, solution: Solution, { covariates }: I
   const position = solution.likelihood.positionOf(quantity.coordinate);
   if (position !== undefined) return assessEntry(quantity, position, solution);
   const { expr, denominators, coordinate } = quantity;
+  checkDerivatives(expr, quantity.place, solution.likelihood, solution.maximum.theta);
   const f = singleFunction(expr, solution);
   const form = { expr, mayHavePole: denominators.length > 0, keepsGradient: coordinate !== undefined };
   let obstacle: Obstacle | undefined;

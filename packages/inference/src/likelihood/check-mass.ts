@@ -1,12 +1,12 @@
-import { type Expr, hasParameter, isVariable, variesByRow } from "@thetahat/autodiff";
+import { hasParameter, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { brief } from "../base/wording.ts";
 import { type Applied, logDensity } from "../distributions/index.ts";
 import { nameOf } from "../model/distribution-calls.ts";
 import type { DistributionUse, Model } from "../model/model.ts";
 import { faultOf } from "../model/normalisation.ts";
-import { referenceOf } from "../model/parameter.ts";
-import { RowSample } from "../model/row-sample.ts";
+import { checkDerivatives } from "./check-derivatives.ts";
+import { previewAt } from "./preview.ts";
 import type { Solution } from "./solution.ts";
 
 const components = (applied: Applied): Applied[] => applied.parts?.flatMap(components) ?? [applied];
@@ -22,30 +22,21 @@ function usesOnlyDensity({ applied, outcome, result }: DistributionUse, { terms,
   return !truncation && !interval && censoredLeft.value === 0 && censoredRight.value === 0;
 }
 
-/** Refuses a user's distribution that does not integrate to 1, or that contradicts itself, in one row at the estimates. */
+/** Refuses a user's distribution that does not integrate to 1, or that contradicts itself, or a wrong derivative rule, at the estimates. */
 export function checkMass({ likelihood, maximum }: Pick<Solution, "likelihood" | "maximum">): void {
-  const { model, frame } = likelihood.data;
+  const { model } = likelihood.data;
+  for (const { value, place, perRow, active } of model.terms)
+    checkDerivatives(value, place, likelihood, maximum.theta, perRow ? active : undefined);
   if (checked.has(model)) return;
   for (const use of model.scope.uses) {
     for (const applied of components(use.applied)) {
       const name = nameOf(applied);
       if (!model.scope.callables.hasDistribution(name)) continue;
       const term = model.terms.find(({ value }) => value === use.result);
-      const preview = new RowSample(frame, term?.perRow ? term.active : model.included, ROWS);
       // A density that is not normalised may well have no maximum, and is then judged where the search began.
       const hasMaximum = maximum.converged && !maximum.flats.length;
-      const point = likelihood.at(hasMaximum ? maximum.theta : likelihood.search.start(0)).inputs;
-      const valueOfInput = (input: Expr): number => {
-        const parameter = referenceOf(input)?.parameter;
-        if (parameter?.random) return 0;
-        // Such as the variable of an integral over another distribution.
-        if (!parameter && !input.op) return Number.NaN;
-        return isVariable(input) && variesByRow(input)
-          ? point.table(input)[frame.column(input.index as Expr)[preview.rows[0]]]
-          : point.scalar(input);
-      };
-      const inRows = (expr: Expr): Float64Array =>
-        likelihood.compile(expr, (graph) => preview.values(graph, valueOfInput));
+      const theta = hasMaximum ? maximum.theta : likelihood.search.start(0);
+      const inRows = previewAt(likelihood, theta, term?.perRow ? term.active : model.included, ROWS);
       const values = applied.args.map((arg) => inRows(arg)[0]);
       const seen = use.outcome && !hasParameter(use.outcome) && applied === use.applied ? inRows(use.outcome) : [];
       const fault = faultOf(applied.distribution, {

@@ -21,10 +21,11 @@ import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
 import { searchFromFinite } from "./divergence.ts";
-import { multistart } from "./multistart.ts";
+import { further, multistart } from "./multistart.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
+import { slicedExtremes } from "./slices.ts";
 
 /** The lowest and the highest value of a function over a connected part of a region; `undefined` where the search failed. */
 export type Extent = (Extreme | undefined)[];
@@ -111,14 +112,22 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
     !region.approach && isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") });
   const atMaximum = isRegular && !part.allows ? profilePointAt(region, target, maximum.iterate) : undefined;
   const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
+  const widened = (side: number, found: Extreme | undefined): Extreme | undefined => {
+    if (part.allows || region.approach || found?.value === side * Infinity) return found;
+    const inDoubt = !local[0] || !local[1] || !found || !!found.stalled;
+    return slicedExtremes(region, scale.of(expr), side, inDoubt).reduce(
+      (best, other) => further(best, other, side, Math.abs((best ?? other).value - origin)),
+      found,
+    );
+  };
   if (local[0] && local[1] && isNearlyLinear(region, target) && !hasBranches(expr))
-    return [unscaled(local[0]), unscaled(local[1])];
+    return local.map((found, k) => unscaled(widened(k ? 1 : -1, found) as Extreme));
 
   const search = (region.approach ? searchFromFinite : multistart)(region, scale.of(expr), part, isLog);
   return [range.lo, range.hi].map((end, k) => {
     if (part.known?.[k]) return part.known[k];
     if (estimate === end && part.allows?.(maximum.theta) !== false) return { value: end, theta: maximum.theta };
-    const found = search(k ? 1 : -1, local[k]);
+    const found = widened(k ? 1 : -1, search(k ? 1 : -1, local[k]));
     if (!found) return undefined;
     const limit = unscaled(found);
     const tolerance = END_TOLERANCE[limit.stalled ? "stalled" : "converged"] * Math.abs(start - end);

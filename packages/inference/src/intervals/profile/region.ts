@@ -1,6 +1,6 @@
 import type { Solution } from "../../likelihood/solution.ts";
 import { bisect } from "../../numerics/roots.ts";
-import { heldFor, insidePoint } from "../../optimise/diagnose/maximum.ts";
+import { heldFor, insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
 import type { Ascent } from "../../optimise/maximise.ts";
 import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
 
@@ -49,6 +49,13 @@ export class Region {
   released(): Region | undefined {
     const approach = this.solution.maximum.flats.find((flat) => flat.approach)?.approach;
     return approach && new Region(this.solution, this.drop, approach);
+  }
+
+  /** The same region with one more parameter held wherever a point has it. */
+  holding(position: number): Region {
+    return Object.assign(new Region(this.solution, this.drop, this.approach), {
+      held: withHeld(this.held, [position]),
+    });
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */

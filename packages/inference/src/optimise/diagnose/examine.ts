@@ -137,7 +137,8 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     const fullRank = fullRankFactor(ascent, pivotTolerance);
     const factor = fullRank ?? informationFactor(iterate, held, pivotTolerance);
     const unbounded = unboundedParameters(objective, ascent, held);
-    const proven = fullRank && trusted && ascent.quadratic && round === 0;
+    // Where every outcome is certain, the gradient can underflow in one step, which looks like quadratic convergence.
+    const proven = fullRank && trusted && ascent.quadratic && round === 0 && Math.abs(ascent.value) > EXAMINE.certain;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
       const curvature = changingCurvature(objective, { iterate, factor, held });
