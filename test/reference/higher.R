@@ -11,12 +11,14 @@ climb <- function(f, start) {
 curvature <- function(f, at) hessian(function(step) f(at + step - 1), rep(1, length(at)), method.args = list(d = 0.02))
 
 # parts(theta, y) gives each row's log-likelihood. With redraw(theta, top), the responses at fixed pivots, the canonical
-# parameter is that of Fraser, Reid and Wu (1999); without it, q is Severini's (1999).
-rstar <- function(parts, y, start, redraw = NULL, back = identity, null = NULL) {
+# parameter is that of Fraser, Reid and Wu (1999); canonical(top) gives any other; with neither, q is Severini's (1999).
+rstar <- function(parts, y, start, redraw = NULL, back = identity, null = NULL, canonical = NULL) {
   loglik <- function(theta) sum(parts(theta, y))
   top <- climb(loglik, start)
   information <- -curvature(loglik, top)
-  if (is.null(redraw)) {
+  if (!is.null(canonical)) {
+    phi <- canonical(top)
+  } else if (is.null(redraw)) {
     scores <- jacobian(function(t) parts(t, y), top)
     phi <- function(theta) drop(parts(theta, y) %*% scores)
   } else {
@@ -40,6 +42,13 @@ rstar <- function(parts, y, start, redraw = NULL, back = identity, null = NULL) 
     top[1] + side * se * uniroot(excess, c(k - 0.25, k), tol = 1e-9)$root
   }
   c(list(lower = back(limit(-1)), upper = back(limit(1))), if (!is.null(null)) list(p = 2 * pnorm(-abs(root(null)))))
+}
+
+# Skovgaard's (1996) covariances, summed over outcomes that every row may have, or over an even grid of them.
+expected <- function(parts, outcomes) function(top) {
+  all <- function(t) unlist(lapply(outcomes, function(y) parts(t, y)))
+  weighted <- exp(all(top)) * jacobian(all, top)
+  function(theta) drop(all(theta) %*% weighted)
 }
 
 cases <- list()
@@ -81,11 +90,38 @@ cases$chain <- rstar(
 
 d <- subset(load_data("gehan"), treat == "6-MP")
 scale <- function(t) exp(t[1]) / log(2)^exp(-t[2])
-cases$censoredMedian <- rstar(function(t, y) ifelse(d$cens == 1, dweibull(y, exp(t[2]), scale(t), log = TRUE),
-  pweibull(y, exp(t[2]), scale(t), lower.tail = FALSE, log.p = TRUE)), d$time, c(3, 0), back = exp)
+# A failure moves with its pivot, and a censored row has minus its log hazard times the gradient of its log survival.
+survival <- function(t) -(d$time / scale(t))^exp(t[2])
+cases$censoredMedian <- rstar(function(t, y) ifelse(d$cens == 1, dweibull(y, exp(t[2]), scale(t), log = TRUE), survival(t)),
+  d$time, c(3, 0), back = exp, canonical = function(top) {
+    V <- jacobian(function(t) scale(t) * (-survival(top))^exp(-t[2]), top)
+    G <- jacobian(survival, top)
+    function(t) {
+      k <- exp(t[2])
+      drop((d$cens * (k - 1 + k * survival(t)) / d$time) %*% V - ((1 - d$cens) * log(-k * survival(t) / d$time)) %*% G)
+    }
+  })
 
 d <- load_data("budworm")
-cases$ld50 <- rstar(function(t, y) dbinom(y, d$n, plogis(t[2] * (log2(d$dose) - t[1])), log = TRUE), d$dead, c(3, 1), null = 2.5)
+parts <- function(t, y) dbinom(y, d$n, plogis(t[2] * (log2(d$dose) - t[1])), log = TRUE)
+cases$ld50 <- rstar(parts, d$dead, c(3, 1), null = 2.5, canonical = expected(parts, 0:20))
+parts <- function(t, y) dbinom(y, d$n, pnorm(t[2] + t[1] * log2(d$dose)), log = TRUE)
+cases$probit <- rstar(parts, d$dead, c(0.5, -1.5), canonical = expected(parts, 0:20))
+
+counts <- c(3, 0, 6, 2, 1, 15, 2, 9, 0, 2, 7, 4)
+x <- rep(0:3, 3)
+parts <- function(t, y) dnbinom(y, mu = exp(t[2] + t[1] * x), size = exp(t[3]), log = TRUE)
+cases$negbinomial <- rstar(parts, counts, c(0, 1, 0), canonical = expected(parts, 0:150))
+parts <- function(t, y) dpois(y, exp(t[2] + t[1] * x), log = TRUE)
+cases$rawCounts <- rstar(parts, counts, c(0, 1))
+parts <- function(t, y) log((y == 0) * plogis(t[2]) + plogis(-t[2]) * dpois(y, exp(t[1])))
+cases$inflated <- rstar(parts, counts, c(1.5, -1.5), back = exp, canonical = expected(parts, 0:50))
+parts <- function(t, y) dpois(y, exp(t[1] + t[2] * x[counts > 0]), log = TRUE) - log(-expm1(-exp(t[1] + t[2] * x[counts > 0])))
+cases$positive <- rstar(parts, counts[counts > 0], c(1.5, 0), canonical = expected(parts, 1:50))
+
+eruptions <- faithful$eruptions[1:25]
+parts <- function(t, y) log(plogis(t[3]) * dnorm(y, t[1], exp(t[4])) + plogis(-t[3]) * dnorm(y, t[2], exp(t[4])))
+cases$mixture <- rstar(parts, eruptions, c(2, 4, 0, -1), canonical = expected(parts, list(seq(-2, 8, 0.02))))
 
 d <- load_data("cars")
 line <- lm(dist ~ speed, d)
@@ -118,4 +154,4 @@ height <- Vectorize(function(tau) integrate(function(s) {
 mass <- function(to) integrate(height, 0, to, rel.tol = 1e-7)$value
 cases$batchSd <- sapply(c(0.025, 0.975), function(p) uniroot(function(x) mass(x) / mass(5000) - p, c(0.1, 500), tol = 1e-6)$root)
 
-save_values(c(cases, list(hours = hours, hormone = level)), "higher")
+save_values(c(cases, list(hours = hours, hormone = level, counts = counts, eruptions = eruptions)), "higher")

@@ -9,6 +9,7 @@ const { hours } = expected;
 const rstar = (model, data, target, options = {}) => fit(model, data).interval(target, { method: "rstar", ...options });
 const limitsOf = ({ lower, upper }) => ({ lower, upper, method: "rstar" });
 const numbers = (table, name, keep = (_) => true) => [...table.column(name)].filter((_, row) => keep(row));
+const counts = { x: expected.counts.map((_, i) => i % 4), y: expected.counts };
 const line = { x: [1, 2, 3, 4, 5, 6], y: [3, 5, 4, 8, 7, 11] };
 
 /** With d coefficients and a normal error, r = √(n log(1 + t²/ν)) and q = t √(n/ν) (1 + t²/ν)^(−(d + 1)/2). */
@@ -52,7 +53,7 @@ describe("closed forms", () => {
     expectClose([row.lower, row.upper], [6.200575 / 1297, 19.682039 / 1297], 3e-4);
   });
 
-  test("a count that cannot scatter is split into its trials or events, which gives the canonical Wald statistic as q", () => {
+  test("a single count has the canonical Wald statistic as q", () => {
     const modified = (deviance, q) => {
       const r = Math.sign(q) * Math.sqrt(deviance);
       return r + Math.log(q / r) / r;
@@ -62,6 +63,21 @@ describe("closed forms", () => {
     expectClose(modified(deviance, Math.log((3 * (1 - p)) / (7 * p)) * Math.sqrt(2.1)), Z, 1e-6);
     const m = rstar("4 ~ poisson(m)", undefined, "m").upper;
     expectClose(modified(8 * Math.log(4 / m) + 2 * (m - 4), 2 * Math.log(4 / m)), -Z, 1e-6);
+  });
+
+  test.each([0, 30])("matched pairs split 6:2 have the exact r*, beside %i concordant pairs", (concordant) => {
+    const pairs = [
+      ...Array(6).fill([0, 1]),
+      ...Array(2).fill([1, 0]),
+      ...Array.from({ length: concordant }, (_, i) => [i % 2, i % 2]),
+    ];
+    const y = pairs.flat();
+    const data = { y, x: y.map((_, i) => i % 2), g: y.map((_, i) => i >> 1) };
+    // Each pair has chances 1/4 and 3/4, so b = 2 log 3 with information 3/4, and a pair's own is 3/8 against 1/2 at b = 0.
+    // So r = √(24 log 1.5 + 8 log 0.5), q = 2 log 3 · 0.75^4.5, and R's 2 * pnorm(-r - log(q / r) / r) is 0.147593.
+    const { p } = rstar("y ~ bernoulli(invlogit(a[g] + b * x))", data, "b", { null: 0 });
+    expectClose(p, 0.147593, 1e-5);
+    expectClose(rstar("y ~ bernoulli(invlogit(a[g] + b * x))", data, "b", { level: 1 - p }).lower + 1, 1, 1e-5);
   });
 
   test("a limit is the end of the range where r* levels off before it", () => {
@@ -119,8 +135,25 @@ describe("an independent computation in R", async () => {
       "s * log(2)^(1 / k)",
     ],
     ["ld50", "dead ~ binomial(n, invlogit(a + b * log2(dose)))", budworm, "-a / b", 2.5],
+    ["probit", "dead ~ binomial(n, pnorm(a + b * log2(dose)))", budworm, "b"],
+    ["rawCounts", "loglik y * (a + b * x) - exp(a + b * x)", counts, "b"],
+    ["rawCounts", "loglik y * (a + b * x); loglik -exp(a + b * x)", counts, "b"],
+    ["inflated", "y ~ zero_inflated(w, poisson(m))", counts, "m"],
+    ["positive", "y ~ poisson(exp(a + b * x)) where y > 0 truncated [1, inf)", counts, "a"],
   ])("%s", (name, model, data, target, tested = undefined) => {
     expectFields(rstar(model, data, target, { null: tested }), { ...expected[name], method: "rstar" }, 1e-5);
+  });
+
+  test.each([
+    ["negbinomial", "y ~ negbinomial(exp(a + b * x), size)", counts, "b"],
+    [
+      "mixture",
+      "param a start 2, c start 4, w in (0, 1), s > 0; y ~ mixture(w, normal(a, s), normal(c, s))",
+      { y: expected.eruptions },
+      "a",
+    ],
+  ])("%s, whose expectation is a quadrature", (name, model, data, target) => {
+    expectFields(rstar(model, data, target), { ...expected[name], method: "rstar" }, 2e-4);
   });
 });
 
@@ -147,10 +180,17 @@ describe("the same likelihood gives the same limits", () => {
     );
   });
 
-  test("a raw term, in one statement or two, is a count's distribution", () => {
-    const counts = { x: hours.map((_, i) => i % 4), y: [3, 0, 6, 2, 1, 5, 2, 9, 0, 2, 7, 4] };
-    const named = limitsOf(rstar("y ~ poisson(exp(a + b * x))", counts, "b"));
-    expectFields(rstar("loglik y * (a + b * x); loglik -exp(a + b * x)", counts, "b"), named, 1e-6);
+  test("a user's distribution of counts has the limits of the exponential family that it is", () => {
+    const own = "distribution d(integer y >= 0; m > 0) = y * log(m) - m - lgamma(y + 1); y ~ d(exp(a) + b * x)";
+    expectFields(rstar(own, counts, "b"), limitsOf(rstar("y ~ poisson(exp(a) + b * x)", counts, "b")), 1e-5);
+  });
+
+  test("narrow intervals are exact observations, and a range with no end is censoring", () => {
+    const model = "hours ~ weibull(k, s)";
+    const narrow = rstar(`${model} censored in (hours - 0.001, hours + 0.001)`, { hours }, "k");
+    expectFields(narrow, limitsOf(rstar(model, { hours }, "k")), 1e-5);
+    const open = rstar(`${model} censored in (hours, inf) when hours > 99`, { hours }, "k");
+    expectFields(open, limitsOf(rstar(`${model} censored right when hours > 99`, { hours }, "k")), 1e-6);
   });
 
   test("a user's density, a transformed response and a built-in law agree", () => {
@@ -181,7 +221,7 @@ describe("where r* does not exist, the row is a profile and says why", () => {
   test.each([
     ["boundary", "y ~ binomial(10, p)", { y: [0, 0, 0] }, "p"],
     ["has none", "loglik 3 * log(p) + 5 * log(1 - p); param p in (0, 1)", undefined, "p"],
-    ["fitted exactly", "y ~ geometric(p)", { y: [3] }, "p"],
+    ["fitted exactly", "loglik log(p) + y * log(1 - p); param p in (0, 1)", { y: [3] }, "p"],
     ["prior", "y ~ normal(a + b * x, s); b ~ normal(0, 1)", line, "b"],
     ["split", "y ~ normal(a + b * x, s)", weak, "a / b"],
     ["lag", "y ~ poisson(exp(a + b * lag(y)))", line, "b"],

@@ -21,6 +21,15 @@ export class SquareMatrix {
     (i < j ? this.upper : this.lower).add(i, j, value);
   }
 
+  get(i: number, j: number): number {
+    return (i < j ? this.upper : this.lower).get(i, j);
+  }
+
+  addMatrix({ lower, upper }: SquareMatrix): void {
+    this.lower.addMatrix(lower, 1);
+    this.upper.addMatrix(upper, 1);
+  }
+
   addSymmetric(matrix: SymmetricMatrix): void {
     this.lower.addMatrix(matrix, 1);
     this.upper.addMatrix(matrix, 1);
@@ -31,7 +40,7 @@ export class SquareMatrix {
     const { size, lower, upper } = this;
     const entry = (i: number, j: number): number => {
       if (border && i === size) return j === size ? 0 : border.row[j];
-      return scales[i] * (border && j === size ? border.column[i] : (i < j ? upper : lower).get(i, j));
+      return scales[i] * (border && j === size ? border.column[i] : this.get(i, j));
     };
     const lead = Math.min(lower.lead, upper.lead);
     const kept: number[] = [];

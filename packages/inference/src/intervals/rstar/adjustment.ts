@@ -4,8 +4,8 @@ import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt } from "../../optimise/objective.ts";
 import { logJacobian, type ProfilePoint } from "../profile/profile-point.ts";
-import { canonicalOf, type Form } from "./canonical.ts";
-import { formsOf } from "./form.ts";
+import { canonicalOf } from "./canonical.ts";
+import { type Form, formsOf } from "./form.ts";
 
 /** q at a constrained maximum. It has the sign of r wherever r* exists. */
 export type Adjustment = (point: ProfilePoint) => number;
@@ -29,9 +29,10 @@ function build(solution: Solution, form: Form): Adjustment | { why: string } {
   const information = informationFactor(iterate, held);
   const logInformation = information.logDeterminant() - 2 * logJacobian(iterate.jacobian);
   const scales = iterate.jacobian.map((slope, i) => slope && slope / Math.sqrt(-iterate.hessian.diagonal(i)));
-  const canonical = canonicalOf(solution, form);
+  const canonical = canonicalOf(likelihood, form, likelihood.at(theta).inputs);
+  if (!canonical) return { why: "the outcomes that a row might have had cannot be summed over" };
   const atMaximum = canonical(theta);
-  if (form === "rows" || form === "events") {
+  if (form.includes("empirical")) {
     const { pivots } = new Cholesky(atMaximum.jacobian.lower, { omit: held });
     const why = "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly";
     if (iterate.jacobian.some((slope, i) => slope && !(pivots[i] * slope ** 2 > LEAST_SCATTER * information.pivots[i])))

@@ -4,7 +4,9 @@ import {
   derivative,
   derivatives,
   type Expr,
+  type Frame,
   hasParameter,
+  ifElse,
   mul,
   mulOrZero,
   newColumn,
@@ -15,29 +17,28 @@ import {
   ROW,
   reals,
   scoresByGroup,
+  stabilise,
+  storing,
   substitute,
   variable,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import type { Solution } from "../../likelihood/solution.ts";
+import type { Likelihood } from "../../likelihood/likelihood.ts";
 import type { Dataset } from "../../model/dataset.ts";
+import type { Term } from "../../model/model.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
-import { responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
+import { type Response, responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
 import { type DirectedJet, DirectedSum } from "./directed-sum.ts";
-import { eventPieces, type Piece, pivotalPieces, pivotOf, rowPieces } from "./pieces.ts";
+import type { Form, Kind } from "./form.ts";
+import { componentGraphs, outcomeRows, outcomeWeight } from "./outcomes.ts";
+import { censoredPieces, empiricalPieces, meanPiece, type Piece, pivotalPiece, pivotOf } from "./pieces.ts";
 
-/**
- * `pivotal` is Fraser, Reid and Wu's, and `recursive` the same where observations read one another's outcomes.
- * `rows` and `events` are Severini's, with those as the independent units.
- */
-export type Form = "pivotal" | "recursive" | "rows" | "events";
-
-type Canonical = (theta: Float64Array) => DirectedJet;
+export type Canonical = (theta: Float64Array) => DirectedJet;
 
 const columnVariable = (): Expr => variable("direction", reals, ROW);
 
-/** What is built once for a model, and gives φ for each of its fits. */
-type Plan = (solution: Solution, fitted: Point) => Canonical;
+/** What is built once for a model, and gives φ for each of its fits, unless the outcomes of some row cannot be summed over. */
+type Plan = (data: Dataset, fitted: Point) => Canonical | undefined;
 
 /** The graphs that a plan is compiled from. */
 interface Recipe {
@@ -47,12 +48,31 @@ interface Recipe {
 
 function piecewiseRecipe(all: readonly Piece[]): Recipe {
   const pieces = all.filter(({ pivot }) => hasParameter(pivot));
-  const build: Recipe["build"] = (graphs) =>
-    piecewisePlan(graphs.map(([amount, pivot, factor], i) => ({ ...pieces[i], amount, pivot, factor })));
-  return { graphs: pieces.map(({ amount, pivot, factor }) => [amount, pivot, factor]), build };
+  const build: Recipe["build"] = (graphs) => {
+    const plan = piecewisePlan(
+      graphs.map(([amount, pivot, factor, active], i) => ({ ...pieces[i], amount, pivot, factor, active })),
+    );
+    return (_, fitted) => plan(fitted, fitted.frame);
+  };
+  return { graphs: pieces.map(({ amount, pivot, factor, active }) => [amount, pivot, factor, active]), build };
 }
 
-function piecewisePlan(pieces: readonly Piece[]): Plan {
+/** The expectation itself: each outcome's log density times its score and its probability at the maximum. */
+function summedRecipe(response: Response): Recipe {
+  const build: Recipe["build"] = ([[density], ...components]) => {
+    const plan = piecewisePlan([
+      { amount: density, pivot: density, factor: outcomeWeight, active: outcomeWeight, perRow: true },
+    ]);
+    return (_, fitted) => {
+      const rows = outcomeRows(response, density, components, fitted);
+      return rows && plan(fitted, rows);
+    };
+  };
+  return { graphs: [[stabilise(response.density)], ...componentGraphs(response)], build };
+}
+
+/** The pieces are summed over `rows`, and any aggregate in them over the fitted rows. */
+function piecewisePlan(pieces: readonly Piece[]): (fitted: Point, rows: Frame) => Canonical {
   const sizes = new Map<Expr, Expr>();
   const parts = pieces
     .filter(({ perRow }) => perRow)
@@ -62,24 +82,23 @@ function piecewisePlan(pieces: readonly Piece[]): Plan {
       const slopes = substitute(derivatives(roots[0], inputs, 1).first, predictorValues(predictors));
       const directions = predictors.map(({ terms }, k) => {
         const size = columnVariable();
-        sizes.set(size, mulOrZero(active, mul(factor, slopes[k])));
+        sizes.set(size, ifElse(active, mul(factor, slopes[k]), 0));
         return { size, terms };
       });
       return { amount, directions };
     });
   const sum = new DirectedSum(parts);
-  return (_, fitted) => {
-    const columns = sizes.size ? fitted.columns([...sizes.values()]) : [];
-    const frame = fitted.frame.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]])));
-    const overRows = sum.from(fitted);
+  return (fitted, rows) => {
+    const columns = sizes.size ? rows.run(storing([...sizes.values()], false), fitted).stores : [];
+    const overRows = sum.from(fitted, rows.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]]))));
     const once = pieces
-      .filter(({ perRow }) => !perRow)
+      .filter(({ perRow, active }) => !perRow && fitted.value(active))
       .map(({ amount, pivot, factor }) => ({
         amount,
         direction: fitted.jet(pivot, 1).gradient.map((slope) => slope * fitted.value(factor)),
       }));
     return (theta) => {
-      const point = new Point(frame, fitted.space, theta);
+      const point = new Point(fitted.frame, fitted.space, theta);
       const jet = overRows(point);
       for (const { amount, direction } of once) {
         const own = point.jet(amount, 1);
@@ -111,11 +130,11 @@ function recursivePlan(rowTerm: Expr, pivots: Expr[], moving: Expr[], inputs: Ex
   const sum = new DirectedSum(
     moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
   );
-  return ({ likelihood }, fitted) => {
-    const columns = outcomeDirections(likelihood.data, fitted, pivots, moving).flat();
+  return (data, fitted) => {
+    const columns = outcomeDirections(data, fitted, pivots, moving).flat();
     const frame = fitted.frame.with(new Map(designs.flat().map(({ coefficient }, k) => [coefficient, columns[k]])));
-    const overRows = sum.from(fitted);
-    return (theta) => overRows(new Point(frame, fitted.space, theta));
+    const overRows = sum.from(fitted, frame);
+    return (theta) => overRows(new Point(fitted.frame, fitted.space, theta));
   };
 }
 
@@ -158,14 +177,27 @@ function outcomeDirections(data: Dataset, fitted: Point, pivots: Expr[], moving:
   );
 }
 
-const piecesOf = { pivotal: pivotalPieces, rows: rowPieces, events: eventPieces };
-const recipesOf = perExpression(() => new Map<string, Recipe>());
+function recipesFor(data: Dataset, form: Form): Recipe[] {
+  if (form === "recursive") return [recursiveRecipe(data)];
+  const terms = (kind: Kind): Term[] => data.model.terms.filter((_, i) => form[i] === kind);
+  const responses = (kind: Kind): Response[] =>
+    responsesOf(data.model).ordered.filter(({ term }) => terms(kind).includes(term));
+  const pieces = [
+    ...responses("pivotal").map((response) => pivotalPiece(response)),
+    ...responses("censored").flatMap(censoredPieces),
+    ...responses("mean").map(meanPiece),
+    ...empiricalPieces(terms("empirical")),
+  ];
+  return [...(pieces.length ? [piecewiseRecipe(pieces)] : []), ...responses("summed").map(summedRecipe)];
+}
 
-export function canonicalOf(solution: Solution, form: Form): Canonical {
-  const { data, compile, at } = solution.likelihood;
-  const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form;
-  const recipe = cached(recipesOf(data.model.objective), key, () =>
-    form === "recursive" ? recursiveRecipe(data) : piecewiseRecipe(piecesOf[form](data.model)),
-  );
-  return compile(recipe.graphs, recipe.build)(solution, at(solution.maximum.theta).inputs);
+const recipesOf = perExpression(() => new Map<string, Recipe[]>());
+
+/** φ of the rows that `fitted` holds, which is at the maximum. */
+export function canonicalOf({ data, compile }: Likelihood, form: Form, fitted: Point): Canonical | undefined {
+  const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form.join();
+  const recipes = cached(recipesOf(data.model.objective), key, () => recipesFor(data, form));
+  const parts = recipes.flatMap(({ graphs, build }) => compile(graphs, build)(data, fitted) ?? []);
+  if (!parts.length || parts.length < recipes.length) return undefined;
+  return (theta) => parts.map((part) => part(theta)).reduce((sum, jet) => sum.addJet(jet));
 }

@@ -7,6 +7,7 @@ import {
   derivative,
   derivatives,
   type Expr,
+  type Frame,
   gathered,
   Jet,
   type LinearTerm,
@@ -17,6 +18,7 @@ import {
   ROW,
   RowSum,
   reals,
+  type Site,
   type Source,
   same,
   sumOf,
@@ -43,6 +45,12 @@ export class DirectedJet extends Jet {
     this.jacobian = new SquareMatrix(space.size, space.lead);
   }
 
+  addJet({ gradient, jacobian }: DirectedJet): this {
+    for (let i = 0; i < gradient.length; i++) this.gradient[i] += gradient[i];
+    this.jacobian.addMatrix(jacobian);
+    return this;
+  }
+
   override addSlope(source: Source, slope: number): void {
     super.addSlope(typeof source === "number" ? source - this.jacobian.size : source, slope);
   }
@@ -65,6 +73,13 @@ export class DirectedJet extends Jet {
 const isSameDesign = (a: readonly LinearTerm[], b: readonly LinearTerm[]): boolean =>
   a.length === b.length &&
   a.every(({ input, coefficient }, i) => !input.op && input === b[i].input && same(coefficient, b[i].coefficient));
+
+const siteOf = (point: Point, frame: Frame, space: ParameterSpace): Site => ({
+  frame,
+  space,
+  scalar: (input) => point.scalar(input),
+  table: (input) => point.table(input),
+});
 
 export class DirectedSum {
   private readonly sum: RowSum;
@@ -103,9 +118,9 @@ export class DirectedSum {
     this.sum = new RowSum(all, ZERO, { first, second });
   }
 
-  private symmetricAt(point: Point): DirectedJet {
+  private symmetricAt(point: Point, frame: Frame): DirectedJet {
     const [plain, jet] = [new Jet(point.space, 2), new DirectedJet(point.space, [])];
-    this.sum.addTo(plain, point, point.sources(this.sum.inputs, 1));
+    this.sum.addTo(plain, siteOf(point, frame, point.space), point.sources(this.sum.inputs, 1));
     jet.gradient.set(plain.gradient);
     jet.jacobian.addSymmetric(plain.hessian);
     return jet;
@@ -117,11 +132,11 @@ export class DirectedSum {
     return copy;
   }
 
-  /** φ as a function of the point, for directions that are gradients at `fitted`. */
-  from(fitted: Point): (point: Point) => DirectedJet {
+  /** φ over the rows of `frame` as a function of the point, for directions that are gradients at `fitted`. */
+  from(fitted: Point, frame: Frame): (point: Point) => DirectedJet {
     const { sum, originals } = this;
     const { space } = fitted;
-    if (this.symmetric) return (point) => this.symmetricAt(point);
+    if (this.symmetric) return (point) => this.symmetricAt(point, frame);
     const shifted = (position: number): number => (position < 0 ? position : position + space.size);
     const tables = new Map<Expr, Int32Array>();
     const fixed = sum.inputs.map((input): Source | undefined => {
@@ -140,14 +155,8 @@ export class DirectedSum {
     const jets = fixed.filter((source) => source instanceof Jet);
     return (point) => {
       const jet = new DirectedJet(space, jets);
-      const inputs = {
-        frame: point.frame,
-        space: doubled,
-        scalar: (input: Expr) => point.scalar(input),
-        table: (input: Expr) => point.table(input),
-      };
       const sources = sum.inputs.map((input, i) => fixed[i] ?? point.sources([input], 1)[0]);
-      sum.addTo(jet, inputs, sources);
+      sum.addTo(jet, siteOf(point, frame, doubled), sources);
       return jet;
     };
   }

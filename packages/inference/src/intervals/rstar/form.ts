@@ -7,44 +7,52 @@ import { isRobust, type Solution } from "../../likelihood/solution.ts";
 import { sourceOf } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Term } from "../../model/model.ts";
-import { inflatesZero, isLag, responsesOf, rowReads, unlagged } from "../../model/responses.ts";
-import type { Form } from "./canonical.ts";
-import { eventsIn } from "./pieces.ts";
+import { isLag, responsesOf, rowReads, unlagged } from "../../model/responses.ts";
+import { naturalParameter } from "./pieces.ts";
 
-/** Whether every row of the term has a density, with no censoring. */
-function isContinuous({ observation, active }: Term, { frame }: Dataset): boolean {
-  if (!observation || isDiscrete(observation.applied) || inflatesZero(observation.applied)) return false;
+/** How a term's part of φ is found. pieces.ts has all but `summed`, which is over outcomes.ts, and `constant`, which has none. */
+export type Kind = "constant" | "pivotal" | "censored" | "mean" | "summed" | "empirical";
+
+/** A kind for each term, or `recursive`, which follows pivots through observations that read one another's outcomes. */
+export type Form = readonly Kind[] | "recursive";
+
+function kindOf({ observation, active, value }: Term, { frame }: Dataset): Kind {
+  if (!hasParameter(value)) return "constant";
+  if (!observation) return "empirical";
   const occurs = (condition: Expr): boolean => {
     if (!variesByRow(condition)) return frame.scalar(condition) !== 0;
     const [flags, rows] = frame.columns([condition, active]);
     return flags.some((flag, row) => flag !== 0 && rows[row] !== 0);
   };
-  const { censoredLeft, censoredRight, interval } = observation;
-  return ![censoredLeft, censoredRight, ...(interval ? [interval.when] : [])].some(occurs);
+  const { applied, censoredLeft, censoredRight, interval } = observation;
+  const isCensored = [censoredLeft, censoredRight, ...(interval ? [interval.when] : [])].some(occurs);
+  // Between a mixture's components the density is near 0, and an outcome would have to move very far to keep its pivot.
+  if (!isDiscrete(applied) && !applied.parts) return isCensored ? "censored" : "pivotal";
+  return isCensored ? "empirical" : naturalParameter(observation) ? "mean" : "summed";
 }
 
 const isNumeric = (read?: Expr): boolean => read !== undefined && "column" in (sourceOf(unlagged(read)).plain ?? {});
 
 function formsFor(data: Dataset): Form[] | { why: string } {
   const { model, frame, layout } = data;
-  const terms = model.terms.filter(({ value }) => hasParameter(value));
+  const kinds = model.terms.map((term) => kindOf(term, data));
   const { ordered, fedBack, circular } = responsesOf(model);
   if (circular) return { why: "an observation's distribution depends on its own outcome" };
-  if (terms.every((term) => isContinuous(term, data))) {
-    if (!fedBack.length) return ["pivotal"];
+  if (fedBack.length && kinds.every((kind) => kind === "pivotal" || kind === "constant")) {
     if (![...fedBack, ...ordered.map(({ subject }) => subject)].every(isNumeric))
       return { why: "an observation reads the outcomes of another as labels, or has no column of its own" };
     if (frame.rows * layout.size * (fedBack.length + ordered.length) > limits.hessianCells)
       return { why: "observations read one another's outcomes, and there are too many rows and parameters to follow" };
     return ["recursive"];
   }
-  const rowless = terms.find((term) => !term.perRow && !eventsIn(term));
+  const empirical = model.terms.filter((_, i) => kinds[i] === "empirical");
+  const rowless = empirical.find(({ perRow }) => !perRow);
   if (rowless) return { why: `it compares independent rows, and the term on line ${rowless.place.span.line} has none` };
-  const raw = terms.flatMap(({ observation, value }) => (observation ? [] : [value]));
+  const raw = empirical.flatMap(({ observation, value }) => (observation ? [] : [value]));
   if ([...fedBack, ...rowReads(raw)].some(isLag))
-    return { why: "a discrete, censored or raw term needs independent rows, and `lag` ties them together" };
-  if (terms.some(({ perRow }) => !perRow)) return ["events"];
-  return terms.some(eventsIn) ? ["rows", "events"] : ["rows"];
+    return { why: "a discrete, censored, mixed or raw term needs independent rows, and `lag` ties them together" };
+  const unsummed = kinds.map((kind, i) => (kind === "summed" && model.terms[i].perRow ? "empirical" : kind));
+  return kinds.includes("summed") ? [kinds, unsummed] : [kinds];
 }
 
 export function formsOf(solution: Solution): Form[] | { why: string } {
@@ -55,7 +63,7 @@ export function formsOf(solution: Solution): Form[] | { why: string } {
   if (dependence) return { why: dependence };
   if (isRobust(solution)) return { why: "it takes the model to be right, and a robust covariance does not" };
   if (maximum.boundaries.length) return { why: "the maximum is on a boundary" };
-  if (maximum.flats.some(({ cause }) => cause !== "aliased"))
+  if (maximum.flats.some(({ cause }) => cause !== "aliased" && cause !== "divergent"))
     return { why: "the likelihood has no curvature in some direction" };
   return formsFor(likelihood.data);
 }

@@ -1,11 +1,16 @@
 /**
- * The parts of the local canonical parameter φ(θ) = Σ aᵢ(θ) vᵢ. For Fraser, Reid and Wu (1999), aᵢ = ∂ℓ/∂yᵢ and
- * vᵢ = dyᵢ/dθ at the maximum with F(yᵢ; θ) held fixed. For Severini (1999), aᵢ is a unit's log-likelihood and vᵢ its score.
+ * The parts of the local canonical parameter φ(θ) = Σ aᵢ(θ) vᵢ. Each kind of term has its own way to reach
+ * ∂/∂θ′ E[ℓ(θ); θ′] at the maximum, from which Skovgaard's (1996) covariances follow (Reid and Fraser, 2010).
  */
 import {
+  allOf,
+  and,
+  anyOf,
   derivative,
   div,
   type Expr,
+  eq,
+  exp,
   hasParameter,
   ifElse,
   isInput,
@@ -13,6 +18,7 @@ import {
   log,
   lt,
   mulOrZero,
+  not,
   ONE,
   postOrder,
   same,
@@ -20,10 +26,11 @@ import {
   sub,
   substitute,
   sumOf,
+  ZERO,
 } from "@thetahat/autodiff";
-import { builtInDistribution } from "../../distributions/index.ts";
-import type { Model, Observation, Term } from "../../model/model.ts";
-import { logTails, responsesOf } from "../../model/responses.ts";
+import { builtInDistribution, meanOf } from "../../distributions/index.ts";
+import type { Observation, Term } from "../../model/model.ts";
+import { logTails, type Response } from "../../model/responses.ts";
 
 /** aᵢ is `amount`, and vᵢ is `factor` times the gradient of `pivot` at the maximum. */
 export interface Piece {
@@ -53,29 +60,78 @@ export function pivotOf(observation: Observation, y: Expr): Expr {
   return stabilise(ifElse(lt(below, -Math.LN2), below, above));
 }
 
-export function pivotalPieces(model: Model): Piece[] {
-  return responsesOf(model).ordered.map(({ term: { weight, active, perRow }, observation, outcome, density }) => {
-    const tail = pivotOf(observation, outcome);
-    const [slope, pivot, factor] = substitute(
-      [derivative(stabilise(density), outcome), tail, div(-1, derivative(tail, outcome))],
-      new Map([[outcome, observation.response]]),
-    );
-    return { amount: mulOrZero(weight, slope), pivot, factor, active, perRow };
+/** Fraser, Reid and Wu (1999): aᵢ = ∂ℓ/∂yᵢ, and vᵢ = dyᵢ/dθ with F(yᵢ; θ) held fixed. */
+export function pivotalPiece(
+  { term, observation, outcome, density }: Response,
+  y = observation.response,
+  when: Expr = ONE,
+): Piece {
+  const tail = pivotOf(observation, outcome);
+  const [slope, pivot, factor] = substitute(
+    [derivative(stabilise(density), outcome), tail, div(-1, derivative(tail, outcome))],
+    new Map([[outcome, y]]),
+  );
+  return { amount: mulOrZero(term.weight, slope), pivot, factor, active: and(term.active, when), perRow: term.perRow };
+}
+
+/**
+ * As θ′ moves, exact outcomes follow their pivots, and probability crosses each end c of a censored range, where ℓ jumps
+ * from log f(c) to log P(range). The rows in that range stand for it, each with 1 / P(range) of it, so that the sum has
+ * the right expectation whatever set the limits.
+ */
+export function censoredPieces(response: Response): Piece[] {
+  const { term, observation, outcome, density } = response;
+  const { response: y, censoredLeft, censoredRight, interval } = observation;
+  const isPoint = interval ? and(interval.when, eq(interval.range.lo, interval.range.hi)) : ZERO;
+  const isRange = interval ? and(interval.when, not(isPoint)) : ZERO;
+  const endOr = (when: Expr, end: "lo" | "hi"): Expr => (interval ? ifElse(when, interval.range[end], y) : y);
+  const ends = (["hi", "lo"] as const).flatMap((side, k): Piece[] => {
+    const [when, end] = [anyOf([k ? censoredRight : censoredLeft, isRange]), endOr(isRange, side)];
+    if (isZero(when)) return [];
+    const pivot = stabilise(logTails(observation, end)[k]);
+    const jump = sub(term.value, substitute([density], new Map([[outcome, end]]))[0]);
+    const [amount, factor] = [mulOrZero(term.weight, jump), exp(sub(pivot, term.value))].map(stabilise);
+    // Nothing crosses an end that has all the probability on one side.
+    return [{ amount, pivot, factor, active: allOf([term.active, when, lt(pivot, 0)]), perRow: term.perRow }];
   });
+  return [pivotalPiece(response, endOr(isPoint, "lo"), not(anyOf([censoredLeft, censoredRight, isRange]))), ...ends];
 }
 
-/** Severini's piece for a unit whose log-likelihood is the weighted sum of these values. */
-function unitPiece(parts: readonly Pick<Term, "weight" | "value">[], perRow: boolean): Piece {
-  const amount = stabilise(sumOf(parts.map(({ weight, value }) => mulOrZero(weight, value))));
-  const pivot = stabilise(sumOf(parts.map(({ weight, value }) => ifElse(weight, value, 0))));
-  return { amount, pivot, factor: ONE, active: ONE, perRow };
+const logRest = (p: Expr): Expr => log(sub(1, p));
+const logOdds = (p: Expr): Expr => sub(log(p), logRest(p));
+
+/** The coefficient of y in the log density of each exponential family of counts. */
+const naturalParameters: Record<string, (args: readonly Expr[]) => Expr> = {
+  bernoulli: ([p]) => logOdds(p),
+  binomial: ([, p]) => logOdds(p),
+  poisson: ([mean]) => log(mean),
+  geometric: ([p]) => logRest(p),
+};
+
+export function naturalParameter({ applied, truncation }: Observation): Expr | undefined {
+  const name = Object.keys(naturalParameters).find((known) => applied.distribution === builtInDistribution(known));
+  return name && !truncation ? naturalParameters[name](applied.args) : undefined;
 }
 
-/** A row's statements are one unit, unless they stand for different numbers of rows. */
-export function rowPieces({ terms }: Pick<Model, "terms">): Piece[] {
-  const varying = terms.filter(({ value }) => hasParameter(value));
-  const units = varying.map(({ frequency }) => varying.filter((term) => same(term.frequency, frequency)));
-  return units.filter(([first], i) => first === varying[i]).map((unit) => unitPiece(unit, true));
+/** In an exponential family the expectation is the natural parameter times the gradient of the mean. */
+export function meanPiece({ term: { weight, active, perRow }, observation }: Response): Piece {
+  const amount = stabilise(mulOrZero(weight, naturalParameter(observation) as Expr));
+  return { amount, pivot: stabilise(meanOf(observation.applied)), factor: ONE, active, perRow };
+}
+
+/**
+ * Severini (1999) puts the rows' own scatter for the expectation: aᵢ is a unit's log-likelihood and vᵢ its score.
+ * A row's statements are one unit, unless they stand for different numbers of rows.
+ */
+export function empiricalPieces(terms: readonly Term[]): Piece[] {
+  const units = terms.map(({ frequency }) => terms.filter((term) => same(term.frequency, frequency)));
+  return units
+    .filter(([first], i) => first === terms[i])
+    .map((unit) => {
+      const amount = stabilise(sumOf(unit.map(({ weight, value }) => mulOrZero(weight, value))));
+      const pivot = stabilise(sumOf(unit.map(({ weight, value }) => ifElse(weight, value, 0))));
+      return { amount, pivot, factor: ONE, active: ONE, perRow: true };
+    });
 }
 
 /** A binomial row as its successes and failures, or a Poisson row as its events: how many there are, and the chance of each. */
@@ -90,14 +146,4 @@ export function eventsIn({ observation }: Term): { count: Expr; chance: Expr }[]
     { count: y, chance: p },
     { count: sub(first, y), chance: sub(1, p) },
   ];
-}
-
-/** Severini's form with each trial or event as a unit. An empty stretch of a Poisson process adds nothing in the limit. */
-export function eventPieces({ terms }: Model): Piece[] {
-  const divided = terms.flatMap((term) =>
-    (eventsIn(term) ?? []).map(({ count, chance }) =>
-      unitPiece([{ weight: mulOrZero(term.weight, count), value: log(chance) }], term.perRow),
-    ),
-  );
-  return [...divided, ...rowPieces({ terms: terms.filter((term) => !eventsIn(term)) })];
 }
