@@ -30,15 +30,15 @@ import {
 } from "../../distributions/index.ts";
 import { wholeEnds } from "../../distributions/support.ts";
 import { inflatesZero, type Response } from "../../model/responses.ts";
-import { gaussHermite } from "../../numerics/quadrature-rules.ts";
+import { evenNormalRule } from "../../numerics/quadrature-rules.ts";
 import { ChosenRows } from "./rows.ts";
 
 /** A count's outcomes are taken between the quantiles that leave this much on each side. */
 const TAIL = 1e-8;
 /** A wide range of counts is thinned to steps of this share of its width, or of the distance to an end of the support. */
 const STEP = { ofWidth: 1 / 64, ofDistance: 0.15 };
-/** Gauss–Hermite nodes for each continuous component. The outermost leaves 2e-11 of it, which a quantile can still resolve. */
-const NODES = 16;
+/** A continuous component's outcomes are its quantiles at even normal scores up to this, which leaves 1e-9 of it. */
+const HALF_WIDTH = 6;
 /** Thinning leaves an error of about 1e-3 in a row's total probability. Ten times that means that outcomes were missed. */
 const MASS_TOLERANCE = 0.01;
 /** With more distinct rows than this, the rows' own scatter is as good as its expectation, or the outcomes are too many to hold. */
@@ -103,7 +103,7 @@ export function outcomeRows(response: Response, density: Expr, components: Expr[
   const evaluate = (exprs: Expr[], rows: number[], column: Expr, values: number[]): readonly Float64Array[] =>
     new ChosenRows(fitted.frame, rows, new Map([[column, values]])).run(storing(exprs, false), fitted).stores;
   const [discrete, inflated] = [isDiscrete(observation.applied), inflatesZero(observation.applied)];
-  const { points, logWeights } = gaussHermite(NODES);
+  const { points, logWeights } = evenNormalRule(HALF_WIDTH);
   const levels = discrete ? [TAIL, 1 - TAIL] : Array.from(points, (z) => pnormOp.evaluate(z));
   const [rows, outcomes, widths, owners]: number[][] = [[], [], [], []];
   const take = (row: number, y: number, width: number, owner: number): void => {
