@@ -21,8 +21,7 @@ export function runCli(args, input = undefined) {
 
 export const rowOf = (result, name) => result.estimates.find((row) => row.name === name);
 export const codesOf = (result) => result.diagnostics.map(({ code }) => code);
-/** Without the advice that every small data set gets. */
-export const findingsOf = (result) => codesOf(result).filter((code) => code !== "few-rows");
+export const findingsOf = codesOf;
 
 function compare(actual, expected, tolerance, path, allowsOtherFields) {
   expect(expected, `${path} has no expected value`).toBeDefined();

@@ -5,7 +5,9 @@ import { expectClose, loadData } from "../support.ts";
 
 const [cars, budworm, cbpp] = await Promise.all(["cars", "budworm", "cbpp"].map(loadData));
 const line = fit("dist ~ normal(a + b * speed, sigma)", cars);
-const doses = fit('dead ~ binomial(n, invlogit(a + male * (sex == "M") + b * log(dose)))', budworm);
+const doses = fit('dead ~ binomial(n, invlogit(a + male * (sex == "M") + b * log(dose)))', budworm, {
+  method: "delta-scaled",
+});
 const four = { y: [1, 2, 3, 14] };
 
 const layersOf = (shown, mark, panel = 0) => shown.panels[panel].layers.filter((layer) => layer.mark === mark);

@@ -181,7 +181,7 @@ describe("1 - y^a keeps its digits", () => {
     const result = fit(model, { y });
     expectClose(result.logLik, 42.636055422384736, 1e-11);
     expectClose(rowOf(result, "a").estimate, 0.19575116204231185, 1e-6);
-    expect(result.diagnostics.map(({ code }) => code)).toEqual(["few-rows"]);
+    expect(result.diagnostics.map(({ code }) => code)).toEqual([]);
   });
 
   test("and its derivatives at y = 0", () => {

@@ -244,17 +244,3 @@ describe("where r* does not exist, the row is a profile and says why", () => {
     expect(codesOf(result)).toEqual(["no-rstar"]);
   });
 });
-
-describe("the default result names rstar when rows are few", () => {
-  test("for a line through six points, and not once a method or df is chosen", () => {
-    const model = "y ~ normal(a + b * x, s)";
-    expect(fit(model, line).diagnostics).toEqual([{ code: "few-rows", message: expect.stringContaining("`rstar`") }]);
-    for (const options of [{ method: "rstar" }, { df: "residual" }])
-      expect(codesOf(fit(model, line, options))).toEqual([]);
-  });
-
-  test("not where the rows stand for many observations", () => {
-    expect(codesOf(fit("y ~ binomial(50, invlogit(a + b * x))", line))).toEqual([]);
-    expect(codesOf(fit("y ~ normal(a + b * x, s) weight 10 * x", line))).toEqual([]);
-  });
-});

@@ -123,7 +123,7 @@ describe("draws", async () => {
     const { a, b, s, at } = draws(result, { count: 20_000 });
     expectClose(Math.sqrt(covariance(b, b)), rowOf(result, "b").se, 0.02);
     expectClose(Math.sqrt(covariance(at, at)), rowOf(result, "at").se, 0.02);
-    expectClose(s.toSorted()[500], rowOf(result, "s").lower, 0.01);
+    expectClose(s.toSorted()[500], result.interval("s", { method: "delta-scaled" }).lower, 0.01);
     expectClose(at[7], a[7] + 10015 * b[7], 1e-9);
   });
 

@@ -95,7 +95,7 @@ test("a listed effect equals the named one, also for a group that only a second 
   const effects = result.random?.effects ?? [];
   expect(effects.map(({ level }) => level)).toEqual(["r", "t", "u", "v", "w"]);
   for (const { level, estimate, se } of effects) {
-    const named = result.interval(`u["${level}"]`);
+    const named = result.interval(`u["${level}"]`, { method: "delta" });
     expectClose([estimate, se], [named.estimate, named.se], 1e-9);
   }
 });

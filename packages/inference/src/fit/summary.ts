@@ -3,7 +3,6 @@ import type { Watch } from "../base/watch.ts";
 import { type Answer, blank } from "../intervals/answer.ts";
 import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
 import type { Quantity } from "../intervals/quantity.ts";
-import { fewRowsFindings } from "../intervals/rstar/few-rows.ts";
 import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
 import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
@@ -46,7 +45,6 @@ export function summarise(
       ...jointModeFindings(solution),
       ...ownDiagnostics(answers),
       ...aggregateFindings(quantities, solution, options),
-      ...fewRowsFindings(solution, nobs, options),
     ],
     roles: rolesOf(data.model),
     ...(latent && { random: latent.summary(solution) }),

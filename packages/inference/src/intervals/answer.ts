@@ -8,6 +8,7 @@ import { onSide, tested } from "./hypothesis.ts";
 import { noLimits, type Request } from "./method.ts";
 import { methods } from "./methods.ts";
 import type { Obstacle } from "./obstacles.ts";
+import { methodTraits } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 
 /** An estimate, with the obstacle that it met, for the diagnostics that speak of several quantities at once. */
@@ -50,8 +51,8 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   const { options, reference } = request;
   const { method = "auto" } = options;
   // A prediction of a random effect has no likelihood of its own to profile.
-  const used = assessment.predicted && method !== "delta" && method !== "auto" ? "delta-scaled" : method;
-  const limits = tested(methods[used](assessment, request), assessment, request);
+  const used = assessment.predicted && !methodTraits[method].fromDelta ? "delta-scaled" : method;
+  const limits = tested((request.method ?? methods[used])(assessment, request), assessment, request);
   const sided = onSide(limits, options.side, limits.method === "delta" ? undefined : assessment.quantity.range);
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
 }

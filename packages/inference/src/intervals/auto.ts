@@ -1,12 +1,113 @@
-import { rowDependence } from "../likelihood/likelihood.ts";
-import { scaledDeltaLimits } from "./delta.ts";
-import { fewGroupsLimits } from "./few-groups/limits.ts";
-import type { Method } from "./method.ts";
-import { needsSandwich, sandwichLimits } from "./robust/limits.ts";
+/** The default: the interval that comes closest to its stated level, and the delta method's wherever that is as good. */
 
-/** The interval that comes closest to its stated level. */
-export const autoLimits: Method = (assessment, request) => {
+import { isZero } from "@thetahat/autodiff";
+import { isFailure } from "../base/diagnostic.ts";
+import { rowDependence } from "../likelihood/likelihood.ts";
+import { isRobust, type Solution } from "../likelihood/solution.ts";
+import { distanceInRange } from "../numerics/range-transform.ts";
+import { type Assessment, readsRows } from "./assess.ts";
+import { deltaLimits, scaledDeltaLimits, scaledNormalLimits } from "./delta.ts";
+import type { Limits } from "./estimate.ts";
+import { fewGroupsLimits, groupsSuffice } from "./few-groups/limits.ts";
+import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
+import { type Method, type Request, twoSided } from "./method.ts";
+import { marginalLimits } from "./posterior/marginal.ts";
+import { profileLimits } from "./profile/limits.ts";
+import type { Quantity } from "./quantity.ts";
+import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
+import { rstarLimits } from "./rstar/rstar.ts";
+import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
+import { normalProfileLimits } from "./screen/normal-profile.ts";
+
+/** A way to correct the delta method that decides for itself where it is needed. */
+interface Correction {
+  limits: Method;
+  /** Whether the delta limits serve every function of the fit. */
+  isNeedless(): boolean;
+}
+
+const uncorrected: Correction = { limits: scaledDeltaLimits, isNeedless: () => true };
+
+const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
+
+/** `undefined` for a likelihood of independent rows, and for a posterior. `predicted` is for a named random effect. */
+export function ownCorrection({ solution, options, critical }: Request, predicted = false): Correction | undefined {
+  if (options.df !== undefined) return uncorrected;
+  if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
+  // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
+  if (hasPriors(solution)) return predicted || solution.options.reml ? uncorrected : undefined;
+  if (rowDependence(solution.likelihood))
+    return { limits: fewGroupsLimits, isNeedless: () => groupsSuffice(solution, critical) };
+  return undefined;
+}
+
+const isWhole = (limits: Limits | undefined): limits is Limits & { lower: number; upper: number } =>
+  limits !== undefined && limits.lower !== null && limits.upper !== null && !limits.diagnostics?.some(isFailure);
+
+/** The first of the methods that has both limits, or else the last's account of why it has not. */
+function firstWhole(methods: readonly (() => Limits | undefined)[]): Limits {
+  const tried: Limits[] = [];
+  for (const method of methods) {
+    const limits = method();
+    // The row's method says what it fell back to, and nobody asked for r*.
+    if (isWhole(limits))
+      return { ...limits, diagnostics: limits.diagnostics?.filter(({ code }) => code !== "no-rstar") };
+    if (limits) tried.push(limits);
+  }
+  return tried[tried.length - 1];
+}
+
+/** Whether each delta limit is near the corrected one, on the scale where the delta limits are symmetric. */
+function agree(delta: Limits, corrected: Limits, { range }: Quantity, { critical }: Request): boolean {
+  if (!isWhole(delta) || !isWhole(corrected) || corrected.gaps?.length) return false;
+  const distance = (from: number, to: number): number => Math.abs(distanceInRange(range.lo, range.hi, from, to));
+  const tolerance = (DELTA_TOLERANCE * distance(delta.lower, delta.upper)) / (2 * critical);
+  return Math.max(distance(delta.lower, corrected.lower), distance(delta.upper, corrected.upper)) < tolerance;
+}
+
+/** With fewer rows than this, the likelihood itself costs little more to profile than its normal approximation. */
+const MANY_ROWS = 2000;
+
+/** `keepsDelta` is whether to give the delta limits where they are within the tolerance of the corrected ones. */
+function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: boolean): Limits {
+  const { quantity, se, obstacle, sampled } = assessment;
   const { solution } = request;
-  if (needsSandwich(solution)) return sandwichLimits(assessment, request);
-  return (rowDependence(solution.likelihood) ? fewGroupsLimits : scaledDeltaLimits)(assessment, request);
-};
+  if (sampled || se === 0) return scaledDeltaLimits(assessment, request);
+  const linear = obstacle ? undefined : linearModelOf(solution);
+  const t = linear && tLimits(assessment, request, linear);
+  if (t) return t;
+  const delta = scaledNormalLimits(assessment, request);
+  const ofScale = linear && chiSquaredLimits(assessment, request, linear);
+  const errors = obstacle || ofScale ? undefined : quantityErrors(quantity, request);
+  const slack = DELTA_TOLERANCE - (errors?.likelihood ?? Number.NaN);
+  if (keepsDelta && delta && errors && errors.curvature <= slack) return delta;
+  const isOnlyCurved = slack > 0 && solution.likelihood.search.rows >= MANY_ROWS && !readsRows(quantity);
+  const corrected = firstWhole([
+    () => ofScale,
+    () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
+    () => (hasPriors(solution) ? marginalLimits : rstarLimits)(assessment, request),
+    () => (hasPriors(solution) ? profileLimits(assessment, request) : undefined),
+    () => delta,
+    () => (se > 0 ? deltaLimits(assessment, request) : undefined),
+  ]);
+  return keepsDelta && delta && agree(delta, corrected, quantity, request) ? delta : corrected;
+}
+
+const byRule =
+  (keepsDelta: boolean): Method =>
+  (assessment, request) => {
+    const own = ownCorrection(request, assessment.predicted);
+    // Both limits decide, so that a one-sided limit is an end of the two-sided interval.
+    if (!own) return likelihoodLimits(assessment, twoSided(request), keepsDelta);
+    const limits = own.limits(assessment, request);
+    // The curvature of a loss has no scale, so that the delta method has nothing to offer.
+    const isLoss = needsSandwich(request.solution) && !isRobust(request.solution);
+    if (isWhole(limits) || isLoss || own === uncorrected) return limits;
+    const delta = scaledDeltaLimits(assessment, request);
+    return isWhole(delta) ? delta : limits;
+  };
+
+export const autoLimits: Method = byRule(true);
+
+/** What `auto` would give if it always corrected, which varies smoothly from one quantity to a like one. */
+export const correctedLimits: Method = byRule(false);

@@ -1,6 +1,7 @@
 import { constant, type Expr, reals } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
+import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { type Functions, type Numbers, singleFunction } from "./functions.ts";
 import { forProfile, type Method, noLimits, type Request } from "./method.ts";
@@ -99,16 +100,19 @@ export class LimitRule {
   }
 }
 
-/** The delta method on the scale that suits the quantity's range, or the profile where it has no answer. */
-export const scaledDeltaLimits: Method = (assessment, request) => {
+/** The delta method on the scale that suits the quantity's range, if it has an answer. */
+export function scaledNormalLimits(assessment: Assessment, request: Request): Limits | undefined {
   const { quantity, estimate, se, obstacle } = assessment;
   const { solution, critical } = request;
   const rule = new LimitRule(quantity, (expr) => singleFunction(expr, solution), request);
   const choice = obstacle ? "profile" : rule.choose(0, estimate, se);
-  if (choice === "profile") return profileLimits(assessment, forProfile(request));
+  if (choice === "profile") return undefined;
   const scale = scaleFor(choice === "plain" ? reals : quantity.range);
   if (choice !== "transformed") return normalLimits(estimate, se, critical, scale);
   const [[centre], [spread]] = rule.onScale();
   const [lower, upper] = [-critical, critical].map((z) => scale.inverse(constant(centre + z * spread)).value);
   return { lower, upper, method: scale.method, statisticAt: (x) => (centre - scale.of(constant(x)).value) / spread };
-};
+}
+
+export const scaledDeltaLimits: Method = (assessment, request) =>
+  scaledNormalLimits(assessment, request) ?? profileLimits(assessment, forProfile(request));

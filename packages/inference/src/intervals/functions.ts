@@ -1,4 +1,4 @@
-import { dot, type Expr, type Jet } from "@thetahat/autodiff";
+import { dot, type Expr, type Frame, type Jet } from "@thetahat/autodiff";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import { effectSpaceFor } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
@@ -29,9 +29,9 @@ export const entryFunction = (position: number, { maximum }: Solution): Function
 });
 
 /** An expression that does not vary by row. If it names a group's effect, its variance counts that effect's own. */
-export function singleFunction(expr: Expr, { likelihood, maximum }: Solution): Functions & { jet: Jet } {
+export function singleFunction(expr: Expr, { likelihood, maximum }: Solution, rows?: Frame): Functions & { jet: Jet } {
   const space = effectSpaceFor([expr], likelihood);
-  const target = likelihood.target(expr);
+  const target = likelihood.target(expr, rows);
   const jet = target(maximum.theta, 1);
   return {
     jet,

@@ -65,7 +65,11 @@ export function tested(limits: Limits, assessment: Assessment, request: Request)
   if (limits.lower === null || limits.upper === null || assessment.se === 0) return result(null);
   const isProfile = limits.method.startsWith("profile");
   const onBoundary = value === range.lo || value === range.hi;
-  const testable = !onBoundary || isProfile || limits.method === "delta";
+  const testable =
+    !onBoundary ||
+    isProfile ||
+    limits.method === "delta" ||
+    (limits.method === "t" && Number.isFinite(limits.statisticAt?.(value)));
   const { reference } = isProfile ? forProfile(request) : request;
   const p = testable ? pValue(statisticOf(assessment, request, limits, value), reference, side) : null;
   if (onBoundary) {

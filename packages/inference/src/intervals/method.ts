@@ -13,6 +13,8 @@ export interface Request {
   reference: Reference;
   /** The half-width of a delta interval in standard errors, given the level, the side and any degrees of freedom. */
   critical: number;
+  /** Takes the place of the method that `options` name. */
+  method?: Method;
   /** The value that a quantity is to be tested against. */
   nullOf(quantity: Quantity): number | undefined;
 }
@@ -41,6 +43,13 @@ export function requestFor(solution: Solution, options: IntervalOptions): Reques
 export function forProfile(request: Request): Request {
   const { ofProfile: reference } = request.reference;
   return reference ? { ...request, reference, critical: reference.critical(tailOf(request.options)) } : request;
+}
+
+/** The request for the interval that has the one-sided limit as an end. */
+export function twoSided(request: Request): Request {
+  const { options } = request;
+  if ((options.side ?? "both") === "both") return request;
+  return { ...request, options: { ...options, side: "both", level: 1 - 2 * tailOf(options) } };
 }
 
 /** No limits, and the sentence that says why. */

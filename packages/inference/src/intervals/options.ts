@@ -3,6 +3,23 @@ import { suggestion } from "../base/wording.ts";
 
 export const methodNames = ["auto", "delta-scaled", "delta", "profile", "rstar", "marginal"] as const;
 export type MethodName = (typeof methodNames)[number];
+
+interface MethodTraits {
+  /** Whether it starts from the delta method, and so serves many rows at once and the predictions of random effects. */
+  fromDelta: boolean;
+  /** Whether it allows for a small sample by itself, and so takes no `df`. */
+  refusesDf?: true;
+}
+
+export const methodTraits: Record<MethodName, MethodTraits> = {
+  auto: { fromDelta: true },
+  "delta-scaled": { fromDelta: true },
+  delta: { fromDelta: true },
+  profile: { fromDelta: false },
+  rstar: { fromDelta: false, refusesDf: true },
+  marginal: { fromDelta: false, refusesDf: true },
+};
+
 export const sideNames = ["both", "lower", "upper"] as const;
 export type Side = (typeof sideNames)[number];
 
@@ -13,7 +30,7 @@ export interface IntervalOptions {
   level?: number;
   /** Whether a report with `mean(...)` or `sum(...)` in it counts the sampling error of the rows. By default, not. */
   covariates?: "fixed" | "sampled";
-  /** Degrees of freedom, for limits and p-values from Student's t. By default they come from the normal. */
+  /** Degrees of freedom, for limits and p-values from Student's t. With them, `auto` makes no correction of its own. */
   df?: number | "residual";
   /** `lower` gives only a lower limit, and tests for a value above the null; `upper` the reverse. By default, `both`. */
   side?: Side;

@@ -7,7 +7,7 @@ import { rowDependence } from "../likelihood/likelihood.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Model } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
-import type { IntervalOptions } from "./options.ts";
+import { type IntervalOptions, methodTraits } from "./options.ts";
 
 export interface Reference {
   /** Absent for the normal. */
@@ -28,10 +28,12 @@ export function tailOf({ level = 0.95, side = "both" }: Pick<IntervalOptions, "l
 
 const normal: Reference = { critical: (tail) => -qnormOp.evaluate(tail), tail: (z) => pnormOp.evaluate(-z) };
 
+/** The value of an expression of constants. */
+export const computed = (expr: Expr): number => new Tape([expr]).run([])[0];
+
 export function student(df: number = Infinity): Reference {
   if (df === Infinity) return normal;
   const applied = { distribution: builtInDistribution("student_t") as Distribution, args: [df, 0, 1].map(constant) };
-  const computed = (expr: Expr): number => new Tape([expr]).run([])[0];
   return {
     df,
     critical: (tail) => -computed(quantileOf(applied, tail)),
@@ -96,8 +98,8 @@ function residual(solution: Solution): Reference {
   return { ...stretched, ofProfile };
 }
 
-export function referenceFor(solution: Solution, { df = Infinity, method }: IntervalOptions): Reference {
-  if (df !== Infinity && (method === "rstar" || method === "marginal"))
+export function referenceFor(solution: Solution, { df = Infinity, method = "auto" }: IntervalOptions): Reference {
+  if (df !== Infinity && methodTraits[method].refusesDf)
     refuseUsage(
       `\`${method}\` allows for a small sample by itself, and takes no \`df\``,
       "leave `df` out, or set it to Infinity",

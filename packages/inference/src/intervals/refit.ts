@@ -6,7 +6,7 @@ import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import { type Target, valueNoise } from "../optimise/objective.ts";
 import { type Answer, answer } from "./answer.ts";
-import { requestFor } from "./method.ts";
+import { type Method, requestFor } from "./method.ts";
 import type { IntervalOptions } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 
@@ -59,9 +59,10 @@ export function answerAll(
   quantities: readonly Quantity[],
   first: Solution,
   options: IntervalOptions,
+  method?: Method,
 ): { solution: Solution; answers: Answer[]; moved: Diagnostic[] } {
   const { solution, found } = withRefits(first, (current) => {
-    const request = requestFor(current, options);
+    const request = { ...requestFor(current, options), method };
     return quantities.map((quantity, i) => answer(quantity, request, i / quantities.length));
   });
   const message =

@@ -2,13 +2,13 @@ import { inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, type Rules } from "../base/options.ts";
-import { grouped, listed } from "../base/wording.ts";
+import { brief, grouped, listed } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
 import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
-import { type Request, requestFor } from "../intervals/method.ts";
-import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
-import { tailOf } from "../intervals/reference.ts";
+import { type Request, requestFor, twoSided } from "../intervals/method.ts";
+import { type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
+import { DELTA_TOLERANCE } from "../intervals/screen/delta-error.ts";
 import { spaceFor } from "../likelihood/latent.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Model } from "../model/model.ts";
@@ -18,10 +18,20 @@ import { type Formula, restated } from "../model/prediction/restate.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
 import { columnsIn } from "../model/validate.ts";
 import { type Data, toTable } from "../table/table.ts";
+import { applyDefaultRule, measuredRows } from "./default-rows.ts";
+import { interpolateRows } from "./interpolated-rows.ts";
 import { Prediction } from "./prediction.ts";
-import { addLimits, assessRows, type RowAnswers, type State, stateCode, states } from "./row-intervals.ts";
-import { affineParts } from "./row-scales.ts";
-import { answerIndividually } from "./single-rows.ts";
+import {
+  addLimits,
+  assessRows,
+  degreesOfFreedom,
+  type RowAnswers,
+  type State,
+  stateCode,
+  states,
+} from "./row-intervals.ts";
+import { affineParts, type RowShape } from "./row-scales.ts";
+import { answerIndividually, differentRows } from "./single-rows.ts";
 
 export interface PredictOptions extends Pick<IntervalOptions, "method" | "level" | "df" | "side"> {
   /** New rows. By default, every row of the fitted data. */
@@ -43,7 +53,8 @@ const rules: Rules<PredictOptions> = {
 /** A profile costs about a fit, so the smaller the fit, the more rows get one without its being asked for. */
 const mostSingleRows = (fittedRows: number): number => Math.max(100, Math.min(1000, Math.floor(2e6 / fittedRows)));
 
-const isDelta = ({ options: { method = "auto" } }: Request): boolean => method === "auto" || method.startsWith("delta");
+const isDelta = ({ options: { method = "auto" } }: Request): boolean => methodTraits[method].fromDelta;
+const isDefault = ({ options: { method = "auto", df } }: Request): boolean => method === "auto" && df === undefined;
 
 /** The rows in each state but `fine`. */
 function markedRows(state: Uint8Array): Map<State, number[]> {
@@ -58,10 +69,11 @@ function rowList(rows: readonly number[]): string {
   return `${rows.length === 1 ? "row" : "rows"} ${listed(rows.length > 5 ? [...shown, `${grouped(rows.length - 5)} more`] : shown)}`;
 }
 
-function clearIntervals({ se, lower, upper, method }: RowAnswers, rows: readonly number[]): void {
+function clearIntervals({ se, lower, upper, method, df }: RowAnswers, rows: readonly number[]): void {
   for (const row of rows) {
     se[row] = lower[row] = upper[row] = Number.NaN;
     method[row] = "none";
+    if (df) df[row] = Number.NaN;
   }
 }
 
@@ -74,21 +86,23 @@ function addSingleRows(
 ): Diagnostic[] {
   const most = isDelta(request) ? mostSingleRows(rows.fitted.frame.rows) : Infinity;
   const names = [formula.name];
-  const found = answerIndividually(formula, rows, chosen, request, most);
-  if (!found) {
+  const groups = differentRows(formula, rows, chosen, most);
+  if (!groups) {
     clearIntervals(answers, chosen);
     const message = `\`${formula.name}\` has no interval in ${rowList(chosen)}: the delta method does not hold there, and only ${grouped(most)} different rows are profiled unasked. Set \`method\` to "profile" or "delta", or predict at fewer rows.`;
     return [{ code: "no-interval", message, names }];
   }
+  const found = answerIndividually(formula, rows, groups, request);
   const notes = new Map<string, { first: Diagnostic; members: number[] }>();
   found.answers.forEach(({ row, obstacle }, i) => {
-    for (const at of found.members[i]) {
+    for (const at of groups[i].members) {
       for (const key of ["estimate", "se", "lower", "upper"] as const) answers[key][at] = row[key] ?? Number.NaN;
       answers.method[at] = row.method;
+      if (answers.df || row.df !== undefined) degreesOfFreedom(answers)[at] = row.df ?? Number.NaN;
     }
     for (const first of answerFindings([{ row, obstacle }], request.solution)) {
       const note = cached(notes, first.code, () => ({ first, members: [] as number[] }));
-      for (const at of found.members[i]) note.members.push(at);
+      for (const at of groups[i].members) note.members.push(at);
     }
   });
   return [
@@ -98,6 +112,31 @@ function addSingleRows(
       message: `In ${rowList(members)}${members.length > 1 ? ", as in the first of them" : ""}: ${first.message}`,
     })),
   ];
+}
+
+/** The default answers at most this many different rows one by one. It interpolates the limits of more. */
+const MOST_EXACT_ROWS = 256;
+
+function correctRows(
+  formula: Formula,
+  shapes: readonly RowShape[],
+  rows: PredictionRows,
+  answers: RowAnswers,
+  request: Request,
+): Diagnostic[] {
+  applyDefaultRule(formula.value, shapes, rows, answers, request);
+  const budget = mostSingleRows(rows.fitted.frame.rows);
+  const chosen = shapes.map((shape) => measuredRows(shape, answers, "individual"));
+  const most = Math.min(MOST_EXACT_ROWS, budget >> 1);
+  const sizes = chosen.map((some) => differentRows(formula, rows, some, most)?.length ?? Infinity);
+  if (sizes.reduce((sum, size) => sum + size, 0) <= most) return [];
+  const errors = shapes.map(({ range }, k) =>
+    sizes[k] > most / shapes.length ? interpolateRows(formula, range, chosen[k], rows, answers, request, budget) : 0,
+  );
+  const error = Math.max(...errors);
+  if (!(error > DELTA_TOLERANCE)) return [];
+  const message = `The limits of \`${formula.name}\` are interpolated between some of the rows, and may be off by ${brief(error, 2)} standard errors. Predict at ${grouped(most)} rows or fewer for exact ones.`;
+  return [{ code: "interpolated", message, names: [formula.name] }];
 }
 
 const reasons: Partial<Record<State, { code: string; why: string }>> = {
@@ -156,11 +195,12 @@ function answerRows(
   const answers = assessRows(core, rows, state, request);
 
   // An expression with no column is one report, which may have a declared range.
-  if (isDelta(request) && variesByRow(core)) addLimits(inner, rows, answers, request);
-  else for (let row = 0; row < state.length; row++) state[row] ||= stateCode("individual");
+  const shapes = isDelta(request) && variesByRow(core) ? addLimits(inner, rows, answers, request) : undefined;
+  if (!shapes) for (let row = 0; row < state.length; row++) state[row] ||= stateCode("individual");
   if (affine) markConstant(answers, affine[0], isDelta(request) ? "delta" : (request.options.method as string));
+  const diagnostics = shapes && isDefault(request) ? correctRows(inner, shapes, rows, answers, request) : [];
   const marked = markedRows(state);
-  const diagnostics = clearBlocked(formula.name, answers, marked);
+  diagnostics.push(...clearBlocked(formula.name, answers, marked));
   const individual = marked.get("individual");
   if (individual) diagnostics.push(...addSingleRows(inner, rows, answers, individual, request));
   if (affine) rescale(answers, affine);
@@ -188,8 +228,7 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
   const settings = optionsFor(result, own);
   const { level = 0.95, side = "both" } = settings;
   // A row's factor may be negative and swap its limits, so a one-sided limit is taken from a two-sided interval.
-  const twoSided = side === "both" ? {} : ({ side: "both", level: 1 - 2 * tailOf(settings) } as const);
-  const request = requestFor(solution, { ...settings, ...twoSided, null: undefined });
+  const request = twoSided(requestFor(solution, { ...settings, null: undefined }));
   const given = data && toTable(data);
 
   // A model with no data is predicted at one row with no columns.

@@ -14,6 +14,8 @@ export class Prediction {
   readonly lower: Float64Array;
   readonly upper: Float64Array;
   readonly method: string[];
+  /** Present if the limits of some row have degrees of freedom. */
+  declare readonly df?: Float64Array;
   readonly #columns: Columns;
 
   constructor(
@@ -22,7 +24,7 @@ export class Prediction {
     /** The columns of the grid, and the others that the expression reads. */
     readonly inputs: string[],
     columns: Columns,
-    { estimate, se, lower, upper, method }: RowAnswers,
+    { estimate, se, lower, upper, method, df }: RowAnswers,
     readonly diagnostics: Diagnostic[],
   ) {
     this.rows = columns.rows;
@@ -31,6 +33,7 @@ export class Prediction {
     this.lower = lower;
     this.upper = upper;
     this.method = method;
+    if (df) this.df = df;
     this.#columns = columns;
   }
 
@@ -44,6 +47,18 @@ export class Prediction {
     const { name, level, rows, method, diagnostics } = this;
     const inputs = Object.fromEntries(this.inputs.map((input) => [input, forJson(this.column(input))]));
     const [estimate, se, lower, upper] = [this.estimate, this.se, this.lower, this.upper].map(forJson);
-    return { name, level, rows, inputs, estimate, se, lower, upper, method, diagnostics };
+    return {
+      name,
+      level,
+      rows,
+      inputs,
+      estimate,
+      se,
+      lower,
+      upper,
+      method,
+      ...(this.df && { df: forJson(this.df) }),
+      diagnostics,
+    };
   }
 }

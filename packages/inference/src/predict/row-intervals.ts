@@ -47,8 +47,15 @@ export interface RowAnswers {
   lower: Float64Array;
   upper: Float64Array;
   method: string[];
+  /** Present if some row has degrees of freedom. */
+  df?: Float64Array;
   /** Places in `states`. */
   state: Uint8Array;
+}
+
+export function degreesOfFreedom(answers: RowAnswers): Float64Array {
+  answers.df ??= new Float64Array(answers.state.length).fill(Number.NaN);
+  return answers.df;
 }
 
 /** Estimates and standard errors. The limits and methods are yet to be filled in. */
@@ -70,7 +77,7 @@ export function assessRows(expr: Expr, rows: PredictionRows, state: Uint8Array, 
 }
 
 /** Normal limits on the range's scale, from estimates and standard errors that `onScale` says are on it already. */
-function limitsOf(
+export function limitsOf(
   range: Interval,
   columns: readonly Float64Array[],
   onScale: boolean,
@@ -118,7 +125,9 @@ function addShapeLimits(
   }
 }
 
-export function addLimits(formula: Formula, rows: PredictionRows, answers: RowAnswers, request: Request): void {
+export function addLimits(formula: Formula, rows: PredictionRows, answers: RowAnswers, request: Request): RowShape[] {
   const shapes = request.options.method === "delta" ? [{ range: reals, denominators: [] }] : rowShapes(formula, rows);
   for (const shape of shapes) addShapeLimits(formula.value, shape, rows, answers, request);
+  if (request.reference.df !== undefined) degreesOfFreedom(answers).fill(request.reference.df);
+  return shapes;
 }

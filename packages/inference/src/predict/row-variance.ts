@@ -91,6 +91,7 @@ class RowFunction {
     private readonly expr: Expr,
     private readonly rows: PredictionRows,
     private readonly theta: Float64Array,
+    private readonly frame: Frame,
   ) {
     this.plan = planOf(expr);
     this.inputs = rows.at(theta);
@@ -99,12 +100,12 @@ class RowFunction {
   }
 
   values(): Float64Array {
-    this.known ??= this.rows.frame.run(storing([this.expr], true), this.inputs).stores[0];
+    this.known ??= this.frame.run(storing([this.expr], true), this.inputs).stores[0];
     return this.known;
   }
 
   valuesAt(theta: Float64Array): Float64Array {
-    return this.rows.frame.run(storing([this.expr], true), this.rows.at(theta)).stores[0];
+    return this.frame.run(storing([this.expr], true), this.rows.at(theta)).stores[0];
   }
 
   squaredSlopes(steps: readonly Float64Array[]): Float64Array {
@@ -125,7 +126,7 @@ class RowFunction {
     const meanings = new Map(
       slots.flatMap((entries, k) => [...entries].map(([input, entry]) => [entry, { input, k }])),
     );
-    const [value, sum] = [newColumn(rows.frame.rows), newColumn(rows.frame.rows)];
+    const [value, sum] = [newColumn(this.frame.rows), newColumn(this.frame.rows)];
     const part = width < directions.length ? newColumn(sum.length) : sum;
     const none = new Float64Array(this.rows.space.layout.size);
     for (let first = 0; first < directions.length; first += width) {
@@ -140,7 +141,7 @@ class RowFunction {
           return meaning ? rows.picked(meaning.input, directions[first + meaning.k] ?? none) : this.inputs.table(entry);
         },
       };
-      rows.frame.run(program, values, undefined, [value, part]);
+      this.frame.run(program, values, undefined, [value, part]);
       this.known ??= value;
       if (part !== sum) for (let row = 0; row < sum.length; row++) sum[row] += part[row];
     }
@@ -148,7 +149,7 @@ class RowFunction {
   }
 
   variances(ofTheta: Covariance, theta: Float64Array = this.theta): Float64Array {
-    if (theta !== this.theta) return new RowFunction(this.expr, this.rows, theta).variances(ofTheta);
+    if (theta !== this.theta) return new RowFunction(this.expr, this.rows, theta, this.frame).variances(ofTheta);
     const covariance = this.rows.space.at(theta).covariance(ofTheta);
     const directions = this.whitened(covariance);
     const variance = this.squaresAlong(directions, true);
@@ -197,7 +198,7 @@ class RowFunction {
       const count = Math.min(CHUNK_ROWS, variance.length - from);
       const source = (column: Expr): Float64Array => {
         const pair = pairs.find(({ entry }) => entry === column);
-        if (!pair) return rows.frame.column(column).subarray(from, from + count);
+        if (!pair) return this.frame.column(column).subarray(from, from + count);
         const [few, many] = [pair.a, pair.b]
           .map((input) => ({ positions: rows.positions(input), levels: source(input.index as Expr) }))
           .sort((x, y) => x.positions.length - y.positions.length);
@@ -209,7 +210,7 @@ class RowFunction {
         }
         return entries;
       };
-      const [part] = new Frame(count, source, rows.frame.control, rows.frame).run(storing([form], true), values).stores;
+      const [part] = new Frame(count, source, this.frame.control, this.frame).run(storing([form], true), values).stores;
       for (let row = 0; row < count; row++) variance[from + row] = Math.max(0, variance[from + row] + part[row]);
     }
   }
@@ -226,11 +227,16 @@ function removeParts(vector: Float64Array, directions: readonly Float64Array[], 
 
 type RowFunctions = Functions & Pick<Form, "keepsGradient">;
 
-/** An expression as the user wrote it, in each of the rows. */
-export function rowFunctions(expr: Expr, rows: PredictionRows, solution: Solution): RowFunctions {
+/** An expression as the user wrote it, in each of the rows, or in a sample of them. */
+export function rowFunctions(
+  expr: Expr,
+  rows: PredictionRows,
+  solution: Solution,
+  frame: Frame = rows.frame,
+): RowFunctions {
   const { likelihood, maximum, observed } = solution;
   const restated = stabilise(rows.space.restate(expr, rows.adapt));
-  const f = likelihood.compile(restated, (graph) => new RowFunction(graph, rows, maximum.theta));
+  const f = likelihood.compile(restated, (graph) => new RowFunction(graph, rows, maximum.theta, frame));
   const modelVariances = lazy(() => f.variances(observed));
   return {
     keepsGradient: f.plan.keepsGradient,

@@ -3,7 +3,7 @@
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Answer } from "../intervals/answer.ts";
-import type { Request } from "../intervals/method.ts";
+import type { Method, Request } from "../intervals/method.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
 import { answerAll } from "../intervals/refit.ts";
 import { type Formula, rowInputsOf } from "../model/prediction/restate.ts";
@@ -11,16 +11,20 @@ import { atValues, type PredictionRows } from "../model/prediction/rows.ts";
 
 const CHUNK_ROWS = 4096;
 
-/** Equal rows share one answer. `undefined` if there are more than `most` different ones. */
-export function answerIndividually(
+interface EqualRows {
+  values: number[];
+  members: number[];
+}
+
+/** The chosen rows, grouped by what the formula reads. `undefined` if there are more than `most` groups. */
+export function differentRows(
   formula: Formula,
   rows: PredictionRows,
-  chosen: readonly number[],
-  { solution, options }: Request,
+  chosen: readonly number[] | Int32Array,
   most: number,
-): { answers: Answer[]; members: number[][]; moved: Diagnostic[] } | undefined {
+): EqualRows[] | undefined {
   const inputs = rowInputsOf(formula.value);
-  const groups = new Map<string, { values: number[]; members: number[] }>();
+  const groups = new Map<string, EqualRows>();
   for (let from = 0; from < chosen.length; from += CHUNK_ROWS) {
     const some = chosen.slice(from, from + CHUNK_ROWS);
     const columns = rows.frame.sample(some).columns(inputs.map((input) => input.index ?? input));
@@ -30,11 +34,21 @@ export function answerIndividually(
     });
     if (groups.size > most) return undefined;
   }
-  const quantities = [...groups.values()].map(({ values }) => {
+  return [...groups.values()];
+}
+
+/** An answer for each group. */
+export function answerIndividually(
+  formula: Formula,
+  rows: PredictionRows,
+  groups: readonly EqualRows[],
+  { solution, options }: Request,
+  method?: Method,
+): { answers: Answer[]; moved: Diagnostic[] } {
+  const inputs = rowInputsOf(formula.value);
+  const quantities = groups.map(({ values }) => {
     const own = atValues(formula, inputs, values, rows);
     return reportQuantity(own, own.uses, rows.fitted);
   });
-  const found = answerAll(quantities, solution, { ...options, covariates: "fixed" });
-  const members = [...groups.values()].map((group) => group.members);
-  return { answers: found.answers, members, moved: found.moved };
+  return answerAll(quantities, solution, { ...options, covariates: "fixed" }, method);
 }

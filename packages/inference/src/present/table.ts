@@ -43,6 +43,13 @@ export function formatProbability(p: number | null | undefined): string {
   return p === 0 ? "<1e-300" : p < 1e-4 ? p.toExponential(1) : p.toPrecision(3);
 }
 
+/** "t(17)" where the method is itself the distribution, and "delta, t(4.63)" where it is referred to one. */
+function methodText({ method, df }: Row): string {
+  if (df === undefined || method === "none") return method === "none" ? "" : method;
+  const count = Number.isInteger(df) ? df : Number(df.toPrecision(3));
+  return method === "t" || method === "chi-squared" ? `${method}(${count})` : `${method}, t(${count})`;
+}
+
 /** A row with a one-sided limit shows only that one. The null and its p-value get columns if some row has them. */
 export function estimatesTable({ estimates, level }: { estimates: readonly Row[]; level: number }): TextTable {
   const side = estimates.find((row) => row.side)?.side;
@@ -56,7 +63,7 @@ export function estimatesTable({ estimates, level }: { estimates: readonly Row[]
     header,
     numeric: header.map((_, j) => j > 0 && j < header.length - 1),
     rows: estimates.map((row) => {
-      const { name, estimate, se, method, df } = row;
+      const { name, estimate, se } = row;
       const precision = precisionOf(row);
       const test = row.null === undefined ? ["", ""] : [formatNumber(row.null), formatProbability(row.p)];
       return [
@@ -65,7 +72,7 @@ export function estimatesTable({ estimates, level }: { estimates: readonly Row[]
         formatNumber(se, se),
         ...ends.map((end) => formatNumber(row[end], precision)),
         ...(tests ? test : []),
-        method === "none" ? "" : df === undefined ? method : `${method}, t(${formatNumber(df)})`,
+        methodText(row),
       ];
     }),
   };

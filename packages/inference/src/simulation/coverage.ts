@@ -10,7 +10,13 @@ import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import { assess } from "../intervals/assess.ts";
 import { requestFor } from "../intervals/method.ts";
-import { type IntervalOptions, intervalRules, type MethodName, methodNames } from "../intervals/options.ts";
+import {
+  type IntervalOptions,
+  intervalRules,
+  type MethodName,
+  methodNames,
+  methodTraits,
+} from "../intervals/options.ts";
 import { requirePosterior } from "../intervals/posterior/marginal.ts";
 import { targetsOf, targetsRule } from "../intervals/question.ts";
 import { answerAll } from "../intervals/refit.ts";
@@ -86,7 +92,7 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
     method,
     level,
     side,
-    df: method === "rstar" || method === "marginal" ? undefined : df,
+    df: methodTraits[method].refusesDf ? undefined : df,
   }));
   for (const request of requests) requestFor(solution, request);
   const theta = truthOf(solution, at);

@@ -1,0 +1,99 @@
+/**
+ * The likelihood's curvature about one standard error from the maximum, in a few directions that every quantity shares.
+ * With v drawn from the normal approximation, H(θ̂ + v) − H(θ̂) is the array T of third derivatives applied to v.
+ */
+
+import { dot, type Frame, lazy, type SymmetricMatrix } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
+import type { Solution } from "../../likelihood/solution.ts";
+import { sampleRows } from "../../model/row-sample.ts";
+import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
+import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
+import { sampleSize } from "../../optimise/subsample.ts";
+
+export interface Probe {
+  theta: Float64Array;
+  /** What the covariance would be, were the curvature at the maximum that at `theta`. */
+  covariance: Covariance;
+}
+
+export interface Probes {
+  /** Their steps have mean 0, and about the covariance of the estimates. */
+  around: Probe[];
+  /** One step of ½ Σ T(Σ), which is the order of the estimates' bias. */
+  biased: Probe;
+  /** Set if the changes in curvature were measured on a sample of the rows, which has this covariance when scaled up. */
+  sample?: { covariance: Covariance; rows(): Frame };
+}
+
+/** With up to one parameter fewer than this, the steps have exactly the estimates' covariance. */
+const MOST_PROBES = 6;
+/** All the probes of such a sample cost an eighth of a pass over the rows. */
+const SAMPLE = { share: 1 / 64, leastRows: 500 };
+
+/** Standardised steps. Each coordinate has mean 0 and mean square 1 over them, and is uncorrelated with its neighbours. */
+function standardSteps(held: Uint8Array): Float64Array[] {
+  const free = freePositions(held);
+  const count = Math.min(MOST_PROBES, free.length + 1);
+  const steps = Array.from({ length: count }, () => new Float64Array(held.length));
+  const basis = [new Float64Array(count).fill(1)];
+  free.forEach((position, j) => {
+    if (basis.length === count) basis.length = 1;
+    const entries = basis[0].map((_, k) => incommensurate(count * j + k));
+    for (const earlier of basis) {
+      const share = dot(earlier, entries) / count;
+      for (let k = 0; k < count; k++) entries[k] -= share * earlier[k];
+    }
+    const size = Math.sqrt(dot(entries, entries) / count);
+    for (let k = 0; k < count; k++) steps[k][position] = entries[k] /= size;
+    basis.push(entries);
+  });
+  return steps;
+}
+
+/** `undefined` if the likelihood ends that near the maximum. `centre` is `objective` at the maximum. */
+function probe(objective: Objective, centre: Iterate, { theta, held, factor, iterate }: Maximum): Probes | undefined {
+  const at = (step: Float64Array): (Probe & { change: SymmetricMatrix }) | undefined => {
+    const there = iterateAt(objective, afterStep(objective, theta, step), held);
+    if (!there) return undefined;
+    const change = there.hessian.clone().addMatrix(centre.hessian, -1);
+    const moved = informationFactor({ ...iterate, hessian: iterate.hessian.clone().addMatrix(change, 1) }, held);
+    return { theta: there.theta, change, covariance: observedCovariance(objective, { factor: moved, theta, held }) };
+  };
+  const steps = standardSteps(held).map((step) => factor.backward(step));
+  const around: Probe[] = [];
+  const trace = new Float64Array(theta.length);
+  for (const step of steps) {
+    const found = at(step);
+    if (!found) return undefined;
+    const { change, ...kept } = found;
+    around.push(kept);
+    for (const [i, x] of change.times(step).entries()) trace[i] += x / (2 * steps.length);
+  }
+  const biased = at(factor.solve(trace));
+  return biased && { around, biased };
+}
+
+function onSample({ likelihood: { search, data }, maximum }: Solution): Probes | undefined {
+  const { theta, held } = maximum;
+  const size = sampleSize(search, Math.max(SAMPLE.leastRows, SAMPLE.share * search.rows), theta.length);
+  const objective = size ? search.subsample?.(size) : undefined;
+  const centre = objective && iterateAt(objective, theta, held);
+  const probes = centre && probe(objective, centre, maximum);
+  if (!probes) return undefined;
+  const covariance = observedCovariance(objective, { factor: informationFactor(centre, held), theta, held });
+  const rows = lazy(() => data.frame.sample(sampleRows(data.frame.rows, size)));
+  return { ...probes, sample: { covariance, rows } };
+}
+
+function onAllRows({ likelihood: { objective }, maximum }: Solution): Probes | undefined {
+  const centre = maximum.smoothed ? iterateAt(objective, maximum.theta, maximum.held) : maximum.iterate;
+  return centre && probe(objective, centre, maximum);
+}
+
+const known = new WeakMap<Maximum, (() => Probes | undefined)[]>();
+
+/** On a sample of the rows if there are many, and then on them all. Each is made when it is first asked for. */
+export const probesOf = (solution: Solution): (() => Probes | undefined)[] =>
+  cached(known, solution.maximum, () => [onSample, onAllRows].map((make) => lazy(() => make(solution))));
