@@ -1,4 +1,4 @@
-import { type Lexeme, lex } from "./lexer.ts";
+import { escaped, type Lexeme, lex } from "./lexer.ts";
 import { followsOperand, splitLines } from "./lines.ts";
 import { parse } from "./parse.ts";
 
@@ -32,7 +32,7 @@ export function format(source: string): string {
       const isContinued = type !== "comment" && gap !== "\n";
       gap = isContinued ? "\n  " : "\n".repeat(Math.min(2, span.line - lastLine));
     }
-    text += (text && gap) + (type === "power" ? "^" : value.trimEnd());
+    text += (text && gap) + (type === "power" ? "^" : escaped(value.trimEnd()));
     lastLine = span.line;
   }
   return text && `${text}\n`;

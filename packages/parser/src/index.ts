@@ -4,7 +4,7 @@ export { type ErrorCode, InputError, type Place, type Refusal } from "./input-er
 export { toLatex } from "./latex.ts";
 export { limits } from "./limits.ts";
 export { clauseKeywords, statementKeywords } from "./lines.ts";
-export { nearestName } from "./nearest-name.ts";
+export { editDistance, nearestName } from "./nearest-name.ts";
 export { type Parsed, parse, parseAll, parseExpression } from "./parse.ts";
 export { print, printExpression } from "./print.ts";
 export { cells, printable, renderError } from "./render-error.ts";

@@ -1,3 +1,4 @@
+import { printable } from "./render-error.ts";
 import type { Span } from "./tree.ts";
 
 // Letters, digits (subscripts too, for β₀), `_` and inner dots. Compiling the Unicode classes takes milliseconds,
@@ -67,9 +68,19 @@ export function isPlainName(name: string): boolean {
 
 export function unquote(quoted: string): string {
   const mark = quoted.charAt(0);
-  return quoted.slice(1, -1).replaceAll(mark + mark, mark);
+  return unescaped(quoted.slice(1, -1).replaceAll(mark + mark, mark));
 }
 
+/** Writes what a terminal would act on, but for tabs, as `\u{1b}`. */
+export const escaped = (text: string): string => text.split("\t").map(printable).join("\t");
+
+/** The inverse of `escaped`. Any other backslash is an ordinary character. */
+export const unescaped = (text: string): string =>
+  text.replace(/\\u\{([\da-f]{1,5})\}/g, (written, code) => {
+    const character = String.fromCodePoint(Number.parseInt(code, 16));
+    return escaped(character) === written ? character : written;
+  });
+
 export function quote(text: string, mark: string): string {
-  return mark + text.replaceAll(mark, mark + mark) + mark;
+  return mark + escaped(text).replaceAll(mark, mark + mark) + mark;
 }

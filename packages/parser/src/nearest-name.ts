@@ -1,5 +1,5 @@
 /** Insertions, deletions, substitutions and swaps of neighbours (the optimal string alignment distance). */
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let twoBack: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 1; i <= a.length; i++) {

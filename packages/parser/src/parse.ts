@@ -2,7 +2,7 @@ import nearley from "nearley";
 import { explain, explainBare } from "./explain.ts";
 import compiled from "./grammar.ts";
 import { InputError } from "./input-error.ts";
-import { type Lexeme, lex } from "./lexer.ts";
+import { type Lexeme, lex, unescaped } from "./lexer.ts";
 import { checkLimits, limits } from "./limits.ts";
 import { endAfter, type Line, opensWith, splitLines } from "./lines.ts";
 import { Mistake } from "./mistake.ts";
@@ -67,7 +67,7 @@ function parseUpTo(errorLimit: number, source: string): Parsed {
   attempt(() => {
     const lexemes = lexWithinLimit(source);
     for (const { type, value, span } of lexemes)
-      if (type === "comment") model.comments.push({ type, text: value.slice(1), span });
+      if (type === "comment") model.comments.push({ type, text: unescaped(value.slice(1)), span });
     const lines = splitLines(lexemes);
     for (const line of lines) {
       attempt(() => {

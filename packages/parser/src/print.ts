@@ -1,4 +1,4 @@
-import { isPlainName, quote } from "./lexer.ts";
+import { escaped, isPlainName, quote } from "./lexer.ts";
 import { statementKeywords } from "./lines.ts";
 import { level, levelOf, operandLevels } from "./precedence.ts";
 import type { Expression, Model, Range } from "./tree.ts";
@@ -99,7 +99,7 @@ export function printOne(node: Node, text: (child: Node) => string): string {
     case "use":
       return `use ${text(node.path)}`;
     case "comment":
-      return `#${node.text}`;
+      return escaped(`#${node.text}`);
     case "model":
       return printModel(node, text);
   }

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { models } from "../test/random-trees.ts";
 import {
   children,
+  format,
   freeNames,
   parse,
   parseExpression,
@@ -72,4 +73,15 @@ test.each([
   ["random = report\nreport r = (a ? 'open", "nonknopnii"],
 ])("the tokens of %j are classified by where they stand", (text, kinds) => {
   expect(tokens(text).map(({ kind }) => (kind === "number" ? "1" : kind[0]))).toEqual([...kinds]);
+});
+
+test("format and print write terminal escapes as text, and keep the labels' meaning", () => {
+  const source = 'y ~ f(`a\x1b[2J`, g == "\x1b]0;x\x07\u202e") # \x1b[31m\x9b\tred';
+  const expected = 'y ~ f(`a\\u{1b}[2J`, g == "\\u{1b}]0;x\\u{7}\\u{202e}")  # \\u{1b}[31m\\u{9b}\tred\n';
+  expect(format(source)).toBe(expected);
+  expect(print(parse(source))).toBe(expected);
+  expect(parse(expected).statements).toMatchObject([
+    { distribution: { args: [{ name: "a\x1b[2J" }, { right: { value: "\x1b]0;x\x07\u202e" } }] } },
+  ]);
+  expect(parse('x = "\\u{41}"').statements).toMatchObject([{ value: { value: "\\u{41}" } }]);
 });
