@@ -1,6 +1,6 @@
 /** The arguments and options that name a model and its data, for every command that takes them. */
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { ReadOptions } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
@@ -69,7 +69,9 @@ const filesBeside =
   (modelPath?: string): FitOptions["files"] =>
   (path, from = modelPath) => {
     const file = resolve(dirname(from ?? "."), path);
-    return existsSync(file) && statSync(file).isFile() ? { file, source: toText(readFileSync(file)) } : undefined;
+    // A link may lead to a file of another kind.
+    const isModel = existsSync(file) && statSync(file).isFile() && /\.model$/i.test(realpathSync(file));
+    return isModel ? { file, source: toText(readFileSync(file)) } : undefined;
   };
 
 /** With -e, the first of the paths is the data's. */

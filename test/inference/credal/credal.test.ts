@@ -201,15 +201,15 @@ describe("standard errors", () => {
     const { normal } = seededDraws(6);
     const [g, x] = [column(10 * size, (i) => i % 10), column(10 * size, normal)];
     const y = x.map((value, i) => value + (g[i] % 2) + normal());
-    const fitted = (unit, change) =>
+    const fitted = (unit, change, weight = 1) =>
       credal(
         "y ~ normal(a + b * x, s) weight w",
-        { y, x, g, w: g.map((own) => 1 + (own === unit) * change) },
+        { y, x, g, w: g.map((own) => weight + (own === unit) * change) },
         { vary: "a", by, width: 0.8 },
       );
     const rows = (result) => [result.ends[0], rowOf(result, "b"), rowOf(result, "s")];
     const slopes = [...new Set(g)].map((unit) => {
-      const [up, down] = [1e-5, -1e-5].map((change) => rows(fitted(unit, change)));
+      const [up, down] = [1, -1].map((change) => rows(fitted(unit, change, 1e5)));
       return up.map(({ estimate }, j) => (estimate - down[j].estimate) / 2e-5);
     });
     expectClose(

@@ -80,7 +80,7 @@ describe("simulate", () => {
     ["no distribution", "loglik -(dist - m)^2"],
     ["itself drawn", "dist ~ normal(m, s) where dist > 5"],
     ["cannot be worked out", "dist + log(dist) ~ normal(m, s)"],
-    ["not whole", "dist ~ normal(m, s) weight w"],
+    ["not a whole number", "dist ~ normal(m, s) weight w"],
     ["censoring intervals", "dist ~ normal(m, s) censored in (dist - 1, dist]"],
     ["already draws", "dist ~ normal(m, s); dist ~ gamma(k, r)"],
     ["no `dist` gives", "sqrt(dist) ~ normal(m, 30)"],

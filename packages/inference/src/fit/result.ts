@@ -48,6 +48,8 @@ export class FitResult {
   /** Present if every parameter has a prior. */
   declare readonly logEvidence?: number | null;
   declare readonly nobs: number;
+  /** How many of those rows are censored. Present if the model has censoring. */
+  declare readonly censored?: number;
   declare readonly level: number;
   declare readonly vcov: "observed" | "robust";
   declare readonly cluster?: string;

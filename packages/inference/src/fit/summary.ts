@@ -23,7 +23,7 @@ export function summarise(
   solution: Solution,
   quantities: readonly Quantity[],
   answers: readonly Answer[],
-  { nobs, diagnostics }: Validated,
+  { nobs, censored, diagnostics }: Validated,
   options: FitOptions,
 ): FitSummary {
   const { level = 0.95, vcov = "observed", cluster } = options;
@@ -32,6 +32,7 @@ export function summarise(
     logLik: logLikOf(solution),
     ...(allHavePriors(data) && { logEvidence: laplaceIntegral(solution.maximum) }),
     nobs,
+    ...(censored !== undefined && { censored }),
     level,
     vcov: isRobust(solution) ? "robust" : vcov,
     ...(cluster !== undefined && { cluster }),

@@ -87,6 +87,9 @@ export class Callables {
 
   private include({ path }: Use, from: Origin): void {
     const { files } = this.extensions;
+    // A model may come from someone else, and a syntax error would show a line of whatever file it names.
+    if (typeof files === "function" && !/\.model$/i.test(path.value))
+      refuseIn(from, path, `\`use\` reads only files whose names end in .model, not "${path.value}"`);
     const source = typeof files === "function" ? undefined : own(files, path.value);
     const given = source === undefined ? undefined : { file: path.value, source };
     const found = typeof files === "function" ? files(path.value, from.file) : given;

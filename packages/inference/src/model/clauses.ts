@@ -22,6 +22,8 @@ import {
 import type { Clause, Expression, Range } from "@thetahat/parser";
 import { brief } from "../base/wording.ts";
 import { type Limits, type Support, supportFrom } from "../distributions/index.ts";
+import { isFractional } from "../distributions/support.ts";
+import { asCount } from "./counts.ts";
 import { dataVariable, sourceOf } from "./data-variables.ts";
 import { rowWeightOf } from "./forms.ts";
 import { missingIn } from "./missing.ts";
@@ -102,15 +104,27 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
       read.truncation = rangeOf(clause.range);
       read.reads.push(read.truncation.lo, read.truncation.hi);
     } else {
-      const weight = data(clause.weight);
+      const written = scope.dataOnly(clause.weight, role);
+      scope.names.weights.add(written);
+      const given = overAllRows(written, scope);
+      const weight = clause.kind === "frequency" ? asCount(given, scope) : given;
       read[clause.kind] = weight;
-      read.reads.push(weight);
+      read.reads.push(given);
       read.checks.push({
         fails: or(lt(weight, 0), not(isFiniteNumber(weight))),
         subject: weight,
         place: scope.placeOf(clause),
         explain: (valueAt) => `a weight must be a finite number, 0 or more, not ${brief(valueAt(weight))}`,
       });
+      if (clause.kind === "frequency")
+        read.checks.push({
+          fails: isFractional(weight),
+          subject: weight,
+          place: scope.placeOf(clause),
+          explain: (valueAt) =>
+            `\`weight\` is a number of rows, and ${brief(valueAt(weight), 10)} is not a whole number`,
+          hint: "for inverse-probability weights write `sampling weight w`, and for precisions, as in lm, `normal(mu, s / sqrt(w))`",
+        });
     }
   });
   return read;

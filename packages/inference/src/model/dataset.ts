@@ -9,6 +9,8 @@ import { ParameterLayout } from "./parameter-layout.ts";
 /** A model's view of one table: values for its data variables, and a place in θ for each of its parameters. */
 export class Dataset {
   readonly frame: Frame;
+  /** Set if the table is the user's whole table, and no simulated sample or part of one. */
+  isAsGiven = false;
   private readonly factors = new Map<Expr, TextColumn>();
   private ownLayout: ParameterLayout | undefined;
 

@@ -11,6 +11,7 @@ import {
   ordinal,
   zeroInflated,
 } from "../distributions/index.ts";
+import { asCount } from "./counts.ts";
 import type { Scope } from "./scope.ts";
 
 /** What the user called each distribution, for messages. */
@@ -119,5 +120,6 @@ function plainCall(node: Call, scope: Scope): Applied {
     scope.refuseUnknown(node.callee, "distribution", known, `define it: distribution ${name}(y; ...) = ...`);
   }
   scope.checkArity(node, { parameters: distribution.slots.map((slot) => slot.name) });
-  return { distribution, args: node.args.map((arg) => scope.number(arg)) };
+  const args = node.args.map((arg) => scope.number(arg));
+  return { distribution, args: args.map((arg, i) => (distribution.slots[i].integer ? asCount(arg, scope) : arg)) };
 }

@@ -18,6 +18,7 @@ import {
 import type { Call } from "@thetahat/parser";
 import { type Applied, logCdf, logDensity, logSf, meanOf, quantileOf, varianceOf } from "../distributions/index.ts";
 import { dataVariable } from "./data-variables.ts";
+import { daysForm } from "./dates.ts";
 import { marginalForm } from "./effects/averaging.ts";
 import { linearPredictor } from "./linear.ts";
 import { missingIn } from "./missing.ts";
@@ -117,6 +118,7 @@ export const forms: ReadonlyMap<string, Form> = new Map(
     },
     lag,
     level,
+    days: daysForm,
     marginal: marginalForm,
     linear: (node, scope) => linearPredictor(node, scope),
   }),

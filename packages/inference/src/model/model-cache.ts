@@ -27,6 +27,7 @@ export class ModelCache {
     // A thread takes about as long to start as a model takes to read.
     if (columns.rows >= SHARED_ROWS) startThreads(watch.threads);
     const dataset = new Dataset(this.modelFor(columns, options), columns, watch);
+    dataset.isAsGiven = true;
     if (!options.keepSummaryRows) refuseSummaryRows(dataset);
     return dataset;
   }

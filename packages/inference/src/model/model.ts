@@ -16,6 +16,7 @@ export interface Check {
   subject: Expr;
   place: Place;
   explain: (valueAt: ValueAt) => string;
+  hint?: string;
 }
 
 /** Which rows a statement's term has, and what each weighs. All but `reads` are data only. */

@@ -36,6 +36,8 @@ export class Names {
   readonly derived: Map<string, DerivedReport> = new Map();
   /** The names on the left of a `~`. */
   readonly withPriors: Set<string> = new Set();
+  /** The weights of the statements, as written. */
+  readonly weights: Set<Expr> = new Set();
   readonly constantsUsed: Set<string> = new Set();
   /** Whether a name that is nothing else may still become a parameter. */
   open = true;

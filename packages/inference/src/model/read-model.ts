@@ -20,8 +20,10 @@ import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { DataVariables } from "./data-variables.ts";
+import { refuseDoubleWeighting } from "./double-weighting.ts";
 import { declareEffects, effectOf, effectsByColumn, effectsIn, readEffects } from "./effects/statement.ts";
 import { impliedRanges } from "./implied-ranges.ts";
+import { refuseMisspeltColumns } from "./misspelling.ts";
 import { refuseMistakes } from "./mistakes.ts";
 import type { Model, Report, Term } from "./model.ts";
 import { Names, type Settings } from "./names.ts";
@@ -66,6 +68,7 @@ export function readReport(node: Pick<ReportNode, "value" | "range">, name: stri
       "average it with mean(...), or put values in place of the columns",
     );
   }
+  refuseDoubleWeighting(value, scope.placeOf(node.value), scope);
   return { name, value, range: scope.fixedRange(node.range), place: scope.placeOf(node.value) };
 }
 
@@ -97,6 +100,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   });
   for (const { reads } of random.length ? terms : [])
     reads.push(...effectsIn(reads).flatMap((node) => effectOf(node).applied.args));
+  for (const { value, place } of terms) refuseDoubleWeighting(value, place, scope);
   const uses = [...scope.uses];
   for (const [name, declaration] of names.declarations) {
     const fixed = names.fixed(name);
@@ -170,6 +174,7 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   refuseMistakes(parts, text.tree);
   const implied = impliedRanges(parts);
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
+  refuseMisspeltColumns(parts);
   const model = { ...parts, ...sums(parts.terms) };
   if (model.parameters.length > limits.nonlinearParameters) refuseTooNonlinear(model);
   model.scope.names.finished = true;

@@ -1,8 +1,9 @@
 /** Which column each observation makes random, and which observations read the outcomes of others. */
 import { type Expr, inputsOf, ONE, ROW, reals, variable, ZERO } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
-import type { Applied } from "../distributions/index.ts";
+import { type Applied, isDiscrete } from "../distributions/index.ts";
 import { lagged } from "../table/derived.ts";
+import { nearestCount } from "./counts.ts";
 import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Model, Observation, Term } from "./model.ts";
@@ -59,10 +60,10 @@ const uncensored = ({ applied, truncation }: Observation, response: Expr): Obser
 });
 
 /** log P(Y ≤ y) and log P(Y > y), within any truncation. */
-export const logTails = (observation: Observation, y: Expr): [Expr, Expr] => [
-  observationTerm({ ...uncensored(observation, y), censoredLeft: ONE }),
-  observationTerm({ ...uncensored(observation, y), censoredRight: ONE }),
-];
+export function logTails(observation: Observation, y: Expr): [Expr, Expr] {
+  const at = uncensored(observation, isDiscrete(observation.applied) ? nearestCount(y) : y);
+  return [observationTerm({ ...at, censoredLeft: ONE }), observationTerm({ ...at, censoredRight: ONE })];
+}
 
 /** Zero inflation is the one compound with a single part. */
 export const inflatesZero = ({ parts }: Applied): boolean =>

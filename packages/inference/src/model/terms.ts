@@ -16,6 +16,7 @@ import type { Distributed, Place, RawTerm } from "@thetahat/parser";
 import { type Applied, isDiscrete } from "../distributions/index.ts";
 import { firstOfEachLevel } from "../table/derived.ts";
 import { type Clauses, readClauses, rowsOf } from "./clauses.ts";
+import { asCount } from "./counts.ts";
 import { dataVariable } from "./data-variables.ts";
 import { nameOf, refuseUnnumberedLabels } from "./distribution-calls.ts";
 import { missingIn } from "./missing.ts";
@@ -81,11 +82,12 @@ function observed(response: Expr, applied: Applied, clauses: Clauses, place: Pla
   const { censoredLeft, censoredRight, interval, truncation } = clauses;
   const observation: Observation = { response, applied, censoredLeft, censoredRight, interval, truncation };
   const reads = [ifElse(interval?.when ?? 0, 0, response), ...applied.args, ...clauses.reads];
-  const value = observationTerm(observation);
+  const exact = isDiscrete(applied) ? { ...observation, response: asCount(response, scope) } : observation;
+  const value = observationTerm(exact);
   // A user's distribution may read columns of its own.
   const known = new Set(variablesOf([response, ...reads]));
   reads.push(...variablesOf([value]).filter((used) => variesByRow(used) && !known.has(used)));
-  const checks = [...clauses.checks, ...observationChecks(observation, place)];
+  const checks = [...clauses.checks, ...observationChecks(exact, place)];
   return { kind: "likelihood", place, value, observation, checks, ...rowsOf(clauses, reads, scope) };
 }
 

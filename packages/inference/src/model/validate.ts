@@ -9,6 +9,7 @@ import {
   not,
   ONE,
   RowProgram,
+  total,
   variablesOf,
   variesByRow,
 } from "@thetahat/autodiff";
@@ -16,8 +17,10 @@ import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { counted, grouped, listed, named } from "../base/wording.ts";
+import { censoredRows, censoringConditions, unmetCensoring, valuesIn } from "./censoring.ts";
 import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
+import { missingIn } from "./missing.ts";
 import type { Check, Model, Term } from "./model.ts";
 import { rowsReadByAggregates } from "./terms.ts";
 
@@ -34,6 +37,8 @@ export const valueAt = (frame: Frame, expr: Expr, row: number): number =>
 interface ValidationPlan {
   checks: { check: Check; fails: Expr }[];
   gaps: { term: Term; dropped: Expr; causes: { variable: Expr; rows: Expr }[] }[];
+  censored: Expr;
+  censoring: { term: Term; condition: Expr; rows: Expr }[];
   /** The conditions whose rows one pass counts. */
   counted: Expr[];
   program?: RowProgram;
@@ -53,20 +58,27 @@ function planOf(model: Model): ValidationPlan {
       const causes = gappy.map((variable) => ({ variable, rows: and(dropped, isMissing(variable)) }));
       return causes.length ? [{ term, dropped, causes }] : [];
     });
+  const censored = censoredRows(model.terms);
+  const censoring = model.terms.flatMap((term) =>
+    censoringConditions(term).map((condition) => ({ term, condition, rows: and(term.active, condition) })),
+  );
   const conditions = [
     model.included,
+    censored,
+    ...censoring.map(({ rows }) => rows),
     ...model.terms.map(({ active }) => active),
     ...checks.map(({ fails }) => fails),
     ...gaps.flatMap(({ dropped, causes }) => [dropped, ...causes.map(({ rows }) => rows)]),
   ];
   const countedRows = [...new Set(conditions.filter(variesByRow))];
   const program = countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined;
-  return { checks, gaps, counted: countedRows, program };
+  return { checks, gaps, censored, censoring, counted: countedRows, program };
 }
 
-function refuseRow({ frame, columns }: Dataset, { subject, place, explain }: Check, fails: Expr, count: number): never {
+function refuseRow({ frame, columns }: Dataset, check: Check, fails: Expr, count: number): never {
+  const { subject, place, explain, hint } = check;
   if (!variesByRow(fails))
-    throw new InputError({ code: "model", place, reason: explain((expr) => frame.scalar(expr)) });
+    throw new InputError({ code: "model", place, reason: explain((expr) => frame.scalar(expr)), hint });
   const row = frame.column(fails).findIndex((flag) => flag !== 0);
   const [column, ...others] = columnsIn([subject]);
   const from = others.length ? ` (it is computed from ${named([column, ...others])})` : "";
@@ -75,7 +87,7 @@ function refuseRow({ frame, columns }: Dataset, { subject, place, explain }: Che
     place,
     cell: columns.cell(row, column),
     reason: `${explain((expr) => valueAt(frame, expr, row))}${from}`,
-    hint: count > 1 ? `${counted(count, "row")} in all have this fault` : undefined,
+    hint: hint ?? (count > 1 ? `${counted(count, "row")} in all have this fault` : undefined),
   });
 }
 
@@ -86,12 +98,14 @@ function gapName(variable: Expr): string {
 
 export interface Validated {
   nobs: number;
+  /** How many of those rows are censored, if the model has censoring. */
+  censored?: number;
   diagnostics: Diagnostic[];
 }
 
 export function validate(data: Dataset): Validated {
   const { model, frame } = data;
-  const { checks, gaps, counted: conditions, program } = cached(plans, model, () => planOf(model));
+  const { checks, gaps, censored, censoring, counted: conditions, program } = cached(plans, model, () => planOf(model));
   const totals = program ? Array.from(frame.run(program).totals) : [];
   const count = (condition: Expr): number =>
     variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(frame.rows, 1);
@@ -112,12 +126,16 @@ export function validate(data: Dataset): Validated {
   });
 
   const readsRows = likelihood.filter((term) => term.perRow || rowsReadByAggregates(term));
-  for (const { place, perRow, active } of readsRows) {
+  for (const { place, perRow, active, dropped, reads } of readsRows) {
     if (frame.rows && count(perRow ? active : model.included)) continue;
-    const why = !frame.rows
-      ? "the data has no rows"
-      : (diagnostics[0]?.message.slice(0, -1) ?? "no row meets its `where`");
+    const [where] = reads;
+    const lost = !perRow || frame.scalar(total(and(dropped, not(missingIn(where))))) || !variesByRow(where);
+    const unmet = ["no row meets its `where`", valuesIn(where, data)].filter(Boolean).join(", since ");
+    const why = !frame.rows ? "the data has no rows" : (lost && diagnostics[0]?.message.slice(0, -1)) || unmet;
     throw new InputError({ code: "data", place, reason: `this term has no rows: ${why}` });
   }
-  return { nobs: readsRows.length ? count(model.included) : 0, diagnostics };
+  for (const { term, condition, rows } of censoring)
+    if (!count(rows)) diagnostics.push(unmetCensoring(condition, term, data));
+  const nobs = readsRows.length ? count(model.included) : 0;
+  return isZero(censored) ? { nobs, diagnostics } : { nobs, censored: count(censored), diagnostics };
 }

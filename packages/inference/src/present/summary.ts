@@ -1,5 +1,5 @@
 import { isFailure } from "../base/diagnostic.ts";
-import { counted, listed } from "../base/wording.ts";
+import { counted, grouped, listed } from "../base/wording.ts";
 import type { CredalResult } from "../credal/result/result.ts";
 import type { FitSummary } from "../fit/result.ts";
 import type { RandomSummary } from "../likelihood/latent.ts";
@@ -8,10 +8,11 @@ import { comparisonSections, credalLines, intervalSections, pathSections, type S
 import { formatNumber, type TextTable } from "./table.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
-export function headline({ nobs, logLik, logEvidence, vcov, cluster }: FitSummary): string {
+export function headline({ nobs, censored, logLik, logEvidence, vcov, cluster }: FitSummary): string {
   const fixed = (x: number): string => (Math.abs(x) < 1e12 ? x.toFixed(3) : x.toExponential(6));
   const parts = [
     nobs > 0 && counted(nobs, "row"),
+    censored !== undefined && `${grouped(censored)} censored`,
     logLik !== null && `log-likelihood ${fixed(logLik)}`,
     typeof logEvidence === "number" && `log evidence ${fixed(logEvidence)}`,
     vcov === "robust" && (cluster === undefined ? "robust standard errors" : `standard errors clustered by ${cluster}`),

@@ -16,6 +16,8 @@ export interface ModelCheck {
   roles?: Roles;
   /** Absent without data. */
   nobs?: number;
+  /** Absent without data, or with no censoring in the model. */
+  censored?: number;
   diagnostics: Diagnostic[];
 }
 

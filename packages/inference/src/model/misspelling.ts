@@ -1,0 +1,79 @@
+/** Tells a misspelt column from a parameter that happens to have a similar name. */
+import { editDistance } from "@thetahat/parser";
+
+import { cached } from "../base/cached.ts";
+import type { Model } from "./model.ts";
+import type { Parameter } from "./parameter.ts";
+
+/** What parameters are usually called. Each is meant, even beside `race`, `site`, `share` or `meal`. */
+const USUAL_WORDS = new Set(
+  `alpha beta gamma delta zeta eta theta iota kappa lambda rho sigma tau phi chi psi omega epsilon
+  mean median mode loc location scale shape rate size prob prop odds risk ratio var variance sdlog meanlog
+  intercept int slope coef const effect diff shift trend drift level base baseline offset bias gain
+  top bottom floor lower upper low high min max half hill peak asym amp phase period power decay
+  cut knot break limit life lag cor corr cov disp skew noise tail mix zero`.split(/\s+/),
+);
+
+/** Below this length, nearly any name is one edit from another. */
+const SHORTEST_EDITED = 4;
+/** From this length on, a different first letter is a slip, and no longer another word. */
+const LONG_WORD = 5;
+const TWO_EDITS = 8;
+
+/** `Sepal.Length`, `sepal_length` and `sepalLength` all have the words "sepal" and "length". Digits are a word too. */
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(/(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)/g, " ")
+    .toLowerCase()
+    .split(/[\s_.-]+/)
+    .filter(Boolean);
+
+const undoubled = (word: string): string => word.replace(/(.)\1+/g, "$1");
+
+function isMistyped(word: string, meant: string): boolean {
+  if (USUAL_WORDS.has(word) || /\d/.test(word + meant) || Math.min(word.length, meant.length) < 2) return false;
+  // `bage` and `aage` are coefficients of `age`.
+  if (word.endsWith(meant) && (word !== meant[0] + meant || /^[ab]/.test(word))) return false;
+  const longer = Math.max(word.length, meant.length);
+  if (longer < 3 || Math.abs(word.length - meant.length) > 2) return false;
+  if (undoubled(word) === undoubled(meant)) return true;
+  const edits = editDistance(word, meant);
+  const isSwap = edits === 1 && [...word].sort().join() === [...meant].sort().join();
+  if (isSwap || longer < SHORTEST_EDITED) return isSwap;
+  if (word[0] !== meant[0]) return edits === 1 && longer >= LONG_WORD && !/^[ab]/.test(word);
+  return edits <= (longer < TWO_EDITS ? 1 : 2);
+}
+
+/** The words are the same but for how they are joined, or but for a slip in one of them. */
+function isSlipFor(words: readonly string[], meant: readonly string[]): boolean {
+  const [joined, meantJoined] = [words.join(""), meant.join("")];
+  if (joined === meantJoined) return true;
+  if (words.length !== meant.length) return false;
+  const differing = words.flatMap((word, i) => (word === meant[i] ? [] : [i]));
+  return differing.length === 1 && isMistyped(words[differing[0]], meant[differing[0]]);
+}
+
+/** Refuses an undeclared parameter whose name is near that of a column which the model does not use. */
+export function refuseMisspeltColumns({ scope, parameters }: Pick<Model, "scope" | "parameters">): void {
+  // Brackets or a prior show that a name is meant as a parameter.
+  const suspects = parameters
+    .filter(({ name, declared, factor }) => !declared && !factor && !scope.names.withPriors.has(name))
+    .map((parameter) => ({ parameter, words: wordsOf(parameter.name) }));
+  if (!suspects.length) return;
+  const used = new Set(scope.data.used());
+  // Every refit asks again, and mostly about the same names.
+  const answers = new Map<string, Parameter | null>();
+  const suspectFor = (column: string): Parameter | null =>
+    cached(answers, column, () => {
+      const meant = wordsOf(column);
+      return suspects.find(({ words }) => isSlipFor(words, meant))?.parameter ?? null;
+    });
+  const column = scope.data.ask(({ names }) => names.find((name) => !used.has(name) && suspectFor(name)));
+  if (column === undefined) return;
+  const { name, place } = suspectFor(column) as Parameter;
+  scope.refuse(
+    place,
+    `\`${name}\` is not a column, and is close to \`${column}\`, which the model does not use`,
+    `write \`${column}\`, or declare the parameters with \`param\` if it is one`,
+  );
+}
