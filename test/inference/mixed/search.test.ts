@@ -31,3 +31,57 @@ test("a scale that its parameter hardly moves at the start is still fitted", () 
   const result = delta("param v > 0; random u[g] ~ normal(0, sqrt(10000 + v)); y ~ normal(u[g], 1)", rows);
   expectClose(rowOf(result, "v").estimate, (2 * 299 ** 2) / 3 - 0.5 - 10000, 1e-6);
 });
+
+const wobble = (i) => Math.sin(i * i);
+const table = (groups, size, row) =>
+  Array.from({ length: groups * size }, (_, i) => ({
+    g: Math.floor(i / size),
+    ...row(Math.floor(i / size), i % size, i),
+  }));
+
+test.each([12, 300])("of two maxima in %s groups, the one at the slope within groups is found", (groups) => {
+  const rows = table(groups, 8, (g, j, i) => {
+    const [between, within] = [10 * wobble(g), 0.3 * (j - 3.5)];
+    return { x: between + within, y: 3 * between - within + 0.05 * wobble(i) };
+  });
+  // With effects a thousand times the noise, the slope is that of a fit with an intercept for each group.
+  const within = rowOf(delta("param a[g], b, s > 0; y ~ normal(a[g] + b * x, s)", rows), "b").estimate;
+  for (const starts of ["", "param a, b start 3, s > 0, tau > 0 start 0.1;"])
+    expectClose(
+      rowOf(delta(`${starts} random u[g] ~ normal(0, tau); y ~ normal(a + b * x + u[g], s)`, rows), "b").estimate,
+      within,
+      1e-3,
+    );
+});
+
+test("an oral dose is not fitted with absorption and elimination swapped", () => {
+  const rows = table(8, 7, (g, j, i) => {
+    const [t, ka, ke] = [2 ** (j - 2), 1.3 * Math.exp(0.6 * wobble(g)), 0.1];
+    return { t, conc: ((10 * ka) / (ka - ke)) * (Math.exp(-ke * t) - Math.exp(-ka * t)) + 0.1 * wobble(i) };
+  });
+  const model = `random e[g] ~ normal(0, tau); ka = exp(lka + e[g]); ke = exp(lcl - lv)
+    conc ~ normal(320 / exp(lv) * ka / (ka - ke) * (exp(-ke * t) - exp(-ka * t)), s)`;
+  expectClose(Math.exp(rowOf(delta(model, rows), "lv").estimate), 32, 0.02);
+});
+
+test.each([
+  ["u[g], v[g] ~ correlated(su, sv, rho)", 20240101],
+  ["v[g], u[g] ~ correlated(sv, su, rho)", 20240101],
+  ["u[g], v[g] ~ correlated(su, sv, rho)", -2000],
+])("`random %s` with days counted from %s is the fit of the centred days", (statement, origin) => {
+  const model = `random ${statement}; y ~ normal(a + u[g] + (b + v[g]) * day, s)`;
+  const [near, far] = [0, origin].map((from) =>
+    delta(
+      model,
+      table(12, 6, (g, j, i) => ({ day: from + j, y: 4 * wobble(g + 20) + (2 + wobble(g)) * j + wobble(i) })),
+    ),
+  );
+  expectClose(far.logLik, near.logLik, 1e-9);
+  for (const name of ["b", "sv", "s"])
+    for (const field of ["estimate", "se"]) expectClose(rowOf(far, name)[field], rowOf(near, name)[field], 1e-5);
+  const [su, sv, rho] = ["su", "sv", "rho"].map((name) => rowOf(near, name).estimate);
+  expectClose(rowOf(far, "su").estimate ** 2, su ** 2 - 2 * origin * rho * su * sv + (origin * sv) ** 2, 1e-5);
+  const slopes = (result) =>
+    result.random.effects.filter(({ effect }) => effect === "v").map(({ estimate }) => estimate);
+  expectClose(slopes(far), slopes(near), 1e-4);
+});

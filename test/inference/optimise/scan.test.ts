@@ -1,5 +1,5 @@
 import { fit } from "thetahat";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { expectClose, rowOf } from "../../support.ts";
 
 const delta = (model, data) => fit(model, data, { method: "delta" });

@@ -7,7 +7,9 @@ import {
   isConstant,
   type LinearTerm,
   mul,
+  Point,
   perExpression,
+  substitute,
   sumOf,
   withArgs,
   zeros,
@@ -15,6 +17,8 @@ import {
 import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
+import { parametersIn } from "../model/structure.ts";
+import { type CentredEffect, multipliedOut, recentringsOf } from "./recentring.ts";
 
 /** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
 const WELL_CONDITIONED = 3e-3;
@@ -80,12 +84,15 @@ function triangle(columns: readonly Column[], preview: RowSample): number[][] | 
 
 /**
  * Recombines nearly collinear coefficients, such as those of a quadratic in calendar years, before XᵀWX is formed.
- * Inside, θ holds z = R·(the user's coefficients); `rewrite` puts any expression in those terms, so results never show it.
+ * Inside, θ holds z = R·(the user's coefficients), and any recentred parameters; `rewrite` puts any expression in those terms, so results never show it.
  */
 export class Conditioning {
   /** The user's parameter is its own z plus these multiples of others. */
   private readonly mixes = new Map<Parameter, Mix>();
   private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
+  /** The entries of θ that recentring fills, in terms of the user's parameters. */
+  private readonly entries: Map<Parameter, Expr>;
+  readonly centredEffects: CentredEffect[];
   readonly rewrite: (expr: Expr) => Expr = (expr) => expr;
 
   constructor(
@@ -94,18 +101,24 @@ export class Conditioning {
     untouched: readonly Parameter[] = [],
   ) {
     const { model, frame } = data;
-    for (const design of designsOf(model.rowTerm)) {
-      const columns = design.filter(({ parameter }) => !untouched.includes(parameter));
+    const recentrings = recentringsOf(data, untouched);
+    this.entries = new Map(recentrings.flatMap(({ entries }) => entries));
+    this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
+    const kept = [...untouched, ...[...this.entries.values()].flatMap(parametersIn)];
+    for (const design of designsOf(model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm)) {
+      const columns = design.filter(({ parameter }) => !kept.includes(parameter));
       const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
       const r = triangle(columns, new RowSample(frame, model.included, rows));
       if (r) this.add(columns, r);
     }
-    if (!this.mixes.size) return;
+    if (this.isIdentity) return;
+    const replacements = new Map(recentrings.flatMap((one) => one.replacements));
     const rebuild = (node: Expr, args: readonly Expr[]): Expr => {
       const mix = this.mixes.get(referenceOf(node)?.parameter as Parameter);
       return mix ? sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]) : withArgs(node, args);
     };
-    this.rewrite = perExpression((expr) => fold<Expr>([expr], rebuild, (node) => !hasParameter(node))[0]);
+    const recentred = (expr: Expr): Expr[] => (replacements.size ? substitute([expr], replacements) : [expr]);
+    this.rewrite = perExpression((expr) => fold<Expr>(recentred(expr), rebuild, (node) => !hasParameter(node))[0]);
   }
 
   private add(columns: Column[], r: number[][]): void {
@@ -121,16 +134,19 @@ export class Conditioning {
   }
 
   get isIdentity(): boolean {
-    return this.mixes.size === 0;
+    return this.mixes.size + this.entries.size === 0;
   }
 
   /** Whether the parameter's place in θ holds something other than its own value. */
   alters(parameter: Parameter): boolean {
-    return this.mixes.has(parameter);
+    return this.mixes.has(parameter) || this.entries.has(parameter);
   }
 
   /** Turns the user's values into z, in place. */
   internal(theta: Float64Array): Float64Array {
+    const { frame, layout } = this.data;
+    const written = new Point(frame, layout, theta.slice());
+    for (const [{ variable }, entry] of this.entries) theta[layout.positionOf(variable)] = written.value(entry);
     return this.shifted(theta, (x) => x);
   }
 

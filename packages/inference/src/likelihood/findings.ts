@@ -3,6 +3,7 @@
 import { hasParameter, variesByRow } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, listed } from "../base/wording.ts";
+import { effectsIn } from "../model/effects/statement.ts";
 import type { Observation } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { type Likelihood, rowDependence } from "./likelihood.ts";
@@ -34,23 +35,80 @@ function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): b
   return here.every((value, row) => Math.abs(value - there[row]) <= EQUAL * (1 + Math.abs(value)));
 }
 
-export function otherMaximaFindings(solution: Solution): Diagnostic[] {
-  const { likelihood, maximum, others } = solution;
-  if (!others.length) return [];
-  const [next] = others.filter(({ degenerate }) => !degenerate).sort((a, b) => b.value - a.value);
-  const { theta } = next ?? others[0];
-  const differing = likelihood.data.layout.coordinates.filter(
-    ({ position }) => Math.abs(theta[position] - maximum.theta[position]) > VISIBLE * Math.abs(maximum.theta[position]),
+/** A parameter or a report, with its values at the maximum and at another. */
+type Change = { name: string; here: number; there: number };
+
+const isVisible = ({ here, there }: Change): boolean =>
+  !Object.is(here, there) && !(Math.abs(there - here) <= VISIBLE * Math.abs(here));
+
+function changedParameters({ likelihood, maximum }: Solution, theta: Float64Array): Change[] {
+  const [here, there] = [maximum.theta, theta].map(likelihood.valuesAt);
+  return likelihood.data.layout.coordinates
+    .map(({ name, position }) => ({ name, here: here[position], there: there[position] }))
+    .filter(isVisible);
+}
+
+function changedReports({ likelihood, maximum }: Solution, theta: Float64Array): Change[] {
+  return likelihood.data.model.reports
+    .filter(({ value }) => !effectsIn([value]).length)
+    .map(({ name, value }) => {
+      const [here, there] = [maximum.theta, theta].map((point) => likelihood.at(point).value(value));
+      return { name, here, there };
+    })
+    .filter(isVisible);
+}
+
+const MOST_SHOWN = 6;
+
+const valuesThere = (changes: readonly Change[]): string =>
+  listed(changes.slice(0, MOST_SHOWN).map(({ name, there }) => `\`${name}\` = ${brief(there)}`));
+
+const bothValues = (changes: readonly Change[]): string =>
+  listed(
+    changes
+      .slice(0, MOST_SHOWN)
+      .map(({ name, here, there }) => `\`${name}\` is ${brief(there)} instead of ${brief(here)}`),
   );
-  const there = likelihood.valuesAt(theta);
-  const values = differing.slice(0, 6).map(({ name, position }) => `\`${name}\` = ${brief(there[position])}`);
-  const fall = maximum.value - (next?.value ?? 0);
-  let message = `The highest proper maximum is reported, but the likelihood is higher still near ${listed(values)}, where it has none. ${collapseAdvice(solution)}`;
-  if (next && isRelabelled(next.theta, solution))
-    message = `The same fit has another local maximum with its labels swapped or a sign changed, at ${listed(values)}: every row has the same likelihood there. This is harmless. Starts or ranges choose which is reported.`;
-  else if (next)
-    message = `There is more than one maximum. ${fall < EQUAL ? "Another is just as high" : `The next is ${brief(fall, 3)} lower in log-likelihood`}, at ${listed(values)}. The intervals describe only the one reported${fall < EQUAL ? "; starts or ranges choose between them" : ", which is the highest found"}.`;
-  return [{ code: "multiple-maxima", message, names: differing.map(({ name }) => name) }];
+
+/** A range of one parameter that holds the maximum and not the other: by its sign if that changes, else half-way. */
+function howToChoose(changes: readonly Change[], { likelihood }: Solution): string {
+  const { parameters } = likelihood.data.model;
+  const scalars = changes.filter(({ name }) => parameters.some((parameter) => parameter.name === name));
+  const chosen = scalars.find(({ here, there }) => here * there < 0) ?? scalars[0];
+  if (!chosen) return "Starts at the other values choose that one.";
+  const { name, here, there } = chosen;
+  const bound = here * there < 0 ? 0 : (here + there) / 2;
+  return `The range \`${name} ${here > there ? ">" : "<"} ${brief(bound)}\` chooses the one reported, and starts at the other values choose that one.`;
+}
+
+/** It is harmless only if the model has reports, which are then what was asked, and none of them changes. */
+function equalMaximumMessage(solution: Solution, theta: Float64Array): string {
+  const [parameters, reports] = [changedParameters(solution, theta), changedReports(solution, theta)];
+  const isSameFit = isRelabelled(theta, solution);
+  const opening = isSameFit
+    ? "The same fit has another local maximum with its labels swapped or a sign changed: every row has the same likelihood at that one"
+    : "There is more than one maximum. Another is just as high";
+  const isHarmless = isSameFit && !reports.length && solution.likelihood.data.model.reports.length > 0;
+  const effect = isHarmless
+    ? "This is harmless, as no report changes."
+    : `${reports.length ? `There ${bothValues(reports)}. ` : ""}The data cannot tell them apart, and the intervals describe only the one reported.`;
+  return `${opening}, where ${bothValues(parameters)}. ${effect} ${howToChoose(parameters, solution)}`;
+}
+
+export function otherMaximaFindings(solution: Solution): Diagnostic[] {
+  const { maximum, others } = solution;
+  if (!others.length) return [];
+  const proper = others.filter(({ degenerate }) => !degenerate).sort((a, b) => b.value - a.value);
+  const equal = proper.filter(({ value }) => maximum.value - value < EQUAL);
+  const { theta, value } =
+    equal.find((other) => changedReports(solution, other.theta).length) ?? proper[0] ?? others[0];
+  const changes = changedParameters(solution, theta);
+  const message = equal.length
+    ? equalMaximumMessage(solution, theta)
+    : proper.length
+      ? `There is more than one maximum. The next is ${brief(maximum.value - value, 3)} lower in log-likelihood, at ${valuesThere(changes)}. The intervals describe only the one reported, which is the highest found.`
+      : `The highest proper maximum is reported, but the likelihood is higher still near ${valuesThere(changes)}, where it has none. ${collapseAdvice(solution)}`;
+  return [{ code: "multiple-maxima", message, names: changes.map(({ name }) => name) }];
 }
 
 /** The search found a local maximum of a hierarchy that has no `random`, below the infinite one at a variance of 0. */

@@ -13,7 +13,9 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
+import type { Conditioning } from "../likelihood/conditioning.ts";
 import { readsColumns } from "../likelihood/latent.ts";
+import { aboutCentres, multipliedOut } from "../likelihood/recentring.ts";
 import { effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { Model, RandomEffect } from "../model/model.ts";
 import { type Parameter, type Reference, referenceOf } from "../model/parameter.ts";
@@ -40,6 +42,8 @@ export interface Membership extends Omit<Reference, "parameter"> {
 
 export const indexVariable = (): Expr => variable("index", nonNegative, ROW);
 
+type Rewriting = Pick<Conditioning, "isIdentity" | "rewrite" | "centredEffects">;
+
 export class Joint {
   readonly factors: GroupingFactor[] = [];
   /** A row's weighted log-likelihood given z. */
@@ -47,10 +51,10 @@ export class Joint {
   /** Whether every row belongs to one group, so that the integral is a product of small ones. */
   readonly isGrouped: boolean;
 
-  /** `rewrite` puts an expression in terms of θ, and `integrated` are the coefficients that REML integrates out. */
+  /** `integrated` are the coefficients that REML integrates out. */
   constructor(
     readonly model: Model,
-    private readonly rewrite: (expr: Expr) => Expr,
+    readonly conditioning: Rewriting,
     readonly integrated: readonly Parameter[],
   ) {
     for (const effect of model.random) {
@@ -99,11 +103,14 @@ export class Joint {
 
   /** An expression of the model, ready to evaluate at θ and z. */
   inStandardised(expr: Expr): Expr {
-    const values = effectsIn([expr]).map((node): [Expr, Expr] => {
-      const { effect, value } = effectOf(node);
+    const { isIdentity, rewrite, centredEffects } = this.conditioning;
+    const centred = isIdentity ? expr : aboutCentres(multipliedOut(expr), centredEffects);
+    const values = effectsIn([centred]).map((node): [Expr, Expr] => {
+      const { effect } = effectOf(node);
+      const { value } = centredEffects.find(({ intercept }) => intercept.effect === node) ?? effectOf(node);
       return [node, this.atLevel(value, node === effect ? undefined : referenceOf(node))];
     });
-    const internal = this.rewrite(stabilise(substitute([expr], new Map(values))[0]));
+    const internal = rewrite(stabilise(substitute([centred], new Map(values))[0]));
     const coefficients = variablesOf([internal]).flatMap((node): [Expr, Expr][] => {
       const reference = referenceOf(node);
       return reference && this.integrated.includes(reference.parameter)
@@ -138,11 +145,11 @@ export class Joint {
 
 const joints = perExpression(() => new Map<string, Joint>());
 
-const unchanged = (expr: Expr): Expr => expr;
+const unchanged: Rewriting = { isIdentity: true, rewrite: (expr) => expr, centredEffects: [] };
 
 /** Fits of one model share a joint density, and with it their kernels, unless the data made them recombine coefficients. */
-export function jointOf(model: Model, rewrite: (expr: Expr) => Expr, integrated: readonly Parameter[] = []): Joint {
-  if (rewrite(model.rowTerm) !== model.rowTerm) return new Joint(model, rewrite, integrated);
+export function jointOf(model: Model, conditioning: Conditioning, integrated: readonly Parameter[] = []): Joint {
+  if (!conditioning.isIdentity) return new Joint(model, conditioning, integrated);
   const key = integrated.map(({ name }) => name).join();
   return cached(joints(model.rowTerm), key, () => new Joint(model, unchanged, integrated));
 }

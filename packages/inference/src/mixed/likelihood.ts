@@ -75,12 +75,11 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const { model, layout } = data;
   const conditioning = new Conditioning(data);
   const plain = plainLikelihood(data, conditioning);
-  const { rewrite } = conditioning;
-  const modes = modesOf(jointOf(model, rewrite), data);
+  const modes = modesOf(jointOf(model, conditioning), data);
   const rule = ruleFor(modes, options);
   const integrator = rule ?? laplace(modes.integrand);
   const integral = options.reml
-    ? restrictedLikelihood(modesOf(jointOf(model, rewrite, linearCoefficients(model)), data), modes)
+    ? restrictedLikelihood(modesOf(jointOf(model, conditioning, linearCoefficients(model)), data), modes)
     : modes.targetOf(integrator.jet);
   const plus = (target: Target, expr: Expr): Target => {
     if (isZero(expr)) return target;

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Watch } from "../base/watch.ts";
+import { Conditioning } from "../likelihood/conditioning.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
@@ -8,7 +9,7 @@ import { ModeFinder } from "./mode.ts";
 
 function finderOf(text, columns) {
   const data = new ModelCache(text).bind(columns, {}, new Watch({}));
-  const joint = jointOf(data.model, (expr) => expr);
+  const joint = jointOf(data.model, new Conditioning(data));
   return new ModeFinder(new Integrand(new Grouping(joint, data)));
 }
 

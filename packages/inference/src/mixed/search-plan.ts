@@ -45,6 +45,9 @@ const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): Search
   start: (attempt) => firsts[attempt]?.slice() ?? plan.start(attempt),
 });
 
+const laplaceObjective = ({ modes, objectiveOf }: Integral): Objective =>
+  objectiveOf(modes.targetOf(laplace(modes.integrand).jet));
+
 /** For many rows and one maximum. `undefined` if the first ascent fails. */
 function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: Integral): Planned | undefined {
   const { integrand } = modes;
@@ -62,21 +65,22 @@ function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: I
 }
 
 /** For quadrature and REML: a whole search of Laplace's approximation. */
-function afterLaplace(plan: SearchPlan, { modes, rule, reml, objectiveOf }: Integral): SearchPlan {
+function afterLaplace(plan: SearchPlan, integral: Integral): SearchPlan {
+  const { modes, rule, reml } = integral;
   const { data } = modes.integrand.grouping;
   const hasSeveral = data.model.random.length > 1;
-  const { maximum, others } = search(objectiveOf(modes.targetOf(laplace(modes.integrand).jet)), plan);
+  const { maximum, others } = search(laplaceObjective(integral), plan);
   if (reml && maximum.flats.length) refuseUndetermined(data, maximum);
   const unimodal = maximum.converged && !others.length;
   if (!maximum.converged || maximum.flats.length) return { ...plan, unimodal };
   const firsts = [insidePoint(maximum, hasSeveral ? OFF_BOUND.several : OFF_BOUND.one)];
-  for (const { theta, degenerate } of hasSeveral ? others : [])
+  for (const { theta, degenerate } of others)
     if (!degenerate) firsts.push(theta.map((x, i) => x + OFF_BOUND.several * (plan.start(0)[i] - x)));
   // An ascent from near a bound can converge like one to an ordinary maximum, and must not be trusted as one.
   const isOnBound = rule !== undefined && maximum.boundaries.length > 0;
   // A grid of nodes costs too much to start from anywhere else.
   const mostStarts = rule && (hasSeveral || (unimodal && isOnBound)) ? firsts.length : undefined;
-  return startingFrom(firsts, { ...plan, unimodal: unimodal && !isOnBound, mostStarts });
+  return startingFrom(firsts, { ...plan, unimodal: unimodal && !isOnBound, mostStarts, leastStarts: firsts.length });
 }
 
 /** `plain` is the likelihood of the same model without the integral. */
@@ -85,8 +89,11 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   const { random } = plain.data.model;
   const { rows, hasUserStarts, refuseInfeasible } = plain.search;
   const isNormal = random.every(({ standardDensity }) => !standardDensity);
-  const unimodal = plain.search.unimodal && isNormal && modes.integrand.grouping.size >= MANY_GROUPS;
-  const plan = { rows, hasUserStarts, refuseInfeasible, unimodal, start: startsOf(plain, modes.integrand) };
+  const { start, rivals } = startsOf(plain, modes.integrand, () => laplaceObjective(integral));
+  const isRegular = plain.search.unimodal && isNormal && modes.integrand.grouping.size >= MANY_GROUPS;
+  const unimodal = isRegular && !rivals;
+  const plan: SearchPlan = { rows, hasUserStarts, refuseInfeasible, unimodal, start, leastStarts: 1 + rivals };
+  if (isRegular && rivals) plan.mostStarts = plan.leastStarts;
   let planned = unimodal && rows >= MANY_ROWS ? afterFirstAscent(plan, integral) : undefined;
   if (!planned) {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));

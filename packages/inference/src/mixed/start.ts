@@ -1,15 +1,17 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
-import { Point } from "@thetahat/autodiff";
+import { type Expr, Point } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import type { RandomEffect } from "../model/model.ts";
-import { referenceOf } from "../model/parameter.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
-import { parametersIn } from "../model/structure.ts";
-import { maximise } from "../optimise/maximise.ts";
-import { afterStep } from "../optimise/objective.ts";
+import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
+import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
+import { afterStep, type Objective } from "../optimise/objective.ts";
+import { multistart } from "../optimise/search.ts";
+import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
 
 /** The mean information that a group's rows give about its z, and what moments say its variance should be. */
@@ -48,8 +50,22 @@ const LEAST_POWER = 0.01;
 /** How the starts after the first vary the scales. */
 const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
 
-/** `plain` is the likelihood of the same model, whose start has not looked at the groups. */
-export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: number) => Float64Array {
+/** An effect's sd, in standard errors of one group's estimate, at which the differences between groups have no weight. */
+const UNSHRUNK = 1000;
+/** The starts of a nonlinear model without its effects, which are cheap, and how many of its maxima are followed up. */
+const WITHOUT_EFFECTS = { starts: 40, kept: 3 };
+
+/** The parameter that sets an effect's scale, with 1 at its position. */
+type Scale = { effect: RandomEffect; parameter: Parameter; step: Uint8Array };
+
+export interface Starts {
+  start(attempt: number): Float64Array;
+  /** How many of the starts that follow the first may each lead to a maximum of their own. */
+  rivals: number;
+}
+
+/** `plain` is the likelihood of the same model, whose start has not looked at the groups. `marginal` is Laplace's. */
+export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () => Objective): Starts {
   const { model, layout, frame } = plain.data;
   const isSampled = frame.rows >= 2 * ENOUGH_ROWS && layout.size <= MANY_PARAMETERS;
   const rows = isSampled ? frame.sample(sampleRows(frame.rows, ENOUGH_ROWS)) : frame;
@@ -57,32 +73,97 @@ export function startsOf(plain: Likelihood, integrand: Integrand): (attempt: num
   const inRows = parametersIn(withoutEffects(model.logLik));
   const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
   const free = new Set(model.parameters.filter((one) => one.range.hi === Infinity && !inRows.includes(one)));
-  const scales = model.random.flatMap((effect) => {
+  const { centredEffects } = integrand.grouping.joint.conditioning;
+  const scales = model.random.flatMap((effect): Scale[] => {
     const parameter = parametersIn(effect.scale).find((candidate) => free.delete(candidate));
-    return parameter ? [{ effect, parameter, step: flagsOf(plain.data, (other) => other === parameter) }] : [];
+    // Far from the data an intercept is nearly a multiple of the slope, so if it comes first, its z is the slope's.
+    const pair = centredEffects.find((one) => one.isFirst && (effect === one.intercept || effect === one.slope));
+    const measured = pair ? (effect === pair.slope ? pair.intercept : pair.slope) : effect;
+    return parameter
+      ? [{ effect: measured, parameter, step: flagsOf(plain.data, (other) => other === parameter) }]
+      : [];
   });
 
-  const startAt = (attempt: number): Float64Array => {
-    let theta = plain.search.start(attempt);
-    for (const { parameter, position } of attempt ? [] : layout.coordinates)
-      if (held[position] && !parameter.start && parameter.range.lo === -1 && parameter.range.hi === 1)
+  /** Correlations start at 0, and later attempts vary them. Recentred effects always start uncorrelated, and alike in size. */
+  const guess = (attempt: number): Float64Array => {
+    const theta = plain.search.start(attempt);
+    for (const coordinate of layout.coordinates) {
+      const { parameter, position } = coordinate;
+      const isCorrelation = held[position] && parameter.range.lo === -1 && parameter.range.hi === 1;
+      if (isCorrelation && (attempt ? plain.positionOf(coordinate) === undefined : !parameter.start))
         theta[position] = 0;
-    const fitted = maximise(objective, theta, { held, projected: plain.search.projected, ...LOOSE });
-    if (fitted?.status === "converged" && !fitted.newton?.damped) theta = fitted.theta;
-    for (const { effect, parameter, step } of scales) {
-      if (parameter.start && attempt === 0) continue;
-      const { information, variance } = momentsOf(integrand, theta, effect);
-      // Information is proportional to the scale's square, which gives the scale's power of the parameter.
-      const power = referenceOf(effect.scale)
-        ? 1
-        : Math.log(momentsOf(integrand, afterStep(objective, theta, step), effect).information / information) / 2;
-      const wanted =
-        Math.sqrt(Math.max(variance, LEAST_VARIANCE / information)) * VARIATIONS[attempt % VARIATIONS.length];
-      if (Math.abs(power) > LEAST_POWER && Number.isFinite(Math.log(wanted)))
-        theta = afterStep(objective, theta, step, Math.log(wanted) / power);
+    }
+    for (const { sds, spread } of centredEffects) {
+      const [intercept, slope] = sds.map(({ variable }) => layout.positionOf(variable));
+      if (attempt || !sds[1].start) theta[slope] = theta[intercept] / spread;
     }
     return theta;
   };
+  /** θ with an effect's scale multiplied by what `factorFor` gives. */
+  const rescaled = (
+    theta: Float64Array,
+    { effect, step }: Scale,
+    factorFor: (moments: Moments) => number,
+  ): Float64Array => {
+    const moments = momentsOf(integrand, theta, effect);
+    // Information is proportional to the scale's square, which gives the scale's power of the parameter.
+    const power = referenceOf(effect.scale)
+      ? 1
+      : Math.log(momentsOf(integrand, afterStep(objective, theta, step), effect).information / moments.information) / 2;
+    const change = Math.log(factorFor(moments));
+    return Math.abs(power) > LEAST_POWER && Number.isFinite(change)
+      ? afterStep(objective, theta, step, change / power)
+      : theta;
+  };
+  const withScales = (from: Float64Array, attempt: number): Float64Array => {
+    const factorFor = ({ information, variance }: Moments): number =>
+      Math.sqrt(Math.max(variance, LEAST_VARIANCE / information)) * VARIATIONS[attempt % VARIATIONS.length];
+    const unset = scales.filter(({ parameter }) => attempt || !parameter.start);
+    return unset.reduce((theta, scale) => rescaled(theta, scale, factorFor), from);
+  };
   const known = new Map<number, Float64Array>();
-  return (attempt) => cached(known, attempt, () => startAt(attempt)).slice();
+  const usual = (attempt: number): Float64Array =>
+    cached(known, attempt, () => {
+      const theta = guess(attempt);
+      const fitted = maximise(objective, theta, { held, projected: plain.search.projected, ...LOOSE });
+      return withScales(fitted && isStrictMaximum(fitted) ? fitted.theta : theta, attempt);
+    });
+
+  /** Without effects, maxima that are equal, as when two rates are swapped, need not be so with them. */
+  const otherMaxima = (): Float64Array[] => {
+    const plan = {
+      ...plain.search,
+      rows: rows.rows,
+      held,
+      leastStarts: WITHOUT_EFFECTS.starts,
+      mostStarts: WITHOUT_EFFECTS.starts,
+    };
+    const ends = multistart(plan, objective)
+      .filter(isStrictMaximum)
+      .sort((a, b) => b.value - a.value);
+    const first = guess(0);
+    return ends.slice(0, WITHOUT_EFFECTS.kept).map(({ theta }) =>
+      withScales(
+        theta.map((x, i) => (held[i] ? first[i] : x)),
+        0,
+      ),
+    );
+  };
+  /** The fit in which an effect's variance is so large that the slopes are those within its groups. */
+  const withinGroups = (scale: Scale): Float64Array[] => {
+    const theta = rescaled(usual(0), scale, ({ information }) => UNSHRUNK / Math.sqrt(information));
+    const fitted = maximise(marginal(), theta, { held: scale.step, ...LOOSE });
+    return fitted ? [fitted.theta] : [];
+  };
+  const rivals = [
+    ...(inRows.some(({ start }) => start) ? [withScales(guess(0), 0)] : []),
+    ...(plain.search.unimodal || isGeneralisedLinear(model) ? [] : otherMaxima()),
+    ...scales
+      .filter(({ effect }) => variesMostlyBetween(plain.data, effect.parameter.factor as Expr))
+      .flatMap(withinGroups),
+  ];
+  return {
+    start: (attempt) => (rivals[attempt - 1] ?? usual(attempt && attempt - rivals.length)).slice(),
+    rivals: rivals.length,
+  };
 }

@@ -20,7 +20,7 @@ import { withoutEffects } from "./effects/statement.ts";
 import { isJump, isKink } from "./kinks.ts";
 import type { Model } from "./model.ts";
 import type { Parameter } from "./parameter.ts";
-import { parametersIn } from "./structure.ts";
+import { parametersIn, writtenFormulas } from "./structure.ts";
 
 /** slope · column + offset, where only the column varies by row. */
 interface Line {
@@ -81,9 +81,8 @@ const transitions = new WeakMap<Model, Transition[]>();
 /** One for each location. Those of a distribution's own formula are left to its starts. */
 export const transitionsIn = (model: Model): Transition[] =>
   cached(transitions, model, () => {
-    const written = model.terms.flatMap(({ value, observation }) => observation?.applied.args ?? [value]);
     const found = new Map<Parameter, Transition>();
-    for (const node of postOrder(written.map(withoutEffects))) {
+    for (const node of postOrder(writtenFormulas(model).map(withoutEffects))) {
       const turning = hasParameter(node) && variesByRow(node) && turningOf(node);
       const line = turning ? lineIn(turning) : undefined;
       const location = line && ownParameter(line.offset, line.slope);

@@ -112,11 +112,19 @@ function projectedParameters({ terms }: Model): Set<Parameter> {
   return projected;
 }
 
+/** The distributions' arguments and the raw terms: what the user wrote, without the distributions' own formulas. */
+export const writtenFormulas = ({ terms }: Model): Expr[] =>
+  terms.flatMap(({ value, observation }) => observation?.applied.args ?? [value]);
+
+/** Whether each of those is a linear predictor under a link. */
+export const isGeneralisedLinear = (model: Model): boolean =>
+  writtenFormulas(model).every((formula) => isLinear(underLink(stabilise(formula)).predictor));
+
 /** The parameters that enter only through comparisons, so that the objective is a step function of them. */
-function stepwiseParameters({ terms }: Model): Parameter[] {
-  const values = terms.map(({ value }) => value);
+function stepwiseParameters(model: Model): Parameter[] {
+  const values = model.terms.map(({ value }) => value);
   // The edge of a support is no jump in the model, and is fitted as a boundary.
-  const written = allNodes(terms.flatMap(({ value, observation }) => observation?.applied.args ?? [value]));
+  const written = allNodes(writtenFormulas(model));
   const compared = variablesOf(written.filter((node) => hasParameter(node) && isCondition(node))).filter(isParameter);
   const bodies = [
     ...values,

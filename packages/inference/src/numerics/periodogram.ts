@@ -51,5 +51,10 @@ export function strongestFrequencies(times: Float64Array, values: Float64Array):
   const maxima: number[] = [];
   for (let k = 1; k < nyquist; k++)
     if (power[k] > power[k - 1] && (power[k] >= power[k + 1] || k + 1 >= nyquist)) maxima.push(k);
-  return maxima.sort((a, b) => power[b] - power[a]).map((k) => (2 * Math.PI * k) / (length * bin));
+  /** The vertex of the parabola through three neighbours, unless the power still rises at the last frequency. */
+  const refined = (k: number): number => {
+    const [rise, fall] = [power[k] - power[k - 1], power[k] - power[k + 1]];
+    return fall < 0 ? k : k + (rise - fall) / (2 * (rise + fall));
+  };
+  return maxima.sort((a, b) => power[b] - power[a]).map((k) => (2 * Math.PI * refined(k)) / (length * bin));
 }

@@ -22,6 +22,8 @@ export interface SearchPlan {
   isStepwise?: boolean;
   /** The parameters whose best values are quick to find, given the others. */
   projected?: Uint8Array;
+  /** For `multistart` alone: parameters that stay where they start. */
+  held?: Uint8Array;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
   subsample?(rows: number): Objective;
   /** The parameters in which the objective's form gives it many local maxima. */
@@ -47,7 +49,7 @@ const STARTS = {
   steps: 200, // For each start, or half as many with projection. Only the best ascents are continued.
   sampleRows: 1000, // Large data are explored on a sample,
   refined: 4, // whose best few maxima are then found on all the rows.
-  scanRounds: 3, // Several scanned parameters are scanned in turn again, while that gains.
+  scanRounds: 3, // Scans are repeated while that gains, if they are several or lead to no ordinary maximum.
   examined: 8, // Examining an end costs several ascents.
 };
 
@@ -92,23 +94,28 @@ function startsWanted({ projected, scans }: SearchPlan, ascents: Ascent[], ends:
  * highest of them goes first, so that of equal maxima, such as a frequency's aliases, it is the one reported.
  */
 function withScans(plan: SearchPlan, objective: Objective, found: Ascent[]): Ascent[] {
-  const { projected, rows, hasUserStarts } = plan;
+  const { projected, held, rows, hasUserStarts } = plan;
   const scans = found.length ? (plan.scans?.() ?? []) : [];
   const needed = scans.filter(
     ({ trustsAgreement }) => !trustsAgreement || found.length > 1 || !isStrictMaximum(found[0]),
   );
   const scanned: Ascent[] = [];
   const highest = (): Ascent => [...found, ...scanned].sort(byValue)[0];
-  for (let round = 0; round < STARTS.scanRounds && needed.length > Math.min(round, 1); round++) {
+  for (let round = 0; round < STARTS.scanRounds && needed.length; round++) {
     const before = highest().value;
     for (const scan of needed) {
       const points = round ? [highest().theta] : [plan.start(0), highest().theta];
-      for (const theta of scannedStarts(objective, scan, points, rows)) {
-        const end = maximise(objective, theta, { projected, maxSteps: STARTS.steps / 2 });
+      for (const theta of scannedStarts(
+        objective,
+        { ...scan, held: scan.held.map((flag, i) => flag | (held?.[i] ?? 0)) },
+        points,
+        rows,
+      )) {
+        const end = maximise(objective, theta, { projected, held, maxSteps: STARTS.steps / 2 });
         if (end && !scanned.some((known) => isSameMaximum(known, end))) scanned.push(end);
       }
     }
-    if (highest().value < before + SAME.value) break;
+    if (highest().value < before + SAME.value || (needed.length === 1 && highest().quadratic)) break;
   }
   if (!scanned.length) return found;
   const top = Math.max(...scanned.map(({ value }) => value));
@@ -118,7 +125,7 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[]): Asc
 }
 
 /** The distinct ends of ascents from several starts, in the order in which they were reached. */
-function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
+export function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
   const ascents: Ascent[] = [];
   const ends: Ascent[] = [];
   for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
@@ -126,7 +133,11 @@ function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
     if (!Number.isFinite(objective.evaluate(theta, 2).value)) continue;
     // Ascents with and without projection fail on different problems. The first start gets both, and every fourth none.
     for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined])) {
-      const end = maximise(objective, theta, { projected, maxSteps: STARTS.steps / (projected ? 2 : 1) });
+      const end = maximise(objective, theta, {
+        projected,
+        held: plan.held,
+        maxSteps: STARTS.steps / (projected ? 2 : 1),
+      });
       if (end) ascents.push(end);
       if (end && !ends.some((known) => isSameMaximum(known, end))) ends.push(end);
     }

@@ -21,6 +21,7 @@ import { RowSample } from "../../model/row-sample.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { strongestFrequencies } from "../../numerics/periodogram.ts";
 import type { Grid, Scan } from "../../optimise/scan.ts";
+import { isFree } from "../conditioning.ts";
 import type { Likelihood } from "../likelihood.ts";
 import { flagsOf } from "../plain.ts";
 import { Guesser } from "./guesser.ts";
@@ -94,6 +95,9 @@ function frequencyGrid(likelihood: Likelihood, wave: Wave, score: Expr, theta: F
     const point = solvedFor(likelihood, theta, frequency, [slope, sign * size]);
     if (point && points.push(withPhase(point, sign * size)) === FREQUENCIES) break;
   }
+  // An ascent that an end of the phase's range has stopped goes on from the other end.
+  const own = likelihood.at(theta).value(slope);
+  if (phase && !isFree(phase)) points.push(withPhase(theta, own));
   return { size: points.length, pointAt: (index) => points[index] };
 }
 

@@ -1,0 +1,244 @@
+/** Moves the origin of a column that is far from 0, where a parameter that is no linear coefficient refers to that origin. */
+
+import {
+  add,
+  constant,
+  cutAtPredictors,
+  div,
+  type Expr,
+  expOp,
+  fold,
+  hasParameter,
+  isAggregate,
+  isConstant,
+  isInput,
+  isLinearStep,
+  isProduct,
+  isSum,
+  isZero,
+  linearForm,
+  log,
+  mul,
+  mulOp,
+  ONE,
+  PARAMETER,
+  perExpression,
+  postOrder,
+  powOp,
+  predictorValues,
+  reals,
+  replacing,
+  sqrt,
+  square,
+  stabilise,
+  sub,
+  substitute,
+  sumOf,
+  variable,
+  variesByRow,
+  withArgs,
+} from "@thetahat/autodiff";
+import type { Dataset } from "../model/dataset.ts";
+import { effectOf } from "../model/effects/statement.ts";
+import type { RandomEffect } from "../model/model.ts";
+import { lineIn } from "../model/multimodal.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { finiteValues, RowSample } from "../model/row-sample.ts";
+import { parametersIn } from "../model/structure.ts";
+
+/** A column's mean and standard deviation, roughly. */
+type Extent = { centre: number; spread: number };
+
+/** A random intercept taken at a column's centre, where it is `intercept + centre · slope`. */
+export interface CentredEffect extends Extent {
+  intercept: RandomEffect;
+  slope: RandomEffect;
+  /** Whether the statement names the intercept first. */
+  isFirst: boolean;
+  /** The intercept's and the slope's. */
+  sds: Parameter[];
+  /** That sum in the standardised effects, free of cancellation once it is put in terms of θ. */
+  value: Expr;
+}
+
+export interface Recentring {
+  /** Nodes of the model as written, each in terms of θ. */
+  replacements: [Expr, Expr][];
+  /** The entries of θ that hold something else, each in terms of the parameters as written. */
+  entries: [Parameter, Expr][];
+  effect?: CentredEffect;
+}
+
+/**
+ * In standard deviations, how far a column's mean must be from 0. Nearer than this, an amplitude at 0 stays within
+ * about e¹⁰⁰ of the data, and an intercept's correlation with its slope within 0.999.
+ */
+const REMOTE = 20;
+const PREVIEW_ROWS = 64;
+
+/** `undefined` unless 0 is remote from the column. */
+function remoteExtent({ frame, model }: Dataset, column: Expr): Extent | undefined {
+  const values = finiteValues(new RowSample(frame, model.included, PREVIEW_ROWS).values(column));
+  const mean = values.reduce((sum, x) => sum + x, 0) / values.length;
+  const sd = Math.sqrt(values.reduce((sum, x) => sum + (x - mean) ** 2, 0) / values.length);
+  return sd > 0 && Math.abs(mean) > REMOTE * sd ? { centre: mean, spread: sd } : undefined;
+}
+
+/** The parameter that a node is, if it has no levels. */
+function scalarParameter(node: Expr): Parameter | undefined {
+  const parameter = referenceOf(node)?.parameter;
+  return parameter?.variable === node ? parameter : undefined;
+}
+
+/** amplitude · growth, among the factors of a product, where growth is exp(rate · column) or base^(rate · column). */
+type Growth = { product: Expr; amplitude: Parameter; growth: Expr; column: Expr };
+
+function factorsOf(product: Expr): Expr[] {
+  const isFactor = (node: Expr): boolean => !isProduct(node);
+  const factors = postOrder([product], isFactor).filter(isFactor);
+  // A factor that is met twice would be a square.
+  const uses = postOrder([product], isFactor).flatMap((node) => (isFactor(node) ? [] : node.args));
+  return new Set(uses).size === uses.length ? factors : [];
+}
+
+const growthsIn = perExpression((rowTerm): Growth[] => {
+  const nodes = postOrder([rowTerm]);
+  const columns = new Map<Expr, Expr>();
+  for (const node of nodes) {
+    const isPower = node.op === expOp || (node.op === powOp && !variesByRow(node.args[0]));
+    const exponent = node.args[node.args.length - 1];
+    const line = isPower && hasParameter(node) ? lineIn(exponent) : undefined;
+    if (line && isZero(line.offset) && !variesByRow(replacing(node, [line.column], [ONE])))
+      columns.set(node, line.column);
+  }
+  const isScalable = ({ range }: Parameter): boolean =>
+    [range.lo, range.hi].every((end) => !end || !Number.isFinite(end));
+  return (columns.size ? nodes.filter(isProduct) : []).flatMap((product) => {
+    const factors = factorsOf(product);
+    const growth = factors.find((factor) => columns.has(factor));
+    const isOnce = (parameter: Parameter): boolean =>
+      factors.filter((factor) => parametersIn(factor).includes(parameter)).length === 1;
+    const amplitude = factors
+      .flatMap((factor) => scalarParameter(factor) ?? [])
+      .find((one) => isScalable(one) && isOnce(one));
+    return growth && amplitude ? [{ product, amplitude, growth, column: columns.get(growth) as Expr }] : [];
+  });
+});
+
+/** θ holds the amplitude at the centre. */
+function recentredGrowth({ product, amplitude, growth, column }: Growth, { centre }: Extent): Recentring {
+  const { variable } = amplitude;
+  const atCentre = replacing(growth, [column], [constant(centre)]);
+  return {
+    replacements: [
+      [product, replacing(product, [growth], [replacing(growth, [column], [sub(column, centre)])])],
+      [variable, mul(variable, replacing(growth, [column], [constant(-centre)]))],
+      [log(variable), sub(log(variable), stabilise(log(atCentre)))],
+    ],
+    entries: [[amplitude, mul(variable, atCentre)]],
+  };
+}
+
+/** An expression with each (b + v[g]) · x written as b · x + v[g] · x, so that it is read as part of a linear predictor. */
+export const multipliedOut: (expr: Expr) => Expr = perExpression((expr) => {
+  const combine = (node: Expr, args: Expr[]): Expr => {
+    const rebuilt = withArgs(node, args);
+    if (rebuilt.op !== mulOp || !isLinearStep(rebuilt) || !args.some(isSum)) return rebuilt;
+    const { offset, terms } = linearForm(rebuilt);
+    const products = terms.map(({ term, coefficient }) => mul(coefficient, term));
+    return terms.every(({ term }) => isInput(term)) ? sumOf([offset, ...products]) : rebuilt;
+  };
+  return fold([expr], combine, (node) => !hasParameter(node) || isAggregate(node))[0];
+});
+
+/** Two `correlated` effects that are an intercept and a slope, and whose sds and correlation are parameters. */
+type Pair = { intercept: RandomEffect; slope: RandomEffect; column: Expr };
+
+const pairsIn = perExpression((rowTerm): Pair[] =>
+  cutAtPredictors([multipliedOut(rowTerm)]).predictors.flatMap(({ terms }) => {
+    const effects = terms.filter(({ input }) => input === effectOf(input)?.effect);
+    return effects.flatMap(({ input, coefficient }) => {
+      const intercept = effectOf(input);
+      const other = effects.find(
+        (term) => term.input !== input && effectOf(term.input).restrictions === intercept.restrictions,
+      );
+      const parameters = new Set(intercept.restrictions.map(([arg]) => scalarParameter(arg)));
+      const isUnrestricted = intercept.restrictions.every(
+        ([arg, { lo, hi }]) => scalarParameter(arg) && arg.range.lo === lo && arg.range.hi === hi,
+      );
+      const isPair = other && parameters.size === 3 && intercept.restrictions.length === 3 && isUnrestricted;
+      return isPair && isConstant(coefficient)
+        ? [{ intercept, slope: effectOf(other.input), column: div(other.coefficient, coefficient) }]
+        : [];
+    });
+  }),
+);
+
+/** θ holds the sd of the intercept at the centre, and its correlation with the slope there. */
+function recentredPair({ intercept, slope }: Pair, { centre, spread }: Extent): Recentring {
+  const [first, second, rho] = intercept.restrictions.map(([arg]) => arg);
+  const isFirst = intercept.scale === first;
+  const [sd, slopeSd] = isFirst ? [first, second] : [second, first];
+  const unexplained = sub(1, square(rho));
+  /** The sd and the correlation of intercept + shift · slope. */
+  const shifted = (shift: number): Expr[] => {
+    const along = add(mul(rho, sd), mul(shift, slopeSd));
+    const size = sqrt(add(square(along), mul(square(sd), unexplained)));
+    return [size, div(along, size)];
+  };
+  const [[writtenSd, writtenRho], [centredSd, centredRho]] = [shifted(-centre), shifted(centre)];
+  const share = div(sd, writtenSd);
+  // The centred intercept's loadings on the standardised effects, which keep the order of the statement.
+  const loadings = isFirst
+    ? [sub(sd, mul(mul(centre, rho), slopeSd)), mul(mul(centre, slopeSd), sqrt(unexplained))].map((x) => mul(share, x))
+    : [mul(sd, rho), mul(sd, sqrt(unexplained))];
+  const standIns = loadings.map(() => variable("loading", reals, PARAMETER));
+  const members = isFirst ? [intercept, slope] : [slope, intercept];
+  const value = sumOf(members.map(({ standardised }, i) => mul(standIns[i], standardised)));
+  return {
+    replacements: [
+      [sd, writtenSd],
+      [rho, writtenRho],
+      [stabilise(unexplained), mul(square(share), unexplained)],
+      ...standIns.map((standIn, i): [Expr, Expr] => [standIn, loadings[i]]),
+    ],
+    entries: [
+      [scalarParameter(sd) as Parameter, centredSd],
+      [scalarParameter(rho) as Parameter, centredRho],
+    ],
+    effect: { intercept, slope, isFirst, sds: [sd, slopeSd].flatMap(parametersIn), centre, spread, value },
+  };
+}
+
+/** A parameter with a prior is left alone, since its density would need a Jacobian. */
+export function recentringsOf(data: Dataset, untouched: readonly Parameter[]): Recentring[] {
+  const { rowTerm, logPrior, random } = data.model;
+  const taken = new Set([...untouched, ...parametersIn(logPrior)]);
+  const altered = new Set<Parameter>();
+  return [...growthsIn(rowTerm), ...(random.length > 1 ? pairsIn(rowTerm) : [])].flatMap((form) => {
+    const extent = remoteExtent(data, form.column);
+    if (!extent) return [];
+    const recentring = "growth" in form ? recentredGrowth(form, extent) : recentredPair(form, extent);
+    const clashes = ([parameter, entry]: [Parameter, Expr]): boolean =>
+      taken.has(parameter) || parametersIn(entry).some((other) => altered.has(other));
+    if (recentring.entries.some(clashes)) return [];
+    for (const parameter of recentring.entries.flatMap(([, entry]) => parametersIn(entry))) taken.add(parameter);
+    for (const [parameter] of recentring.entries) altered.add(parameter);
+    return [recentring];
+  });
+}
+
+/** An expression in which each centred effect's variable stands for its value at the centre. */
+export function aboutCentres(expr: Expr, effects: readonly CentredEffect[]): Expr {
+  if (!effects.length) return expr;
+  const atOrigin = effects.map(({ intercept, slope, centre }) => sub(intercept.effect, mul(centre, slope.effect)));
+  // Reading the predictors anew gathers each slope's multiples, so that the centre is taken from the column itself.
+  const { roots, predictors } = cutAtPredictors([
+    replacing(
+      expr,
+      effects.map(({ intercept }) => intercept.effect),
+      atOrigin,
+    ),
+  ]);
+  return substitute(roots, predictorValues(predictors))[0];
+}
