@@ -20,7 +20,7 @@ import {
   type Objective,
   type Target,
 } from "../../optimise/objective.ts";
-import { meanCoefficients } from "./roles.ts";
+import { meanCoefficients, varianceCoordinates } from "./roles.ts";
 
 /** The likelihood at one ψ, with β at its best. */
 export interface Conditional {
@@ -55,12 +55,9 @@ export class AdjustedProfile {
       for (const { parameter, position } of layout.coordinates) if (!parameters.has(parameter)) marks[position] = 1;
       return marks;
     };
-    const coefficients = meanCoefficients(model);
-    this.held = allBut(coefficients);
+    this.held = allBut(meanCoefficients(model));
     this.notIntegrated = options.reml ? allBut(new Set(linearCoefficients(model))) : undefined;
-    this.positions = layout.coordinates.flatMap(({ parameter, position }) =>
-      coefficients.has(parameter) ? [] : [position],
-    );
+    this.positions = varianceCoordinates(likelihood.data).map(({ position }) => position);
     this.bounds = { lower: this.part(likelihood.objective.lower), upper: this.part(likelihood.objective.upper) };
     this.last = maximum.theta;
   }
@@ -83,7 +80,7 @@ export class AdjustedProfile {
     };
   }
 
-  private withPsi(theta: Float64Array, psi: Float64Array): Float64Array {
+  withPsi(theta: Float64Array, psi: Float64Array): Float64Array {
     const result = theta.slice();
     for (const [k, position] of this.positions.entries()) result[position] = psi[k];
     return result;

@@ -1,10 +1,13 @@
 /** What each parameter does in a model with random effects, as far as its form says. */
 
 import { type Expr, substitute, unitVector, variesByRow, ZERO } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
+import type { Dataset } from "../../model/dataset.ts";
 import { effectsIn } from "../../model/effects/statement.ts";
 import type { Model, Term } from "../../model/model.ts";
 import { type Parameter, referenceOf } from "../../model/parameter.ts";
+import type { Coordinate } from "../../model/parameter-layout.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { afterStep } from "../../optimise/objective.ts";
 
@@ -16,19 +19,29 @@ function predictorsOf({ observation, value }: Term): Expr[] {
   return args.filter((arg, i) => (at === undefined ? effectsIn([arg]).length > 0 : i === at));
 }
 
-/** The parameters that still move a response's predictor, linearly or not, when every standardised effect is 0. */
-export function meanCoefficients({ terms, random }: Model): Set<Parameter> {
+function findCoefficients({ terms, random }: Model): Set<Parameter> {
   const likelihoods = terms.filter(({ kind }) => kind === "likelihood");
   const predictors = likelihoods.flatMap(predictorsOf);
   const withValues = substitute(predictors, new Map(random.map(({ effect, value }) => [effect, value])));
   const typical = substitute(withValues, new Map(random.map(({ standardised }) => [standardised, ZERO])));
   const coefficients = new Set(typical.flatMap(parametersIn));
-  // A scale or a shape may stand in the predictor too, as in lognormal(-s^2 / 2, s).
+  // A shape or a scale may stand in the predictor too, as in lognormal(-s^2 / 2, s), and each scale needs a parameter.
   const others = likelihoods.flatMap(({ observation }) => observation?.applied.args ?? []);
-  for (const arg of [...others.filter((arg) => !predictors.includes(arg)), ...random.map(({ scale }) => scale)])
-    coefficients.delete(referenceOf(arg)?.parameter as Parameter);
+  const shapes = others.filter((arg) => referenceOf(arg) && !predictors.includes(arg));
+  for (const own of [...shapes, ...random.map(({ scale }) => scale)].map(parametersIn))
+    if (own.every((parameter) => coefficients.has(parameter)))
+      for (const parameter of own) coefficients.delete(parameter);
   return coefficients;
 }
+
+const known = new WeakMap<Model, Set<Parameter>>();
+
+/** The parameters that still move a response's predictor, linearly or not, when every standardised effect is 0. */
+export const meanCoefficients = (model: Model): Set<Parameter> => cached(known, model, () => findCoefficients(model));
+
+/** All the others. */
+export const varianceCoordinates = ({ model, layout }: Dataset): Coordinate[] =>
+  layout.coordinates.filter(({ parameter }) => !meanCoefficients(model).has(parameter));
 
 /** Short, since a scale need not be an exact power. */
 const POWER_STEP = 1e-3;

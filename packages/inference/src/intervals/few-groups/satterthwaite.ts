@@ -1,23 +1,22 @@
 /** A function's variance v at the adjusted maximum, and Satterthwaite's degrees of freedom for it, 2 v² / var(v̂). */
 
 import { unitVector } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
-import { variableOf } from "../../model/parameter-layout.ts";
-import { toLine } from "../../numerics/range-transform.ts";
 import type { Functions } from "../functions.ts";
 import type { AdjustedFit } from "./adjusted-fit.ts";
 import type { Conditional } from "./adjusted-profile.ts";
-import { VarianceProfile } from "./variance-profile.ts";
+import { coordinateProfile } from "./variance-profile.ts";
 
 export interface Spread {
   /** The function at the adjusted maximum. */
   centre: number;
-  se: number;
+  variance: number;
   df: number;
 }
 
 /** A function's value at θ, and its variance there under a covariance. */
-type Measured = Pick<Functions, "valuesAt" | "variances">;
+export type Measured = Pick<Functions, "valuesAt" | "variances">;
 
 /** A value of ψ, with the best θ and the covariance of β̂ there. */
 interface Neighbour {
@@ -27,12 +26,12 @@ interface Neighbour {
 
 /** The longest step of a forward difference, in the units of the unconstrained coordinates. */
 const STEP = 1e-4;
-/** The error of a ψ on its bound is measured by where its r* reaches this: about a 95% limit. */
-const BOUND_ROOT = 2;
+/** The error of a ψ on its bound is measured by where its r* reaches this. The more firmly the data put it there, the less that is. */
+const BOUND_ROOT = 0.3;
 /** No variance is estimated from less than one square. */
 const LEAST_DF = 1;
 
-export class Satterthwaite {
+class Satterthwaite {
   private readonly centre: Neighbour;
   /** A `share` of a standard error from the maximum, along each of some uncorrelated directions. */
   private readonly near: (Neighbour & { share: number })[] = [];
@@ -49,14 +48,8 @@ export class Satterthwaite {
     for (let k = 0; k < size; k++) {
       if (atBound[k]) {
         const x = iterate.theta[k];
-        const [coordinate] = profile.solution.likelihood.data.layout.coordinates.filter(
-          ({ position }) => position === profile.positions[k],
-        );
-        const target = profile.solution.likelihood.target(
-          toLine({ lo: lower[k], hi: upper[k] }, variableOf(coordinate)),
-        );
         const inwards = x - lower[k] <= upper[k] - x ? 1 : -1;
-        const point = new VarianceProfile(fit, profile.restricted(target), true).limit(inwards, BOUND_ROOT);
+        const point = coordinateProfile(fit, k).profile.limit(inwards, BOUND_ROOT);
         const there = point && Number.isFinite(point.value) ? profile.at(point.psi) : undefined;
         if (point && there) this.far.push({ ...neighbour(there), root: point.root });
         continue;
@@ -93,6 +86,10 @@ export class Satterthwaite {
       const ratio = 1 + Math.abs(change) / base;
       reciprocal += (Math.log(ratio) + 1 / ratio - 1) / root ** 2;
     }
-    return { centre, se: Math.sqrt(variance), df: Math.max(LEAST_DF, 1 / reciprocal) };
+    return { centre, variance, df: Math.max(LEAST_DF, 1 / reciprocal) };
   }
 }
+
+const known = new WeakMap<AdjustedFit, Satterthwaite>();
+
+export const satterthwaiteOf = (fit: AdjustedFit): Satterthwaite => cached(known, fit, () => new Satterthwaite(fit));

@@ -3,12 +3,15 @@
  * Here q² = (v̂ − v)ᵀ ∂ℓ/∂v in the variances v, which is the q of Barndorff-Nielsen (1986) for a mean square.
  */
 
-import { dot } from "@thetahat/autodiff";
+import { dot, type Expr } from "@thetahat/autodiff";
+import { variableOf } from "../../model/parameter-layout.ts";
 import { Bracket } from "../../numerics/roots.ts";
 import { maximise } from "../../optimise/maximise.ts";
 import { afterStep, jacobianAt, type Objective, stepBetween, type Target } from "../../optimise/objective.ts";
 import { type Outer, sumOfTargets } from "../../optimise/sum-of-targets.ts";
+import { type Scale, scaleFor } from "../scale.ts";
 import { type AdjustedFit, LEAST_INFORMATION } from "./adjusted-fit.ts";
+import { varianceCoordinates } from "./roles.ts";
 
 /** The best ψ for one value of the function. */
 export interface VariancePoint {
@@ -28,6 +31,8 @@ const SEARCH = {
   longestStep: 2,
   maxPoints: 30,
   close: 0.03, // From a root this near its goal, the last Newton step is taken unevaluated.
+  lastStep: 0.1, // That step is no longer than this.
+  narrowest: 0.003, // A bracket this narrow holds a jump between two local maxima.
   level: 0.01, // A profile whose slope has shrunk to this has levelled off, as it does towards a bound.
 };
 const ASCENT = { tolerance: 2e-3, maxSteps: 40 };
@@ -35,25 +40,27 @@ const ASCENT = { tolerance: 2e-3, maxSteps: 40 };
 const LARGEST_LOG_RATIO = 0.5;
 
 export class VarianceProfile {
-  readonly origin: number;
+  /** The function of ψ, on its scale, and its value at the maximum. */
+  private readonly target: Target;
+  private readonly origin: number;
   private readonly unit: number;
   private readonly objective: Objective;
   /** To first order, the step in the unconstrained coordinates that raises the function by 1. */
   private readonly tangent: Float64Array;
 
-  /** `target` gives the function of ψ on its scale, which `isLog` unless its range is the whole line. */
   constructor(
     private readonly fit: AdjustedFit,
-    private readonly target: Target,
-    isLog: boolean,
+    expr: Expr,
+    private readonly scale: Scale,
   ) {
     const { iterate, factor, profile, atBound } = fit;
-    const { value, gradient } = target(iterate.theta, 1);
+    this.target = profile.restricted(profile.solution.likelihood.target(scale.of(expr)));
+    const { value, gradient } = this.target(iterate.theta, 1);
     const slopes = gradient.map((slope, k) => slope * iterate.jacobian[k]);
     const direction = factor.solve(slopes).map((x, k) => (atBound[k] ? slopes[k] / LEAST_INFORMATION : x));
     const variance = dot(slopes, direction);
     this.origin = value;
-    this.unit = Math.min(Math.sqrt(variance), isLog ? 1 : Infinity);
+    this.unit = Math.min(Math.sqrt(variance), scale.method === "delta" ? Infinity : 1);
     this.tangent = direction.map((x) => x / variance);
     this.objective = profile.objective();
   }
@@ -103,6 +110,7 @@ export class VarianceProfile {
     const bracket = new Bracket(0);
     let [psi, tangent, distance, slope] = [fit.iterate.theta, this.tangent.map((x) => side * x), 0, 0];
     let step = first;
+    let last: VariancePoint | undefined;
     for (let count = 0; count < SEARCH.maxPoints; count++) {
       const longest = SEARCH.longestStep * Math.max(unit, distance / 4);
       const next = bracket.confine(distance, distance + Math.max(-longest, Math.min(longest, step)));
@@ -112,20 +120,20 @@ export class VarianceProfile {
         Math.max(-SEARCH.longestStep, Math.min(SEARCH.longestStep, x * (next - distance))),
       );
       const point = this.pointNear(goal, afterStep(bounds, psi, predicted));
-      if (!point) return undefined;
+      if (!point) {
+        // The step is halved. With no declared range, the edge of the model's domain may be the limit.
+        bracket.narrow(next, -1);
+        if (bracket.hi - bracket.lo < SEARCH.narrowest * unit) return this.scale.method === "delta" ? last : undefined;
+        continue;
+      }
+      last = point;
       step = remaining(point);
       if (step === 0) return point;
       const reached = side * (point.value - origin);
-      if (
-        step > 0 &&
-        bracket.hi === Infinity &&
-        count > 0 &&
-        point.slope * unit < SEARCH.level &&
-        !(point.slope > slope)
-      )
-        return { ...point, value: side * Infinity };
+      const isLevel = count > 0 && point.slope <= Math.min(slope, SEARCH.level / unit);
+      if (isLevel && step > 0 && bracket.hi === Infinity) return { ...point, value: side * Infinity };
       bracket.narrow(reached, step);
-      if (bracket.hi - bracket.lo < (SEARCH.close * unit) / 10) return point;
+      if (bracket.hi - bracket.lo < SEARCH.narrowest * unit) return point;
       tangent = stepBetween(bounds, psi, point.psi).map((x) => x / (reached - distance) || 0);
       [psi, distance, slope] = [point.psi, reached, point.slope];
     }
@@ -137,7 +145,7 @@ export class VarianceProfile {
     const newton = ({ root, modified, slope }: VariancePoint): number =>
       root && slope ? ((critical - modified) * root) / slope : Math.sign(critical - modified) * Infinity;
     const isClose = (point: VariancePoint): boolean =>
-      Math.abs(critical - point.modified) < SEARCH.close && Math.abs(newton(point)) < 3 * SEARCH.close * this.unit;
+      Math.abs(critical - point.modified) < SEARCH.close && Math.abs(newton(point)) < SEARCH.lastStep * this.unit;
     const point = this.follow(side, critical * this.unit, (found) => (isClose(found) ? 0 : newton(found)));
     return point && isClose(point) ? { ...point, value: point.value + side * newton(point) } : point;
   }
@@ -152,4 +160,11 @@ export class VarianceProfile {
     if (!point) return Number.NaN;
     return -side * (point.modified + (isClose(point) && point.root ? (gap(point) * point.slope) / point.root : 0));
   }
+}
+
+/** The profile of ψₖ itself, and the scale of its values. */
+export function coordinateProfile(fit: AdjustedFit, k: number): { profile: VarianceProfile; scale: Scale } {
+  const coordinate = varianceCoordinates(fit.profile.solution.likelihood.data)[k];
+  const scale = scaleFor(coordinate.parameter.range);
+  return { profile: new VarianceProfile(fit, variableOf(coordinate), scale), scale };
 }
