@@ -13,6 +13,15 @@ test.each([
   ["y ~ negbinomial(m, size)", { y: [2, 3, 2, 3, 1, 4] }, "no-maximum", ["size"]],
   ["y ~ weibull(k, s) censored right when y > 0", { y: [1, 2, 3] }, "no-maximum", ["k", "s"]],
   ["y ~ normal(a + b * x, s)", { y: [3, 5, 7, 9], x: [1, 2, 3, 4] }, "no-maximum", ["a", "b", "s"]],
+  [
+    "y ~ lognormal(a + b * x, k) censored right when y > 0",
+    { y: [5, 5, 5, 5], x: [-2, -1, 1, 2] },
+    "no-maximum",
+    ["a", "b", "k"],
+  ],
+  ["y ~ gamma(k, r)", { y: [3, 3, 3] }, "no-maximum", ["k", "r"]],
+  ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 4, 5, 6] }, "no-maximum", ["m", "s"]],
+  ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 3, 5, 6] }, "no-maximum", ["m", "s"]],
   ["loglik (dist - a)^2", cars, "no-maximum", ["a"]],
   ["loglik a * dist", cars, "no-maximum", ["a"]],
   ["param a > 0; loglik log(a)", {}, "no-maximum", ["a"]],
@@ -96,4 +105,14 @@ test("a mixture's log odds do not cancel to a false maximum at infinity", () => 
   expectFields(rowOf(result, "e"), { estimate: Math.log(6 / 4) });
   const far = fit("param e start 1e18; loglik logsumexp(-1, e - 3) - softplus(e) - (1e-18 * e - 1)^2", {});
   expect(far.logLik).toBeLessThan(-1);
+});
+
+test("a parameter that tends to its bound along a ridge is on a boundary, as in a frontier with the wrong skew", () => {
+  const y = [0.1, 0.2, 0.25, 0.4, 0.5, 0.7, 1.1, 1.9];
+  const model = `param a, su > 0, sv > 0; s = sqrt(su^2 + sv^2)
+    loglik log(2) + logpdf(normal(a, s), y) + logcdf(normal(0, 1), (a - y) * su / (sv * s))`;
+  const result = fit(model, { y }, { method: "delta" });
+  expect(findingsOf(result)).toContain("boundary");
+  expect(rowOf(result, "su").estimate).toBe(0);
+  expectFields(rowOf(result, "a"), { estimate: y.reduce((sum, x) => sum + x) / y.length });
 });

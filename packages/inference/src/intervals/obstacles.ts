@@ -130,9 +130,16 @@ export function assessFunctions(
     const most = STATIONARY_CHANGE * modelSe;
     return Math.abs(ahead()[i] - value) > most && Math.abs(behind()[i] - value) > most;
   };
+  const approach = varies ? maximum.flats.find((flat) => flat.approach)?.approach : undefined;
+  const atStart = approach && lazy(() => f.valuesAt(approach[0].theta));
+  // A function that has rounded to its limit has no slope left to show that it moved with a divergent parameter.
+  const hasSaturated = (i: number, value: number, modelSe: number): boolean => {
+    const rounding = VALUE_ROUNDING * Math.abs(value);
+    return !!atStart && modelSe <= rounding && Math.abs(atStart()[i] - value) > rounding;
+  };
   const examine = (i: number, value: number, modelSe: number): void => {
     const cause = flatCause?.(i, value, modelSe + VALUE_ROUNDING * Math.abs(value) || 0);
-    if (cause) block(i, cause);
+    if (cause || hasSaturated(i, value, modelSe)) block(i, cause ?? "divergent");
     else if (Number.isNaN(value)) {
       const [obstacle, limit] = hasBoundary ? limits()(i) : (["undefined", value] as const);
       estimate[i] = limit;

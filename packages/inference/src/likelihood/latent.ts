@@ -5,6 +5,7 @@ import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.
 import type { RandomEffect } from "../model/model.ts";
 import type { Formula } from "../model/prediction/restate.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
+import type { SearchResult } from "../optimise/search.ts";
 import type { Likelihood } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
 
@@ -17,8 +18,8 @@ export interface EffectSpace<At extends SpacePoint = SpacePoint> extends Space<A
 /** What a likelihood can say about the effects that it integrates out. */
 export interface LatentEffects {
   space(): EffectSpace;
-  /** The same solution, unless its maximum is only an artefact of the integration. */
-  review(solution: Solution): Solution;
+  /** The search for the maximum, which must not take an artefact of the integration for one. */
+  search(likelihood: Likelihood): SearchResult;
   findings(solution: Solution): Diagnostic[];
   summary(solution: Solution): RandomSummary;
 }

@@ -6,6 +6,7 @@ import { type Covariance, observedCovariance } from "./covariance/covariance.ts"
 import { robustCovariance } from "./covariance/sandwich.ts";
 import type { Likelihood } from "./likelihood.ts";
 import type { LikelihoodOptions } from "./options.ts";
+import { withOutcomeVerdict } from "./outcomes.ts";
 
 /** A likelihood with its maximum and the normal approximation there: all that intervals are made from. */
 export interface Solution extends SearchResult {
@@ -41,10 +42,11 @@ export function solve(
   const { cluster } = options;
   if (cluster !== undefined) likelihood.data.columns.require(cluster, "`cluster`");
   watch.enter("finding the maximum");
-  const { maximum, others } = found ?? search(likelihood.objective, likelihood.search);
+  const { maximum: reached, others } =
+    found ?? likelihood.latent?.search(likelihood) ?? search(likelihood.objective, likelihood.search);
+  const maximum = withOutcomeVerdict(reached, likelihood);
   const clusters = cluster === undefined ? undefined : clustersOf(likelihood.data, cluster);
   const observed = observedCovariance(likelihood.objective, maximum);
   const covariance = robust && maximum.converged ? robustCovariance(likelihood, maximum, observed, clusters) : observed;
-  const solution = { likelihood, maximum, others, options, clusters, watch, covariance, observed };
-  return likelihood.latent?.review(solution) ?? solution;
+  return { likelihood, maximum, others, options, clusters, watch, covariance, observed };
 }

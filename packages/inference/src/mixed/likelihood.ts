@@ -14,7 +14,7 @@ import { effectsIn } from "../model/effects/statement.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
 import { type AtMode, effectSpace } from "./effect-space.ts";
-import { integralFindings, withRunawayScales } from "./findings.ts";
+import { integralFindings } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
@@ -24,6 +24,7 @@ import { AdaptiveRule } from "./nodes.ts";
 import { linearCoefficients, restrictedLikelihood } from "./reml.ts";
 import { groupUnits } from "./scores.ts";
 import { planSearch } from "./search-plan.ts";
+import { searchWithSeparation } from "./separation.ts";
 import { randomSummary } from "./summary.ts";
 
 function modesOf(joint: Joint, data: Dataset): ModeFinder {
@@ -99,7 +100,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     target: (expr, rows) => (effectsIn([expr]).length ? targetAtMode(expr, space, data) : plain.target(expr, rows)),
     latent: {
       space,
-      review: (solution) => (rule ? withRunawayScales(solution, modes, rule) : solution),
+      search: (likelihood) => searchWithSeparation(likelihood, modes, rule),
       findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
       summary: (solution) => randomSummary(solution, space, modes, rule),
     },

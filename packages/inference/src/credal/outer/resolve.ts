@@ -67,7 +67,7 @@ function needsNarrowing(reduced: Reduced, optimum: Optimum, a: number): boolean 
 function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], middles: readonly number[]): Maximum {
   const { objective, iterate, theta, value } = optimum;
   const held = withHeld(optimum.held, slack);
-  const { scales, ordinary, term } = reduced.problem;
+  const { scales, ordinary, term, concave } = reduced.problem;
   const factor = slack.length
     ? new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE })
     : optimum.factor;
@@ -79,7 +79,10 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
   };
   const flats = middles.map((position) => ridge(position, "degenerate"));
   const plain = { converged: true, theta, value, iterate, held, factor, boundaries: [], flats };
-  if (optimum.converged && !factor.weak.length) return plain;
+  // A direction in which no row's term falls is a fact of the data, and moves an interval as it does a single value.
+  const separated = concave ? ordinary.maximum.flats.filter(({ cause }) => cause === "divergent") : [];
+  if (optimum.converged && !factor.weak.length)
+    return { ...plain, flats: [...flats, ...separated.map(({ cause, directions }) => ({ cause, directions }))] };
   // The curvature jumps whenever a unit changes sides, which would mislead a probe of a ridge that is known already.
   if (optimum.converged && ordinary.maximum.flats.some(({ cause }) => cause === "aliased")) {
     const ridges = factor.weak.map((position) => ridge(position, "aliased"));

@@ -94,6 +94,8 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   }
 
   const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
+  // Beyond a pole a report may be infinite throughout, as the upper end of a tail is.
+  if (part.allows && Math.abs(start) === Infinity) return [0, 1].map(() => ({ value: start, theta: part.centre }));
   const isScaled =
     range.loOpen &&
     range.hiOpen &&

@@ -4,7 +4,16 @@ import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } f
 import { findBoundaries } from "./boundary.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
-import { type Boundary, type Flatness, freePositions, type Maximum, PIVOT, withHeld } from "./maximum.ts";
+import {
+  type Boundary,
+  CERTAIN,
+  type Flatness,
+  freePositions,
+  isOrdinary,
+  type Maximum,
+  PIVOT,
+  withHeld,
+} from "./maximum.ts";
 import { unboundedParameters } from "./unbounded.ts";
 
 export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"> {
@@ -21,7 +30,7 @@ const EXAMINE = {
   maxPolishes: 2, // which quadratic convergence needs no more often than this.
   noisyGain: 1e-5, // A stalled ascent that predicts less than this was stopped by rounding error.
   nearlyAsHigh: 1e-2, // The path from this far below the maximum shows the direction of divergence.
-  certain: 1e-6, // A log-likelihood this near 0 gives every outcome probability 1.
+
   wellBelow: 5, // An unbounded likelihood is fitted again from this far down its path, to see what else moves.
 };
 
@@ -30,12 +39,44 @@ export function examine(objective: Objective, first: Ascent, options: ExamineOpt
   let ascent = first;
   for (let restarts = 0; ; restarts++) {
     const outcome = examineOnce(objective, ascent, options);
-    if (!(outcome instanceof Float64Array)) return outcome;
+    if (!(outcome instanceof Float64Array)) return reconsidered(objective, ascent, outcome, options);
     const next = restarts < EXAMINE.maxRestarts ? maximise(objective, outcome, options) : undefined;
     if (!next) return failed(ascent, "exhausted");
     // The earlier path still shows which way a divergent parameter was going.
     ascent = { ...next, path: [...ascent.path, ...next.path] };
   }
+}
+
+/** Two verdicts can come of holding the wrong parameters, and each has a second test. */
+function reconsidered(objective: Objective, ascent: Ascent, maximum: Maximum, options: ExamineOptions): Maximum {
+  const has = ({ flats }: Maximum, cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
+  if (has(maximum, "divergent")) return onBoundInstead(objective, maximum, options) ?? maximum;
+  if (!has(maximum, "degenerate") || ascent.status !== "converged") return maximum;
+  // A curved ridge changes the curvature in all its parameters, and cannot be followed with all of them held.
+  const other = examineOnce(objective, ascent, options, true);
+  return other instanceof Float64Array || !other.flats.length || has(other, "degenerate") ? maximum : other;
+}
+
+/** A parameter that tends to a bound diverges in its log. It is on a boundary if the others, refitted there, have an ordinary maximum as high. */
+function onBoundInstead(objective: Objective, maximum: Maximum, options: ExamineOptions): Maximum | undefined {
+  const { theta, value, flats, boundaries } = maximum;
+  const [first] = flats.find(({ approach }) => approach)?.approach ?? [];
+  for (const position of freePositions(maximum.held.map((flag) => +!flag))) {
+    const bound = theta[position] < first.theta[position] ? objective.lower[position] : objective.upper[position];
+    if (!Number.isFinite(bound) || boundaries.some((known) => known.position === position)) continue;
+    const held = withHeld(options.held ?? new Uint8Array(theta.length), [
+      position,
+      ...boundaries.map((known) => known.position),
+    ]);
+    const there = maximise(objective, theta.with(position, bound), { held });
+    if (!there || !isStrictMaximum(there) || there.value < value - EXAMINE.noisyGain) continue;
+    const found = findBoundaries(objective, there.iterate, [position]);
+    if (found instanceof Float64Array || !found.boundaries.length) continue;
+    const rest = examineOnce(objective, there, { ...options, held, trusted: false });
+    if (!(rest instanceof Float64Array) && isOrdinary(rest))
+      return { ...rest, boundaries: [...boundaries, ...found.boundaries] };
+  }
+  return undefined;
 }
 
 export function failed({ theta, value, iterate }: Ascent, failure: Maximum["failure"]): Maximum {
@@ -104,7 +145,7 @@ function withFlatness(objective: Objective, first: Ascent, point: Reduced): Maxi
   const { path } = first;
   const near = path.findIndex((step) => step.value > value - EXAMINE.nearlyAsHigh);
   // Under separation one Newton step can overshoot to where the gradient underflows, so use the previous iterate.
-  const overshot = near > 0 && Math.abs(path[near].value) < EXAMINE.certain;
+  const overshot = near > 0 && Math.abs(path[near].value) < CERTAIN;
   const earlier = (path[overshot ? near - 1 : near] ?? path[path.length - 1]).theta;
   const explained = pinned.length ? explainFlatness(objective, point, earlier) : [];
   if (!Array.isArray(explained)) return explained;
@@ -120,8 +161,13 @@ function withFlatness(objective: Objective, first: Ascent, point: Reduced): Maxi
   return { converged: true, theta, value, iterate, held, factor, boundaries, flats: [...flats, ...explained] };
 }
 
-/** Holds each doubtful parameter in turn until what is left is an ordinary maximum. Returns a higher point if it meets one. */
-function examineOnce(objective: Objective, first: Ascent, options: ExamineOptions): Maximum | Float64Array {
+/** Holds each doubtful parameter in turn until what is left is an ordinary maximum. Returns a higher point if it meets one. `singly` pins one a round. */
+function examineOnce(
+  objective: Objective,
+  first: Ascent,
+  options: ExamineOptions,
+  singly = false,
+): Maximum | Float64Array {
   const { pivotTolerance = PIVOT.general, trusted = false } = options;
   let held = options.held ?? new Uint8Array(first.theta.length);
   const cutShort = beforeCancellation(objective, first, held);
@@ -138,7 +184,7 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     const factor = fullRank ?? informationFactor(iterate, held, pivotTolerance);
     const unbounded = unboundedParameters(objective, ascent, held);
     // Where every outcome is certain, the gradient can underflow in one step, which looks like quadratic convergence.
-    const proven = fullRank && trusted && ascent.quadratic && round === 0 && Math.abs(ascent.value) > EXAMINE.certain;
+    const proven = fullRank && trusted && ascent.quadratic && round === 0 && Math.abs(ascent.value) > CERTAIN;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
       const curvature = changingCurvature(objective, { iterate, factor, held });
@@ -171,7 +217,10 @@ function examineOnce(objective: Objective, first: Ascent, options: ExamineOption
     if (unbounded.length)
       flats.push({ cause: "unbounded", directions: unbounded.map((i) => unitVector(held.length, i)) });
     else if (found.boundaries.length) suspects = found.boundaries.map(({ position }) => position);
-    else pinned.push(...suspects);
+    else {
+      if (singly) suspects = suspects.slice(-1);
+      pinned.push(...suspects);
+    }
     held = withHeld(held, suspects);
     // On a bound itself, another parameter's derivative may be 0/0.
     const next = maximise(objective, found.theta, { held }) ?? maximise(objective, iterate.theta, { held });

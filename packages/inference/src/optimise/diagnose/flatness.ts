@@ -87,7 +87,11 @@ export function explainFlatness(
       before && Math.abs(pivots[i]) <= PIVOT.earlier * Math.abs(before.hessian.diagonal(i));
     aliased = pinned.every(wasFlat) ? [] : pinned.filter(wasFlat);
     const divergent = pinned.filter((i) => !aliased.includes(i));
-    const onward = refit(only(pinned, (i) => 0.5 * travel[i]));
+    // A divisor that tends to 0 is divergent too, and a step must stop short of that pole.
+    const nearsPole = (i: number): boolean =>
+      !isBounded(objective, i) && travel[i] * iterate.theta[i] < 0 && !iterateAt(objective, iterate.theta.with(i, 0));
+    const ahead = (i: number): number => (nearsPole(i) ? -iterate.theta[i] : travel[i]);
+    const onward = refit(only(pinned, (i) => 0.5 * ahead(i)));
     if (onward.found && onward.gain > FLAT.onwardGain + tolerance) return onward.found.theta;
     const moved = (i: number): number => Math.abs(travel[i]) || naturalStep(objective, whole, i);
     if (onward.gain > -tolerance)

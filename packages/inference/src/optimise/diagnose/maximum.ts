@@ -48,6 +48,9 @@ export const PIVOT = {
   earlier: 1e-11, // Short of the maximum, what is left of the gradient adds to the error.
 };
 
+/** A log-likelihood this near 0 gives every outcome probability 1. */
+export const CERTAIN = 1e-6;
+
 /** The positions of the parameters that are not held. */
 export const freePositions = (held: Uint8Array): number[] => [...held.keys()].filter((i) => !held[i]);
 

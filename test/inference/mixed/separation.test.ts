@@ -1,0 +1,35 @@
+import { credal, fit } from "thetahat";
+import { expect, test } from "vitest";
+import { codesOf, expectClose, expectFields, rowOf } from "../../support.ts";
+
+const model = "random u[g] ~ normal(0, tau); y ~ bernoulli(invlogit(a + u[g]))";
+
+test.each([1, undefined])("groups whose outcomes are all alike leave the sd no estimate, with %s nodes", (nodes) => {
+  const result = fit(model, { g: [1, 1, 2, 2, 3, 3, 4, 4], y: [0, 0, 1, 1, 0, 0, 1, 1] }, { nodes, method: "delta" });
+  expect(codesOf(result)).toContain("no-maximum");
+  expect(rowOf(result, "tau").estimate).toBeNull();
+});
+
+test("one binary row a group does not identify the sd, and has the log-likelihood of one proportion", () => {
+  const result = fit(model, { g: [1, 2, 3, 4, 5, 6], y: [0, 1, 1, 0, 1, 1] });
+  expect(codesOf(result)).toEqual(["not-identified"]);
+  expectClose(result.logLik, 4 * Math.log(2 / 3) + 2 * Math.log(1 / 3));
+});
+
+test("two grouping columns that are the same determine only their total variance", () => {
+  const g = [1, 1, 2, 2, 3, 3, 4, 4];
+  const text =
+    "random u[g] ~ normal(0, t1); random v[h] ~ normal(0, t2); y ~ normal(a + u[g] + v[h], s); report both = t1^2 + t2^2";
+  const result = fit(text, { g, h: g, y: [0, 2, 4, 6, 8, 10, 12, 14] }, { method: "delta" });
+  expect(codesOf(result)).toContain("not-identified");
+  expect(rowOf(result, "t1").estimate).toBeNull();
+  // The means have variance 20, of which s² / 2 = 1 is error.
+  expectFields(rowOf(result, "both"), { estimate: 19 }, 1e-5);
+});
+
+test("separation leaves a credal fit no maximum either", () => {
+  const data = { g: [1, 2, 1, 2, 1, 2], x: [1, 2, 3, 4, 5, 6], y: [0, 0, 0, 0, 0, 1] };
+  expect(codesOf(credal("y ~ poisson(exp(a + b * x))", data, { vary: "a", by: "g", width: 0.5 }))).toContain(
+    "no-maximum",
+  );
+});
