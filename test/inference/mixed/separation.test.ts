@@ -33,3 +33,9 @@ test("separation leaves a credal fit no maximum either", () => {
     "no-maximum",
   );
 });
+
+test("a threshold in each group sends the slope to infinity with the sd", () => {
+  const data = { g: [1, 1, 1, 2, 2, 2, 3, 3, 3], x: [0, 1, 2, 0, 1, 2, 0, 1, 2], y: [0, 0, 0, 0, 0, 1, 1, 1, 1] };
+  const result = fit(model.replace("a +", "a + b * x +"), data, { method: "delta" });
+  expect([codesOf(result), rowOf(result, "b").estimate]).toEqual([["no-maximum"], null]);
+});

@@ -9,9 +9,9 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { kinksIn } from "../model/kinks.ts";
 import { parametersIn, underLink } from "../model/structure.ts";
-import { examine } from "../optimise/diagnose/examine.ts";
+import { examine, failed } from "../optimise/diagnose/examine.ts";
 import { type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
-import { maximise } from "../optimise/maximise.ts";
+import { type Ascent, maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
 import { UNCONVERGED } from "./findings.ts";
@@ -22,12 +22,13 @@ import type { AdaptiveRule } from "./nodes.ts";
 /** A fall in the log-likelihood too small to tell two fits apart. */
 const LEVEL = 0.1;
 
+interface Totals {
+  successes: Float64Array;
+  trials: Float64Array;
+}
+
 /** For a binary regression with a random intercept, each group's successes and trials. Any other model has none. */
-function binaryTotals({
-  data,
-  coordinates,
-  size,
-}: Grouping): { successes: Float64Array; trials: Float64Array } | undefined {
+function binaryTotals({ data, coordinates, size }: Grouping): Totals | undefined {
   const { terms, random } = data.model;
   const [{ observation, weight }] = terms;
   const isBinary = ["bernoulli", "binomial"].some(
@@ -59,19 +60,37 @@ function binaryTotals({
  * With one trial a group, the coefficients can grow with the sd and leave each row's probability as it was. If no group has
  * both outcomes, the likelihood rises all along that way.
  */
-function causeInData(grouping: Grouping): Flatness["cause"] | undefined {
-  const { successes, trials } = binaryTotals(grouping) ?? {};
-  if (!trials || !successes?.every((count, group) => count === 0 || count === trials[group])) return undefined;
+function causeIn({ successes, trials }: Totals): Flatness["cause"] | undefined {
+  if (!successes.every((count, group) => count === 0 || count === trials[group])) return undefined;
   return trials.every((count) => count <= 1) ? "aliased" : "divergent";
 }
 
-const doubled = ({ theta }: Maximum): Float64Array => theta.map((x) => 2 * x);
+const scaled = (theta: Float64Array, factor: number): Float64Array => theta.map((x) => factor * x);
+
+const RAY = {
+  mostRows: 1000, // More rows are hardly ever separated in every group, and the full search will still show it.
+  ascent: { tolerance: 1e-5, maxSteps: 25 }, // It ends before the quadrature's error can mislead it.
+  level: 1e-3, // Doubling loses less than this on the way to infinity,
+  origin: 1e-2, // whereas this multiple loses more than `LEVEL`, which it would not from a maximum near 0.
+};
+
+/** The end of a short ascent, if the likelihood is level along the ray beyond it. A full search would spend seconds in the quadrature's error. */
+function endOnRay({ objective, search: plan }: Likelihood): Ascent | undefined {
+  const valueAt = (theta: Float64Array, factor: number): number => objective.evaluate(scaled(theta, factor), 0).value;
+  const start = plan.start(0);
+  if (!(valueAt(start, 2) > valueAt(start, 1) - LEVEL)) return undefined;
+  const end = maximise(objective, start, RAY.ascent);
+  const isLevel =
+    end && valueAt(end.theta, 2) > end.value - RAY.level && valueAt(end.theta, RAY.origin) < end.value - LEVEL;
+  return isLevel ? end : undefined;
+}
 
 /** Whether the sd has grown until the integrand is a step, as when a threshold separates each group's outcomes. */
 function hasDiverged(likelihood: Likelihood, maximum: Maximum): boolean {
   // A raw term does not say what its outcomes are, so it must show that nothing is lost as everything doubles.
 
-  const isLevel = (): boolean => likelihood.objective.evaluate(doubled(maximum), 0).value > maximum.value - LEVEL;
+  const isLevel = (): boolean =>
+    likelihood.objective.evaluate(scaled(maximum.theta, 2), 0).value > maximum.value - LEVEL;
   return likelihood.data.model.terms.every(
     ({ kind, observation }) => kind === "prior" || (observation ? isDiscrete(observation.applied) : isLevel()),
   );
@@ -96,6 +115,17 @@ function pointOnRidge({ data, objective, search: plan }: Likelihood): Maximum | 
   return maximum?.converged ? withSdUndetermined(maximum, objective, { cause: "aliased" }) : undefined;
 }
 
+/** With `isProfiled`, limits are sought back towards the start. */
+function divergentAt(maximum: Maximum, { objective, search: plan }: Likelihood, isProfiled: boolean): SearchResult {
+  const flat: Omit<Flatness, "directions"> = { cause: "divergent" };
+  if (isProfiled) {
+    const points = [scaled(plan.start(0), RAY.origin), plan.start(0), maximum.theta];
+    flat.approach = points.map((theta) => ({ theta, value: objective.evaluate(theta, 0).value }));
+    flat.elsewhere = maximise(objective, scaled(maximum.theta, 2), { maxSteps: 0 });
+  }
+  return { maximum: withSdUndetermined(maximum, objective, flat), others: [] };
+}
+
 /** The search for the maximum, with the verdict that the outcomes give on the sd of a single normal effect. */
 export function searchWithSeparation(
   likelihood: Likelihood,
@@ -108,26 +138,19 @@ export function searchWithSeparation(
   const [effect, ...others] = model.random;
   if (others.length || effect.standardDensity || kinksIn(model.rowTerm).length)
     return search(objective, likelihood.search);
-  const cause = causeInData(grouping);
+  const totals = binaryTotals(grouping);
+  const cause = totals && causeIn(totals);
   const onRidge = cause === "aliased" && pointOnRidge(likelihood);
   if (onRidge) return { maximum: onRidge, others: [] };
+  const end = totals && rule && frame.rows <= RAY.mostRows ? endOnRay(likelihood) : undefined;
+  if (end) return divergentAt({ ...failed(end, undefined), converged: true }, likelihood, !cause);
   const found = search(objective, likelihood.search);
   const { maximum } = found;
-  const undetermined = (flat: Omit<Flatness, "directions">): SearchResult => ({
-    maximum: withSdUndetermined(maximum, objective, flat),
-    others: [],
-  });
   if (!maximum.converged) return found;
-  if (cause) return undetermined({ cause });
+  if (cause) return divergentAt(maximum, likelihood, false);
   const isExplained = maximum.flats.some((flat) => flat.cause !== "degenerate");
   if (isExplained || !rule?.errorAbove(UNCONVERGED, modes.at(maximum.theta)) || !hasDiverged(likelihood, maximum))
     return found;
-  if (frame.scalar(total(model.rowWeight)) === grouping.components) return undetermined({ cause: "aliased" });
-  const start = likelihood.search.start(0);
-  const approach = [{ theta: start, value: objective.evaluate(start, 0).value }, maximum];
-  return undetermined({
-    cause: "divergent",
-    approach,
-    elsewhere: maximise(objective, doubled(maximum), { maxSteps: 0 }),
-  });
+  if (frame.scalar(total(model.rowWeight)) !== grouping.components) return divergentAt(maximum, likelihood, true);
+  return { maximum: withSdUndetermined(maximum, objective, { cause: "aliased" }), others: [] };
 }
