@@ -164,3 +164,30 @@ test("a frequency weight repeats a row when two parameters vary", () => {
     ),
   );
 });
+
+test.each([0.5, 50])("a timestamp gives the fit of the hours since it, at a width of %s", (width) => {
+  const hours = seeds(32).map((i) => ({ g: i >> 2, x: i % 4, y: (i % 4) + (i >> 2) / 2 + Math.sin(i * i) }));
+  const origin = 1.7e9 / 3600;
+  const stamps = hours.map((row) => ({ ...row, x: 1.7e9 + 3600 * row.x }));
+  const fitTo = (rows, first) =>
+    credal(`y ~ normal(a + b * x, s); report first = a + b * ${first}`, rows, { vary: "a", by: "g", width });
+  const [near, far] = [fitTo(hours, 0), fitTo(stamps, 1.7e9)];
+  const slope = rowOf(near, "b");
+  expectClose(
+    [far.logLik, 3600 * rowOf(far, "b").estimate, 3600 * rowOf(far, "b").se],
+    [near.logLik, slope.estimate, slope.se],
+  );
+  expectClose(rowOf(far, "first").upper, rowOf(near, "first").upper);
+  const shift = -origin * slope.estimate;
+  const intercepts = (result) => [
+    rowOf(result, "a").lower,
+    result.ends[1].estimate,
+    result.units[3].values.a,
+    result.units[0].peak,
+  ];
+  expectClose(
+    intercepts(far),
+    intercepts(near).map((a) => a + shift),
+    1e-8,
+  );
+});

@@ -97,16 +97,19 @@ export class Conditioning {
 
   constructor(
     private readonly data: Dataset,
-    /** Parameters to leave as they are. */
-    untouched: readonly Parameter[] = [],
+    /** Parameters that differ between units. An intercept may be shifted by the others, and the rest are left as they are. */
+    varied: readonly Parameter[] = [],
   ) {
     const { model, frame } = data;
-    const recentrings = recentringsOf(data, untouched);
+    const recentrings = recentringsOf(data, varied);
     this.entries = new Map(recentrings.flatMap(({ entries }) => entries));
     this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
-    const kept = [...untouched, ...[...this.entries.values()].flatMap(parametersIn)];
+    const kept = [...this.entries.values()].flatMap(parametersIn);
     for (const design of designsOf(model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm)) {
-      const columns = design.filter(({ parameter }) => !kept.includes(parameter));
+      const columns = design.filter(
+        ({ parameter, coefficient }, i) =>
+          !kept.includes(parameter) && (!varied.includes(parameter) || (i === 0 && isConstant(coefficient))),
+      );
       const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
       const r = triangle(columns, new RowSample(frame, model.included, rows));
       if (r) this.add(columns, r);

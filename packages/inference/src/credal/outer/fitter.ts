@@ -74,6 +74,13 @@ export class Fitter {
     return this.problem.axes.map(({ lower, upper }) => closed(ends[lower], ends[upper]));
   }
 
+  /** The first interval, in its parameter as written. */
+  limits(fit: Fit): { lower: number; upper: number } {
+    const [{ lo, hi }] = this.intervals(fit);
+    const shift = this.problem.shiftOf(fit.ends, 0);
+    return { lower: lo + shift, upper: hi + shift };
+  }
+
   /** How far apart the units' values of the one varied parameter lie. */
   usedWidth(ends: Float64Array): number {
     const { lo, hi } = spanOf(this.valuesWithin(ends)[0]);

@@ -147,6 +147,12 @@ export class CredalProblem {
     return copy;
   }
 
+  /** What to add to a varied parameter's entries of the ends for its values as written: not 0 if a column was centred. */
+  shiftOf(ends: Float64Array, a: number): number {
+    const { lower } = this.axes[a];
+    return this.likelihood.valuesAt(ends.slice(0, this.size).fill(0, lower, lower + 1))[lower];
+  }
+
   pointAt(ends: Float64Array): Point {
     return new Point(this.data.frame, this.space, ends);
   }

@@ -90,12 +90,16 @@ export class Answers {
     const { lower, upper, proven } =
       a < 0
         ? extremesOf(quantity.expr, this.problem, this.solution.maximum.theta, this.box)
-        : { lower: this.box[a].lo, upper: this.box[a].hi, proven: true };
+        : { lower: this.written(this.box[a].lo, a), upper: this.written(this.box[a].hi, a), proven: true };
     if ([lower, upper].some(Number.isNaN))
       return noValue("credal", name, "its formula has no value in part of the interval");
     const message = `The bounds of \`${name}\` are the extremes that a dense search found. Interval arithmetic could not rule out others, as its formula has no tight rule for ranges.`;
     const diagnostics = proven ? [] : [{ code: "bounds-unproven", message, names: [name] }];
     return { row: new Estimate(name, null, null, { lower, upper, method: "credal", diagnostics }) };
+  }
+
+  private written(value: number, a: number): number {
+    return value + this.problem.shiftOf(this.solution.maximum.theta, a);
   }
 
   private estimated(quantity: Quantity): Answer {
@@ -122,7 +126,8 @@ export class Answers {
         if (isUndetermined(obstacle)) return row;
         // An end that touches no unit is the least or the greatest of the units' modes, and no root of a score.
         const isRoot = !this.fit.slack[a] && !maximum.held[lower];
-        return isRoot ? new Estimate(name, end, row.se, row) : new Estimate(name, end, null, blank(name));
+        const value = this.written(end, a);
+        return isRoot ? new Estimate(name, value, row.se, row) : new Estimate(name, value, null, blank(name));
       }),
     );
   }

@@ -74,7 +74,9 @@ export function compareWithRandom(problem: CredalProblem, tree: Tree, by: string
     const [mean, sd, effect] = names[a].map(quoted);
     const gathered = `${effect}[${quoted(by)}]`;
     return [
-      ...(declares ? [`param ${mean} start ${unlinked(axis, axis.centre)}, ${sd} > 0`] : []),
+      ...(declares
+        ? [`param ${mean} start ${unlinked(axis, axis.centre + problem.shiftOf(problem.origin, a))}, ${sd} > 0`]
+        : []),
       `random ${gathered} ~ normal(0, ${sd})`,
       `${quoted(vary[a])} = ${linked(axis, `${mean} + ${gathered}`)}`,
     ];

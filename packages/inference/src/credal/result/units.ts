@@ -68,10 +68,11 @@ export function unitsAt(fitter: Fitter, ends: Float64Array, box: Box): CredalUni
   const modes =
     axes.length === 1 ? fitter.valuesWithin(reduced.endsOf(ends.subarray(0, size), [Infinity]))[0] : undefined;
   const { values, positions } = placed(fitter, ends, box);
+  const shifts = axes.map((_, a) => problem.shiftOf(ends, a));
   return labelsOf(problem).map((unit, i) => ({
     unit,
-    values: byName(problem, (a) => orNull(values[a][i])),
+    values: byName(problem, (a) => orNull(values[a][i] + shifts[a])),
     positions: byName(problem, (a) => positionNames[positions[a][i]]),
-    ...(modes && { peak: orNull(modes[i]) }),
+    ...(modes && { peak: orNull(modes[i] + shifts[0]) }),
   }));
 }

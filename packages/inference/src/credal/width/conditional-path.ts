@@ -74,7 +74,7 @@ export class ConditionalPath {
   }
 
   cutAt(width: number): Cut {
-    const [{ lo: lower, hi: upper }] = this.fitter.intervals(this.fitter.at(width));
+    const { lower, upper } = this.fitter.limits(this.fitter.at(width));
     return { width, lower, upper, level: this.elbow > 0 ? this.lossAt(width) / this.totalLoss : 1 };
   }
 

@@ -36,8 +36,7 @@ export function logLikOf({ value, ends }: Fit, problem: CredalProblem): number {
 export function pointAt(fitter: Fitter, width: number): PathPoint {
   const fit = fitter.at(width);
   if (!hasMaximum(fit)) return { width, lower: null, upper: null, logLik: null, penalty: null };
-  const [{ lo: lower, hi: upper }] = fitter.intervals(fit);
-  return { width, lower, upper, logLik: logLikOf(fit, fitter.problem), penalty: penaltyOf(fit) };
+  return { width, ...fitter.limits(fit), logLik: logLikOf(fit, fitter.problem), penalty: penaltyOf(fit) };
 }
 
 export function pointsAlong(fitter: Fitter, widths: readonly number[]): PathPoint[] {
