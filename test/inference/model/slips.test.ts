@@ -19,7 +19,7 @@ describe("a parameter beside a column that the model does not use", () => {
   });
 
   test.each(
-    pairs(`b1/x1, b_age/age, rate/date, rate/race, size/site, shape/share, scale/sale, mean/meal, beta/meta, tau/tax,
+    pairs(`b1/x1, b_age/age, b_wt/bwt, rate/date, rate/race, size/site, shape/share, scale/sale, mean/meal, beta/meta, tau/tax,
       bage/age, aage/age, bspeed/speed, b_income/income, income_b/income, dose50/dose, time0/time, beta1/beta2, b/x,
       mu/mg, sd/id, b_x/b_y, p_control/n_control, sd_weight/se_weight, male/female, Vmax/Vmin, intercept/interest,
       log_rate/log_date, slope/scope, base/case, bprice/aprice, ka/km, mu_a/mu_b, logdose/dose, sigma/stigma`),

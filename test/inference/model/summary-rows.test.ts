@@ -25,6 +25,11 @@ describe("a summary row is refused", () => {
     ["a sum of numbers that were rounded for print", [...rows, { site: "Summe", x: 51, y: 68.9 }], /row 9 /],
     ["a mean", [...rows, { site: "Moyenne", ...means }], /row 9 .* mean/],
     ["a rounded mean", [...rows, { site: "Average", x: 6.4, y: 8.6 }], /row 9 .* mean/],
+    [
+      "a mean with the one label that does not repeat",
+      { g: [..."aaaabbbb", "Mittel"], y: [...y.map((value) => 10 * value + 0.01), 86.01] },
+      /row 9 .* mean/,
+    ],
     ["a mean on top", [{ site: "Moyenne", ...means }, ...rows], /row 1 .* mean/],
     ["a mean above a standard deviation", [...rows, means, { x: 4.2, y: 4.6 }], /row 9 .* mean/],
     ["subtotals", subtotalled, /row 5 .* one of 2 subtotals/],
@@ -49,6 +54,7 @@ describe("a summary row is refused", () => {
 describe("honest data are fitted", () => {
   test.each([
     ["1, 2, 3", { x: [1, 2, 3], y: [1, 2, 3], z: [2, 4, 6] }],
+    ["1, 2, 3 over and over", { y: Array.from({ length: 90 }, (_, i) => 1 + (i % 3)) }],
     ["doublings", { y: [1, 1, 2, 4, 8, 16, 32, 64] }],
     ["logs of counts", { y: [2, 3, 6].map(Math.log) }],
     ["shares", { y: [3, 11, 4, 19, 8, 17, 22, 12].map((k) => k / 31) }],

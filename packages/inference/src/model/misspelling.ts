@@ -11,7 +11,7 @@ const USUAL_WORDS = new Set(
   mean median mode loc location scale shape rate size prob prop odds risk ratio var variance sdlog meanlog
   intercept int slope coef const effect diff shift trend drift level base baseline offset bias gain
   top bottom floor lower upper low high min max half hill peak asym amp phase period power decay
-  cut knot break limit life lag cor corr cov disp skew noise tail mix zero`.split(/\s+/),
+  cut knot break limit life lag cor corr cov disp skew noise tail mix zero sig init start sens spec prev`.split(/\s+/),
 );
 
 /** Below this length, nearly any name is one edit from another. */
@@ -47,7 +47,8 @@ function isMistyped(word: string, meant: string): boolean {
 /** The words are the same but for how they are joined, or but for a slip in one of them. */
 function isSlipFor(words: readonly string[], meant: readonly string[]): boolean {
   const [joined, meantJoined] = [words.join(""), meant.join("")];
-  if (joined === meantJoined) return true;
+  // `b_wt` is a coefficient of `wt`, even beside `bwt`.
+  if (joined === meantJoined) return words[0] === meant[0] || !/^[ab]$/.test(words[0]);
   if (words.length !== meant.length) return false;
   const differing = words.flatMap((word, i) => (word === meant[i] ? [] : [i]));
   return differing.length === 1 && isMistyped(words[differing[0]], meant[differing[0]]);

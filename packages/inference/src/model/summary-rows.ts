@@ -18,8 +18,8 @@ const factors = {
   disagreement: 10,
   /** Another row, such as one of standard deviations, lies between it and the end of the table. */
   inner: 10,
-  /** It alone has no label. */
-  blankLabel: 1e-2,
+  /** It alone has no label, or it alone has a label of its own. */
+  oddLabel: 1e-2,
   summaryLabel: 1e-6,
 };
 const SUMMARY_LABEL = /^(?:grand |sub-?)?(?:totals?|sum|all|mean|average):?$/i;
@@ -89,10 +89,16 @@ function subtotals(values: Float64Array, direction: number): Candidate[] {
     const blocks = Math.abs(last - groups[groups.length - 1].row) <= 1 ? groups : [opening];
     // A subtotal could have stood in any row of its group.
     const chances = blocks.map((block) => (chanceIn(values, block, "sum") ?? 1) * (block.end - block.start));
-    found.push({ blocks, statistic: "sum", chance: chances.reduce((all, each) => all * Math.min(1, each), 1) });
+    found.push({ blocks, statistic: "sum", chance: jointChance(values, blocks, chances) });
     opening = nextSubtotal(values, first, direction, opening.row);
   }
   return found;
+}
+
+/** Groups with the same summary, as in 1, 2, 3, 1, 2, 3, may be repeats of one, and count once. */
+function jointChance(values: Float64Array, blocks: readonly Block[], chances: readonly number[]): number {
+  const bySummary = new Map(blocks.map(({ row }, i) => [values[row], chances[i]]));
+  return [...bySummary.values()].reduce((all, each) => all * Math.min(1, each), 1);
 }
 
 const chanceIn = (values: Float64Array, block: Block, statistic: Statistic): number | undefined =>
@@ -121,9 +127,14 @@ function contentsOf(columns: Columns, name: string): Float64Array | TextColumn |
 function labelFactor(column: Float64Array | TextColumn, blocks: readonly Block[]): number {
   const { codes, levels } = "codes" in column ? column : { codes: column, levels: [] };
   if (blocks.every(({ row }) => SUMMARY_LABEL.test(levels[codes[row]] ?? ""))) return factors.summaryLabel;
-  const aloneBlank = ({ row, start, end }: Block): boolean =>
-    Number.isNaN(codes[row]) && totalsOf(codes, start, end).count === end - start;
-  return blocks.every(aloneBlank) ? factors.blankLabel : 1;
+  const isOdd = ({ row, start, end }: Block): boolean => {
+    if (Number.isNaN(codes[row])) return totalsOf(codes, start, end).count === end - start;
+    if (!levels.length) return false;
+    const counts = new Map<number, number>();
+    for (const code of codes.subarray(start, end)) counts.set(code, (counts.get(code) ?? 0) + 1);
+    return !counts.has(codes[row]) && [...counts.values()].every((count) => count > 1);
+  };
+  return blocks.every(isOdd) ? factors.oddLabel : 1;
 }
 
 /** The columns that agree, if together they are too much for a coincidence. */
@@ -147,7 +158,7 @@ function convincingColumns({ model, columns }: Dataset, response: string, candid
       continue;
     }
     if (![...agreeing.values()].some((other) => areCollinear(column, other)))
-      for (const each of chances) chance *= each as number;
+      chance *= jointChance(column, blocks, chances as number[]);
     agreeing.set(name, column);
   }
   // A mean in one column alone was put there for a missing value.
