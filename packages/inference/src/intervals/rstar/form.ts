@@ -55,15 +55,22 @@ function formsFor(data: Dataset): Form[] | { why: string } {
   return kinds.includes("summed") ? [kinds, unsummed] : [kinds];
 }
 
-export function formsOf(solution: Solution): Form[] | { why: string } {
-  const { likelihood, maximum } = solution;
+/** Why the likelihood's own account of repeated sampling, row by row, is not the one that is wanted. */
+export function whyNoRepeatedSampling(solution: Solution): { why: string } | undefined {
+  const { likelihood } = solution;
   const prior = "it describes repeated sampling, in which a prior has no part; `marginal` is its Bayesian counterpart";
   if (!isZero(likelihood.data.model.logPrior)) return { why: prior };
   const dependence = rowDependence(likelihood);
   if (dependence) return { why: dependence };
-  if (isRobust(solution)) return { why: "it takes the model to be right, and a robust covariance does not" };
+  return isRobust(solution) ? { why: "it takes the model to be right, and a robust covariance does not" } : undefined;
+}
+
+export function formsOf(solution: Solution): Form[] | { why: string } {
+  const { likelihood, maximum } = solution;
+  const cause = whyNoRepeatedSampling(solution);
+  if (cause) return cause;
   if (maximum.boundaries.length) return { why: "the maximum is on a boundary" };
-  if (maximum.flats.some(({ cause }) => cause !== "aliased" && cause !== "divergent"))
+  if (maximum.flats.some(({ cause }) => cause !== "aliased"))
     return { why: "the likelihood has no curvature in some direction" };
   return formsFor(likelihood.data);
 }

@@ -1,7 +1,8 @@
 import { interpolate, type Knot } from "../../numerics/interpolate.ts";
 import { Bracket } from "../../numerics/roots.ts";
 import type { Profile } from "../profile/profile.ts";
-import type { Adjustment } from "./adjustment.ts";
+import type { ProfilePoint } from "../profile/profile-point.ts";
+import type { Adjustment, Factors } from "./adjustment.ts";
 
 /** r* at a value of g on the profile's scale. */
 interface RootPoint {
@@ -29,15 +30,36 @@ const MAX_STEPS = 40;
 const MAX_FAILURES = 7;
 const MAX_DISTANCE = 1e6;
 
-/** r* = r + log(q / r) / r along a profile. */
+/**
+ * The most that r* may differ from the modified profile's root. The difference is a term of an expansion in n^(−1/2), and is
+ * 1/3 for a single exponential outcome. Twice that shows a likelihood too far from quadratic for the expansion.
+ */
+const MOST_SKEWNESS = 2 / 3;
+
+/** r* = r + log(q / r) / r along a profile. The modified profile's root has only the nuisance factor in place of q / r. */
 export class ModifiedRoot {
   private nearKnots: Knot[] | undefined;
+  private latest: { r: number; factors: Factors } | undefined;
 
   constructor(
     private readonly profile: Profile,
     private readonly adjustment: Adjustment,
+    readonly method: "rstar" | "modified-profile",
     private readonly rows: number,
   ) {}
+
+  private correctionAt(point: ProfilePoint, r: number): number {
+    const factors = this.adjustment(point, this.profile.points[0]);
+    this.latest = { r, factors };
+    return Math.log(this.method === "rstar" ? factors.q / r : factors.nuisance()) / r;
+  }
+
+  /** Whether the expansion fails at the last point that was computed. */
+  private isInvalid(): boolean {
+    if (this.method !== "rstar" || !this.latest) return false;
+    const { r, factors } = this.latest;
+    return Math.abs(Math.log(factors.q / r / factors.nuisance()) / r) > MOST_SKEWNESS;
+  }
 
   /** The correction of a `near` point is kept if it cannot have changed much, which saves a pass over many rows. */
   private computed(value: number, tolerance: number, near?: RootPoint): RootPoint | undefined {
@@ -47,7 +69,7 @@ export class ModifiedRoot {
     const distance = near ? Math.abs((point.value - near.value) * near.slope) + near.error : Infinity;
     const isSteady =
       near && distance * (Math.abs(near.correction) + this.rows ** -0.5) < REUSE_TOLERANCE * Math.min(1, r * r);
-    const correction = isSteady ? near.correction : Math.log(this.adjustment(point) / r) / r;
+    const correction = isSteady ? near.correction : this.correctionAt(point, r);
     const slope = -point.multiplierAfter(0) / r;
     return Number.isFinite(correction) && slope < 0
       ? { value: point.value, root: r + correction, correction, slope, error: Math.sqrt(point.error) }
@@ -67,7 +89,7 @@ export class ModifiedRoot {
   }
 
   /**
-   * The value at which r* is `goal`: infinite if it levels off first, and NaN if it ceases to exist.
+   * The value at which r* is `goal`: infinite if it levels off first, and NaN if it ceases to exist or to hold.
    * It is Newton's method, with the correction's slope from a secant, kept in a bracket.
    * Each constrained maximum is found only as closely as the step that led to it warrants.
    */
@@ -95,7 +117,8 @@ export class ModifiedRoot {
       // What the step leaves undone: the curvature of r, and the correction's change over the point's own error.
       const sensitivity = last ? Math.abs(point.correction - last.correction) / (Math.abs(move) + last.error) : 1;
       const unforeseen = Math.abs(residual) * (apart ? Math.min(1, 3 * Math.abs(residual / move)) : 1);
-      if (residual * residual + point.error ** 2 + sensitivity * (unforeseen + point.error) < TOLERANCE) return next;
+      if (residual * residual + point.error ** 2 + sensitivity * (unforeseen + point.error) < TOLERANCE)
+        return this.isInvalid() ? Number.NaN : next;
       // Towards a limiting form of the model the profile levels off. It must stay so, or it may be a dip between local maxima.
       const distance = Math.abs(point.value - origin);
       const remaining = -point.slope * distance;

@@ -1,38 +1,103 @@
-/** Intervals from the modified likelihood root r*, or from the profile where it does not exist. */
+/** Intervals from the modified likelihood root r*. Each limit falls back by itself to the best method that has one. */
 import { hasParameter } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Diagnostic } from "../../base/diagnostic.ts";
+import type { Assessment } from "../assess.ts";
+import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
-import type { Method, Request } from "../method.ts";
+import { deltaStatistic } from "../hypothesis.ts";
+import { forProfile, type Method, type Request } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { Profile } from "../profile/profile.ts";
+import { profileRootAt } from "../profile/profile-root.ts";
 import type { Quantity } from "../quantity.ts";
-import { type Adjustment, adjustmentsOf } from "./adjustment.ts";
+import { scaleFor } from "../scale.ts";
+import { tangentModelOf } from "./adjustment.ts";
+import { hasCertainRows, midPLimits, supportEndLimits } from "./extreme.ts";
+import { whyNoRepeatedSampling } from "./form.ts";
+import { heldIn, isIsolated, slopesAt } from "./held.ts";
 import { ModifiedRoot } from "./modified-root.ts";
+import { type Problem, problemFor } from "./own-levels.ts";
 
-/** How far r* at a value may disagree with the limits, which have their own tolerance. */
+/** How far a root at a value may disagree with the limits, which have their own tolerance. */
 const AGREEMENT = 1e-4;
+/** A limit is that of the model with its held parameters fixed if the root of that model is this near to z there. */
+const SAME_ROOT = 1e-3;
 
-function limitsBy(adjustment: Adjustment, quantity: Quantity, request: Request): Limits | undefined {
-  const { solution, critical, options } = request;
+const SIDES = ["lower", "upper"] as const;
+type Side = (typeof SIDES)[number];
+
+/** One limit, and where it comes from. */
+interface Limit extends Pick<Limits, "method" | "statisticAt"> {
+  value: number;
+}
+
+function limitIn(limits: Limits, side: Side): Limit | undefined {
+  const { [side]: value, method, statisticAt } = limits;
+  return value === null || Number.isNaN(value) ? undefined : { value, method, statisticAt };
+}
+
+/** The limits of r*, or of the modified profile where r* has none. */
+function adjustedLimits(
+  profile: Profile,
+  problem: Problem,
+  quantity: Quantity,
+  request: Request,
+): (Limit | undefined)[] {
+  const { critical, options, solution } = request;
   const { range, denominators } = quantity;
-  const profile = new Profile(solution, quantity);
-  const root = new ModifiedRoot(profile, adjustment, solution.likelihood.data.frame.rows);
-  // A set that is split shows it by an infinite limit on one side, which may be the side that was not asked for.
-  const isOnly = (side: string): boolean => options.side === side && !denominators.length;
-  const lower = isOnly("upper") ? range.lo : profile.unscaled(root.solve(critical));
-  if (Number.isNaN(lower)) return undefined;
-  const upper = isOnly("lower") ? range.hi : profile.unscaled(root.solve(-critical));
-  if (!(lower <= upper)) return undefined;
-  if (denominators.length && range.lo === -Infinity && range.hi === Infinity && upper - lower === Infinity)
+  const roots = (["rstar", "modified-profile"] as const).map(
+    (method) => new ModifiedRoot(profile, problem.adjustment, method, solution.likelihood.data.frame.rows),
+  );
+  const limitOn = (side: Side): Limit | undefined => {
+    const sign = side === "lower" ? 1 : -1;
+    for (const root of roots) {
+      const value = profile.unscaled(root.solve(sign * critical));
+      if (Number.isNaN(value)) continue;
+      // Far out, where q falls to 0, the root turns back, and then means nothing.
+      const statisticAt = (at: number): number => {
+        const statistic = root.at(profile.scaled(at))?.root ?? Number.NaN;
+        return sign * (at - value) < 0 && sign * statistic < critical - AGREEMENT ? Number.NaN : statistic;
+      };
+      return { value, method: root.method, statisticAt };
+    }
     return undefined;
-  // Far out, where q falls to 0, r* turns back, and then means nothing.
-  const statisticAt = (value: number): number => {
-    const statistic = root.at(profile.scaled(value))?.root ?? Number.NaN;
-    const excess = value < lower ? statistic - critical : value > upper ? -statistic - critical : 0;
-    return excess > -AGREEMENT ? statistic : Number.NaN;
   };
-  return { lower, upper, method: "rstar", statisticAt };
+  // A set that is split shows it by an infinite limit on one side, which may be the side that was not asked for.
+  const [lower, upper] = SIDES.map((side, k) =>
+    options.side === SIDES[1 - k] && !denominators.length ? undefined : limitOn(side),
+  );
+  const width = (upper?.value ?? Infinity) - (lower?.value ?? -Infinity);
+  const maySplit = denominators.length > 0 && range.lo === -Infinity && range.hi === Infinity && width === Infinity;
+  return width >= 0 && !maySplit ? [lower, upper] : [];
+}
+
+/**
+ * The limits with the held parameters free, if the quantity needs them. It does not where they only keep some rows certain
+ * and it does not read them. A coefficient that separates rows keeps the plain profile; a group's own rate does not.
+ */
+function releasedLimits(assessment: Assessment, request: Request, positions: number[]): Limits | undefined {
+  if (!positions.length) return undefined;
+  const { solution, critical } = request;
+  const slopes = slopesAt(assessment.quantity.expr, solution);
+  const isRead = assessment.obstacle !== undefined || positions.some((i) => slopes[i] !== 0);
+  if (!hasCertainRows(solution) || !(critical > 0)) return plainLimits(assessment, request);
+  if (!isRead && solution.maximum.boundaries.every(({ position }) => isIsolated(position, solution))) return undefined;
+  const separates = assessment.obstacle === "divergent" && slopes.some((slope, i) => slope && !isIsolated(i, solution));
+  return (separates ? plainLimits : midPLimits)(assessment, request);
+}
+
+function plainLimits(assessment: Assessment, request: Request): Limits {
+  const profiled = forProfile(request);
+  const limits = profileLimits(assessment, profiled);
+  return { ...limits, statisticAt: (value) => profileRootAt(assessment, profiled, value, limits) };
+}
+
+function deltaFallback(assessment: Assessment, { critical }: Request): Limits {
+  const { estimate, se, quantity, obstacle } = assessment;
+  const scale = scaleFor(quantity.range);
+  const limits = normalLimits(estimate, obstacle ? Number.NaN : se, critical, scale);
+  return { ...limits, statisticAt: (value) => deltaStatistic(assessment, scale, value) };
 }
 
 /** One for all the rows of a fit that share the cause, so that it is printed once. */
@@ -43,29 +108,57 @@ function sharedNote(cause: { why: string }): Diagnostic {
   return cached(notes, cause, () => ({ code: "no-rstar", message }));
 }
 
-export const rstarLimits: Method = (assessment, request) => {
-  const { quantity, estimate, se, obstacle, sampled } = assessment;
-  const { name, expr } = quantity;
-  let cause: { why: string } | undefined;
-  let exists = false;
-  for (const build of adjustmentsOf(request.solution)) {
-    const adjustment = build();
-    if ("why" in adjustment) {
-      cause = adjustment;
-      continue;
-    }
-    exists = true;
-    if (sampled || obstacle) break;
-    if (se === 0 || !hasParameter(expr)) return { lower: estimate, upper: estimate, method: "rstar" };
-    const limits = limitsBy(adjustment, quantity, request);
-    if (limits) return limits;
-  }
-  const limits = profileLimits(assessment, request);
+function ownNote({ quantity: { name }, sampled, obstacle }: Assessment, { gaps, method }: Limits): Diagnostic {
   const why =
     (sampled && "no likelihood measures the sampling of the covariates") ||
-    (limits.gaps?.length && "its set is split") ||
+    (gaps?.length && "its set is split") ||
     (obstacle ? "it has no gradient to follow from the estimate" : "r* does not reach a limit on each side");
-  const message = `\`${name}\` has a profile interval in place of r*: ${why}.`;
-  const note = cause && !exists ? sharedNote(cause) : { code: "no-rstar", message, names: [name] };
+  return { code: "no-rstar", message: `\`${name}\` has \`${method}\` limits in place of r*: ${why}.`, names: [name] };
+}
+
+/** The row's method is `lower/upper` where the two differ. `rest` supplies what the limits of a profile carry besides. */
+function joined([lower, upper]: (Limit | undefined)[], rest: Limits | undefined, estimate: number): Limits {
+  const methods = new Set([lower, upper].flatMap((limit) => limit?.method ?? []));
+  const statisticAt = (value: number): number => {
+    const middle = Math.min(Math.max(estimate, lower?.value ?? -Infinity), upper?.value ?? Infinity);
+    return ((value < middle ? lower : upper) ?? lower ?? upper)?.statisticAt?.(value) ?? Number.NaN;
+  };
+  const diagnostics = rest?.diagnostics?.filter(({ code }) => code !== "not-converged" || !lower || !upper);
+  const method = [...methods].join("/") || (rest?.method ?? "profile");
+  return { ...rest, lower: lower?.value ?? null, upper: upper?.value ?? null, method, statisticAt, diagnostics };
+}
+
+export const rstarLimits: Method = (assessment, request) => {
+  const { quantity, estimate, se, obstacle, sampled } = assessment;
+  const { expr, range } = quantity;
+  const { positions, ends, maximum } = heldIn(request.solution);
+  const solution = { ...request.solution, maximum };
+  const tangent = tangentModelOf(solution);
+  const applies = !sampled && !whyNoRepeatedSampling(solution);
+  if (applies && !obstacle && !("why" in tangent) && (se === 0 || !hasParameter(expr)))
+    return { lower: estimate, upper: estimate, method: "rstar" };
+  const atEnds = applies && ends.length > 0 && supportEndLimits(assessment, request, ends);
+  if (atEnds) return atEnds;
+  const isRegular = applies && se > 0 && (!obstacle || obstacle === "boundary") && !("why" in tangent);
+  const problem = isRegular ? problemFor(expr, solution, tangent) : undefined;
+  const profile = problem && new Profile(problem.solution, quantity);
+  const adjusted = profile ? adjustedLimits(profile, problem, quantity, request) : [];
+  const released = applies ? releasedLimits(assessment, request, positions) : undefined;
+  let fallback = released;
+  const isFreed = (value: number): boolean => {
+    const point = profile?.at(profile.scaled(value));
+    return !(profile && point && Math.abs(Math.abs(profile.root(point)) - request.critical) < SAME_ROOT);
+  };
+  const found = SIDES.map((side, k): Limit | undefined => {
+    const [own, free] = [adjusted[k], released && limitIn(released, side)];
+    if (own) return free && (k ? free.value > own.value : free.value < own.value) && isFreed(free.value) ? free : own;
+    if (request.options.side === SIDES[1 - k] && adjusted[1 - k])
+      return { ...(adjusted[1 - k] as Limit), value: k ? range.hi : range.lo };
+    fallback ??= plainLimits(assessment, request);
+    return limitIn(fallback, side) ?? limitIn(deltaFallback(assessment, request), side);
+  });
+  const limits = fallback?.gaps?.length ? fallback : joined(found, fallback, estimate);
+  if (limits.method.split("/").every((method) => method === "rstar" || method === "profile-mid-p")) return limits;
+  const note = "why" in tangent ? sharedNote(tangent) : ownNote(assessment, limits);
   return { ...limits, diagnostics: [...(limits.diagnostics ?? []), note] };
 };

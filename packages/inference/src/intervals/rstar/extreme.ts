@@ -1,0 +1,130 @@
+/** Limits where the outcome is the most extreme that there could be, so that the deviance is not χ²₁. */
+import {
+  and,
+  anyOf,
+  hasParameter,
+  isZero,
+  mul,
+  mulOrZero,
+  newColumn,
+  ONE,
+  perExpression,
+  pnormOp,
+  qnormOp,
+  ROW,
+  reals,
+  total,
+  variable,
+  ZERO,
+} from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import { isDiscrete } from "../../distributions/index.ts";
+import type { Solution } from "../../likelihood/solution.ts";
+import { bisect } from "../../numerics/roots.ts";
+import type { Boundary, Maximum } from "../../optimise/diagnose/maximum.ts";
+import type { Target } from "../../optimise/objective.ts";
+import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
+import type { Assessment } from "../assess.ts";
+import type { Limits } from "../estimate.ts";
+import type { Request } from "../method.ts";
+import { profileLimits } from "../profile/limits.ts";
+import { profileRootAt } from "../profile/profile-root.ts";
+import { slopesAt } from "./held.ts";
+
+/** A row whose log probability is this near 0 is fitted with certainty. An ascent to infinity ends far nearer. */
+const CERTAIN = 1e-7;
+/** The statistic of a mid-p test is a fixed point, to which each step gains a factor of 2 to 10. */
+const FIXED_POINT = { tolerance: 1e-6, maxSteps: 25 };
+/** A fall of the log-likelihood beyond this has a tail of 0 in double precision. */
+const MAX_DROP = 745;
+
+/** The fall of the log-likelihood, −log P(data), at which half of P(data) is the normal tail beyond z. */
+const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp.evaluate(-z)));
+
+const flagOf = perExpression(() => variable("certain", reals, ROW));
+
+/** The log-likelihood of each term's rows that have probability 1 at the maximum, such as those of a group with no event. */
+function findCertain({ likelihood, maximum }: Solution): Target[] {
+  const { model, frame } = likelihood.data;
+  const fitted = likelihood.at(maximum.theta);
+  return model.terms.flatMap(({ observation, value, weight, perRow }) => {
+    if (!observation || !hasParameter(value)) return [];
+    const { applied, censoredLeft, censoredRight, interval } = observation;
+    const hasProbability = isDiscrete(applied) ? ONE : anyOf([censoredLeft, censoredRight, interval?.when ?? ZERO]);
+    const counted = and(hasProbability, weight);
+    if (isZero(counted)) return [];
+    if (!perRow)
+      return fitted.value(counted) && fitted.value(value) > -CERTAIN ? [likelihood.target(mul(weight, value))] : [];
+    const [[values], candidates, flags] = [fitted.columns([value]), frame.column(counted), newColumn(frame.rows)];
+    for (let row = 0; row < flags.length; row++) flags[row] = +(candidates[row] !== 0 && values[row] > -CERTAIN);
+    const [flag, rows] = [flagOf(value), frame.with(new Map([[flagOf(value), flags]]))];
+    return flags.includes(1) ? [likelihood.target(total(value, mulOrZero(flag, weight)), rows)] : [];
+  });
+}
+
+const known = new WeakMap<Maximum, Target[]>();
+const certainRows = (solution: Solution): Target[] => cached(known, solution.maximum, () => findCertain(solution));
+export const hasCertainRows = (solution: Solution): boolean => certainRows(solution).length > 0;
+
+/**
+ * No outcome is more extreme than a certain one, so its mid-p tail is P(data) / 2. The profile gives that limit once the
+ * certain rows are weighted by z² / 2 over the mid-p fall, and the other rows keep their usual share in a limit of both.
+ */
+export function midPLimits(assessment: Assessment, request: Request): Limits {
+  const { solution } = request;
+  const { likelihood } = solution;
+  const profileAt = (critical: number): [Request, Limits] => {
+    const discount = critical ** 2 / 2 / midPDrop(critical) - 1;
+    const parts = certainRows(solution).map((rows): Summand => [rows, discount]);
+    const evaluate = sumOfTargets(likelihood.data.layout, [[likelihood.objective.evaluate, 1], ...parts]);
+    const objective = { ...likelihood.objective, evaluate };
+    const weighted = { ...request, critical, solution: { ...solution, likelihood: { ...likelihood, objective } } };
+    return [weighted, profileLimits(assessment, weighted)];
+  };
+  const first = profileAt(request.critical);
+  const statisticAt = (value: number): number => {
+    for (let steps = 1, [weighted, limits] = first; ; steps++) {
+      const root = profileRootAt(assessment, weighted, value, limits);
+      const isMoving = Math.min(Math.abs(root), Math.abs(Math.abs(root) - weighted.critical)) > FIXED_POINT.tolerance;
+      if (!isMoving || !Number.isFinite(root) || steps === FIXED_POINT.maxSteps) return root;
+      [weighted, limits] = profileAt(Math.abs(root));
+    }
+  };
+  return { ...first[1], method: "profile-mid-p", statisticAt };
+}
+
+/** P(X > x) for the sum X of `count` standard exponentials. */
+function gammaTail(x: number, count: number): number {
+  let sum = 0;
+  for (let k = 0, term = Math.exp(-x); k < count; term *= x / ++k) sum += term;
+  return sum;
+}
+
+/**
+ * For a function of the ends of a support. Each end's fall of the log-likelihood is exponential, and the falls add up where
+ * all push the function one way. Its estimate is then one limit, and the other has the whole of the error rate.
+ */
+export function supportEndLimits(
+  assessment: Assessment,
+  request: Request,
+  ends: readonly Boundary[],
+): Limits | undefined {
+  const slopes = slopesAt(assessment.quantity.expr, request.solution);
+  const pushes = ends
+    .map(({ position, bound, inside }) => Math.sign(slopes[position] * (inside - bound)))
+    .filter(Boolean);
+  if (!pushes.length) return undefined;
+  const isOneWay = pushes.every((push) => push === pushes[0]);
+  const count = isOneWay ? pushes.length : 1;
+  const tails = isOneWay && (request.options.side ?? "both") !== "both" ? 1 : 2;
+  const rate = tails * pnormOp.evaluate(-request.critical);
+  const [drop] = bisect((x) => gammaTail(x, count) < rate, [0, MAX_DROP]);
+  const widened = { ...request, critical: Math.sqrt(2 * drop) };
+  const limits = profileLimits(assessment, widened);
+  const statisticAt = (value: number): number => {
+    if ((value - assessment.estimate) * pushes[0] < 0 && isOneWay) return pushes[0] * Infinity;
+    const root = profileRootAt(assessment, widened, value, limits);
+    return root && -Math.sign(root) * qnormOp.evaluate(gammaTail(Math.min(MAX_DROP, root ** 2 / 2), count) / tails);
+  };
+  return { ...limits, method: "profile-support", statisticAt };
+}
