@@ -219,7 +219,7 @@ describe("the same likelihood gives the same limits", () => {
 describe("where r* does not exist, the row is a profile and says why", () => {
   const weak = { x: [-2, -1, 0, 1, 2], y: [3, 5, 2, 6, 5] };
   test.each([
-    ["boundary", "y ~ binomial(10, p)", { y: [0, 0, 0] }, "p"],
+    ["gradient", "param mu > 0; y ~ normal(mu, 1)", { y: [-1, 0.2, -0.4] }, "mu"],
     ["has none", "loglik 3 * log(p) + 5 * log(1 - p); param p in (0, 1)", undefined, "p"],
     ["fitted exactly", "loglik log(p) + y * log(1 - p); param p in (0, 1)", { y: [3] }, "p"],
     ["prior", "y ~ normal(a + b * x, s); b ~ normal(0, 1)", line, "b"],

@@ -1,4 +1,4 @@
-/** Limits where the outcome is the most extreme that there could be, so that the deviance is not χ²₁. */
+/** Limits where some rows have the most extreme outcome that there could be, as when no event is seen. */
 import {
   and,
   anyOf,
@@ -36,7 +36,7 @@ const CERTAIN = 1e-7;
 /** The statistic of a mid-p test is a fixed point, to which each step gains a factor of 2 to 10. */
 const FIXED_POINT = { tolerance: 1e-6, maxSteps: 25 };
 /** A fall of the log-likelihood beyond this has a tail of 0 in double precision. */
-const MAX_DROP = 745;
+export const MAX_DROP = 745;
 
 /** The fall of the log-likelihood, −log P(data), at which half of P(data) is the normal tail beyond z. */
 const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp.evaluate(-z)));
@@ -72,13 +72,21 @@ export const hasCertainRows = (solution: Solution): boolean => certainRows(solut
  */
 export function midPLimits(assessment: Assessment, request: Request): Limits {
   const { solution } = request;
-  const { likelihood } = solution;
+  const { likelihood, maximum } = solution;
+  const { smoothed } = maximum;
   const profileAt = (critical: number): [Request, Limits] => {
     const discount = critical ** 2 / 2 / midPDrop(critical) - 1;
     const parts = certainRows(solution).map((rows): Summand => [rows, discount]);
-    const evaluate = sumOfTargets(likelihood.data.layout, [[likelihood.objective.evaluate, 1], ...parts]);
-    const objective = { ...likelihood.objective, evaluate };
-    const weighted = { ...request, critical, solution: { ...solution, likelihood: { ...likelihood, objective } } };
+    const discounted = (objective: Objective): Objective => ({
+      ...objective,
+      evaluate: sumOfTargets(likelihood.data.layout, [[objective.evaluate, 1], ...parts]),
+    });
+    const changed: Solution = {
+      ...solution,
+      likelihood: { ...likelihood, objective: discounted(likelihood.objective) },
+      maximum: smoothed ? { ...maximum, smoothed: (width) => discounted(smoothed(width)) } : maximum,
+    };
+    const weighted = { ...request, critical, solution: changed };
     return [weighted, profileLimits(assessment, weighted)];
   };
   const first = profileAt(request.critical);
@@ -93,38 +101,3 @@ export function midPLimits(assessment: Assessment, request: Request): Limits {
   return { ...first[1], method: "profile-mid-p", statisticAt };
 }
 
-/** P(X > x) for the sum X of `count` standard exponentials. */
-function gammaTail(x: number, count: number): number {
-  let sum = 0;
-  for (let k = 0, term = Math.exp(-x); k < count; term *= x / ++k) sum += term;
-  return sum;
-}
-
-/**
- * For a function of the ends of a support. Each end's fall of the log-likelihood is exponential, and the falls add up where
- * all push the function one way. Its estimate is then one limit, and the other has the whole of the error rate.
- */
-export function supportEndLimits(
-  assessment: Assessment,
-  request: Request,
-  ends: readonly Boundary[],
-): Limits | undefined {
-  const slopes = slopesAt(assessment.quantity.expr, request.solution);
-  const pushes = ends
-    .map(({ position, bound, inside }) => Math.sign(slopes[position] * (inside - bound)))
-    .filter(Boolean);
-  if (!pushes.length) return undefined;
-  const isOneWay = pushes.every((push) => push === pushes[0]);
-  const count = isOneWay ? pushes.length : 1;
-  const tails = isOneWay && (request.options.side ?? "both") !== "both" ? 1 : 2;
-  const rate = tails * pnormOp.evaluate(-request.critical);
-  const [drop] = bisect((x) => gammaTail(x, count) < rate, [0, MAX_DROP]);
-  const widened = { ...request, critical: Math.sqrt(2 * drop) };
-  const limits = profileLimits(assessment, widened);
-  const statisticAt = (value: number): number => {
-    if ((value - assessment.estimate) * pushes[0] < 0 && isOneWay) return pushes[0] * Infinity;
-    const root = profileRootAt(assessment, widened, value, limits);
-    return root && -Math.sign(root) * qnormOp.evaluate(gammaTail(Math.min(MAX_DROP, root ** 2 / 2), count) / tails);
-  };
-  return { ...limits, method: "profile-support", statisticAt };
-}

@@ -10,7 +10,7 @@ import type { TangentModel } from "./adjustment.ts";
 /** Each step with the maximum's Hessian gains a factor of about √n. */
 const STEPS = 3;
 /** The likelihood is too far from quadratic if a shift of a standard error differs from its prediction by this share. */
-const MOST_CURVATURE = 0.1;
+const MOST_CURVATURE = 0.3;
 
 type Entries = Pick<SymmetricMatrix, "get">;
 

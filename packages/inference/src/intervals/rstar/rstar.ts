@@ -77,8 +77,8 @@ function adjustedLimits(
  * and it does not read them. A coefficient that separates rows keeps the plain profile; a group's own rate does not.
  */
 function releasedLimits(assessment: Assessment, request: Request, positions: number[]): Limits | undefined {
-  if (!positions.length) return undefined;
   const { solution, critical } = request;
+  if (!positions.length && !solution.maximum.smoothed) return undefined;
   const slopes = slopesAt(assessment.quantity.expr, solution);
   const isRead = assessment.obstacle !== undefined || positions.some((i) => slopes[i] !== 0);
   if (!hasCertainRows(solution) || !(critical > 0)) return plainLimits(assessment, request);
@@ -106,6 +106,15 @@ const notes = new WeakMap<object, Diagnostic>();
 function sharedNote(cause: { why: string }): Diagnostic {
   const message = `The intervals are profile intervals, since r* does not exist here: ${cause.why}.`;
   return cached(notes, cause, () => ({ code: "no-rstar", message }));
+}
+
+/** A p-value that is beyond the reach of the modified roots is the profile's. */
+function orProfile(limits: Limits, plain: () => Limits): Limits {
+  const statisticAt = (value: number): number => {
+    const statistic = limits.statisticAt?.(value) ?? Number.NaN;
+    return Number.isNaN(statistic) ? (plain().statisticAt?.(value) ?? Number.NaN) : statistic;
+  };
+  return { ...limits, statisticAt };
 }
 
 function ownNote({ quantity: { name }, sampled, obstacle }: Assessment, { gaps, method }: Limits): Diagnostic {
@@ -137,13 +146,14 @@ export const rstarLimits: Method = (assessment, request) => {
   const applies = !sampled && !whyNoRepeatedSampling(solution);
   if (applies && !obstacle && !("why" in tangent) && (se === 0 || !hasParameter(expr)))
     return { lower: estimate, upper: estimate, method: "rstar" };
-  const atEnds = applies && ends.length > 0 && supportEndLimits(assessment, request, ends);
+  const atEnds = applies && obstacle && supportEndLimits(assessment, request, ends);
   if (atEnds) return atEnds;
   const isRegular = applies && se > 0 && (!obstacle || obstacle === "boundary") && !("why" in tangent);
   const problem = isRegular ? problemFor(expr, solution, tangent) : undefined;
   const profile = problem && new Profile(problem.solution, quantity);
   const adjusted = profile ? adjustedLimits(profile, problem, quantity, request) : [];
   const released = applies ? releasedLimits(assessment, request, positions) : undefined;
+  const plain = lazy(() => plainLimits(assessment, request));
   let fallback = released;
   const isFreed = (value: number): boolean => {
     const point = profile?.at(profile.scaled(value));
@@ -154,11 +164,13 @@ export const rstarLimits: Method = (assessment, request) => {
     if (own) return free && (k ? free.value > own.value : free.value < own.value) && isFreed(free.value) ? free : own;
     if (request.options.side === SIDES[1 - k] && adjusted[1 - k])
       return { ...(adjusted[1 - k] as Limit), value: k ? range.hi : range.lo };
-    fallback ??= plainLimits(assessment, request);
+    fallback ??= plain();
     return limitIn(fallback, side) ?? limitIn(deltaFallback(assessment, request), side);
   });
   const limits = fallback?.gaps?.length ? fallback : joined(found, fallback, estimate);
-  if (limits.method.split("/").every((method) => method === "rstar" || method === "profile-mid-p")) return limits;
+  if (limits.method === "rstar" || obstacle === "divergent") return limits;
+  const whole = adjusted.some(Boolean) ? orProfile(limits, plain) : limits;
+  if (limits.method.split("/").every((method) => method === "rstar" || method === "profile-mid-p")) return whole;
   const note = "why" in tangent ? sharedNote(tangent) : ownNote(assessment, limits);
-  return { ...limits, diagnostics: [...(limits.diagnostics ?? []), note] };
+  return { ...whole, diagnostics: [...(limits.diagnostics ?? []), note] };
 };

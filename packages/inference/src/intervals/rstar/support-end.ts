@@ -1,0 +1,56 @@
+/** Limits for what rests on the end of a support, as a uniform's does. The deviance is χ²₂ there, and not χ²₁. */
+import { pnormOp, qnormOp } from "@thetahat/autodiff";
+import type { Limits } from "../estimate.ts";
+import type { Request } from "../method.ts";
+
+/** The limit at a smoothed edge is within this share of the interval from the estimate. */
+const ONE_SIDED = 1e-5;
+
+/** P(X > x) for the sum X of `count` standard exponentials. */
+function gammaTail(x: number, count: number): number {
+  let sum = 0;
+  for (let k = 0, term = Math.exp(-x); k < count; term *= x / ++k) sum += term;
+  return sum;
+}
+
+/** The way in which each end can move the function. One that is no bare parameter shows by a profile with one side only. */
+function pushesOn(assessment: Assessment, request: Request, ends: readonly Boundary[]): number[] {
+  const { quantity, estimate } = assessment;
+  const { likelihood, maximum } = request.solution;
+  if (ends.length) {
+    const slopes = slopesAt(quantity.expr, request.solution);
+    return ends.map(({ position, bound, inside }) => Math.sign(slopes[position] * (inside - bound))).filter(Boolean);
+  }
+  const { terms } = likelihood.data.model;
+  if (!maximum.smoothed || !terms.every(({ observation }) => observation && !isDiscrete(observation.applied))) return [];
+  const { lower, upper } = profileLimits(assessment, request);
+  if (lower === null || upper === null) return [];
+  const [below, above] = [estimate - lower, upper - estimate];
+  return Math.min(below, above) < ONE_SIDED * Math.max(below, above) && below + above < Infinity ? [Math.sign(above - below)] : [];
+}
+
+/**
+ * For a function of the ends of a support. Each end's fall of the log-likelihood is exponential, and the falls add up where
+ * all push the function one way. Its estimate is then one limit, and the other has the whole of the error rate.
+ */
+export function supportEndLimits(
+  assessment: Assessment,
+  request: Request,
+  ends: readonly Boundary[],
+): Limits | undefined {
+  const pushes = pushesOn(assessment, request, ends);
+  if (!pushes.length) return undefined;
+  const isOneWay = pushes.every((push) => push === pushes[0]);
+  const count = isOneWay ? pushes.length : 1;
+  const tails = isOneWay && (request.options.side ?? "both") !== "both" ? 1 : 2;
+  const rate = tails * pnormOp.evaluate(-request.critical);
+  const [drop] = bisect((x) => gammaTail(x, count) < rate, [0, MAX_DROP]);
+  const widened = { ...request, critical: Math.sqrt(2 * drop) };
+  const limits = profileLimits(assessment, widened);
+  const statisticAt = (value: number): number => {
+    if ((value - assessment.estimate) * pushes[0] < 0 && isOneWay) return pushes[0] * Infinity;
+    const root = profileRootAt(assessment, widened, value, limits);
+    return root && -Math.sign(root) * qnormOp.evaluate(gammaTail(Math.min(MAX_DROP, root ** 2 / 2), count) / tails);
+  };
+  return { ...limits, method: "profile-support", statisticAt };
+}
