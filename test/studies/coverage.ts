@@ -51,6 +51,30 @@ const studies = [
     target: "-a / b",
     empirical: true,
   },
+  {
+    title: "Exponential rate from 12, 60% censored",
+    model: "y ~ exponential(rate) censored right when y >= 0.5",
+    data: { y: spaced(12) },
+    at: { rate: 1 },
+    target: "rate",
+    empirical: true,
+  },
+  {
+    title: "Probit slope beside 10 strata of 2 × 5",
+    model: "k ~ binomial(5, pnorm(a[g] + b * x))",
+    data: { g: spaced(20).map((_, i) => i >> 1), x: spaced(20).map((_, i) => i % 2), k: spaced(20).map((_, i) => 2 + (i % 2)) },
+    at: { b: 0.5 },
+    target: "b",
+    empirical: true,
+  },
+  {
+    title: "Zero-inflated Poisson mean from 20",
+    model: "y ~ zero_inflated(w, poisson(m)); report average = (1 - w) * m",
+    data: { y: spaced(20).map((_, i) => (i % 3 ? 2 + (i % 4) : 0)) },
+    at: { w: 0.3, m: 4 },
+    target: "average",
+    empirical: true,
+  },
 ];
 
 const percent = (share: number, digits = 1) => (100 * share).toFixed(digits);

@@ -10,7 +10,6 @@ import {
   ONE,
   perExpression,
   pnormOp,
-  qnormOp,
   ROW,
   reals,
   total,
@@ -20,16 +19,14 @@ import {
 import { cached } from "../../base/cached.ts";
 import { isDiscrete } from "../../distributions/index.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import { bisect } from "../../numerics/roots.ts";
-import type { Boundary, Maximum } from "../../optimise/diagnose/maximum.ts";
-import type { Target } from "../../optimise/objective.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import type { Objective, Target } from "../../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
 import type { Request } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
-import { slopesAt } from "./held.ts";
 
 /** A row whose log probability is this near 0 is fitted with certainty. An ascent to infinity ends far nearer. */
 const CERTAIN = 1e-7;
@@ -100,4 +97,3 @@ export function midPLimits(assessment: Assessment, request: Request): Limits {
   };
   return { ...first[1], method: "profile-mid-p", statisticAt };
 }
-

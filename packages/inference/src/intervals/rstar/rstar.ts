@@ -1,5 +1,5 @@
 /** Intervals from the modified likelihood root r*. Each limit falls back by itself to the best method that has one. */
-import { hasParameter } from "@thetahat/autodiff";
+import { hasParameter, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Diagnostic } from "../../base/diagnostic.ts";
 import type { Assessment } from "../assess.ts";
@@ -13,11 +13,12 @@ import { profileRootAt } from "../profile/profile-root.ts";
 import type { Quantity } from "../quantity.ts";
 import { scaleFor } from "../scale.ts";
 import { tangentModelOf } from "./adjustment.ts";
-import { hasCertainRows, midPLimits, supportEndLimits } from "./extreme.ts";
+import { hasCertainRows, midPLimits } from "./extreme.ts";
 import { whyNoRepeatedSampling } from "./form.ts";
 import { heldIn, isIsolated, slopesAt } from "./held.ts";
 import { ModifiedRoot } from "./modified-root.ts";
 import { type Problem, problemFor } from "./own-levels.ts";
+import { supportEndLimits } from "./support-end.ts";
 
 /** How far a root at a value may disagree with the limits, which have their own tolerance. */
 const AGREEMENT = 1e-4;

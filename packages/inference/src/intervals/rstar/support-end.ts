@@ -1,7 +1,15 @@
 /** Limits for what rests on the end of a support, as a uniform's does. The deviance is χ²₂ there, and not χ²₁. */
 import { pnormOp, qnormOp } from "@thetahat/autodiff";
+import { isDiscrete } from "../../distributions/index.ts";
+import { bisect } from "../../numerics/roots.ts";
+import type { Boundary } from "../../optimise/diagnose/maximum.ts";
+import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
 import type { Request } from "../method.ts";
+import { profileLimits } from "../profile/limits.ts";
+import { profileRootAt } from "../profile/profile-root.ts";
+import { MAX_DROP } from "./extreme.ts";
+import { slopesAt } from "./held.ts";
 
 /** The limit at a smoothed edge is within this share of the interval from the estimate. */
 const ONE_SIDED = 1e-5;
@@ -22,11 +30,14 @@ function pushesOn(assessment: Assessment, request: Request, ends: readonly Bound
     return ends.map(({ position, bound, inside }) => Math.sign(slopes[position] * (inside - bound))).filter(Boolean);
   }
   const { terms } = likelihood.data.model;
-  if (!maximum.smoothed || !terms.every(({ observation }) => observation && !isDiscrete(observation.applied))) return [];
+  if (!maximum.smoothed || !terms.every(({ observation }) => observation && !isDiscrete(observation.applied)))
+    return [];
   const { lower, upper } = profileLimits(assessment, request);
   if (lower === null || upper === null) return [];
   const [below, above] = [estimate - lower, upper - estimate];
-  return Math.min(below, above) < ONE_SIDED * Math.max(below, above) && below + above < Infinity ? [Math.sign(above - below)] : [];
+  return Math.min(below, above) < ONE_SIDED * Math.max(below, above) && below + above < Infinity
+    ? [Math.sign(above - below)]
+    : [];
 }
 
 /**
