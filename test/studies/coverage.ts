@@ -62,7 +62,11 @@ const studies = [
   {
     title: "Probit slope beside 10 strata of 2 × 5",
     model: "k ~ binomial(5, pnorm(a[g] + b * x))",
-    data: { g: spaced(20).map((_, i) => i >> 1), x: spaced(20).map((_, i) => i % 2), k: spaced(20).map((_, i) => 2 + (i % 2)) },
+    data: {
+      g: spaced(20).map((_, i) => i >> 1),
+      x: spaced(20).map((_, i) => i % 2),
+      k: spaced(20).map((_, i) => 2 + (i % 2)),
+    },
     at: { b: 0.5 },
     target: "b",
     empirical: true,

@@ -79,7 +79,7 @@ test.each(["a[g] + b * x", "a[g] + b * (x + 50)"])(
       const r = Math.sqrt(n * Math.log1p((t * t) / df));
       const q = t * Math.sqrt(n / df) * (1 + (t * t) / df) ** (-(levels + 2) / 2);
       // The quadratic for the other levels leaves an error of order 1 / levels.
-    expectClose(r + Math.log(q / r) / r, Z, 1 / levels);
+      expectClose(r + Math.log(q / r) / r, Z, 1 / levels);
     }
   },
 );
