@@ -78,9 +78,8 @@ describe("p-values and one-sided limits", () => {
     expectClose(result.interval("c", { method: "profile", null: 0 }).p, expected.ratioTest, 1e-6);
   });
 
-  test("an estimate on a boundary is tested by its profile", () => {
-    // The deviance is −2 · 30 · log(0.9), and pchisq(6.321631, 1, lower = FALSE) is this.
-    expectClose(fit("y ~ binomial(10, p)", { y: [0, 0, 0] }).interval("p", { null: 0.1 }).p, 0.0119274, 1e-4);
+  test("an estimate on a boundary is tested by its mid-p tail", () => {
+    expectClose(fit("y ~ binomial(10, p)", { y: [0, 0, 0] }).interval("p", { null: 0.1 }).p, 0.9 ** 30, 1e-4);
   });
 
   test("a null on a boundary is flagged, and has the profile's limiting p-value", () => {

@@ -134,16 +134,3 @@ export function empiricalPieces(terms: readonly Term[]): Piece[] {
     });
 }
 
-/** A binomial row as its successes and failures, or a Poisson row as its events: how many there are, and the chance of each. */
-export function eventsIn({ observation }: Term): { count: Expr; chance: Expr }[] | undefined {
-  if (!observation) return undefined;
-  const { response: y, applied, censoredLeft, censoredRight, interval, truncation } = observation;
-  if (interval || truncation || !isZero(censoredLeft) || !isZero(censoredRight)) return undefined;
-  const [first, p] = applied.args;
-  if (applied.distribution === builtInDistribution("poisson")) return [{ count: y, chance: first }];
-  if (applied.distribution !== builtInDistribution("binomial")) return undefined;
-  return [
-    { count: y, chance: p },
-    { count: sub(first, y), chance: sub(1, p) },
-  ];
-}
