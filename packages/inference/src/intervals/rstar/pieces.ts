@@ -133,4 +133,3 @@ export function empiricalPieces(terms: readonly Term[]): Piece[] {
       return { amount, pivot, factor: ONE, active: ONE, perRow: true };
     });
 }
-
