@@ -18,7 +18,7 @@ import { jsonText, printParagraphs, printResult } from "../output.ts";
 
 type Flags = FitFlags & { target?: string[] };
 
-const ofIntervals = ["method", "level", "side", "null"] as const;
+const ofIntervals = ["level", "side", "null"] as const;
 
 export function addReports(program: Command): void {
   const command = withModelAndData(program.command("reports").description("reports for each level of a column"))
@@ -35,7 +35,7 @@ export function addReports(program: Command): void {
 
 export const testCells = ({ statistic, df, denominatorDf, p }: Omit<TestResult, "diagnostics">): string[] => [
   statistic === null ? "-" : statistic.toFixed(3),
-  denominatorDf === undefined ? formatNumber(df) : `${df}, ${denominatorDf}`,
+  denominatorDf === undefined ? formatNumber(df) : `${df}, ${Number(denominatorDf.toFixed(2))}`,
   formatProbability(p),
 ];
 
@@ -55,7 +55,7 @@ export function addTest(program: Command): void {
     );
   withFitOptions(command, ofIntervals).action(async (modelPath, dataPath, flags: Flags & { hypothesis: string[] }) => {
     const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.hypothesis);
-    const { tests, diagnostics: own } = jointTests(result, flags.hypothesis);
+    const { tests, diagnostics: own } = jointTests(result, flags.hypothesis, { method: flags.method ?? "auto" });
     const diagnostics = [...fitNotes(result), ...own];
     printParagraphs({ hypotheses: flags.hypothesis, tests, diagnostics }, alignedTable(testsTable(tests)));
   });
@@ -65,7 +65,7 @@ export function addVcov(program: Command): void {
   const command = withModelAndData(program.command("vcov"))
     .description("estimates and their covariance, as the JSON that `delta` reads")
     .option("-t, --target <expression>", "may be repeated (default: every parameter and report)", repeated);
-  withFitOptions(command, [...ofIntervals, "df"]).action(async (modelPath, dataPath, flags: Flags) => {
+  withFitOptions(command, [...ofIntervals, "method", "df"]).action(async (modelPath, dataPath, flags: Flags) => {
     const result = await fitQuietly(await readModel([modelPath, dataPath], flags), flags, flags.target ?? []);
     const found = covariance(result, flags.target);
     const stored = { ...found, diagnostics: [...fitNotes(result), ...found.diagnostics] };

@@ -2,9 +2,10 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, flagRule, refuseUsage } from "../base/options.ts";
 import { listed } from "../base/wording.ts";
 import { FitResult, solutionOf } from "../fit/result.ts";
+import { hasPriors } from "../intervals/auto.ts";
 import { hasRawTerms, type NamedFit, refuseIncomparable } from "./comparable.ts";
 import { type Criteria, hasSamplingWeights, informationCriteria } from "./criteria.ts";
-import { hasPriors, ratioObstacle } from "./likelihood-ratio.ts";
+import { ratioObstacle } from "./likelihood-ratio.ts";
 import { nesting } from "./nesting.ts";
 import { ratioTest, type TestResult } from "./test-result.ts";
 

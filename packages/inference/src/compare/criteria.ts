@@ -1,8 +1,8 @@
 import { total } from "@thetahat/autodiff";
 import { type FitResult, solutionOf } from "../fit/result.ts";
+import { hasPriors } from "../intervals/auto.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { redundantParameters } from "../optimise/diagnose/maximum.ts";
-import { hasPriors } from "./likelihood-ratio.ts";
 
 export interface Criteria {
   logLik: number | null;

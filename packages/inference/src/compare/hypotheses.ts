@@ -1,15 +1,22 @@
 /** Null hypotheses as text: `b = 0`, `b1 = b2 = b3`, `a / b = 2`, or a name for all its coefficients being 0. */
 import { constant, hasParameter, isConstant, reals, sub } from "@thetahat/autodiff";
 import { InputError, tokens } from "@thetahat/parser";
-import { refuseUsage } from "../base/options.ts";
+import { type Rules, refuseUsage } from "../base/options.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Assessment } from "../intervals/assess.ts";
-import type { IntervalOptions } from "../intervals/options.ts";
+import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
 import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
 import { quantityFor } from "../intervals/question.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { assessAtMaximum } from "./covariance.ts";
+
+/** The default method corrects a test for a small sample, and no other does. */
+export type TestOptions = Pick<IntervalOptions, "method" | "df">;
+export const testRules: Rules<TestOptions> = { method: intervalRules.method, df: intervalRules.df };
+
+/** A restriction with less than this share of its variance left follows from the earlier ones. */
+export const DEPENDENT = 1e-10;
 
 /** quantity = value */
 export interface Restriction {

@@ -1,6 +1,6 @@
 import { type Diagnostic, isFailure } from "../base/diagnostic.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
-import { restrictionsOf } from "./hypotheses.ts";
+import { restrictionsOf, type TestOptions } from "./hypotheses.ts";
 import { likelihoodRatioTest, restrictedObstacle } from "./likelihood-ratio.ts";
 import type { TestResult } from "./test-result.ts";
 import { waldTest } from "./wald.ts";
@@ -9,10 +9,14 @@ import { waldTest } from "./wald.ts";
 export function jointTests(
   result: FitResult,
   hypotheses: string | readonly string[],
+  options: TestOptions = {},
 ): { tests: Omit<TestResult, "diagnostics">[]; diagnostics: Diagnostic[] } {
   const solution = solutionOf(result);
   const obstacle = restrictedObstacle(restrictionsOf(hypotheses, solution.likelihood.data), solution);
-  const tests = [waldTest(result, hypotheses), ...(obstacle ? [] : [likelihoodRatioTest(result, hypotheses)])];
+  const tests = [
+    waldTest(result, hypotheses, options),
+    ...(obstacle ? [] : [likelihoodRatioTest(result, hypotheses, options)]),
+  ];
   const found = new Map(tests.flatMap(({ diagnostics }) => diagnostics).map((note) => [note.message, note]));
   const hasAnswer = tests.some(({ p }) => p !== null);
   const diagnostics = [...found.values()].map((note) =>

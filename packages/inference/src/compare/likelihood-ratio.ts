@@ -1,8 +1,10 @@
-import { Cholesky, dot, isZero, SymmetricMatrix } from "@thetahat/autodiff";
-import { refuseUsage } from "../base/options.ts";
+import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
+import { checkOptions, refuseUsage } from "../base/options.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import type { Assessment } from "../intervals/assess.ts";
+import { hasPriors } from "../intervals/auto.ts";
+import { correctsByDefault } from "../intervals/options.ts";
 import { type Constraint, constrainedMaximum } from "../intervals/profile/constrained.ts";
 import { Region } from "../intervals/profile/region.ts";
 import { withRefits } from "../intervals/refit.ts";
@@ -20,8 +22,11 @@ import {
   isOnBoundary,
   type Restriction,
   restrictionsOf,
+  type TestOptions,
+  testRules,
 } from "./hypotheses.ts";
 import { readsIntegrated } from "./restricted.ts";
+import { correctedRatioTest } from "./small-sample.ts";
 import { noTest, ratioTest, type TestResult } from "./test-result.ts";
 import { redundant } from "./wald.ts";
 
@@ -31,8 +36,6 @@ const DEPENDENT_GRADIENT = 1e-12;
 const BOUND_OFFSET = 1e-10;
 /** A parameter has no effect under the null if it keeps less than this share of its curvature. The offset leaves it some. */
 const LOST_CURVATURE = 1e-7;
-
-export const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
 
 /** Why twice the gain in this fit's log-likelihood follows no χ², if so. */
 export function ratioObstacle(solution: Solution): string | undefined {
@@ -111,14 +114,20 @@ const isEffectCorrelation = (parameter: Parameter, { random }: Model): boolean =
   random.some(({ parents, value }) => parents.length > 0 && parametersIn(value).includes(parameter));
 
 /** Tests several restrictions at once, by maximising the likelihood again under them. */
-export function likelihoodRatioTest(result: FitResult, hypotheses: string | readonly string[]): TestResult {
+export function likelihoodRatioTest(
+  result: FitResult,
+  hypotheses: string | readonly string[],
+  options: TestOptions = {},
+): TestResult {
+  checkOptions(options, testRules);
+  const settings = optionsFor(result, options);
   const first = solutionOf(result);
   const written = restrictionsOf(hypotheses, first.likelihood.data);
   const obstacle = restrictedObstacle(written, first);
   if (obstacle) refuseUsage(`there is no likelihood-ratio test: ${obstacle}`, "use the Wald test");
   return withRefits(first, (solution) => {
     const { maximum } = solution;
-    const restrictions = assessRestrictions(written, solution, optionsFor(result));
+    const restrictions = assessRestrictions(written, solution, settings);
     const findings = findingsOf(restrictions, solution);
     // Under separation the likelihood still has a least upper bound, and the test is the usual remedy.
     const isBlocked = ({ obstacle }: Assessment): boolean => isUndetermined(obstacle) && obstacle !== "divergent";
@@ -137,7 +146,8 @@ export function likelihoodRatioTest(result: FitResult, hypotheses: string | read
     const lost = unidentified
       .filter((each) => !isEffectCorrelation(each.parameter, solution.likelihood.data.model))
       .map(({ name }) => name);
-    const test = ratioTest(maximum.value - found.value, df + unidentified.length - lost.length, { atEnd, lost });
+    const plain = ratioTest(maximum.value - found.value, df + unidentified.length - lost.length, { atEnd, lost });
+    const test = correctsByDefault(settings) ? correctedRatioTest(plain, restrictions, solution, settings) : plain;
     const message = "The test found a higher maximum than the fit's, and uses that one.";
     return maximum === first.maximum
       ? test

@@ -8,10 +8,13 @@ export interface TestResult {
   statistic: number | null;
   /** How many independent restrictions the null makes. */
   df: number | null;
-  /** Set if the statistic is an F. */
+  /** Set if the p-value is an F's. */
   denominatorDf?: number;
-  /** What the statistic is referred to. `chi-bar-squared` is an even mixture of χ² with `df` − 1 and `df`. */
-  reference: "chi-squared" | "chi-bar-squared" | "F";
+  /**
+   * What the statistic is referred to. `chi-bar-squared` is an even mixture of χ² with `df` − 1 and `df`, and `corrected`
+   * is χ² after the correction that the default limits get.
+   */
+  reference: "chi-squared" | "chi-bar-squared" | "F" | "corrected";
   p: number | null;
   diagnostics: Diagnostic[];
 }

@@ -3,16 +3,23 @@ import { InputError } from "@thetahat/parser";
 import { checkOptions } from "../base/options.ts";
 import { counted, named } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
-import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
-import { referenceFor, student } from "../intervals/reference.ts";
+import { correctsByDefault } from "../intervals/options.ts";
+import { type Reference, referenceFor, student } from "../intervals/reference.ts";
 import { isRobust } from "../likelihood/solution.ts";
 import { covarianceMatrix, findingsOf } from "./covariance.ts";
-import { type AssessedRestriction, assessRestrictions, isOnBoundary, restrictionsOf } from "./hypotheses.ts";
+import {
+  type AssessedRestriction,
+  assessRestrictions,
+  DEPENDENT,
+  isOnBoundary,
+  restrictionsOf,
+  type TestOptions,
+  testRules,
+} from "./hypotheses.ts";
+import { defaultFTest, type FTest } from "./small-sample.ts";
 import { chiSquaredTail, fTail, noTest, type TestResult } from "./test-result.ts";
 
-/** A restriction with less than this share of its variance left follows from the earlier ones. */
-const DEPENDENT = 1e-10;
-/** It contradicts them if it misses what they imply by this many standard errors: ten times the √DEPENDENT that it may have left. */
+/** A dependent restriction contradicts the earlier ones if it misses what they imply by this many standard errors: ten times the √DEPENDENT that it may have left. */
 const CONTRADICTION = 1e-4;
 
 const departuresOf = (restrictions: readonly AssessedRestriction[]): number[] =>
@@ -36,16 +43,17 @@ export function redundant(restrictions: readonly AssessedRestriction[], rows: nu
   });
 }
 
-/** Tests several restrictions at once, by the fit's own covariance. With `df`, the statistic is an F. */
+/** Tests several restrictions at once, by the fit's own covariance. With degrees of freedom, the statistic is an F. */
 export function waldTest(
   result: FitResult,
   hypotheses: string | readonly string[],
-  options: Pick<IntervalOptions, "df"> = {},
+  options: TestOptions = {},
 ): TestResult {
-  checkOptions(options, { df: intervalRules.df });
+  checkOptions(options, testRules);
+  const settings = optionsFor(result, options);
   const solution = solutionOf(result);
   const written = restrictionsOf(hypotheses, solution.likelihood.data);
-  const restrictions = assessRestrictions(written, solution, optionsFor(result));
+  const restrictions = assessRestrictions(written, solution, settings);
   const diagnostics = findingsOf(restrictions, solution);
   const refusal = (code: string, message: string, names: string[]): TestResult =>
     noTest("wald", [...diagnostics, { code, message, names }]);
@@ -72,12 +80,16 @@ export function waldTest(
   const whitened = factor.forward(departuresOf(restrictions));
   const statistic = dot(whitened, whitened);
 
-  const reference = referenceFor(solution, { df: optionsFor(result, options).df });
-  if (reference.df === undefined)
+  const f = correctsByDefault(settings)
+    ? defaultFTest(statistic, df, restrictions, solution, settings)
+    : givenFTest(statistic / df, referenceFor(solution, { df: settings.df }));
+  if (!f)
     return { test: "wald", statistic, df, reference: "chi-squared", p: chiSquaredTail(statistic, df), diagnostics };
-  // Standard errors by maximum likelihood are stretched here as they are for one quantity's t.
-  const stretch = reference.critical(0.025) / student(reference.df).critical(0.025);
-  const f = statistic / stretch ** 2 / df;
-  const p = fTail(f, df, reference.df);
-  return { test: "wald", statistic: f, df, denominatorDf: reference.df, reference: "F", p, diagnostics };
+  return { test: "wald", ...f, df, reference: "F", p: fTail(f.statistic, df, f.denominatorDf), diagnostics };
+}
+
+/** Standard errors by maximum likelihood are stretched here as they are for one quantity's t. */
+function givenFTest(meanSquare: number, { df, critical }: Reference): FTest | undefined {
+  if (df === undefined) return undefined;
+  return { statistic: meanSquare / (critical(0.025) / student(df).critical(0.025)) ** 2, denominatorDf: df };
 }

@@ -18,6 +18,7 @@ import type { Quantity } from "./quantity.ts";
 import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
 import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
+import { isFarFromQuadratic } from "./screen/irregular.ts";
 import { normalProfileLimits } from "./screen/normal-profile.ts";
 
 /** A way to correct the delta method that decides for itself where it is needed. */
@@ -29,7 +30,7 @@ interface Correction {
 
 const uncorrected: Correction = { limits: scaledDeltaLimits, isNeedless: () => true };
 
-const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
+export const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
 
 /** `undefined` for a likelihood of independent rows, and for a posterior. `predicted` is for a named random effect. */
 export function ownCorrection({ solution, options, critical }: Request, predicted = false): Correction | undefined {
@@ -86,8 +87,8 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   const corrected = firstWhole([
     () => ofScale,
     () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
-    () => (hasPriors(solution) ? marginalLimits : rstarLimits)(assessment, request),
-    () => (hasPriors(solution) ? profileLimits(assessment, request) : undefined),
+    () => (hasPriors(solution) ? marginalLimits(assessment, request) : undefined),
+    () => (hasPriors(solution) || isFarFromQuadratic(solution) ? profileLimits : rstarLimits)(assessment, request),
     () => delta,
     () => (se > 0 ? deltaLimits(assessment, request) : undefined),
   ]);

@@ -38,6 +38,10 @@ export interface IntervalOptions {
   null?: number | Readonly<Record<string, number>>;
 }
 
+/** Whether the default corrects the delta method as it sees fit. Degrees of freedom that are given take the place of that. */
+export const correctsByDefault = ({ method = "auto", df }: IntervalOptions): boolean =>
+  method === "auto" && df === undefined;
+
 export const intervalRules: Rules<IntervalOptions> = {
   method: oneOf(...methodNames),
   level: numberRule("between 0 and 1, such as 0.95", (x) => x > 0 && x < 1),

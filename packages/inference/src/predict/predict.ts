@@ -7,7 +7,7 @@ import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
 import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
 import { type Request, requestFor, twoSided } from "../intervals/method.ts";
-import { type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
+import { correctsByDefault, type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
 import { DELTA_TOLERANCE } from "../intervals/screen/delta-error.ts";
 import { spaceFor } from "../likelihood/latent.ts";
 import { sourceOf } from "../model/data-variables.ts";
@@ -54,7 +54,6 @@ const rules: Rules<PredictOptions> = {
 const mostSingleRows = (fittedRows: number): number => Math.max(100, Math.min(1000, Math.floor(2e6 / fittedRows)));
 
 const isDelta = ({ options: { method = "auto" } }: Request): boolean => methodTraits[method].fromDelta;
-const isDefault = ({ options: { method = "auto", df } }: Request): boolean => method === "auto" && df === undefined;
 
 /** The rows in each state but `fine`. */
 function markedRows(state: Uint8Array): Map<State, number[]> {
@@ -198,7 +197,8 @@ function answerRows(
   const shapes = isDelta(request) && variesByRow(core) ? addLimits(inner, rows, answers, request) : undefined;
   if (!shapes) for (let row = 0; row < state.length; row++) state[row] ||= stateCode("individual");
   if (affine) markConstant(answers, affine[0], isDelta(request) ? "delta" : (request.options.method as string));
-  const diagnostics = shapes && isDefault(request) ? correctRows(inner, shapes, rows, answers, request) : [];
+  const diagnostics =
+    shapes && correctsByDefault(request.options) ? correctRows(inner, shapes, rows, answers, request) : [];
   const marked = markedRows(state);
   diagnostics.push(...clearBlocked(formula.name, answers, marked));
   const individual = marked.get("individual");
