@@ -1,7 +1,19 @@
-/** What profiles, the sandwich and larger problems cost, against a plain fit. */
+/** What the default limits, profiles, the sandwich and larger problems cost, against a plain fit. */
 import { compile, fit } from "thetahat";
 import { bestTime, type Ratio } from "./timing.ts";
 import { grouped, logistic, workloads } from "./workloads.ts";
+
+/** The two alternate, so that neither runs on warmer code. */
+export function defaultRatios(): Ratio[] {
+  return ["logistic", "wide", "weibull", "negbin", "hill"].map((name) => {
+    const { text, data } = workloads[name]();
+    const rounds = [1, 2, 3, 4, 5].map(() =>
+      (["delta", "auto"] as const).map((method) => bestTime(() => fit(text, data, { method }), 1)),
+    );
+    const [delta, auto] = [0, 1].map((k) => Math.min(...rounds.map((round) => round[k])));
+    return { name: `${name}: the default limits, in fits by \`delta\``, ratio: auto / delta, limit: 1.3 };
+  });
+}
 
 export function profileRatios(): Ratio[] {
   return ["logistic", "weibull"].flatMap((name) => {

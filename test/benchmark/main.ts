@@ -8,6 +8,7 @@ import { type Ratio, timings } from "./timing.ts";
 import { type Workload, workloads } from "./workloads.ts";
 
 const ratios: Record<string, () => Promise<Ratio[]>> = {
+  default: async () => (await import("./core.ts")).defaultRatios(),
   profile: async () => (await import("./core.ts")).profileRatios(),
   extension: async () => (await import("./core.ts")).extensionRatios(),
   scaling: async () => (await import("./core.ts")).scalingRatios(),

@@ -11,7 +11,7 @@ export interface Limits {
   gaps?: [number, number][];
   /** Set if only this limit was asked for. The other is then the end of the range. */
   side?: "lower" | "upper";
-  /** Set if the limits come from Student's t. */
+  /** Set if the limits come from Student's t, or from χ². */
   df?: number;
   /** The value that `p` tests, against the alternative that `side` implies. */
   null?: number;
@@ -19,6 +19,8 @@ export interface Limits {
   diagnostics?: Diagnostic[];
   /** From a method with a statistic of its own: that statistic at a value of g, on the standard normal scale. NaN if it has none. */
   statisticAt?: (value: number) => number;
+  /** Set if that statistic keeps its distribution at an end of the range. */
+  testsBoundary?: true;
 }
 
 /** Whether an interval holds a value; `undefined` if a limit is missing. */

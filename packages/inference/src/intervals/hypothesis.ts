@@ -38,9 +38,10 @@ function statisticOf(assessment: Assessment, request: Request, limits: Limits, v
   return deltaStatistic(assessment, scaleFor(limits.method === "delta" ? reals : assessment.quantity.range), value);
 }
 
-function boundaryAdvice({ method }: Limits, hasP: boolean, side: Side = "both"): string {
+function boundaryAdvice({ method, testsBoundary }: Limits, hasP: boolean, side: Side = "both"): string {
   if (!hasP) return `The ${method} method has no p-value there; the profile method has one.`;
-  if (method === "delta") return "The estimate cannot be normal about it, so test it by the profile method.";
+  if (method === "delta" || testsBoundary)
+    return "The estimate cannot be normal about it, so test it by the profile method.";
   return side === "both"
     ? "A two-sided p-value is about twice too large there; the one-sided test allows for the boundary."
     : "The one-sided p-value allows for that, provided that every other parameter is still determined there.";
@@ -65,11 +66,7 @@ export function tested(limits: Limits, assessment: Assessment, request: Request)
   if (limits.lower === null || limits.upper === null || assessment.se === 0) return result(null);
   const isProfile = limits.method.startsWith("profile");
   const onBoundary = value === range.lo || value === range.hi;
-  const testable =
-    !onBoundary ||
-    isProfile ||
-    limits.method === "delta" ||
-    (limits.method === "t" && Number.isFinite(limits.statisticAt?.(value)));
+  const testable = !onBoundary || isProfile || limits.method === "delta" || limits.testsBoundary === true;
   const { reference } = isProfile ? forProfile(request) : request;
   const p = testable ? pValue(statisticOf(assessment, request, limits, value), reference, side) : null;
   if (onBoundary) {

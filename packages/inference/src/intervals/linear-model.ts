@@ -162,7 +162,13 @@ export function tLimits(assessment: Assessment, request: Request, linear: Linear
     const t = deltaStatistic(assessment, scale, value) / stretchOf(linear);
     return Number.isFinite(t) ? -Math.sign(t) * qnormOp.evaluate(student(linear.df).tail(Math.abs(t))) : t;
   };
-  return { ...within(quantity.range, limits), method: "t", df: linear.df, statisticAt };
+  return {
+    ...within(quantity.range, limits),
+    method: "t",
+    df: linear.df,
+    statisticAt,
+    ...(range === reals && { testsBoundary: true }),
+  };
 }
 
 /** For a constant plus a multiple of a power of σ, from n σ̂² / σ² ~ χ². */

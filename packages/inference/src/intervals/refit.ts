@@ -9,6 +9,7 @@ import { type Answer, answer } from "./answer.ts";
 import { type Method, requestFor } from "./method.ts";
 import type { IntervalOptions } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
+import { withSharedNotes } from "./shared-notes.ts";
 
 const MAX_REFITS = 5;
 
@@ -67,5 +68,9 @@ export function answerAll(
   });
   const message =
     "A profile found a higher maximum than the fit's, and what was profiled describes that one. Fit with the profile method to move the whole fit there.";
-  return { solution, answers: found, moved: solution === first ? [] : [{ code: "multiple-maxima", message }] };
+  return {
+    solution,
+    answers: withSharedNotes(found),
+    moved: solution === first ? [] : [{ code: "multiple-maxima", message }],
+  };
 }

@@ -6,8 +6,8 @@ import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { afterStep } from "../../optimise/objective.ts";
 
-/** In standard errors, with the other parameters held: near enough that a regular likelihood is nearly quadratic. */
-const STEP = 0.5;
+/** In standard errors, with the other parameters held. A heavy tail falls slowly far out, so only the first shows a cusp. */
+const STEPS = [0.5, 1, 2];
 /** Skewness makes one side fall faster than the quadratic and the other slower. Here both are off by this factor, the same way. */
 const FALL_RATIO = 2;
 
@@ -21,10 +21,13 @@ export const isFarFromQuadratic = ({ likelihood: { objective, search, data }, ma
     return data.layout.coordinates.some(({ position, label }) => {
       if (held[position] || label !== undefined) return false;
       const se = 1 / Math.sqrt(-iterate.hessian.diagonal(position));
-      const ratios = [-STEP, STEP].map((step) => {
+      const ratioAt = (step: number): number => {
         const there = afterStep(objective, theta, unitVector(theta.length, position), step * se);
-        return (value - objective.evaluate(there, 0).value) / (STEP ** 2 / 2);
+        return (value - objective.evaluate(there, 0).value) / (step ** 2 / 2);
+      };
+      return STEPS.some((step, k) => {
+        const ratios = [-step, step].map(ratioAt);
+        return Math.min(...ratios) > FALL_RATIO || (k === 0 && Math.max(...ratios) < 1 / FALL_RATIO);
       });
-      return Math.min(...ratios) > FALL_RATIO || Math.max(...ratios) < 1 / FALL_RATIO;
     });
   });
