@@ -59,7 +59,7 @@ test("test gives both tests, and only Wald's under a robust covariance", () => {
     expected.raceWald,
     expected.raceRatio,
   ]);
-  const { status, stdout } = run("test", ["-H", "b[race]", "--vcov", "robust"]);
+  const { status, stdout } = run("test", ["-H", "b[race]", "--vcov", "robust", "--method", "delta"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(
     new RegExp(`wald +${expected.raceRobustWald.statistic.toFixed(3)} +2[^]*no likelihood-ratio test`),

@@ -145,6 +145,7 @@ describe("among many rows the default corrects only what needs it", () => {
   test("a sharp change point, which gets the profile's", () => {
     const t = x.map((_, i) => i);
     const data = { t, y: t.map((each) => 4 * +(each > 20_000) + r.normal()) };
+    data.y.set([0.1, 3.9], 20_000);
     const result = fit("param a, b, k start 20000.4, s > 0; y ~ normal(a + b * invlogit((t - k) / 0.1), s)", data);
     expectFields(rowOf(result, "k"), { ...result.interval("k", { method: "profile" }) });
     expect(rowOf(result, "b").method).toBe("delta");
