@@ -1,4 +1,4 @@
-import { type Expr, type Frame, isConstant, Point } from "@thetahat/autodiff";
+import { type Expr, type Frame, isConstant, lazy, Point } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
@@ -73,7 +73,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
-      scans: () => scansOf(likelihood),
+      scans: lazy(() => scansOf(likelihood)),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },
   };

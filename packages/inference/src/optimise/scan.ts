@@ -12,8 +12,8 @@ export interface Grid {
 export interface Scan {
   /** The parameters that keep a point's values while the others are fitted to it. */
   held: Uint8Array;
-  /** Whether starts that all reach one maximum show that there is no other. */
-  trustsAgreement: boolean;
+  /** A frequency, or the place of a kink or a smooth transition. The last is broad, and needs no scan, if most starts agree. */
+  kind: "frequency" | "abrupt" | "smooth";
   /** The grid on which the other parameters have the values of this point. */
   through(theta: Float64Array): Grid;
 }

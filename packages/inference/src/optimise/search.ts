@@ -75,8 +75,14 @@ function isSameMaximum(a: Ascent, b: Ascent): boolean {
   return a.status === "converged" && Math.abs(a.value - b.value) <= SAME.value && !a.theta.some(differs);
 }
 
+/** Whether all parameters but one are projected out, and a scan covers that one's whole range, so that starts add nothing. */
+const isExhaustive = ({ projected, scans }: SearchPlan): boolean =>
+  projected?.filter((flag) => !flag).length === 1 && scans?.().some(({ kind }) => kind === "abrupt") === true;
+
 /** How many starts are needed, in view of the ascents so far. */
-function startsWanted({ projected, scans }: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
+function startsWanted(plan: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
+  const { projected, scans } = plan;
+  if (isExhaustive(plan)) return 1;
   const best = Math.max(...ends.map(({ value }) => value));
   const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
   const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
@@ -93,18 +99,16 @@ function startsWanted({ projected, scans }: SearchPlan, ascents: Ascent[], ends:
  * Adds the ends that scans lead to, through the first start and the highest end. Unless the user gave starts, the
  * highest of them goes first, so that of equal maxima, such as a frequency's aliases, it is the one reported.
  */
-function withScans(plan: SearchPlan, objective: Objective, found: Ascent[]): Ascent[] {
+function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAgreed = false): Ascent[] {
   const { projected, held, rows, hasUserStarts } = plan;
   const scans = found.length ? (plan.scans?.() ?? []) : [];
-  const needed = scans.filter(
-    ({ trustsAgreement }) => !trustsAgreement || found.length > 1 || !isStrictMaximum(found[0]),
-  );
+  const needed = scans.filter(({ kind }) => kind !== "smooth" || !isAgreed);
   const scanned: Ascent[] = [];
   const highest = (): Ascent => [...found, ...scanned].sort(byValue)[0];
   for (let round = 0; round < STARTS.scanRounds && needed.length; round++) {
     const before = highest().value;
     for (const scan of needed) {
-      const points = round ? [highest().theta] : [plan.start(0), highest().theta];
+      const points = isExhaustive(plan) ? [plan.start(0)] : [...(round ? [] : [plan.start(0)]), highest().theta];
       for (const theta of scannedStarts(
         objective,
         { ...scan, held: scan.held.map((flag, i) => flag | (held?.[i] ?? 0)) },
@@ -115,7 +119,8 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[]): Asc
         if (end && !scanned.some((known) => isSameMaximum(known, end))) scanned.push(end);
       }
     }
-    if (highest().value < before + SAME.value || (needed.length === 1 && highest().quadratic)) break;
+    if (highest().value < before + SAME.value || (needed.length === 1 && highest().quadratic) || isExhaustive(plan))
+      break;
   }
   if (!scanned.length) return found;
   const top = Math.max(...scanned.map(({ value }) => value));
@@ -144,7 +149,9 @@ export function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
     const wanted = Math.min(startsWanted(plan, ascents, ends, theta.length), plan.mostStarts ?? Infinity);
     if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
   }
-  return withScans(plan, objective, ends);
+  const best = Math.max(...ends.map(({ value }) => value));
+  const agreeing = ascents.filter((end) => isStrictMaximum(end) && end.value > best - SAME.value);
+  return withScans(plan, objective, ends, 2 * agreeing.length > ascents.length);
 }
 
 /** The same, by way of a sample if the rows are many. */

@@ -131,14 +131,14 @@ export function scansOf(likelihood: Likelihood): Scan[] {
     ...waves.map(
       (wave): Scan => ({
         held,
-        trustsAgreement: false,
+        kind: "frequency",
         through: (theta) => frequencyGrid(likelihood, wave, scoreOf(rowTerm, wave), theta),
       }),
     ),
     ...transitions.map(
       (transition): Scan => ({
         held,
-        trustsAgreement: !transition.isAbrupt,
+        kind: transition.isAbrupt ? "abrupt" : "smooth",
         through: (theta) => locationGrid(likelihood, transition, theta),
       }),
     ),
