@@ -14,6 +14,8 @@ const firstSeed = runs * Number(process.env.SEED ?? 0);
 const DROP = 1.920729410347;
 /** In log-likelihood. At a limit it is about a thousandth of a standard error. */
 const TOLERANCE = 2e-3;
+/** As a share of its distance from the estimate, how near a limit must be to a jump of the profile. */
+const NUDGE = 1e-5;
 
 function shuffled(data, { uniform }) {
   const keys = data.y.map(uniform);
@@ -31,7 +33,11 @@ function faultsOf(result, { name, profile, grid }) {
     const drop = top - profile(isEnd ? grid.at(limit <= estimate ? 0 : -1) : limit);
     // Where the limit is an end of the range, the grid's end must be inside the interval.
     const isRight = isEnd ? drop < DROP + TOLERANCE : Math.abs(drop - DROP) < TOLERANCE;
-    return isRight ? [] : [`the profile of ${name} has fallen by ${drop} at its limit ${limit}`];
+    // A profile can jump, as where a knot passes the last row.
+    const [inside, outside] = [-NUDGE, NUDGE].map((share) => top - profile(limit + share * (limit - estimate)));
+    return isRight || (!isEnd && inside < DROP && outside > DROP)
+      ? []
+      : [`the profile of ${name} has fallen by ${drop} at its limit ${limit}`];
   });
 }
 
