@@ -59,7 +59,7 @@ describe("a width", () => {
     const [plain, centred] = ["", "- mean(exp(b * x))"].map((shift) =>
       credal(`y ~ normal(a + exp(b * x) ${shift}, s)`, data, { vary: "a", by: "g", width: 1 }),
     );
-    expect([codesOf(plain), codesOf(centred)]).toEqual([["few-units"], ["few-units"]]);
+    expect([codesOf(plain), codesOf(centred)]).toEqual([[], []]);
     expectClose([plain.logLik, rowOf(plain, "b").se], [centred.logLik, rowOf(centred, "b").se]);
   });
 
@@ -170,7 +170,7 @@ describe("ties", () => {
     // L is anywhere from 1 + 1 to 10 − 1 − 2.
     const result = credal("loglik -huber(y - a, 1)", { y: [0, 1, 10, 14] }, { vary: "a", width: 2 });
     expectClose(ends(result), [4.5, 6.5]);
-    expect(codesOf(result)).toEqual(["middle-position", "few-units"]);
+    expect(codesOf(result)).toEqual(["middle-position"]);
   });
 
   test.each([

@@ -43,7 +43,7 @@ test("a mixture that can collapse on one row keeps its proper maximum", () => {
   const { data } = smallProblem({ draw: (d) => 2 * d.normal() }, draws, false);
   const width = 0.3 + 5 * draws.uniform() ** 2;
   const result = credal("y ~ mixture(0.6, normal(a, s), normal(b, 1))", data, { vary: "a", width });
-  expect(codesOf(result)).toEqual(["few-units"]);
+  expect(codesOf(result)).toEqual([]);
 });
 
 test("curvatures prove the bounds of an aggregate of too many rows to bound one by one", () => {

@@ -3,6 +3,7 @@ import type { Watch } from "../base/watch.ts";
 import { type Answer, blank } from "../intervals/answer.ts";
 import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
 import type { Quantity } from "../intervals/quantity.ts";
+import { lossFindings } from "../likelihood/covariance/findings.ts";
 import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
 import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
@@ -44,6 +45,7 @@ export function summarise(
       ...otherMaximaFindings(solution),
       ...(latent?.findings(solution) ?? []),
       ...jointModeFindings(solution),
+      ...lossFindings(solution),
       ...ownDiagnostics(answers),
       ...aggregateFindings(quantities, solution, options),
     ],

@@ -1,10 +1,15 @@
+import { isZero } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { refuseUsage } from "../base/options.ts";
 import type { Watch } from "../base/watch.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
 import { type Clusters, clustersOf } from "./covariance/clusters.ts";
 import { type Covariance, observedCovariance } from "./covariance/covariance.ts";
 import { robustCovariance } from "./covariance/sandwich.ts";
+import { withSmoothedKinks } from "./covariance/smoothed-kinks.ts";
 import type { Likelihood } from "./likelihood.ts";
+import { isLoss } from "./loss.ts";
 import type { LikelihoodOptions } from "./options.ts";
 import { withOutcomeVerdict } from "./outcomes.ts";
 
@@ -31,15 +36,41 @@ function wantsSandwich({ data }: Likelihood, { vcov, cluster }: LikelihoodOption
   return vcov === "robust" || cause !== false;
 }
 
-/** `found` stands in for the search when the maximum is already known. */
+function withSandwich(solution: Solution): Solution {
+  const { likelihood, clusters } = solution;
+  const maximum = withSmoothedKinks(likelihood, solution.maximum);
+  const observed = observedCovariance(likelihood.objective, maximum);
+  return { ...solution, maximum, observed, covariance: robustCovariance(likelihood, maximum, observed, clusters) };
+}
+
+const sandwiched = new WeakMap<Covariance, Solution | undefined>();
+
+/**
+ * The solution with the sandwich that a loss needs. There is none if the user asked for the observed covariance, if a
+ * prior makes the loss's multiple part of the model, or if the rows cannot give one.
+ */
+export function sandwichOfLoss(solution: Solution): Solution | undefined {
+  const { likelihood, maximum, options, covariance } = solution;
+  if (options.vcov || !isZero(likelihood.data.model.logPrior) || !isLoss(likelihood, maximum)) return undefined;
+  return cached(sandwiched, covariance, () => {
+    try {
+      return withSandwich(solution);
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  });
+}
+
+/** `found` stands in for the search when the maximum is already known. Only the `auto` method chooses a covariance. */
 export function solve(
   likelihood: Likelihood,
-  options: LikelihoodOptions,
+  options: LikelihoodOptions & { method?: string },
   watch: Watch,
   found?: SearchResult,
 ): Solution {
   const robust = wantsSandwich(likelihood, options);
-  const { cluster } = options;
+  const { cluster, method = "auto" } = options;
   if (cluster !== undefined) likelihood.data.columns.require(cluster, "`cluster`");
   watch.enter("finding the maximum");
   const { maximum: reached, others } =
@@ -47,6 +78,7 @@ export function solve(
   const maximum = withOutcomeVerdict(reached, likelihood);
   const clusters = cluster === undefined ? undefined : clustersOf(likelihood.data, cluster);
   const observed = observedCovariance(likelihood.objective, maximum);
-  const covariance = robust && maximum.converged ? robustCovariance(likelihood, maximum, observed, clusters) : observed;
-  return { likelihood, maximum, others, options, clusters, watch, covariance, observed };
+  const solution = { likelihood, maximum, others, options, clusters, watch, covariance: observed, observed };
+  if (robust && maximum.converged) return withSandwich(solution);
+  return (method === "auto" && sandwichOfLoss(solution)) || solution;
 }

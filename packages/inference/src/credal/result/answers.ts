@@ -2,13 +2,17 @@
 import { add, lazy, type SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../../base/diagnostic.ts";
+import { counted } from "../../base/wording.ts";
 import { type Answer, blank, isUndetermined } from "../../intervals/answer.ts";
 import { assess } from "../../intervals/assess.ts";
 import { normalLimits } from "../../intervals/delta.ts";
 import { Estimate } from "../../intervals/estimate.ts";
 import { obstacleFindings } from "../../intervals/findings.ts";
-import { criticalValue, noLimits } from "../../intervals/method.ts";
+import { noLimits } from "../../intervals/method.ts";
 import type { Quantity } from "../../intervals/quantity.ts";
+import { student, tailOf } from "../../intervals/reference.ts";
+import type { Correction } from "../../intervals/robust/bell-mccaffrey.ts";
+import { countCorrection } from "../../intervals/robust/corrections.ts";
 import { scaleFor } from "../../intervals/scale.ts";
 import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import { robustCovariance } from "../../likelihood/covariance/sandwich.ts";
@@ -33,6 +37,9 @@ const unmeasured: Covariance = {
 const noValue = (method: "credal" | "none", name: string, why: string): Answer => ({
   row: new Estimate(name, null, null, noLimits(method, name, why)),
 });
+
+/** Two units at the ends put L at their midrange, and say nothing of how far the next sample's would be from it. */
+const FEWEST_AT_ENDS = 3;
 
 /** A fit that has a maximum, as the source of estimates, bounds and standard errors. */
 export class Answers {
@@ -102,32 +109,47 @@ export class Answers {
     return value + this.problem.shiftOf(this.solution.maximum.theta, a);
   }
 
-  private estimated(quantity: Quantity): Answer {
+  /** By default every unit has a score, and the correction is HC1's. */
+  private estimated(quantity: Quantity, { inflation, df }: Correction = countCorrection(this.solution)): Answer {
     const { name, range } = quantity;
     const { estimate, se, obstacle } = assess(quantity, this.solution);
     if (isUndetermined(obstacle)) return { row: blank(name), obstacle };
     if (obstacle === "undefined") return noValue("none", name, "its formula has no finite value at the estimates");
+    const critical = Math.sqrt(inflation) * student(df).critical(tailOf({ level: this.level }));
     const isInside = se > 0 && estimate > range.lo && estimate < range.hi;
     const limits = Number.isFinite(se)
-      ? normalLimits(estimate, se, criticalValue(this.level), isInside ? scaleFor(range) : undefined)
+      ? { ...normalLimits(estimate, se, critical, isInside ? scaleFor(range) : undefined), df }
       : { lower: null, upper: null, method: "none" };
     return { row: new Estimate(name, estimate, Number.isFinite(se) ? se : null, limits), obstacle };
   }
 
-  /** The two ends of each interval as estimates, with their sampling error at this width. */
+  /**
+   * The two ends of each interval as estimates, with their sampling error at this width. Only the k units at the ends have a
+   * score in L, each with a leverage of about 1 / k, so the variance is the jackknife's (CR3). Each end costs a degree of freedom.
+   */
   ends(): Estimate[] {
     const { maximum } = this.solution;
+    const positions = lazy(this.positions);
+    const overall = countCorrection(this.solution);
     return this.problem.axes.flatMap(({ parameter: { name: varied, variable, range, place }, lower }, a) =>
       [this.box[a].lo, this.box[a].hi].map((end, side) => {
         const name = `${varied} ${side ? "upper" : "lower"} end`;
         const expr = add(variable, end - maximum.theta[lower]);
         if (!maximum.converged) return blank(name);
-        const { row, obstacle } = this.estimated({ name, expr, range, denominators: [], place });
+        const k = positions()[varied].lower + positions()[varied].upper;
+        const correction = {
+          inflation: Math.max((k / (k - 1)) ** 2, overall.inflation),
+          df: Math.max(1, Math.min(k - 2, overall.df)),
+        };
+        const { row, obstacle } = this.estimated({ name, expr, range, denominators: [], place }, correction);
         if (isUndetermined(obstacle)) return row;
         // An end that touches no unit is the least or the greatest of the units' modes, and no root of a score.
         const isRoot = !this.fit.slack[a] && !maximum.held[lower];
         const value = this.written(end, a);
-        return isRoot ? new Estimate(name, value, row.se, row) : new Estimate(name, value, null, blank(name));
+        if (!isRoot) return new Estimate(name, value, null, blank(name));
+        if (k >= FEWEST_AT_ENDS) return new Estimate(name, value, row.se, row);
+        const message = `With ${counted(k, "unit")} at the ends of \`${varied}\`, their sampling error cannot be measured.`;
+        return new Estimate(name, value, null, { ...blank(name), diagnostics: [{ code: "few-units", message }] });
       }),
     );
   }

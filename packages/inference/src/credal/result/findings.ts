@@ -6,8 +6,6 @@ import type { CredalProblem } from "../problem/problem.ts";
 import type { CrossValidation } from "../width/cross-validation.ts";
 import type { Answers } from "./answers.ts";
 
-/** Below this many units the sandwich's intervals cover clearly less often than they say. */
-const ENOUGH_UNITS = 100;
 /** A span that is short of the width by less than this share uses it all, as far as a fit can tell. */
 const UNUSED_SHARE = 1e-9;
 
@@ -57,10 +55,7 @@ export function fitNotes(problem: CredalProblem, fit: Fit, { box, measured }: An
     notes.push({ code: "no-curvature", message });
   }
   const units = unitCount(problem);
-  if (units < ENOUGH_UNITS && measured) {
-    const message = `With ${counted(units, "unit")} the standard errors are too small. In simulations, 95% limits for an end covered its large-sample value 53–74% of the time with 10 units, 82–90% with 30, and 92–95% with 200.`;
-    notes.push({ code: "few-units", message });
-  } else if (!measured && units <= problem.size + 1)
+  if (!measured && units <= problem.size + 1)
     notes.push({ code: "few-units", message: `With ${counted(units, "unit")} there are no standard errors.` });
   return notes;
 }

@@ -7,7 +7,7 @@ import { dot } from "@thetahat/autodiff";
 import type { WorkingRows } from "./working-rows.ts";
 
 const SERIES = {
-  tolerance: 1e-9, // A term is an eigenvector once what is left of it is this share of a,
+  tolerance: 1e-7, // A term is an eigenvector once what is left of it is this share of a,
   mostTerms: 200, // and is taken for one after this many.
   fullLeverage: 1e-8, // Within this of a leverage of 1 a residual is 0, and the inverse is Moore and Penrose's.
 };

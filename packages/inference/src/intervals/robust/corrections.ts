@@ -15,8 +15,8 @@ const MOST_EXACT_LEVELS = 50;
 /** Past this many numbers the working rows are not stored, and the correction is made from counts. */
 const MOST_ENTRIES = 2 ** 26;
 
-/** `serves` says whether a correction is too small to matter. One that is may be given only roughly. */
-export type Corrector = (gradient: Float64Array, serves: (correction: Correction) => boolean) => Correction;
+/** A number stands for the gradient of that entry of θ. `serves` says whether a correction is too small to matter. One that is may be given only roughly. */
+export type Corrector = (gradient: Float64Array | number, serves: (correction: Correction) => boolean) => Correction;
 
 /** The units that the sandwich sums over, unless they are the rows. */
 export const partitionOf = ({ clusters, likelihood: { units } }: Solution): Partition | undefined =>
@@ -77,25 +77,26 @@ function correctorOf(solution: Solution): Corrector {
   const axes = lazy(() =>
     Array.from({ length: width }, (_, j) => expected(leverage.along(unitVector(levels + width, levels + j)))),
   );
-  const ofLevel = (level: number, v: Float64Array): Correction => {
+  const ofLevel = (level: number): Correction => {
+    const v = rows.whiten(unitVector(1 + width, 0), level);
     const own = expected(new Leverage(problemOf()(level)).along(Float64Array.of(1)));
     const { inflation, df } = combined([
-      { ...own, size: v[level] ** 2 },
-      ...axes().map((axis, j) => ({ ...axis, size: v[levels + j] ** 2 })),
+      { ...own, size: v[0] ** 2 },
+      ...axes().map((axis, j) => ({ ...axis, size: v[1 + j] ** 2 })),
     ]);
     // The parts share their units, which may be few.
     return { inflation, df: Math.min(df, fromCounts.df) };
   };
-  const exact: Corrector = (v, serves) => {
+  const exact = (v: Float64Array, serves: (correction: Correction) => boolean): Correction => {
     const sums = leverage.along(v);
     const rough = { inflation: inflationOf(sums), df: sums.leastDf };
     return serves(rough) ? rough : { ...rough, df: sums.df() };
   };
   return (gradient, serves) => {
-    const v = rows.whiten(gradient);
-    const read: number[] = [];
-    if (levels > MOST_EXACT_LEVELS) for (let l = 0; l < levels; l++) if (v[l]) read.push(l);
-    const found = read.length === 1 ? ofLevel(read[0], v) : exact(v, serves);
+    const found =
+      typeof gradient === "number" && gradient < levels && levels > MOST_EXACT_LEVELS
+        ? ofLevel(gradient)
+        : exact(rows.whiten(typeof gradient === "number" ? unitVector(levels + width, gradient) : gradient), serves);
     return found.df > 0 && Number.isFinite(found.inflation + found.df) ? found : fromCounts;
   };
 }

@@ -1,63 +1,35 @@
 /** Sandwich limits that allow for leverage and for few units. */
 
-import { ONE, reals, unitVector } from "@thetahat/autodiff";
+import { lazy, ONE, positive, reals, Tape, variable, ZERO } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import { finiteOrNull } from "../../base/finite.ts";
+import { builtInDistribution, type Distribution, quantileOf } from "../../distributions/index.ts";
 import { clusterCorrection } from "../../likelihood/covariance/clusters.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
 import { rowDependence } from "../../likelihood/likelihood.ts";
-import { isRobust, type Solution } from "../../likelihood/solution.ts";
-import { incommensurate } from "../../optimise/diagnose/maximum.ts";
-import { afterStep } from "../../optimise/objective.ts";
-import type { Assessment } from "../assess.ts";
+import { isRobust, type Solution, sandwichOfLoss } from "../../likelihood/solution.ts";
+import { type Assessment, assess } from "../assess.ts";
 import { scaledDeltaLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { deltaStatistic } from "../hypothesis.ts";
-import type { Method, Request } from "../method.ts";
+import { type Method, type Request, requestFor } from "../method.ts";
 import type { IntervalOptions } from "../options.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
 import { student, tailOf } from "../reference.ts";
 import { scaleFor } from "../scale.ts";
+import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { Correction } from "./bell-mccaffrey.ts";
 import { correctorFor, countCorrection, partitionOf } from "./corrections.ts";
-import { curvaturesOf } from "./working-rows.ts";
-import { workingTerms } from "./working-terms.ts";
+import { greatestLeverage } from "./greatest-leverage.ts";
 
-/** The delta method's limits are kept if they are within this many standard errors of the corrected ones. */
-const NEGLIGIBLE = 0.1;
-/** The leverages are estimated from this many directions. */
-const PROBES = 4;
-/** A step along one is this share of a standard error, over which a predictor is linear. */
-const PROBE_STEP = 1e-3;
+export const needsSandwich = (solution: Solution): boolean => isRobust(solution) || !!sandwichOfLoss(solution);
 
-export const needsSandwich = (solution: Solution): boolean => isRobust(solution);
-
-/** An estimate of the greatest leverage of a unit, by Hutchinson's estimator of each one's trace. */
-function greatestLeverage(solution: Solution): number {
-  const { likelihood, maximum } = solution;
-  const { model, frame } = likelihood.data;
-  const { theta, held, factor } = maximum;
-  const partition = partitionOf(solution);
-  const traces = new Float64Array((partition?.count ?? frame.rows) + 1);
-  const frequency = frame.column(partition ? ONE : model.frequency);
-  const points = Array.from({ length: PROBES }, (_, k) => {
-    const signs = theta.map((_, i) => (held[i] ? 0 : incommensurate(PROBES * i + k) < 0.75 ? -1 : 1));
-    return likelihood.at(afterStep(likelihood.objective, theta, factor.backward(signs), PROBE_STEP));
-  });
-  for (const term of workingTerms(model)) {
-    const curvatures = curvaturesOf(solution, term);
-    const [here] = likelihood.at(theta).columns([term.predictor]);
-    for (const point of points) {
-      const [there] = point.columns([term.predictor]);
-      for (let row = 0; row < frame.rows; row++)
-        if (curvatures[row] > 0)
-          traces[1 + (partition ? partition.ofRow[row] : row)] +=
-            (curvatures[row] * (there[row] - here[row]) ** 2) / frequency[row];
-    }
-  }
-  let greatest = 0;
-  for (let unit = 1; unit < traces.length; unit++) greatest = Math.max(greatest, traces[unit]);
-  return greatest / (PROBES * PROBE_STEP ** 2);
-}
+/** Student's quantile from the degrees of freedom and a probability. It is compiled once, since each of many levels asks. */
+const quantileTape = lazy(() => {
+  const [df, probability] = [variable("df", positive), variable("probability")];
+  const applied = { distribution: builtInDistribution("student_t") as Distribution, args: [df, ZERO, ONE] };
+  return new Tape([quantileOf(applied, probability)], [df, probability]);
+});
 
 /** The half-width of a corrected interval, in the standard errors of the fit's covariance, and the same ratio of the errors. */
 function widening(
@@ -66,28 +38,38 @@ function widening(
   tail: number,
 ): { ratio: number; critical: number } {
   const ratio = Math.sqrt(inflation / clusterCorrection(clusters));
-  return { ratio, critical: ratio * student(df).critical(tail) };
+  return { ratio, critical: ratio * (df === Infinity ? student().critical(tail) : -quantileTape().run([df, tail])[0]) };
 }
 
 const isNegligible = (correction: Correction, solution: Solution, tail: number): boolean =>
-  Math.abs(widening(correction, solution, tail).critical - student().critical(tail)) <= NEGLIGIBLE;
+  Math.abs(widening(correction, solution, tail).critical - student().critical(tail)) <= DELTA_TOLERANCE;
 
-const leverages = new WeakMap<Covariance, number>();
-
-/** Whether the delta method's limits serve for every function of a fit. No unit has more of a variance than its leverage. */
-export function sandwichSuffices(solution: Solution, options: IntervalOptions = {}): boolean {
-  const tail = tailOf(options);
-  if (!isNegligible(countCorrection(solution), solution, tail)) return false;
+/** No unit has more of any function's variance than its leverage. */
+function suffices(solution: Solution, tail: number): boolean {
+  if (!isRobust(solution) || !isNegligible(countCorrection(solution), solution, tail)) return false;
   if (rowDependence(solution.likelihood) && !partitionOf(solution)) return true;
-  const leverage = cached(leverages, solution.covariance, () => greatestLeverage(solution));
-  const df = 1 / Math.max(leverage, Number.EPSILON) - 1;
+  const leverage = greatestLeverage(solution);
+  const df = 1 / leverage - 1;
   return df > 0 && isNegligible({ inflation: 1 / (1 - leverage), df }, solution, tail);
 }
 
+const sufficiency = new WeakMap<Covariance, Map<number, boolean>>();
+
+/** Whether the delta method's limits serve for every function of a fit. */
+export function sandwichSuffices(solution: Solution, options: IntervalOptions = {}): boolean {
+  const tail = tailOf(options);
+  return cached(
+    cached(sufficiency, solution.covariance, () => new Map()),
+    tail,
+    () => suffices(solution, tail),
+  );
+}
+
 /** The limits of the delta method, or of the profile where it has no answer, with a corrected variance and Student's t. */
-function correctedLimits(assessment: Assessment, request: Request, correction: Correction): Limits {
+function widenedLimits(assessment: Assessment, request: Request, correction: Correction): Limits {
   const { df } = correction;
   const { ratio, critical } = widening(correction, request.solution, tailOf(request.options));
+  if (Math.abs(critical - request.critical) <= DELTA_TOLERANCE) return scaledDeltaLimits(assessment, request);
   const widened = { ...request, critical };
   const limits = scaledDeltaLimits(assessment, widened);
   const isProfile = limits.method.startsWith("profile");
@@ -105,17 +87,17 @@ function correctedLimits(assessment: Assessment, request: Request, correction: C
 export const sandwichLimits: Method = (assessment, request) => {
   const { quantity, se } = assessment;
   const { solution, options } = request;
-  const plain = scaledDeltaLimits(assessment, request);
-  if (options.df !== undefined || !(se > 0) || sandwichSuffices(solution, options)) return plain;
+  const ofLoss = !isRobust(solution) && sandwichOfLoss(solution);
+  if (ofLoss) {
+    // The fit was made by a named method, with the observed covariance.
+    const again = assess(quantity, ofLoss, options);
+    return { se: finiteOrNull(again.se), ...sandwichLimits(again, requestFor(ofLoss, options)) };
+  }
+  if (!(se > 0) || sandwichSuffices(solution, options)) return scaledDeltaLimits(assessment, request);
   const { likelihood, maximum } = solution;
   const position = likelihood.positionOf(quantity.coordinate);
-  const gradient =
-    position === undefined
-      ? likelihood.target(quantity.expr)(maximum.theta, 1).gradient
-      : unitVector(maximum.theta.length, position);
+  const gradient = position ?? likelihood.target(quantity.expr)(maximum.theta, 1).gradient;
   const serves = (correction: Correction): boolean => isNegligible(correction, solution, tailOf(options));
   const correction = correctorFor(solution)(gradient, serves);
-  if (serves(correction)) return plain;
-  const limits = correctedLimits(assessment, request, correction);
-  return (["lower", "upper"] as const).some((end) => limits[end] === null && plain[end] !== null) ? plain : limits;
+  return widenedLimits(assessment, request, correction);
 };

@@ -16,7 +16,7 @@ import {
   unitVector,
 } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
-import { PIVOT } from "../../optimise/diagnose/maximum.ts";
+import { type Maximum, PIVOT } from "../../optimise/diagnose/maximum.ts";
 import { type WorkingTerm, workingTerms } from "./working-terms.ts";
 
 /** A row's curvature is at least this share of the mean, so that one in a loss's linear part keeps its score. */
@@ -38,8 +38,8 @@ export interface WorkingRows {
   /** How many like units the row's unit stands for. */
   copies: Float64Array;
   sampling: Float64Array;
-  /** A gradient in θ in these coordinates, the levels first. */
-  whiten(gradient: Float64Array): Float64Array;
+  /** A gradient in θ in these coordinates, the levels first. Both hold only the levels from `first`, as many as fit. */
+  whiten(gradient: Float64Array, first?: number): Float64Array;
 }
 
 /** Which unit each row of the data is in, or −1. */
@@ -48,13 +48,16 @@ export interface Partition {
   ofRow: Int32Array;
 }
 
-/** A term's curvature in each row. At a kink there is none, and the rows are taken to have equal densities there. */
-export function curvaturesOf({ likelihood, maximum }: Solution, { curvature, weight }: WorkingTerm): Float64Array {
-  const [values] = likelihood.at(maximum.theta).columns([maximum.smoothed ? weight : curvature]);
+/** At a kink there is no curvature, and the rows are taken to have equal densities there. */
+export const curvatureAt = ({ smoothed }: Maximum, { curvature, weight }: WorkingTerm): Expr =>
+  smoothed ? weight : curvature;
+
+function curvaturesOf({ likelihood, maximum }: Solution, term: WorkingTerm): Float64Array {
+  const [values] = likelihood.at(maximum.theta).columns([curvatureAt(maximum, term)]);
   let sum = 0;
   for (let row = 0; row < values.length; row++) if (values[row] > 0) sum += values[row];
   const least = (LEAST_CURVATURE * sum) / values.length;
-  const weights = likelihood.data.frame.column(weight);
+  const weights = likelihood.data.frame.column(term.weight);
   const floored = new Float64Array(values.length);
   for (let row = 0; row < values.length; row++) if (weights[row] > 0) floored[row] = Math.max(values[row] || 0, least);
   return floored;
@@ -131,7 +134,7 @@ function weightedRows(solution: Solution, partition: Partition | undefined): Omi
 }
 
 /** Makes the other columns orthogonal to the levels, and the levels' of length 1. It gives the same map for a gradient. */
-function absorbLevels(rows: Omit<WorkingRows, "whiten">): (gradient: Float64Array) => Float64Array {
+function absorbLevels(rows: Omit<WorkingRows, "whiten">): WorkingRows["whiten"] {
   const { count, levels, width, level, atLevel, entries, copies } = rows;
   if (!levels) return (gradient) => gradient.slice();
   const squares = new Float64Array(levels);
@@ -144,12 +147,13 @@ function absorbLevels(rows: Omit<WorkingRows, "whiten">): (gradient: Float64Arra
   }
   for (let i = 0; i < count; i++)
     for (let j = 0; j < width; j++) entries[i * width + j] -= atLevel[i] * shares[level[i] * width + j];
-  return (gradient) => {
+  return (gradient, first = 0) => {
     const v = gradient.slice();
-    for (let l = 0; l < levels; l++) {
+    const listed = v.length - width;
+    for (let l = 0; l < listed; l++) {
       if (!v[l]) continue;
-      v[l] *= scales[l];
-      for (let j = 0; j < width; j++) v[levels + j] -= v[l] * shares[l * width + j];
+      v[l] *= scales[first + l];
+      for (let j = 0; j < width; j++) v[listed + j] -= v[l] * shares[(first + l) * width + j];
     }
     return v;
   };
@@ -159,7 +163,7 @@ function absorbLevels(rows: Omit<WorkingRows, "whiten">): (gradient: Float64Arra
 export function workingRows(solution: Solution, partition?: Partition): WorkingRows {
   const rows = weightedRows(solution, partition);
   const absorbed = absorbLevels(rows);
-  const { count, levels, width, entries, copies } = rows;
+  const { count, width, entries, copies } = rows;
   const information = new SymmetricMatrix(width);
   const { data } = information;
   for (let i = 0, at = 0; i < count; i++, at += width)
@@ -178,9 +182,9 @@ export function workingRows(solution: Solution, partition?: Partition): WorkingR
       entries[at + j] = x * column[j];
       for (let k = j + 1; k < width; k++) entries[at + k] += x * column[k];
     }
-  const whiten = (gradient: Float64Array): Float64Array => {
-    const v = absorbed(gradient);
-    v.set(factor.forward(v.subarray(levels)), levels);
+  const whiten = (gradient: Float64Array, first?: number): Float64Array => {
+    const v = absorbed(gradient, first);
+    v.set(factor.forward(v.subarray(v.length - width)), v.length - width);
     return v;
   };
   return { ...rows, whiten };

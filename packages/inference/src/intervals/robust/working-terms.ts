@@ -18,6 +18,7 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Model, Term } from "../../model/model.ts";
+import { rowTermsOf } from "../../model/raw-terms.ts";
 
 export interface WorkingTerm {
   predictor: Expr;
@@ -69,6 +70,4 @@ const known = new WeakMap<Model, WorkingTerm[]>();
 
 /** The predictors are a distribution's arguments. A raw term has one if it can, and else its linear predictors. */
 export const workingTerms = (model: Model): WorkingTerm[] =>
-  cached(known, model, () =>
-    model.terms.filter(({ kind, perRow }) => kind === "likelihood" && perRow).flatMap(workingTermsOf),
-  );
+  cached(known, model, () => rowTermsOf(model).flatMap(workingTermsOf));

@@ -1,0 +1,106 @@
+/**
+ * Whether an objective is a loss: a `loglik` whose multiple is arbitrary, so that its curvature measures no variance.
+ * A term is a log density if exp(term) has mass 1 over its response, and one but for a constant if its mass is free of θ
+ * while that of no other multiple is. Where masses cannot tell, as for censored or joint responses, its form does.
+ */
+
+import {
+  type Expr,
+  hasParameter,
+  inputsOf,
+  isAggregate,
+  isZero,
+  linearForm,
+  mul,
+  type Point,
+  substitute,
+  sumOf,
+  variable,
+  variesByRow,
+} from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { Density, DIVERGENT_MASS } from "../model/density.ts";
+import type { Term } from "../model/model.ts";
+import { addsLogDensity, addsNormaliser, possibleResponses, rowTermsOf } from "../model/raw-terms.ts";
+import { RowSample, spreadRows } from "../model/row-sample.ts";
+import { incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { afterStep } from "../optimise/objective.ts";
+import type { Likelihood } from "./likelihood.ts";
+
+/** Log masses that differ by less than this are equal, but for the quadrature's error. */
+const LOG_MASS_TOLERANCE = 1e-5;
+/** Masses are compared this many of one row's standard errors from the estimates. */
+const STEP = 0.3;
+const ROWS = { sampled: 48, integrated: 2 };
+const OTHER_MULTIPLES = [2, 0.5];
+
+type Verdict = "density" | "loss" | undefined;
+
+/** The estimates and a point near them. */
+function comparedPoints(likelihood: Likelihood, { theta, held, factor }: Maximum): Point[] {
+  const direction = factor.backward(theta.map((_, i) => (held[i] ? 0 : incommensurate(i))));
+  const share = STEP * Math.sqrt(likelihood.data.frame.rows / theta.length);
+  return [theta, afterStep(likelihood.objective, theta, direction, share)].map((at) => likelihood.at(at).inputs);
+}
+
+/** What the masses over one column say, in a few rows. */
+function verdictsOver(response: Expr, term: Expr, sample: RowSample, points: readonly Point[]): Verdict[] {
+  const [y, multiple] = [variable("y"), variable("multiple")];
+  const density = new Density(mul(multiple, substitute([term], new Map([[response, y]]))[0]), y, []);
+  // Without one, a mass of 1 is chance, as that of −2|e| is.
+  const hasConstant = !isZero(linearForm(term).offset) || addsNormaliser(term);
+  const outcomes = sample.values(response);
+  const discrete = outcomes.every((outcome) => outcome === 0 || outcome === 1);
+  const starts = discrete ? [0] : outcomes.every((outcome) => outcome >= 0) ? [-Infinity, 0] : [-Infinity];
+  return starts.flatMap((from) =>
+    Array.from(spreadRows(outcomes.length, ROWS.integrated), (i): Verdict => {
+      const logMass = (times: number, point: Point): number => {
+        const row = sample.rows[i];
+        const values = density.inputs.map((input) => {
+          if (input === multiple) return times;
+          if (!variesByRow(input)) return point.scalar(input);
+          return hasParameter(input) ? point.columns([input])[0][row] : point.frame.column(input)[row];
+        });
+        if (discrete) return Math.log(density.mass(values, true, 0, 1));
+        // The cut at the outcome shows the quadrature where the mode is.
+        return Math.log(
+          density.mass(values, false, from, outcomes[i]) + density.mass(values, false, outcomes[i], Infinity),
+        );
+      };
+      const fixedLogMass = (times: number): number | undefined => {
+        const here = logMass(times, points[0]);
+        const converges = Math.abs(here) < Math.log(DIVERGENT_MASS);
+        return converges && Math.abs(here - logMass(times, points[1])) < LOG_MASS_TOLERANCE ? here : undefined;
+      };
+      const own = fixedLogMass(1);
+      if (own !== undefined && Math.abs(own) < LOG_MASS_TOLERANCE && hasConstant) return "density";
+      if (OTHER_MULTIPLES.some((times) => fixedLogMass(times) !== undefined)) return "loss";
+      return own === undefined ? undefined : "density";
+    }),
+  );
+}
+
+function judge(likelihood: Likelihood, maximum: Maximum): boolean {
+  const { model, frame } = likelihood.data;
+  const terms = model.terms.filter(({ kind }) => kind === "likelihood");
+  const readsRows = ({ perRow, value }: Term): boolean => perRow || inputsOf([value]).some(isAggregate);
+  if (model.dependence || terms.some(({ observation }) => observation) || !terms.some(readsRows)) return false;
+  const rowTerms = rowTermsOf(model).filter(({ weight }) => !inputsOf([weight]).some(isAggregate));
+  if (rowTerms.some(({ value }) => addsLogDensity(value, model))) return false;
+  const points = comparedPoints(likelihood, maximum);
+  const verdicts = [...new Set(rowTerms.map(({ active }) => active))].flatMap((active) => {
+    const sum = sumOf(rowTerms.filter((term) => term.active === active).map(({ value }) => value));
+    const sample = new RowSample(frame, active, ROWS.sampled);
+    return likelihood.compile(sum, (term) =>
+      possibleResponses(term).flatMap((response) => verdictsOver(response, term, sample, points)),
+    );
+  });
+  if (verdicts.includes("density")) return false;
+  return verdicts.includes("loss") || !addsNormaliser(sumOf(terms.map(({ value }) => value)));
+}
+
+const known = new WeakMap<Dataset, boolean>();
+
+export const isLoss = (likelihood: Likelihood, maximum: Maximum): boolean =>
+  maximum.converged && cached(known, likelihood.data, () => judge(likelihood, maximum));

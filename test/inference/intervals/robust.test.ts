@@ -1,0 +1,110 @@
+// Expected values are closed forms, or R's from test/reference/robust.R.
+import { readFileSync } from "node:fs";
+import { fit } from "thetahat";
+import { describe, expect, test } from "vitest";
+import expected from "../../reference/robust.json" with { type: "json" };
+import { codesOf, dataPath, expectClose, expectFields, loadData, rowOf } from "../../support.ts";
+import { column, seededDraws } from "../credal/data.ts";
+
+const [cars, sleep, breaks] = await Promise.all(["mtcars", "sleepstudy", "warpbreaks"].map(loadData));
+const plane = "mpg ~ normal(a + b * wt + c * hp, s)";
+const subjects = "Reaction ~ normal(a[Subject] + b * Days, s) where kept == 1";
+const lines = readFileSync(dataPath("sleepstudy"), "utf8").replaceAll('"', "").trim().split("\n").slice(1);
+const [Reaction, Days, Subject] = [0, 1, 2].map((k) => lines.map((line) => Number(line.split(",")[k])));
+const unbalanced = { Reaction, Days, Subject, kept: Days.map((day, i) => +(day <= (Subject[i] % 7) + 2)) };
+const limitsOf = ({ lower, upper }) => [lower, upper];
+
+describe("CR2 with Bell and McCaffrey's degrees of freedom", () => {
+  test.each([
+    ["rows", plane, cars, { vcov: "robust" }],
+    ["clusters", plane, cars, { cluster: "gear" }],
+    ["nested", subjects, unbalanced, { cluster: "Subject" }],
+    ["crossed", subjects, unbalanced, { cluster: "Days" }],
+    ["logistic", "am ~ bernoulli(invlogit(a + b * wt + c * hp))", cars, { vcov: "robust" }],
+    ["poisson", 'breaks ~ poisson(exp(a + b * (wool == "B")))', breaks, { cluster: "tension" }],
+    ["rows", "loglik -sum((mpg - a - b * wt - c * hp)^2)", cars, {}],
+  ])("%s: %s", (key, model, data, options) => {
+    const result = fit(model, data, { ...options, null: 0 });
+    for (const [name, row] of Object.entries(expected[key])) {
+      expect(rowOf(result, name).method).toBe("sandwich-t");
+      expectFields(rowOf(result, name), row, 1e-5);
+    }
+  });
+
+  test("a frequency weight is so many rows", () => {
+    const [x, y, n] = [
+      [1, 2, 4, 7, 8],
+      [2, 1, 5, 4, 9],
+      [1, 3, 2, 1, 2],
+    ];
+    const repeated = (values) => values.flatMap((value, i) => new Array(n[i]).fill(value));
+    const weighted = fit("y ~ normal(a + b * x, s) weight n", { x, y, n }, { vcov: "robust" });
+    const long = fit("y ~ normal(a + b * x, s)", { x: repeated(x), y: repeated(y) }, { vcov: "robust" });
+    expectClose(weighted.estimates.map(limitsOf), long.estimates.map(limitsOf));
+  });
+
+  test("each of many levels has the t interval of its own rows", () => {
+    const g = column(900, (row) => Math.floor(row / 3));
+    const y = column(900, seededDraws(1).normal);
+    const mean = (y[0] + y[1] + y[2]) / 3;
+    const se = Math.sqrt(y.slice(0, 3).reduce((sum, value) => sum + (value - mean) ** 2, 0) / 6);
+    const row = rowOf(fit("y ~ normal(m[g], s)", { y, g }, { vcov: "robust" }), "m[0]");
+    expectFields(row, { se, df: 2, upper: mean + 4.30265273 * se });
+  });
+
+  test("many rows keep the delta limits, but for a coefficient that rests on a few", () => {
+    const { normal } = seededDraws(2);
+    const data = { x: column(5000, normal), y: column(5000, normal), rare: column(5000, (row) => +(row % 1700 === 9)) };
+    const result = fit("y ~ normal(a + b * x + c * rare, s)", data, { vcov: "robust" });
+    expect(["b", "c"].map((name) => rowOf(result, name).method)).toEqual(["delta", "sandwich-t"]);
+    expectClose(rowOf(result, "c").df, 2, 0.01);
+  });
+
+  test("balanced groups with random effects have t on the groups less one", () => {
+    const model = "random u[Subject] ~ normal(0, tau); Reaction ~ normal(a + b * Days + u[Subject], s)";
+    const { se } = rowOf(fit(model, sleep, { vcov: "robust", method: "delta" }), "b");
+    expectFields(rowOf(fit(model, sleep, { vcov: "robust" }), "b"), { df: 17, se: se * Math.sqrt(18 / 17) });
+  });
+});
+
+describe("a loglik that is no log-likelihood", () => {
+  test.each([
+    "huber(r, 2)",
+    "abs(r)",
+    "r * (0.25 - (r < 0))",
+    "abs(mpg - m)",
+    "log(1 + r^2)",
+    "(mean(r)^2 + mean(r * wt)^2)",
+    "(exp(a + b * wt) - gear * (a + b * wt))",
+  ])("the limits from %s do not depend on its multiple", (loss) => {
+    const used = /\br\b/.test(loss) ? "r = mpg - a - b * wt;" : "";
+    const [large, small] = [2, 0.003].map((times) => fit(`${used} loglik -${times} * ${loss}`, cars));
+    expect([large.vcov, codesOf(large)]).toEqual(["robust", ["loss"]]);
+    expect(small.estimates[0].lower).toBeLessThan(small.estimates[0].upper);
+    expectClose(small.estimates.map(limitsOf), large.estimates.map(limitsOf), 1e-4);
+  });
+
+  test("a median's standard error tends to 1 / (2 f √n)", () => {
+    const [{ se }] = fit("loglik -abs(y - m)", { y: column(20001, seededDraws(3).normal) }).estimates;
+    expectClose(se, Math.sqrt(Math.PI / 2 / 20001), 0.1);
+  });
+
+  test.each([
+    "param m, s > 0; loglik -log(s) - (mpg - m)^2 / (2 * s^2)",
+    "loglik -(mpg - m)^2 / 2 - log(2 * pi) / 2",
+    "e = a + b * wt; loglik gear * e - exp(e)",
+    "e = a + b * wt; loglik am * e - log(1 + exp(e))",
+    "param rate > 0; loglik am * log(rate) - rate * wt",
+    "loglik -count() / 2 * log(sum((mpg - m)^2))",
+    "loglik -(m - 1)^2",
+  ])("%s is a likelihood", (model) => {
+    const result = fit(model, cars);
+    expect([result.vcov, codesOf(result)]).toEqual(["observed", []]);
+  });
+
+  test("a named method says that it trusts the multiple, and a later question by auto does not trust it", () => {
+    const result = fit("loglik -(mpg - a - b * wt - c * hp)^2", cars, { method: "delta" });
+    expect([result.vcov, codesOf(result)]).toEqual(["observed", ["arbitrary-scale"]]);
+    expectFields(result.interval("b", { method: "auto", null: 0 }), expected.rows.b);
+  });
+});
