@@ -21,7 +21,7 @@ test.each([
   ],
   ["y ~ gamma(k, r)", { y: [3, 3, 3] }, "no-maximum", ["k", "r"]],
   ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 4, 5, 6] }, "no-maximum", ["m", "s"]],
-  ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 3, 5, 6] }, "no-maximum", ["m", "s"]],
+  ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 3, 5, 6] }, "no-maximum", ["s"]],
   ["loglik (dist - a)^2", cars, "no-maximum", ["a"]],
   ["loglik a * dist", cars, "no-maximum", ["a"]],
   ["param a > 0; loglik log(a)", {}, "no-maximum", ["a"]],
@@ -115,4 +115,14 @@ test("a parameter that tends to its bound along a ridge is on a boundary, as in 
   expect(findingsOf(result)).toContain("boundary");
   expect(rowOf(result, "su").estimate).toBe(0);
   expectFields(rowOf(result, "a"), { estimate: y.reduce((sum, x) => sum + x) / y.length });
+});
+
+test("more skew than a skew normal allows gives the half-normal's estimates", () => {
+  const y = [10.06, 10.1, 10.3, 10.4, 10.9, 11.5, 12.8, 15, 19];
+  const model =
+    "param xi, w > 0, shape; loglik log(2) + logpdf(normal(xi, w), y) + logcdf(normal(0, 1), shape * (y - xi) / w)";
+  const result = fit(model, { y }, { method: "profile" });
+  expect(blanks(result)).toEqual(["shape"]);
+  const w = Math.sqrt(y.reduce((sum, x) => sum + (x - 10.06) ** 2, 0) / y.length);
+  expectFields({ xi: rowOf(result, "xi").estimate, w: rowOf(result, "w").estimate }, { xi: 10.06, w }, 1e-4);
 });

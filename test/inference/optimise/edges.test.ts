@@ -76,14 +76,15 @@ describe("where a support ends at a row", () => {
 });
 
 describe("a number that depends on where the search stopped is left out", () => {
-  test("under separation with a tie, only the tied rows' probability stays", () => {
+  test("under separation with a tie, only what has a limiting value stays", () => {
     const model = `y ~ bernoulli(invlogit(a + b * x))
       report middle = -a / b; report tied = invlogit(a + 3 * b); report high = invlogit(a + 5 * b)`;
     const result = fit(model, { x: [1, 2, 3, 3, 4, 5], y: [0, 0, 0, 1, 1, 1] });
     expect([blanks(result), findingsOf(result)]).toEqual([
-      ["a", "b", "middle"],
+      ["a", "b"],
       ["no-maximum", "no-maximum"],
     ]);
+    expectFields(rowOf(result, "middle"), { estimate: 3, se: null });
     expectFields(rowOf(result, "high"), { estimate: 1, se: null, upper: 1 });
     expectFields(rowOf(result, "tied"), { estimate: 0.5, se: Math.sqrt(0.25 / 2) });
   });

@@ -74,8 +74,8 @@ describe.each(cases)("predict and interval agree row by row with %s", (_, fitted
   });
 });
 
-test("a ratio of divergent coefficients has no estimate in any row", () => {
-  expect([...predict(separated(), "(x - a) / b", { data: { x: [0] } }).estimate]).toEqual([Number.NaN]);
+test("a ratio of divergent coefficients tends to the place of the tied rows", () => {
+  expectClose([...predict(separated(), "(x - a) / b", { data: { x: [0] } }).estimate], [3]);
 });
 
 test("a cube at 0 has the cubes of the profile limits of its root", () => {

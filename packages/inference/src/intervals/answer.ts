@@ -60,8 +60,11 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
 function divergentAnswer(assessment: Assessment, request: Request, share?: number): Answer {
   const { quantity, obstacle } = assessment;
   const profiled: Request = { ...request, options: { ...request.options, method: "profile" } };
-  const limits = request.solution.watch.attempt("finding intervals", () => limitsOf(assessment, profiled), share);
-  const row = limits && new Estimate(quantity.name, limitingValue(assessment, limits), null, limits);
+  const find = (): Estimate => {
+    const limits = limitsOf(assessment, profiled);
+    return new Estimate(quantity.name, limitingValue(assessment, profiled, limits), null, limits);
+  };
+  const row = request.solution.watch.attempt("finding intervals", find, share);
   return { row: row ?? blank(quantity.name), obstacle };
 }
 

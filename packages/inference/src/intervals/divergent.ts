@@ -6,6 +6,7 @@ import { effectsIn } from "../model/effects/statement.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import type { Request } from "./method.ts";
+import { profileLimits } from "./profile/limits.ts";
 import { needsSandwich } from "./robust/limits.ts";
 
 /** The ascent stops within 1e-10 of the supremum, so a value that tends to an end is within this share of the interval from it. */
@@ -17,9 +18,18 @@ export function hasDivergentLimits(expr: Expr, { solution, options: { method } }
   return !effectsIn([expr]).length && solution.maximum.flats.some(({ approach }) => approach);
 }
 
-/** The end of its range that the quantity tends to. It has none if the data allow the whole range. */
-export function limitingValue({ estimate, quantity: { range } }: Assessment, { lower, upper }: Limits): number | null {
-  if (lower === null || upper === null || (lower === range.lo && upper === range.hi)) return null;
-  const end = lower === range.lo ? lower : upper === range.hi ? upper : Number.NaN;
-  return Number.isFinite(end) && Math.abs(estimate - end) <= AT_END * (upper - lower) ? end : null;
+/** A limiting value exists if the interval at this critical value is at most this share of the whole one. */
+const NARROW = { critical: 0.01, share: 0.01 };
+
+/** The value that the quantity tends to however the supremum is approached. A threshold between two separated sets has none. */
+export function limitingValue(assessment: Assessment, request: Request, { lower, upper }: Limits): number | null {
+  const { estimate, quantity } = assessment;
+  const { lo, hi } = quantity.range;
+  if (lower === null || upper === null || (lower === lo && upper === hi)) return null;
+  const width = upper - lower;
+  if (!Number.isFinite(width)) return null;
+  const end = [lo, hi].find((x) => (x === lower || x === upper) && Math.abs(estimate - x) <= AT_END * width);
+  if (end !== undefined) return end;
+  const narrow = profileLimits(assessment, { ...request, critical: NARROW.critical });
+  return (narrow.upper ?? Infinity) - (narrow.lower ?? -Infinity) <= NARROW.share * width ? estimate : null;
 }

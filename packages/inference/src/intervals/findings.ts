@@ -38,7 +38,7 @@ const flatWording: Record<string, { code: string; say: (names: string[], solutio
   limiting: {
     code: "no-maximum",
     say: (names) =>
-      `${named(names)} ${verb(names, "reaches the end of its range", "reach the ends of their ranges")} only as a parameter runs to infinity. The estimate is that limiting value, with a profile interval and no standard error.`,
+      `${named(names)} ${verb(names, "has a limiting value", "have limiting values")} as a parameter runs to infinity. That is the estimate, with a profile interval and no standard error.`,
   },
   aliased: {
     code: "not-identified",

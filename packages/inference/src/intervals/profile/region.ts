@@ -1,7 +1,8 @@
+import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { bisect } from "../../numerics/roots.ts";
 import { heldFor, insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
-import type { Ascent } from "../../optimise/maximise.ts";
+import { type Ascent, maximise } from "../../optimise/maximise.ts";
 import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
 
 /** A point of a region where a function is at its highest or lowest. */
@@ -25,6 +26,18 @@ const INSIDE = {
   offKink: { slack: 0.7, leastShare: 1e-8 }, // or off the edge.
 };
 
+const approaches = new WeakMap<Solution, Ascent["path"] | undefined>();
+/** Two ascents to one supremum end this close. */
+const SAME_HEIGHT = 1e-4;
+
+/** The ascent that won the search may have begun near infinity, so that from the first start is preferred if it leads the same way. */
+function approachOf({ maximum, likelihood }: Solution): Ascent["path"] | undefined {
+  const own = maximum.flats.find((flat) => flat.approach)?.approach;
+  const first = own && !likelihood.latent ? maximise(likelihood.objective, likelihood.search.start(0)) : undefined;
+  const isSameWay = first?.theta.every((x, i) => !maximum.held[i] || x * maximum.theta[i] >= 0);
+  return first && isSameWay && Math.abs(first.value - maximum.value) < SAME_HEIGHT ? first.path : own;
+}
+
 /** The values of θ whose objective is within `drop` of the maximum. */
 export class Region {
   readonly objective: Objective;
@@ -47,7 +60,7 @@ export class Region {
 
   /** The same region with its divergent parameters free, if it has any. */
   released(): Region | undefined {
-    const approach = this.solution.maximum.flats.find((flat) => flat.approach)?.approach;
+    const approach = cached(approaches, this.solution, () => approachOf(this.solution));
     return approach && new Region(this.solution, this.drop, approach);
   }
 

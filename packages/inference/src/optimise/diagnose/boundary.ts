@@ -1,6 +1,6 @@
-import { HUGE } from "../maximise.ts";
-import { type Iterate, isBounded, type Objective, valueNoise } from "../objective.ts";
-import type { Boundary, Maximum } from "./maximum.ts";
+import { HUGE, isStrictMaximum, maximise } from "../maximise.ts";
+import { type Iterate, informationFactor, isBounded, type Objective, valueNoise } from "../objective.ts";
+import { type Boundary, type Maximum, withHeld } from "./maximum.ts";
 
 /** With θ on those bounds; or else a higher point inside the range, which the ascent had missed. */
 type BoundaryFindings = Pick<Maximum, "boundaries" | "theta"> | Float64Array;
@@ -49,4 +49,37 @@ export function findBoundaries(objective: Objective, iterate: Iterate, suspects:
     }
   }
   return { boundaries, theta };
+}
+
+/** A parameter within this share of a bound has only a few digits of its distance left. */
+const LAST_DIGITS = 1e4 * Number.EPSILON;
+
+/** An ascent that is still rising towards a bound ends where that distance runs out of digits, as for a correlation of 1. */
+export function roundedToBound(objective: Objective, maximum: Maximum): Maximum | undefined {
+  const { lower, upper } = objective;
+  const { theta } = maximum.iterate;
+  const boundaries: Boundary[] = [];
+  for (let position = 0; position < theta.length; position++) {
+    const x = theta[position];
+    const bound = x - lower[position] < upper[position] - x ? lower[position] : upper[position];
+    if (!maximum.held[position] && Math.abs(x - bound) < LAST_DIGITS * Math.abs(x))
+      boundaries.push({ position, bound, inside: bound + 10 * (x - bound) });
+  }
+  if (!boundaries.length) return undefined;
+  const held = withHeld(
+    maximum.held,
+    boundaries.map(({ position }) => position),
+  );
+  const rest = maximise(objective, theta, { held });
+  if (!rest || !isStrictMaximum(rest)) return undefined;
+  const { iterate } = rest;
+  return {
+    ...maximum,
+    theta: rest.theta,
+    value: rest.value,
+    iterate,
+    held,
+    factor: informationFactor(iterate, held),
+    boundaries,
+  };
 }

@@ -1,7 +1,7 @@
 import { type Cholesky, unitVector } from "@thetahat/autodiff";
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
-import { findBoundaries } from "./boundary.ts";
+import { findBoundaries, roundedToBound } from "./boundary.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
 import {
@@ -47,9 +47,16 @@ export function examine(objective: Objective, first: Ascent, options: ExamineOpt
   }
 }
 
-/** Two verdicts can come of holding the wrong parameters, and each has a second test. */
+/** A verdict can come of rounding error, or of holding the wrong parameters, and then has a second test. */
 function reconsidered(objective: Objective, ascent: Ascent, maximum: Maximum, options: ExamineOptions): Maximum {
   const has = ({ flats }: Maximum, cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
+
+  if (ascent.status === "converged" && !maximum.converged) {
+    // The ascent went so far towards a limiting form of the model that rounding defeats the probes.
+    const earlier = examineOnce(objective, { ...ascent, status: "stalled" }, options);
+    if (!(earlier instanceof Float64Array) && has(earlier, "divergent")) return earlier;
+  }
+  if (isOrdinary(maximum)) return roundedToBound(objective, maximum) ?? maximum;
   if (has(maximum, "divergent")) return onBoundInstead(objective, maximum, options) ?? maximum;
   if (!has(maximum, "degenerate") || ascent.status !== "converged") return maximum;
   // A curved ridge changes the curvature in all its parameters, and cannot be followed with all of them held.
