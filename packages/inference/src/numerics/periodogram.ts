@@ -33,9 +33,9 @@ function fourierTransform(real: Float64Array, imaginary: Float64Array): void {
 
 /**
  * The angular frequencies of the periodogram's local maxima, the highest first. They go up to the Nyquist frequency of
- * the median gap between distinct times.
+ * the median gap between distinct times. If they are fewer than `least`, the other frequencies follow, by their power.
  */
-export function strongestFrequencies(times: Float64Array, values: Float64Array): number[] {
+export function strongestFrequencies(times: Float64Array, values: Float64Array, least = 0): number[] {
   const sorted = times.toSorted();
   const gaps = sorted.map((time, i) => time - sorted[i - 1]).filter((gap) => gap > 0);
   if (!gaps.length) return [];
@@ -56,5 +56,8 @@ export function strongestFrequencies(times: Float64Array, values: Float64Array):
     const [rise, fall] = [power[k] - power[k - 1], power[k] - power[k + 1]];
     return fall < 0 ? k : k + (rise - fall) / (2 * (rise + fall));
   };
-  return maxima.sort((a, b) => power[b] - power[a]).map((k) => (2 * Math.PI * refined(k)) / (length * bin));
+  const byPower = (a: number, b: number): number => power[b] - power[a];
+  const others: number[] = [];
+  if (maxima.length < least) for (let k = 1; k < nyquist; k++) if (!maxima.includes(k)) others.push(k);
+  return [...maxima.sort(byPower).map(refined), ...others.sort(byPower)].map((k) => (2 * Math.PI * k) / (length * bin));
 }

@@ -83,6 +83,8 @@ const isExhaustive = ({ projected, scans }: SearchPlan): boolean =>
 function startsWanted(plan: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
   const { projected, scans } = plan;
   if (isExhaustive(plan)) return 1;
+  // Starts never agree on a frequency, and only serve the other parameters.
+  if (scans?.().some(({ kind }) => kind === "frequency")) return STARTS.few;
   const best = Math.max(...ends.map(({ value }) => value));
   const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
   const nonlinear = projected?.filter((flag) => !flag).length ?? 0;

@@ -26,8 +26,8 @@ import type { Likelihood } from "../likelihood.ts";
 import { flagsOf } from "../plain.ts";
 import { Guesser } from "./guesser.ts";
 
-/** The periodogram ranks frequencies only roughly where the rows are few, so this many of its maxima are fitted. */
-const FREQUENCIES = 8;
+/** Where the rows are few the periodogram ranks frequencies only roughly, and can merge two maxima, so this many are fitted. */
+const FREQUENCIES = 24;
 /** The share by which an expression may miss a value that was solved for, through rounding. */
 const SOLVED = 1e-9;
 
@@ -91,7 +91,7 @@ function frequencyGrid(likelihood: Likelihood, wave: Wave, score: Expr, theta: F
   };
   const points: Float64Array[] = [];
   const sign = Math.sign(likelihood.at(likelihood.search.start(0)).value(slope)) || 1;
-  for (const size of strongestFrequencies(times, centred)) {
+  for (const size of strongestFrequencies(times, centred, FREQUENCIES)) {
     const point = solvedFor(likelihood, theta, frequency, [slope, sign * size]);
     if (point && points.push(withPhase(point, sign * size)) === FREQUENCIES) break;
   }
