@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { refuseUsage } from "@thetahat/inference";
 
@@ -6,11 +6,16 @@ const causes: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
+  ENOSPC: "the disk is full",
+  ERR_FS_FILE_TOO_LARGE: "it is over 2 GB",
 };
+/** Enough to tell a file's format. */
+const START_BYTES = 16;
+
+export const causeOf = ({ code = "", message }: NodeJS.ErrnoException): string => causes[code] ?? message;
 
 function refuseFile(error: unknown, what: string, hint?: string): never {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  refuseUsage(`${what}: ${causes[code] ?? message}`, hint);
+  refuseUsage(`${what}: ${causeOf(error as NodeJS.ErrnoException)}`, hint);
 }
 
 let inputTaken = false;
@@ -26,6 +31,21 @@ export async function readBytes(path: string, role: string, hint?: string): Prom
     return readFileSync(path);
   } catch (error) {
     return refuseFile(error, `cannot read the ${role} "${path}"`, hint);
+  }
+}
+
+/** The first bytes and the size of a regular file. Why any other cannot be read is for `readBytes` to say. */
+export function peek(path: string): [start: Uint8Array, size: number] {
+  const start = new Uint8Array(START_BYTES);
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return [start, 0];
+    const descriptor = openSync(path, "r");
+    readSync(descriptor, start, 0, START_BYTES, 0);
+    closeSync(descriptor);
+    return [start, stats.size];
+  } catch {
+    return [start, 0];
   }
 }
 

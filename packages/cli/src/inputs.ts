@@ -2,11 +2,11 @@
 
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { ReadOptions } from "@thetahat/data";
+import { checkSize, type ReadOptions, readTable } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
 import { refuseUsage } from "@thetahat/inference";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { readBytes, toText } from "./files.ts";
+import { peek, readBytes, toText } from "./files.ts";
 import { setModelFile } from "./output.ts";
 import { progressBar } from "./progress.ts";
 
@@ -61,7 +61,7 @@ export const withDataOptions = (command: Command): Command =>
 
 export const withModelAndData = (command: Command): Command =>
   withDataOptions(
-    withModel(command).argument("[data]", "a CSV, TSV, JSON, xlsx or Parquet file, or - for standard input"),
+    withModel(command).argument("[data]", "a CSV, TSV, JSON, xlsx, Parquet or Arrow file, or - for standard input"),
   );
 
 /** A file that a model brings in with `use` is found from the folder of the file that names it. */
@@ -86,7 +86,7 @@ export async function readModel(
     return { text: expression, options: { files: filesBeside(), set, keepSummaryRows }, dataPath: first };
   }
   if (first === undefined) refuseUsage("no model is given", "name a model file, or give its text with -e");
-  if (/\.(csv|tsv|xlsx|parquet)$/i.test(first))
+  if (/\.(csv|tsv|xlsx|parquet|feather|arrow|gz)$/i.test(first))
     refuseUsage(
       `"${first}" is a data file, but stands where the model belongs`,
       "the model comes first, or give its text with -e",
@@ -104,7 +104,8 @@ export async function readData(
   mentions: readonly (string | undefined)[],
 ): Promise<Table | undefined> {
   if (path === undefined) return undefined;
-  const [{ readTable }, bytes] = await Promise.all([import("@thetahat/data"), readBytes(path, "data")]);
+  if (path !== "-") checkSize(...peek(path), path);
+  const bytes = await readBytes(path, "data");
   const text = mentions.join("\n").normalize();
   const { sheet, delimiter, decimal, missing } = flags;
   const wanted = /\b(use|linear)\b/.test(text) ? undefined : (name: string): boolean => text.includes(name);

@@ -12,6 +12,7 @@ import { addPlayground } from "./commands/playground.ts";
 import { addPredict } from "./commands/predict.ts";
 import { addReports, addTest, addVcov } from "./commands/questions.ts";
 import { addSimulation } from "./commands/simulation.ts";
+import { causeOf } from "./files.ts";
 import { printRefusal } from "./output.ts";
 
 const manifest: { description: string; version: string } = createRequire(import.meta.url)("thetahat/package.json");
@@ -33,10 +34,11 @@ addDerive(program);
 addParserTools(program);
 addPlayground(program);
 
-// A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  // A reader such as `head` may close the pipe early.
+  if (error.code === "EPIPE") process.exit();
+  process.stderr.write(`error: cannot write to standard output: ${causeOf(error)}\n`);
+  process.exit(2);
 });
 
 try {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { writeCsv } from "@thetahat/data";
 import { type Diagnostic, isFailure } from "@thetahat/inference";
 import { type InputError, renderError } from "@thetahat/parser";
 import { diagnosticLines, paragraphs } from "./layout.ts";
@@ -45,8 +46,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.some(isFailure)) process.exitCode = 1;
 }
 
-export async function printCsv(...table: Parameters<typeof import("@thetahat/data").writeCsv>): Promise<void> {
-  const { writeCsv } = await import("@thetahat/data");
+export async function printCsv(...table: Parameters<typeof writeCsv>): Promise<void> {
   clearProgress();
   for (const chunk of writeCsv(...table)) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
 }

@@ -30,14 +30,20 @@ const NAMED = new Map<string, Dialect>([
 const SAMPLE_LINES = 100;
 const CELLS_JUDGED = 20;
 
-/** Rewrites what a CSV parser cannot take: gaps between aligned columns, and padding before an opening quote. */
+/** Between tabs, a cell that opens with a quote. It is a quoted cell (group 1) unless it would take in other rows. */
+const TAB_QUOTE = /(?<=^|\t) *(?:((?:"[^"\t]*")+|(?:"[^"\n]*")+)(?= *(?:\t|$))|"[^\t\n]*)/gm;
+
+/** Rewrites what a CSV parser cannot take: gaps between aligned columns, padded quotes, and stray quotes in TSV. */
 export function tidy(text: string, { delimiter, gap }: Dialect): string {
   if (gap) {
     const trimmed = text.replace(/^[ \t]+|(?<![ \t])[ \t]+$/gm, "");
     if (!text.includes('"')) return trimmed.replace(new RegExp(gap, "g"), delimiter);
     return trimmed.replace(new RegExp(`(?<!\\S)("[^"]*")+|${gap}`, "g"), (all, quoted) => (quoted ? all : delimiter));
   }
-  if (!text.includes('"') || !text.includes(' "')) return text;
+  if (!text.includes('"')) return text;
+  if (delimiter === "\t" && /(?:^|\t)(?: +"|"(?![^"\t\n]*"(?:\t|$)))/m.test(text))
+    return text.replace(TAB_QUOTE, (cell, quoted) => quoted ?? `"${cell.replaceAll('"', '""')}"`);
+  if (delimiter === "\t" || !text.includes(' "')) return text;
   const boundary = `\\u{${delimiter.codePointAt(0)?.toString(16)}}`;
   return text.replace(new RegExp(`(^|${boundary}) *((?:"[^"]*")+)`, "gmu"), "$1$2");
 }

@@ -1,9 +1,10 @@
 import { type Cell, CellCollector, NumberCollector } from "./collectors.ts";
-import { markSeenIn, presumedMark } from "./decimal-mark.ts";
+import { evidenceIn, presumedMark } from "./decimal-mark.ts";
 import { findLayout, type Layout, type SampleRow } from "./header.ts";
+import { MissingMarks } from "./missing.ts";
 import { counted, dataError, quote } from "./refusal.ts";
 import { type Column, type ColumnContext, lazyTable, type ReadOptions, type Table } from "./table.ts";
-import { type Conventions, conventionsOf, typeCells } from "./typing.ts";
+import { type Conventions, spellingOf, spellings, typeCells } from "./typing.ts";
 
 /** Rows of cells, among which a header is still to be found: delimited text, or a sheet. */
 export interface Grid {
@@ -25,7 +26,6 @@ interface Pass {
   rows: number;
   /** Each row whose line does not follow on from the row before. */
   jumps: { row: number; line: number }[];
-  lastRow: Cell[];
   /** The first row within the data that has separators and nothing else. */
   emptyLine?: number;
 }
@@ -33,7 +33,6 @@ interface Pass {
 const SAMPLE_ROWS = 200;
 const SAMPLE_CELLS = 20_000;
 const FEWEST_SAMPLE_ROWS = 30;
-const TOTAL = /^(?:grand )?(?:totals?|sum|all):?$/i;
 
 const textOf = (cell: Cell): string => `${cell}`.trim();
 const isEmpty = (cell: Cell): boolean => typeof cell === "string" && cell.trim() === "";
@@ -71,7 +70,7 @@ function repeatsHeader(cells: Cell[], { cells: names }: SampleRow): boolean {
 
 function readRows(grid: Grid, layout: Layout, targets: Target[], onProgress?: (share: number) => void): Pass {
   const { header, headerRow, lastLineAbove, shortest, longest } = layout;
-  const pass: Pass = { rows: 0, jumps: [], lastRow: [] };
+  const pass: Pass = { rows: 0, jumps: [] };
   const lastName = headerRow.cells.findLastIndex((name) => name !== "");
   let previousLine = -1;
   let blanks: number[] = [];
@@ -81,7 +80,6 @@ function readRows(grid: Grid, layout: Layout, targets: Target[], onProgress?: (s
     const row = pass.rows++;
     if (line !== previousLine + 1) pass.jumps.push({ row, line });
     previousLine = line;
-    pass.lastRow = cells;
     for (const { position, collector } of targets) collector.set(row, cells[position]);
   }
 
@@ -122,16 +120,6 @@ function lineAt(jumps: Pass["jumps"], row: number): number {
   return jumps[low].line + row - jumps[low].row;
 }
 
-/** A row of totals would be fitted as one more observation. */
-function refuseTotals(values: Float64Array, label: string, { locate }: ColumnContext): void {
-  const last = values.length - 1;
-  if (last < 2) return;
-  const sum = values.subarray(0, last).reduce((total, value) => total + (value || 0), 0);
-  if (sum !== 0 && Math.abs(values[last] - sum) <= 1e-3 * Math.abs(sum)) {
-    throw dataError(`this ${quote(label)} row holds the sum of the rows above it`, "delete it", locate(last));
-  }
-}
-
 export function readGrid(grid: Grid, options: ReadOptions): Table {
   const sample = sampleOf(grid);
   const texts = sample.map(({ cells, line }) => ({ cells: cells.map(textOf), line }));
@@ -139,11 +127,10 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
   const { header, notes } = layout;
   const body = sample.filter(({ line }) => line > layout.lastLineAbove).map(({ cells }) => cells);
 
-  const file: Conventions = conventionsOf(options);
-  const seen = markSeenIn(body.flat());
-  // Between commas, a quoted `1,5` may be a list, and is too little to make thousands of another column's `1.234`.
-  file.decimal.seen = seen === "," && grid.delimiter === "," ? undefined : seen;
-  file.decimal.doubtPoint = grid.delimiter === ";";
+  const file: Conventions = {
+    decimal: evidenceIn(body.flat(), grid.delimiter, options.decimal),
+    missing: new MissingMarks(["NA", ...(options.missing ?? [])], options.decimal),
+  };
   const mark = presumedMark(file.decimal);
   const capacity = grid.mostRows(layout.shortest);
 
@@ -156,20 +143,23 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
   const targets = header.flatMap((name, position) =>
     name !== "" && (options.wanted?.(name) ?? true) ? [{ position, collector: collectorFor(position) }] : [],
   );
-  const { rows, jumps, lastRow, emptyLine } = readRows(grid, layout, targets, options.onProgress);
+  const { rows, jumps, emptyLine } = readRows(grid, layout, targets, options.onProgress);
   const collectors = new Map(targets.map(({ position, collector }) => [position, collector]));
-  const totalLabel = lastRow.map(textOf).find((cell) => TOTAL.test(cell));
   if (emptyLine) notes.push(`Rows with every cell empty are skipped, the first on line ${emptyLine}.`);
 
   function typeColumn(position: number, context: ColumnContext): Column {
     const gathered = collectors.get(position);
     collectors.delete(position);
     if (gathered instanceof CellCollector) return typeCells(gathered, rows, file, context);
-    if (gathered && !gathered.failed) return file.missing.blank(gathered.values.subarray(0, rows));
-    // The first pass kept no spellings for this column, and now they matter.
-    const collector = new CellCollector(rows);
-    readRows(grid, layout, [{ position, collector }]);
-    return typeCells(collector, rows, file, context);
+    const withText = (): Column => {
+      const collector = new CellCollector(rows);
+      readRows(grid, layout, [{ position, collector }]);
+      return typeCells(collector, rows, file, context);
+    };
+    if (!gathered || gathered.failed) return withText();
+    const numbers = file.missing.blank(gathered.values.subarray(0, rows));
+    if (gathered.respelt) spellings.set(numbers, () => spellingOf(withText()));
+    return numbers;
   }
 
   return lazyTable({
@@ -178,10 +168,6 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
     rows,
     notes,
     lineOf: (row) => (row >= 0 && row < rows ? lineAt(jumps, row) : undefined),
-    read(position: number, context: ColumnContext): Column {
-      const column = typeColumn(position, context);
-      if (totalLabel && column instanceof Float64Array) refuseTotals(column, totalLabel, context);
-      return column;
-    },
+    read: typeColumn,
   });
 }

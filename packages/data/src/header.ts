@@ -32,7 +32,9 @@ export function mode(values: number[]): number {
 const isFilled = (cell: string): boolean => cell !== "";
 const extent = (cells: string[]): number => cells.findLastIndex(isFilled) + 1;
 const isComment = ({ cells }: SampleRow): boolean => /^(?:#(?! of )(?: |#|$)|sep=)/.test(cells[0]);
-const isName = (cell: string): boolean => !isUsualMark(cell) && !/^[<>+−-]?[.,]?\d/.test(cell);
+/** Of what starts with a number, only such as `24h` and `5-9` are names. */
+const isName = (cell: string): boolean =>
+  !isUsualMark(cell) && !isNumeral(cell) && /^(?![<>+−-]?[.,]?\d)|^[\d.]+(?:[ _-]?\p{L}|-\d+$)/u.test(cell);
 const nameCount = ({ cells }: SampleRow): number => new Set(cells.filter(isName)).size;
 
 /** The positions at which these rows' cells, taken together, pass a test. */

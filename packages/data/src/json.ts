@@ -1,7 +1,7 @@
 import { counted, dataError, quote } from "./refusal.ts";
 import { countNewlines } from "./split.ts";
-import { cleanName, lazyTable, type ReadOptions, type Table } from "./table.ts";
-import { conventionsOf, typeValues } from "./typing.ts";
+import type { ReadOptions, Table } from "./table.ts";
+import { typedTable } from "./typing.ts";
 
 type JsonRecord = Record<string, unknown>;
 
@@ -14,19 +14,22 @@ interface Shape {
 const SHAPES = 'write an array of rows, [{"x": 1}, {"x": 2}], or an object of columns, {"x": [1, 2]}';
 /** Python's NaN and Infinity, which JSON lacks, and integers that a double would round. */
 const UNSAFE_VALUE = /(?<=[:,[]\s{0,99})(?:NaN|-?Infinity|-?\d{16,})(?=\s*[,\]}])/;
-const STRING_OR_UNSAFE = new RegExp(`"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"|${UNSAFE_VALUE.source}`, "g");
+/** An object sorts such keys, which would reorder pandas' rows. With a space in front, they stay as in the file. */
+const INTEGER_KEY = /"(\d+)"\s*:/;
+const TOKEN = new RegExp(`${INTEGER_KEY.source}|"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"|${UNSAFE_VALUE.source}`, "g");
 
 function isRecord(value: unknown): value is JsonRecord {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function protect(token: string): string {
+function protect(token: string, key?: string): string {
+  if (key) return `" ${token.slice(1)}`;
   if (token === "NaN") return "null";
   return token.startsWith('"') ? token : `"${token}"`;
 }
 
 function parse(text: string, firstLine?: number): unknown {
-  const safe = UNSAFE_VALUE.test(text) ? text.replace(STRING_OR_UNSAFE, protect) : text;
+  const safe = UNSAFE_VALUE.test(text) || INTEGER_KEY.test(text) ? text.replace(TOKEN, protect) : text;
   try {
     return JSON.parse(safe);
   } catch (error) {
@@ -80,7 +83,7 @@ function fromColumns(keys: string[], columns: unknown[][]): Shape {
 
 /** pandas writes {column: {row: value}} by default, and {row: {column: value}} on request. */
 function fromNested(keys: string[], inner: JsonRecord[]): Shape {
-  if (keys.every((key) => /^\d+$/.test(key))) return fromRecords(inner);
+  if (keys.every((key) => /^ \d+$/.test(key))) return fromRecords(inner);
   const labels = [...new Set(inner.flatMap(Object.keys))];
   const columns = inner.map((column) => labels.map((label) => (Object.hasOwn(column, label) ? column[label] : null)));
   return fromColumns(keys, columns);
@@ -104,10 +107,5 @@ function shapeOf(value: unknown): Shape {
 
 export function readJson(text: string, options: ReadOptions): Table {
   const { keys, rows, values } = shapeOf(parseDocument(text));
-  const file = conventionsOf(options);
-  return lazyTable({
-    header: keys.map(cleanName),
-    rows,
-    read: (position, context) => typeValues([values(position)], file, context),
-  });
+  return typedTable(keys, rows, (position) => [values(position)], options);
 }

@@ -18,9 +18,9 @@ export class MissingMarks {
   /** A code such as -999 is missing however it is spelt or stored. */
   private readonly numbers: number[];
 
-  constructor(given: readonly string[] = [], decimal: DecimalMark = ".") {
+  constructor(given: readonly string[], decimal: DecimalMark = ".") {
     const marks = given.map((mark) => mark.trim().normalize());
-    this.texts = new Set(["", "NA", ...marks]);
+    this.texts = new Set(["", ...marks]);
     this.numbers = marks
       .map((mark) => readNumeral(mark, provenMark(mark) ?? decimal))
       .filter((code) => !Number.isNaN(code));

@@ -1,43 +1,5 @@
 import type { DecimalMark } from "./table.ts";
 
-const ZERO = 48;
-const MINUS = 45;
-/** Up to 15 digits, an integer and a power of ten are both exact doubles, so their quotient is correctly rounded. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-const EXPONENT = /^[eE][+-]?\d+$/;
-
-/**
- * The value of a bare numeral whose decimal mark has the character code `mark`, or NaN for any other text.
- * Nearly every cell of a large file passes through here. Integers that may be identifiers (`007`, or too long
- * for a double) are left for `readNumeral`.
- */
-export function plainNumeral(text: string, mark: number): number {
-  const length = text.length;
-  if (length === 0) return Number.NaN;
-  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
-  let mantissa = 0;
-  let markAt = -1;
-  let end = start;
-  for (; end < length; end++) {
-    const code = text.charCodeAt(end);
-    if (code >= ZERO && code <= ZERO + 9) mantissa = mantissa * 10 + (code - ZERO);
-    else if (code === mark && markAt < 0) markAt = end;
-    else break;
-  }
-  const digits = end - start - (markAt < 0 ? 0 : 1);
-  if (digits === 0) return Number.NaN;
-  if (end === length) {
-    if (markAt < 0) {
-      if (mantissa > Number.MAX_SAFE_INTEGER || (digits > 1 && text.charCodeAt(0) === ZERO)) return Number.NaN;
-      return start ? -mantissa : mantissa;
-    }
-    if (digits <= EXACT_DIGITS) return (start ? -mantissa : mantissa) / POWERS_OF_TEN[end - markAt - 1];
-  } else if (!EXPONENT.test(text.slice(end))) return Number.NaN;
-  const value = Number(markAt >= 0 && text[markAt] === "," ? text.replace(",", ".") : text);
-  return Number.isFinite(value) ? value : Number.NaN;
-}
-
 function numeralPattern(mark: string, group: string): RegExp {
   // Groups of three, or India's 12,34,567.
   const grouped = `[1-9]\\d{0,2}(?:[${group}'’ \\u00a0\\u202f\\u2009]\\d{3})+|[1-9]\\d?(?:,\\d\\d)+${group}\\d{3}`;

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { type ReadOptions, readTable, type Table, writeCsv } from "./index.ts";
@@ -67,11 +68,13 @@ describe("one table, however it was saved", () => {
   )("%s", async (_, text) => {
     expect(await read(text)).toEqual(trial);
     expect(await read(new TextEncoder().encode(text))).toEqual(trial);
+    expect(await read(gzipSync(text))).toEqual(trial);
   });
 
   test.each([
     ...["records", "columns", "index", "split", "table"].map((orient) => `trial-${orient}.json`),
     ...["snappy", "zstd", "gzip"].map((codec) => `trial-${codec}.parquet`),
+    ...["lz4", "zstd", "uncompressed"].map((codec) => `trial-${codec}.feather`),
     ...["trial.jsonl", "trial-pandas.csv", "trial-printed.txt", "trial.xlsx", "trial-titled.xlsx"],
   ])("%s", async (name) => {
     expect(await read(fixture(name))).toEqual(trial);
@@ -114,6 +117,11 @@ describe("the header", () => {
     ["# cases,y\n1,2", { cases: [1], y: [2] }],
     ["# of cases,y\n1,2\n3,4", { "# of cases": [1, 3], y: [2, 4] }],
     ["# dose,n\n1,2\n3,4", { dose: [1, 3], n: [2, 4] }],
+    ["id,24h,48h\nctl,ND,BLQ\nA,1,2", { id: ["ctl", "A"], "24h": ["ND", "1"], "48h": ["BLQ", "2"] }],
+    ['g\ty\n"a\t1\nb\t2\n6"\t3\n"c d"\t4', { g: ['"a', "b", '6"', "c d"], y: [1, 2, 3, 4] }],
+    ['{"y":{"7":1,"2":2,"9":3}}', { y: [1, 2, 3] }],
+    ['{"7":{"y":1},"2":{"y":2}}', { y: [1, 2] }],
+    ['{"g":["NA","EU",null],"y":[1,"NA",3]}', { g: ["NA", "EU", null], y: [1, null, 3] }],
     ["PAR1,y\n1,2", { PAR1: [1], y: [2] }],
     ["id,tags\n1,a;b\n2,c;d", { id: [1, 2], tags: ["a;b", "c;d"] }],
     ["car name   mpg\nFiat 128   32.4\nVolvo      21.4", { "car name": ["Fiat 128", "Volvo"], mpg: [32.4, 21.4] }],
@@ -233,16 +241,30 @@ describe("a column's type", () => {
   });
 
   test("a fault in one column leaves the others usable", async () => {
-    const table = await readTable("y,bad,twice,twice\n1,5,0,0\n2,12O,0,0\n3,7,0,0");
+    const table = await readTable("y,bad,twice,twice\n1,5,0,0\n2,#REF!,0,0\n3,7,0,0");
     expect(values(table, "y")).toEqual([1, 2, 3]);
     expect(() => table.column("bad")).toThrow("line 3");
     expect(() => table.column("bad")).toThrow("line 3");
   });
 
-  test.each(["kinds.xlsx", "kinds.parquet"])("dates and truth values of %s read as they do from CSV", async (name) => {
-    const table = await readTable(fixture(name));
-    expect(values(table, "day")).toEqual(["2024-01-31", "2024-02-01", null]);
-    expect(values(table, "ok")).toEqual(["TRUE", "FALSE", null]);
+  test.each(["kinds.xlsx", "kinds.parquet", "kinds.feather"])(
+    "dates and truth values of %s read as they do from CSV",
+    async (name) => {
+      const table = await readTable(fixture(name));
+      expect(values(table, "day")).toEqual(["2024-01-31", "2024-02-01", null]);
+      expect(values(table, "ok")).toEqual(["TRUE", "FALSE", null]);
+    },
+  );
+
+  test("a sheet's times and durations are exact, and its cells need no address", async () => {
+    expect(await read(fixture("times.xlsx"))).toEqual({
+      at: ["2024-03-01T08:20:00", "2024-03-01T23:59:59"],
+      clock: ["09:10:00", "00:00:01"],
+      took: ["36:00:00", "1440:01:00"],
+      born: ["1921-05-06", null],
+      n: [1, 2],
+    });
+    expect(await read(fixture("no-addresses.xlsx"), { sheet: "Pilot" })).toEqual({ x: [1, 2] });
   });
 
   test("typed formats keep their values", async () => {
@@ -270,7 +292,7 @@ describe("rows and options", () => {
   test("a long file is read across chunks, into shared memory, with late surprises seen", async () => {
     const rows = 10_000;
     const lines = Array.from({ length: rows }, (_, row) => `${row}.5,"a\n${row % 3}",${row % 4},${row}`);
-    lines[rows - 1] = `${rows - 1}.5,"${"long\n".repeat(20_000)}",4+,oops`;
+    lines[rows - 1] = `${rows - 1}.5,"${"long\n".repeat(20_000)}",4+,#REF!`;
     const shares: number[] = [];
     const table = await readTable(`x,g,class,bad\n${lines.join("\n")}`, { onProgress: (share) => shares.push(share) });
     expect(values(table, "x")).toEqual(lines.map((_, row) => row + 0.5));
@@ -313,6 +335,10 @@ describe("writeCsv", () => {
     expect(written(["=h", "x"], [text, [-1, 0.1, Number.NaN, 1e-7, -Infinity, null]])).toBe(
       `'=h,x\n"a,""b""",-1\n'=1+1,0.1\n-2.5,\n'-2+3,1e-7\n'@x,-Infinity\nNA,\n`,
     );
+  });
+
+  test("writes no code that a terminal acts on", () => {
+    expect(written(["g"], [["\x1b[2Ja\rb"]])).toBe("g\n\\u{1b}[2Ja\\rb\n");
   });
 
   test("what it writes reads back to the bit", async () => {

@@ -1,37 +1,31 @@
-import { readDelimited } from "./delimited.ts";
-import { readJson } from "./json.ts";
-import { dataError, quote } from "./refusal.ts";
+import { AS_CSV, checkSize, formatOf, subjectOf } from "./formats.ts";
+import { dataError, decoding, quote } from "./refusal.ts";
 import type { ReadOptions, Table } from "./table.ts";
 
-const AS_CSV = "export the table as CSV";
-/** Formats that people have their data in but that are not read, by their first bytes. */
-const UNREAD_FORMATS = [
-  { magic: "\xd0\xcf\x11\xe0", name: "an old (.xls) or password-protected workbook", hint: "save it as xlsx or CSV" },
-  { magic: "\x1f\x8b", name: "compressed with gzip", hint: `unpack it; if it is an R data file, ${AS_CSV}` },
-  { magic: "<stata_dta>", name: "a Stata file", hint: AS_CSV },
-  { magic: "$FL2", name: "an SPSS file", hint: AS_CSV },
-  { magic: "ARROW1", name: "an Arrow (Feather) file", hint: "save it as Parquet or CSV" },
-  { magic: "SQLite format", name: "an SQLite database", hint: AS_CSV },
-  { magic: "%PDF-", name: "a PDF document", hint: AS_CSV },
-];
-const SAVE_AS_UTF8 = 'save it as UTF-8 (in Excel, "CSV UTF-8")';
 /** A header such as `[Na],[K]` opens with a bracket too. */
 const JSON_START = /^\s*(?:\{\s*["'}]|\[\s*(?:[[{\]"]|-?[\d.]+\s*,))/;
 const MARKUP_START = /^\s*<(?:!doctype|html|\?xml|table)/i;
 
-function ownBuffer(bytes: Uint8Array): ArrayBuffer {
-  const { buffer } = bytes;
-  return buffer instanceof ArrayBuffer && buffer.byteLength === bytes.length ? buffer : new Uint8Array(bytes).buffer;
-}
+const notText = (subject: string): Error =>
+  dataError(`${subject} is not UTF-8 text, xlsx, Parquet or Arrow`, `${AS_CSV} in UTF-8 (in Excel, "CSV UTF-8")`);
 
 function decode(bytes: Uint8Array, subject: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    // V8 holds no string of 2²⁹ characters.
-    if (bytes.length >= 2 ** 29 - 24) throw dataError(`${subject} is over 512 MB of text`, "save it as Parquet");
-    throw dataError(`${subject} is not UTF-8 text`, SAVE_AS_UTF8);
+    throw notText(subject);
   }
+}
+
+async function gunzip(bytes: Uint8Array, fileName?: string): Promise<Uint8Array> {
+  const reader = new Blob([bytes.slice()]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
+    chunks.push(next.value);
+    size += next.value.length;
+    checkSize(bytes, size, fileName);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
 /** Ends every line in \n, and empties those that only wrap the data: a Markdown fence, and opening // comments. */
@@ -43,29 +37,28 @@ function unwrap(source: string): string {
   return bare.replace(/^(?:\/\/ .*\n)+/, (comments) => comments.replace(/.+/g, ""));
 }
 
-function readText(source: string, subject: string, options: ReadOptions): Table {
+async function readText(source: string, subject: string, options: ReadOptions): Promise<Table> {
   const text = unwrap(source);
   const start = text.slice(0, 1000);
-  if (/^[^\n]*\0/.test(start)) throw dataError(`${subject} is not UTF-8 text`, SAVE_AS_UTF8);
+  if (/^[^\n]*\0/.test(start)) throw notText(subject);
   if (MARKUP_START.test(start)) throw dataError(`${subject} is a web page or XML, not a table`, AS_CSV);
-  return JSON_START.test(start) ? readJson(text, options) : readDelimited(text, options);
+  if (JSON_START.test(start)) return (await import("./json.ts")).readJson(text, options);
+  return (await import("./delimited.ts")).readDelimited(text, options);
 }
 
-/** Reads delimited text, JSON, xlsx or Parquet. The content says which, since standard input has no name. */
+/** Reads delimited text, JSON, xlsx, Parquet or Arrow, plain or in gzip. Only the reader that is needed is loaded. */
 export async function readTable(input: Uint8Array | string, options: ReadOptions = {}): Promise<Table> {
-  const subject = options.fileName ? quote(options.fileName) : "the data";
+  const subject = subjectOf(options.fileName);
   if (options.decimal !== undefined && options.decimal !== "." && options.decimal !== ",") {
     throw dataError(`${quote(options.decimal)} cannot be a decimal mark`, "give --decimal . or --decimal ,");
   }
   if (typeof input === "string") return readText(input.replace(/^\ufeff/, ""), subject, options);
-
-  const magic = String.fromCharCode(...input.subarray(0, 16));
-  if (magic.startsWith("PK\x03\x04")) return (await import("./xlsx.ts")).readXlsx(input, options);
-  // A header can start with PAR1, but not with the control code that opens Parquet's first page.
-  if (magic.startsWith("PAR1") && /^[^\t\n\r -~]/.test(magic.slice(4))) {
-    return (await import("./parquet.ts")).readParquet(ownBuffer(input), options);
-  }
-  const unread = UNREAD_FORMATS.find((format) => magic.startsWith(format.magic));
-  if (unread) throw dataError(`${subject} is ${unread.name}`, unread.hint);
-  return readText(decode(input, subject), subject, options);
+  checkSize(input, input.length, options.fileName);
+  const packed = formatOf(input, subject) === "gzip";
+  const bytes = packed ? await decoding("gzip", () => gunzip(input, options.fileName)) : input;
+  const format = formatOf(bytes, subject);
+  if (format === "xlsx") return (await import("./xlsx.ts")).readWorkbook(bytes, options);
+  if (format === "parquet") return (await import("./parquet.ts")).readParquet(bytes, options);
+  if (format === "arrow") return (await import("./arrow.ts")).readArrow(bytes, options);
+  return readText(decode(bytes, subject), subject, options);
 }

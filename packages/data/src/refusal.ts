@@ -5,6 +5,9 @@ export type CellPlace = NonNullable<Refusal["cell"]>;
 /** A column's name, and where each of its rows stands in the file. */
 export type Locate = (row: number) => CellPlace;
 
+/** Refuses a column at the first cell that holds `text`, of which `fault` is said. */
+export type RefuseCell = (text: string, fault: string, hint: string) => never;
+
 /** What stands for a formula that a program wrote and no spreadsheet has yet worked out. */
 export const UNCALCULATED = "#UNCALCULATED";
 const LONGEST_QUOTE = 60;

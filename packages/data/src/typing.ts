@@ -1,10 +1,19 @@
+/** What the cells of a column mean, in a file or in memory. */
 import { type Cell, CellCollector } from "./collectors.ts";
 import { columnMark, type DecimalEvidence } from "./decimal-mark.ts";
 import { isUsualMark, MissingMarks } from "./missing.ts";
 import { isIdentifier, isNumeral, readNumeral } from "./numerals.ts";
-import { dataError, quote } from "./refusal.ts";
-import { refuseStrayWords, type Tally } from "./stray-words.ts";
-import { allocate, type Column, type ColumnContext, type ReadOptions, type TextColumn } from "./table.ts";
+import { dataError, quote, type RefuseCell, UNCALCULATED } from "./refusal.ts";
+import {
+  allocate,
+  type Column,
+  type ColumnContext,
+  cleanName,
+  lazyTable,
+  type ReadOptions,
+  type Table,
+  type TextColumn,
+} from "./table.ts";
 
 /** How one file writes its values. */
 export interface Conventions {
@@ -12,95 +21,104 @@ export interface Conventions {
   missing: MissingMarks;
 }
 
-interface Entry extends Tally {
-  cell: Cell;
-  kind: "missing" | "mark" | "numeral" | "word";
-}
-
 const LOGICAL = /^(?:true|false)$/i;
+const SPREADSHEET_ERROR = /^(?:#(?:DIV\/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|ERROR!?)|#{4,}|Err:\d{3})$/;
 const MOST_LEVELS_COMPARED = 1000;
 
-export function conventionsOf({ decimal, missing }: ReadOptions): Conventions {
-  return { decimal: { given: decimal }, missing: new MissingMarks(missing, decimal) };
+/** How to get the labels of each column of numbers that was read from text. Few are ever asked for. */
+export const spellings: WeakMap<Column, () => TextColumn | undefined> = new WeakMap();
+
+/** A column of numbers as its cells spell them, so that `1.1` and `1.10` differ; undefined if they print as spelt. */
+export const spellingOf = (column: Column): TextColumn | undefined => spellings.get(column)?.();
+
+function recoded(codes: Float64Array, values: number[]): Float64Array {
+  const result = allocate(codes.length);
+  for (let row = 0; row < codes.length; row++) result[row] = values[codes[row]];
+  return result;
 }
 
-function kindOf(cell: Cell, missing: MissingMarks): Entry["kind"] {
-  if (missing.has(cell)) return "missing";
-  if (typeof cell === "number" || isNumeral(cell)) return "numeral";
-  return isUsualMark(cell) ? "mark" : "word";
-}
-
-function tally(cells: Cell[], codes: Float64Array, missing: MissingMarks): Entry[] {
-  const entries = cells.map((cell) => ({ cell, text: `${cell}`, kind: kindOf(cell, missing), count: 0, firstRow: 0 }));
-  for (let row = codes.length - 1; row >= 0; row--) {
-    const entry = entries[codes[row]];
-    entry.count++;
-    entry.firstRow = row;
+/** `texts` has a label for each code, or "" if it is missing. */
+function labels(texts: string[], codes: Float64Array, { name, notes }: ColumnContext): TextColumn {
+  const levels = [...new Set(texts)].filter(Boolean);
+  const codeOf = new Map(levels.map((level, code) => [level, code]));
+  // `Male` and `male.` are probably one label, but `Aa` and `aa` are two, so the user is told and decides.
+  const folded = levels.slice(0, MOST_LEVELS_COMPARED).map(
+    (level) =>
+      (/^-?\d{0,15}\.?\d{0,9}$/.test(level) && Number(level)) ||
+      level
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/\.$|[\s\p{Cf}]/gu, ""),
+  );
+  const twin = folded.findIndex((key, at) => folded.indexOf(key) < at);
+  if (twin >= 0) {
+    const both = `${quote(levels[folded.indexOf(folded[twin])])} and ${quote(levels[twin])}`;
+    notes.push(`Column ${quote(name)} holds both ${both}, which count as two labels.`);
   }
-  return entries;
+  if (codeOf.has("NA")) notes.push(`In column ${quote(name)}, the text \`NA\` is a label, and not a missing value.`);
+  return {
+    codes: recoded(
+      codes,
+      texts.map((text) => codeOf.get(text) ?? Number.NaN),
+    ),
+    levels,
+  };
 }
 
-function recode(codes: Float64Array, values: number[]): Float64Array {
-  for (let row = 0; row < codes.length; row++) codes[row] = values[codes[row]];
-  return codes;
-}
-
-function labels(entries: Entry[], codes: Float64Array, marksAreMissing: boolean): TextColumn {
-  const levels = new Map<string, number>();
-  const levelOf = entries.map(({ text, kind }) => {
-    if (kind === "missing" || (marksAreMissing && kind === "mark")) return Number.NaN;
-    const level = levels.get(text) ?? levels.size;
-    levels.set(text, level);
-    return level;
-  });
-  return { codes: recode(codes, levelOf), levels: [...levels.keys()] };
-}
-
-/** `Male` and `male.` are probably one label, but `Aa` and `aa` are two, so the user is told and decides. */
-function noteLookalikes(levels: string[], { name, notes }: ColumnContext): void {
-  const byFolded = new Map<string, string>();
-  for (const level of levels.slice(0, MOST_LEVELS_COMPARED)) {
-    const folded = level
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/\.$|[\s\p{Cf}]/gu, "");
-    const twin = byFolded.get(folded);
-    if (twin !== undefined) {
-      notes.push(`Column ${quote(name)} holds both ${quote(twin)} and ${quote(level)}, which count as two labels.`);
-      return;
-    }
-    byFolded.set(folded, level);
-  }
-}
-
-/** Decides whether gathered cells are numbers or labels. It reuses the collector's memory. */
+/** Numbers if every cell is a numeral or a mark for missing, and else labels. */
 export function typeCells(from: CellCollector, rows: number, file: Conventions, context: ColumnContext): Column {
   const codes = from.codes.subarray(0, rows);
-  const entries = tally(from.cells, codes, file.missing);
-  const numerals = entries.filter(({ kind }) => kind === "numeral");
-  const words = entries.filter(({ kind }) => kind === "word");
-  if (words.length) {
-    refuseStrayWords(numerals, words, context.locate);
-    const column = labels(entries, codes, !numerals.length && words.every(({ text }) => LOGICAL.test(text)));
-    noteLookalikes(column.levels, context);
-    return column;
+  const texts = from.cells.map((cell) => (file.missing.has(cell) ? "" : `${cell}`));
+  const locate = (text: string): ReturnType<ColumnContext["locate"]> =>
+    context.locate(codes.indexOf(texts.indexOf(text)));
+  const refuse: RefuseCell = (text, fault, hint) => {
+    throw dataError(`${quote(text)} ${fault}`, hint, locate(text));
+  };
+  if (texts.includes(UNCALCULATED)) {
+    const hint = "open the workbook in a spreadsheet and save it again";
+    throw dataError("this formula was saved without its value", hint, locate(UNCALCULATED));
   }
+  const broken = texts.find((text) => SPREADSHEET_ERROR.test(text));
+  if (broken)
+    refuse(
+      broken,
+      "is a spreadsheet's error, not a value",
+      "mend the formula, or name it with --missing to leave such rows out",
+    );
 
-  const spelt = numerals.filter(({ cell }) => typeof cell === "string");
-  if (spelt.some(({ text }) => isIdentifier(text)) && numerals.every(({ text }) => /^[+-]?\d+$/.test(text))) {
-    return labels(entries, codes, true);
-  }
-  const mark = columnMark(spelt, file.decimal, context);
-  const values = entries.map(({ cell, text, kind, firstRow }) => {
-    if (kind !== "numeral") return Number.NaN;
-    const value = typeof cell === "number" ? cell : readNumeral(cell, mark);
-    if (!Number.isNaN(value)) return value;
-    throw dataError(`${quote(text)} is too large for a number`, "use larger units", context.locate(firstRow));
+  const unmarked = texts.map((text) => (isUsualMark(text) ? "" : text));
+  const filled = unmarked.filter(Boolean);
+  if (filled.length && filled.every((text) => LOGICAL.test(text))) return labels(unmarked, codes, context);
+  if (filled.length ? !filled.every(isNumeral) : texts.some(Boolean)) return labels(texts, codes, context);
+  if (filled.some(isIdentifier) && filled.every((text) => /^[+-]?\d+$/.test(text)))
+    return labels(unmarked, codes, context);
+
+  const spelt = unmarked.filter((text, code) => text && typeof from.cells[code] === "string");
+  const mark = columnMark(spelt, file.decimal, refuse, (note) =>
+    context.notes.push(`In column ${quote(context.name)}, ${note}.`),
+  );
+  const values = from.cells.map((cell, code) => {
+    const value = !unmarked[code] ? Number.NaN : typeof cell === "number" ? cell : readNumeral(cell, mark);
+    if (unmarked[code] && Number.isNaN(value)) refuse(`${cell}`, "is too large for a number", "use larger units");
+    return file.missing.has(value) ? Number.NaN : value;
   });
-  return file.missing.blank(recode(codes, values));
+  // A label keeps its digits, but not its file's marks, so that 0,50 in one file is 0.50 in another.
+  const plain = (cell: Cell): string =>
+    typeof cell === "number"
+      ? `${cell}`
+      : cell.replace("−", "-").replace(/[.,'’\s]/g, (sign) => (sign === mark ? "." : ""));
+  const numbers = recoded(codes, values);
+  spellings.set(numbers, () =>
+    labels(
+      from.cells.map((cell, code) => (Number.isNaN(values[code]) ? "" : plain(cell))),
+      codes,
+      context,
+    ),
+  );
+  return numbers;
 }
 
-/** A value of JSON, Parquet or a sheet as a cell; undefined if it is a list, a record or bytes. */
+/** A value of a typed format as a cell; undefined if it is a list, a record or bytes. */
 export function cellOf(value: unknown): Cell | undefined {
   if (typeof value === "number" || typeof value === "string") return value;
   if (value === null || value === undefined) return "";
@@ -124,7 +142,7 @@ function copyNumbers(values: ArrayLike<unknown>, into: Float64Array, start: numb
 }
 
 /** Types a column from a format whose values have types of their own. It comes in consecutive pieces. */
-export function typeValues(pieces: ArrayLike<unknown>[], file: Conventions, context: ColumnContext): Column {
+function typeValues(pieces: ArrayLike<unknown>[], file: Conventions, context: ColumnContext): Column {
   const rows = pieces.reduce((sum, piece) => sum + piece.length, 0);
   const numbers = allocate(rows);
   let start = 0;
@@ -147,4 +165,28 @@ export function typeValues(pieces: ArrayLike<unknown>[], file: Conventions, cont
     }
   }
   return typeCells(collector, rows, file, context);
+}
+
+/** Such formats have a null of their own, so the text `NA` is not one. */
+function typedConventions({ decimal, missing = [] }: ReadOptions): Conventions {
+  return { decimal: { given: decimal }, missing: new MissingMarks(missing, decimal) };
+}
+
+export function typedTable(
+  names: string[],
+  rows: number,
+  piecesAt: (position: number) => ArrayLike<unknown>[],
+  options: ReadOptions,
+): Table {
+  const file = typedConventions(options);
+  return lazyTable({
+    header: names.map(cleanName),
+    rows,
+    read: (at, context) => typeValues(piecesAt(at), file, context),
+  });
+}
+
+/** An array in memory, by the rules of a typed format. */
+export function typeArray(values: ArrayLike<unknown>, name: string, notes: string[]): Column {
+  return typeValues([values], typedConventions({}), { name, notes, locate: (row) => ({ row: row + 1, column: name }) });
 }

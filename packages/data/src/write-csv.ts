@@ -1,11 +1,16 @@
+import { printable } from "@thetahat/parser";
+
 const CHUNK_CHARACTERS = 1 << 16;
 /** What makes a spreadsheet run a cell as a formula. */
 const FORMULA = /^(?:[\t\r]|\s*[=+@-])/;
 const SIGNED_NUMERAL = /^[+-](?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|Inf|Infinity)$/;
 /** Semicolons and tabs too, since a spreadsheet may split at them. */
 const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/;
+/** What a terminal would act on, tabs and line ends apart. */
+const CONTROL = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
-function textField(text: string): string {
+function textField(label: string): string {
+  const text = label.replace(CONTROL, printable);
   const inert = FORMULA.test(text) && !SIGNED_NUMERAL.test(text) ? `'${text}` : text;
   return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

@@ -3,11 +3,13 @@
 import datetime
 import decimal
 import pathlib
+import re
 import zipfile
 
 import openpyxl
 import pandas as pd
 import pyarrow as pa
+import pyarrow.feather
 import pyarrow.parquet as pq
 
 out = pathlib.Path(__file__).parent.parent / "fixtures"
@@ -54,3 +56,19 @@ kinds = {
 pq.write_table(pa.table(kinds), out / "kinds.parquet")
 with zipfile.ZipFile(out / "archive.zip", "w") as archive:
     archive.writestr("trial.csv", "x\n1\n")
+
+for codec in ["lz4", "zstd", "uncompressed"]:
+    trial.to_feather(out / f"trial-{codec}.feather", compression=codec, chunksize=2)
+pyarrow.feather.write_feather(pa.table(kinds), out / "kinds.feather")
+workbook(
+    "times.xlsx",
+    Data=[
+        ["at", "clock", "took", "born", "n"],
+        [datetime.datetime(2024, 3, 1, 8, 20), datetime.time(9, 10), datetime.timedelta(hours=36), datetime.date(1921, 5, 6), 1],
+        [datetime.datetime(2024, 3, 1, 23, 59, 59), datetime.time(0, 0, 1), datetime.timedelta(days=60, minutes=1), None, 2],
+    ],
+)
+# A cell's address is optional.
+with zipfile.ZipFile(out / "two-sheets.xlsx") as source, zipfile.ZipFile(out / "no-addresses.xlsx", "w", zipfile.ZIP_DEFLATED) as bare:
+    for part in source.namelist():
+        bare.writestr(part, re.sub(rb' r="[A-Z]*\d+"', b"", source.read(part)) if "sheet1" in part else source.read(part))

@@ -10,7 +10,8 @@ import {
   printExpression,
 } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
-import { listed } from "../base/wording.ts";
+import { limits } from "../base/limits.ts";
+import { grouped, listed } from "../base/wording.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
@@ -71,7 +72,9 @@ function categorical(node: Expression, scope: Scope): { column: Expression; base
       );
     return { column, base: base && scope.label(base) };
   }
-  return node.type === "name" && scope.isTextColumn(node.name) ? { column: node } : undefined;
+  if (node.type !== "name" || !scope.isTextColumn(node.name)) return undefined;
+  if (!scope.names.finished) scope.data.ask((columns) => columns.has(node.name) && columns.checkFactor(node.name));
+  return { column: node };
 }
 
 /** The names that make up the responses, their censoring and their weights, none of which predicts the response. */
@@ -99,6 +102,11 @@ function matching(node: Expression & { type: "text" }, family: Family, scope: Sc
   const names = scope.data.names().filter((name) => pattern.test(name) && !outcomes.has(name));
   if (!names.length)
     scope.refuse(node, `no predictor's column matches "${node.value}"`, "* stands for any run of characters");
+  if (names.length > limits.denseParameters)
+    scope.refuse(
+      node,
+      `"${node.value}" matches ${grouped(names.length)} columns, and the limit is ${grouped(limits.denseParameters)}`,
+    );
   if (!scope.names.finished) family.matches.set(node.value, names);
   return names;
 }

@@ -1,18 +1,30 @@
 import { isShared, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
+import { isNumeral, isUsualMark, readNumeral, spellingOf } from "@thetahat/data";
 import { InputError, type Refusal } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { refuseUsage } from "../base/options.ts";
 import { suggestion } from "../base/wording.ts";
+import { isQuantity, wordAmongQuantities } from "./quantities.ts";
 import { scanColumn } from "./scan.ts";
 import { type Column, encode, type Table, type TextColumn } from "./table.ts";
 
-const NUMERAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
-
 function numberFor(label: string): number {
-  if (NUMERAL.test(label)) return Number(label);
-  const word = label.toUpperCase();
-  return word === "TRUE" ? 1 : word === "FALSE" ? 0 : Number.NaN;
+  const word = label.trim().toUpperCase();
+  return word === "TRUE" ? 1 : word === "FALSE" ? 0 : readNumeral(word, ".");
+}
+
+/** What to do about a word in a column that the model uses as numbers. */
+function remedy(word: string, row: number, name: string, levels: readonly string[]): string {
+  if (/^[<>≤≥]/.test(word)) return "for a censored value, write the limit here and flag the row in another column";
+  if (/^\d{4}-\d\d-\d\d/.test(word)) return `\`days(${name})\` makes a number of a date`;
+  if (!levels.some(isNumeral))
+    return isQuantity(word)
+      ? "write each number alone, with no sign or unit beside it"
+      : `compare it with text, as in \`${name} == "${word}"\`, or give each level a parameter, as in \`b[${name}]\``;
+  const correct = /^[-–—]+$/.test(word) ? "write 0 if it means zero" : "correct the cell";
+  const units = row === 0 && !/\d/.test(word) ? "delete the row if it holds units; else " : "";
+  return `${units}${correct}, or if it is missing, leave it empty or name it with --missing`;
 }
 
 export function labelsOfNumbers(values: Float64Array): TextColumn {
@@ -24,6 +36,9 @@ export class Columns {
   readonly rows: number;
   readonly names: readonly string[];
   private readonly read = new Map<string, Column>();
+  private readonly labelled = new Map<string, TextColumn>();
+  /** The columns of numerals that serve as labels, and would lose their spelling as numbers. */
+  private readonly spelt = new Map<string, TextColumn>();
 
   constructor(readonly table: Table) {
     this.rows = table.rows;
@@ -40,37 +55,40 @@ export class Columns {
       refuseUsage(`${option} names \`${name}\`, which is not a column`, suggestion(name, this.names));
   }
 
-  raw(name: string): Column {
+  private stored(name: string): Column {
     return cached(this.read, name, () => this.table.column(name));
+  }
+
+  /** A column as it is copied or shown. Once it has served as a group, `1.10` stays `1.10`. */
+  raw(name: string): Column {
+    return this.spelt.get(name) ?? this.stored(name);
   }
 
   /** Whether some cell is missing or infinite. */
   hasGaps(name: string): boolean {
-    const column = this.raw(name);
+    const column = this.stored(name);
     return (this.table.borrowed?.scanOf(name) ?? scanColumn("codes" in column ? column.codes : column)).hasGaps;
   }
 
   /** Whether it holds words, and not numerals or TRUE and FALSE. */
   isText(name: string): boolean {
-    const column = this.raw(name);
+    const column = this.stored(name);
     return "codes" in column && column.levels.some((label) => Number.isNaN(numberFor(label)));
   }
 
   numbers(name: string): Float64Array {
-    const column = this.raw(name);
+    const column = this.stored(name);
     if (!("codes" in column)) return this.table.borrowed?.scanOf(name) ? column : shareable(column);
     const values = column.levels.map(numberFor);
-    const word = values.findIndex(Number.isNaN);
-    if (word >= 0) {
-      const label = column.levels[word];
-      const mostlyNumbers = 2 * values.filter(Number.isNaN).length <= values.length;
+    const words = column.levels.filter((_, code) => Number.isNaN(values[code]));
+    if (words.length) {
+      const word = words.find((label) => !isNumeral(label) && !isUsualMark(label)) ?? words[0];
+      const row = column.codes.indexOf(column.levels.indexOf(word));
       throw new InputError({
         code: "data",
-        cell: this.cell(column.codes.indexOf(word), name),
-        reason: `"${label}" is not a number, and the model uses this column as one`,
-        hint: mostlyNumbers
-          ? "correct the cell, or leave it empty if it is missing"
-          : `compare it with text, as in \`${name} == "${label}"\`, or give each level a parameter, as in \`b[${name}]\``,
+        cell: this.cell(row, name),
+        reason: `"${word}" is not a number, and the model uses this column as one`,
+        hint: remedy(word, row, name, column.levels),
       });
     }
     const numbers = newColumn(this.rows);
@@ -79,8 +97,27 @@ export class Columns {
   }
 
   labels(name: string): TextColumn {
-    const column = this.raw(name);
-    return "codes" in column ? { codes: shareable(column.codes), levels: column.levels } : labelsOfNumbers(column);
+    return cached(this.labelled, name, () => {
+      const column = this.stored(name);
+      const text = "codes" in column ? column : spellingOf(column);
+      if (!text) return labelsOfNumbers(column as Float64Array);
+      if (text.levels.some((label) => label !== String(Number(label)))) this.spelt.set(name, text);
+      return { codes: shareable(text.codes), levels: text.levels };
+    });
+  }
+
+  /** Refuses a column of text that may as well be meant as numbers, such as `5%` or `1, 2, three`, as a factor. */
+  checkFactor(name: string): void {
+    const { codes, levels } = this.labels(name);
+    const word = wordAmongQuantities(levels);
+    if (word === undefined) return;
+    const row = codes.indexOf(levels.indexOf(word));
+    throw new InputError({
+      code: "data",
+      cell: this.cell(row, name),
+      reason: `"${word}" is not a number, but the column looks too much like numbers to be taken for a factor`,
+      hint: `write \`factor(${name})\` if it is one; otherwise ${remedy(word, row, name, levels)}`,
+    });
   }
 
   /** Where a row, counted from 0, is for the user. */

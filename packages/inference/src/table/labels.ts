@@ -23,7 +23,8 @@ export function absentLevel(label: string, levels: readonly string[], subject: s
 
 /** Numbers by size; text alphabetically, with runs of digits by size. No locale is used, so every machine agrees. */
 export function sortedLevels(levels: readonly string[]): string[] {
-  if (levels.every((level) => !Number.isNaN(Number(level)))) return [...levels].sort((a, b) => Number(a) - Number(b));
+  if (levels.every((level) => !Number.isNaN(Number(level))))
+    return [...levels].sort((a, b) => Number(a) - Number(b) || (a < b ? -1 : 1));
   const keyed = levels.map((level) => ({
     level,
     key: `${level.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, "0"))}\0${level}`,

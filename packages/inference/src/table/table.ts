@@ -1,4 +1,5 @@
 import { newColumn } from "@thetahat/autodiff";
+import { isNumeral, spellingOf, typeArray } from "@thetahat/data";
 import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { BorrowedColumns } from "./borrowed-columns.ts";
@@ -30,9 +31,6 @@ export interface Table {
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
 export type Data = Readonly<Record<string, ArrayLike<Cell>>> | readonly Readonly<Record<string, Cell>>[] | Table;
 
-const isMissing = (cell: unknown): boolean =>
-  cell === null || cell === undefined || cell === "" || cell === "NA" || Number.isNaN(cell);
-
 function refuse(reason: string, cell?: { row?: number; column?: string }): never {
   throw new InputError({ code: "data", reason, cell });
 }
@@ -57,24 +55,20 @@ export function encode<Key>(
   return { codes, levels: Array.from(codeOf.keys(), labelOf) };
 }
 
-function fromCells(name: string, rows: number, cellAt: (row: number) => unknown): Column {
+/** Numerals in text stay labels, which `Columns` reads as numbers where the model does arithmetic. */
+function fromCells(name: string, rows: number, cellAt: (row: number) => unknown, notes: string[]): Column {
   const numbers = newColumn(rows);
   for (let row = 0; row < rows; row++) {
-    const cell = cellAt(row);
-    if (typeof cell === "number") numbers[row] = cell;
-    else if (isMissing(cell)) numbers[row] = Number.NaN;
-    else return encode(rows, (at) => labelOf(cellAt(at), name, at), String);
+    const cell = cellAt(row) ?? Number.NaN;
+    if (typeof cell !== "number") {
+      const cells = Array.from({ length: rows }, (_, at) => cellAt(at));
+      const column = typeArray(cells, name, notes);
+      const hasNumerals = cells.some((other) => typeof other === "string" && isNumeral(other));
+      return (hasNumerals && spellingOf(column)) || column;
+    }
+    numbers[row] = cell;
   }
   return numbers;
-}
-
-function labelOf(cell: unknown, column: string, row: number): string | undefined {
-  if (isMissing(cell)) return undefined;
-  if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
-  if (cell instanceof Date) return cell.toJSON() ?? undefined;
-  if (typeof cell === "object" || typeof cell === "function")
-    refuse("a cell must be a number, text or a boolean", { row: row + 1, column });
-  return String(cell);
 }
 
 const noLine = (): undefined => undefined;
@@ -90,17 +84,19 @@ function fromColumns(data: Readonly<Record<string, ArrayLike<Cell>>>): Table {
     }
   }
   const rows = names.length ? data[names[0]].length : 0;
+  const notes: string[] = [];
   const borrowed = new BorrowedColumns();
   // A result answers later questions from its data, whatever the caller has done since, so what is cheap to copy is copied.
   const column = (name: string): Column => {
     const cells = data[name];
     if (cells instanceof Float64Array && rows >= BORROWED_ROWS) return borrowed.take(name, cells);
-    if (!ArrayBuffer.isView(cells) || typeof cells[0] !== "number") return fromCells(name, rows, (row) => cells[row]);
+    if (!ArrayBuffer.isView(cells) || typeof cells[0] !== "number")
+      return fromCells(name, rows, (row) => cells[row], notes);
     const copy = newColumn(rows);
     copy.set(cells as ArrayLike<number>);
     return copy;
   };
-  return { names, rows, column, lineOf: noLine, borrowed };
+  return { names, rows, column, lineOf: noLine, notes, borrowed };
 }
 
 function fromRows(data: readonly Readonly<Record<string, Cell>>[]): Table {
@@ -112,10 +108,12 @@ function fromRows(data: readonly Readonly<Record<string, Cell>>[]): Table {
     for (const name in row) names.add(name);
   }
   const cell = (row: number, name: string): Cell => (Object.hasOwn(data[row], name) ? data[row][name] : undefined);
+  const notes: string[] = [];
   return {
+    notes,
     names: [...names],
     rows: data.length,
-    column: (name) => fromCells(name, data.length, (row) => cell(row, name)),
+    column: (name) => fromCells(name, data.length, (row) => cell(row, name), notes),
     lineOf: noLine,
   };
 }
