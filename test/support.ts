@@ -21,7 +21,6 @@ export function runCli(args, input = undefined) {
 
 export const rowOf = (result, name) => result.estimates.find((row) => row.name === name);
 export const codesOf = (result) => result.diagnostics.map(({ code }) => code);
-export const findingsOf = codesOf;
 
 function compare(actual, expected, tolerance, path, allowsOtherFields) {
   expect(expected, `${path} has no expected value`).toBeDefined();

@@ -2,7 +2,7 @@ import { delta } from "thetahat";
 import { describe, expect, test } from "vitest";
 import { compile, fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
-import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+import { codesOf, expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 
 const Z = 1.959963984540054;
 const rows = (result) => ({
@@ -86,7 +86,7 @@ describe("closed forms", () => {
   test("a missing cell costs only the terms that read it", () => {
     const result = fit("a ~ poisson(m); b ~ poisson(n)", { a: [1, 2, 6], b: [4, null, 6] });
     expectFields(rows(result), { m: { estimate: 3 }, n: { estimate: 5 } });
-    expect([result.nobs, ...findingsOf(result)]).toEqual([3, "rows-dropped"]);
+    expect([result.nobs, ...codesOf(result)]).toEqual([3, "rows-dropped"]);
   });
 });
 
@@ -157,7 +157,7 @@ describe("the library", () => {
   test("a passed time limit gives no numbers, and a signal cancels", async () => {
     const data = await loadData("budworm");
     const late = fit(DOSE, data, { timeLimit: 1e-9 });
-    expect(findingsOf(late)).toEqual(["not-converged"]);
+    expect(codesOf(late)).toEqual(["not-converged"]);
     expect(late.estimates.map(({ estimate }) => estimate)).toEqual([null, null, null]);
     expect(() => fit(DOSE, data, { signal: AbortSignal.abort(new Error("stop")) })).toThrow("stop");
   });
@@ -228,7 +228,7 @@ describe("the sandwich agrees with R's sandwich package", () => {
 
   test("a mean holds the covariates fixed and says so, unless they are sampled", async () => {
     const result = fit(CASE, await loadData("infert"), { vcov: "robust" });
-    expect(findingsOf(result.interval("mean(p^2)"))).toEqual(["fixed-covariates"]);
+    expect(codesOf(result.interval("mean(p^2)"))).toEqual(["fixed-covariates"]);
     expectFields(result.interval("mean(p^2)", { covariates: "sampled" }), r.sampledRisk);
   });
 
@@ -244,6 +244,6 @@ describe("the sandwich agrees with R's sandwich package", () => {
     expect(() => fit(model, { k: [3, 9], g: [1, 2] }, { vcov: "robust" })).toThrow("2 rows for 2 parameters");
     const result = fit(model, { k: [3, 9, 5, 6], g: [1, 2, 2, 2] }, { vcov: "robust" });
     expect(result.estimates.map(({ se }) => se === null)).toEqual([true, false]);
-    expect(findingsOf(result)).toEqual(["no-interval"]);
+    expect(codesOf(result)).toEqual(["no-interval"]);
   });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { fit } from "thetahat";
 import { expect, test } from "vitest";
-import { expectClose, findingsOf } from "../../support.ts";
+import { codesOf, expectClose } from "../../support.ts";
 
 const x = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
 const noise = [0.3, -0.5, 0.1, 0.7, -0.2, -0.9, 0.4, 0.2, -0.6, 0.8, -0.1, -0.3];
@@ -124,7 +124,7 @@ test.each(Object.entries(models))(
             { x: rows.map((i) => X(x[i])), y: rows.map((i) => Y * y[i]) },
             { method },
           );
-          expect(findingsOf(result).sort()).toEqual(findingsOf(expected[method]).sort());
+          expect(codesOf(result).sort()).toEqual(codesOf(expected[method]).sort());
           for (const [name, row] of Object.entries(reportsOf(expected[method])))
             expectClose(reportsOf(result)[name], row, 1e-5, name);
         },

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
-import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+import { codesOf, expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 
 const Z = 1.959963984540054;
 const DROP = Z ** 2 / 2;
@@ -75,7 +75,7 @@ describe("profile limits", () => {
       { estimate: 0, se: null, lower: 0, upper: DROP / 4, method: "profile" },
       { estimate: Infinity, lower: 4 / DROP, upper: Infinity },
     ]);
-    expect(findingsOf(counts)).toEqual(["boundary"]);
+    expect(codesOf(counts)).toEqual(["boundary"]);
     expectFields(fit("y ~ uniform(0, top)", { y: [1, 2, 5] }).estimates[0], {
       estimate: 5,
       lower: 5,
@@ -121,7 +121,7 @@ describe("profile limits", () => {
   test("of a log-binomial model whose top probability is 1 agree with R's optimize and uniroot", () => {
     const result = fit("k ~ binomial(20, exp(a + b * d))", { k: [3, 5, 8, 15, 20], d: [0, 1, 2, 3, 4] });
     expectFields(rowOf(result, "b"), { estimate: 0.4336646012, se: null, lower: 0.3174013213, upper: 0.5796071468 });
-    expect(findingsOf(result)).toEqual(["boundary"]);
+    expect(codesOf(result)).toEqual(["boundary"]);
   });
 
   test.each([[[11, 12, 13.5, 15, 19]], [[-1100, 1200, 135, 15, 19]]])(
@@ -139,7 +139,7 @@ describe("profile limits", () => {
   test("move the fit when they pass a higher maximum", () => {
     const result = fit("param m start 0; loglik -m^2 / 2 + 4 * exp(-((m - 1.96) / 0.02)^2)", {}, { method: "profile" });
     expect(result.estimates[0].estimate).toBeCloseTo(1.96, 2);
-    expect(findingsOf(result)).toContain("multiple-maxima");
+    expect(codesOf(result)).toContain("multiple-maxima");
   });
 });
 

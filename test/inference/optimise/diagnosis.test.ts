@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
-import { expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+import { codesOf, expectFields, loadData, rowOf } from "../../support.ts";
 
 const blanks = (result) => result.estimates.filter(({ estimate }) => estimate === null).map(({ name }) => name);
 const cars = await loadData("cars");
@@ -37,7 +37,7 @@ test.each([
   ["dist ~ normal(a + b * (speed > k), s)", cars, "not-converged", ["a", "b", "k", "s"]],
 ])("%s names its cause, and blanks only what it must", (model, data, code, names) => {
   const result = fit(model, data);
-  expect(findingsOf(result)).toContain(code);
+  expect(codesOf(result)).toContain(code);
   expect(blanks(result)).toEqual(names);
 });
 
@@ -61,7 +61,7 @@ test("along a curved ridge, a product has the interval of the model that is writ
 test("the higher of two local maxima is found from a start on the lower, and both are reported", () => {
   const result = fit("param m start -10; y ~ cauchy(m, 1)", { y: [-10, -9.5, 9, 10.1, 10] });
   expect(result.estimates[0].estimate).toBeGreaterThan(9);
-  expect(findingsOf(result)).toContain("multiple-maxima");
+  expect(codesOf(result)).toContain("multiple-maxima");
 });
 
 test("the highest of many narrow local maxima is the one that a grid finds", () => {
@@ -112,7 +112,7 @@ test("a parameter that tends to its bound along a ridge is on a boundary, as in 
   const model = `param a, su > 0, sv > 0; s = sqrt(su^2 + sv^2)
     loglik log(2) + logpdf(normal(a, s), y) + logcdf(normal(0, 1), (a - y) * su / (sv * s))`;
   const result = fit(model, { y }, { method: "delta" });
-  expect(findingsOf(result)).toContain("boundary");
+  expect(codesOf(result)).toContain("boundary");
   expect(rowOf(result, "su").estimate).toBe(0);
   expectFields(rowOf(result, "a"), { estimate: y.reduce((sum, x) => sum + x) / y.length });
 });

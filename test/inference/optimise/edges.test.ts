@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { fit } from "../../delta-scaled.ts";
-import { expectClose, expectFields, findingsOf, loadData, rowOf } from "../../support.ts";
+import { codesOf, expectClose, expectFields, loadData, rowOf } from "../../support.ts";
 
 const Z = 1.959963984540054;
 const DROP = Z ** 2 / 2;
@@ -24,12 +24,12 @@ describe("on a boundary", () => {
     // mpmath, on the limiting density exp(−rate y) / (y E₁(rate)).
     expectClose(result.logLik, -18.6994689239357);
     expectFields(rowOf(result, "rate"), { estimate: 0.0245313963753879, se: 0.0184404777425023 });
-    expect([rowOf(result, "shape").estimate, findingsOf(result)]).toEqual([0, ["boundary"]]);
+    expect([rowOf(result, "shape").estimate, codesOf(result)]).toEqual([0, ["boundary"]]);
   });
 
   test("a ratio of two estimates of 0 is not identified", () => {
     const result = arms('p["b"] / p["a"]');
-    expect([blanks(result), findingsOf(result)]).toEqual([["r"], ["not-identified", "boundary"]]);
+    expect([blanks(result), codesOf(result)]).toEqual([["r"], ["not-identified", "boundary"]]);
   });
 
   test("a report that is 0 / 0 there takes its limit", () => {
@@ -52,7 +52,7 @@ describe("where a support ends at a row", () => {
   ])("%s", (model, estimate, upper) => {
     const result = fit(model, data);
     expectFields(rowOf(result, "t"), { estimate, se: null, lower: estimate, upper, method: "profile" });
-    expect(findingsOf(result)).toEqual(["boundary"]);
+    expect(codesOf(result)).toEqual(["boundary"]);
   });
 
   test("a truncation's limit is the smallest outcome", () => {
@@ -66,7 +66,7 @@ describe("where a support ends at a row", () => {
   test("a density with a pole there has no maximum", () => {
     // A generalised Pareto density with a shape below −1 is infinite at its upper end.
     const y = [0.99, 0.98, 0.97, 0.5, 0.9, 0.95, 0.999, 0.8];
-    expect(findingsOf(fit("y ~ gpd(0, s, xi)", { y }))).toEqual(["no-maximum"]);
+    expect(codesOf(fit("y ~ gpd(0, s, xi)", { y }))).toEqual(["no-maximum"]);
   });
 
   test("a count censored at the last value that its truncation keeps is refused", () => {
@@ -80,7 +80,7 @@ describe("a number that depends on where the search stopped is left out", () => 
     const model = `y ~ bernoulli(invlogit(a + b * x))
       report middle = -a / b; report tied = invlogit(a + 3 * b); report high = invlogit(a + 5 * b)`;
     const result = fit(model, { x: [1, 2, 3, 3, 4, 5], y: [0, 0, 0, 1, 1, 1] });
-    expect([blanks(result), findingsOf(result)]).toEqual([
+    expect([blanks(result), codesOf(result)]).toEqual([
       ["a", "b"],
       ["no-maximum", "no-maximum"],
     ]);
@@ -101,7 +101,7 @@ describe("a number that depends on where the search stopped is left out", () => 
   test("a truncated normal that runs to its exponential limit keeps only that rate", () => {
     const model = "y ~ normal(m, s) truncated (1, inf); report rate = -m / s^2";
     const result = fit(model, { y: [1.1, 1.5, 2, 9, 1.2, 1.05] });
-    expect([blanks(result), findingsOf(result)]).toEqual([["m", "s"], ["no-maximum"]]);
+    expect([blanks(result), codesOf(result)]).toEqual([["m", "s"], ["no-maximum"]]);
     // Six rows exceed the limit by 9.85 in all. Rounding ends the search a little short of the limit.
     expectFields(rowOf(result, "rate"), { estimate: 6 / 9.85, se: Math.sqrt(6) / 9.85 }, 1e-4);
   });

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { fit } from "../../delta-scaled.ts";
-import { expectFields, findingsOf } from "../../support.ts";
+import { codesOf, expectFields } from "../../support.ts";
 
 const delta = (model, data = {}) => fit(model, data, { method: "delta" });
 const x = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -46,6 +46,6 @@ test.each([
   ["a pole is at a bound other than 0", "param a > 1; loglik -0.002 * log(a - 1)", {}],
 ])("there is no maximum, and no estimate, when %s", (_, model, data) => {
   const result = delta(model, data);
-  expect(findingsOf(result)).toEqual(["no-maximum"]);
+  expect(codesOf(result)).toEqual(["no-maximum"]);
   expect(result.estimates.filter(({ estimate }) => estimate !== null)).toEqual([]);
 });
