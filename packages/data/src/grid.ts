@@ -1,5 +1,5 @@
 import { type Cell, CellCollector, NumberCollector } from "./collectors.ts";
-import { evidenceIn, presumedMark } from "./decimal-mark.ts";
+import { evidenceIn } from "./decimal-mark.ts";
 import { findLayout, type Layout, type SampleRow } from "./header.ts";
 import { MissingMarks } from "./missing.ts";
 import { counted, dataError, quote } from "./refusal.ts";
@@ -131,7 +131,8 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
     decimal: evidenceIn(body.flat(), grid.delimiter, options.decimal),
     missing: new MissingMarks(["NA", ...(options.missing ?? [])], options.decimal),
   };
-  const mark = presumedMark(file.decimal);
+  // Under this mark a bare numeral can be taken at once, with no look at the rest of its column.
+  const mark = options.decimal ?? file.decimal.seen ?? (file.decimal.doubtPoint ? undefined : ".");
   const capacity = grid.mostRows(layout.shortest);
 
   function collectorFor(position: number): Target["collector"] {

@@ -2,9 +2,6 @@ import { InputError, type Refusal } from "@thetahat/parser";
 
 export type CellPlace = NonNullable<Refusal["cell"]>;
 
-/** A column's name, and where each of its rows stands in the file. */
-export type Locate = (row: number) => CellPlace;
-
 /** Refuses a column at the first cell that holds `text`, of which `fault` is said. */
 export type RefuseCell = (text: string, fault: string, hint: string) => never;
 
@@ -33,9 +30,7 @@ export async function decoding<T>(format: string, decode: () => Promise<T>): Pro
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = error instanceof Error ? error.message : String(error);
-    throw dataError(
-      `the data cannot be read as ${format} (${quote(cause)})`,
-      "if the file is whole, save it again, or as CSV",
-    );
+    const hint = "if the file is whole, save it again, or as CSV";
+    throw dataError(`the data cannot be read as ${format} (${quote(cause)})`, hint);
   }
 }

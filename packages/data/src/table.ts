@@ -1,4 +1,4 @@
-import { dataError, type Locate, quote } from "./refusal.ts";
+import { type CellPlace, dataError, quote } from "./refusal.ts";
 
 export interface TextColumn {
   /** An index into `levels`, or NaN if missing. */
@@ -41,7 +41,7 @@ export interface ReadOptions {
 /** What typing one column needs to know beyond its cells. */
 export interface ColumnContext {
   name: string;
-  locate: Locate;
+  locate: (row: number) => CellPlace;
   notes: string[];
 }
 
@@ -84,7 +84,10 @@ export function lazyTable({ header, headerLine, rows, notes = [], lineOf, read }
       const reason = `columns ${position + 1} and ${again + 1} are both named ${quote(name)}`;
       throw dataError(reason, "rename one of them", { line: headerLine, column: name });
     }
-    const locate: Locate = (row) => (lineOf ? { line: lineOf(row), column: name } : { row: row + 1, column: name });
+    const locate = (row: number): CellPlace => ({
+      ...(lineOf ? { line: lineOf(row) } : { row: row + 1 }),
+      column: name,
+    });
     return read(position, { name, locate, notes });
   }
 

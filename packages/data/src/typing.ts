@@ -3,23 +3,17 @@ import { type Cell, CellCollector } from "./collectors.ts";
 import { columnMark, type DecimalEvidence } from "./decimal-mark.ts";
 import { isUsualMark, MissingMarks } from "./missing.ts";
 import { isIdentifier, isNumeral, readNumeral } from "./numerals.ts";
-import { dataError, quote, type RefuseCell, UNCALCULATED } from "./refusal.ts";
-import {
-  allocate,
-  type Column,
-  type ColumnContext,
-  cleanName,
-  lazyTable,
-  type ReadOptions,
-  type Table,
-  type TextColumn,
-} from "./table.ts";
+import { type CellPlace, dataError, quote, type RefuseCell, UNCALCULATED } from "./refusal.ts";
+import type { Column, ColumnContext, ReadOptions, Table, TextColumn } from "./table.ts";
+import { allocate, cleanName, lazyTable } from "./table.ts";
 
 /** How one file writes its values. */
 export interface Conventions {
   decimal: DecimalEvidence;
   missing: MissingMarks;
 }
+
+type PiecesAt = (position: number) => ArrayLike<unknown>[];
 
 const LOGICAL = /^(?:true|false)$/i;
 const SPREADSHEET_ERROR = /^(?:#(?:DIV\/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|ERROR!?)|#{4,}|Err:\d{3})$/;
@@ -42,35 +36,25 @@ function labels(texts: string[], codes: Float64Array, { name, notes }: ColumnCon
   const levels = [...new Set(texts)].filter(Boolean);
   const codeOf = new Map(levels.map((level, code) => [level, code]));
   // `Male` and `male.` are probably one label, but `Aa` and `aa` are two, so the user is told and decides.
-  const folded = levels.slice(0, MOST_LEVELS_COMPARED).map(
-    (level) =>
-      (/^-?\d{0,15}\.?\d{0,9}$/.test(level) && Number(level)) ||
-      level
-        .normalize("NFKC")
-        .toLowerCase()
-        .replace(/\.$|[\s\p{Cf}]/gu, ""),
-  );
+  const folded = levels.slice(0, MOST_LEVELS_COMPARED).map((level) => {
+    const lower = level.normalize("NFKC").toLowerCase();
+    return (/^-?\d{0,15}\.?\d{0,9}$/.test(level) && Number(level)) || lower.replace(/\.$|[\s\p{Cf}]/gu, "");
+  });
   const twin = folded.findIndex((key, at) => folded.indexOf(key) < at);
   if (twin >= 0) {
     const both = `${quote(levels[folded.indexOf(folded[twin])])} and ${quote(levels[twin])}`;
     notes.push(`Column ${quote(name)} holds both ${both}, which count as two labels.`);
   }
   if (codeOf.has("NA")) notes.push(`In column ${quote(name)}, the text \`NA\` is a label, and not a missing value.`);
-  return {
-    codes: recoded(
-      codes,
-      texts.map((text) => codeOf.get(text) ?? Number.NaN),
-    ),
-    levels,
-  };
+  const levelOf = texts.map((text) => codeOf.get(text) ?? Number.NaN);
+  return { codes: recoded(codes, levelOf), levels };
 }
 
 /** Numbers if every cell is a numeral or a mark for missing, and else labels. */
 export function typeCells(from: CellCollector, rows: number, file: Conventions, context: ColumnContext): Column {
   const codes = from.codes.subarray(0, rows);
   const texts = from.cells.map((cell) => (file.missing.has(cell) ? "" : `${cell}`));
-  const locate = (text: string): ReturnType<ColumnContext["locate"]> =>
-    context.locate(codes.indexOf(texts.indexOf(text)));
+  const locate = (text: string): CellPlace => context.locate(codes.indexOf(texts.indexOf(text)));
   const refuse: RefuseCell = (text, fault, hint) => {
     throw dataError(`${quote(text)} ${fault}`, hint, locate(text));
   };
@@ -79,12 +63,8 @@ export function typeCells(from: CellCollector, rows: number, file: Conventions, 
     throw dataError("this formula was saved without its value", hint, locate(UNCALCULATED));
   }
   const broken = texts.find((text) => SPREADSHEET_ERROR.test(text));
-  if (broken)
-    refuse(
-      broken,
-      "is a spreadsheet's error, not a value",
-      "mend the formula, or name it with --missing to leave such rows out",
-    );
+  const mend = "mend the formula, or name it with --missing to leave such rows out";
+  if (broken) refuse(broken, "is a spreadsheet's error, not a value", mend);
 
   const unmarked = texts.map((text) => (isUsualMark(text) ? "" : text));
   const filled = unmarked.filter(Boolean);
@@ -94,27 +74,20 @@ export function typeCells(from: CellCollector, rows: number, file: Conventions, 
     return labels(unmarked, codes, context);
 
   const spelt = unmarked.filter((text, code) => text && typeof from.cells[code] === "string");
-  const mark = columnMark(spelt, file.decimal, refuse, (note) =>
-    context.notes.push(`In column ${quote(context.name)}, ${note}.`),
-  );
+  const mark = columnMark(spelt, file.decimal, refuse, context);
   const values = from.cells.map((cell, code) => {
     const value = !unmarked[code] ? Number.NaN : typeof cell === "number" ? cell : readNumeral(cell, mark);
     if (unmarked[code] && Number.isNaN(value)) refuse(`${cell}`, "is too large for a number", "use larger units");
     return file.missing.has(value) ? Number.NaN : value;
   });
   // A label keeps its digits, but not its file's marks, so that 0,50 in one file is 0.50 in another.
-  const plain = (cell: Cell): string =>
-    typeof cell === "number"
-      ? `${cell}`
-      : cell.replace("−", "-").replace(/[.,'’\s]/g, (sign) => (sign === mark ? "." : ""));
+  const plain = (cell: Cell, code: number): string => {
+    if (Number.isNaN(values[code])) return "";
+    if (typeof cell === "number") return `${cell}`;
+    return cell.replace("−", "-").replace(/[.,'’\s]/g, (sign) => (sign === mark ? "." : ""));
+  };
   const numbers = recoded(codes, values);
-  spellings.set(numbers, () =>
-    labels(
-      from.cells.map((cell, code) => (Number.isNaN(values[code]) ? "" : plain(cell))),
-      codes,
-      context,
-    ),
-  );
+  spellings.set(numbers, () => labels(from.cells.map(plain), codes, context));
   return numbers;
 }
 
@@ -172,18 +145,9 @@ function typedConventions({ decimal, missing = [] }: ReadOptions): Conventions {
   return { decimal: { given: decimal }, missing: new MissingMarks(missing, decimal) };
 }
 
-export function typedTable(
-  names: string[],
-  rows: number,
-  piecesAt: (position: number) => ArrayLike<unknown>[],
-  options: ReadOptions,
-): Table {
-  const file = typedConventions(options);
-  return lazyTable({
-    header: names.map(cleanName),
-    rows,
-    read: (at, context) => typeValues(piecesAt(at), file, context),
-  });
+export function typedTable(names: string[], rows: number, piecesAt: PiecesAt, options: ReadOptions): Table {
+  const [header, file] = [names.map(cleanName), typedConventions(options)];
+  return lazyTable({ header, rows, read: (at, context) => typeValues(piecesAt(at), file, context) });
 }
 
 /** An array in memory, by the rules of a typed format. */

@@ -2,7 +2,7 @@ import { unzipSync } from "fflate/browser";
 import { readXlsx } from "hucre/xlsx";
 import type { Cell } from "./collectors.ts";
 import { MOST_TEXT_BYTES } from "./formats.ts";
-import { readGrid } from "./grid.ts";
+import { type Grid, readGrid } from "./grid.ts";
 import { isNumeral } from "./numerals.ts";
 import { dataError, decoding, quote, UNCALCULATED } from "./refusal.ts";
 import type { ReadOptions, Table } from "./table.ts";
@@ -53,8 +53,8 @@ async function cellsOf(sheet: Sheet, bytes: Uint8Array): Promise<Cell[][]> {
   const early = sheet.rows.some((row) => row.some((value) => value instanceof Date && +value < LATEST_DURATION));
   // Days from 1904 have no false 29 February, so they give a duration exactly.
   const styles = { sheets: [sheet.name], readStyles: true, dateSystem: "1904" as const };
-  for (const [place, { value, formula, style }] of (early ? (await readXlsx(bytes, styles)).sheets[0] : sheet).cells ??
-    []) {
+  const { cells: details = [] } = early ? (await readXlsx(bytes, styles)).sheets[0] : sheet;
+  for (const [place, { value, formula, style }] of details) {
     const [row, column] = place.split(",").map(Number);
     if (formula !== undefined && value === null) cells[row][column] = UNCALCULATED;
     const format = style?.numFmt?.replace(/"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]/gi, "") ?? "";
@@ -74,10 +74,8 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
   // A table need not start in column A, and a lone column must be known as one.
   const used = cells[0]?.map((_, at) => cells.some((row) => row[at] !== "")) ?? [];
   const rows = cells.map((row) => row.slice(used.indexOf(true), used.lastIndexOf(true) + 1));
-  const table = readGrid(
-    { scan: (visit) => void rows.every((row, index) => visit(row, index + 1)), mostRows: () => rows.length },
-    options,
-  );
+  const scan: Grid["scan"] = (visit) => void rows.every((row, index) => visit(row, index + 1));
+  const table = readGrid({ scan, mostRows: () => rows.length }, options);
   if (options.sheet === undefined && sheets.filter(isFilled).length > 1)
     table.notes?.unshift(`Sheet ${quote(sheet.name)} is read, since no other holds a number.`);
   return table;
