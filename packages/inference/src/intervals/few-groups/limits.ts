@@ -1,6 +1,6 @@
 /** Limits that allow for variances having been estimated from few groups. */
 
-import { constant, dot, isZero, lazy } from "@thetahat/autodiff";
+import { constant, dot, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { parametersIn } from "../../model/structure.ts";
@@ -9,18 +9,18 @@ import { LimitRule, scaledDeltaLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { singleFunction } from "../functions.ts";
 import type { Method, Request } from "../method.ts";
-import { marginalLimits } from "../posterior/marginal.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
 import { namesEffect } from "../question.ts";
 import { student, tailOf } from "../reference.ts";
 import { scaleFor } from "../scale.ts";
+import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
 import { AdjustedProfile } from "./adjusted-profile.ts";
 import { meanCoefficients } from "./roles.ts";
 import { type Measured, satterthwaiteOf } from "./satterthwaite.ts";
 import { studentLimits, toNormal } from "./student-limits.ts";
-import { meanSuffices, NEGLIGIBLE, variancesSuffice } from "./sufficiency.ts";
+import { meanSuffices, variancesSuffice } from "./sufficiency.ts";
 import { VarianceProfile } from "./variance-profile.ts";
 
 const fits = new WeakMap<Solution, () => AdjustedFit | undefined>();
@@ -85,20 +85,15 @@ function correctedLimits(assessment: Assessment, request: Request, suitsDelta: b
 }
 
 export const fewGroupsLimits: Method = (assessment, request) => {
-  const { quantity, estimate, se, obstacle, predicted } = assessment;
-  const { solution, options } = request;
-  const { latent, data } = solution.likelihood;
+  const { quantity, estimate, se, obstacle } = assessment;
+  const { solution } = request;
   const delta = lazy(() => scaledDeltaLimits(assessment, request));
-  if (!latent || options.df !== undefined) return delta();
-  if (!isZero(data.model.logPrior)) {
-    const limits = predicted ? undefined : marginalLimits(assessment, request);
-    return isWhole(limits) ? limits : delta();
-  }
+  if (!solution.likelihood.latent) return delta();
   const rule = new LimitRule(quantity, (expr) => singleFunction(expr, solution), request);
   const suitsDelta = !obstacle && rule.choose(0, estimate, se) !== "profile";
   const limits = correctedLimits(assessment, request, suitsDelta || namesEffect(quantity));
   if (!isWhole(limits)) return delta();
   const isNear = (side: "lower" | "upper"): boolean =>
-    Math.abs((limits[side] as number) - (delta()[side] ?? Number.NaN)) < NEGLIGIBLE * se;
+    Math.abs((limits[side] as number) - (delta()[side] ?? Number.NaN)) < DELTA_TOLERANCE * se;
   return suitsDelta && isNear("lower") && isNear("upper") ? delta() : limits;
 };

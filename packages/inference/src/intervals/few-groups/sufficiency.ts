@@ -7,10 +7,9 @@ import type { Coordinate } from "../../model/parameter-layout.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { isBounded } from "../../optimise/objective.ts";
 import { criticalValue } from "../method.ts";
+import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { varianceCoordinates, variancePower } from "./roles.ts";
 
-/** Delta limits are kept if they are within this many standard errors of the corrected ones. */
-export const NEGLIGIBLE = 0.1;
 /**
  * A variance keeps its delta limits from `df` degrees of freedom, where their skewness is at most 2 / √(2ν) = 0.13
  * standard errors. Its `bias`, p / √(2ν), is bounded as if all p coefficients were estimated at its expense.
@@ -49,7 +48,7 @@ const coefficientCount = (solution: Solution): number =>
 /** With p coefficients and ν degrees of freedom, t exceeds z by (z³ + z) / 4ν, and a standard error is short by at most p / 2ν. */
 export function meanSuffices(solution: Solution, critical: number): boolean {
   const df = Math.min(...degreesOfFreedom(solution).values());
-  return (critical * (critical ** 2 + 1 + 2 * coefficientCount(solution))) / (4 * df) < NEGLIGIBLE;
+  return (critical * (critical ** 2 + 1 + 2 * coefficientCount(solution))) / (4 * df) < DELTA_TOLERANCE;
 }
 
 /** For functions of some variance parameters, by default of any. */
