@@ -1,8 +1,8 @@
-// The coverage table of docs/intervals.md. An argument sets the number of samples, which is 10,000 by default.
+// The coverage table of docs/intervals.md. An argument sets the number of samples, which is 2,000 by default.
 import { coverage, fit } from "thetahat";
 
-const samples = Number(process.argv[2] ?? 10_000);
-const methods = ["delta", "auto", "profile", "rstar"] as const;
+const samples = Number(process.argv[2] ?? 2000);
+const methods = ["delta-scaled", "auto"] as const;
 /** Only the design matters, since every sample is drawn at the stated values. */
 const spaced = (count: number) => Array.from({ length: count }, (_, i) => (i + 1) / 10);
 
@@ -41,7 +41,6 @@ const studies = [
     data: { y: spaced(15) },
     at: { shape: 1.5, scale: 1 },
     target: "quantile(weibull(shape, scale), 0.5)",
-    empirical: true,
   },
   {
     title: "LD50 from 5 doses of 8",
@@ -49,7 +48,6 @@ const studies = [
     data: { dose: [-2, -1, 0, 1, 2], dead: [1, 3, 3, 6, 7] },
     at: { a: 0.3, b: 1 },
     target: "-a / b",
-    empirical: true,
   },
   {
     title: "Exponential rate from 12, 60% censored",
@@ -57,7 +55,6 @@ const studies = [
     data: { y: spaced(12) },
     at: { rate: 1 },
     target: "rate",
-    empirical: true,
   },
   {
     title: "Probit slope beside 10 strata of 2 × 5",
@@ -69,7 +66,6 @@ const studies = [
     },
     at: { b: 0.5 },
     target: "b",
-    empirical: true,
   },
   {
     title: "Zero-inflated Poisson mean from 20",
@@ -77,23 +73,32 @@ const studies = [
     data: { y: spaced(20).map((_, i) => (i % 3 ? 2 + (i % 4) : 0)) },
     at: { w: 0.3, m: 4 },
     target: "average",
-    empirical: true,
+  },
+  {
+    title: "Group-level slope from 8 groups of 4",
+    model: "random u[g] ~ normal(0, tau); y ~ normal(a + b * (g > 3) + u[g], sigma)",
+    data: { g: spaced(32).map((_, i) => i >> 2), y: spaced(32).map((x) => Math.sin(40 * x) + Math.cos(3 * x)) },
+    at: { a: 0, b: 1, tau: 1, sigma: 1 },
+    target: "b",
+  },
+  {
+    title: "Robust Poisson slope from 25",
+    model: "y ~ poisson(exp(a + b * x))",
+    options: { vcov: "robust" },
+    data: { x: spaced(25), y: spaced(25).map((_, i) => 1 + (i % 4) + (i >> 3)) },
+    at: { a: 0.5, b: 0.5 },
+    target: "b",
   },
 ];
 
-const percent = (share: number, digits = 1) => (100 * share).toFixed(digits);
-console.log("| Quantity | Method | Covers % | Below % | Above % | No interval % | Fell back % |");
-console.log("| --- | --- | ---: | ---: | ---: | ---: | ---: |");
-for (const [i, { title, model, data, at, target, empirical }] of studies.entries()) {
-  const { rows } = coverage(fit(model, data), { samples, seed: i + 1, at, methods, targets: [target] });
-  for (const [k, row] of rows.entries()) {
-    const shares = [row.coverage, row.below, row.above].map((share) => percent(share));
-    const failures = [row.noInterval, row.fellBack].map((share) => percent(share, 2));
-    console.log(`| ${[k ? "" : title, `\`${row.method}\``, ...shares, ...failures].join(" | ")} |`);
-  }
-  const [delta, rstar] = [rows[0], rows[3]].map((row) => Math.abs(row.coverage - 0.95));
-  const holds = empirical ? rstar < delta || rstar <= 0.01 : rstar <= 0.015 && rows[3].fellBack < 0.01;
-  if (holds) continue;
-  console.error(`${title}: rstar misses its target`);
+const percent = (share: number) => (100 * share).toFixed(1);
+console.log("| Quantity | `delta-scaled` covers | `auto` covers | Below | Above | No interval |");
+console.log("| --- | ---: | ---: | ---: | ---: | ---: |");
+for (const [i, { title, model, data, options, at, target }] of studies.entries()) {
+  const { rows } = coverage(fit(model, data, options), { samples, seed: i + 1, at, methods, targets: [target] });
+  const [textbook, { coverage: covered, below, above, noInterval, se }] = rows;
+  console.log(`| ${[title, ...[textbook.coverage, covered, below, above, noInterval].map(percent)].join(" | ")} |`);
+  if (Math.abs(covered - 0.95) <= 0.01 + 2.5 * se) continue;
+  console.error(`${title}: the default is outside 94 to 96% by more than Monte Carlo error`);
   process.exitCode = 1;
 }

@@ -32,7 +32,6 @@ const formulas = new Map(
     "cot/1": "1 / tan(x)",
     "asin/1": "2 * atan(x / (1 + sqrt(1 - x^2)))",
     "acos/1": "2 * atan(sqrt((1 - x) / (1 + x)))",
-    "atan2/2": "if(y > 0, atan(x / y), if(x == 0, pi * (y < 0), 2 * atan((sqrt(x^2 + y^2) - y) / x)))",
     "sinh/1": "(expm1(x) - expm1(-x)) / 2",
     "cosh/1": "(exp(x) + exp(-x)) / 2",
     "sech/1": "2 / (exp(x) + exp(-x))",

@@ -26,7 +26,7 @@ import {
   times,
 } from "../graph/interval.ts";
 import { add, div, mul, mulOrZero, neg, sqrt, square, sub } from "./arithmetic.ts";
-import { abs, eq, floor, ge, ifElse, sign } from "./logic.ts";
+import { abs, eq, floor, ge, ifElse, lt, sign } from "./logic.ts";
 import { rising, smooth, steep, vanishing } from "./shapes.ts";
 
 export const exp = (x: Operand): Expr => apply(expOp, x);
@@ -40,6 +40,7 @@ export const sin = (x: Operand): Expr => apply(sinOp, x);
 export const cos = (x: Operand): Expr => apply(cosOp, x);
 export const tan = (x: Operand): Expr => apply(tanOp, x);
 export const atan = (x: Operand): Expr => apply(atanOp, x);
+
 export const tanh = (x: Operand): Expr => apply(tanhOp, x);
 
 export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value), inverse: [log] });
@@ -147,6 +148,13 @@ export const tanOp: Op = {
 };
 
 export const atanOp: Op = rising("atan", Math.atan, { derivative: smooth((x) => div(1, add(1, square(x)))) });
+
+/** The angle of the point (x, y), from the quotient that is at most 1, so that its derivatives are exact on the axes too. */
+export function atan2(y: Operand, x: Operand): Expr {
+  const halfTurn = ifElse(lt(y, 0), -Math.PI, Math.PI);
+  const nearAxis = add(atan(div(y, ifElse(eq(x, 0), 1, x))), ifElse(lt(x, 0), halfTurn, 0));
+  return ifElse(lt(abs(x), abs(y)), sub(div(halfTurn, 2), atan(div(x, y))), nearAxis);
+}
 
 export const tanhOp: Op = rising("tanh", Math.tanh, {
   // 1 − tanh²x rounds to 0 beyond |x| ≈ 19.

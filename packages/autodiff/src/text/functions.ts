@@ -1,6 +1,6 @@
 import { apply, type Expr } from "../graph/expr.ts";
 import { sqrt } from "../ops/arithmetic.ts";
-import { atan, cos, exp, expm1, log, log1p, log2, log10, sin, tan, tanh } from "../ops/elementary.ts";
+import { atan, atan2, cos, exp, expm1, log, log1p, log2, log10, sin, tan, tanh } from "../ops/elementary.ts";
 import { abs, floor, ifElse, max, min } from "../ops/logic.ts";
 import { huber, invlogit, logit, logsumexp, softplus } from "../ops/logistic.ts";
 import { namedOp } from "../ops/named.ts";
@@ -52,6 +52,7 @@ export const functions: ReadonlyMap<string, Callable> = new Map<string, Callable
   ["min", folding(min)],
   ["max", folding(max)],
   ["logsumexp", folding(logsumexp)],
+  ["atan2", { parameters: ["y", "x"], build: atan2 }],
   ["lbeta", { parameters: ["a", "b"], build: lbeta }],
   ["lchoose", { parameters: ["n", "k"], build: lchoose }],
   ["huber", { parameters: ["r", "k"], build: huber }],
