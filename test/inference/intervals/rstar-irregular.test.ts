@@ -39,8 +39,56 @@ describe("no event has the mid-p limit, at which the data have probability 0.05"
   });
 });
 
+describe.each(["auto", "rstar"])("%s gives a rate of 0 its mid-p limit on a link's scale too", (method) => {
+  const [share, rate, zeros] = [1 - 0.05 ** 0.01, -Math.log(0.05) / 100, Array(100).fill(0)];
+  test.each([
+    ["y ~ binomial(100, invlogit(a))", { y: [0] }, "invlogit(a)", share],
+    ["y ~ bernoulli(invlogit(a))", { y: zeros }, "invlogit(a)", share],
+    ["y ~ poisson(exp(a))", { y: zeros }, "exp(a)", rate],
+    ["y ~ binomial(100, invlogit(a + b * x))", { y: [5, 0], x: [0, 1] }, "invlogit(a + b)", share],
+    ["y ~ poisson(t * exp(a + b * x))", { y: [0, 0, 4], t: [30, 70, 9], x: [0, 0, 1] }, "exp(a)", rate],
+  ])("%s", (model, data, target, upper) => {
+    const result = fit(model, data, { method });
+    expectFields(result.interval(target), { estimate: 0, lower: 0, upper, method: "profile-mid-p" }, 1e-5);
+    // The one-sided limit is where half the data's probability is 0.05.
+    const sided = upper === rate ? -Math.log(0.1) / 100 : 1 - 0.1 ** 0.01;
+    expectClose(result.interval(target, { side: "upper" }).upper, sided, 1e-5);
+  });
+
+  test("5 of 100 against 0 of 100 has about Fisher's mid-p value", () => {
+    const { p } = fit("y ~ binomial(100, invlogit(a + b * x))", { y: [5, 0], x: [0, 1] }).interval("b", {
+      method,
+      null: 0,
+    });
+    // dhyper(5, 100, 100, 5)
+    expect(Math.abs(p - 0.0297)).toBeLessThan(0.01);
+  });
+});
+
+test.each([
+  ["y ~ negbinomial(m, k)", { y: [2, 3, 4, 7] }, "m"],
+  ["y ~ negbinomial(m, k)", { y: [380, 400, 405, 423] }, "m"],
+  ["y ~ negbinomial(exp(a + b * x), k)", { y: [2, 3, 4, 7, 0, 0], x: [0, 0, 0, 0, 1, 1] }, "exp(a)"],
+])("the default lets a divergent dispersion come back: %s, %j", (model, data, target) => {
+  const y = data.y.filter((count) => count > 0);
+  const { estimate, lower, upper } = fit(model, data).interval(target);
+  // The log-likelihood, less Σ log y!, is maximised over a grid of sizes.
+  const sizes = Array.from({ length: 2000 }, (_, i) => Math.exp(i / 100));
+  const term = (count, m, k) =>
+    Array.from({ length: count }, (_, j) => Math.log((m * (k + j)) / (k + m))).reduce((a, b) => a + b) -
+    k * Math.log1p(m / k);
+  const profile = (m) => Math.max(...sizes.map((k) => y.reduce((sum, count) => sum + term(count, m, k), 0)));
+  for (const limit of [lower, upper]) expectClose(2 * (profile(estimate) - profile(limit)), Z * Z, 1e-3);
+});
+
 describe("the end of a support", () => {
   const y = [0.3, 0.9, 0.5, 0.12, 0.77, 0.41, 0.66, 0.05];
+  test.each(["auto", "rstar"])("%s has the exact one-sided limits and p-values", (method) => {
+    const row = (side) => fit("y ~ uniform(0, b)", { y }).interval("b", { method, side, null: 1 });
+    expectFields(row("upper"), { upper: 0.9 * 0.05 ** (-1 / 8), p: 0.9 ** 8 }, 1e-5);
+    expectFields(row("lower"), { lower: 0.9 * 0.95 ** (-1 / 8), p: 1 - 0.9 ** 8 }, 1e-5);
+  });
+
   test.each([
     ["y ~ uniform(0, b)", "b"],
     ["y ~ uniform(0, 2 * m)", "2 * m"],

@@ -8,7 +8,7 @@ import { onSide, tested } from "./hypothesis.ts";
 import { noLimits, type Request } from "./method.ts";
 import { methods } from "./methods.ts";
 import type { Obstacle } from "./obstacles.ts";
-import { methodTraits } from "./options.ts";
+import { correctsByDefault, methodTraits } from "./options.ts";
 import type { Quantity } from "./quantity.ts";
 
 /** An estimate, with the obstacle that it met, for the diagnostics that speak of several quantities at once. */
@@ -59,7 +59,9 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
 
 function divergentAnswer(assessment: Assessment, request: Request, share?: number): Answer {
   const { quantity, obstacle } = assessment;
-  const profiled: Request = { ...request, options: { ...request.options, method: "profile" } };
+  const { options } = request;
+  const method = correctsByDefault(options) || options.method === "rstar" ? "rstar" : "profile";
+  const profiled: Request = { ...request, options: { ...options, method } };
   const find = (): Estimate => {
     const limits = limitsOf(assessment, profiled);
     return new Estimate(quantity.name, limitingValue(assessment, profiled, limits), null, limits);

@@ -13,6 +13,8 @@ export interface Request {
   reference: Reference;
   /** The half-width of a delta interval in standard errors, given the level, the side and any degrees of freedom. */
   critical: number;
+  /** Set if both limits are to be found, though each stands for a one-sided limit. */
+  isEachOneSided?: true;
   /** Takes the place of the method that `options` name. */
   method?: Method;
   /** The value that a quantity is to be tested against. */
@@ -49,7 +51,7 @@ export function forProfile(request: Request): Request {
 export function twoSided(request: Request): Request {
   const { options } = request;
   if ((options.side ?? "both") === "both") return request;
-  return { ...request, options: { ...options, side: "both", level: 1 - 2 * tailOf(options) } };
+  return { ...request, isEachOneSided: true, options: { ...options, side: "both", level: 1 - 2 * tailOf(options) } };
 }
 
 /** No limits, and the sentence that says why. */

@@ -19,7 +19,7 @@ import {
 import { cached } from "../../base/cached.ts";
 import { isDiscrete } from "../../distributions/index.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import { incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Objective, Target } from "../../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { Assessment } from "../assess.ts";
@@ -30,6 +30,8 @@ import { profileRootAt } from "../profile/profile-root.ts";
 
 /** A row whose log probability is this near 0 is fitted with certainty. An ascent to infinity ends far nearer. */
 const CERTAIN = 1e-7;
+/** A relative change of θ that keeps such rows nearly certain, and moves different rates apart by far more than that. */
+const RATE_PROBE = 1e-3;
 /** The statistic of a mid-p test is a fixed point, to which each step gains a factor of 2 to 10. */
 const FIXED_POINT = { tolerance: 1e-6, maxSteps: 25 };
 /** A fall of the log-likelihood beyond this has a tail of 0 in double precision. */
@@ -40,28 +42,59 @@ const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp
 
 const flagOf = perExpression(() => variable("certain", reals, ROW));
 
-/** The log-likelihood of each term's rows that have probability 1 at the maximum, such as those of a group with no event. */
-function findCertain({ likelihood, maximum }: Solution): Target[] {
+/** A term's rows that have probability 1 at the maximum, such as those of a group with no event. */
+interface CertainRows {
+  logLik: Target;
+  /** Each row's log probability. */
+  valuesAt(theta: Float64Array): ArrayLike<number>;
+}
+
+function findCertain({ likelihood, maximum }: Solution): CertainRows[] {
   const { model, frame } = likelihood.data;
   const fitted = likelihood.at(maximum.theta);
-  return model.terms.flatMap(({ observation, value, weight, perRow }) => {
+  return model.terms.flatMap(({ observation, value, weight, perRow }): CertainRows[] => {
     if (!observation || !hasParameter(value)) return [];
     const { applied, censoredLeft, censoredRight, interval } = observation;
     const hasProbability = isDiscrete(applied) ? ONE : anyOf([censoredLeft, censoredRight, interval?.when ?? ZERO]);
     const counted = and(hasProbability, weight);
     if (isZero(counted)) return [];
     if (!perRow)
-      return fitted.value(counted) && fitted.value(value) > -CERTAIN ? [likelihood.target(mul(weight, value))] : [];
+      return fitted.value(counted) && fitted.value(value) > -CERTAIN
+        ? [{ logLik: likelihood.target(mul(weight, value)), valuesAt: (theta) => [likelihood.at(theta).value(value)] }]
+        : [];
     const [[values], candidates, flags] = [fitted.columns([value]), frame.column(counted), newColumn(frame.rows)];
     for (let row = 0; row < flags.length; row++) flags[row] = +(candidates[row] !== 0 && values[row] > -CERTAIN);
+    if (!flags.includes(1)) return [];
     const [flag, rows] = [flagOf(value), frame.with(new Map([[flagOf(value), flags]]))];
-    return flags.includes(1) ? [likelihood.target(total(value, mulOrZero(flag, weight)), rows)] : [];
+    const valuesAt = (theta: Float64Array): Float64Array =>
+      likelihood
+        .at(theta)
+        .columns([value])[0]
+        .filter((_, row) => flags[row]);
+    return [{ logLik: likelihood.target(total(value, mulOrZero(flag, weight)), rows), valuesAt }];
   });
 }
 
-const known = new WeakMap<Maximum, Target[]>();
-const certainRows = (solution: Solution): Target[] => cached(known, solution.maximum, () => findCertain(solution));
+const known = new WeakMap<Maximum, CertainRows[]>();
+const certainRows = (solution: Solution): CertainRows[] => cached(known, solution.maximum, () => findCertain(solution));
 export const hasCertainRows = (solution: Solution): boolean => certainRows(solution).length > 0;
+
+const rateCounts = new WeakMap<Maximum, number>();
+
+/**
+ * How many different rates the certain rows have. A row's log probability is minus its rate times its trials or its
+ * exposure, so rows share a rate if a change of θ multiplies their log probabilities alike.
+ */
+export const countCertainRates = (solution: Solution): number =>
+  cached(rateCounts, solution.maximum, () => {
+    const { theta } = solution.maximum;
+    const moved = theta.map((x, i) => x * (1 - RATE_PROBE * incommensurate(i)));
+    const ratios = certainRows(solution).flatMap(({ valuesAt }) => {
+      const fitted = valuesAt(theta);
+      return Array.from(valuesAt(moved), (value, row) => value / fitted[row]);
+    });
+    return ratios.sort((a, b) => a - b).filter((ratio, k) => !(ratio - ratios[k - 1] < CERTAIN)).length;
+  });
 
 /**
  * No outcome is more extreme than a certain one, so its mid-p tail is P(data) / 2. The profile gives that limit once the
@@ -73,7 +106,7 @@ export function midPLimits(assessment: Assessment, request: Request): Limits {
   const { smoothed } = maximum;
   const profileAt = (critical: number): [Request, Limits] => {
     const discount = critical ** 2 / 2 / midPDrop(critical) - 1;
-    const parts = certainRows(solution).map((rows): Summand => [rows, discount]);
+    const parts = certainRows(solution).map(({ logLik }): Summand => [logLik, discount]);
     const discounted = (objective: Objective): Objective => ({
       ...objective,
       evaluate: sumOfTargets(likelihood.data.layout, [[objective.evaluate, 1], ...parts]),

@@ -4,6 +4,8 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Coordinate } from "../../model/parameter-layout.ts";
 import { type Boundary, type Flatness, heldFor, type Maximum } from "../../optimise/diagnose/maximum.ts";
+import { meanCoefficients } from "../few-groups/roles.ts";
+import { hasCertainRows } from "./extreme.ts";
 
 /** The maximum of the model in which every held parameter is a constant. A profile keeps an aliased parameter so. */
 export function withHeldFixed(maximum: Maximum): Maximum {
@@ -61,3 +63,22 @@ export function isIsolated(position: number, { maximum }: Solution): boolean {
     if (i !== position && hessian.get(position, i) !== 0) return false;
   return true;
 }
+
+const returning = new WeakMap<Maximum, boolean>();
+
+/**
+ * Whether a held parameter may leave its end at another quantity's limit, as a dispersion does once the mean fits less well.
+ * One that only keeps some rows certain has no reason to.
+ */
+export const mayComeBack = (solution: Solution): boolean =>
+  cached(returning, solution.maximum, () => {
+    const { positions } = heldIn(solution);
+    if (!positions.length) return false;
+    const { model, layout } = solution.likelihood.data;
+    const [held, bounded] = [new Set(positions), new Set(solution.maximum.boundaries.map(({ position }) => position))];
+    const keepsCertain = ({ position, parameter }: Coordinate): boolean =>
+      isIsolated(position, solution) || (!bounded.has(position) && meanCoefficients(model).has(parameter));
+    return (
+      !hasCertainRows(solution) || !layout.coordinates.filter((each) => held.has(each.position)).every(keepsCertain)
+    );
+  });

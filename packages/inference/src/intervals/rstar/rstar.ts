@@ -13,9 +13,9 @@ import { profileRootAt } from "../profile/profile-root.ts";
 import type { Quantity } from "../quantity.ts";
 import { scaleFor } from "../scale.ts";
 import { tangentModelOf } from "./adjustment.ts";
-import { hasCertainRows, midPLimits } from "./extreme.ts";
+import { countCertainRates, hasCertainRows, midPLimits } from "./extreme.ts";
 import { whyNoRepeatedSampling } from "./form.ts";
-import { heldIn, isIsolated, slopesAt } from "./held.ts";
+import { heldIn, isIsolated, mayComeBack, slopesAt } from "./held.ts";
 import { ModifiedRoot } from "./modified-root.ts";
 import { type Problem, problemFor } from "./own-levels.ts";
 import { supportEndLimits } from "./support-end.ts";
@@ -75,7 +75,8 @@ function adjustedLimits(
 
 /**
  * The limits with the held parameters free, if the quantity needs them. It does not where they only keep some rows certain
- * and it does not read them. A coefficient that separates rows keeps the plain profile; a group's own rate does not.
+ * and it does not read them. A coefficient that separates rows of many rates keeps the plain profile; one that gives
+ * a group a rate of its own does not.
  */
 function releasedLimits(assessment: Assessment, request: Request, positions: number[]): Limits | undefined {
   const { solution, critical } = request;
@@ -83,8 +84,11 @@ function releasedLimits(assessment: Assessment, request: Request, positions: num
   const slopes = slopesAt(assessment.quantity.expr, solution);
   const isRead = assessment.obstacle !== undefined || positions.some((i) => slopes[i] !== 0);
   if (!hasCertainRows(solution) || !(critical > 0)) return plainLimits(assessment, request);
-  if (!isRead && solution.maximum.boundaries.every(({ position }) => isIsolated(position, solution))) return undefined;
-  const separates = assessment.obstacle === "divergent" && slopes.some((slope, i) => slope && !isIsolated(i, solution));
+  if (!isRead && !mayComeBack(solution)) return undefined;
+  const separates =
+    assessment.obstacle === "divergent" &&
+    countCertainRates(solution) > positions.length &&
+    slopes.some((slope, i) => slope && !isIsolated(i, solution));
   return (separates ? plainLimits : midPLimits)(assessment, request);
 }
 

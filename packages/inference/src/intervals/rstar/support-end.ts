@@ -5,7 +5,7 @@ import { bisect } from "../../numerics/roots.ts";
 import type { Boundary } from "../../optimise/diagnose/maximum.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
-import type { Request } from "../method.ts";
+import { type Request, twoSided } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
 import { MAX_DROP } from "./extreme.ts";
@@ -43,6 +43,7 @@ function pushesOn(assessment: Assessment, request: Request, ends: readonly Bound
 /**
  * For a function of the ends of a support. Each end's fall of the log-likelihood is exponential, and the falls add up where
  * all push the function one way. Its estimate is then one limit, and the other has the whole of the error rate.
+ * A one-sided limit has that rate on either side, so that both lie beyond the estimate.
  */
 export function supportEndLimits(
   assessment: Assessment,
@@ -53,15 +54,20 @@ export function supportEndLimits(
   if (!pushes.length) return undefined;
   const isOneWay = pushes.every((push) => push === pushes[0]);
   const count = isOneWay ? pushes.length : 1;
-  const tails = isOneWay && (request.options.side ?? "both") !== "both" ? 1 : 2;
+  const tails = isOneWay && twoSided(request).isEachOneSided ? 1 : 2;
   const rate = tails * pnormOp.evaluate(-request.critical);
-  const [drop] = bisect((x) => gammaTail(x, count) < rate, [0, MAX_DROP]);
-  const widened = { ...request, critical: Math.sqrt(2 * drop) };
+  const cutAt = (tail: number): Request => {
+    const [drop] = bisect((x) => gammaTail(x, count) < tail, [0, MAX_DROP]);
+    return { ...request, critical: Math.sqrt(2 * drop) };
+  };
+  const widened = cutAt(rate);
   const limits = profileLimits(assessment, widened);
+  const [near, far] = pushes[0] > 0 ? (["lower", "upper"] as const) : (["upper", "lower"] as const);
+  const inner = tails === 1 && { [near]: profileLimits(assessment, cutAt(1 - rate))[far] };
   const statisticAt = (value: number): number => {
     if ((value - assessment.estimate) * pushes[0] < 0 && isOneWay) return pushes[0] * Infinity;
     const root = profileRootAt(assessment, widened, value, limits);
     return root && -Math.sign(root) * qnormOp.evaluate(gammaTail(Math.min(MAX_DROP, root ** 2 / 2), count) / tails);
   };
-  return { ...limits, method: "profile-support", statisticAt };
+  return { ...limits, ...inner, method: "profile-support", statisticAt };
 }

@@ -11,6 +11,7 @@ import { sampleRows } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
 import { sampleSize } from "../../optimise/subsample.ts";
+import { mayComeBack } from "../rstar/held.ts";
 
 export interface Probe {
   theta: Float64Array;
@@ -87,7 +88,11 @@ function onSample({ likelihood: { search, data }, maximum }: Solution): Probes |
   return { ...probes, sample: { covariance, rows } };
 }
 
-function onAllRows({ likelihood: { objective }, maximum }: Solution): Probes | undefined {
+/** Probes cannot see a held parameter come back. That matters only to what rests on few rows, which no sample speaks for. */
+function onAllRows(solution: Solution): Probes | undefined {
+  if (mayComeBack(solution)) return undefined;
+  const { maximum } = solution;
+  const { objective } = solution.likelihood;
   const centre = maximum.smoothed ? iterateAt(objective, maximum.theta, maximum.held) : maximum.iterate;
   return centre && probe(objective, centre, maximum);
 }
