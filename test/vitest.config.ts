@@ -8,6 +8,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^thetahat\/autodiff$/, replacement: `${root}packages/inference/src/autodiff-entry.ts` },
+      { find: /^thetahat\/data$/, replacement: `${root}packages/data/src/public-entry.ts` },
       { find: /^@?thetahat\/(\w+)$/, replacement: `${root}packages/$1/src/index.ts` },
       { find: /^thetahat$/, replacement: `${root}packages/inference/src/public-entry.ts` },
     ],

@@ -1,7 +1,6 @@
+/** The public entry, and what the other packages need beside it. */
 export { checkSize } from "./formats.ts";
 export { isUsualMark } from "./missing.ts";
 export { isNumeral, readNumeral } from "./numerals.ts";
-export { readTable } from "./read-table.ts";
-export type { Column, ReadOptions, Table, TextColumn } from "./table.ts";
+export * from "./public-entry.ts";
 export { spellingOf, typeArray } from "./typing.ts";
-export { writeCsv } from "./write-csv.ts";

@@ -1,8 +1,20 @@
-import { type ColumnData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
+import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { decoding } from "./refusal.ts";
 import { cleanName, type ReadOptions, type Table } from "./table.ts";
 import { typedTable } from "./typing.ts";
+
+const TIME_UNITS = { MILLIS: "milliseconds", MICROS: "microseconds", NANOS: "nanoseconds" };
+
+async function timeUnitsIn(metadata: FileMetaData): Promise<(string | undefined)[]> {
+  const elements = parquetSchema(metadata).children.map(({ element }) => element);
+  const schema = metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema")?.value;
+  const mayHoldDurations = schema && elements.some(({ type }) => type === "INT64");
+  const stored = mayHoldDurations ? (await import("./arrow-schema.ts")).storedTimeUnits(schema) : [];
+  return elements.map(({ logical_type: logical }, at) =>
+    logical?.type === "TIME" ? TIME_UNITS[logical.unit] : stored[at],
+  );
+}
 
 export async function readParquet(bytes: Uint8Array, options: ReadOptions): Promise<Table> {
   const file = (bytes.buffer.byteLength === bytes.length ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
@@ -23,5 +35,5 @@ export async function readParquet(bytes: Uint8Array, options: ReadOptions): Prom
     if (chunks instanceof Error) throw chunks;
     return chunks.sort((a, b) => a.rowStart - b.rowStart).map(({ columnData }) => columnData);
   }
-  return typedTable(fields, Number(metadata.num_rows), pieces, options);
+  return typedTable(fields, Number(metadata.num_rows), pieces, options, await timeUnitsIn(metadata));
 }

@@ -256,6 +256,24 @@ describe("a column's type", () => {
     },
   );
 
+  test.each([
+    ["times.feather", 33_000, "seconds"],
+    ["times.parquet", 33_000_000, "milliseconds"],
+  ])("times and durations of %s are numbers, with a note of their unit", async (name, clock, unit) => {
+    const table = await readTable(fixture(name));
+    expect(table.names.map((column) => values(table, column))).toEqual([
+      [clock, null],
+      [1e6, null],
+      [36 * 3600e9, null],
+      [1, 2],
+    ]);
+    expect(table.notes).toEqual([
+      `Column \`clock\` holds times, read as ${unit}.`,
+      "Column `fine` holds times, read as microseconds.",
+      "Column `took` holds times, read as nanoseconds.",
+    ]);
+  });
+
   test("a sheet's times and durations are exact, and its cells need no address", async () => {
     expect(await read(fixture("times.xlsx"))).toEqual({
       at: ["2024-03-01T08:20:00", "2024-03-01T23:59:59"],

@@ -145,9 +145,20 @@ function typedConventions({ decimal, missing = [] }: ReadOptions): Conventions {
   return { decimal: { given: decimal }, missing: new MissingMarks(missing, decimal) };
 }
 
-export function typedTable(names: string[], rows: number, piecesAt: PiecesAt, options: ReadOptions): Table {
+/** `timeUnits` has the unit of each column of times of day or durations, which are stored as counts of it. */
+export function typedTable(
+  names: string[],
+  rows: number,
+  piecesAt: PiecesAt,
+  options: ReadOptions,
+  timeUnits: readonly (string | undefined)[] = [],
+): Table {
   const [header, file] = [names.map(cleanName), typedConventions(options)];
-  return lazyTable({ header, rows, read: (at, context) => typeValues(piecesAt(at), file, context) });
+  function read(at: number, context: ColumnContext): Column {
+    if (timeUnits[at]) context.notes.push(`Column ${quote(context.name)} holds times, read as ${timeUnits[at]}.`);
+    return typeValues(piecesAt(at), file, context);
+  }
+  return lazyTable({ header, rows, read });
 }
 
 /** An array in memory, by the rules of a typed format. */

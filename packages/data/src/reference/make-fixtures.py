@@ -60,6 +60,16 @@ with zipfile.ZipFile(out / "archive.zip", "w") as archive:
 for codec in ["lz4", "zstd", "uncompressed"]:
     trial.to_feather(out / f"trial-{codec}.feather", compression=codec, chunksize=2)
 pyarrow.feather.write_feather(pa.table(kinds), out / "kinds.feather")
+clocks = pa.table(
+    {
+        "clock": pa.array([datetime.time(9, 10), None], pa.time32("s")),
+        "fine": pa.array([datetime.time(0, 0, 1), None], pa.time64("us")),
+        "took": pa.array([datetime.timedelta(hours=36), None], pa.duration("ns")),
+        "n": [1, 2],
+    }
+)
+pq.write_table(clocks, out / "times.parquet")
+pyarrow.feather.write_feather(clocks, out / "times.feather")
 workbook(
     "times.xlsx",
     Data=[

@@ -193,7 +193,12 @@ export class Scope extends Translator {
     if (node.type === "name" && !this.isDefined(node) && !this.names.settings.constants.has(node.name))
       return undefined;
     const value = this.translate(node);
-    return texts.get(value)?.label ?? (isConstant(value) ? String(value.value) : undefined);
+    const text = texts.get(value);
+    if (text || !isConstant(value)) return text?.label;
+    // As levels, 1.10 and 1.1 differ.
+    const { source, span } = this.placeOf(node);
+    const written = source.slice(span.start, span.end);
+    return written && Number(written) === value.value ? written : String(value.value);
   }
 
   label(node: Expression): string {

@@ -25,8 +25,6 @@ export function withUnitFrequencies(data: Dataset): Dataset {
     cannotSimulate(term, "its weight is also part of its distribution");
   const [weights, included] = frame.columns([frequency, model.included]);
   const counts = weights.map((weight, row) => (included[row] && weight > 0 ? weight : 1));
-  if (!counts.every(Number.isInteger))
-    cannotSimulate(term, "a weight stands for that many rows, and some are not whole");
   const rows = counts.reduce((sum, count) => sum + count, 0);
   if (rows > MOST_ROWS)
     cannotSimulate(term, `its weights stand for ${grouped(rows)} rows, and the limit is ${grouped(MOST_ROWS)}`);

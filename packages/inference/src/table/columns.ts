@@ -64,6 +64,12 @@ export class Columns {
     return this.spelt.get(name) ?? this.stored(name);
   }
 
+  /** A column as it is copied to serve as a group. */
+  asGroup(name: string): Column {
+    this.labels(name);
+    return this.raw(name);
+  }
+
   /** Whether some cell is missing or infinite. */
   hasGaps(name: string): boolean {
     const column = this.stored(name);

@@ -1,12 +1,27 @@
 import { InputError, nearestName, type Place } from "@thetahat/parser";
+import { cached } from "../base/cached.ts";
 import { listed } from "../base/wording.ts";
 
-/** Where a label is among the levels, or −1. `2` also finds "2.0" and "02", and "TRUE" finds "True". */
+/** What a label says however it is spelt, part by part if it joins several columns. */
+const meaningOf = (label: string): string =>
+  label.replace(/[^,]+/g, (part) => {
+    if (/^(true|false)$/i.test(part)) return part.toUpperCase();
+    return part.trim() && !Number.isNaN(Number(part)) ? String(Number(part)) : part;
+  });
+
+const meaningsOf = new WeakMap<readonly string[], string[]>();
+
+/**
+ * Where a label is among the levels, or −1. Failing its own spelling, `2` finds "2.0" or "02", "2,a" finds "2.0,a" and
+ * "TRUE" finds "True", unless there are several such.
+ */
 export function findLevel(levels: readonly string[], label: string): number {
   const exact = levels.indexOf(label);
-  if (exact >= 0 || !label.trim()) return exact;
-  if (/^(true|false)$/i.test(label)) return levels.findIndex((level) => level.toUpperCase() === label.toUpperCase());
-  return levels.findIndex((level) => Number(level) === Number(label));
+  if (exact >= 0 || !/\d|true|false/i.test(label)) return exact;
+  const meant = meaningOf(label);
+  const meanings = cached(meaningsOf, levels, () => levels.map(meaningOf));
+  const first = meanings.indexOf(meant);
+  return first === meanings.lastIndexOf(meant) ? first : -1;
 }
 
 /** `subject` completes "no row of …". */

@@ -19,11 +19,12 @@ function refuseTooLarge(rows: number): void {
 }
 
 /** The distinct values that a column has in the fitted rows, in order. */
-function fittedValues(name: string, { columns, frame, model }: Dataset): (string | number)[] {
+function fittedValues(name: string, { columns, frame, model }: Dataset, asLevels: boolean): (string | number)[] {
   columns.require(name, "the grid");
   const weights = frame.column(model.rowWeight);
   const isFitted = (value: number, row: number): boolean => weights[row] > 0 && Number.isFinite(value);
-  if (!columns.isText(name)) return [...new Set(columns.numbers(name).filter(isFitted).sort())];
+  const isLabelled = asLevels ? "codes" in columns.asGroup(name) : columns.isText(name);
+  if (!isLabelled) return [...new Set(columns.numbers(name).filter(isFitted).sort())];
   const { codes, levels } = columns.labels(name);
   return sortedLevels([...new Set(codes.filter(isFitted))].map((code) => levels[code]));
 }
@@ -34,8 +35,9 @@ function valuesOf(name: string, axis: Axis, fitted: Dataset, factors: ReadonlySe
   const steps = (axis === true ? {} : axis) as Extract<Axis, { points?: number }>;
   if (typeof steps !== "object" || !steps || Object.keys(steps).some((key) => !/^(from|to|points)$/.test(key)))
     refuseUsage(`the grid of \`${name}\` must be a list of values, { from, to, points }, or true`);
-  const known = steps.from === undefined || steps.to === undefined ? fittedValues(name, fitted) : [];
-  if (axis === true && (typeof known[0] === "string" || factors.has(name) || known.length <= 2)) return known;
+  const asLevels = axis === true && factors.has(name);
+  const known = steps.from === undefined || steps.to === undefined ? fittedValues(name, fitted, asLevels) : [];
+  if (axis === true && (typeof known[0] === "string" || asLevels || known.length <= 2)) return known;
   const { from = known[0], to = known.at(-1), points = DEFAULT_POINTS } = steps;
   if (typeof from !== "number" || typeof to !== "number" || !Number.isFinite(to - from))
     return refuseUsage(`the grid of \`${name}\` needs two finite numbers as its ends`);
@@ -70,7 +72,8 @@ export function gridTable(grid: Grid, base: Table | undefined, fitted: Dataset, 
     rows,
     column(name) {
       const at = parts.findLastIndex((part) => part.has(name));
-      return repeated(parts[at].raw(name), rowsFrom(at + 1), rows);
+      const hasLabels = fitted.columns.has(name) && "codes" in fitted.columns.raw(name);
+      return repeated(hasLabels ? parts[at].asGroup(name) : parts[at].raw(name), rowsFrom(at + 1), rows);
     },
     lineOf: (row) => base?.lineOf(Math.floor(row / rowsFrom(1))),
     notes: base?.notes,
