@@ -1,4 +1,4 @@
-import { fit, predict } from "thetahat";
+import { delta, fit, predict } from "thetahat";
 import { readTable } from "thetahat/data";
 import { expect, test } from "vitest";
 
@@ -35,4 +35,17 @@ test("a grid keeps 1.1 and 1.10 apart, as its own levels and in the rows that it
   expect([...levels.estimate]).toEqual(near([2, 12]));
   const rows = predict(result, "m[g] + x", { data: await tableOf("1.10", "1.1"), grid: { x: [1] } });
   expect([...rows.estimate]).toEqual(near([13, 3, 13, 3]));
+});
+
+test("the delta method finds a level of stored estimates in the same way", () => {
+  const stored = {
+    estimates: { "m[1.1]": 2, "m[1.10]": 12, "m[2.0]": 5 },
+    vcov: [
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ],
+  };
+  const { estimates } = delta(stored, ["m[1.10]", "m[1.1]", "m[2]"]);
+  expect(estimates.map(({ estimate }) => estimate)).toEqual([12, 2, 5]);
 });

@@ -17,7 +17,17 @@ import {
   variablesOf,
   variesByRow,
 } from "@thetahat/autodiff";
-import type { Binary, Call, Expression, Index, Name, Place, Range, TextLiteral } from "@thetahat/parser";
+import {
+  type Binary,
+  type Call,
+  type Expression,
+  type Index,
+  type Name,
+  type Place,
+  printExpression,
+  type Range,
+  type TextLiteral,
+} from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
 import { grouped, suggestion } from "../base/wording.ts";
 import type { Applied } from "../distributions/index.ts";
@@ -193,12 +203,14 @@ export class Scope extends Translator {
     if (node.type === "name" && !this.isDefined(node) && !this.names.settings.constants.has(node.name))
       return undefined;
     const value = this.translate(node);
-    const text = texts.get(value);
-    if (text || !isConstant(value)) return text?.label;
-    // As levels, 1.10 and 1.1 differ.
+    return texts.get(value)?.label ?? (isConstant(value) ? (this.numeralAt(node) ?? String(value.value)) : undefined);
+  }
+
+  /** A plain number as it is written, since the levels 1.10 and 1.1 differ. */
+  protected numeralAt(node: Expression): string | undefined {
     const { source, span } = this.placeOf(node);
     const written = source.slice(span.start, span.end);
-    return written && Number(written) === value.value ? written : String(value.value);
+    return written && Number(written) === Number(printExpression(node)) ? written : undefined;
   }
 
   label(node: Expression): string {

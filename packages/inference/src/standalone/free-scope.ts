@@ -15,6 +15,8 @@ import { DataVariables } from "../model/data-variables.ts";
 import { Names } from "../model/names.ts";
 import { Scope } from "../model/scope.ts";
 import { Columns } from "../table/columns.ts";
+import { joinLabels } from "../table/derived.ts";
+import { findLevel } from "../table/labels.ts";
 import { toTable } from "../table/table.ts";
 
 const needRows = ["sum", "count", "lag", "level", "linear"];
@@ -45,9 +47,17 @@ export class FreeScope extends Scope {
   /** `b["x"]` and `b[x]` both mean the variable that a result prints as b[x]. */
   protected override index({ target, indices, span }: Index): Expr {
     const labels = indices.map((index) =>
-      index.type === "text" ? index.value : index.type === "name" ? index.name : printExpression(index),
+      index.type === "text"
+        ? index.value
+        : index.type === "name"
+          ? index.name
+          : (this.numeralAt(index) ?? printExpression(index)),
     );
-    return this.name({ name: `${target.name}[${labels.join(",")}]`, span });
+    const [opening, label] = [`${target.name}[`, joinLabels(labels)];
+    const levels = (this.allowed ?? [])
+      .filter((name) => name.startsWith(opening))
+      .map((name) => name.slice(opening.length, -1));
+    return this.name({ name: `${opening}${levels[findLevel(levels, label)] ?? label}]`, span });
   }
 
   protected override call(node: Call): Expr {
