@@ -56,3 +56,25 @@ test("a column's mean has an interval when the rows are a sample", () => {
   expectFields({ estimate, lower, upper }, { estimate: 3, lower: 3 - 1.959964 * se, upper: 3 + 1.959964 * se });
   expect(se).toBeGreaterThan(Math.sqrt(14 / 16) - 1e-9);
 });
+
+test.each([10, 1000])("a concordant pair, among %d copies of six pairs, has the limit of its own profile", (copies) => {
+  const pairs = [
+    [1, 1],
+    [0, 0],
+    [0, 1],
+    [0, 1],
+    [0, 1],
+    [1, 0],
+  ];
+  const rows = Array.from({ length: 6 * copies }, (_, g) => pairs[g % 6].map((y, x) => ({ g, x, y }))).flat();
+  const result = fit("y ~ bernoulli(invlogit(a[g] + b * x))", rows, { method: "delta" });
+  // By uniroot and optimize in R, with each discordant pair's intercept at its best value, -b / 2.
+  const lower = { 10: -1.345326252, 1000: -1.33501058 }[copies];
+  expectFields(result.interval("a[0]", profile), { estimate: null, lower, upper: Infinity }, 1e-5);
+});
+
+test.each([5, 250])("a level with no events, among %d, has a closed form for its limit", (levels) => {
+  const rows = Array.from({ length: 3 * levels }, (_, i) => ({ g: i % levels, y: i % levels ? 1 + (i % 4) : 0 }));
+  const result = fit("y ~ poisson(exp(a[g]))", rows, profile);
+  expectFields(rowOf(result, "a[0]"), { lower: -Infinity, upper: Math.log(DROP / 3) });
+});

@@ -61,7 +61,7 @@ function isNearlyLinear(region: Region, target: Target): boolean {
 }
 
 /** Derivatives at the estimate say nothing about the other side of a kink or a jump. */
-const hasBranches = (expr: Expr): boolean =>
+export const hasBranches = (expr: Expr): boolean =>
   postOrder([expr]).some((node) => hasParameter(node) && (isCondition(node) || kinksIn(expr).includes(node)));
 
 /** If the expression is a step function of one smooth part, as a Poisson quantile is in the mean, that part. */

@@ -7,15 +7,16 @@ import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { type Method, noLimits, type Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
-import { extentOf } from "./extent.ts";
+import { divergentLevelLimits, staysAtInfinity } from "./divergent-level.ts";
+import { type Extent, extentOf } from "./extent.ts";
 import { partsOf } from "./poles.ts";
 import { Region } from "./region.ts";
 
-function limitsOver(region: Region, quantity: Quantity, method: string): Limits {
-  const { name, expr, range } = quantity;
-  const extents = partsOf(region, quantity).map((part) =>
-    extentOf(region, expr, range, part).map((end) => end?.value ?? Number.NaN),
-  );
+const extentsOver = (region: Region, quantity: Quantity): Extent[] =>
+  partsOf(region, quantity).map((part) => extentOf(region, quantity.expr, quantity.range, part));
+
+function limitsFrom(parts: readonly Extent[], { name, range }: Quantity, method: string): Limits {
+  const extents = parts.map((extent) => extent.map((end) => end?.value ?? Number.NaN));
   const [lower, upper] = [range.lo, range.hi].map((end, k) => {
     const values = extents.map((extent) => extent[k]);
     const limit = values.includes(end) ? end : k ? Math.max(...values) : Math.min(...values);
@@ -70,9 +71,16 @@ export const profileLimits: Method = (assessment, request) => {
   const why =
     "it needs a profile, which cannot be rescaled to a robust variance on a boundary, on a kink or where the gradient is 0";
   if (!(ratio > 0 && ratio < Infinity)) return noLimits(method, quantity.name, why);
-  const region = new Region(request.solution, (ratio * request.critical ** 2) / 2);
+  const drop = (ratio * request.critical ** 2) / 2;
+  const level =
+    obstacle === "divergent" && !quantity.denominators.length && divergentLevelLimits(request.solution, drop, quantity);
+  if (level) return { lower: level[0], upper: level[1], method, gaps: [], diagnostics: [] };
+  const region = new Region(request.solution, drop);
+  const extents = obstacle === "divergent" ? undefined : extentsOver(region, quantity);
+  const held = extents && limitsFrom(extents, quantity, method);
+  if (held && extents.flat().every((end) => end && staysAtInfinity(request.solution, end.theta))) return held;
   const released = region.released();
-  if (!released) return limitsOver(region, quantity, method);
-  const free = limitsOver(released, quantity, method);
-  return obstacle === "divergent" ? free : hull(limitsOver(region, quantity, method), free);
+  if (held && !released) return held;
+  const free = limitsFrom(extentsOver(released ?? region, quantity), quantity, method);
+  return held ? hull(held, free) : free;
 };

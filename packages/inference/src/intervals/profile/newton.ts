@@ -19,6 +19,9 @@ const STEP_TO_BOUND = 0.5;
 const ROUNDING_MARGIN = 16;
 const ROUNDING_DISTANCE = 1e-9;
 
+/** What Newton's method needs of a region. */
+export type CutRegion = Pick<Region, "objective" | "held" | "cut" | "drop">;
+
 interface Equation {
   /** The change in g that solves it in the quadratic model. */
   change(point: ProfilePoint): number;
@@ -31,7 +34,7 @@ interface Equation {
 const stepFrom = ({ correction, tangent }: ProfilePoint, change: number): Float64Array =>
   correction.map((x, i) => x + change * tangent[i]);
 
-function solve(region: Region, target: Target, start: ProfilePoint, equation: Equation): ProfilePoint | undefined {
+function solve(region: CutRegion, target: Target, start: ProfilePoint, equation: Equation): ProfilePoint | undefined {
   for (let steps = 1, point = start, before = Infinity; ; steps++) {
     const change = equation.change(point);
     const distance = equation.distance(point, change);
@@ -65,7 +68,12 @@ export function newtonToValue(
 }
 
 /** The limit of g on one side, where ℓ = cut (Venzon and Moolgavkar, 1988), from the maximum or from near the limit. */
-export function newtonToCut(region: Region, target: Target, side: number, start?: ProfilePoint): Extreme | undefined {
+export function newtonToCut(
+  region: CutRegion,
+  target: Target,
+  side: number,
+  start?: ProfilePoint,
+): Extreme | undefined {
   const { objective, cut, drop } = region;
   const changeAt = ({ iterate, correction, tangent }: ProfilePoint): number => {
     const bent = iterate.hessian.times(tangent);

@@ -1,0 +1,88 @@
+/**
+ * The limits of a linear function of one divergent parameter, such as a level with no events, while any others stay at
+ * infinity. Its infinite side needs no search, and Newton's method finds the other from a start near the cut.
+ */
+
+import { cached } from "../../base/cached.ts";
+import type { Solution } from "../../likelihood/solution.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+import { isBounded, iterateAt } from "../../optimise/objective.ts";
+import type { Quantity } from "../quantity.ts";
+import { scaleFor } from "../scale.ts";
+import { hasBranches } from "./extent.ts";
+import { newtonToCut } from "./newton.ts";
+import { type CutProblem, ownRowsProblem } from "./own-rows.ts";
+import { profilePointAt } from "./profile-point.ts";
+import type { Extreme } from "./region.ts";
+
+/** Divergent parameters stay at infinity if their slopes, over their own sizes, promise less than this. */
+const NEGLIGIBLE_GAIN = 1e-6;
+
+const divergents = new WeakMap<Maximum, number[]>();
+
+/** Their positions, if nothing else is unusual and the likelihood is concave in them, so that a local test settles a limit. */
+function divergentIn({ maximum, likelihood }: Solution): number[] {
+  return cached(divergents, maximum, () => {
+    const { flats, boundaries, smoothed, held } = maximum;
+    const isPlain = !smoothed && !boundaries.length && flats.every(({ cause }) => cause === "divergent");
+    const positions = [...held.keys()].filter((i) => held[i]);
+    // The likelihood is concave in coefficients, but not in a scale or a shape, which has a bound.
+    const isConcave = likelihood.search.unimodal && !positions.some((i) => isBounded(likelihood.objective, i));
+    return isPlain && isConcave && !likelihood.latent ? positions : [];
+  });
+}
+
+/** Whether a limit found with the divergent parameters held, but for `freed`, would be the same with them free. */
+export function staysAtInfinity(solution: Solution, limit: Float64Array, freed?: number): boolean {
+  const divergent = divergentIn(solution);
+  if (!divergent.length) return false;
+  const { gradient } = solution.likelihood.objective.evaluate(limit, 1);
+  const gainOf = (i: number): number => (i === freed ? 0 : Math.abs(gradient[i] * limit[i]));
+  return divergent.reduce((sum, i) => sum + gainOf(i), 0) < NEGLIGIBLE_GAIN;
+}
+
+/** The limit on one side, from a maximum at which the parameter at `position` is far out. */
+function finiteLimit(problem: CutProblem, side: number): Extreme | undefined {
+  const { region, target, theta, position, slope, curvature } = problem;
+  // Far out, ℓ falls short of its supremum by an exponential, whose size and rate follow from two derivatives.
+  const [fall, rate] = [-(slope * slope) / curvature, -curvature / slope];
+  const start = theta.with(position, theta[position] - Math.log(region.drop / fall) / rate);
+  const iterate = iterateAt(region.objective, start, region.held);
+  if (!iterate) return undefined;
+  const multiplier = iterate.gradient[position] / target(start, 1).gradient[position];
+  return newtonToCut(region, target, side, profilePointAt(region, target, iterate, multiplier));
+}
+
+/** `undefined` if the quantity or the maximum is of another kind. */
+export function divergentLevelLimits(
+  solution: Solution,
+  drop: number,
+  { expr, range }: Quantity,
+): [number, number] | undefined {
+  const { likelihood, maximum } = solution;
+  const { objective } = likelihood;
+  const { theta, held, flats, iterate } = maximum;
+  const [divergent, onward] = [divergentIn(solution), flats[0]?.elsewhere?.theta];
+  if (!divergent.length || !onward || hasBranches(expr)) return undefined;
+  const scale = scaleFor(range);
+  const target = likelihood.target(scale.of(expr));
+  const line = target(theta, 2);
+  const [position, ...others] = divergent.filter((i) => line.gradient[i] !== 0);
+  const isLinear = Number.isFinite(line.value) && line.hessian.data.every((entry) => entry === 0);
+  if (position === undefined || others.length || !isLinear) return undefined;
+  const [slope, curvature] = [iterate.jet.gradient[position], iterate.jet.hessian.diagonal(position)];
+  const side = -Math.sign(slope * line.gradient[position]);
+  // It must go on by more than the distance over which its rows' likelihood changes.
+  const further = side * (line.value - target(onward, 0).value);
+  if (!(further > Math.abs((line.gradient[position] * slope) / curvature))) return undefined;
+
+  const free = { objective, cut: maximum.value - drop, drop, held: held.with(position, 0) };
+  const whole = { region: free, target, theta, position, slope, curvature };
+  const own = ownRowsProblem(solution, whole, line);
+  const near = own && finiteLimit(own, side);
+  const nearby = near && own.inWhole(near.theta);
+  const at = nearby ?? finiteLimit(whole, side)?.theta;
+  if (!at || !(nearby || staysAtInfinity(solution, at, position))) return undefined;
+  const { value } = likelihood.target(expr)(at, 0);
+  return side < 0 ? [value, range.hi] : [range.lo, value];
+}
