@@ -131,3 +131,29 @@ test.each(["a[g] + b * x", "a[g] + b * (x + 50)"])(
     }
   },
 );
+
+describe("one of many levels has its limits from its own rows", () => {
+  const g = Array.from({ length: 900 }, (_, i) => i % 300);
+  const data = { g, x: g.map((_, i) => Math.sin(i * i)), y: g.map((level, i) => (level % 50 === 7 ? 0 : 1 + (i % 7))) };
+  const fitted = (model) => fit(model, data, { method: "delta" });
+
+  test("where it has no event", () => {
+    const alone = fitted("y ~ poisson(exp(a[g]))").interval("a[7]", { method: "auto", null: 0 });
+    expectFields(alone, { lower: -Infinity, upper: Math.log(-Math.log(0.05) / 3), p: Math.exp(-3) }, 1e-4);
+    const result = fitted("y ~ poisson(exp(a[g] + b * x))");
+    const b = result.interval("b").estimate;
+    // The fall of the log-likelihood is the level's expected count, and b barely moves.
+    const exposure = [7, 307, 607].reduce((sum, row) => sum + Math.exp(b * data.x[row]), 0);
+    expectClose(result.interval("exp(a[7])", { method: "auto" }).upper, (Z * Z) / 2 / exposure, 1e-3);
+  });
+
+  test("under a prior", () => {
+    const row = fitted("y ~ poisson(m[g]); m[g] ~ gamma(2, 1)").interval("m[7]", { method: "auto" });
+    // qgamma(c(0.025, 0.975), 2, 4)
+    expectFields(row, { lower: 0.06055232, upper: 1.39291085, method: "marginal" }, 1e-4);
+    // A normal posterior has the delta method's limits.
+    const normal = fitted("y ~ normal(a[g] + b * (x + 1), 2); a[g] ~ normal(3, 1); b ~ normal(0, 5)");
+    const { lower, upper } = normal.interval("a[7] - a[8]");
+    expectFields(normal.interval("a[7] - a[8]", { method: "marginal" }), { lower, upper }, 1e-4);
+  });
+});

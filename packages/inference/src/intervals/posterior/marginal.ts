@@ -11,6 +11,7 @@ import { Profile } from "../profile/profile.ts";
 import type { ProfilePoint } from "../profile/profile-point.ts";
 import type { Quantity } from "../quantity.ts";
 import { tailOf } from "../reference.ts";
+import { ownLevelsFor } from "../rstar/own-levels.ts";
 
 type Why = { why: string };
 type Subject = Pick<Quantity, "expr" | "range" | "denominators">;
@@ -53,7 +54,11 @@ class DensityGrid {
   readonly knots: TailKnot[];
   private readonly mode: TailKnot;
 
-  constructor(readonly profile: Profile) {
+  /** `logRest` is the log of the factor from any parameters that the profile leaves out. */
+  constructor(
+    readonly profile: Profile,
+    private readonly logRest: (theta: Float64Array) => number = () => 0,
+  ) {
     this.mode = this.knotOf(profile.points[0]);
     this.knots = [this.mode];
   }
@@ -68,7 +73,8 @@ class DensityGrid {
 
   private knotOf(point: ProfilePoint): TailKnot {
     const x = this.position(point.value);
-    return { x, y: point.logLik - point.logCurvature() / 2 + Math.log(Math.cosh(x / BEND)), point, decay: 0 };
+    const logDensity = point.logLik - point.logCurvature() / 2 + this.logRest(point.iterate.theta);
+    return { x, y: logDensity + Math.log(Math.cosh(x / BEND)), point, decay: 0 };
   }
 
   /** Adds knots on one side until the log density is `depth` below its highest past `mark`, and returns the last. */
@@ -145,7 +151,8 @@ export function marginalOf(solution: Solution, subject: Subject, least: number, 
   const { flats, boundaries } = solution.maximum;
   const { expr, range, denominators } = subject;
   if (flats.some(({ cause }) => cause === "divergent" || cause === "unbounded")) return { why: IMPROPER };
-  const profile = new Profile(solution, subject);
+  const own = ownLevelsFor(expr, solution);
+  const profile = new Profile(own?.solution ?? solution, subject);
   if (!profile.points.length) {
     const cause = boundaries.length ? "another parameter's mode is on a boundary" : "it has no gradient at the mode";
     return { why: `${cause}, where Laplace's approximation fails` };
@@ -156,7 +163,7 @@ export function marginalOf(solution: Solution, subject: Subject, least: number, 
     if ("why" in masses) return masses;
     for (const [k, mass] of masses.entries()) beyond[k] += mass;
   }
-  const grid = new DensityGrid(profile);
+  const grid = new DensityGrid(profile, own?.logRest);
   const marked = mark !== undefined && mark > range.lo && mark < range.hi ? grid.position(profile.scaled(mark)) : 0;
   const lastKnots = [-1, 1].map((side) => grid.extend(side, 10 - Math.log(least), marked));
   const unreached = {

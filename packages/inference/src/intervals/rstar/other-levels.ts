@@ -12,7 +12,7 @@ const STEPS = 3;
 /** The likelihood is too far from quadratic if a shift of a standard error differs from its prediction by this share. */
 const MOST_CURVATURE = 0.3;
 
-type Entries = Pick<SymmetricMatrix, "get">;
+export type Entries = Pick<SymmetricMatrix, "get">;
 
 /** Adds `sign` times one level's share in the Schur complement, whose rows and columns are the positions from `lead` on. */
 export function addLevelShare(shared: number[][], matrix: Entries, lead: number, level: number, sign: number): void {
@@ -23,7 +23,7 @@ export function addLevelShare(shared: number[][], matrix: Entries, lead: number,
   });
 }
 
-function schurComplement(matrix: Entries, lead: number, held: Uint8Array): number[][] {
+export function schurComplement(matrix: Entries, lead: number, held: Uint8Array): number[][] {
   const places = Array.from(held.subarray(lead), (_, i) => lead + i);
   const shared = places.map((i) => places.map((j) => matrix.get(i, j)));
   for (let level = 0; level < lead; level++) if (!held[level]) addLevelShare(shared, matrix, lead, level, -1);
@@ -45,30 +45,31 @@ function quadraticThrough(f: (z: Float64Array) => number, size: number, axes: nu
 }
 
 export interface OtherLevels {
-  /** The Hessian of ℓ and the Jacobian of φ in δ. */
+  /** The Hessian of ℓ in δ, and in θ. */
   hessian: number[][];
-  jacobian: number[][];
-  /** The log of the levels' factor of q, which is Π φ̃ₖₖ / √j̃ₖₖ over the same at the maximum. */
+  ofAll: Entries;
+  /** The log of Π φ̃ₖₖ / √j̃ₖₖ over the same at the maximum. It is the levels' factor of q, or without φ, of a marginal density. */
   logFactor(shift: Float64Array): number;
 }
 
 /** `undefined` if some shared parameter is too poorly determined. */
-export function otherLevelsOf({ likelihood, maximum }: Solution, model: TangentModel): OtherLevels | undefined {
+export function otherLevelsOf({ likelihood, maximum }: Solution, model?: TangentModel): OtherLevels | undefined {
   const { objective, data } = likelihood;
   const { lead, size } = data.layout;
   const { held, theta } = maximum;
-  const { jet } = model.iterate;
+  const { jet } = (model ?? maximum).iterate;
   const hessian = schurComplement(jet.hessian, lead, held);
   const sharedHessian = SymmetricMatrix.from(hessian);
   const whole = new Cholesky(jet.hessian, { negate: true, omit: held });
   const shared = new Cholesky(sharedHessian, { negate: true, omit: held.subarray(lead) });
   const standardised = (shift: Float64Array): Float64Array => shared.forward(sharedHessian.times(shift)).map((x) => -x);
-  const logProduct = (curvatures: Entries, slopes: Entries): number => {
+  const logProduct = (curvatures: Entries, slopes?: Entries): number => {
     let sum = 0;
-    for (let k = 0; k < lead; k++) if (!held[k]) sum += Math.log(slopes.get(k, k) / Math.sqrt(-curvatures.get(k, k)));
+    for (let k = 0; k < lead; k++)
+      if (!held[k]) sum += Math.log((slopes?.get(k, k) ?? 1) / Math.sqrt(-curvatures.get(k, k)));
     return sum;
   };
-  const atMaximum = logProduct(jet.hessian, model.atMaximum.jacobian);
+  const atMaximum = logProduct(jet.hessian, model?.atMaximum.jacobian);
   // The point is the one whose gradient is the quadratic's, so that a second-order shift, as of a scale, is counted too.
   const logFactorAt = (z: Float64Array): number => {
     const goal = new Float64Array(size);
@@ -81,10 +82,9 @@ export function otherLevelsOf({ likelihood, maximum }: Solution, model: TangentM
     }
     const missed = standardised(at.subarray(lead).map((x, i) => x - theta[lead + i])).map((x, i) => x - z[i]);
     if (!(dot(missed, missed) < MOST_CURVATURE ** 2)) return Number.NaN;
-    return logProduct(here.hessian, model.canonical(at).jacobian) - atMaximum;
+    return logProduct(here.hessian, model?.canonical(at).jacobian) - atMaximum;
   };
   const quadratic = quadraticThrough(logFactorAt, size - lead, freePositions(held.subarray(lead)));
   if (!Number.isFinite(quadratic(new Float64Array(size - lead).fill(1)))) return undefined;
-  const jacobian = schurComplement(model.atMaximum.jacobian, lead, held);
-  return { hessian, jacobian, logFactor: (shift) => quadratic(standardised(shift)) };
+  return { hessian, ofAll: jet.hessian, logFactor: (shift) => quadratic(standardised(shift)) };
 }

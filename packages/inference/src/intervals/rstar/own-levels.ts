@@ -1,23 +1,28 @@
-/** r* for a few levels of a large factor, from their own rows and the shared parameters, at a cost that is free of the rest. */
+/** The likelihood of a few levels of a large factor, from their own rows and the shared parameters, at a cost that is free of the rest. */
 import {
   dot,
   type Expr,
   hasParameter,
   inputsOf,
   isAggregate,
+  lazy,
   type ParameterSpace,
   Point,
   SymmetricMatrix,
   stabilise,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
+import { type Likelihood, rowDependence } from "../../likelihood/likelihood.ts";
+import type { Evaluator } from "../../likelihood/parameterisation.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Dataset } from "../../model/dataset.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt, type Target } from "../../optimise/objective.ts";
-import { type Adjustment, adjustmentFrom, type TangentModel } from "./adjustment.ts";
-import { type Canonical, canonicalOf } from "./canonical.ts";
+import { entryFunction } from "../functions.ts";
+import { flatCauses } from "../obstacles.ts";
 import { withHeldFixed } from "./held.ts";
-import { addLevelShare, type OtherLevels, otherLevelsOf } from "./other-levels.ts";
+import { addLevelShare, type Entries, type OtherLevels, otherLevelsOf } from "./other-levels.ts";
 import { ChosenRows } from "./rows.ts";
 
 /** With fewer levels the whole likelihood costs little more, and the quadratic for the others is less exact. */
@@ -25,39 +30,54 @@ const LEAST_LEVELS = 200;
 /** A quantity that reads more than this share of the levels gains nothing. */
 const MOST_SHARE = 0.01;
 
-/** A maximum, and the adjustment along any profile from it. */
-export interface Problem {
-  solution: Solution;
-  adjustment: Adjustment;
-}
-
 interface Factor {
-  others: OtherLevels;
   /** The parameters with levels that a row reads. */
   gathers: Expr[];
   rowsOf: number[][];
+  start(): Float64Array;
+}
+
+/** A fit to the rows of some levels, with a quadratic for the others. */
+export interface OwnLevels {
+  solution: Solution;
+  /** How far the shared parameters are from their estimates. */
+  shiftOf(theta: Float64Array): Float64Array;
+  /** The other levels' part of a Schur complement, from a matrix of all the rows and that of the own rows. */
+  restOf(complement: number[][], ofAll: Entries, ofOwn: Entries): number[][];
+  /** The other levels' log factor. */
+  logRest(theta: Float64Array): number;
 }
 
 const asItIs = (graph: Expr): Expr => graph;
 
-function largeFactorOf(solution: Solution, tangent: TangentModel): Factor | undefined {
-  const { data, compile } = solution.likelihood;
+function onlyLevelsDiverge(solution: Solution): boolean {
+  const { maximum, observed, likelihood } = solution;
+  const { lead } = likelihood.data.layout;
+  const isDetermined = (x: number, k: number): boolean =>
+    !flatCauses(entryFunction(lead + k, solution), solution)(0, x, Math.sqrt(observed.varianceAt(lead + k)));
+  return maximum.flats.every(({ cause }) => cause === "divergent") && maximum.theta.subarray(lead).every(isDetermined);
+}
+
+function largeFactorOf(solution: Solution): Factor | undefined {
+  const { likelihood, maximum } = solution;
+  const { data, compile, search } = likelihood;
   const { model, layout, frame } = data;
   const { lead, size } = layout;
   // The quadratic takes a few passes for each pair of shared parameters.
-  if (lead < Math.max(LEAST_LEVELS, (size - lead) ** 2) || tangent.form === "recursive") return undefined;
-  const inputs = inputsOf([compile(model.rowTerm, asItIs)]).filter(hasParameter);
+  if (lead < (size - lead) ** 2 || rowDependence(likelihood) || maximum.smoothed) return undefined;
+  // A shared parameter that diverges takes the levels with it.
+  if (maximum.flats.some(({ approach }) => approach) && !onlyLevelsDiverge(solution)) return undefined;
+  const priors = model.terms.flatMap(({ kind, value }) => (kind === "prior" ? [value] : []));
+  const inputs = inputsOf([model.rowTerm, ...priors].map((term) => compile(term, asItIs))).filter(hasParameter);
   const isTied = inputs.some((input) => !input.index && (isAggregate(input) || layout.positionOf(input) < lead));
-  if (isTied || hasParameter(model.onceTerm) || !tangent.iterate.jet.hessian.lead) return undefined;
-  const others = otherLevelsOf(solution, tangent);
-  if (!others) return undefined;
+  if (isTied || hasParameter(model.onceTerm) || !maximum.iterate.jet.hessian.lead) return undefined;
   const gathers = inputs.filter(({ index }) => index);
   const rowsOf = Array.from({ length: lead }, (): number[] => []);
   for (const gather of gathers) {
     const positions = layout.tableOf(gather);
     for (const [row, code] of frame.column(gather.index as Expr).entries()) rowsOf[positions[code]]?.push(row);
   }
-  return { others, gathers, rowsOf };
+  return { gathers, rowsOf, start: lazy(() => search.start(0)) };
 }
 
 /** The rows of some levels. Its θ holds those levels and then the shared parameters, and its tables only what the rows read. */
@@ -91,7 +111,7 @@ function ownRows(
   return { frame: new ChosenRows(frame, rows, columns), space };
 }
 
-function problemOf(solution: Solution, tangent: TangentModel, factor: Factor, levels: number[]): Problem | undefined {
+function ownLevels(solution: Solution, factor: Factor, others: OtherLevels, levels: number[]): OwnLevels | undefined {
   const { likelihood, maximum } = solution;
   const { data, compile, objective: whole } = likelihood;
   const { lead } = data.layout;
@@ -102,22 +122,15 @@ function problemOf(solution: Solution, tangent: TangentModel, factor: Factor, le
   const [theta, held] = [kept(maximum.theta), Uint8Array.from(kept(maximum.held))];
   const shiftOf = (at: Float64Array): Float64Array =>
     at.subarray(count).map((x, i) => (held[count + i] ? 0 : x - theta[count + i]));
-  const targetOf =
-    (graph: Expr): Target =>
-    (at, order) =>
-      new Point(frame, space, at).jet(graph, order);
-  const own = targetOf(compile(data.model.objective, asItIs));
-  const ownCanonical = canonicalOf(likelihood, tangent.form, new Point(frame, space, theta));
-  if (!ownCanonical) return undefined;
-  type Entries = Pick<SymmetricMatrix, "get">;
-  const restOf = (ofAll: number[][], matrix: Entries, ofOwn: Entries): number[][] => {
-    const rest = ofAll.map((row, i) => row.map((entry, j) => entry - ofOwn.get(count + i, count + j)));
-    for (const level of levels) addLevelShare(rest, matrix, lead, level, 1);
+  const restOf: OwnLevels["restOf"] = (complement, ofAll, ofOwn) => {
+    const rest = complement.map((row, i) => row.map((entry, j) => entry - ofOwn.get(count + i, count + j)));
+    for (const level of levels) if (!maximum.held[level]) addLevelShare(rest, ofAll, lead, level, 1);
     return rest;
   };
+  const graph = compile(data.model.objective, asItIs);
+  const own: Target = (at, order) => new Point(frame, space, at).jet(graph, order);
   const fitted = own(theta, 2);
-  const hessian = SymmetricMatrix.from(restOf(factor.others.hessian, tangent.iterate.jet.hessian, fitted.hessian));
-  const jacobian = restOf(factor.others.jacobian, tangent.atMaximum.jacobian, ownCanonical(theta).jacobian);
+  const hessian = SymmetricMatrix.from(restOf(others.hessian, others.ofAll, fitted.hessian));
   const slopes = fitted.gradient.subarray(count).map((slope) => -slope);
   const evaluate: Target = (at, order) => {
     const [jet, shift] = [own(at, order), shiftOf(at)];
@@ -130,46 +143,80 @@ function problemOf(solution: Solution, tangent: TangentModel, factor: Factor, le
       });
     return jet;
   };
-  const canonical: Canonical = (at) => {
-    const [jet, shift] = [ownCanonical(at), shiftOf(at)];
-    jacobian.forEach((row, i) => {
-      jet.gradient[count + i] += dot(shift, row);
-      for (let j = 0; j < row.length; j++) jet.jacobian.add(count + i, count + j, row[j]);
-    });
-    return jet;
-  };
   const objective = { lower: kept(whole.lower), upper: kept(whole.upper), evaluate };
   const iterate = iterateAt(objective, theta, held);
   if (!iterate) return undefined;
   const information = informationFactor(iterate, held);
-  const logRest = (at: Float64Array): number => factor.others.logFactor(shiftOf(at));
-  const adjustment = adjustmentFrom({ canonical, atMaximum: canonical(theta), iterate }, information, logRest);
-  const local: Solution = {
-    ...solution,
-    likelihood: {
-      ...likelihood,
-      objective,
-      data: Object.create(data, { layout: { value: space }, frame: { value: frame } }),
-      target: (expr) => targetOf(compile(stabilise(expr), asItIs)),
+  const fixed = withHeldFixed({ ...maximum, theta, value: iterate.value, iterate, held, factor: information });
+  /** The own levels as they are at another point, beside the shared estimates. */
+  const beside = (all: Float64Array): Float64Array => kept(all).map((x, i) => (i < count ? x : theta[i]));
+  const divergence = maximum.flats.find(({ approach }) => approach);
+  const divergent = held.map((flag, i) => (i < count ? flag : 0));
+  if (divergence && divergent.includes(1)) {
+    const { approach, elsewhere } = divergence;
+    fixed.flats = [
+      {
+        cause: "divergent",
+        directions: [Float64Array.from(divergent)],
+        approach: approach
+          ?.map((point) => beside(point.theta))
+          .map((at) => ({ theta: at, value: evaluate(at, 0).value })),
+        elsewhere: elsewhere && { ...elsewhere, theta: beside(elsewhere.theta) },
+      },
+    ];
+  }
+  const inTheta = (expr: Expr): Expr => compile(stabilise(expr), asItIs);
+  const local: Likelihood = {
+    ...likelihood,
+    objective,
+    data: Object.create(data, { layout: { value: space }, frame: { value: frame } }),
+    search: { ...likelihood.search, start: () => beside(factor.start()) },
+    at(at, rows = frame) {
+      const point = new Point(rows, space, at);
+      const jet: Evaluator["jet"] = (expr, order) => point.jet(inTheta(expr), order);
+      return {
+        jet,
+        value: (expr) => jet(expr, 0).value,
+        columns: (exprs) => point.columns(exprs.map(inTheta)),
+        inputs: point,
+      };
     },
-    maximum: withHeldFixed({ ...maximum, theta, value: iterate.value, iterate, held, factor: information }),
+    target(expr, rows = frame) {
+      const rewritten = inTheta(expr);
+      return (at, order) => new Point(rows, space, at).jet(rewritten, order);
+    },
   };
-  return adjustment && { solution: local, adjustment };
+  const observed = observedCovariance(objective, fixed);
+  return {
+    solution: { ...solution, likelihood: local, maximum: fixed, observed, covariance: observed },
+    shiftOf,
+    restOf,
+    logRest: (at) => others.logFactor(shiftOf(at)),
+  };
 }
 
-const factors = new WeakMap<TangentModel, { factor?: Factor }>();
+const factors = new WeakMap<Maximum, Factor | false>();
+const plainOthers = new WeakMap<Maximum, OtherLevels | false>();
 
-/** The smallest problem that gives r* for a function of θ. */
-export function problemFor(expr: Expr, solution: Solution, tangent: TangentModel): Problem {
-  const { data, compile } = solution.likelihood;
-  const { layout } = data;
-  const whole = { solution, adjustment: tangent.adjustment };
-  if (layout.lead < LEAST_LEVELS) return whole;
-  const inputs = inputsOf([compile(stabilise(expr), asItIs)]).filter(hasParameter);
-  if (inputs.some(isAggregate)) return whole;
+/**
+ * For a function of a few levels, and `undefined` for any other. The only held parameters that it may read are divergent
+ * levels. By default the others' factor is that of a marginal posterior.
+ */
+export function ownLevelsFor(
+  expr: Expr,
+  solution: Solution,
+  othersOf = (): OtherLevels | false => cached(plainOthers, solution.maximum, () => otherLevelsOf(solution) ?? false),
+): OwnLevels | undefined {
+  const { likelihood, maximum } = solution;
+  const { layout } = likelihood.data;
+  if (layout.lead < LEAST_LEVELS || maximum.boundaries.length) return undefined;
+  const inputs = inputsOf([likelihood.compile(stabilise(expr), asItIs)]).filter(hasParameter);
+  if (inputs.some(isAggregate)) return undefined;
   const levels = [...new Set(inputs.map((input) => layout.positionOf(input)))].filter((i) => i >= 0 && i < layout.lead);
-  if (!levels.length || levels.length > MOST_SHARE * layout.lead || levels.some((i) => solution.maximum.held[i]))
-    return whole;
-  const { factor } = cached(factors, tangent, () => ({ factor: largeFactorOf(solution, tangent) }));
-  return (factor && problemOf(solution, tangent, factor, levels)) ?? whole;
+  if (!levels.length || levels.length > MOST_SHARE * layout.lead) return undefined;
+  const diverges = maximum.flats.some(({ approach }) => approach);
+  if (!diverges && levels.some((i) => maximum.held[i])) return undefined;
+  const factor = cached(factors, maximum, () => largeFactorOf(solution) ?? false);
+  const others = factor && othersOf();
+  return others ? ownLevels(solution, factor, others, levels) : undefined;
 }

@@ -17,7 +17,8 @@ import { countCertainRates, hasCertainRows, midPLimits } from "./extreme.ts";
 import { whyNoRepeatedSampling } from "./form.ts";
 import { heldIn, isIsolated, mayComeBack, slopesAt } from "./held.ts";
 import { ModifiedRoot } from "./modified-root.ts";
-import { type Problem, problemFor } from "./own-levels.ts";
+import { ownLevelsFor } from "./own-levels.ts";
+import { type Problem, problemFor } from "./problem.ts";
 import { supportEndLimits } from "./support-end.ts";
 
 /** How far a root at a value may disagree with the limits, which have their own tolerance. */
@@ -89,7 +90,8 @@ function releasedLimits(assessment: Assessment, request: Request, positions: num
     assessment.obstacle === "divergent" &&
     countCertainRates(solution) > positions.length &&
     slopes.some((slope, i) => slope && !isIsolated(i, solution));
-  return (separates ? plainLimits : midPLimits)(assessment, request);
+  const own = mayComeBack(solution) ? undefined : ownLevelsFor(assessment.quantity.expr, solution);
+  return (separates ? plainLimits : midPLimits)(assessment, { ...request, solution: own?.solution ?? solution });
 }
 
 function plainLimits(assessment: Assessment, request: Request): Limits {

@@ -5,7 +5,6 @@
  */
 import type { Frame } from "@thetahat/autodiff";
 import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
-import { stepBetween } from "../../optimise/objective.ts";
 import { readsRows } from "../assess.ts";
 import { entryFunction, type Functions, type Numbers, singleFunction } from "../functions.ts";
 import type { Request } from "../method.ts";
@@ -44,12 +43,10 @@ function spread(base: Numbers, probes: readonly Probe[], variancesAt: (probe: Pr
   return squares.map((sum) => Math.sqrt(sum / probes.length));
 }
 
-function likelihoodErrors(f: Functions, base: Numbers, probes: Probes, { solution, critical }: Request): Float64Array {
+function likelihoodErrors(f: Functions, base: Numbers, probes: Probes, { critical }: Request): Float64Array {
   const { around, biased, sample } = probes;
-  const { maximum, likelihood } = solution;
   const variancesAt = ({ covariance }: Probe): Numbers => f.variances(covariance);
-  const step = stepBetween(likelihood.objective, maximum.theta, biased.theta);
-  const biases = f.squaredSlopes([step.map((x, i) => x * maximum.iterate.jacobian[i])]);
+  const biases = f.squaredSlopes([probes.bias]);
   const stretches = spread(base, [biased], variancesAt);
   const sampled = sample ? f.variances(sample.covariance) : base;
   return spread(base, around, variancesAt).map((change, i) =>

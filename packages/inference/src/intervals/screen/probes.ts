@@ -24,6 +24,8 @@ export interface Probes {
   around: Probe[];
   /** One step of ½ Σ T(Σ), which is the order of the estimates' bias. */
   biased: Probe;
+  /** That step as a change of θ, to first order. */
+  bias: Float64Array;
   /** Set if the changes in curvature were measured on a sample of the rows, which has this covariance when scaled up. */
   sample?: { covariance: Covariance; rows(): Frame };
 }
@@ -72,8 +74,9 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
     around.push(kept);
     for (const [i, x] of change.times(step).entries()) trace[i] += x / (2 * steps.length);
   }
-  const biased = at(factor.solve(trace));
-  return biased && { around, biased };
+  const step = factor.solve(trace);
+  const biased = at(step);
+  return biased && { around, biased, bias: step.map((x, i) => x * iterate.jacobian[i]) };
 }
 
 function onSample({ likelihood: { search, data }, maximum }: Solution): Probes | undefined {
