@@ -53,7 +53,7 @@ function limitsOf(assessment: Assessment, request: Request): Limits {
   // A prediction of a random effect has no likelihood of its own to profile.
   const used = assessment.predicted && !methodTraits[method].fromDelta ? "delta-scaled" : method;
   const limits = tested((request.method ?? methods[used])(assessment, request), assessment, request);
-  const sided = onSide(limits, options.side, limits.method === "delta" ? undefined : assessment.quantity.range);
+  const sided = onSide(limits, options.side, limits.ignoresRange ? undefined : assessment.quantity.range);
   return reference.df === undefined ? sided : { ...sided, df: reference.df };
 }
 

@@ -10,10 +10,10 @@ import { deltaLimits, scaledDeltaLimits, scaledNormalLimits } from "./delta.ts";
 import type { Limits } from "./estimate.ts";
 import { fewGroupsLimits } from "./few-groups/limits.ts";
 import { groupsSuffice } from "./few-groups/sufficiency.ts";
+import { likelihoodRatioLimits } from "./likelihood-ratio.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
 import { marginalLimits } from "./posterior/marginal.ts";
-import { profileLimits } from "./profile/limits.ts";
 import type { Quantity } from "./quantity.ts";
 import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
@@ -88,7 +88,8 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
     () => ofScale,
     () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
     () => (hasPriors(solution) ? marginalLimits(assessment, request) : undefined),
-    () => (hasPriors(solution) || isFarFromQuadratic(solution) ? profileLimits : rstarLimits)(assessment, request),
+    () =>
+      (hasPriors(solution) || isFarFromQuadratic(solution) ? likelihoodRatioLimits : rstarLimits)(assessment, request),
     () => delta,
     () => (se > 0 ? deltaLimits(assessment, request) : undefined),
   ]);

@@ -4,15 +4,21 @@ import { effectsIn } from "../model/effects/statement.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { type Functions, type Numbers, singleFunction } from "./functions.ts";
-import { forProfile, type Method, noLimits, type Request } from "./method.ts";
+import { deltaStatistic } from "./hypothesis.ts";
+import { likelihoodRatioLimits } from "./likelihood-ratio.ts";
+import { type Method, noLimits, type Request } from "./method.ts";
 import type { Obstacle } from "./obstacles.ts";
-import { profileLimits } from "./profile/limits.ts";
 import type { Quantity } from "./quantity.ts";
 import { type Scale, scaleFor } from "./scale.ts";
 
 export function normalLimits(estimate: number, se: number, critical: number, scale: Scale = scaleFor(reals)): Limits {
   const halfWidth = critical * se * scale.slope(estimate);
-  return { lower: scale.moved(estimate, -halfWidth), upper: scale.moved(estimate, halfWidth), method: scale.method };
+  return {
+    lower: scale.moved(estimate, -halfWidth),
+    upper: scale.moved(estimate, halfWidth),
+    method: scale.method,
+    statisticAt: (value) => deltaStatistic({ estimate, se }, scale, value),
+  };
 }
 
 const obstacles: Partial<Record<Obstacle, string>> = {
@@ -25,7 +31,8 @@ export const deltaLimits: Method = ({ quantity, estimate, se, obstacle }, { crit
   const why = obstacle && obstacles[obstacle];
   if (why)
     return noLimits("delta", quantity.name, `${why}, so the delta method has no answer; the profile method has one`);
-  return Number.isNaN(se) ? { lower: null, upper: null, method: "delta" } : normalLimits(estimate, se, critical);
+  if (Number.isNaN(se)) return { lower: null, upper: null, method: "delta" };
+  return { ...normalLimits(estimate, se, critical), ignoresRange: true, testsBoundary: true };
 };
 
 /** How many standard errors each of the functions is from 0. */
@@ -115,4 +122,4 @@ export function scaledNormalLimits(assessment: Assessment, request: Request): Li
 }
 
 export const scaledDeltaLimits: Method = (assessment, request) =>
-  scaledNormalLimits(assessment, request) ?? profileLimits(assessment, forProfile(request));
+  scaledNormalLimits(assessment, request) ?? likelihoodRatioLimits(assessment, request);

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../base/diagnostic.ts";
+import type { Reference } from "./reference.ts";
 
 /** What a method says about one quantity. A limit that it cannot give is `null`. */
 export interface Limits {
@@ -17,10 +18,16 @@ export interface Limits {
   null?: number;
   p?: number | null;
   diagnostics?: Diagnostic[];
-  /** From a method with a statistic of its own: that statistic at a value of g, on the standard normal scale. NaN if it has none. */
+  /** The statistic that the limits invert, at a value of g. It is positive below the estimate, and NaN where it has no value. */
   statisticAt?: (value: number) => number;
   /** Set if that statistic keeps its distribution at an end of the range. */
   testsBoundary?: true;
+  /** That statistic's distribution, if it is not the request's. */
+  reference?: Reference;
+  /** From r*: the profile's signed root, for a value that r* does not reach. */
+  profileRootAt?: (value: number) => number;
+  /** Set if the limits may pass the ends of the quantity's range. */
+  ignoresRange?: true;
 }
 
 /** Whether an interval holds a value; `undefined` if a limit is missing. */

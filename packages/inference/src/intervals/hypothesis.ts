@@ -4,12 +4,10 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
-import { forProfile, type Request } from "./method.ts";
+import type { Request } from "./method.ts";
 import type { Side } from "./options.ts";
-import { profileLimits } from "./profile/limits.ts";
-import { profileRootAt } from "./profile/profile-root.ts";
 import type { Reference } from "./reference.ts";
-import { type Scale, scaleFor } from "./scale.ts";
+import type { Scale } from "./scale.ts";
 
 /** The limit that was not asked for becomes the end of the range. */
 export function onSide(limits: Limits, side: Side = "both", { lo, hi }: Interval = reals): Limits {
@@ -27,21 +25,18 @@ export function pValue(statistic: number, reference: Reference, side: Side = "bo
 }
 
 /** How many standard errors the estimate lies above a value, on a scale. */
-export function deltaStatistic({ estimate, se }: Assessment, scale: Scale, value: number): number {
+export function deltaStatistic(
+  { estimate, se }: Pick<Assessment, "estimate" | "se">,
+  scale: Scale,
+  value: number,
+): number {
   const [from, to] = [estimate, value].map((x) => scale.of(constant(x)).value);
   return (from - to) / (se * scale.slope(estimate));
 }
 
-function statisticOf(assessment: Assessment, request: Request, limits: Limits, value: number): number {
-  if (limits.statisticAt) return limits.statisticAt(value);
-  if (limits.method.startsWith("profile")) return profileRootAt(assessment, forProfile(request), value, limits);
-  return deltaStatistic(assessment, scaleFor(limits.method === "delta" ? reals : assessment.quantity.range), value);
-}
-
 function boundaryAdvice({ method, testsBoundary }: Limits, hasP: boolean, side: Side = "both"): string {
   if (!hasP) return `The ${method} method has no p-value there; the profile method has one.`;
-  if (method === "delta" || testsBoundary)
-    return "The estimate cannot be normal about it, so test it by the profile method.";
+  if (testsBoundary) return "The estimate cannot be normal about it, so test it by the profile method.";
   return side === "both"
     ? "A two-sided p-value is about twice too large there; the one-sided test allows for the boundary."
     : "The one-sided p-value allows for that, provided that every other parameter is still determined there.";
@@ -64,20 +59,19 @@ export function tested(limits: Limits, assessment: Assessment, request: Request)
     return result(null, { code: "null-out-of-range", message });
   }
   if (limits.lower === null || limits.upper === null || assessment.se === 0) return result(null);
-  const isProfile = limits.method.startsWith("profile");
   const onBoundary = value === range.lo || value === range.hi;
-  const testable = !onBoundary || isProfile || limits.method === "delta" || limits.testsBoundary === true;
-  const { reference } = isProfile ? forProfile(request) : request;
-  const p = testable ? pValue(statisticOf(assessment, request, limits, value), reference, side) : null;
+  const testable = !onBoundary || limits.testsBoundary === true || limits.method.startsWith("profile");
+  const { reference = request.reference, statisticAt, profileRootAt } = limits;
+  const p = testable && statisticAt ? pValue(statisticAt(value), reference, side) : null;
   if (onBoundary) {
     const message = `The null of ${brief(value, 10)} is on the boundary of the range of \`${name}\`. ${boundaryAdvice(limits, testable, side)}`;
     return result(p, { code: "null-on-boundary", message });
   }
   if (p !== null) return result(p);
-  if (limits.method === "rstar") {
-    const root = profileRootAt(assessment, request, value, profileLimits(assessment, request));
+  const root = profileRootAt?.(value) ?? Number.NaN;
+  if (!Number.isNaN(root)) {
     const message = `r* does not exist as far out as ${brief(value, 10)}, so the p-value of \`${name}\` is the profile's.`;
-    if (!Number.isNaN(root)) return result(pValue(root, reference, side), { code: "no-rstar", message });
+    return result(pValue(root, reference, side), { code: "no-rstar", message });
   }
   const message = `\`${name}\` has no p-value: the ${limits.method} method cannot follow it as far as ${brief(value, 10)}.`;
   return result(p, { code: "no-p-value", message });

@@ -5,11 +5,9 @@ import type { Diagnostic } from "../../base/diagnostic.ts";
 import type { Assessment } from "../assess.ts";
 import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
-import { deltaStatistic } from "../hypothesis.ts";
-import { forProfile, type Method, type Request } from "../method.ts";
-import { profileLimits } from "../profile/limits.ts";
+import { likelihoodRatioLimits } from "../likelihood-ratio.ts";
+import type { Method, Request } from "../method.ts";
 import { Profile } from "../profile/profile.ts";
-import { profileRootAt } from "../profile/profile-root.ts";
 import type { Quantity } from "../quantity.ts";
 import { scaleFor } from "../scale.ts";
 import { tangentModelOf } from "./adjustment.ts";
@@ -84,27 +82,21 @@ function releasedLimits(assessment: Assessment, request: Request, positions: num
   if (!positions.length && !solution.maximum.smoothed) return undefined;
   const slopes = slopesAt(assessment.quantity.expr, solution);
   const isRead = assessment.obstacle !== undefined || positions.some((i) => slopes[i] !== 0);
-  if (!hasCertainRows(solution) || !(critical > 0)) return plainLimits(assessment, request);
+  if (!hasCertainRows(solution) || !(critical > 0)) return likelihoodRatioLimits(assessment, request);
   if (!isRead && !mayComeBack(solution)) return undefined;
   const separates =
     assessment.obstacle === "divergent" &&
     countCertainRates(solution) > positions.length &&
     slopes.some((slope, i) => slope && !isIsolated(i, solution));
   const own = mayComeBack(solution) ? undefined : ownLevelsFor(assessment.quantity.expr, solution);
-  return (separates ? plainLimits : midPLimits)(assessment, { ...request, solution: own?.solution ?? solution });
+  return (separates ? likelihoodRatioLimits : midPLimits)(assessment, {
+    ...request,
+    solution: own?.solution ?? solution,
+  });
 }
 
-function plainLimits(assessment: Assessment, request: Request): Limits {
-  const profiled = forProfile(request);
-  const limits = profileLimits(assessment, profiled);
-  return { ...limits, statisticAt: (value) => profileRootAt(assessment, profiled, value, limits) };
-}
-
-function deltaFallback(assessment: Assessment, { critical }: Request): Limits {
-  const { estimate, se, quantity, obstacle } = assessment;
-  const scale = scaleFor(quantity.range);
-  const limits = normalLimits(estimate, obstacle ? Number.NaN : se, critical, scale);
-  return { ...limits, statisticAt: (value) => deltaStatistic(assessment, scale, value) };
+function deltaFallback({ estimate, se, quantity, obstacle }: Assessment, { critical }: Request): Limits {
+  return normalLimits(estimate, obstacle ? Number.NaN : se, critical, scaleFor(quantity.range));
 }
 
 /** One for all the rows of a fit that share the cause, so that it is printed once. */
@@ -160,7 +152,7 @@ export const rstarLimits: Method = (assessment, request) => {
   const profile = problem && new Profile(problem.solution, quantity);
   const adjusted = profile ? adjustedLimits(profile, problem, quantity, request) : [];
   const released = applies ? releasedLimits(assessment, request, positions) : undefined;
-  const plain = lazy(() => plainLimits(assessment, request));
+  const plain = lazy(() => likelihoodRatioLimits(assessment, request));
   let fallback = released;
   const isFreed = (value: number): boolean => {
     const point = profile?.at(profile.scaled(value));
@@ -175,7 +167,9 @@ export const rstarLimits: Method = (assessment, request) => {
     return limitIn(fallback, side) ?? limitIn(deltaFallback(assessment, request), side);
   });
   const limits = fallback?.gaps?.length ? fallback : joined(found, fallback, estimate);
-  if (limits.method === "rstar" || obstacle === "divergent") return limits;
+  if (obstacle === "divergent") return limits;
+  if (limits.method === "rstar")
+    return { ...limits, profileRootAt: (value) => plain().statisticAt?.(value) ?? Number.NaN };
   const whole = adjusted.some(Boolean) ? orProfile(limits, plain) : limits;
   if (limits.method.split("/").every((method) => method === "rstar" || method === "profile-mid-p")) return whole;
   const note = "why" in tangent ? sharedNote(tangent) : ownNote(assessment, limits);
