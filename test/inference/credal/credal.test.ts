@@ -191,7 +191,7 @@ describe("standard errors", () => {
       { estimate: 8 / 3, se },
       { estimate: 35 / 3, se },
     ]);
-    expect(codesOf(result)).toEqual(["few-units"]);
+    expect(codesOf(result)).toEqual([]);
   });
 
   test.each([

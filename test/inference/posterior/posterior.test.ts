@@ -119,7 +119,10 @@ describe("draws", async () => {
   const cars = await loadData("cars");
 
   test.each([{}, { vcov: "robust" }, { cluster: "speed" }])("have the fit's covariance: %o", (options) => {
-    const result = fit("dist ~ normal(a + b * (speed + 1e4), s); report at = a + 10015 * b", cars, options);
+    const result = fit("dist ~ normal(a + b * (speed + 1e4), s); report at = a + 10015 * b", cars, {
+      ...options,
+      method: "delta",
+    });
     const { a, b, s, at } = draws(result, { count: 20_000 });
     expectClose(Math.sqrt(covariance(b, b)), rowOf(result, "b").se, 0.02);
     expectClose(Math.sqrt(covariance(at, at)), rowOf(result, "at").se, 0.02);
@@ -147,4 +150,13 @@ test("the commands print means, probabilities and draws", () => {
   expectClose(printed.means[0].mean, 5 / 14, 0.01);
   expectClose(printed.probabilities[0].probability, 7099 / 8192, 1e-4);
   expect(runCli(["draws", ...model, "--count", "2"]).stdout).toMatch(/^p\n0\.\d+\n0\.\d+\n$/);
+});
+
+test.each([
+  ["m[1.10] > 6", 0.5],
+  ["(m[1.1] + 1) * 2 < (4)", 0.5],
+  ["(m[1.10] - 5) > m[1.1]", 0.5],
+])("the event %s reads its labels as they are spelt", (event, expected) => {
+  const result = fit("y ~ normal(m[g], 1)", { g: ["1.1", "1.10"], y: [1, 6] });
+  expectClose(probability(result, event).probability, expected, 1e-4);
 });

@@ -1,6 +1,6 @@
 /** Summaries of the posterior beyond its limits. A parameter with no prior is flat as it is written. */
 import { contains, type Expr, hasParameter, log, mul, pnormOp, sub } from "@thetahat/autodiff";
-import { parseExpression, printExpression } from "@thetahat/parser";
+import { parseExpression } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, oneOf, refuseUsage } from "../base/options.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
@@ -101,12 +101,14 @@ function readEvent(event: string, { likelihood }: Solution): { quantity: Quantit
   if (tree.type !== "binary" || !["<", "<=", ">", ">="].includes(tree.operator))
     refuseUsage(message, "for any other, count among `draws`");
   const side = tree.operator.startsWith("<") ? -1 : 1;
-  const [left, right] = [tree.left, tree.right].map((part) => quantityFor(printExpression(part), likelihood.data));
+  // As written, since printing would respell a label such as `m[1.10]`.
+  const texts = [tree.left, tree.right].map(({ span }) => event.slice(span.start, span.end));
+  const [left, right] = texts.map((text) => quantityFor(text, likelihood.data));
   const fixed = ({ expr }: Quantity): number => likelihood.data.frame.scalar(expr);
   if (!hasParameter(right.expr)) return { quantity: left, value: fixed(right), side };
   if (!hasParameter(left.expr)) return { quantity: right, value: fixed(left), side: -side };
-  const difference = printExpression({ ...tree, operator: "-" });
-  return { quantity: quantityFor(difference, likelihood.data), value: 0, side };
+
+  return { quantity: quantityFor(`(${texts[0]}) - (${texts[1]})`, likelihood.data), value: 0, side };
 }
 
 function chanceOf(event: string, solution: Solution, method: PosteriorProbability["method"]): PosteriorProbability {

@@ -1,5 +1,6 @@
 /** From an optimum of the reduced objective to the one answer that is reported. */
 import { Cholesky, unitVector } from "@thetahat/autodiff";
+import { structureOf } from "../../model/structure.ts";
 import { examine } from "../../optimise/diagnose/examine.ts";
 import { type Flatness, type Maximum, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { maximise } from "../../optimise/maximise.ts";
@@ -67,7 +68,7 @@ function needsNarrowing(reduced: Reduced, optimum: Optimum, a: number): boolean 
 function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], middles: readonly number[]): Maximum {
   const { objective, iterate, theta, value } = optimum;
   const held = withHeld(optimum.held, slack);
-  const { scales, ordinary, term, concave } = reduced.problem;
+  const { scales, ordinary, term, data } = reduced.problem;
   const factor = slack.length
     ? new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE })
     : optimum.factor;
@@ -79,8 +80,11 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
   };
   const flats = middles.map((position) => ridge(position, "degenerate"));
   const plain = { converged: true, theta, value, iterate, held, factor, boundaries: [], flats };
-  // A direction in which no row's term falls is a fact of the data, and moves an interval as it does a single value.
-  const separated = concave ? ordinary.maximum.flats.filter(({ cause }) => cause === "divergent") : [];
+  // With linear predictors, a direction in which no row's term falls is a fact of the data, and moves an interval as it
+  // does a single value.
+  const separated = structureOf(data.model).unimodal
+    ? ordinary.maximum.flats.filter(({ cause }) => cause === "divergent")
+    : [];
   if (optimum.converged && !factor.weak.length)
     return { ...plain, flats: [...flats, ...separated.map(({ cause, directions }) => ({ cause, directions }))] };
   // The curvature jumps whenever a unit changes sides, which would mislead a probe of a ridge that is known already.
