@@ -151,7 +151,10 @@ export const rstarLimits: Method = (assessment, request) => {
   const problem = isRegular ? problemFor(expr, solution, tangent) : undefined;
   const profile = problem && new Profile(problem.solution, quantity);
   const adjusted = profile ? adjustedLimits(profile, problem, quantity, request) : [];
-  const released = applies ? releasedLimits(assessment, request, positions) : undefined;
+  // One level among hundreds cannot bring back what the others hold.
+  const staysHeld =
+    !obstacle && problem && problem.solution !== solution && adjusted.every(Boolean) && adjusted.length > 0;
+  const released = applies && !staysHeld ? releasedLimits(assessment, request, positions) : undefined;
   const plain = lazy(() => likelihoodRatioLimits(assessment, request));
   let fallback = released;
   const isFreed = (value: number): boolean => {

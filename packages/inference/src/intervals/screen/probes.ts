@@ -91,11 +91,16 @@ function onSample({ likelihood: { search, data }, maximum }: Solution): Probes |
   return { ...probes, sample: { covariance, rows } };
 }
 
-/** Probes cannot see a held parameter come back. That matters only to what rests on few rows, which no sample speaks for. */
+/**
+ * Probes cannot see a held dispersion come back. A limit's misfit adds z² to a χ² on the residual degrees of freedom, which
+ * moves the limit by about z³ / (2 df) standard errors: from this many, a fifth of the tolerance.
+ */
+const AMPLE_DF = 200;
+
 function onAllRows(solution: Solution): Probes | undefined {
-  if (mayComeBack(solution)) return undefined;
   const { maximum } = solution;
-  const { objective } = solution.likelihood;
+  const { objective, search } = solution.likelihood;
+  if (search.rows - maximum.theta.length < AMPLE_DF && mayComeBack(solution)) return undefined;
   const centre = maximum.smoothed ? iterateAt(objective, maximum.theta, maximum.held) : maximum.iterate;
   return centre && probe(objective, centre, maximum);
 }
