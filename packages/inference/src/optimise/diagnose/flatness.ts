@@ -15,6 +15,7 @@ import { type Flatness, incommensurate, type Maximum, PIVOT } from "./maximum.ts
 const FLAT = {
   gain: 1e-7, // Two ascents to one ridge end this close.
   onwardGain: 1e-4, // A divergent parameter has less than this left to gain,
+  halfway: 1e-3, // and made all but this share of its last gain in half the way (a quartic maximum leaves 1/16),
   slope: 1e-4, // and at any maximum the gradient predicts less than this over a natural step.
   curvature: 1e-6, // Less than this, over a parameter's own size, is no effect at all.
 };
@@ -96,6 +97,9 @@ export function explainFlatness(
     const moved = (i: number): number => Math.abs(travel[i]) || naturalStep(objective, whole, i);
     if (onward.gain > -tolerance)
       flats.push({ cause: "divergent", directions: directions(divergent, moved), elsewhere: onward.found });
+    // Rounding can spoil the fit further on. No maximum is so flat that half the way back loses nothing of the whole.
+    else if (back.found && refit(only(pinned, (i) => -0.5 * travel[i])).gain > FLAT.halfway * back.gain)
+      flats.push({ cause: "divergent", directions: directions(divergent, moved) });
     else if (slopes(divergent, moved)) return undefined;
     else flats.push({ cause: "degenerate", directions: directions(divergent, moved) });
   }
