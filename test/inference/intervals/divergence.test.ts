@@ -78,3 +78,22 @@ test.each([5, 250])("a level with no events, among %d, has a closed form for its
   const result = fit("y ~ poisson(exp(a[g]))", rows, profile);
   expectFields(rowOf(result, "a[0]"), { lower: -Infinity, upper: Math.log(DROP / 3) });
 });
+
+const doses = (y) => ({ y, x: y.map((_, i) => 10 ** (-2 + (4 * i) / (y.length - 1))) });
+const LOGISTICS = ["(ec50 / x)^h", "exp(-h * (log(x) - m))"].map(
+  (odds) => `y ~ normal(bottom + (top - bottom) / (1 + ${odds}), sigma)`,
+);
+
+test.each(LOGISTICS)("%s has no upper limit for its slope where a step fits", (model) => {
+  // By lm and nls in R, the step's sum of squares is 489, and the cut is at 529.
+  const data = doses([15.8, 15.1, 12.5, 4.5, 2.5, 26.6, 65, 102.5, 92.7, 88]);
+  expect(rowOf(fit(model, data, profile), "h").upper).toBe(Infinity);
+});
+
+test.each(LOGISTICS)("%s has the limits of a power law where no plateau is seen", (model) => {
+  const data = doses([33.1, 8.7, -3, 15.9, -12.9, 2.7, -14.2, -3.5, 23.5, 23.8, 27.5, 24.4, 48.9, 61.5, 88, 101]);
+  const result = fit(model, data, profile);
+  // By uniroot and optimize in R, on bottom + c * x^h.
+  expectFields(rowOf(result, "bottom"), { lower: -7.62502105 }, 1e-4);
+  expect(rowOf(result, "top").upper).toBe(Infinity);
+});
