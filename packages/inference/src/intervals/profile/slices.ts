@@ -20,6 +20,7 @@ import type { Extreme, Region } from "./region.ts";
 
 const SCAN = {
   doublings: 24, // A region that has not ended after this many doubled steps has no end,
+  slowDoublings: 120, // or this many while its profile still changes, as it does like a small power of a midpoint,
   longestLog: 40, // nor has one that comes this near a bound, in the log.
   points: 16, // On each side, evenly spaced out to twice the first end, where the profile may rise again.
   edge: 1e-8, // The share of its distance to which an end is found.
@@ -56,7 +57,7 @@ class Slices {
     readonly centre = region.centre(),
   ) {
     this.within = region.holding(position);
-    this.hasScale = !region.solution.maximum.flats.length;
+    this.hasScale = region.solution.maximum.flats.every(({ cause }) => cause !== "degenerate");
   }
 
   /** Finds the region's ends, and lays a grid between them. */
@@ -164,9 +165,13 @@ class Slices {
     return this.isFar(here.theta) || (!this.isInside(2 * offset) && this.maximumAt(2 * offset)?.status !== "converged");
   }
 
+  /** The linear coefficients, if there are any, grow in inverse proportion to the distance from a limiting form. */
   private isFar(theta: Float64Array, distance = LIMIT.far): boolean {
-    const { hessian } = this.within.solution.maximum.iterate.jet;
-    return this.hasScale && theta.some((x, i) => (x - this.centre[i]) ** 2 * -hessian.diagonal(i) > distance ** 2);
+    const { maximum, likelihood } = this.within.solution;
+    const { hessian } = maximum.iterate.jet;
+    const hasGone = (x: number, i: number): boolean =>
+      likelihood.search.projected?.[i] !== 0 && (x - this.centre[i]) ** 2 * -hessian.diagonal(i) > distance ** 2;
+    return this.hasScale && theta.some(hasGone);
   }
 
   /** Whether a function has gone as far from its value at the centre as a divergent parameter does. */
@@ -192,7 +197,9 @@ class Slices {
     ];
     for (let doublings = 0; this.isInside(outside); doublings++) {
       offsets.push(outside);
-      if (doublings === SCAN.doublings || (isLog && Math.abs(outside) > SCAN.longestLog) || this.isAtLimit(outside))
+      const fall = (this.maximumAt(inside)?.value ?? 0) - (this.maximumAt(outside)?.value ?? 0);
+      const most = Math.abs(fall) > LIMIT.gain && this.hasScale ? SCAN.slowDoublings : SCAN.doublings;
+      if (doublings >= most || (isLog && Math.abs(outside) > SCAN.longestLog) || this.isAtLimit(outside))
         return void this.open.push(outside);
       [inside, outside] = [outside, 2 * outside];
     }
