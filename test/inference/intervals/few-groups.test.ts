@@ -1,5 +1,5 @@
 // Expected values are from lmerTest 3 (`summary` of a REML fit, with t limits), or are closed forms in mean squares.
-import { fit } from "thetahat";
+import { fit, jointTests } from "thetahat";
 import { describe, expect, test } from "vitest";
 import { uniforms } from "../../../packages/inference/src/base/random.ts";
 import { expectClose, expectFields, loadData, rowOf } from "../../support.ts";
@@ -114,6 +114,43 @@ test("a p-value at a limit is 0.05", () => {
     const nulls = Object.fromEntries(estimates.map((row) => [row.name, row[side]]));
     for (const row of fit(model, cbpp, { nodes: 1, null: nulls }).estimates) expectClose(row.p, 0.05, 0.01, row.name);
   }
+});
+
+test("a test of an sd that is estimated at 0 has the p-value of its row", () => {
+  const result = fit(ONE_WAY, oneWay(0.2), { null: { tau: 0.7 } });
+  expectClose(jointTests(result, "tau = 0.7").tests[1].p, rowOf(result, "tau").p, 1e-6);
+});
+
+describe("few events", () => {
+  const counts = (k) => ({ k, g: k.map((_, i) => i) });
+
+  test("one in five groups has the profile's limits for t on 4 degrees of freedom", () => {
+    const model = "random u[g] ~ normal(0, t); k ~ binomial(20, invlogit(a + u[g])); report p = invlogit(a)";
+    const row = rowOf(fit(model, counts([1, 0, 0, 0, 0])), "p");
+    expectFields(row, { method: "profile", df: 4 });
+    // The mid-p limit of 1 in 100, with no variation between groups, is 0.048.
+    expect(row.upper).toBeGreaterThan(0.048);
+    expect(row.upper).toBeLessThan(0.06);
+  });
+
+  test("a rate whose sd is 0 is within 0.1 standard error of the mid-p limits", () => {
+    const model = "param m > 0, t > 0; random u[g] ~ normal(0, t); k ~ poisson(m * exp(u[g]))";
+    const { lower, upper, se } = rowOf(fit(model, counts([3, 4, 2, 3, 5, 3, 4, 3, 2, 4])), "m");
+    expect(Math.max(Math.abs(lower - 2.30921), Math.abs(upper - 4.580526)) / se).toBeLessThan(0.1);
+  });
+});
+
+test("a variance from 150 groups has χ² limits, however it is written", () => {
+  const rows = Array.from({ length: 450 }, (_, i) => ({ g: i % 150, y: 20 * (i % 6) + Math.floor(i / 150) }));
+  // The residual variance is negligible beside the 175,000 that the groups' means have as their sum of squares.
+  const exact = [184.687, 117.098].map((quantile) => Math.sqrt(175000 / quantile));
+  for (const sd of ["tau", "1 / sqrt(tau)"])
+    for (const reml of [false, true]) {
+      const model = `param mu, tau > 0, sigma > 0; report sd = ${sd}; ${ONE_WAY.replace("tau", sd)}`;
+      const result = fit(model, rows, { reml, null: { sd: exact[1] } });
+      expectClose(limitsOf(result, "sd"), exact, 5e-4);
+      expectFields(rowOf(result, "sd"), { method: "mean-square", p: 0.05 }, 0.02);
+    }
 });
 
 test("many groups, or a given df, keep the delta limits", () => {

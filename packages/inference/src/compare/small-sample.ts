@@ -31,18 +31,20 @@ export function exactModel(restrictions: readonly Restriction[], solution: Solut
     : undefined;
 }
 
-/** The same null as restrictions whose estimates are uncorrelated. A lone restriction stays as it is. */
-function uncorrelated(restrictions: readonly AssessedRestriction[], solution: Solution): readonly Restriction[] {
-  if (restrictions.length === 1) return restrictions;
+/** The same null as restrictions whose estimates are uncorrelated. One that is alone, or has no standard error, stays as it is. */
+function uncorrelated(all: readonly AssessedRestriction[], solution: Solution): readonly Restriction[] {
+  const restrictions = all.filter(({ se }) => se > 0);
+  if (restrictions.length <= 1) return all;
   const { data } = solution.likelihood;
   const matrix = SymmetricMatrix.from(covarianceMatrix(restrictions, solution));
   const factor = new Cholesky(matrix, { tolerance: DEPENDENT });
   const columns = restrictions.map((_, j) => factor.forward(unitVector(restrictions.length, j)));
-  return restrictions.flatMap(({ quantity: { name, place } }, i) => {
+  const combined = restrictions.flatMap(({ quantity: { name, place } }, i) => {
     if (!factor.includes(i)) return [];
     const value = sumOf(restrictions.map((each, j) => mul(columns[j][i], sub(each.quantity.expr, each.value))));
     return [{ quantity: reportQuantity({ name, value, range: reals, place }, data.model.scope.uses, data), value: 0 }];
   });
+  return [...combined, ...all.filter(({ se }) => !(se > 0))];
 }
 
 /** The row of each uncorrelated restriction with its p-value, or none if there are too many. */
@@ -51,7 +53,7 @@ function testedRows(
   solution: Solution,
   options: IntervalOptions,
 ): Estimate[] {
-  if (restrictions.length > MOST_CORRECTED || !restrictions.every(({ se }) => se > 0)) return [];
+  if (restrictions.length > MOST_CORRECTED) return [];
   const request = requestFor(solution, { ...options, side: "both", null: undefined });
   return uncorrelated(restrictions, solution).map(
     ({ quantity, value }) => answer(quantity, { ...request, nullOf: () => value }).row,
@@ -109,7 +111,8 @@ export function correctedRatioTest(
   if (rows.every(({ method, df }) => method.startsWith("delta") && df === undefined) || rows.some(({ p }) => !p))
     return test;
   const sum = (some: readonly Estimate[]): number => some.reduce((total, row) => total + squareOf(row), 0);
-  const plain = df === 1 ? statistic : sum(testedRows(restrictions, solution, { ...options, method: "profile" }));
+  const plain =
+    rows.length === 1 ? statistic : sum(testedRows(restrictions, solution, { ...options, method: "profile" }));
   const p = chiSquaredTail((statistic * sum(rows)) / plain, df);
   return Number.isNaN(p) ? test : { ...test, reference: "corrected", p };
 }

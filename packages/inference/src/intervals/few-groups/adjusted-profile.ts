@@ -86,7 +86,8 @@ export class AdjustedProfile {
     return result;
   }
 
-  private conditional(iterate: Iterate | undefined): Conditional | undefined {
+  /** At an iterate whose β is at its best. */
+  conditional(iterate: Iterate | undefined): Conditional | undefined {
     const factor = iterate && informationFactor(iterate, this.held);
     if (!iterate || !factor || factor.weak.length) return undefined;
     const integrated = this.notIntegrated ? informationFactor(iterate, this.notIntegrated).logDeterminant() : 0;

@@ -1,6 +1,6 @@
 /** Limits that allow for variances having been estimated from few groups. */
 
-import { constant, dot, lazy } from "@thetahat/autodiff";
+import { constant, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { parametersIn } from "../../model/structure.ts";
@@ -9,49 +9,22 @@ import { LimitRule, scaledDeltaLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { singleFunction } from "../functions.ts";
 import type { Method, Request } from "../method.ts";
-import { profileLimits } from "../profile/limits.ts";
-import { profileRootAt } from "../profile/profile-root.ts";
 import { namesEffect } from "../question.ts";
-import { student, tailOf } from "../reference.ts";
 import { scaleFor } from "../scale.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
 import { AdjustedProfile } from "./adjusted-profile.ts";
+import { meanSquareLimits } from "./mean-square-limits.ts";
 import { meanCoefficients } from "./roles.ts";
-import { type Measured, satterthwaiteOf } from "./satterthwaite.ts";
-import { studentLimits, toNormal } from "./student-limits.ts";
+import { studentLimits } from "./student-limits.ts";
 import { meanSuffices, variancesSuffice } from "./sufficiency.ts";
 import { VarianceProfile } from "./variance-profile.ts";
+import { isSkewed, widenedProfile } from "./widened-profile.ts";
 
 const fits = new WeakMap<Solution, () => AdjustedFit | undefined>();
 
 const adjustedFitOf = (solution: Solution): AdjustedFit | undefined =>
   cached(fits, solution, () => lazy(() => adjustedFit(new AdjustedProfile(solution))))();
-
-/**
- * For a function that the delta method does not suit, such as a ratio near its pole: the profile, cut as in a normal
- * linear model of n rows, where r² = n log(1 + t² / df). The df and n are those of the function's tangent.
- */
-function widenedProfile(assessment: Assessment, request: Request, fit: AdjustedFit): Limits | undefined {
-  const { likelihood, maximum, observed } = request.solution;
-  const { gradient } = likelihood.target(assessment.quantity.expr)(maximum.theta, 1);
-  const tangent: Measured = {
-    valuesAt: (theta) => [dot(gradient, theta)],
-    variances: (covariance) => [covariance.variance(gradient)],
-  };
-  const { variance, df } = satterthwaiteOf(fit).spreadOf(tangent);
-  const n = (df * variance) / observed.variance(gradient);
-  if (!(n > 0 && n < Infinity)) return undefined;
-  const reference = student(df);
-  const t = reference.critical(tailOf(request.options));
-  const widened = { ...request, critical: Math.sqrt(n * Math.log1p(t ** 2 / df)) };
-  const limits = profileLimits(assessment, widened);
-  const statisticAt = (value: number): number => {
-    const root = profileRootAt(assessment, widened, value, limits);
-    return toNormal(Math.sign(root) * Math.sqrt(df * Math.expm1(root ** 2 / n)), reference);
-  };
-  return { ...limits, df, statisticAt };
-}
 
 /** Limits from the adjusted profile, for a function of the variance parameters alone. */
 function varianceLimits({ quantity }: Assessment, { critical }: Request, fit: AdjustedFit): Limits {
@@ -79,9 +52,15 @@ function correctedLimits(assessment: Assessment, request: Request, suitsDelta: b
   const coefficients = meanCoefficients(solution.likelihood.data.model);
   const used = quantity.coordinate ? [quantity.coordinate.parameter] : parametersIn(quantity.expr);
   const isVariance = !namesEffect(quantity) && !used.some((parameter) => coefficients.has(parameter));
-  if (variancesSuffice(solution, used) && (isVariance || meanSuffices(solution, critical))) return undefined;
+  const isOfMean = !namesEffect(quantity) && used.every((parameter) => coefficients.has(parameter));
+  if (variancesSuffice(solution, used) && (isVariance || meanSuffices(solution, critical)))
+    return suitsDelta && !isOfMean && !namesEffect(quantity) ? meanSquareLimits(assessment, request) : undefined;
   const fit = adjustedFitOf(solution);
-  return fit && (isVariance ? varianceLimits : suitsDelta ? studentLimits : widenedProfile)(assessment, request, fit);
+  if (isVariance) return fit && varianceLimits(assessment, request, fit);
+  if (!suitsDelta) return fit && widenedProfile(assessment, request, fit);
+  const needsProfile = isOfMean && isSkewed(assessment, request, fit?.profile ?? new AdjustedProfile(solution));
+  const profiled = needsProfile ? widenedProfile(assessment, request, fit) : undefined;
+  return isWhole(profiled) ? profiled : fit && studentLimits(assessment, request, fit);
 }
 
 export const fewGroupsLimits: Method = (assessment, request) => {

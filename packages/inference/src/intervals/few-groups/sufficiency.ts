@@ -1,61 +1,80 @@
-/** Whether there are so many groups that the delta limits serve. It is decided without evaluating the likelihood. */
+/** Whether there are so many groups that no profile is needed. It is decided without evaluating the likelihood. */
 
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import type { Coordinate } from "../../model/parameter-layout.ts";
+import { parametersIn } from "../../model/structure.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { isBounded } from "../../optimise/objective.ts";
 import { criticalValue } from "../method.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
+import { groupCounts } from "./group-counts.ts";
 import { varianceCoordinates, variancePower } from "./roles.ts";
 
-/**
- * A variance keeps its delta limits from `df` degrees of freedom, where their skewness is at most 2 / √(2ν) = 0.13
- * standard errors. Its `bias`, p / √(2ν), is bounded as if all p coefficients were estimated at its expense.
- */
-const VARIANCE = { df: 120, bias: 0.25 };
+/** From this many degrees of freedom, a variance is distributed nearly as a multiple of χ² plus a constant. */
+export const MEAN_SQUARE_DF = 120;
 /** Each evaluation of the adjusted profile costs one of the likelihood for each variance parameter, or for each pair. */
 const MOST_VARIANCE_PARAMETERS = 24;
 
+/** The error of one variance parameter, as that of a difference between a mean square and a constant. */
+export interface MeanSquare {
+  /** Satterthwaite's, of the variance. */
+  df: number;
+  /** How many squares the mean square has: an effect's groups, or else `df`. */
+  count: number;
+  /** Its `variancePower`, which is 0 for a correlation. */
+  power: number;
+}
+
 /** On ν degrees of freedom, the log of a variance has the variance 2 / ν, and the logit of a correlation 4 / ν. */
-function dfAt({ likelihood, maximum, observed }: Solution, position: number): number {
-  const { objective } = likelihood;
-  if (maximum.held[position]) return 0;
+function meanSquareOf(solution: Solution, { position, parameter }: Coordinate): MeanSquare {
+  const { likelihood, maximum, observed } = solution;
+  const { objective, data } = likelihood;
+  if (maximum.held[position]) return { df: 0, count: 0, power: 0 };
   const variance = observed.varianceAt(position) / maximum.iterate.jacobian[position] ** 2;
-  if (objective.upper[position] - objective.lower[position] < Infinity) return 4 / variance;
+  if (objective.upper[position] - objective.lower[position] < Infinity)
+    return { df: 4 / variance, count: 4 / variance, power: 0 };
   // What is in no scale is taken for an sd, as a loading is.
   const power =
     variancePower(likelihood, maximum.theta, position) ||
     (isBounded(objective, position) ? 2 : 2 / maximum.theta[position]);
-  return 2 / (power ** 2 * variance);
+  const df = 2 / (power ** 2 * variance);
+  const groups = groupCounts(solution).filter((_, i) => parametersIn(data.model.random[i].scale).includes(parameter));
+  const levels = data.layout.coordinates.filter((each) => each.parameter === parameter).length;
+  return { df, count: Math.max(df, ...groups.map((count) => count / levels)), power };
 }
 
-const known = new WeakMap<Maximum, Map<Coordinate, number>>();
+const known = new WeakMap<Maximum, Map<Coordinate, MeanSquare>>();
 
 /** Of each variance parameter. It is empty where there is nothing to correct, or too much. */
-const degreesOfFreedom = (solution: Solution): Map<Coordinate, number> =>
+export const meanSquares = (solution: Solution): Map<Coordinate, MeanSquare> =>
   cached(known, solution.maximum, () => {
     const { latent, data } = solution.likelihood;
     const coordinates = latent ? varianceCoordinates(data) : [];
     if (coordinates.length > MOST_VARIANCE_PARAMETERS) return new Map();
-    return new Map(coordinates.map((coordinate) => [coordinate, dfAt(solution, coordinate.position)]));
+    return new Map(coordinates.map((coordinate) => [coordinate, meanSquareOf(solution, coordinate)]));
   });
 
-const coefficientCount = (solution: Solution): number =>
-  solution.maximum.theta.length - degreesOfFreedom(solution).size;
+export const coefficientCount = (solution: Solution): number =>
+  solution.maximum.theta.length - meanSquares(solution).size;
 
 /** With p coefficients and ν degrees of freedom, t exceeds z by (z³ + z) / 4ν, and a standard error is short by at most p / 2ν. */
 export function meanSuffices(solution: Solution, critical: number): boolean {
-  const df = Math.min(...degreesOfFreedom(solution).values());
+  const df = Math.min(...Array.from(meanSquares(solution).values(), (each) => each.df));
   return (critical * (critical ** 2 + 1 + 2 * coefficientCount(solution))) / (4 * df) < DELTA_TOLERANCE;
 }
 
-/** For functions of some variance parameters, by default of any. */
+/**
+ * Whether closed forms serve functions of some variance parameters, by default of any. From 1 to p coefficients are
+ * estimated at a mean square's expense, so the middle is off by at most (p − 1) / 2 of its squares, whose sd is √(2 count).
+ */
 export function variancesSuffice(solution: Solution, parameters?: readonly Parameter[]): boolean {
-  const least = Math.max(VARIANCE.df, (coefficientCount(solution) / VARIANCE.bias) ** 2 / 2);
-  return [...degreesOfFreedom(solution)].every(
-    ([{ parameter }, df]) => df >= least || parameters?.includes(parameter) === false,
+  const doubt = (coefficientCount(solution) - 1) / 2;
+  return [...meanSquares(solution)].every(
+    ([{ parameter }, { df, count }]) =>
+      (df >= MEAN_SQUARE_DF && doubt < DELTA_TOLERANCE * Math.sqrt(2 * count)) ||
+      parameters?.includes(parameter) === false,
   );
 }
 

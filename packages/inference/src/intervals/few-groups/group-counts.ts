@@ -1,0 +1,15 @@
+/** How many groups the random effects have. */
+
+import { cached } from "../../base/cached.ts";
+import type { RandomSummary } from "../../likelihood/latent.ts";
+import type { Solution } from "../../likelihood/solution.ts";
+import type { Maximum } from "../../optimise/diagnose/maximum.ts";
+
+const known = new WeakMap<Maximum, RandomSummary["groups"]>();
+
+/** Of each effect, in the model's order. */
+export function groupCounts(solution: Solution): number[] {
+  const { latent, data } = solution.likelihood;
+  const groups = cached(known, solution.maximum, () => latent?.summary(solution).groups ?? {});
+  return data.model.random.map(({ parameter }) => groups[String(parameter.factor?.name)] ?? 1);
+}
