@@ -20,13 +20,12 @@ function predictorsOf({ observation, value }: Term): Expr[] {
 }
 
 function findCoefficients({ terms, random }: Model): Set<Parameter> {
-  const likelihoods = terms.filter(({ kind }) => kind === "likelihood");
-  const predictors = likelihoods.flatMap(predictorsOf);
+  const predictors = terms.flatMap(predictorsOf);
   const withValues = substitute(predictors, new Map(random.map(({ effect, value }) => [effect, value])));
   const typical = substitute(withValues, new Map(random.map(({ standardised }) => [standardised, ZERO])));
   const coefficients = new Set(typical.flatMap(parametersIn));
   // A shape or a scale may stand in the predictor too, as in lognormal(-s^2 / 2, s), and each scale needs a parameter.
-  const others = likelihoods.flatMap(({ observation }) => observation?.applied.args ?? []);
+  const others = terms.flatMap(({ observation }) => observation?.applied.args ?? []);
   const shapes = others.filter((arg) => referenceOf(arg) && !predictors.includes(arg));
   for (const own of [...shapes, ...random.map(({ scale }) => scale)].map(parametersIn))
     if (own.every((parameter) => coefficients.has(parameter)))
