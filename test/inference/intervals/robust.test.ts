@@ -23,6 +23,8 @@ describe("CR2 with Bell and McCaffrey's degrees of freedom", () => {
     ["logistic", "am ~ bernoulli(invlogit(a + b * wt + c * hp))", cars, { vcov: "robust" }],
     ["poisson", 'breaks ~ poisson(exp(a + b * (wool == "B")))', breaks, { cluster: "tension" }],
     ["rows", "loglik -sum((mpg - a - b * wt - c * hp)^2)", cars, {}],
+    ["rows", "loglik -log(sum((mpg - a - b * wt - c * hp)^2))", cars, {}],
+    ["rows", "loglik -count() / 2 * log(sum((mpg - a - b * wt - c * hp)^2))", cars, {}],
   ])("%s: %s", (key, model, data, options) => {
     const result = fit(model, data, { ...options, null: 0 });
     for (const [name, row] of Object.entries(expected[key])) {
@@ -84,6 +86,50 @@ describe("a loglik that is no log-likelihood", () => {
     expectClose(small.estimates.map(limitsOf), large.estimates.map(limitsOf), 1e-4);
   });
 
+  test.each([
+    "loglik (-log(s) - (y - m)^2 / (2 * s^2)) / count()",
+    "loglik 1 / count() * (-log(s) - (y - m)^2 / (2 * s^2))",
+    "loglik mean(-log(s) - (y - m)^2 / (2 * s^2))",
+    "loglik (-count() * log(s) - sum((y - m)^2) / (2 * s^2)) / count()",
+  ])("%s has the standard error of a mean", (term) => {
+    const result = fit(`param m, s > 0; ${term}`, {
+      y: column(400, (row) => (row % 2 ? 1 : -1)).map((y, i) => y * (i < 200 ? 1 : 7)),
+    });
+    expectFields(rowOf(result, "m"), { se: 5 / 20 }, 2e-3);
+  });
+
+  test.each(["loglik -100 * m^2", "m ~ normal(0, sqrt(1 / 200))"])("%s adds curvature and no score", (penalty) => {
+    const result = fit(`loglik -(y - m)^2; ${penalty}`, { y: column(400, (row) => (row % 2 ? 5 : -5)) });
+    expect(codesOf(result)).toContain("loss");
+    expectFields(rowOf(result, "m"), { se: Math.sqrt(400 * 25) / (400 + 100) });
+  });
+
+  test("a median has the sign test's limits, and a p-value that agrees with them", () => {
+    // qbinom(0.025, 31, 0.5) is 10, so they are the 10th and the 22nd values.
+    const result = fit("loglik -abs(y - m); report e = exp(m / 100)", { y: column(31, (row) => (row + 1) ** 2) });
+    expectClose(
+      result.estimates.map(limitsOf),
+      [
+        [100, 484],
+        [Math.exp(1), Math.exp(4.84)],
+      ],
+      1e-4,
+    );
+    const [inside, outside] = [101, 99].map((value) => result.interval("m", { null: value }).p);
+    expect([inside > 0.05, outside < 0.05]).toEqual([true, true]);
+  });
+
+  test("limits on tied rows hold their value", () => {
+    const [row] = fit("loglik -abs(y - m)", { y: column(401, (i) => [2, 3, 4, 5][i % 4]) }).estimates;
+    expectClose(limitsOf(row), [3, 4], 1e-4);
+    expect([row.lower <= 3, row.upper >= 4]).toEqual([true, true]);
+  });
+
+  test("20 rows put no upper limit on the 0.9 quantile, since all lie below it in 12% of samples", () => {
+    const [row] = fit("loglik -(y - m) * (0.9 - (y < m))", { y: column(20, (i) => i) }).estimates;
+    expect([row.method, row.upper]).toEqual(["sandwich-score", Infinity]);
+  });
+
   test("a median's standard error tends to 1 / (2 f √n)", () => {
     const [{ se }] = fit("loglik -abs(y - m)", { y: column(20001, seededDraws(3).normal) }).estimates;
     expectClose(se, Math.sqrt(Math.PI / 2 / 20001), 0.1);
@@ -95,7 +141,7 @@ describe("a loglik that is no log-likelihood", () => {
     "e = a + b * wt; loglik gear * e - exp(e)",
     "e = a + b * wt; loglik am * e - log(1 + exp(e))",
     "param rate > 0; loglik am * log(rate) - rate * wt",
-    "loglik -count() / 2 * log(sum((mpg - m)^2))",
+    "param m, s > 0; loglik -count() * log(s) - sum((mpg - m)^2) / (2 * s^2)",
     "loglik -(m - 1)^2",
   ])("%s is a likelihood", (model) => {
     const result = fit(model, cars);

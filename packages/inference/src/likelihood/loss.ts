@@ -5,7 +5,11 @@
  */
 
 import {
+  constant,
+  div,
+  divOp,
   type Expr,
+  fold,
   hasParameter,
   inputsOf,
   isAggregate,
@@ -17,11 +21,12 @@ import {
   sumOf,
   variable,
   variesByRow,
+  withArgs,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { Density, DIVERGENT_MASS } from "../model/density.ts";
-import type { Term } from "../model/model.ts";
+import type { Model, Term } from "../model/model.ts";
 import { addsLogDensity, addsNormaliser, possibleResponses, rowTermsOf } from "../model/raw-terms.ts";
 import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
@@ -81,11 +86,39 @@ function verdictsOver(response: Expr, term: Expr, sample: RowSample, points: rea
   );
 }
 
+const readsRows = ({ kind, perRow, value }: Term): boolean =>
+  kind === "likelihood" && (perRow || inputsOf([value]).some(isAggregate));
+
+/** A `loglik` that holds parameters and reads no rows. */
+export const isPenalty = (term: Term): boolean =>
+  term.kind === "likelihood" && !readsRows(term) && hasParameter(term.value);
+
+/** The term and its one sum, if the data enter only by a function of that sum, as in −log(sum(r²)). It has the sum's optimum. */
+export function transformedSum(model: Model): { term: Term; sum: Expr } | undefined {
+  const [term, ...others] = model.terms.filter((each) => readsRows(each) && hasParameter(each.value));
+  if (!term || others.length || rowTermsOf(model).some(({ value }) => hasParameter(value))) return undefined;
+  const [sum, ...rest] = inputsOf([term.value]).filter(hasParameter);
+  return !rest.length && isAggregate(sum) ? { term, sum } : undefined;
+}
+
+/**
+ * A term with its summaries of the data as numbers. Outside a row's term only a divisor is one, since a factor there
+ * stands for a sum over the rows, as in count() · log(s).
+ */
+function withKnownMultiples({ value, perRow }: Term, { frame }: Dataset): Expr {
+  const known = (expr: Expr): Expr => (hasParameter(expr) || variesByRow(expr) ? expr : constant(frame.scalar(expr)));
+  return fold<Expr>([value], (node, args) => {
+    if (perRow && isAggregate(node)) return known(node);
+    return node.op === divOp ? div(args[0], known(args[1])) : withArgs(node, args);
+  })[0];
+}
+
 function judge(likelihood: Likelihood, maximum: Maximum): boolean {
   const { model, frame } = likelihood.data;
-  const terms = model.terms.filter(({ kind }) => kind === "likelihood");
-  const readsRows = ({ perRow, value }: Term): boolean => perRow || inputsOf([value]).some(isAggregate);
-  if (model.dependence || terms.some(({ observation }) => observation) || !terms.some(readsRows)) return false;
+  const isObserved = model.terms.some(({ kind, observation }) => kind === "likelihood" && observation);
+  const terms = model.terms.filter(readsRows);
+  if (model.dependence || isObserved || !terms.length) return false;
+  if (transformedSum(model)) return true;
   const rowTerms = rowTermsOf(model).filter(({ weight }) => !inputsOf([weight]).some(isAggregate));
   if (rowTerms.some(({ value }) => addsLogDensity(value, model))) return false;
   const points = comparedPoints(likelihood, maximum);
@@ -97,7 +130,9 @@ function judge(likelihood: Likelihood, maximum: Maximum): boolean {
     );
   });
   if (verdicts.includes("density")) return false;
-  return verdicts.includes("loss") || !addsNormaliser(sumOf(terms.map(({ value }) => value)));
+  return (
+    verdicts.includes("loss") || !addsNormaliser(sumOf(terms.map((term) => withKnownMultiples(term, likelihood.data))))
+  );
 }
 
 const known = new WeakMap<Dataset, boolean>();

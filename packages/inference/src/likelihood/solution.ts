@@ -1,4 +1,3 @@
-import { isZero } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import { refuseUsage } from "../base/options.ts";
@@ -8,8 +7,8 @@ import { type Clusters, clustersOf } from "./covariance/clusters.ts";
 import { type Covariance, observedCovariance } from "./covariance/covariance.ts";
 import { robustCovariance } from "./covariance/sandwich.ts";
 import { withSmoothedKinks } from "./covariance/smoothed-kinks.ts";
-import type { Likelihood } from "./likelihood.ts";
-import { isLoss } from "./loss.ts";
+import { type Likelihood, rowDependence } from "./likelihood.ts";
+import { isLoss, isPenalty } from "./loss.ts";
 import type { LikelihoodOptions } from "./options.ts";
 import { withOutcomeVerdict } from "./outcomes.ts";
 
@@ -36,8 +35,21 @@ function wantsSandwich({ data }: Likelihood, { vcov, cluster }: LikelihoodOption
   return vcov === "robust" || cause !== false;
 }
 
+/** Beside a loss, a term with no rows is a penalty, which has curvature and no score. Beside a likelihood it may be data. */
+function refuseRowlessData({ likelihood, maximum }: Solution): void {
+  const rowless = likelihood.data.model.terms.find(isPenalty);
+  if (!rowless || rowDependence(likelihood) || isLoss(likelihood, maximum)) return;
+  throw new InputError({
+    code: "usage",
+    place: rowless.place,
+    reason: "a robust covariance compares independent rows, and this term has none",
+    hint: "give its data as rows, or use the observed covariance",
+  });
+}
+
 function withSandwich(solution: Solution): Solution {
   const { likelihood, clusters } = solution;
+  refuseRowlessData(solution);
   const maximum = withSmoothedKinks(likelihood, solution.maximum);
   const observed = observedCovariance(likelihood.objective, maximum);
   return { ...solution, maximum, observed, covariance: robustCovariance(likelihood, maximum, observed, clusters) };
@@ -46,12 +58,12 @@ function withSandwich(solution: Solution): Solution {
 const sandwiched = new WeakMap<Covariance, Solution | undefined>();
 
 /**
- * The solution with the sandwich that a loss needs. There is none if the user asked for the observed covariance, if a
- * prior makes the loss's multiple part of the model, or if the rows cannot give one.
+ * The solution with the sandwich that a loss needs. There is none if the user asked for the observed covariance, or if
+ * the rows cannot give one.
  */
 export function sandwichOfLoss(solution: Solution): Solution | undefined {
   const { likelihood, maximum, options, covariance } = solution;
-  if (options.vcov || !isZero(likelihood.data.model.logPrior) || !isLoss(likelihood, maximum)) return undefined;
+  if (options.vcov || !isLoss(likelihood, maximum)) return undefined;
   return cached(sandwiched, covariance, () => {
     try {
       return withSandwich(solution);

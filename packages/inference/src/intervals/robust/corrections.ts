@@ -11,7 +11,7 @@ import { type Partition, type WorkingRows, workingRows } from "./working-rows.ts
 import { workingTerms } from "./working-terms.ts";
 
 /** Past this many levels, each is corrected from its own rows and not from all. */
-const MOST_EXACT_LEVELS = 50;
+export const MOST_EXACT_LEVELS = 50;
 /** Past this many numbers the working rows are not stored, and the correction is made from counts. */
 const MOST_ENTRIES = 2 ** 26;
 

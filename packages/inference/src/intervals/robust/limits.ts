@@ -21,6 +21,7 @@ import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { Correction } from "./bell-mccaffrey.ts";
 import { correctorFor, countCorrection, partitionOf } from "./corrections.ts";
 import { greatestLeverage } from "./greatest-leverage.ts";
+import { needsScoreTest, scoreLimits } from "./score-limits.ts";
 
 export const needsSandwich = (solution: Solution): boolean => isRobust(solution) || !!sandwichOfLoss(solution);
 
@@ -46,7 +47,8 @@ const isNegligible = (correction: Correction, solution: Solution, tail: number):
 
 /** No unit has more of any function's variance than its leverage. */
 function suffices(solution: Solution, tail: number): boolean {
-  if (!isRobust(solution) || !isNegligible(countCorrection(solution), solution, tail)) return false;
+  if (!isRobust(solution) || needsScoreTest(solution) || !isNegligible(countCorrection(solution), solution, tail))
+    return false;
   if (rowDependence(solution.likelihood) && !partitionOf(solution)) return true;
   const leverage = greatestLeverage(solution);
   const df = 1 / leverage - 1;
@@ -65,13 +67,15 @@ export function sandwichSuffices(solution: Solution, options: IntervalOptions = 
   );
 }
 
-/** The limits of the delta method, or of the profile where it has no answer, with a corrected variance and Student's t. */
+/** The limits of the score test, the delta method or the profile, whichever first applies, with a corrected variance and Student's t. */
 function widenedLimits(assessment: Assessment, request: Request, correction: Correction): Limits {
   const { df } = correction;
-  const { ratio, critical } = widening(correction, request.solution, tailOf(request.options));
-  if (Math.abs(critical - request.critical) <= DELTA_TOLERANCE) return scaledDeltaLimits(assessment, request);
+  const { solution, options } = request;
+  const { ratio, critical } = widening(correction, solution, tailOf(options));
   const widened = { ...request, critical };
-  const limits = scaledDeltaLimits(assessment, widened);
+  const byScore = scoreLimits(assessment, widened);
+  if (!byScore && isNegligible(correction, solution, tailOf(options))) return scaledDeltaLimits(assessment, request);
+  const limits = byScore ?? scaledDeltaLimits(assessment, widened);
   const isProfile = limits.method.startsWith("profile");
   const scale = scaleFor(limits.method === "delta" ? reals : assessment.quantity.range);
   const statisticAt = (value: number): number => {
@@ -81,7 +85,13 @@ function widenedLimits(assessment: Assessment, request: Request, correction: Cor
     const tail = Number.isFinite(plain) ? student(df).tail(Math.abs(plain) / ratio) : 0;
     return Math.sign(plain) * student().critical(tail);
   };
-  return { ...limits, method: isProfile ? limits.method : "sandwich-t", se: ratio * assessment.se, df, statisticAt };
+  return {
+    ...limits,
+    method: isProfile || byScore ? limits.method : "sandwich-t",
+    se: ratio * assessment.se,
+    df,
+    statisticAt,
+  };
 }
 
 export const sandwichLimits: Method = (assessment, request) => {
@@ -97,7 +107,8 @@ export const sandwichLimits: Method = (assessment, request) => {
   const { likelihood, maximum } = solution;
   const position = likelihood.positionOf(quantity.coordinate);
   const gradient = position ?? likelihood.target(quantity.expr)(maximum.theta, 1).gradient;
-  const serves = (correction: Correction): boolean => isNegligible(correction, solution, tailOf(options));
+  const serves = (correction: Correction): boolean =>
+    !needsScoreTest(solution) && isNegligible(correction, solution, tailOf(options));
   const correction = correctorFor(solution)(gradient, serves);
   return widenedLimits(assessment, request, correction);
 };

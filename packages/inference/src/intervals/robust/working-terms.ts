@@ -17,6 +17,7 @@ import {
   variable,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import { transformedSum } from "../../likelihood/loss.ts";
 import type { Model, Term } from "../../model/model.ts";
 import { rowTermsOf } from "../../model/raw-terms.ts";
 
@@ -66,8 +67,21 @@ function workingTermsOf(term: Term): WorkingTerm[] {
   return differentiated(term, roots[0], predictorValues(predictors));
 }
 
+/** Those of the sum that the objective is a function of, times the slope of that function. */
+function transformedTerms(model: Model): WorkingTerm[] {
+  const found = transformedSum(model);
+  if (!found) return [];
+  const [value, weight] = found.sum.args;
+  const outer = derivative(found.term.value, found.sum);
+  return workingTermsOf({ ...found.term, value, weight }).map((term) => ({
+    ...term,
+    slope: mulOrZero(outer, term.slope),
+    curvature: mulOrZero(outer, term.curvature),
+  }));
+}
+
 const known = new WeakMap<Model, WorkingTerm[]>();
 
 /** The predictors are a distribution's arguments. A raw term has one if it can, and else its linear predictors. */
 export const workingTerms = (model: Model): WorkingTerm[] =>
-  cached(known, model, () => rowTermsOf(model).flatMap(workingTermsOf));
+  cached(known, model, () => [...rowTermsOf(model).flatMap(workingTermsOf), ...transformedTerms(model)]);

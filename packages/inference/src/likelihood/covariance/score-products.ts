@@ -1,16 +1,4 @@
-import {
-  div,
-  gt,
-  hasParameter,
-  ifElse,
-  inputsOf,
-  isAggregate,
-  SymmetricMatrix,
-  scoreProducts,
-  scoresByGroup,
-  sqrt,
-} from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
+import { div, gt, ifElse, SymmetricMatrix, scoreProducts, scoresByGroup, sqrt } from "@thetahat/autodiff";
 import { limits } from "../../base/limits.ts";
 import { refuseUsage } from "../../base/options.ts";
 import { grouped } from "../../base/wording.ts";
@@ -42,18 +30,6 @@ export function rowScoreProducts(
   theta: Float64Array,
   clusters?: Clusters,
 ): SymmetricMatrix {
-  const rowless = model.terms.find(
-    ({ kind, perRow, value }) =>
-      kind === "likelihood" && !perRow && hasParameter(value) && !inputsOf([value]).some(isAggregate),
-  );
-  if (rowless) {
-    throw new InputError({
-      code: "usage",
-      place: rowless.place,
-      reason: "a robust covariance compares independent rows, and this term has none",
-      hint: "give its data as rows, or use the observed covariance",
-    });
-  }
   const [point, term] = [at(theta).inputs, compile(model.logLik, influenceOf)];
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));

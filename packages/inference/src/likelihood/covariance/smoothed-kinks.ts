@@ -1,5 +1,5 @@
 /** Powell's (1991) estimate of the curvature that an objective with a kink in each row has on average. */
-import { abs, type Expr, variesByRow } from "@thetahat/autodiff";
+import { type Expr, qnormOp, variesByRow } from "@thetahat/autodiff";
 import { kinksIn, smoothedKinks } from "../../model/kinks.ts";
 import { type Maximum, PIVOT, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt } from "../../optimise/objective.ts";
@@ -8,22 +8,45 @@ import type { Likelihood } from "../likelihood.ts";
 /** A row is on its kink if it is within this share of the greatest distance, as closely as the maximum is found. */
 const TIED = 1e-7;
 
-/**
- * The distance within which n^(2/3) rows lie of their kinks, beside those that lie on them. The rate is Hall and
- * Sheather's (1988), which is the best for an interval.
- */
-function bandwidthOf(switching: Expr, likelihood: Likelihood, theta: Float64Array): number {
+/** How the fitted rows lie about a kink. */
+export interface KinkRows {
+  /** How many lie on it, on the side that has fewer, and anywhere. */
+  tied: number;
+  fewer: number;
+  count: number;
+  /** The others' distances from it, and how many rows each stands for. */
+  others: { distance: number; copies: number }[];
+}
+
+export function kinkRows(switching: Expr, likelihood: Likelihood, theta: Float64Array): KinkRows {
   const { rowWeight, frequency } = likelihood.data.model;
-  const [distances, weights, copies] = likelihood.at(theta).columns([abs(switching), rowWeight, frequency]);
-  const rows = [...distances.keys()].filter((row) => weights[row] > 0 && Number.isFinite(distances[row]));
-  rows.sort((a, b) => distances[a] - distances[b]);
-  const greatest = distances[rows[rows.length - 1]];
-  let wanted = rows.reduce((count, row) => count + copies[row], 0) ** (2 / 3);
+  const [values, weights, copies] = likelihood.at(theta).columns([switching, rowWeight, frequency]);
+  const rows = [...values.keys()].filter((row) => weights[row] > 0 && Number.isFinite(values[row]));
+  const least = TIED * rows.reduce((greatest, row) => Math.max(greatest, Math.abs(values[row])), 0);
+  const others: KinkRows["others"] = [];
+  let [tied, below, above] = [0, 0, 0];
   for (const row of rows) {
-    if (distances[row] > TIED * greatest) wanted -= copies[row];
-    if (wanted <= 0) return distances[row];
+    if (values[row] > least) above += copies[row];
+    else if (values[row] < -least) below += copies[row];
+    else tied += copies[row];
+    if (Math.abs(values[row]) > least) others.push({ distance: Math.abs(values[row]), copies: copies[row] });
   }
-  return greatest;
+  return { tied, fewer: Math.min(below, above), count: tied + below + above, others };
+}
+
+/**
+ * The distance within which n^(2/3) rows lie of their kinks at a median, beside those that lie on them, and fewer at
+ * a quantile τ. The rate and the factor in z = Φ⁻¹(τ) are Hall and Sheather's (1988).
+ */
+function bandwidthOf({ tied, fewer, count, others }: KinkRows): number {
+  const z = qnormOp.evaluate((fewer + tied / 2) / count);
+  let wanted = Math.cbrt((count ** 2 * Math.exp(-z * z)) / (2 * z * z + 1));
+  const nearest = [...others].sort((a, b) => a.distance - b.distance);
+  for (const { distance, copies } of nearest) {
+    wanted -= copies;
+    if (wanted <= 0) return distance;
+  }
+  return nearest.at(-1)?.distance ?? 0;
 }
 
 /**
@@ -36,7 +59,9 @@ export function withSmoothedKinks(likelihood: Likelihood, maximum: Maximum): Max
   const lacksCurvature = flats.length > 0 && flats.every(({ cause }) => cause === "degenerate" || cause === "aliased");
   const kinks = lacksCurvature ? kinksIn(model.objective) : [];
   if (!kinks.length || !kinks.every(variesByRow)) return maximum;
-  const objective = smoothedKinks(model.objective, (switching) => bandwidthOf(switching, likelihood, theta))(1);
+  const objective = smoothedKinks(model.objective, (switching) => bandwidthOf(kinkRows(switching, likelihood, theta)))(
+    1,
+  );
   const onBounds = withHeld(
     new Uint8Array(theta.length),
     boundaries.map(({ position }) => position),
