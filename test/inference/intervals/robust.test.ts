@@ -119,6 +119,16 @@ describe("a loglik that is no log-likelihood", () => {
     expect([inside > 0.05, outside < 0.05]).toEqual([true, true]);
   });
 
+  test("an outlier does not move a median's limits", () => {
+    const [row] = fit("loglik -abs(y - m)", { y: column(31, (i) => (i < 30 ? i + 1 : 1e9)) }).estimates;
+    expectClose(limitsOf(row), [10, 22], 1e-4);
+  });
+
+  test("a quantile beyond all the rows has no upper limit", () => {
+    const [row] = fit("loglik -(y - m) * (0.995 - (y < m))", { y: column(60, seededDraws(4).normal) }).estimates;
+    expect([row.lower < row.estimate, row.upper]).toEqual([true, Infinity]);
+  });
+
   test("limits on tied rows hold their value", () => {
     const [row] = fit("loglik -abs(y - m)", { y: column(401, (i) => [2, 3, 4, 5][i % 4]) }).estimates;
     expectClose(limitsOf(row), [3, 4], 1e-4);

@@ -7,7 +7,8 @@
 import { dot, type Expr, Jet, variesByRow } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
-import { kinkRows } from "../../likelihood/covariance/smoothed-kinks.ts";
+import { robustCovariance } from "../../likelihood/covariance/sandwich.ts";
+import { kinkRows, smoothedByBandwidth } from "../../likelihood/covariance/smoothed-kinks.ts";
 import { isLoss } from "../../likelihood/loss.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { kinksIn } from "../../model/kinks.ts";
@@ -23,8 +24,10 @@ import { MOST_EXACT_LEVELS } from "./corrections.ts";
 
 /** With this many rows on each side of the kinks and no ties, Powell's density is good enough. */
 const MANY_ON_EACH_SIDE = 1000;
-/** The smoothing of the kinks in successive ascents. */
+/** The smoothing of the kinks in successive ascents, in bandwidths. */
 const WIDTHS = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
+/** A step of this many standard errors takes the rows on kinks off them, and few others across. */
+const OFF_KINKS = 1e-3;
 /** A tilted loss that still rises this many standard errors away has no maximum. */
 const UNBOUNDED = 1e6;
 /** A statistic is found this closely, and no further out than where a normal tail is 0 in double precision. */
@@ -47,12 +50,26 @@ const known = new WeakMap<Covariance, boolean>();
 export const needsScoreTest = (solution: Solution): boolean =>
   cached(known, solution.covariance, () => judge(solution));
 
+/** A row on its kink has a score on each side of it, so this is the greater of g's standard errors from the two sides. */
+function errorBesideKinks(gradient: Float64Array, se: number, solution: Solution): number {
+  const { likelihood, maximum, observed, clusters } = solution;
+  const direction = observed.times(gradient);
+  const step = (OFF_KINKS * se) / observed.variance(gradient);
+  const variances = [step, -step].map((share) => {
+    const theta = maximum.theta.map((x, i) => x + share * direction[i]);
+    return robustCovariance(likelihood, { ...maximum, theta }, observed, clusters).variance(gradient);
+  });
+  return Math.sqrt(Math.max(...variances));
+}
+
 /** The value of g at which the score is z of its standard errors from 0, above the estimate if z > 0. NaN if the search fails. */
-function limitFinder({ quantity, estimate, se }: Assessment, solution: Solution): (z: number) => number {
+function limitFinder(assessment: Assessment, solution: Solution): (z: number) => number {
+  const { quantity, estimate } = assessment;
   const { likelihood, maximum, observed } = solution;
   const { layout } = likelihood.data;
   const target = likelihood.target(quantity.expr);
   const gradient = target(maximum.theta, 1).gradient.slice();
+  const se = errorBesideKinks(gradient, assessment.se, solution);
   const origin = dot(gradient, maximum.theta);
   const distance: Target = (theta, order) => {
     const jet = new Jet(layout, order);
@@ -62,16 +79,16 @@ function limitFinder({ quantity, estimate, se }: Assessment, solution: Solution)
   };
   // At this multiple the loss has the curvature 1 / se², and its score in g / se has the variance 1.
   const multiple = observed.variance(gradient) / se ** 2;
-  const objectives = WIDTHS.flatMap((width) => maximum.smoothed?.(width) ?? []);
+  const objectives = WIDTHS.map(smoothedByBandwidth(likelihood, maximum.theta)).map((expr) => likelihood.target(expr));
   return (z) => {
     let { theta } = maximum;
     let [value, change] = [estimate, 0];
     for (const objective of objectives) {
       const evaluate = sumOfTargets(layout, [
-        [objective.evaluate, multiple],
+        [objective, multiple],
         [distance, z],
       ]);
-      const ascent = maximise({ ...objective, evaluate }, theta, { held: maximum.held });
+      const ascent = maximise({ ...likelihood.objective, evaluate }, theta, { held: maximum.held });
       if (!ascent) return Number.NaN;
       theta = ascent.theta;
       if (Math.abs(distance(theta, 0).value) > UNBOUNDED) return z > 0 ? quantity.range.hi : quantity.range.lo;

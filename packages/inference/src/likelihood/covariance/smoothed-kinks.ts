@@ -5,7 +5,7 @@ import { type Maximum, PIVOT, withHeld } from "../../optimise/diagnose/maximum.t
 import { informationFactor, iterateAt } from "../../optimise/objective.ts";
 import type { Likelihood } from "../likelihood.ts";
 
-/** A row is on its kink if it is within this share of the greatest distance, as closely as the maximum is found. */
+/** A row is on its kink if it is within this share of the mean distance, as closely as the maximum is found. */
 const TIED = 1e-7;
 
 /** How the fitted rows lie about a kink. */
@@ -22,7 +22,7 @@ export function kinkRows(switching: Expr, likelihood: Likelihood, theta: Float64
   const { rowWeight, frequency } = likelihood.data.model;
   const [values, weights, copies] = likelihood.at(theta).columns([switching, rowWeight, frequency]);
   const rows = [...values.keys()].filter((row) => weights[row] > 0 && Number.isFinite(values[row]));
-  const least = TIED * rows.reduce((greatest, row) => Math.max(greatest, Math.abs(values[row])), 0);
+  const least = (TIED * rows.reduce((sum, row) => sum + Math.abs(values[row]), 0)) / rows.length;
   const others: KinkRows["others"] = [];
   let [tied, below, above] = [0, 0, 0];
   for (const row of rows) {
@@ -49,6 +49,10 @@ function bandwidthOf({ tied, fewer, count, others }: KinkRows): number {
   return nearest.at(-1)?.distance ?? 0;
 }
 
+/** The objective with its kinks smoothed over a share of their bandwidths. */
+export const smoothedByBandwidth = (likelihood: Likelihood, theta: Float64Array): ((share: number) => Expr) =>
+  smoothedKinks(likelihood.data.model.objective, (switching) => bandwidthOf(kinkRows(switching, likelihood, theta)));
+
 /**
  * A maximum on kinks or between them, as a median is, with the curvature of the objective smoothed over the bandwidth.
  * Any other is left as it is.
@@ -59,9 +63,7 @@ export function withSmoothedKinks(likelihood: Likelihood, maximum: Maximum): Max
   const lacksCurvature = flats.length > 0 && flats.every(({ cause }) => cause === "degenerate" || cause === "aliased");
   const kinks = lacksCurvature ? kinksIn(model.objective) : [];
   if (!kinks.length || !kinks.every(variesByRow)) return maximum;
-  const objective = smoothedKinks(model.objective, (switching) => bandwidthOf(kinkRows(switching, likelihood, theta)))(
-    1,
-  );
+  const objective = smoothedByBandwidth(likelihood, theta)(1);
   const onBounds = withHeld(
     new Uint8Array(theta.length),
     boundaries.map(({ position }) => position),
