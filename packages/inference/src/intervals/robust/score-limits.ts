@@ -50,16 +50,20 @@ const known = new WeakMap<Covariance, boolean>();
 export const needsScoreTest = (solution: Solution): boolean =>
   cached(known, solution.covariance, () => judge(solution));
 
-/** A row on its kink has a score on each side of it, so this is the greater of g's standard errors from the two sides. */
-function errorBesideKinks(gradient: Float64Array, se: number, solution: Solution): number {
+/**
+ * g's standard errors for its lower and its upper limit. A row on its kink has one score below the estimate and another
+ * above it. Each limit takes the variance from its own side, or the mean of both if that is greater, as it is when no row
+ * lies on that side.
+ */
+function errorsBesideKinks(gradient: Float64Array, se: number, solution: Solution): number[] {
   const { likelihood, maximum, observed, clusters } = solution;
   const direction = observed.times(gradient);
   const step = (OFF_KINKS * se) / observed.variance(gradient);
-  const variances = [step, -step].map((share) => {
+  const variances = [-step, step].map((share) => {
     const theta = maximum.theta.map((x, i) => x + share * direction[i]);
     return robustCovariance(likelihood, { ...maximum, theta }, observed, clusters).variance(gradient);
   });
-  return Math.sqrt(Math.max(...variances));
+  return variances.map((variance) => Math.sqrt(Math.max(variance, (variances[0] + variances[1]) / 2)));
 }
 
 /** The value of g at which the score is z of its standard errors from 0, above the estimate if z > 0. NaN if the search fails. */
@@ -69,7 +73,8 @@ function limitFinder(assessment: Assessment, solution: Solution): (z: number) =>
   const { layout } = likelihood.data;
   const target = likelihood.target(quantity.expr);
   const gradient = target(maximum.theta, 1).gradient.slice();
-  const se = errorBesideKinks(gradient, assessment.se, solution);
+  const [below, above] = errorsBesideKinks(gradient, assessment.se, solution);
+  const se = Math.max(below, above);
   const origin = dot(gradient, maximum.theta);
   const distance: Target = (theta, order) => {
     const jet = new Jet(layout, order);
@@ -86,7 +91,7 @@ function limitFinder(assessment: Assessment, solution: Solution): (z: number) =>
     for (const objective of objectives) {
       const evaluate = sumOfTargets(layout, [
         [objective, multiple],
-        [distance, z],
+        [distance, (z * (z > 0 ? above : below)) / se],
       ]);
       const ascent = maximise({ ...likelihood.objective, evaluate }, theta, { held: maximum.held });
       if (!ascent) return Number.NaN;
