@@ -1,5 +1,5 @@
 /** The only way from an expression, as the user wrote it, to its value at θ, which may hold recombined coefficients. */
-import { type Expr, type Frame, type Jet, type Order, Point, stabilise } from "@thetahat/autodiff";
+import { type Expr, type Frame, type Jet, type Order, type ParameterSpace, Point, stabilise } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { type Coordinate, variableOf } from "../model/parameter-layout.ts";
@@ -19,11 +19,11 @@ export interface Evaluator {
   readonly inputs: Point;
 }
 
-/** `rows` takes the place of the fitted rows, as a sample of them does. */
+/** `rows` takes the place of the fitted rows, as a sample of them does, and `space` that of the layout of θ. */
 export interface Parameterisation {
-  at(theta: Float64Array, rows?: Frame): Evaluator;
+  at(theta: Float64Array, rows?: Frame, space?: ParameterSpace): Evaluator;
   /** An expression that does not vary by row, as a function of θ. */
-  target(expr: Expr, rows?: Frame): Target;
+  target(expr: Expr, rows?: Frame, space?: ParameterSpace): Target;
   /** Builds a kernel of the caller's own from graphs in terms of θ. It is kept for every fit that has the same graphs. */
   compile<G extends Graphs, Kernel>(graphs: G, build: (graphs: G) => Kernel): Kernel;
   /** The entry of θ that holds a parameter's own value, if one does. */
@@ -43,8 +43,8 @@ export function parameterisationOf({ frame, layout }: Dataset, conditioning: Con
   const rewriteAll = (graphs: Graphs): Graphs =>
     "op" in graphs ? conditioning.rewrite(graphs) : graphs.map(rewriteAll);
   const kernels: Kernels = conditioning.isIdentity ? sharedKernels : new WeakMap();
-  const at = (theta: Float64Array, rows: Frame = frame): Evaluator => {
-    const point = new Point(rows, layout, theta);
+  const at = (theta: Float64Array, rows: Frame = frame, space: ParameterSpace = layout): Evaluator => {
+    const point = new Point(rows, space, theta);
     return {
       value: (expr) => point.value(inTheta(expr)),
       jet: (expr, order) => point.jet(inTheta(expr), order),
@@ -54,9 +54,9 @@ export function parameterisationOf({ frame, layout }: Dataset, conditioning: Con
   };
   return {
     at,
-    target(expr, rows = frame) {
+    target(expr, rows = frame, space = layout) {
       const graph = inTheta(expr);
-      return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
+      return (theta, order) => new Point(rows, space, theta).jet(graph, order);
     },
     compile<G extends Graphs, Kernel>(graphs: G, build: (graphs: G) => Kernel): Kernel {
       const known = cached(kernels, graphs, () => new WeakMap());

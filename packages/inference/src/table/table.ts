@@ -1,5 +1,12 @@
 import { newColumn } from "@thetahat/autodiff";
-import { isNumeral, spellingOf, typeArray } from "@thetahat/data";
+import {
+  type Column,
+  isNumeral,
+  type Table as ReadTable,
+  spellingOf,
+  type TextColumn,
+  typeArray,
+} from "@thetahat/data";
 import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { BorrowedColumns } from "./borrowed-columns.ts";
@@ -7,23 +14,10 @@ import { BorrowedColumns } from "./borrowed-columns.ts";
 /** From here on, copying a column would cost as much as fitting it. */
 const BORROWED_ROWS = 65_536;
 
-export interface TextColumn {
-  /** A position in `levels`, or NaN where the cell is missing. */
-  codes: Float64Array;
-  levels: string[];
-}
-
-/** NaN marks a missing number. */
-export type Column = Float64Array | TextColumn;
+export type { Column, TextColumn };
 
 /** What `thetahat/data` reads from a file. Its columns must not change afterwards, since they are used with no copy. */
-export interface Table {
-  names: string[];
-  rows: number;
-  column(name: string): Column;
-  /** The line of the file that holds a row, counted from 0. */
-  lineOf(row: number): number | undefined;
-  notes?: string[];
+export interface Table extends ReadTable {
   /** The columns that are still the caller's own arrays. */
   borrowed?: BorrowedColumns;
 }

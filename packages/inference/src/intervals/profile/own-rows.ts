@@ -1,23 +1,13 @@
 /** A divergent level's profile from its own rows, with a quadratic in the shared parameters for all other rows. */
 
-import {
-  dot,
-  type Expr,
-  hasParameter,
-  inputsOf,
-  isAggregate,
-  Jet,
-  type ParameterSpace,
-  Point,
-  SymmetricMatrix,
-} from "@thetahat/autodiff";
+import { dot, Jet, SymmetricMatrix } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Objective, Target } from "../../optimise/objective.ts";
 import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
-import { addLevelShare } from "../rstar/other-levels.ts";
-import { ChosenRows } from "../rstar/rows.ts";
+import { type LevelRows, levelRowsOf, ownRows } from "../level-rows.ts";
+import { schurComplement } from "../rstar/other-levels.ts";
 import type { CutRegion } from "./newton.ts";
 
 /** The search for a limit of `target`, from a maximum `theta` with ℓ's slope and curvature in the parameter at `position`. */
@@ -41,38 +31,13 @@ const LEAST_LEVELS = 200;
 /** In standard errors of the shared parameters. The quadratic's error is a sixth of its cube, times their small skewness. */
 const MOST_SHIFT = 0.2;
 
-interface Levels {
-  /** The column that names each row's level, and the rows of each level. */
-  index: Expr;
-  rowsOf: number[][];
-  graph: Expr;
-}
-
-function levelsOf({ likelihood: { data, compile } }: Solution): Levels | undefined {
-  const { model, layout, frame } = data;
-  const inputs = inputsOf([compile(model.rowTerm, (graph) => graph)]).filter(hasParameter);
-  const [gather, ...others] = inputs.filter((input) =>
-    input.index
-      ? layout.tableOf(input).some((i) => i >= 0 && i < layout.lead)
-      : isAggregate(input) || layout.positionOf(input) < layout.lead,
-  );
-  if (!gather?.index || others.length || hasParameter(model.onceTerm)) return undefined;
-  const [rowsOf, table] = [Array.from({ length: layout.lead }, (): number[] => []), layout.tableOf(gather)];
-  for (const [row, code] of frame.column(gather.index).entries()) rowsOf[table[code]]?.push(row);
-  return { index: gather.index, rowsOf, graph: compile(model.objective, (graph) => graph) };
-}
-
 /** The Hessian at the maximum, and that of the shared parameters once each finite level is at its best. */
 function curvaturesOf({ likelihood, maximum }: Solution): { whole: SymmetricMatrix; shared: SymmetricMatrix } {
-  const { lead, size } = likelihood.data.layout;
   const whole = likelihood.objective.evaluate(maximum.theta, 2).hessian;
-  const places = Array.from({ length: size - lead }, (_, i) => lead + i);
-  const shared = places.map((i) => places.map((j) => whole.get(i, j)));
-  for (let level = 0; level < lead; level++) if (!maximum.held[level]) addLevelShare(shared, whole, lead, level, -1);
-  return { whole, shared: SymmetricMatrix.from(shared) };
+  return { whole, shared: SymmetricMatrix.from(schurComplement(whole, likelihood.data.layout.lead, maximum.held)) };
 }
 
-const knownLevels = new WeakMap<Dataset, Levels | undefined>();
+const knownLevels = new WeakMap<Dataset, LevelRows | undefined>();
 const knownCurvatures = new WeakMap<Objective, ReturnType<typeof curvaturesOf>>();
 
 /** `line` is the linear target at the maximum. `undefined` unless it reads just one level of a large factor. */
@@ -83,28 +48,14 @@ export function ownRowsProblem(solution: Solution, problem: CutProblem, line: Je
   const { position: level, region } = problem;
   if (lead < LEAST_LEVELS || level >= lead || region.held.includes(1, lead) || !line.hessian.lead) return undefined;
   if (line.gradient.some((slope, i) => slope !== 0 && i < lead && i !== level)) return undefined;
-  const levels = cached(knownLevels, data, () => levelsOf(solution));
-  if (!levels) return undefined;
-  const { index, graph, rowsOf } = levels;
-  const rows = rowsOf[level];
-  const code = data.frame.column(index)[rows[0]];
-  const frame = new ChosenRows(data.frame, rows, new Map([[index, rows.map(() => 0)]]));
-  const place = (position: number): number => (position < 0 ? position : Math.max(0, position - lead + 1));
-  const tables = new Map<Expr, Int32Array>();
-  const space: ParameterSpace = {
-    size: layout.size - lead + 1,
-    lead: 0,
-    positionOf: (parameter) => place(layout.positionOf(parameter)),
-    tableOf: (gather) =>
-      cached(tables, gather, () => {
-        const table = layout.tableOf(gather);
-        return (gather.index === index ? table.subarray(code, code + 1) : table).map(place);
-      }),
-  };
+  const levels = cached(knownLevels, data, () => levelRowsOf(solution.likelihood));
+  // A row that reads two levels ties them together.
+  if (!levels || levels.inLargest > 1) return undefined;
+  const { frame, space } = ownRows(data, levels, [level]);
   const kept = (all: Float64Array): Float64Array => Float64Array.of(all[level], ...all.subarray(lead));
   const [theta, slopes] = [kept(problem.theta), kept(line.gradient)];
   const shiftOf = (at: Float64Array): Float64Array => at.map((x, i) => x - theta[i]);
-  const own: Target = (at, order) => new Point(frame, space, at).jet(graph, order);
+  const own = solution.likelihood.target(data.model.objective, frame, space);
   const { whole, shared } = cached(knownCurvatures, objective, () => curvaturesOf(solution));
   const rest: Target = (at, order) => {
     const [jet, shift] = [new Jet(space, order), shiftOf(at).subarray(1)];

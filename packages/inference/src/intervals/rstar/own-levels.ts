@@ -1,39 +1,23 @@
 /** The likelihood of a few levels of a large factor, from their own rows and the shared parameters, at a cost that is free of the rest. */
-import {
-  dot,
-  type Expr,
-  hasParameter,
-  inputsOf,
-  isAggregate,
-  lazy,
-  type ParameterSpace,
-  Point,
-  SymmetricMatrix,
-  stabilise,
-} from "@thetahat/autodiff";
+import { dot, type Expr, isAggregate, lazy, SymmetricMatrix, stabilise } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import { type Likelihood, rowDependence } from "../../likelihood/likelihood.ts";
-import type { Evaluator } from "../../likelihood/parameterisation.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import type { Dataset } from "../../model/dataset.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt, type Target } from "../../optimise/objective.ts";
 import { entryFunction } from "../functions.ts";
+import { type LevelRows, levelRowsOf, ownRows, parameterInputs } from "../level-rows.ts";
 import { flatCauses } from "../obstacles.ts";
 import { withHeldFixed } from "./held.ts";
 import { addLevelShare, type Entries, type OtherLevels, otherLevelsOf } from "./other-levels.ts";
-import { ChosenRows } from "./rows.ts";
 
 /** With fewer levels the whole likelihood costs little more, and the quadratic for the others is less exact. */
 const LEAST_LEVELS = 200;
 /** A quantity that reads more than this share of the levels gains nothing. */
 const MOST_SHARE = 0.01;
 
-interface Factor {
-  /** The parameters with levels that a row reads. */
-  gathers: Expr[];
-  rowsOf: number[][];
+interface Factor extends LevelRows {
   start(): Float64Array;
 }
 
@@ -48,8 +32,6 @@ export interface OwnLevels {
   logRest(theta: Float64Array): number;
 }
 
-const asItIs = (graph: Expr): Expr => graph;
-
 function onlyLevelsDiverge(solution: Solution): boolean {
   const { maximum, observed, likelihood } = solution;
   const { lead } = likelihood.data.layout;
@@ -60,60 +42,19 @@ function onlyLevelsDiverge(solution: Solution): boolean {
 
 function largeFactorOf(solution: Solution): Factor | undefined {
   const { likelihood, maximum } = solution;
-  const { data, compile, search } = likelihood;
-  const { model, layout, frame } = data;
-  const { lead, size } = layout;
+  const { data, search } = likelihood;
+  const { lead, size } = data.layout;
   // The quadratic takes a few passes for each pair of shared parameters.
   if (lead < (size - lead) ** 2 || rowDependence(likelihood) || maximum.smoothed) return undefined;
   // A shared parameter that diverges takes the levels with it.
   if (maximum.flats.some(({ approach }) => approach) && !onlyLevelsDiverge(solution)) return undefined;
-  const priors = model.terms.flatMap(({ kind, value }) => (kind === "prior" ? [value] : []));
-  const inputs = inputsOf([model.rowTerm, ...priors].map((term) => compile(term, asItIs))).filter(hasParameter);
-  const isTied = inputs.some((input) => !input.index && (isAggregate(input) || layout.positionOf(input) < lead));
-  if (isTied || hasParameter(model.onceTerm) || !maximum.iterate.jet.hessian.lead) return undefined;
-  const gathers = inputs.filter(({ index }) => index);
-  const rowsOf = Array.from({ length: lead }, (): number[] => []);
-  for (const gather of gathers) {
-    const positions = layout.tableOf(gather);
-    for (const [row, code] of frame.column(gather.index as Expr).entries()) rowsOf[positions[code]]?.push(row);
-  }
-  return { gathers, rowsOf, start: lazy(() => search.start(0)) };
-}
-
-/** The rows of some levels. Its θ holds those levels and then the shared parameters, and its tables only what the rows read. */
-function ownRows(
-  { layout, frame }: Dataset,
-  { gathers, rowsOf }: Factor,
-  levels: number[],
-): Pick<Point, "frame" | "space"> {
-  const { lead, size } = layout;
-  const place = (position: number): number =>
-    position < lead ? levels.indexOf(position) : position - lead + levels.length;
-  const rows = [...new Set(levels.flatMap((level) => rowsOf[level]))];
-  const [columns, codes, tables] = [new Map<Expr, number[]>(), new Map<Expr, number[]>(), new Map<Expr, Int32Array>()];
-  for (const index of new Set(gathers.map((gather) => gather.index as Expr))) {
-    const [all, renumbered] = [frame.column(index), new Map<number, number>()];
-    columns.set(
-      index,
-      rows.map((row) => cached(renumbered, all[row], () => renumbered.size)),
-    );
-    codes.set(index, [...renumbered.keys()]);
-  }
-  const space: ParameterSpace = {
-    size: size - lead + levels.length,
-    lead: 0,
-    positionOf: (parameter) => place(layout.positionOf(parameter)),
-    tableOf: (gather) =>
-      cached(tables, gather, () =>
-        Int32Array.from(codes.get(gather.index as Expr) as number[], (code) => place(layout.tableOf(gather)[code])),
-      ),
-  };
-  return { frame: new ChosenRows(frame, rows, columns), space };
+  const factor = maximum.iterate.jet.hessian.lead ? levelRowsOf(likelihood) : undefined;
+  return factor && { ...factor, start: lazy(() => search.start(0)) };
 }
 
 function ownLevels(solution: Solution, factor: Factor, others: OtherLevels, levels: number[]): OwnLevels | undefined {
   const { likelihood, maximum } = solution;
-  const { data, compile, objective: whole } = likelihood;
+  const { data, objective: whole } = likelihood;
   const { lead } = data.layout;
   const { frame, space } = ownRows(data, factor, levels);
   const count = levels.length;
@@ -127,8 +68,7 @@ function ownLevels(solution: Solution, factor: Factor, others: OtherLevels, leve
     for (const level of levels) if (!maximum.held[level]) addLevelShare(rest, ofAll, lead, level, 1);
     return rest;
   };
-  const graph = compile(data.model.objective, asItIs);
-  const own: Target = (at, order) => new Point(frame, space, at).jet(graph, order);
+  const own = likelihood.target(data.model.objective, frame, space);
   const fitted = own(theta, 2);
   const hessian = SymmetricMatrix.from(restOf(others.hessian, others.ofAll, fitted.hessian));
   const slopes = fitted.gradient.subarray(count).map((slope) => -slope);
@@ -165,26 +105,13 @@ function ownLevels(solution: Solution, factor: Factor, others: OtherLevels, leve
       },
     ];
   }
-  const inTheta = (expr: Expr): Expr => compile(stabilise(expr), asItIs);
   const local: Likelihood = {
     ...likelihood,
     objective,
     data: Object.create(data, { layout: { value: space }, frame: { value: frame } }),
     search: { ...likelihood.search, start: () => beside(factor.start()) },
-    at(at, rows = frame) {
-      const point = new Point(rows, space, at);
-      const jet: Evaluator["jet"] = (expr, order) => point.jet(inTheta(expr), order);
-      return {
-        jet,
-        value: (expr) => jet(expr, 0).value,
-        columns: (exprs) => point.columns(exprs.map(inTheta)),
-        inputs: point,
-      };
-    },
-    target(expr, rows = frame) {
-      const rewritten = inTheta(expr);
-      return (at, order) => new Point(rows, space, at).jet(rewritten, order);
-    },
+    at: (at, rows = frame) => likelihood.at(at, rows, space),
+    target: (expr, rows = frame) => likelihood.target(expr, rows, space),
   };
   const observed = observedCovariance(objective, fixed);
   return {
@@ -210,7 +137,7 @@ export function ownLevelsFor(
   const { likelihood, maximum } = solution;
   const { layout } = likelihood.data;
   if (layout.lead < LEAST_LEVELS || maximum.boundaries.length) return undefined;
-  const inputs = inputsOf([likelihood.compile(stabilise(expr), asItIs)]).filter(hasParameter);
+  const inputs = likelihood.compile(stabilise(expr), parameterInputs);
   if (inputs.some(isAggregate)) return undefined;
   const levels = [...new Set(inputs.map((input) => layout.positionOf(input)))].filter((i) => i >= 0 && i < layout.lead);
   if (!levels.length || levels.length > MOST_SHARE * layout.lead) return undefined;
