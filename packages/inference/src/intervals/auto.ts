@@ -1,20 +1,17 @@
 /** The default: the interval that comes closest to its stated level, and the delta method's wherever that is as good. */
 
 import { isZero } from "@thetahat/autodiff";
-import { isFailure } from "../base/diagnostic.ts";
 import { rowDependence } from "../likelihood/likelihood.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
-import { distanceInRange } from "../numerics/range-transform.ts";
 import { type Assessment, readsRows } from "./assess.ts";
-import { deltaLimits, scaledDeltaLimits, scaledNormalLimits } from "./delta.ts";
-import type { Limits } from "./estimate.ts";
+import { agreesWithDelta, deltaLimits, scaledDeltaLimits, scaledNormalLimits } from "./delta.ts";
+import { isWhole, type Limits } from "./estimate.ts";
 import { fewGroupsLimits } from "./few-groups/limits.ts";
 import { groupsSuffice } from "./few-groups/sufficiency.ts";
 import { likelihoodRatioLimits } from "./likelihood-ratio.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
 import { marginalLimits } from "./posterior/marginal.ts";
-import type { Quantity } from "./quantity.ts";
 import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
 import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
@@ -43,9 +40,6 @@ export function ownCorrection({ solution, options, critical }: Request, predicte
   return undefined;
 }
 
-const isWhole = (limits: Limits | undefined): limits is Limits & { lower: number; upper: number } =>
-  limits !== undefined && limits.lower !== null && limits.upper !== null && !limits.diagnostics?.some(isFailure);
-
 /** The first of the methods that has both limits, or else the last's account of why it has not. */
 function firstWhole(methods: readonly (() => Limits | undefined)[]): Limits {
   const tried: Limits[] = [];
@@ -57,14 +51,6 @@ function firstWhole(methods: readonly (() => Limits | undefined)[]): Limits {
     if (limits) tried.push(limits);
   }
   return tried[tried.length - 1];
-}
-
-/** Whether each delta limit is near the corrected one, on the scale where the delta limits are symmetric. */
-function agree(delta: Limits, corrected: Limits, { range }: Quantity, { critical }: Request): boolean {
-  if (!isWhole(delta) || !isWhole(corrected) || corrected.gaps?.length) return false;
-  const distance = (from: number, to: number): number => Math.abs(distanceInRange(range.lo, range.hi, from, to));
-  const tolerance = (DELTA_TOLERANCE * distance(delta.lower, delta.upper)) / (2 * critical);
-  return Math.max(distance(delta.lower, corrected.lower), distance(delta.upper, corrected.upper)) < tolerance;
 }
 
 /** With fewer rows than this, the likelihood itself costs little more to profile than its normal approximation. */
@@ -93,7 +79,7 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
     () => delta,
     () => (se > 0 ? deltaLimits(assessment, request) : undefined),
   ]);
-  return keepsDelta && delta && agree(delta, corrected, quantity, request) ? delta : corrected;
+  return keepsDelta && delta && agreesWithDelta(delta, corrected, quantity, request) ? delta : corrected;
 }
 
 const byRule =

@@ -1,8 +1,9 @@
 import { constant, type Expr, reals } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
+import { distanceInRange } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
-import type { Limits } from "./estimate.ts";
+import { isWhole, type Limits } from "./estimate.ts";
 import { type Functions, type Numbers, singleFunction } from "./functions.ts";
 import { deltaStatistic } from "./hypothesis.ts";
 import { likelihoodRatioLimits } from "./likelihood-ratio.ts";
@@ -10,6 +11,7 @@ import { type Method, noLimits, type Request } from "./method.ts";
 import type { Obstacle } from "./obstacles.ts";
 import type { Quantity } from "./quantity.ts";
 import { type Scale, scaleFor } from "./scale.ts";
+import { DELTA_TOLERANCE } from "./screen/delta-error.ts";
 
 export function normalLimits(estimate: number, se: number, critical: number, scale: Scale = scaleFor(reals)): Limits {
   const halfWidth = critical * se * scale.slope(estimate);
@@ -123,3 +125,11 @@ export function scaledNormalLimits(assessment: Assessment, request: Request): Li
 
 export const scaledDeltaLimits: Method = (assessment, request) =>
   scaledNormalLimits(assessment, request) ?? likelihoodRatioLimits(assessment, request);
+
+/** Whether each delta limit is near the corrected one, on the scale where the delta limits are symmetric. */
+export function agreesWithDelta(delta: Limits, corrected: Limits, { range }: Quantity, { critical }: Request): boolean {
+  if (!isWhole(delta) || !isWhole(corrected) || corrected.gaps?.length) return false;
+  const distance = (from: number, to: number): number => Math.abs(distanceInRange(range.lo, range.hi, from, to));
+  const tolerance = (DELTA_TOLERANCE * distance(delta.lower, delta.upper)) / (2 * critical);
+  return Math.max(distance(delta.lower, corrected.lower), distance(delta.upper, corrected.upper)) < tolerance;
+}

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../base/diagnostic.ts";
+import { type Diagnostic, isFailure } from "../base/diagnostic.ts";
 import type { Reference } from "./reference.ts";
 
 /** What a method says about one quantity. A limit that it cannot give is `null`. */
@@ -29,6 +29,10 @@ export interface Limits {
   /** Set if the limits may pass the ends of the quantity's range. */
   ignoresRange?: true;
 }
+
+/** Whether a method found both limits, in order. */
+export const isWhole = (limits: Limits | undefined): limits is Limits & { lower: number; upper: number } =>
+  (limits?.lower ?? Number.NaN) <= (limits?.upper ?? Number.NaN) && !limits?.diagnostics?.some(isFailure);
 
 /** Whether an interval holds a value; `undefined` if a limit is missing. */
 export function holds(

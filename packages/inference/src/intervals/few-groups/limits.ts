@@ -5,13 +5,12 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { parametersIn } from "../../model/structure.ts";
 import type { Assessment } from "../assess.ts";
-import { LimitRule, scaledDeltaLimits } from "../delta.ts";
-import type { Limits } from "../estimate.ts";
+import { agreesWithDelta, LimitRule, scaledDeltaLimits } from "../delta.ts";
+import { isWhole, type Limits } from "../estimate.ts";
 import { singleFunction } from "../functions.ts";
 import type { Method, Request } from "../method.ts";
 import { namesEffect } from "../question.ts";
 import { scaleFor } from "../scale.ts";
-import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
 import { AdjustedProfile } from "./adjusted-profile.ts";
 import { meanSquareLimits } from "./mean-square-limits.ts";
@@ -42,9 +41,6 @@ function varianceLimits({ quantity }: Assessment, { critical }: Request, fit: Ad
   };
 }
 
-const isWhole = (limits: Limits | undefined): limits is Limits =>
-  limits !== undefined && (limits.lower ?? Number.NaN) <= (limits.upper ?? Number.NaN);
-
 /** `undefined` where the delta limits serve, or the adjusted profile has no maximum. */
 function correctedLimits(assessment: Assessment, request: Request, suitsDelta: boolean): Limits | undefined {
   const { quantity } = assessment;
@@ -72,7 +68,5 @@ export const fewGroupsLimits: Method = (assessment, request) => {
   const suitsDelta = !obstacle && rule.choose(0, estimate, se) !== "profile";
   const limits = correctedLimits(assessment, request, suitsDelta || namesEffect(quantity));
   if (!isWhole(limits)) return delta();
-  const isNear = (side: "lower" | "upper"): boolean =>
-    Math.abs((limits[side] as number) - (delta()[side] ?? Number.NaN)) < DELTA_TOLERANCE * se;
-  return suitsDelta && isNear("lower") && isNear("upper") ? delta() : limits;
+  return suitsDelta && agreesWithDelta(delta(), limits, quantity, request) ? delta() : limits;
 };
