@@ -85,10 +85,10 @@ export function chanceOfAgreement(
     return undefined;
   // Centred columns and coded designs have a sum and a mean of 0.
   if (cell === 0) return 1;
-  const others = values
-    .subarray(start, Math.min(end, start + SAMPLE_CELLS))
-    .filter((x) => !Number.isNaN(x))
-    .sort();
+  const sample = values.slice(start, Math.min(end, start + SAMPLE_CELLS)).sort();
+  // Missing cells sort last.
+  const others = sample.subarray(0, totalsOf(sample, 0, sample.length).count);
+
   let [place, squares, ties] = [1, 0, 0];
   for (const x of others) {
     place = Math.min(place, lastPlace(x));
