@@ -39,7 +39,7 @@ const shown = (seconds: number): string =>
 async function timeWorkload(name: string): Promise<string> {
   const { text, data } = await load(name);
   const options = text.includes("random") ? { nodes: 1 } : {};
-  const model = compile(text);
+  const model = compile(text, { method: "delta" });
   const refits = name === "small" ? 200 : 0;
   const times = refits
     ? timings(() => Array.from({ length: refits }, () => model.fit(data).logLik), 50).map((time) => time / refits)
