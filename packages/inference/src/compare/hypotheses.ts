@@ -1,8 +1,9 @@
 /** Null hypotheses as text: `b = 0`, `b1 = b2 = b3`, `a / b = 2`, or a name for all its coefficients being 0. */
 import { constant, hasParameter, isConstant, reals, sub } from "@thetahat/autodiff";
 import { InputError, tokens } from "@thetahat/parser";
-import { type Rules, refuseUsage } from "../base/options.ts";
+import { checkOptions, type Rules, refuseUsage } from "../base/options.ts";
 import { brief, rangeText } from "../base/wording.ts";
+import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import type { Assessment } from "../intervals/assess.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
 import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
@@ -13,7 +14,7 @@ import { assessAtMaximum } from "./covariance.ts";
 
 /** The default method corrects a test for a small sample, and no other does. */
 export type TestOptions = Pick<IntervalOptions, "method" | "df">;
-export const testRules: Rules<TestOptions> = { method: intervalRules.method, df: intervalRules.df };
+const testRules: Rules<TestOptions> = { method: intervalRules.method, df: intervalRules.df };
 
 /** A restriction with less than this share of its variance left follows from the earlier ones. */
 export const DEPENDENT = 1e-10;
@@ -85,6 +86,18 @@ export function restrictionsOf(hypotheses: string | readonly string[], data: Dat
     for (const each of restrictions) check(each, text);
     return restrictions;
   });
+}
+
+/** A test's arguments, checked. The fit's own options stand where none are given. */
+export function readTest(
+  result: FitResult,
+  hypotheses: string | readonly string[],
+  options: TestOptions,
+): { settings: IntervalOptions; solution: Solution; written: Restriction[] } {
+  checkOptions(options, testRules);
+  const solution = solutionOf(result);
+  const written = restrictionsOf(hypotheses, solution.likelihood.data);
+  return { settings: optionsFor(result, options), solution, written };
 }
 
 export const isOnBoundary = ({ quantity: { range }, value }: Restriction): boolean =>

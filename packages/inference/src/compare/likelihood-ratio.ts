@@ -1,6 +1,6 @@
 import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
-import { checkOptions, refuseUsage } from "../base/options.ts";
-import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
+import { refuseUsage } from "../base/options.ts";
+import type { FitResult } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import type { Assessment } from "../intervals/assess.ts";
 import { hasPriors } from "../intervals/auto.ts";
@@ -21,9 +21,8 @@ import {
   assessRestrictions,
   isOnBoundary,
   type Restriction,
-  restrictionsOf,
+  readTest,
   type TestOptions,
-  testRules,
 } from "./hypotheses.ts";
 import { readsIntegrated } from "./restricted.ts";
 import { correctedRatioTest } from "./small-sample.ts";
@@ -119,10 +118,8 @@ export function likelihoodRatioTest(
   hypotheses: string | readonly string[],
   options: TestOptions = {},
 ): TestResult {
-  checkOptions(options, testRules);
-  const settings = optionsFor(result, options);
-  const first = solutionOf(result);
-  const written = restrictionsOf(hypotheses, first.likelihood.data);
+  const { settings, solution: first, written } = readTest(result, hypotheses, options);
+
   const obstacle = restrictedObstacle(written, first);
   if (obstacle) refuseUsage(`there is no likelihood-ratio test: ${obstacle}`, "use the Wald test");
   return withRefits(first, (solution) => {

@@ -1,8 +1,7 @@
 import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
-import { checkOptions } from "../base/options.ts";
 import { counted, named } from "../base/wording.ts";
-import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
+import type { FitResult } from "../fit/result.ts";
 import { correctsByDefault } from "../intervals/options.ts";
 import { type Reference, referenceFor, student } from "../intervals/reference.ts";
 import { isRobust } from "../likelihood/solution.ts";
@@ -12,9 +11,8 @@ import {
   assessRestrictions,
   DEPENDENT,
   isOnBoundary,
-  restrictionsOf,
+  readTest,
   type TestOptions,
-  testRules,
 } from "./hypotheses.ts";
 import { defaultFTest, type FTest } from "./small-sample.ts";
 import { chiSquaredTail, fTail, noTest, type TestResult } from "./test-result.ts";
@@ -49,10 +47,8 @@ export function waldTest(
   hypotheses: string | readonly string[],
   options: TestOptions = {},
 ): TestResult {
-  checkOptions(options, testRules);
-  const settings = optionsFor(result, options);
-  const solution = solutionOf(result);
-  const written = restrictionsOf(hypotheses, solution.likelihood.data);
+  const { settings, solution, written } = readTest(result, hypotheses, options);
+
   const restrictions = assessRestrictions(written, solution, settings);
   const diagnostics = findingsOf(restrictions, solution);
   const refusal = (code: string, message: string, names: string[]): TestResult =>
