@@ -35,8 +35,8 @@ import {
   times,
   total,
   truth,
-  variesByRow,
 } from "@thetahat/autodiff";
+import { isRowData } from "../model/data-variables.ts";
 
 interface Product {
   coefficient: number;
@@ -195,8 +195,7 @@ export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
   for (const node of allNodes([expr])) {
     // A column's sign matters only where it meets a parameter whose range has an end.
     if (frame && node.args.some((arg) => hasParameter(arg) && isLimited(rangeOf(arg))) && !isAggregate(node))
-      for (const arg of node.args.filter((arg) => variesByRow(arg) && !hasParameter(arg)))
-        known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
+      for (const arg of node.args.filter(isRowData)) known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
     const range = node.op ? node.op.range(...node.args.map(rangeOf)) : node.range;
     const tighter = intersect(range, byRule(node) ?? range);
     const found = isEmpty(tighter) ? range : tighter;

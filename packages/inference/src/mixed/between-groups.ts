@@ -1,7 +1,8 @@
 /** Whether a slope could be fitted either within the groups or between them, which gives a variance two local maxima. */
 
-import { type Expr, hasParameter, isAggregate, postOrder, variesByRow } from "@thetahat/autodiff";
+import { type Expr, hasParameter, isAggregate, postOrder } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
+import { isRowData } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
@@ -22,7 +23,7 @@ function covariatesOf(model: Model): Expr[] {
   return postOrder(writtenFormulas(model), (node) => !hasParameter(node) || isAggregate(node)).flatMap((node) => {
     const { parameter, factor } = referenceOf(node) ?? {};
     if (factor && !parameter?.random) return [factor];
-    return variesByRow(node) && !hasParameter(node) ? [node] : [];
+    return isRowData(node) ? [node] : [];
   });
 }
 

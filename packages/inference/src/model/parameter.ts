@@ -15,6 +15,8 @@ const references = new WeakMap<Expr, Reference>();
 
 export const referenceOf = (node: Expr): Reference | undefined => references.get(node);
 
+export const isParameter = (node: Expr): boolean => references.has(node);
+
 export type ParameterOptions = Pick<Parameter, "name" | "place" | "range" | "declared"> &
   Partial<Pick<Parameter, "factor" | "base" | "random" | "levelName">>;
 

@@ -24,7 +24,7 @@ import {
 import { cached } from "../base/cached.ts";
 import { builtInDistribution, type Link } from "../distributions/index.ts";
 import type { Model, Term } from "./model.ts";
-import { type Parameter, referenceOf } from "./parameter.ts";
+import { isParameter, type Parameter, referenceOf } from "./parameter.ts";
 import { isNonSmooth } from "./smoothing.ts";
 
 export const parametersIn: (expr: Expr) => Parameter[] = perExpression((expr) => [
@@ -60,8 +60,6 @@ export function underLink(mean: Expr): { link: Link; predictor: Expr } {
   }
   return { link: "identity", predictor: mean };
 }
-
-const isParameter = (arg: Expr): boolean => referenceOf(arg) !== undefined;
 
 /** The parameters in the slots other than the predictor's, or `undefined` if the term may have several local maxima. */
 function nuisanceOf({ observation }: Term): Parameter[] | undefined {

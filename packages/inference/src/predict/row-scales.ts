@@ -33,6 +33,7 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
+import { isRowData } from "../model/data-variables.ts";
 import { type Formula, replaced, restated, rowInputsOf } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
 
@@ -48,7 +49,7 @@ export function affineParts(expr: Expr): { core: Expr; factor: Expr; shift: Expr
     isLinearStep(node) && node.op !== mulOrZeroOp && node.args.filter(hasParameter).length === 1;
   for (let node = expr; isStep(node); node = node.args.find(hasParameter) as Expr) steps.push(node);
   // Constant steps stay in the core where they can, since 1 − p is computed more exactly as a whole.
-  const last = steps.findLastIndex(({ args }) => args.some((arg) => !hasParameter(arg) && variesByRow(arg)));
+  const last = steps.findLastIndex(({ args }) => args.some(isRowData));
   const outer = new Set(steps.slice(0, last + 1));
   const { offset, terms } = linearForm(expr, { opens: (node) => outer.has(node) });
   return terms.length
@@ -85,8 +86,6 @@ const MAX_PATTERNS = 200;
 const UNKNOWN = -1;
 
 const signedRanges = [open(-Infinity, 0), undefined, open(0, Infinity)];
-
-const isRowData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
 
 /** Whether a row's own value, and not only its sign, can give the node an end that it reaches, as in max(m, x) or m^x. */
 const endsAtRow = ({ op, args }: Expr): boolean =>

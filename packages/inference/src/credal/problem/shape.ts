@@ -5,7 +5,6 @@ import {
   differentiator,
   div,
   type Expr,
-  hasParameter,
   type Interval,
   isAggregate,
   isVariable,
@@ -15,8 +14,8 @@ import {
   stabilise,
   sub,
   variablesOf,
-  variesByRow,
 } from "@thetahat/autodiff";
+import { isRowData } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { hasKinks, withoutHuber } from "../../model/kinks.ts";
 import type { Parameter } from "../../model/parameter.ts";
@@ -42,8 +41,8 @@ export function isConcave({ model, frame }: Dataset, varied: readonly Parameter[
     const smooth = stabilise(withoutHuber(value));
     if (hasKinks([smooth])) return false;
     const curvature = derivative(derivative(smooth, variable), variable);
-    const isData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
-    const columns = postOrder([curvature]).filter((node) => isData(node) && isVariable(node));
+
+    const columns = postOrder([curvature]).filter((node) => isRowData(node) && isVariable(node));
     return rangeOf(curvature, new Map(columns.map((column) => [column, spanOf(frame.column(column))]))).hi <= 0;
   });
 }

@@ -21,7 +21,7 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { isJump, isKink } from "../../model/kinks.ts";
-import { type Parameter, referenceOf } from "../../model/parameter.ts";
+import { isParameter, type Parameter, referenceOf } from "../../model/parameter.ts";
 import { finiteValues, type RowSample } from "../../model/row-sample.ts";
 import { parametersIn } from "../../model/structure.ts";
 
@@ -38,8 +38,6 @@ const termsOf: (sum: Expr) => { term: Expr; sign: number }[] = perExpression((su
     ({ term, coefficient }) => ({ term, sign: coefficient.value }),
   ),
 );
-
-const isParameter = (node: Expr): boolean => referenceOf(node) !== undefined;
 
 /** Whether the term is one parameter times data. */
 function isSlope(term: Expr): boolean {
