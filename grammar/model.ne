@@ -15,7 +15,7 @@ const build = actions as unknown as Record<keyof typeof actions, (parts: unknown
 @lexer lexer
 
 Statement ->
-    Name "=" Expression End                                       {% build.definition %}
+    Name "=" Expression ("start" Expression):? End                {% build.definition %}
   | Expression "~" Call Clauses End                               {% build.distributed %}
   | ("loglik" | "logprior") Expression Clauses End                {% build.rawTerm %}
   | "report" Name Range:? "=" Expression End                      {% build.report %}
@@ -37,6 +37,7 @@ Clause ->
   | "censored" "in" Interval ("when" Expression):?    {% build.intervalCensored %}
   | "truncated" (Interval | Range)                    {% build.truncated %}
   | "sampling":? "weight" Expression                  {% build.weight %}
+  | "correlated" Expression ("within" Names):?        {% build.correlated %}
 
 Declarations -> Declaration {% build.append %} | Declarations "," Declaration {% build.append %}
 Declaration -> Name By:? Settings
@@ -53,7 +54,7 @@ Label -> Text {% id %} | Number {% id %} | "-" Number {% build.unary %}
 
 Range ->
     (">" | ">=" | "<" | "<=") Sum   {% build.halfLine %}
-  | "in" Interval                   {% build.within %}
+  | "in" Interval                   {% build.inInterval %}
 Interval -> ("(" | "[") Expression "," Expression (")" | "]") {% build.interval %}
 
 Effects -> Effect {% build.append %} | Effects "," Effect {% build.append %}

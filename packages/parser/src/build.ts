@@ -86,7 +86,7 @@ export function interval(parts: [[Lexeme], Expression, Lexeme, Expression, [Lexe
   };
 }
 
-export const within = ([, range]: [Lexeme, Tree.Range]): Tree.Range => range;
+export const inInterval = ([, range]: [Lexeme, Tree.Range]): Tree.Range => range;
 
 export function where([word, condition]: [Lexeme, Expression]): Tree.WhereClause {
   return { type: "where", condition, span: cover(word, condition) };
@@ -108,6 +108,15 @@ export function truncated([word, [range]]: [Lexeme, [Tree.Range]]): Tree.Clause 
 export function weight([sampling, word, value]: [Lexeme | null, Lexeme, Expression]): Tree.Clause {
   const kind = sampling ? "sampling" : "frequency";
   return { type: "weight", kind, weight: value, span: cover(sampling ?? word, value) };
+}
+
+export function correlated([word, correlation, groups]: [
+  Lexeme,
+  Expression,
+  [Lexeme, List<Name>] | null,
+]): Tree.Clause {
+  const within = toArray(groups?.[1]);
+  return { type: "correlated", correlation, within, span: cover(word, within.at(-1) ?? correlation) };
 }
 
 export function setting(parts: [Tree.Range] | [Lexeme, Expression]): Setting {
@@ -135,8 +144,9 @@ export function piece([name, of, , body]: [Name, [Lexeme, Name] | null, Lexeme, 
   return { type: "piece", name, ...(of && { argument: of[1] }), body, span: cover(name, body) };
 }
 
-export function definition([name, , value, end]: [Name, Lexeme, Expression, Lexeme]): Tree.Statement {
-  return { type: "definition", name, value, span: cover(name, end) };
+export function definition(parts: [Name, Lexeme, Expression, [Lexeme, Expression] | null, Lexeme]): Tree.Statement {
+  const [name, , value, start, end] = parts;
+  return { type: "definition", name, value, ...(start && { start: start[1] }), span: cover(name, end) };
 }
 
 export function distributed(parts: [Expression, Lexeme, Tree.Call, List<Tree.Clause>, Lexeme]): Tree.Statement {

@@ -16,8 +16,12 @@ const examples = new Map(
     censored: "censored right when status == 0",
     truncated: "truncated (0, inf)",
     sampling: "sampling weight w",
+    correlated: "correlated rho^abs(t - other(t)) within id",
   }),
 );
+
+/** The clause that a later keyword belongs to. */
+const clauseOf = new Map(Object.entries({ left: "censored", right: "censored", within: "correlated" }));
 
 function describe(expected: ReadonlySet<string>): string {
   if (expected.has("%name") && expected.has("%number")) return "a number, a name or an expression";
@@ -32,7 +36,7 @@ function describe(expected: ReadonlySet<string>): string {
   offer(">", "a range");
   offer("where", "a clause such as `where`");
   if (!words.size) for (const symbol of ["left", "right", "in", "weight", "(", "["]) offer(symbol);
-  for (const symbol of ["when", "start", "=", "~", ",", ";", ")", "]"]) offer(symbol);
+  for (const symbol of ["when", "within", "start", "=", "~", ",", ";", ")", "]"]) offer(symbol);
   offer("%end", "the end of the statement");
   return [...words].join(", ").replace(/, (?!.*, )/, " or ");
 }
@@ -80,7 +84,7 @@ function bracketMistake({ line, found, before, expected, opener }: Scene): Mista
 function unexpected({ line, at, found, before, expected }: Scene): Mistake {
   const reason = `expected ${describe(expected)}${before ? ` after ${shown(before)}` : ""}`;
   const keyword = line.slice(0, at).findLast(({ type, isKeyword }) => type === "keyword" || isKeyword)?.value ?? "";
-  const example = examples.get(/^(left|right)$/.test(keyword) ? "censored" : keyword) ?? examples.get(line[0].value);
+  const example = examples.get(clauseOf.get(keyword) ?? keyword) ?? examples.get(line[0].value);
   let hint = example && `write it like \`${example}\``;
   if (expected.has("*") && (found.type === "name" || found.type === "number" || found.value === "(")) {
     hint ??= "a product needs `*`, and a name with a space goes in backticks";

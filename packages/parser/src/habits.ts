@@ -56,8 +56,10 @@ export function arrow(line: Line): Mistake | undefined {
 
 /** A line that reads as the rest of the one above it. */
 export function strayContinuation([first, second]: Line): Mistake | undefined {
-  const isClause = clauseKeywords.includes(first.value) && (second.type === "name" || second.type === "open");
-  if (isClause) return new Mistake(first, `${shown(first)} must follow its observation`, "move it to the line above");
+  const isClause = [...clauseKeywords, "within"].includes(first.value);
+  const owner = isClause ? "observation" : first.value === "start" && "definition";
+  if (owner && ["name", "number", "open"].includes(second.type))
+    return new Mistake(first, `${shown(first)} must follow its ${owner}`, "move it to the line above");
   if (!/^([-+*/^~=,]|and|or)$/.test(first.value) || (first.type === "name" && second.type !== "name")) return undefined;
   const hint = `to go on with the line above, end that line with the ${shown(first)}; for a term, put \`loglik\` first`;
   return new Mistake(first, `a statement cannot start with ${shown(first)}`, hint);
@@ -126,12 +128,21 @@ export const habits: Habit[] = [
     const tilde = line.findIndex(({ value }) => value === "~");
     if (tilde < 0 || tilde >= at || opener) return undefined;
     if (found.value === "T") return ["`T[ , ]` is Stan's", "write `truncated (lo, hi)`"];
+    if (/^(by|in)$/.test(found.value) && expected.has("within") && line[at + 1].type === "name")
+      return [`${shown(found)} does not name the groups`, "write `within`"];
     if (found.value === "if" && expected.has("where")) return ["`if` does not choose rows", "write `where`"];
     const isFormula =
       at <= tilde + 2 || (found.type === "operator" && !expected.has("*") && line[at - 1].value === ")");
     const hint = "write out the mean and its parameters, as in `y ~ normal(a + b * x, sigma)`";
     return isFormula && ["`~` is followed by one distribution with its arguments", hint];
   },
+  ({ found, line, at }) =>
+    found.type === "name" &&
+    line[at - 1]?.value === "within" &&
+    line[at - 2]?.value === "correlated" && [
+      "the correlation is missing before `within`",
+      "write it like `correlated rho within id`",
+    ],
   ({ found, line, expected }) =>
     opensWith(line, "param") &&
     /^[=~]$/.test(found.value) &&

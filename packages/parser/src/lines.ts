@@ -1,8 +1,8 @@
 import type { Lexeme } from "./lexer.ts";
 
 export const statementKeywords = ["param", "report", "random", "loglik", "logprior", "function", "distribution", "use"];
-export const clauseKeywords = ["where", "censored", "truncated", "weight", "sampling"];
-const laterKeywords = new Set([...clauseKeywords, "and", "or", "when", "in", "start", "base"]);
+export const clauseKeywords = ["where", "censored", "truncated", "weight", "sampling", "correlated"];
+const laterKeywords = new Set([...clauseKeywords, "and", "or", "when", "in", "start", "base", "within"]);
 
 /** The tokens of one statement, the last of them an `end`. */
 export type Line = Lexeme[];

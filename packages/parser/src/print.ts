@@ -68,8 +68,10 @@ export function printOne(node: Node, text: (child: Node) => string): string {
       return `truncated ${text(node.range)}`;
     case "weight":
       return `${node.kind === "sampling" ? "sampling " : ""}weight ${text(node.weight)}`;
+    case "correlated":
+      return `correlated ${text(node.correlation)}${node.within.length ? ` within ${list(node.within)}` : ""}`;
     case "definition":
-      return `${text(node.name)} = ${text(node.value)}`;
+      return `${text(node.name)} = ${text(node.value)}${after(" start ", node.start)}`;
     case "distributed":
       return `${guardFirstWord(text(node.left))} ~ ${text(node.distribution)}${each(" ", node.clauses)}`;
     case "loglik":

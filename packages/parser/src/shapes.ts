@@ -23,7 +23,8 @@ export const shapes: { [Type in Node["type"]]: Record<Fields<Type>, string> } = 
   interval: { range: "range", condition: "Expression?" },
   truncated: { range: "range" },
   weight: { kind: "=frequency sampling", weight: "Expression" },
-  definition: { name: "name", value: "Expression" },
+  correlated: { correlation: "Expression", within: "name*" },
+  definition: { name: "name", value: "Expression", start: "Expression?" },
   distributed: { left: "Expression", distribution: "call", clauses: "Clause*" },
   loglik: { value: "Expression", clauses: "Clause*" },
   logprior: { value: "Expression", clauses: "Clause*" },
@@ -48,6 +49,6 @@ export const shapes: { [Type in Node["type"]]: Record<Fields<Type>, string> } = 
 
 export const unions = {
   Expression: "number text name index call unary binary",
-  Clause: "where censored interval truncated weight",
+  Clause: "where censored interval truncated weight correlated",
   Statement: "definition distributed loglik logprior report param random function distribution use",
 };

@@ -101,12 +101,22 @@ export interface WeightClause extends Located {
   weight: Expression;
 }
 
-export type Clause = WhereClause | CensoredClause | IntervalClause | TruncatedClause | WeightClause;
+/** `correlated rho^abs(t - other(t)) within g, h`: the correlation of two rows of one group. */
+export interface CorrelatedClause extends Located {
+  type: "correlated";
+  correlation: Expression;
+  /** The columns that make the groups; empty if all rows are one group. */
+  within: Name[];
+}
+
+export type Clause = WhereClause | CensoredClause | IntervalClause | TruncatedClause | WeightClause | CorrelatedClause;
 
 export interface Definition extends Located {
   type: "definition";
   name: Name;
   value: Expression;
+  /** What it is in a row where `value` would need a `lag` from before the first row. */
+  start?: Expression;
 }
 
 /** `left ~ distribution clauses`: an observation or a prior, according to what `left` turns out to be. */

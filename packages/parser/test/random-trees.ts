@@ -11,7 +11,7 @@ const node = (type, fields, optional = {}) =>
 const list = (item, minLength = 0) => fc.array(item, { minLength, maxLength: 3 });
 
 export const keywords = `param report random loglik logprior function distribution use where censored left right when
-  in truncated weight sampling start base integer and or not`.split(/\s+/);
+  in truncated weight sampling correlated within start base integer and or not`.split(/\s+/);
 
 const anyText = fc.string({ unit: fc.constantFrom(..."ab1 .#;\"'`\\(σ😀"), maxLength: 4 });
 const name = node("name", {
@@ -55,6 +55,7 @@ const clauses = list(
     node("interval", { range: interval }, { condition: expression }),
     node("truncated", { range }),
     node("weight", { kind: fc.constantFrom("frequency", "sampling"), weight: expression }),
+    node("correlated", { correlation: expression, within: list(name) }),
   ),
 );
 const base = fc.oneof(text, number, node("unary", { operator: fc.constant("-"), operand: number }));
@@ -63,7 +64,7 @@ const slot = node("declaration", { name, by: fc.constant([]) }, { range, start: 
 const pieces = list(node("piece", { name, body: expression }, { argument: name }));
 
 const statement = fc.oneof(
-  node("definition", { name, value: expression }),
+  node("definition", { name, value: expression }, { start: expression }),
   node("distributed", { left: expression, distribution: call, clauses }),
   node("loglik", { value: expression, clauses }),
   node("logprior", { value: expression, clauses }),
