@@ -8,7 +8,7 @@ import { agreesWithDelta, deltaLimits, scaledDeltaLimits, scaledNormalLimits } f
 import { isWhole, type Limits } from "./estimate.ts";
 import { fewGroupsLimits } from "./few-groups/limits.ts";
 import { groupsSuffice } from "./few-groups/sufficiency.ts";
-import { likelihoodRatioLimits } from "./likelihood-ratio.ts";
+import { smallestProfileLimits } from "./levels/smallest.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
 import { marginalLimits } from "./posterior/marginal.ts";
@@ -75,7 +75,7 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
     () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
     () => (hasPriors(solution) ? marginalLimits(assessment, request) : undefined),
     () =>
-      (hasPriors(solution) || isFarFromQuadratic(solution) ? likelihoodRatioLimits : rstarLimits)(assessment, request),
+      (hasPriors(solution) || isFarFromQuadratic(solution) ? smallestProfileLimits : rstarLimits)(assessment, request),
     () => delta,
     () => (se > 0 ? deltaLimits(assessment, request) : undefined),
   ]);

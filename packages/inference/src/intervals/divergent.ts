@@ -5,6 +5,8 @@ import { isRobust } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
+import { isAliased } from "./levels/aliased.ts";
+import { smallestRequest } from "./levels/smallest.ts";
 import type { Request } from "./method.ts";
 import { profileLimits } from "./profile/limits.ts";
 import { needsSandwich } from "./robust/limits.ts";
@@ -15,7 +17,9 @@ const AT_END = 1e-6;
 /** The delta method, the sandwich and a posterior all need a finite maximum. The likelihood ratio does not. */
 export function hasDivergentLimits(expr: Expr, { solution, options: { method } }: Request): boolean {
   if (method === "delta" || method === "marginal" || isRobust(solution) || needsSandwich(solution)) return false;
-  return !effectsIn([expr]).length && solution.maximum.flats.some(({ approach }) => approach);
+  return (
+    !effectsIn([expr]).length && solution.maximum.flats.some(({ approach }) => approach) && !isAliased(expr, solution)
+  );
 }
 
 /** A limiting value exists if the interval at this critical value is at most this share of the whole one. */
@@ -30,6 +34,6 @@ export function limitingValue(assessment: Assessment, request: Request, { lower,
   if (!Number.isFinite(width)) return null;
   const end = [lo, hi].find((x) => (x === lower || x === upper) && Math.abs(estimate - x) <= AT_END * width);
   if (end !== undefined) return end;
-  const narrow = profileLimits(assessment, { ...request, critical: NARROW.critical });
+  const narrow = profileLimits(assessment, { ...smallestRequest(assessment, request), critical: NARROW.critical });
   return (narrow.upper ?? Infinity) - (narrow.lower ?? -Infinity) <= NARROW.share * width ? estimate : null;
 }

@@ -3,7 +3,7 @@
  * ℓ(β̂(ψ), ψ) − ½ log det j_ββ (Cox and Reid 1987). For a normal linear model it is the restricted likelihood.
  */
 
-import { type Cholesky, dot, Jet } from "@thetahat/autodiff";
+import type { Jet } from "@thetahat/autodiff";
 import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { linearCoefficients } from "../../mixed/reml.ts";
@@ -20,13 +20,12 @@ import {
   type Objective,
   type Target,
 } from "../../optimise/objective.ts";
+import { type Followed, followingDirections, profiledJet } from "../levels/following.ts";
+import { entriesAt, restrictedTarget, withEntries } from "../levels/restricted.ts";
 import { meanCoefficients, varianceCoordinates } from "./roles.ts";
 
 /** The likelihood at one ψ, with β at its best. */
-export interface Conditional {
-  iterate: Iterate;
-  /** Of j_ββ. */
-  factor: Cholesky;
+export interface Conditional extends Followed {
   /** −½ log det j_ββ */
   adjustment: number;
 }
@@ -64,26 +63,16 @@ export class AdjustedProfile {
 
   /** The entries for ψ of a vector like θ. */
   part(whole: Float64Array): Float64Array {
-    return Float64Array.from(this.positions, (position) => whole[position]);
+    return entriesAt(whole, this.positions);
   }
 
   /** A function of θ in which β does not stand, as a function of ψ. */
   restricted(target: Target): Target {
-    const { positions, solution } = this;
-    return (psi, order) => {
-      const whole = target(this.withPsi(solution.maximum.theta, psi), order);
-      const jet = Object.assign(new Jet({ size: psi.length, lead: 0 }, order), { value: whole.value });
-      if (order > 0) jet.gradient.set(this.part(whole.gradient));
-      for (let i = 0; order > 1 && i < psi.length; i++)
-        for (let j = 0; j <= i; j++) jet.hessian.add(i, j, whole.hessian.get(positions[i], positions[j]));
-      return jet;
-    };
+    return restrictedTarget(target, this.solution.maximum.theta, this.positions);
   }
 
   withPsi(theta: Float64Array, psi: Float64Array): Float64Array {
-    const result = theta.slice();
-    for (const [k, position] of this.positions.entries()) result[position] = psi[k];
-    return result;
+    return withEntries(theta, this.positions, psi);
   }
 
   /** At an iterate whose β is at its best. */
@@ -105,14 +94,8 @@ export class AdjustedProfile {
   }
 
   /** dθ/dψₖ for each k, as β follows its maximum. */
-  directions({ iterate: { jet, jacobian }, factor }: Conditional): Float64Array[] {
-    return this.positions.map((position) => {
-      const mixed = jacobian.map((slope, i) => slope && slope * jet.hessian.get(i, position));
-      return factor
-        .solve(mixed)
-        .map((x, i) => x * jacobian[i])
-        .with(position, 1);
-    });
+  directions(here: Conditional): Float64Array[] {
+    return followingDirections(here, this.positions);
   }
 
   /** After a short step in the unconstrained coordinates of ψ, which β follows to first order. */
@@ -129,7 +112,8 @@ export class AdjustedProfile {
   }
 
   /** Adds the adjustment's derivatives to a jet. Unless `curved`, it is taken as linear in the unconstrained coordinates. */
-  private addAdjustment(jet: Jet, here: Conditional, directions: Float64Array[], curved: boolean): void {
+  private addAdjustment(jet: Jet, here: Conditional, curved: boolean): void {
+    const directions = this.directions(here);
     const psi = this.part(here.iterate.theta);
     const { lower, upper } = this.bounds;
     const jacobian = jacobianAt(this.bounds, psi);
@@ -156,19 +140,11 @@ export class AdjustedProfile {
   objective(curved = false): Objective {
     const isAdjusted = this.held.some((flag, i) => flag !== (this.notIntegrated?.[i] ?? 1));
     const evaluate: Target = (psi, order) => {
-      const jet = new Jet({ size: psi.length, lead: 0 }, order);
       const here = this.at(psi);
-      if (!here) return Object.assign(jet, { value: Number.NaN });
-      const { value, gradient, jet: whole } = here.iterate;
-      jet.value = value + dot(gradient, here.factor.solve(gradient)) / 2 + here.adjustment;
-      if (order === 0) return jet;
-      const directions = this.directions(here);
-      for (const [k, direction] of directions.entries()) {
-        jet.gradient[k] = dot(direction, whole.gradient);
-        const column = whole.hessian.times(direction);
-        for (let j = 0; order > 1 && j <= k; j++) jet.hessian.add(k, j, column[this.positions[j]]);
-      }
-      if (isAdjusted) this.addAdjustment(jet, here, directions, curved);
+      const jet = profiledJet(here, this.positions, order);
+      if (!here) return jet;
+      jet.value += here.adjustment;
+      if (order > 0 && isAdjusted) this.addAdjustment(jet, here, curved);
       return jet;
     };
     return { ...this.bounds, evaluate };

@@ -8,11 +8,13 @@ import type { Target } from "../../optimise/objective.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
 import { entryFunction, singleFunction } from "../functions.ts";
+import type { LevelProfile } from "../levels/beside-effects.ts";
 import type { Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
 import { namesEffect } from "../question.ts";
 import { type Reference, student } from "../reference.ts";
 import { type Scale, scaleFor } from "../scale.ts";
+import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { AdjustedFit } from "./adjusted-fit.ts";
 import { meanCoefficients } from "./roles.ts";
 import { type Measured, type Spread, satterthwaiteOf } from "./satterthwaite.ts";
@@ -42,6 +44,26 @@ function spreadOn(scale: Scale, quantity: Quantity, fit: AdjustedFit): Spread {
   const expr = scale.of(quantity.expr);
   if (namesEffect(quantity)) return satterthwaite.spreadOf(singleFunction(expr, solution), true);
   return satterthwaite.spreadOf(throughCoefficients(likelihood.target(expr), fit));
+}
+
+/** t limits on the profile of one of many levels, if its rows make it too skewed for symmetric ones. */
+export function skewedLevelLimits(
+  { quantity }: Assessment,
+  { critical }: Request,
+  fit: AdjustedFit,
+  profileOf: (variance: number) => LevelProfile,
+): Limits | undefined {
+  const scale = scaleFor(quantity.range);
+  const { centre, variance, df } = spreadOn(scale, quantity, fit);
+  if (!(variance > 0 && df > 0)) return undefined;
+  const [profile, reference] = [profileOf(variance), student(df)];
+  const t = reference.critical(student().tail(critical));
+  const [below, above] = [-t, t].map(profile.changeAt);
+  if (Math.abs(below + above) / 2 < DELTA_TOLERANCE * Math.sqrt(variance)) return undefined;
+  const [lower, upper] = [below, above].map((change) => scale.inverse(constant(centre + change)).value);
+  const statisticAt = (value: number): number =>
+    toNormal(-profile.rootAt(scale.of(constant(value)).value - centre), reference);
+  return { lower, upper, method: "profile", df, statisticAt };
 }
 
 const parts = new WeakMap<AdjustedFit, VariancePart>();

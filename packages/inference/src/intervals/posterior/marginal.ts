@@ -6,12 +6,12 @@ import { isRobust, type Solution } from "../../likelihood/solution.ts";
 import { curveOver, Density } from "../../numerics/density.ts";
 import type { Knot } from "../../numerics/interpolate.ts";
 import type { Assessment } from "../assess.ts";
+import { ownLevelsFor } from "../levels/own-levels.ts";
 import { type Method, noLimits } from "../method.ts";
 import { Profile } from "../profile/profile.ts";
 import type { ProfilePoint } from "../profile/profile-point.ts";
 import type { Quantity } from "../quantity.ts";
 import { tailOf } from "../reference.ts";
-import { ownLevelsFor } from "../rstar/own-levels.ts";
 
 type Why = { why: string };
 type Subject = Pick<Quantity, "expr" | "range" | "denominators">;

@@ -7,11 +7,11 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { isBounded, iterateAt } from "../../optimise/objective.ts";
+import { LEAST_LEVELS, ownLevelsFor } from "../levels/own-levels.ts";
 import type { Quantity } from "../quantity.ts";
 import { scaleFor } from "../scale.ts";
 import { hasBranches } from "./extent.ts";
 import { newtonToCut } from "./newton.ts";
-import { type CutProblem, ownRowsProblem } from "./own-rows.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme } from "./region.ts";
 
@@ -41,31 +41,19 @@ export function staysAtInfinity(solution: Solution, limit: Float64Array, freed?:
   return divergent.reduce((sum, i) => sum + gainOf(i), 0) < NEGLIGIBLE_GAIN;
 }
 
-/** The limit on one side, from a maximum at which the parameter at `position` is far out. */
-function finiteLimit(problem: CutProblem, side: number): Extreme | undefined {
-  const { region, target, theta, position, slope, curvature } = problem;
-  // Far out, ℓ falls short of its supremum by an exponential, whose size and rate follow from two derivatives.
-  const [fall, rate] = [-(slope * slope) / curvature, -curvature / slope];
-  const start = theta.with(position, theta[position] - Math.log(region.drop / fall) / rate);
-  const iterate = iterateAt(region.objective, start, region.held);
-  if (!iterate) return undefined;
-  const multiplier = iterate.gradient[position] / target(start, 1).gradient[position];
-  return newtonToCut(region, target, side, profilePointAt(region, target, iterate, multiplier));
+/** The end of the interval on one side, and the point where it is. The other end is that of the range. */
+interface FiniteLimit extends Extreme {
+  side: number;
 }
 
 /** `undefined` if the quantity or the maximum is of another kind. */
-export function divergentLevelLimits(
-  solution: Solution,
-  drop: number,
-  { expr, range }: Quantity,
-): [number, number] | undefined {
+function finiteLimit(solution: Solution, drop: number, { expr, range }: Quantity): FiniteLimit | undefined {
   const { likelihood, maximum } = solution;
   const { objective } = likelihood;
-  const { theta, held, flats, iterate } = maximum;
+  const { theta, flats, iterate } = maximum;
   const [divergent, onward] = [divergentIn(solution), flats[0]?.elsewhere?.theta];
   if (!divergent.length || !onward || hasBranches(expr)) return undefined;
-  const scale = scaleFor(range);
-  const target = likelihood.target(scale.of(expr));
+  const target = likelihood.target(scaleFor(range).of(expr));
   const line = target(theta, 2);
   const [position, ...others] = divergent.filter((i) => line.gradient[i] !== 0);
   const isLinear = Number.isFinite(line.value) && line.hessian.data.every((entry) => entry === 0);
@@ -76,13 +64,29 @@ export function divergentLevelLimits(
   const further = side * (line.value - target(onward, 0).value);
   if (!(further > Math.abs((line.gradient[position] * slope) / curvature))) return undefined;
 
-  const free = { objective, cut: maximum.value - drop, drop, held: held.with(position, 0) };
-  const whole = { region: free, target, theta, position, slope, curvature };
-  const own = ownRowsProblem(solution, whole, line);
-  const near = own && finiteLimit(own, side);
-  const nearby = near && own.inWhole(near.theta);
-  const at = nearby ?? finiteLimit(whole, side)?.theta;
-  if (!at || !(nearby || staysAtInfinity(solution, at, position))) return undefined;
-  const { value } = likelihood.target(expr)(at, 0);
-  return side < 0 ? [value, range.hi] : [range.lo, value];
+  const region = { objective, cut: maximum.value - drop, drop, held: maximum.held.with(position, 0) };
+  // Far out, ℓ falls short of its supremum by an exponential, whose size and rate follow from two derivatives.
+  const [fall, rate] = [-(slope * slope) / curvature, -curvature / slope];
+  const start = iterateAt(objective, theta.with(position, theta[position] - Math.log(drop / fall) / rate), region.held);
+  if (!start) return undefined;
+  const multiplier = start.gradient[position] / line.gradient[position];
+  const at = newtonToCut(region, target, side, profilePointAt(region, target, start, multiplier))?.theta;
+  if (!at || !staysAtInfinity(solution, at, position)) return undefined;
+  return { side, theta: at, value: likelihood.target(expr)(at, 0).value };
+}
+
+/** In standard errors of the shared parameters. The quadratic's error is a sixth of its cube, times their small skewness. */
+const MOST_SHIFT = 0.2;
+
+/** One of many levels has its limit from its own rows, unless that is too far out for the quadratic that stands for the others. */
+export function divergentLevelLimits(
+  solution: Solution,
+  drop: number,
+  quantity: Quantity,
+): [number, number] | undefined {
+  const isLarge = solution.likelihood.data.layout.lead >= LEAST_LEVELS.plain;
+  const own = isLarge && divergentIn(solution).length ? ownLevelsFor(quantity.expr, solution) : undefined;
+  const near = own && finiteLimit(own.solution, drop, quantity);
+  const limit = near && own.distanceOf(near.theta) < MOST_SHIFT ? near : finiteLimit(solution, drop, quantity);
+  return limit && (limit.side < 0 ? [limit.value, quantity.range.hi] : [quantity.range.lo, limit.value]);
 }

@@ -24,6 +24,7 @@ import type { Objective, Target } from "../../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
+import { sharedPartFor } from "../levels/shared-part.ts";
 import type { Request } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
@@ -116,7 +117,7 @@ export function midPLimits(assessment: Assessment, request: Request): Limits {
       likelihood: { ...likelihood, objective: discounted(likelihood.objective) },
       maximum: smoothed ? { ...maximum, smoothed: (width) => discounted(smoothed(width)) } : maximum,
     };
-    const weighted = { ...request, critical, solution: changed };
+    const weighted = { ...request, critical, solution: sharedPartFor(assessment.quantity.expr, changed) ?? changed };
     return [weighted, profileLimits(assessment, weighted)];
   };
   const first = profileAt(request.critical);

@@ -3,10 +3,11 @@
 import { dot, type Expr } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import type { LevelBlocks } from "../levels/blocks.ts";
+import { type OtherLevels, otherLevelsOf, schurComplement } from "../levels/other-levels.ts";
+import { ownLevelsFor } from "../levels/own-levels.ts";
 import { type Adjustment, adjustmentFrom, type TangentModel } from "./adjustment.ts";
 import { type Canonical, canonicalOf } from "./canonical.ts";
-import { type OtherLevels, otherLevelsOf, schurComplement } from "./other-levels.ts";
-import { ownLevelsFor } from "./own-levels.ts";
 
 /** A maximum, and the adjustment along any profile from it. */
 export interface Problem {
@@ -17,18 +18,21 @@ export interface Problem {
 const known = new WeakMap<TangentModel, (OtherLevels & { jacobian: number[][] }) | false>();
 
 /** With the Jacobian of φ in the shared parameters' shift. */
-const othersOf = (solution: Solution, tangent: TangentModel): (OtherLevels & { jacobian: number[][] }) | false =>
+const othersOf = (
+  solution: Solution,
+  blocks: LevelBlocks,
+  tangent: TangentModel,
+): (OtherLevels & { jacobian: number[][] }) | false =>
   cached(known, tangent, () => {
-    const others = tangent.form !== "recursive" && otherLevelsOf(solution, tangent);
-    const { lead } = solution.likelihood.data.layout;
+    const others = tangent.form !== "recursive" && otherLevelsOf(solution, blocks, tangent);
     return others
-      ? { ...others, jacobian: schurComplement(tangent.atMaximum.jacobian, lead, solution.maximum.held) }
+      ? { ...others, jacobian: schurComplement(tangent.atMaximum.jacobian, blocks, solution.maximum.held) }
       : false;
   });
 
 function ownProblem(expr: Expr, whole: Solution, tangent: TangentModel): Problem | undefined {
-  const own = ownLevelsFor(expr, whole, () => othersOf(whole, tangent));
-  const others = own && othersOf(whole, tangent);
+  const own = ownLevelsFor(expr, whole, (_, blocks) => othersOf(whole, blocks, tangent));
+  const others = own && known.get(tangent);
   if (!others) return undefined;
   const { solution, shiftOf, restOf, logRest } = own;
   const { theta, iterate, factor } = solution.maximum;

@@ -1,11 +1,12 @@
 /** Intervals from the modified likelihood root r*. Each limit falls back by itself to the best method that has one. */
-import { hasParameter, lazy } from "@thetahat/autodiff";
+import { hasParameter, lazy, reals } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Diagnostic } from "../../base/diagnostic.ts";
-import type { Assessment } from "../assess.ts";
+import { type Assessment, readsRows } from "../assess.ts";
 import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
-import { likelihoodRatioLimits } from "../likelihood-ratio.ts";
+import { levelPartFor } from "../levels/own-levels.ts";
+import { smallestProfileLimits } from "../levels/smallest.ts";
 import type { Method, Request } from "../method.ts";
 import { Profile } from "../profile/profile.ts";
 import type { Quantity } from "../quantity.ts";
@@ -15,7 +16,6 @@ import { countCertainRates, hasCertainRows, midPLimits } from "./extreme.ts";
 import { whyNoRepeatedSampling } from "./form.ts";
 import { heldIn, isIsolated, mayComeBack, slopesAt } from "./held.ts";
 import { ModifiedRoot } from "./modified-root.ts";
-import { ownLevelsFor } from "./own-levels.ts";
 import { type Problem, problemFor } from "./problem.ts";
 import { supportEndLimits } from "./support-end.ts";
 
@@ -52,7 +52,7 @@ function adjustedLimits(
   const limitOn = (side: Side): Limit | undefined => {
     const sign = side === "lower" ? 1 : -1;
     for (const root of roots) {
-      const value = profile.unscaled(root.solve(sign * critical));
+      const value = Math.min(range.hi, Math.max(range.lo, profile.unscaled(root.solve(sign * critical))));
       if (Number.isNaN(value)) continue;
       // Far out, where q falls to 0, the root turns back, and then means nothing.
       const statisticAt = (at: number): number => {
@@ -80,19 +80,20 @@ function adjustedLimits(
 function releasedLimits(assessment: Assessment, request: Request, positions: number[]): Limits | undefined {
   const { solution, critical } = request;
   if (!positions.length && !solution.maximum.smoothed) return undefined;
-  const slopes = slopesAt(assessment.quantity.expr, solution);
+  const { expr } = assessment.quantity;
+  const slopes = slopesAt(expr, solution);
   const isRead = assessment.obstacle !== undefined || positions.some((i) => slopes[i] !== 0);
-  if (!hasCertainRows(solution) || !(critical > 0)) return likelihoodRatioLimits(assessment, request);
-  if (!isRead && !mayComeBack(solution)) return undefined;
+  const isMidP = hasCertainRows(solution) && critical > 0;
+  if (isMidP && !isRead && !mayComeBack(solution)) return undefined;
+  const part = levelPartFor(expr, solution);
+  if (part && !heldIn(part).positions.length) return undefined;
   const separates =
+    isMidP &&
     assessment.obstacle === "divergent" &&
     countCertainRates(solution) > positions.length &&
     slopes.some((slope, i) => slope && !isIsolated(i, solution));
-  const own = mayComeBack(solution) ? undefined : ownLevelsFor(assessment.quantity.expr, solution);
-  return (separates ? likelihoodRatioLimits : midPLimits)(assessment, {
-    ...request,
-    solution: own?.solution ?? solution,
-  });
+  const limitsBy = isMidP && !separates ? midPLimits : smallestProfileLimits;
+  return limitsBy(assessment, { ...request, solution: part ?? solution });
 }
 
 function deltaFallback({ estimate, se, quantity, obstacle }: Assessment, { critical }: Request): Limits {
@@ -149,13 +150,12 @@ export const rstarLimits: Method = (assessment, request) => {
   if (atEnds) return atEnds;
   const isRegular = applies && se > 0 && (!obstacle || obstacle === "boundary") && !("why" in tangent);
   const problem = isRegular ? problemFor(expr, solution, tangent) : undefined;
-  const profile = problem && new Profile(problem.solution, quantity);
+  // r* is the same on any scale, and the log or logit of a sum over many levels would have a dense Hessian.
+  const isOverLevels = readsRows(quantity) && solution.likelihood.data.layout.lead > 0;
+  const profile = problem && new Profile(problem.solution, isOverLevels ? { expr, range: reals } : quantity);
   const adjusted = profile ? adjustedLimits(profile, problem, quantity, request) : [];
-  // One level among hundreds cannot bring back what the others hold.
-  const staysHeld =
-    !obstacle && problem && problem.solution !== solution && adjusted.every(Boolean) && adjusted.length > 0;
-  const released = applies && !staysHeld ? releasedLimits(assessment, request, positions) : undefined;
-  const plain = lazy(() => likelihoodRatioLimits(assessment, request));
+  const released = applies ? releasedLimits(assessment, request, positions) : undefined;
+  const plain = lazy(() => smallestProfileLimits(assessment, request));
   let fallback = released;
   const isFreed = (value: number): boolean => {
     const point = profile?.at(profile.scaled(value));

@@ -5,6 +5,7 @@ import { bisect } from "../../numerics/roots.ts";
 import type { Boundary } from "../../optimise/diagnose/maximum.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
+import { smallestRequest } from "../levels/smallest.ts";
 import { type Request, twoSided } from "../method.ts";
 import { profileLimits } from "../profile/limits.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
@@ -56,9 +57,10 @@ export function supportEndLimits(
   const count = isOneWay ? pushes.length : 1;
   const tails = isOneWay && twoSided(request).isEachOneSided ? 1 : 2;
   const rate = tails * pnormOp.evaluate(-request.critical);
+  const smallest = smallestRequest(assessment, request);
   const cutAt = (tail: number): Request => {
     const [drop] = bisect((x) => gammaTail(x, count) < tail, [0, MAX_DROP]);
-    return { ...request, critical: Math.sqrt(2 * drop) };
+    return { ...smallest, critical: Math.sqrt(2 * drop) };
   };
   const widened = cutAt(rate);
   const limits = profileLimits(assessment, widened);
