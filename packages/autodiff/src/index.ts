@@ -1,3 +1,7 @@
+export { influenceAcross } from "./across/lagrangian.ts";
+export { acrossNodesOf, acrossOp } from "./across/operator.ts";
+export * from "./across/recursion.ts";
+export * from "./across/sums.ts";
 export * from "./graph/derivative.ts";
 export * from "./graph/expr.ts";
 export * from "./graph/interval.ts";

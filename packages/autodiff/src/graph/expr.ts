@@ -32,8 +32,11 @@ export interface Op {
   /** Whether it is a step function. */
   readonly jumps?: boolean;
   readonly commutative?: boolean;
-  /** `aggregate`: a sum over rows, a leaf to every walk but substitution. `machine`: exists only inside a kernel. */
-  readonly role?: "aggregate" | "machine";
+  /**
+   * `aggregate`: a sum over rows, a leaf to every walk but substitution. `across`: has a value in each row, made from
+   * other rows, and is a leaf to whatever evaluates one row. `machine`: exists only inside a kernel.
+   */
+  readonly role?: "aggregate" | "across" | "machine";
 }
 
 let nextId = 0;
@@ -86,6 +89,7 @@ export const isValue = (e: Expr, value: number): boolean => e.level === 0 && e.v
 export const isZero = (e: Expr): boolean => isValue(e, 0);
 export const isVariable = (e: Expr): boolean => e.op === undefined && e.level !== 0;
 export const isAggregate = (e: Expr): boolean => e.op?.role === "aggregate";
+export const isAcross = (e: Expr): boolean => e.op?.role === "across";
 /** A leaf that needs a value from outside. */
 export const isInput = (e: Expr): boolean => isVariable(e) || isAggregate(e);
 export const variesByRow = (e: Expr): boolean => (e.level & ROW) !== 0;
@@ -97,7 +101,7 @@ const opIds = new WeakMap<Op, number>();
 /** Builds a node: folds constants, applies the operation's identities, and shares an equal node if there is one. */
 export function apply(op: Op, ...operands: Operand[]): Expr {
   const args = operands.map(lift);
-  let level = op.role === "machine" ? ROW : 0;
+  let level = op.role === "machine" || op.role === "across" ? ROW : 0;
   for (const arg of args) level |= arg.level;
   if (op.role === "aggregate") level = (level & ~ROW) | DATA_SCALAR;
   if (level === 0) return constant(op.evaluate(...args.map((arg) => arg.value)));

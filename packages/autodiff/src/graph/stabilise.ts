@@ -1,4 +1,5 @@
 /** Rewrites that keep a value but compute it without cancellation, overflow or 0 · ∞. */
+import { heldMaxBy, heldMaxByOp, sumBy, sumByOp } from "../across/sums.ts";
 import {
   add,
   addOp,
@@ -28,10 +29,10 @@ import {
 } from "../ops/logistic.ts";
 import { logpnorm, logpnormOp, pnorm, pnormOp, qnormOp } from "../special/index.ts";
 import { continuousBranches, continuousProduct } from "./continuous.ts";
-import { type Expr, hasParameter, isConstant, isValue, type Op } from "./expr.ts";
+import { type Expr, hasParameter, isAcross, isConstant, isValue, ONE, type Op } from "./expr.ts";
 import { isPositive } from "./interval.ts";
-import { linearForm } from "./linear.ts";
-import { fold, perExpression, withArgs } from "./walk.ts";
+import { isProduct, linearForm } from "./linear.ts";
+import { fold, perExpression, postOrder, withArgs } from "./walk.ts";
 
 /** How far a rewrite looks down a product or a sum. It bounds the recursion, and the work on shared nodes. */
 const MAX_DEPTH = 8;
@@ -84,6 +85,22 @@ function logOfOneMinusExp(x: Expr): Expr {
   return odds ? neg(softplus(neg(odds))) : log1mexp(x);
 }
 
+/** A node as scale · exp(power), where the scale has no parameter. */
+export function scaledExponential(e: Expr): { scale: Expr; power: Expr } | undefined {
+  if (e.op === expOp) return { scale: ONE, power: e.args[0] };
+  const [fixed, varying] = hasParameter(e.args[0] ?? ONE) ? e.args.toReversed() : e.args;
+  const inner = isProduct(e) && !hasParameter(fixed) ? scaledExponential(varying) : undefined;
+  return inner && { ...inner, scale: mulOrZero(fixed, inner.scale) };
+}
+
+/** log Σ w eˣ = m + log Σ w eˣ⁻ᵐ, with m the greatest x that counts. */
+function logOfGroupSum(body: Expr, groups: Expr): Expr | undefined {
+  const { scale, power } = scaledExponential(body) ?? {};
+  if (!scale || !power || postOrder([power], isAcross).some(({ op }) => op === heldMaxByOp)) return undefined;
+  const shift = heldMaxBy(ifElse(scale, power, -Infinity), groups);
+  return add(shift, log(sumBy(mulOrZero(scale, exp(sub(power, shift))), groups)));
+}
+
 function logOf(x: Expr, above = 0): Expr {
   const [a, b, c] = x.args;
   const depth = above + 1;
@@ -95,6 +112,7 @@ function logOf(x: Expr, above = 0): Expr {
   if (depth > MAX_DEPTH) return log(x);
   if (x.op === addOp) return logOfSum(a, b, depth) ?? log(x);
   if (!hasParameter(x)) return log(x);
+  if (x.op === sumByOp) return logOfGroupSum(a, b) ?? log(x);
   if (x.op === sqrtOp) return mul(0.5, logOf(a, depth));
   if (x.op === squareOp && a.range.lo >= 0) return mul(2, logOf(a, depth));
   if (x.op === powOp && a.range.lo >= 0) return mulOrZero(b, logOf(a, depth));

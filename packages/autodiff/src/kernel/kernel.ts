@@ -72,6 +72,25 @@ export class Kernel {
     return totals;
   }
 
+  /** All the rows of a scan, in its direction. A block of odd length repeats its last row in the spare lane. */
+  scan(pass: Pass): Float64Array {
+    const { blockRows, columnsAt, storesAt, direction } = this.layout;
+    const { rows, columns, stores } = pass;
+    const lastStates = this.prepare(pass);
+    for (let done = 0; done < rows; done += blockRows) {
+      const count = Math.min(blockRows, rows - done);
+      const start = direction === 1 ? done : rows - done - count;
+      for (let j = 0; j < columns.length; j++) {
+        heap.set(columns[j].subarray(start, start + count), columnsAt[j] >> 3);
+        heap[(columnsAt[j] >> 3) + count] = columns[j][start + count - 1];
+      }
+      this.block(8 * count, 1);
+      for (let j = 0; j < stores.length; j++)
+        stores[j].set(heap.subarray(storesAt[j] >> 3, (storesAt[j] >> 3) + count), start);
+    }
+    return lastStates;
+  }
+
   /** A row left over fills both lanes, and counts half in each. */
   private runOddRow({ columns, stores }: Pass, row: number): void {
     const { columnsAt, storesAt } = this.layout;

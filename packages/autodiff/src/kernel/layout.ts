@@ -1,3 +1,6 @@
+/** From the first row to the last, or back. */
+export type Direction = 1 | -1;
+
 /** Where a kernel keeps things in memory, in bytes. It is plain data, so it can be sent to a worker thread. */
 export interface Layout {
   /** How many rows the kernel takes at a time. */
@@ -15,6 +18,8 @@ export interface Layout {
   totalsCount: number;
   /** How many numbers each scatter adds to a level. */
   scatterWidths: number[];
+  /** Set if each row needs the one before it, in this direction. The states are then the last scatter table. */
+  direction?: Direction;
 }
 
 /** The parameters of every function of a kernel: the bytes of each column to work on, and a weight for the totals. */

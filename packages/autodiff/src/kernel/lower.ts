@@ -4,6 +4,7 @@ import {
   type Expr,
   GAPS,
   hasParameter,
+  isAcross,
   isConstant,
   isValue,
   isVariable,
@@ -46,6 +47,8 @@ import {
 import { sparingUntaken } from "./untaken.ts";
 
 const isUniform = (node: Expr): boolean => !variesByRow(node);
+/** What no kernel can compute from one row. */
+const isGiven = (node: Expr): boolean => isUniform(node) || isAcross(node);
 const isData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
 const isStep = (node: Expr): boolean => node.op?.jumps === true;
 
@@ -130,7 +133,7 @@ function worthStoring(roots: readonly Expr[]): Set<Expr> {
   fold<{ steps: number; reads: number }>(
     roots,
     (node, args) => {
-      if (!isData(node) || !node.op) return { steps: 0, reads: 0 };
+      if (!isData(node) || !node.op || isAcross(node)) return { steps: 0, reads: 0 };
       const steps = args.reduce((sum, arg) => sum + arg.steps, 1);
       const reads = args.reduce((sum, arg) => sum + arg.reads, 0);
       const cheap = machineCode.has(node.op) || cheapLowerings.has(node.op);
@@ -138,7 +141,7 @@ function worthStoring(roots: readonly Expr[]): Set<Expr> {
       stored.add(node);
       return { steps: 0, reads: 1 };
     },
-    isUniform,
+    isGiven,
   );
   return stored;
 }
@@ -165,15 +168,15 @@ export interface Lowered {
 
 /** With `repeated`, costly data-only nodes become columns, which the frame computes once. */
 export function lower(outputs: readonly Expr[], repeated: boolean): Lowered {
-  const exact = repeated ? new Set<Expr>() : exactNodes(outputs, isUniform);
-  const staysWhole = (node: Expr): boolean => isUniform(node) || (repeated ? isData(node) : exact.has(node));
+  const exact = repeated ? new Set<Expr>() : exactNodes(outputs, isGiven);
+  const staysWhole = (node: Expr): boolean => isGiven(node) || (repeated ? isData(node) : exact.has(node));
   const expanded = sparingUntaken(
     expand(outputs, staysWhole),
     staysWhole,
     (op) => !machineCode.has(op) && !lowerings.has(op),
   );
   const stored = repeated ? worthStoring(expanded) : new Set<Expr>();
-  const isLeaf = (node: Expr): boolean => isUniform(node) || stored.has(node);
+  const isLeaf = (node: Expr): boolean => isGiven(node) || stored.has(node);
   const roots = fold<Expr>(
     shareReciprocals(expanded, isLeaf),
     (node, args) => {

@@ -52,6 +52,7 @@ export class RowProgram {
   run(pass: Pass, { threads, poll }: RunControl): Float64Array {
     const { kernel } = this;
     poll?.();
+    if (kernel.layout.direction) return kernel.scan(pass);
     if (pass.rows < SHARED_ROWS) return kernel.run(pass, 0, pass.rows);
     const job = planJob(pass, totalsLength(kernel.layout, pass.scatterLevels));
     this.share(job, threads);

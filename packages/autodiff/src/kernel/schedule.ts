@@ -12,9 +12,20 @@ export interface Schedule {
   vectors: number;
 }
 
-/** Orders the work into short loops over a block of rows. The `kept` nodes stay in vectors to the end. */
-export function schedule(sums: readonly Expr[], kept: readonly Expr[], isLeaf: (node: Expr) => boolean): Schedule {
-  const order = postOrder([...sums, ...kept], isLeaf);
+/**
+ * Orders the work into short loops over a block of rows. The `kept` nodes stay in vectors to the end. With `states`, one
+ * more loop comes last: it has all that depends on them, and its `sum` steps give each its `next` value.
+ */
+export function schedule(
+  sums: readonly Expr[],
+  kept: readonly Expr[],
+  isLeaf: (node: Expr) => boolean,
+  { states, next }: { states: readonly Expr[]; next: readonly Expr[] },
+): Schedule {
+  const all = postOrder([...sums, ...kept, ...next], isLeaf);
+  const carried = new Set(states);
+  if (states.length) for (const node of all) if (node.args.some((arg) => carried.has(arg))) carried.add(node);
+  const order = states.length ? all.filter((node) => !carried.has(node)) : all;
   const gathers = order.filter((node) => node.index);
   const isRead = (node: Expr): boolean => isLeaf(node) || (!node.op && !node.index);
   const positions = gathers.map((node) => node.index as Expr);
@@ -30,6 +41,8 @@ export function schedule(sums: readonly Expr[], kept: readonly Expr[], isLeaf: (
     for (const sum of sumsOf.get(node) ?? []) steps.push({ node, sum });
   }
   const loops = cutIntoLoops(steps, isKept);
+  if (states.length)
+    loops.push([...[...carried].map((node) => ({ node })), ...next.map((node, sum) => ({ node, sum }))]);
 
   const lastLoop = new Map<Expr, number>();
   loops.forEach((loop, i) => {

@@ -1,3 +1,4 @@
+import { positionsIn } from "../across/positions.ts";
 import { type Expr, ROW, variable } from "../graph/expr.ts";
 import { nonNegative } from "../graph/interval.ts";
 import { perExpression } from "../graph/walk.ts";
@@ -28,16 +29,10 @@ export const crossed = (outer: Expr, inner: Expr): Expr => crossings(outer)(inne
 /** The two columns behind a variable that `crossed` made. */
 export const crossedParts = (cell: Expr): readonly Expr[] | undefined => parts.get(cell);
 
-function levelCount(positions: Float64Array): number {
-  let most = 0;
-  for (let row = 0; row < positions.length; row++) most = Math.max(most, positions[row]);
-  return most + 1;
-}
-
 export function findCells([outer, inner]: readonly Float64Array[]): Cells {
-  const width = levelCount(inner);
+  const width = positionsIn(inner).count;
   // The Hessian has an entry for every pair anyway, so a full table of them is affordable for a moment.
-  const counted = new Int32Array(requireRoom(levelCount(outer) * width));
+  const counted = new Int32Array(requireRoom(positionsIn(outer).count * width));
   const cells: Cells = { column: newColumn(outer.length), positions: [[], []] };
   for (let row = 0; row < outer.length; row++) {
     const pair = outer[row] * width + inner[row];

@@ -1,4 +1,6 @@
-import { type Expr, isAggregate, isConstant, isVariable, variesByRow } from "../graph/expr.ts";
+import { acrossOp, type Stage, stagesFor } from "../across/operator.ts";
+import { positionsIn } from "../across/positions.ts";
+import { type Expr, hasParameter, isAcross, isAggregate, isConstant, isVariable, variesByRow } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { perExpression } from "../graph/walk.ts";
 import { RowProgram, type RunControl } from "../kernel/program.ts";
@@ -24,6 +26,15 @@ const none: never[] = [];
 export const tapeOf: (expr: Expr) => Tape = perExpression((expr) => new Tape([expr]));
 const summing = perExpression((aggregate) => new RowProgram({ sums: [summand(aggregate)], once: true }));
 const storingPrograms = perExpression(() => new Map<string, RowProgram>());
+const dataStage = perExpression((node) => acrossOp(node).stage([node], true));
+const programStages = new WeakMap<RowProgram, Stage[]>();
+
+/** The passes that must come before a program's own. */
+function stagesOf(program: RowProgram): Stage[] {
+  const stages = programStages.get(program) ?? stagesFor(program.columns);
+  programStages.set(program, stages);
+  return stages;
+}
 
 /** The program that keeps these expressions row by row. */
 export function storing(exprs: readonly Expr[], once: boolean): RowProgram {
@@ -33,6 +44,8 @@ export function storing(exprs: readonly Expr[], once: boolean): RowProgram {
   programs.set(key, program);
   return program;
 }
+
+const isVarying = (column: Expr): boolean => isAcross(column) && hasParameter(column);
 
 function picked(all: Float64Array, rows: ArrayLike<number>): Float64Array {
   const some = newColumn(rows.length);
@@ -45,7 +58,12 @@ export class Frame {
   private readonly known = new Map<Expr, Float64Array>();
   private readonly scalars = new Map<Expr, number>();
   private readonly crossings = new Map<Expr, Cells>();
-  private readonly programColumns = new Map<RowProgram, Float64Array[]>();
+  /** A column with a parameter in it has no entry. */
+  private readonly programColumns = new Map<RowProgram, (Float64Array | undefined)[]>();
+  /** Columns that finished runs no longer need. */
+  private readonly spare: Float64Array[] = [];
+  /** For rows that were picked from a frame: which, and whether they have all the rows that they read. */
+  private pickedFrom?: { frame: Frame; rows: ArrayLike<number>; isClosed: boolean };
 
   constructor(
     readonly rows: number,
@@ -56,9 +74,14 @@ export class Frame {
     readonly whole?: Frame,
   ) {}
 
-  /** Some of the rows, standing in for all of them. */
-  sample(rows: ArrayLike<number>): Frame {
-    return new Frame(rows.length, (variable) => picked(this.column(variable), rows), this.control, this);
+  /**
+   * Some of the rows, standing in for all of them. A node that reads other rows still reads all of those, unless the
+   * sample `isClosed`: whole groups, say, or the first rows of each series.
+   */
+  sample(rows: ArrayLike<number>, isClosed = false): Frame {
+    const sample = new Frame(rows.length, (variable) => picked(this.column(variable), rows), this.control, this);
+    sample.pickedFrom = { frame: this, rows, isClosed };
+    return sample;
   }
 
   /** The same rows with other values in some columns. */
@@ -79,6 +102,8 @@ export class Frame {
       if (this.known.has(expr)) continue;
       if (!variesByRow(expr)) this.known.set(expr, newColumn(this.rows).fill(this.scalar(expr)));
       else if (isVariable(expr)) this.known.set(expr, this.cells(expr)?.column ?? this.source(expr));
+      else if (isAcross(expr))
+        this.known.set(expr, this.pickedFrom ? this.source(expr) : this.runStage(dataStage(expr))[0]);
       else computed.push(expr);
     }
     if (computed.length) {
@@ -108,23 +133,67 @@ export class Frame {
     return value;
   }
 
-  /** One pass over the rows. `stores` can give the arrays to fill; by default they are new. */
+  /** Runs a program over the rows. `stores` can give the arrays to fill; by default they are new. */
   run(
     program: RowProgram,
     values?: ParameterValues,
     scatterLevels: readonly number[] = none,
     stores?: readonly Float64Array[],
   ): PassResult {
-    let columns = this.programColumns.get(program);
-    if (!columns) {
-      columns = this.columns(program.columns);
-      this.programColumns.set(program, columns);
+    const stages = stagesOf(program);
+    if (!stages.length) return this.pass(program, values, scatterLevels, stores);
+    const across = this.acrossColumns(stages, values);
+    const result = this.pass(program, values, scatterLevels, stores, across);
+    this.release(across);
+    return result;
+  }
+
+  private acrossColumns(stages: readonly Stage[], values?: ParameterValues): Map<Expr, Float64Array> {
+    const across = new Map<Expr, Float64Array>();
+    if (this.pickedFrom && !this.pickedFrom.isClosed) {
+      const { frame, rows } = this.pickedFrom;
+      const all = frame.acrossColumns(stages, values);
+      for (const [node, column] of all) across.set(node, picked(column, rows));
+      frame.release(all);
+      return across;
     }
+    for (const stage of stages)
+      for (const [i, column] of this.runStage(stage, values, across).entries()) across.set(stage.nodes[i], column);
+    return across;
+  }
+
+  private release(across: ReadonlyMap<Expr, Float64Array>): void {
+    if (this.pickedFrom?.isClosed !== false) for (const column of across.values()) this.spare.push(column);
+  }
+
+  private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Float64Array>): Float64Array[] {
+    const { nodes, program, series } = stage;
+    const columns = nodes.map(() => this.spare.pop() ?? newColumn(this.rows));
+    const seriesCount = series && (variesByRow(series) ? positionsIn(this.column(series)).count : 1);
+    this.pass(program, values, seriesCount ? [seriesCount] : none, columns, across);
+    stage.finish?.(columns, this);
+    return columns;
+  }
+
+  private pass(
+    program: RowProgram,
+    values: ParameterValues | undefined,
+    scatterLevels: readonly number[],
+    stores?: readonly Float64Array[],
+    across?: ReadonlyMap<Expr, Float64Array>,
+  ): PassResult {
+    let fixed = this.programColumns.get(program);
+    if (!fixed) {
+      this.columns(program.columns.filter((column) => !isVarying(column)));
+      fixed = program.columns.map((column) => this.known.get(column));
+      this.programColumns.set(program, fixed);
+    }
+    const columns = across ? fixed.map((column, j) => column ?? across.get(program.columns[j])) : fixed;
     const { uniforms, gathers, storeCount } = program;
     const inputs = uniforms.inputs.map((input) => (values ?? this).scalar(input));
     const pass = {
       rows: this.rows,
-      columns,
+      columns: columns as Float64Array[],
       stores: stores ?? (storeCount ? Array.from({ length: storeCount }, () => newColumn(this.rows)) : none),
       uniforms: uniforms.run(inputs),
       gatherTables: values && gathers.length ? gathers.map((gathered) => values.table(gathered)) : none,

@@ -1,3 +1,5 @@
+import { acrossRowSum } from "../across/lagrangian.ts";
+import { acrossNodesOf } from "../across/operator.ts";
 import { derivatives, type Order } from "../graph/derivative.ts";
 import { type Expr, hasParameter, isAggregate, isZero } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
@@ -16,6 +18,7 @@ function perOrder<T>(build: (expr: Expr, order: Order) => T): (expr: Expr, order
 const cutOf = perExpression((aggregate) => cutAtPredictors([summand(aggregate)]));
 
 const rowSumOf = perOrder((aggregate, order) => {
+  if (acrossNodesOf([summand(aggregate)]).length) return acrossRowSum(summand(aggregate), order);
   const { roots, predictors } = cutOf(aggregate);
   return RowSum.of(predictors, roots[0], order);
 });
