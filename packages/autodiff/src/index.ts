@@ -1,5 +1,6 @@
-export { influenceAcross } from "./across/lagrangian.ts";
+export { influenceAcross, predictorCount } from "./across/lagrangian.ts";
 export { acrossNodesOf, acrossOp } from "./across/operator.ts";
+export * from "./across/positions.ts";
 export * from "./across/recursion.ts";
 export * from "./across/sums.ts";
 export * from "./graph/derivative.ts";

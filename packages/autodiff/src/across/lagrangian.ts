@@ -73,6 +73,12 @@ function lagrangianOf(term: Expr): Lagrangian {
 /** What each row adds to a total through the other rows' terms: the total's slope in a weight on that row's bodies. */
 export const influenceAcross = (term: Expr): Expr => lagrangianOf(term).constraints;
 
+/** How many variables a total's Hessian is taken in, row by row. */
+export function predictorCount(term: Expr): number {
+  if (!acrossNodesOf([term]).length) return cutAtPredictors([term]).predictors.length;
+  return lagrangianOf(term).predictors.length;
+}
+
 export function acrossRowSum(term: Expr, order: Order): RowSum {
   if (order === 0) return new RowSum([], term, { first: [], second: [] });
   const { value, predictors, nodes, held } = lagrangianOf(term);

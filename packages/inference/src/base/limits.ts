@@ -9,6 +9,8 @@ export const limits = {
   /** Parameters that stand in a row's term outside any linear predictor. */
   nonlinearParameters: 200,
   parameters: 200_000,
+  /** Rows that a recursion may look back. */
+  recursionLag: 400,
   /** Numbers in one Hessian: 400 MB. */
   hessianCells: 50_000_000,
 } as const;

@@ -9,6 +9,7 @@ import type { Objective, Target } from "../optimise/objective.ts";
 import { boundsOf } from "./bounds.ts";
 import { Conditioning } from "./conditioning.ts";
 import { rowScoreProducts } from "./covariance/score-products.ts";
+import { DependentUnits } from "./dependent-units.ts";
 import { refuseInfeasible } from "./infeasible.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
@@ -58,12 +59,22 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   };
   const { unimodal, projected, stepwise, needsSmoothing } = structureOf(model);
   const canProject = projected.size > 0 && projected.size < model.parameters.length;
+  const { dependence } = model;
+  const dependent = dependence?.across && new DependentUnits(data, dependence.across, dependence.why);
+  const rows = rowUnits(data, parameterisation);
+  const units = lazy(() => dependent?.units(rows) ?? dependence ?? rows);
+  const subsample = (size: number): Objective | undefined => {
+    const sample = dependence ? dependent?.sample(size) : frame.sample(sampleRows(frame.rows, size));
+    return sample && objectiveOn(sample);
+  };
   const likelihood: Likelihood = {
     data,
     ...parameterisation,
     objective: objectiveOn(frame),
     logLik: sumOn(frame, model.logLik),
-    units: model.dependence ?? rowUnits(data, parameterisation),
+    get units(): Likelihood["units"] {
+      return units();
+    },
     search: {
       rows: frame.rows,
       start: (attempt) => conditioning.internal(startingValues(data, bounds, attempt)),
@@ -72,7 +83,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       isStepwise: stepwise.length > 0,
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
-      subsample: model.dependence ? undefined : (rows) => objectiveOn(frame.sample(sampleRows(frame.rows, rows))),
+      subsample,
       scans: lazy(() => scansOf(likelihood)),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },

@@ -13,7 +13,7 @@ import {
   ONE,
   or,
   ROW,
-  substitute,
+  replacing,
   truth,
   variablesOf,
   variesByRow,
@@ -55,8 +55,8 @@ function title(clause: Clause): string {
 }
 
 /** The fitted rows are what `where` and the weights decide, so an aggregate in those is over all the rows. */
-const overAllRows = (expr: Expr, scope: Scope): Expr =>
-  expr.op ? substitute([expr], new Map([[rowWeightOf(scope), ONE]]))[0] : expr;
+export const overAllRows = (expr: Expr, scope: Scope): Expr =>
+  expr.op ? scope.counted.all(replacing(expr, [rowWeightOf(scope)], [ONE])) : expr;
 
 /** A missing end is unknown, so the interval has no limit on that side. Only a row with neither end is left out. */
 function withOpenEnds(range: Support, scope: Scope): Support {

@@ -5,7 +5,9 @@ import {
   type Expr,
   eq,
   exp,
-  fold,
+  ifElse,
+  isMissing,
+  isVariable,
   mul,
   nonNegative,
   not,
@@ -13,16 +15,16 @@ import {
   sumOf,
   total,
   variesByRow,
-  withArgs,
 } from "@thetahat/autodiff";
 import type { Call } from "@thetahat/parser";
 import { type Applied, logCdf, logDensity, logSf, meanOf, quantileOf, varianceOf } from "../distributions/index.ts";
-import { dataVariable } from "./data-variables.ts";
+import { withinGroups } from "./across/group-sums.ts";
+import { lagForm, rowForm } from "./across/lags.ts";
+import { dataVariable, isRowData } from "./data-variables.ts";
 import { daysForm } from "./dates.ts";
 import { marginalForm } from "./effects/averaging.ts";
 import { linearPredictor } from "./linear.ts";
 import { missingIn } from "./missing.ts";
-import { referenceOf } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
 type Form = (node: Call, scope: Scope) => Expr;
@@ -47,42 +49,35 @@ function onDistribution(second: string | undefined, build: (applied: Applied, x:
   };
 }
 
-function onRows(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["x"] });
+/** The first argument of `sum` or `mean`. Any others are the columns that group the rows. */
+function summedIn(node: Call, scope: Scope): Expr {
+  scope.checkArity(node, { parameters: ["x"], variadic: true });
   return scope.number(node.args[0]);
+}
+
+function sum(node: Call, scope: Scope): Expr {
+  const body = summedIn(node, scope);
+  return node.args.length > 1
+    ? withinGroups(node, body, node.args.slice(1), scope)
+    : total(body, weightFor(body, scope));
 }
 
 function mean(node: Call, scope: Scope): Expr {
   if (node.args.length && scope.isDistribution(node.args[0])) return onDistribution(undefined, meanOf)(node, scope);
-  const body = onRows(node, scope);
+  const body = summedIn(node, scope);
+  if (node.args.length > 1) return withinGroups(node, body, node.args.slice(1), scope);
   const weight = weightFor(body, scope);
   return variesByRow(body) ? average(body, div(weight, total(1, weight))) : body;
 }
 
-/** lag(x), lag(x, g), lag(x, 2), lag(x, g, 2) */
-function lag(node: Call, scope: Scope): Expr {
-  const [subject, ...rest] = node.args;
-  if (!subject || rest.length > 2)
-    scope.refuse(
-      node,
-      "`lag` takes a column, and then a grouping column, a number of rows, or both",
-      "write lag(x), lag(x, g), lag(x, 2) or lag(x, g, 2)",
-    );
-  const value = scope.number(subject);
-  if (!variesByRow(value)) scope.refuse(subject, "`lag` needs a column, and this has none in it");
-  const counts = rest.filter((arg) => scope.labelIfAny(arg) !== undefined);
-  const groups = rest.filter((arg) => !counts.includes(arg));
-  const steps = counts.length ? scope.number(counts[0]).value : 1;
-  if (!Number.isInteger(steps) || steps < 1 || counts.length > 1)
-    scope.refuse(counts[counts.length - 1], "a lag is one whole number of rows, 1 or more");
-  const by = groups.length ? scope.factor(groups) : undefined;
-  const shifted = (at: Expr, args: Expr[]): Expr => {
-    if (at.op || !variesByRow(at)) return withArgs(at, args);
-    const { parameter, factor } = referenceOf(at) ?? {};
-    const moved = scope.data.lag(factor ?? at, steps, by);
-    return parameter ? scope.gather(parameter, moved) : moved;
-  };
-  return fold([value], shifted, (at) => !variesByRow(at))[0];
+/** A column that is complete here may have gaps in new rows, so its test is kept. */
+function missing(node: Call, scope: Scope): Expr {
+  scope.checkArity(node, { parameters: ["x"] });
+  const [subject] = node.args;
+  const isText = subject.type === "name" && scope.isTextColumn(subject.name);
+  const value = isText ? scope.factor([subject]) : scope.number(subject);
+  if (!variesByRow(value)) scope.refuse(subject, "`missing` needs a column, and this has none in it");
+  return isMissing(isVariable(value) && isRowData(value) ? value : ifElse(missingIn(value), Number.NaN, 0));
 }
 
 /** level(y, "low", "mid", "high") is 1, 2 or 3, and 0 for any other label. */
@@ -108,15 +103,12 @@ export const forms: ReadonlyMap<string, Form> = new Map(
     quantile: onDistribution("p", quantileOf),
     variance: onDistribution(undefined, varianceOf),
     mean,
-    sum(node, scope) {
-      const body = onRows(node, scope);
-      return total(body, weightFor(body, scope));
-    },
-    count(node, scope) {
-      scope.checkArity(node, { parameters: [] });
-      return total(1, rowWeightOf(scope));
-    },
-    lag,
+    sum,
+    count: (node, scope) =>
+      node.args.length ? withinGroups(node, undefined, node.args, scope) : total(1, rowWeightOf(scope)),
+    lag: lagForm,
+    row: rowForm,
+    missing,
     level,
     days: daysForm,
     marginal: marginalForm,

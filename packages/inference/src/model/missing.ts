@@ -8,7 +8,9 @@ import {
   hasParameter,
   ifElse,
   ifOp,
+  isAcross,
   isMissing,
+  isMissingOp,
   isZero,
   not,
   or,
@@ -19,12 +21,12 @@ import {
 } from "@thetahat/autodiff";
 import { referenceOf } from "./parameter.ts";
 
-function missingAt(node: Expr, below: Expr[]): Expr {
-  if (!node.op || !below.length) {
-    const { parameter, factor: read = node } = referenceOf(node) ?? {};
-    const own = variesByRow(read) && read.level & GAPS ? isMissing(read) : ZERO;
-    return parameter?.gaps && read === parameter.factor ? or(own, parameter.gaps) : own;
-  }
+/** 1 in the rows where a data variable has no value. `read` is itself, or the parameter that it picks a level of. */
+type Test = (variable: Expr, read: Expr) => Expr;
+
+function missingAt(node: Expr, below: Expr[], test: Test): Expr {
+  if (node.op === isMissingOp || isAcross(node)) return ZERO;
+  if (!node.op || !below.length) return variesByRow(node) ? test(referenceOf(node)?.factor ?? node, node) : ZERO;
   if (below.every(isZero)) return ZERO;
   const [a, b] = node.args;
   if (node.op === ifOp && !hasParameter(a)) return or(below[0], ifElse(a, below[1], below[2]));
@@ -36,9 +38,21 @@ function missingAt(node: Expr, below: Expr[]): Expr {
 }
 
 /**
- * 1 in the rows where an expression reads a missing cell. A branch that the data do not take reads nothing, and nor
- * does one side of `and` or `or` when the other settles the answer.
+ * 1 in the rows where an expression reads a variable that has no value. A branch that the data do not take reads
+ * nothing, and nor does one side of `and` or `or` when the other settles the answer, nor `missing`.
  */
-export const missingIn: (expr: Expr) => Expr = perExpression(
-  (expr) => fold([expr], missingAt, (node) => !variesByRow(node))[0],
-);
+export const rowsThatRead = (expr: Expr, test: Test): Expr =>
+  fold<Expr>(
+    [expr],
+    (node, below) => missingAt(node, below, test),
+    (node) => !variesByRow(node) || isAcross(node),
+  )[0];
+
+function hasGap(variable: Expr, read: Expr): Expr {
+  const own = variable.level & GAPS ? isMissing(variable) : ZERO;
+  const parameter = referenceOf(read)?.parameter;
+  return parameter?.gaps && variable === parameter.factor ? or(own, parameter.gaps) : own;
+}
+
+/** 1 in the rows where an expression reads a missing cell. */
+export const missingIn: (expr: Expr) => Expr = perExpression((expr) => rowsThatRead(expr, hasGap));

@@ -1,6 +1,7 @@
 import type { Expr, Interval } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import type { Applied, Support } from "../distributions/index.ts";
+import type { CoxModel } from "./across/cox.ts";
 import type { StandardForm } from "./effects/standard-form.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
@@ -53,6 +54,9 @@ export interface Term extends Rows {
   /** Absent for `loglik` and `logprior`. For a prior, the response is the parameter. */
   observation?: Observation;
   checks: Check[];
+  /** 1 in the rows that its sums within groups read, if those hold a parameter. */
+  summed?: Expr;
+  cox?: CoxModel;
 }
 
 /** A distribution met in the model, with the outcome at which it is evaluated. */
@@ -86,6 +90,22 @@ export interface RandomEffect extends StandardForm {
   place: Place;
 }
 
+/** Rows that terms join through sums within groups, recursions or risk sets. */
+export interface Across {
+  /** Columns that number the groups or series. A Cox model has none. */
+  groups: Expr[];
+  /** Whether each row reads only earlier ones. */
+  isSequential: boolean;
+}
+
+export interface Dependence {
+  place: Place;
+  why: string;
+  /** Set only if the rows are independent given the random effects. */
+  throughEffects?: true;
+  across?: Across;
+}
+
 /** A model's text as graphs. It holds no data, and serves every table that `scope.data.suits`. */
 export interface Model {
   scope: Scope;
@@ -97,12 +117,7 @@ export interface Model {
   /** The distributions that the terms and the random effects use. */
   uses: DistributionUse[];
   /** Set if some statement makes the rows depend on each other, so that the likelihood is no sum over them. */
-  dependence?: {
-    place: Place;
-    why: string;
-    /** Set only if the rows are independent given the random effects. */
-    throughEffects?: true;
-  };
+  dependence?: Dependence;
   /** Which rows read each parameter that has levels. */
   factorUses: { parameter: Parameter; factor: Expr; active: Expr }[];
   /** 1 in the rows that are fitted. */

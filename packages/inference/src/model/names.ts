@@ -11,6 +11,7 @@ import {
 } from "@thetahat/autodiff";
 import { type Declaration, type Definition, freeNames, type Name, type Report, type Statement } from "@thetahat/parser";
 import { rangeText } from "../base/wording.ts";
+import { Recursions } from "./across/recursions.ts";
 import { refuseCycle } from "./callables.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
@@ -44,12 +45,14 @@ export class Names {
   /** Set once the model is read. Later expressions about it can add nothing. */
   finished = false;
   private readonly values = new Map<string, Expr>();
+  readonly recursions: Recursions = new Recursions(this.values);
   private readonly inProgress: string[] = [];
 
   constructor(readonly settings: Settings) {}
 
   /** Notes every defined and declared name, and refuses one that is given two meanings. */
   collect(statements: readonly Statement[], scope: Scope): void {
+    this.recursions.collect(statements);
     const lines = new Map<string, number>();
     const claim = (node: Name): string => {
       const { name, span } = node;
@@ -90,14 +93,20 @@ export class Names {
     const enter = (next: string): void => {
       const { value, name: at } = this.definitions.get(next) as Definition;
       if (this.inProgress.includes(next)) {
-        const hint = `it is also a column: give the definition another name, such as \`${next}2\``;
-        refuseCycle(at, this.inProgress, scope, scope.data.column(next) && hint);
+        const hint = scope.data.column(next)
+          ? `it is also a column: give the definition another name, such as \`${next}2\``
+          : `a definition may read its own \`lag\` if it has a start: ${next} = ... start 0`;
+        refuseCycle(at, this.inProgress, scope, hint);
       }
       this.inProgress.push(next);
       // A few definitions are quicker to settle by recursion, as they are met.
       waiting.push(this.definitions.size > 20 ? freeNames(value).filter((used) => this.definitions.has(used)) : []);
     };
-    if (!this.values.has(name)) enter(name);
+    const visit = (next: string): void => {
+      this.recursions.settle(next, scope);
+      if (!this.values.has(next)) enter(next);
+    };
+    visit(name);
     while (this.inProgress.length > base) {
       const next = waiting[waiting.length - 1].pop();
       if (next === undefined) {
@@ -107,7 +116,7 @@ export class Names {
         this.values.set(current, defined);
         this.inProgress.pop();
         waiting.pop();
-      } else if (!this.values.has(next)) enter(next);
+      } else visit(next);
     }
     return this.values.get(name) as Expr;
   }

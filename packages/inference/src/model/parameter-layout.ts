@@ -80,9 +80,9 @@ export class ParameterLayout implements ParameterSpace {
 
   positionOf(node: Expr): number {
     return cached(this.positions, node, () => {
-      const { parameter, level } = referenceOf(node) as Required<Reference>;
+      const { parameter, level, among } = referenceOf(node) as Required<Reference>;
       const positions = this.levelPositions.get(parameter) as Map<string, number>;
-      if (positions.has(level.label)) return positions.get(level.label) as number;
+      if (among || positions.has(level.label)) return positions.get(level.label) ?? -1;
       return positions.get(this.resolve(level.label, [...positions.keys()], parameter, level.place)) as number;
     });
   }

@@ -9,6 +9,8 @@ export interface Reference {
   factor?: Expr;
   /** For `b["x"]`. */
   level?: { label: string; place: Place };
+  /** Set if the level stands for itself in those of some `rows` that have it. If none has, it is 0. */
+  among?: { factor: Expr; rows: Expr };
 }
 
 const references = new WeakMap<Expr, Reference>();
@@ -67,6 +69,11 @@ export class Parameter {
     return cached(this.levels, label, () =>
       this.register(variable(this.levelName(label), this.valueRange(label)), { level: { label, place } }),
     );
+  }
+
+  levelAmong(label: string, among: Reference["among"]): Expr {
+    const level = { label, place: this.place };
+    return this.register(variable(this.levelName(label), this.valueRange(label)), { level, among });
   }
 
   /** A base level is 0, whatever the range of the others. */

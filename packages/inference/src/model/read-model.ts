@@ -1,13 +1,13 @@
 import {
   add,
   anyOf,
-  cutAtPredictors,
   type Expr,
   ifElse,
   isValue,
   mul,
   mulOrZero,
   ONE,
+  predictorCount,
   stabilise,
   sumOf,
   total,
@@ -18,6 +18,7 @@ import { type Declaration, type Report as ReportNode, type Model as Tree, walk }
 import { limits } from "../base/limits.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
+import { dependenceAcross } from "./across/dependence.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
@@ -95,8 +96,9 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   declareAhead(text, scope);
   const random = readEffects(statements, scope);
   const terms = statements.flatMap((statement) => {
-    if (statement.type === "distributed") return distributedTerms(statement, scope);
-    return statement.type === "loglik" || statement.type === "logprior" ? [rawTerm(statement, scope)] : [];
+    if (statement.type === "distributed") return scope.counted.reading(() => distributedTerms(statement, scope));
+    const isRaw = statement.type === "loglik" || statement.type === "logprior";
+    return isRaw ? scope.counted.reading(() => [rawTerm(statement, scope)]) : [];
   });
   for (const { reads } of random.length ? terms : [])
     reads.push(...effectsIn(reads).flatMap((node) => effectOf(node).applied.args));
@@ -114,12 +116,17 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
 
   const likelihood = terms.filter(({ kind }) => kind === "likelihood");
   const perRow = likelihood.filter((term) => term.perRow);
-  const rowSets = likelihood.flatMap((term) => (term.perRow ? term.active : (rowsReadByAggregates(term) ?? [])));
+  const rowSets = likelihood.flatMap((term) =>
+    term.perRow ? [term.active, term.summed ?? []].flat() : (rowsReadByAggregates(term) ?? []),
+  );
   const included = rowSets.length ? anyOf(rowSets) : ONE;
   const factorUses = likelihood.flatMap((term) =>
     variablesOf([term.value, ...(random.length ? term.reads : [])]).flatMap((used) => {
-      const { parameter, factor } = referenceOf(used) ?? {};
-      return parameter && factor ? [{ parameter, factor, active: term.perRow ? term.active : included }] : [];
+      const { parameter, factor, among } = referenceOf(used) ?? {};
+      if (parameter && among) return [{ parameter, factor: among.factor, active: among.rows }];
+      return parameter && factor
+        ? [{ parameter, factor, active: term.perRow ? (term.summed ?? term.active) : included }]
+        : [];
     }),
   );
   const byPlace = (a: Parameter, b: Parameter): number => a.place.span.start - b.place.span.start;
@@ -132,11 +139,13 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
     terms,
     reports,
     uses,
-    dependence: random[0] && {
-      place: random[0].place,
-      why: "the `random` effects tie the rows together",
-      throughEffects: true,
-    },
+    dependence:
+      dependenceAcross(terms) ??
+      (random[0] && {
+        place: random[0].place,
+        why: "the `random` effects tie the rows together",
+        throughEffects: true,
+      }),
     factorUses,
     included,
     frequency: rowValue(perRow, ({ frequency }) => frequency),
@@ -158,7 +167,7 @@ function sums(terms: readonly Term[]): Pick<Model, Sums> {
 }
 
 function refuseTooNonlinear({ rowTerm, terms, scope }: Model): void {
-  const count = cutAtPredictors([rowTerm]).predictors.length;
+  const count = predictorCount(rowTerm);
   if (count > limits.nonlinearParameters)
     scope.refuse(
       terms[0].place,

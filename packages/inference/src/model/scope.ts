@@ -33,6 +33,7 @@ import { grouped, suggestion } from "../base/wording.ts";
 import type { Applied } from "../distributions/index.ts";
 import type { Columns } from "../table/columns.ts";
 import { joinLabels } from "../table/derived.ts";
+import { CountedRows } from "./across/group-sums.ts";
 import type { Callables, Origin } from "./callables.ts";
 import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";
@@ -66,6 +67,7 @@ export class Scope extends Translator {
     readonly names: Names,
     readonly callables: Callables,
     readonly data: DataVariables,
+    readonly counted: CountedRows = new CountedRows(),
   ) {
     super({ source });
     this.topOrigin = this.origin;
@@ -73,7 +75,7 @@ export class Scope extends Translator {
 
   /** A scope for a further expression about a finished model. It may read other columns, but makes no parameter. */
   extend(source: string, columns: Columns): Scope {
-    return new Scope(source, this.names, this.callables, new DataVariables(columns, this.data));
+    return new Scope(source, this.names, this.callables, new DataVariables(columns, this.data), this.counted);
   }
 
   /** Reads the body of a function or a distribution, which may be from another file. */
@@ -96,7 +98,8 @@ export class Scope extends Translator {
       this.refuse(node, `brackets, calls and definitions are nested more than ${limits.nesting} deep here`);
     this.count(node);
     try {
-      return super.translate(node);
+      const value = super.translate(node);
+      return this.depth === 1 ? this.counted.own(value) : value;
     } finally {
       this.depth--;
     }
@@ -189,7 +192,7 @@ export class Scope extends Translator {
     // A column wins here over a parameter of the same name, so that `param herd[herd]` works.
     if (node.type === "name" && !this.isDefined(node))
       return this.data.column(node.name) ?? this.refuseName(node.name, node, "is not a column", rule);
-    const value = this.dataOnly(node, "a factor");
+    const value = this.counted.all(this.dataOnly(node, "a factor"));
     return variesByRow(value) ? value : this.refuse(node, `${rule}, and this has none in it`);
   }
 

@@ -15,6 +15,7 @@ import {
 import type { Distributed, Place, RawTerm } from "@thetahat/parser";
 import { type Applied, isDiscrete } from "../distributions/index.ts";
 import { firstOfEachLevel } from "../table/derived.ts";
+import { coxTerm, isCox } from "./across/cox.ts";
 import { type Clauses, readClauses, rowsOf } from "./clauses.ts";
 import { asCount } from "./counts.ts";
 import { dataVariable } from "./data-variables.ts";
@@ -50,6 +51,7 @@ export function rowsReadByAggregates({ value }: Term): Expr | undefined {
 }
 
 export function distributedTerms(node: Distributed, scope: Scope): Term[] {
+  if (isCox(node, scope)) return [coxTerm(node, scope)];
   const family = node.left.type === "name" ? scope.names.families.get(node.left.name) : undefined;
   const subjects = family
     ? [...family.members.values()].flatMap(({ parameter, coefficient }) => (parameter ? [coefficient] : []))

@@ -17,6 +17,7 @@ import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { counted, grouped, listed, named } from "../base/wording.ts";
+import { refuseCarriedGaps } from "./across/carried-gaps.ts";
 import { censoredRows, censoringConditions, unmetCensoring, valuesIn } from "./censoring.ts";
 import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
@@ -105,6 +106,7 @@ export interface Validated {
 
 export function validate(data: Dataset): Validated {
   const { model, frame } = data;
+  refuseCarriedGaps(data);
   const { checks, gaps, censored, censoring, counted: conditions, program } = cached(plans, model, () => planOf(model));
   const totals = program ? Array.from(frame.run(program).totals) : [];
   const count = (condition: Expr): number =>

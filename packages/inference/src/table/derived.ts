@@ -20,14 +20,25 @@ export const joinLabels = (labels: readonly string[]): string => labels.join(","
 
 export function lagged(values: Float64Array, steps: number, by?: TextColumn): Float64Array {
   const result = newColumn(values.length).fill(Number.NaN);
-  const earlier: number[][] = Array.from({ length: by ? by.levels.length : 1 }, () => []);
+  if (!by) {
+    if (steps < values.length) result.set(values.subarray(0, values.length - steps), steps);
+    return result;
+  }
+  const earlier: number[][] = by.levels.map(() => []);
   for (let row = 0; row < values.length; row++) {
-    const rows = earlier[by ? by.codes[row] : 0];
+    const rows = earlier[by.codes[row]];
     if (!rows) continue;
     if (rows.length >= steps) result[row] = values[rows[rows.length - steps]];
     rows.push(row);
   }
   return result;
+}
+
+/** Each row's number from 1, among the rows of its level. */
+export function rowNumbers(rows: number, by?: TextColumn): Float64Array {
+  const [numbers, counts] = [newColumn(rows), new Float64Array(by?.levels.length ?? 1)];
+  for (let row = 0; row < rows; row++) numbers[row] = ++counts[by ? by.codes[row] : 0];
+  return numbers;
 }
 
 /** 1 in the first row of each level that `counts` accepts, else 0. */

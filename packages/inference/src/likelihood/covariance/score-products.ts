@@ -1,8 +1,21 @@
-import { div, gt, ifElse, SymmetricMatrix, scoreProducts, scoresByGroup, sqrt } from "@thetahat/autodiff";
+import {
+  add,
+  div,
+  type Expr,
+  gt,
+  ifElse,
+  SymmetricMatrix,
+  scoreProducts,
+  scoresByGroup,
+  sqrt,
+  sumOf,
+  total,
+} from "@thetahat/autodiff";
 import { limits } from "../../base/limits.ts";
 import { refuseUsage } from "../../base/options.ts";
 import { grouped } from "../../base/wording.ts";
 import type { Dataset } from "../../model/dataset.ts";
+import type { Model } from "../../model/model.ts";
 import type { Parameterisation } from "../parameterisation.ts";
 import type { Clusters } from "./clusters.ts";
 import { influenceOf } from "./influence.ts";
@@ -23,6 +36,10 @@ export function outerProducts(vectors: Float64Array, size: number): SymmetricMat
   return products;
 }
 
+/** The log-likelihood, as a total in which each row's gradient is that row's score. */
+const scoredRows = ({ logLik, terms }: Model): Expr =>
+  add(logLik, total(sumOf(terms.flatMap(({ cox }) => cox?.influence() ?? []))));
+
 /** Σ s sᵀ over the rows or their clusters, where s is one's part of the gradient of the log-likelihood. */
 export function rowScoreProducts(
   { model, layout }: Dataset,
@@ -30,7 +47,7 @@ export function rowScoreProducts(
   theta: Float64Array,
   clusters?: Clusters,
 ): SymmetricMatrix {
-  const [point, term] = [at(theta).inputs, compile(model.logLik, influenceOf)];
+  const [point, term] = [at(theta).inputs, compile(scoredRows(model), influenceOf)];
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
   const { count, ofRow } = clusters;

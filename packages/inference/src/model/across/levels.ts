@@ -1,0 +1,107 @@
+/**
+ * A derivative through a node that reads other rows holds only for a parameter that is the same in all those rows. So a
+ * parameter whose level changes within a group is written out level by level, and a random effect must not change.
+ */
+import {
+  type Expr,
+  eq,
+  fold,
+  hasParameter,
+  isAggregate,
+  mul,
+  nonNegative,
+  ONE,
+  ROW,
+  sumOf,
+  withArgs,
+  ZERO,
+} from "@thetahat/autodiff";
+import { InputError, type Place } from "@thetahat/parser";
+import { limits } from "../../base/limits.ts";
+import { grouped } from "../../base/wording.ts";
+import type { Columns } from "../../table/columns.ts";
+import { sortedLevels } from "../../table/labels.ts";
+import { dataVariable, sourceOf } from "../data-variables.ts";
+import { Dataset } from "../dataset.ts";
+import type { Model } from "../model.ts";
+import { type Parameter, referenceOf } from "../parameter.ts";
+import type { Scope } from "../scope.ts";
+
+/** The rows that a construct joins. */
+export interface Joined {
+  /** The factor whose levels are the groups or series. Absent if all the rows are one. */
+  by?: Expr;
+  /** 1 in the rows whose values count. */
+  rows: Expr;
+  /** As a message names it, such as "this sum". */
+  what: string;
+  place: Place;
+}
+
+/** A factor's labels before the model is whole. All the rows are taken to be fitted. */
+const labelsIn = (factor: Expr, columns: Columns): readonly string[] =>
+  new Dataset({ rowWeight: ONE } as Model, columns).labels(factor).levels;
+
+function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }: Joined, scope: Scope): Expr {
+  return scope.data.once(`levels ${parameter.name} ${factor.id} ${rows.id}`, () => {
+    const all: string[] = JSON.parse(scope.data.ask((columns) => JSON.stringify(labelsIn(factor, columns))));
+    if (all.length > limits.denseParameters)
+      scope.refuse(
+        place,
+        `\`${parameter.name}\` has ${grouped(all.length)} levels that change within ${what}, and the limit is ${grouped(limits.denseParameters)}`,
+      );
+    const isOwn = factor === parameter.factor;
+    const labels = sortedLevels([...all]).slice(parameter.base === true && isOwn ? 1 : 0);
+    return sumOf(
+      labels.map((label) =>
+        mul(eq(factor, scope.data.code(factor, label, place)), parameter.levelAmong(label, { factor, rows })),
+      ),
+    );
+  });
+}
+
+/** The groups as places in a table. Reading them refuses a data set in which an effect's level changes within one. */
+function groupsWithin(effects: readonly Expr[], { by, what, place }: Joined, scope: Scope): Expr {
+  const read = (data: Dataset): Float64Array => {
+    const groups = data.frame.column(by ? scope.data.positions(by) : ZERO);
+    const count = by ? data.labels(by).levels.length : 1;
+    for (const effect of effects) {
+      const factor = referenceOf(effect)?.factor as Expr;
+      const { codes } = data.labels(factor);
+      const seen = new Float64Array(count).fill(Number.NaN);
+      const row = codes.findIndex((code, at) => {
+        if (Number.isNaN(seen[groups[at]])) seen[groups[at]] = code;
+        return Math.abs(seen[groups[at]] - code) > 0;
+      });
+      if (row >= 0)
+        throw new InputError({
+          code: "model",
+          place,
+          cell: data.columns.cell(row, sourceOf(factor).columns[0]),
+          reason: `the random effect \`${effect.name}\` changes among the rows that ${what} joins, so its groups are not independent`,
+          hint: by
+            ? `each level of \`${by.name}\` must lie within one level of \`${factor.name}\``
+            : `work within its groups, as in lag(x, ${factor.name})`,
+        });
+    }
+    return groups;
+  };
+  const key = `groups ${by?.id} within ${effects.map(({ id }) => id)}`;
+  return scope.data.once(key, () => dataVariable(by?.name ?? "rows", ROW, { columns: [], read }, nonNegative));
+}
+
+/** The expressions in a form that may stand in a node that reads other rows, and the column that numbers its groups. */
+export function acrossRows(exprs: readonly Expr[], joined: Joined, scope: Scope): { exprs: Expr[]; groups: Expr } {
+  const { by } = joined;
+  const effects: Expr[] = [];
+  const rewrite = (node: Expr, args: Expr[]): Expr => {
+    const { parameter, factor } = referenceOf(node) ?? {};
+    if (!parameter || !factor || factor === by) return withArgs(node, args);
+    if (!parameter.random) return levelByLevel(parameter, factor, joined, scope);
+    effects.push(node);
+    return node;
+  };
+  const rewritten = fold<Expr>(exprs, rewrite, (node) => !hasParameter(node) || isAggregate(node));
+  const plain = by ? scope.data.positions(by) : ZERO;
+  return { exprs: rewritten, groups: effects.length ? groupsWithin(effects, joined, scope) : plain };
+}
