@@ -94,14 +94,14 @@ function groupsWithin(effects: readonly Expr[], { by, what, place }: Joined, sco
 export function acrossRows(exprs: readonly Expr[], joined: Joined, scope: Scope): { exprs: Expr[]; groups: Expr } {
   const { by } = joined;
   const effects: Expr[] = [];
-  const rewrite = (node: Expr, args: Expr[]): Expr => {
+  const restate = (node: Expr, args: Expr[]): Expr => {
     const { parameter, factor } = referenceOf(node) ?? {};
     if (!parameter || !factor || factor === by) return withArgs(node, args);
     if (!parameter.random) return levelByLevel(parameter, factor, joined, scope);
     effects.push(node);
     return node;
   };
-  const rewritten = fold<Expr>(exprs, rewrite, (node) => !hasParameter(node) || isAggregate(node));
+  const rewritten = fold<Expr>(exprs, restate, (node) => !hasParameter(node) || isAggregate(node));
   const plain = by ? scope.data.positions(by) : ZERO;
   return { exprs: rewritten, groups: effects.length ? groupsWithin(effects, joined, scope) : plain };
 }
