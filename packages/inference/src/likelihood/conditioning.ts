@@ -18,7 +18,8 @@ import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
 import { parametersIn } from "../model/structure.ts";
-import { type CentredEffect, multipliedOut, recentringsOf } from "./recentring.ts";
+import { recentredArguments } from "./recentred-arguments.ts";
+import { type CentredEffect, compatible, isFree, multipliedOut, recentredForms } from "./recentring.ts";
 
 /** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
 const WELL_CONDITIONED = 3e-3;
@@ -53,8 +54,6 @@ const designsOf = perExpression((term): Column[][] => {
     })
     .filter((columns) => columns.length > 1);
 });
-
-export const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
 
 /** Gram–Schmidt: the unit upper triangular R with X = X̃ R, by columns, or `undefined` if X is good as it is. */
 function triangle(columns: readonly Column[], preview: RowSample): number[][] | undefined {
@@ -92,6 +91,7 @@ export class Conditioning {
   private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
   /** The entries of θ that recentring fills, in terms of the user's parameters. */
   private readonly entries: Map<Parameter, Expr>;
+  readonly isIdentity: boolean;
   readonly centredEffects: CentredEffect[];
   readonly rewrite: (expr: Expr) => Expr = (expr) => expr;
 
@@ -101,7 +101,7 @@ export class Conditioning {
     varied: readonly Parameter[] = [],
   ) {
     const { model, frame } = data;
-    const recentrings = recentringsOf(data, varied);
+    const recentrings = compatible([...recentredForms(data), ...recentredArguments(data)], model, varied);
     this.entries = new Map(recentrings.flatMap(({ entries }) => entries));
     this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
     const kept = [...this.entries.values()].flatMap(parametersIn);
@@ -114,8 +114,9 @@ export class Conditioning {
       const r = triangle(columns, new RowSample(frame, model.included, rows));
       if (r) this.add(columns, r);
     }
-    if (this.isIdentity) return;
     const replacements = new Map(recentrings.flatMap((one) => one.replacements));
+    this.isIdentity = this.mixes.size + replacements.size === 0;
+    if (this.isIdentity) return;
     const rebuild = (node: Expr, args: readonly Expr[]): Expr => {
       const mix = this.mixes.get(referenceOf(node)?.parameter as Parameter);
       return mix ? sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]) : withArgs(node, args);
@@ -134,10 +135,6 @@ export class Conditioning {
       const mix = columns.flatMap((other, b): Mix => (b > a && row[b] ? [[other.parameter, row[b]]] : []));
       this.mixes.set(parameter, mix);
     });
-  }
-
-  get isIdentity(): boolean {
-    return this.mixes.size + this.entries.size === 0;
   }
 
   /** Whether the parameter's place in θ holds something other than its own value. */

@@ -40,7 +40,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { effectOf } from "../model/effects/statement.ts";
-import type { RandomEffect } from "../model/model.ts";
+import type { Model, RandomEffect } from "../model/model.ts";
 import { lineIn } from "../model/multimodal.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { finiteValues, RowSample } from "../model/row-sample.ts";
@@ -77,7 +77,7 @@ const REMOTE = 20;
 const PREVIEW_ROWS = 64;
 
 /** `undefined` unless 0 is remote from the column. */
-function remoteExtent({ frame, model }: Dataset, column: Expr): Extent | undefined {
+export function remoteExtent({ frame, model }: Dataset, column: Expr): Extent | undefined {
   const values = finiteValues(new RowSample(frame, model.included, PREVIEW_ROWS).values(column));
   const mean = values.reduce((sum, x) => sum + x, 0) / values.length;
   const sd = Math.sqrt(values.reduce((sum, x) => sum + (x - mean) ** 2, 0) / values.length);
@@ -85,10 +85,15 @@ function remoteExtent({ frame, model }: Dataset, column: Expr): Extent | undefin
 }
 
 /** The parameter that a node is, if it has no levels. */
-function scalarParameter(node: Expr): Parameter | undefined {
+export function scalarParameter(node: Expr): Parameter | undefined {
   const parameter = referenceOf(node)?.parameter;
   return parameter?.variable === node ? parameter : undefined;
 }
+
+export const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity && range.hi === Infinity;
+
+export const isScalable = ({ range }: Parameter): boolean =>
+  [range.lo, range.hi].every((end) => !end || !Number.isFinite(end));
 
 /** amplitude · growth, among the factors of a product, where growth is exp(rate · column) or base^(rate · column). */
 type Growth = { product: Expr; amplitude: Parameter; growth: Expr; column: Expr };
@@ -111,8 +116,6 @@ const growthsIn = perExpression((rowTerm): Growth[] => {
     if (line && isZero(line.offset) && !variesByRow(replacing(node, [line.column], [ONE])))
       columns.set(node, line.column);
   }
-  const isScalable = ({ range }: Parameter): boolean =>
-    [range.lo, range.hi].every((end) => !end || !Number.isFinite(end));
   return (columns.size ? nodes.filter(isProduct) : []).flatMap((product) => {
     const factors = factorsOf(product);
     const growth = factors.find((factor) => columns.has(factor));
@@ -210,15 +213,24 @@ function recentredPair({ intercept, slope }: Pair, { centre, spread }: Extent): 
   };
 }
 
-/** A parameter with a prior is left alone, since its density would need a Jacobian. */
-export function recentringsOf(data: Dataset, untouched: readonly Parameter[]): Recentring[] {
-  const { rowTerm, logPrior, random } = data.model;
-  const taken = new Set([...untouched, ...parametersIn(logPrior)]);
-  const altered = new Set<Parameter>();
+export function recentredForms(data: Dataset): Recentring[] {
+  const { rowTerm, random } = data.model;
   return [...growthsIn(rowTerm), ...(random.length > 1 ? pairsIn(rowTerm) : [])].flatMap((form) => {
     const extent = remoteExtent(data, form.column);
     if (!extent) return [];
-    const recentring = "growth" in form ? recentredGrowth(form, extent) : recentredPair(form, extent);
+    return "growth" in form ? recentredGrowth(form, extent) : recentredPair(form, extent);
+  });
+}
+
+/** Those that do not clash. A parameter with a prior is left alone, since its density would need a Jacobian. */
+export function compatible(
+  recentrings: readonly Recentring[],
+  { logPrior }: Model,
+  untouched: readonly Parameter[],
+): Recentring[] {
+  const taken = new Set([...untouched, ...parametersIn(logPrior)]);
+  const altered = new Set<Parameter>();
+  return recentrings.flatMap((recentring) => {
     const clashes = ([parameter, entry]: [Parameter, Expr]): boolean =>
       taken.has(parameter) || parametersIn(entry).some((other) => altered.has(other));
     if (recentring.entries.some(clashes)) return [];
