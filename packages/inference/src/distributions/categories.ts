@@ -72,7 +72,8 @@ export function categorical(etas: readonly Expr[]): Applied {
       return logs.map((value) => (base < 0 ? value - logs[0] : value - logs[base] + known[base]));
     },
   });
-  return { distribution: softmax, args: etas };
+  const margins = (y: Expr, args: readonly Expr[]): Expr[] => args.map((eta) => sub(pick(y, args), eta));
+  return { distribution: Object.assign(softmax, { margins }), args: etas };
 }
 
 /** Outcomes 1 to K, with logit P(Y ≤ k) = cuts[k − 1] − eta. The K − 1 cuts must rise. */
@@ -103,5 +104,9 @@ export function ordinal(eta: Expr, cuts: readonly Expr[]): Applied {
     },
     singlePeak: { slot: "eta", links: ["identity"] },
   });
-  return { distribution: cumulativeLogit, args: [eta, ...cuts] };
+  const margins = (y: Expr, [predictor, ...limits]: readonly Expr[]): Expr[] => [
+    sumOf(limits.map((limit, i) => mul(eq(y, i + 1), sub(limit, predictor)))),
+    sumOf(limits.map((limit, i) => mul(eq(y, i + 2), sub(predictor, limit)))),
+  ];
+  return { distribution: Object.assign(cumulativeLogit, { margins }), args: [eta, ...cuts] };
 }

@@ -18,6 +18,8 @@ const FLAT_CHANGE = 1e-2;
 const FLAT_SE_CHANGE = 0.1;
 /** The relative rounding error allowed in a value whose standard error is 0. */
 const VALUE_ROUNDING = 1e-12;
+/** The same for its slope along one flat direction, as a share of that along another. */
+const SLOPE_ROUNDING = 1e-5;
 /** A change of this many standard errors, over a step of one, shows a gradient that is 0 but for rounding. */
 const STATIONARY_CHANGE = 1e5;
 /** A limit at a boundary is taken from this share of the way inside, near enough for linear extrapolation. */
@@ -65,7 +67,14 @@ export function flatCauses(f: Functions, solution: Solution): Test<Obstacle | un
   const tests = solution.maximum.flats
     .toSorted((a, b) => +(a.cause === "degenerate") - +(b.cause === "degenerate"))
     .map((flat) => ({ cause: flat.cause, moves: movesAlong(flat, f, solution) }));
-  return (i, value, se) => tests.find(({ moves }) => moves(i, value, se))?.cause;
+  // A divergent function may have a standard error of 0, against which rounding alone would make it aliased.
+  const divergent = solution.maximum.flats.flatMap(({ cause, directions }) =>
+    cause === "divergent" ? directions : [],
+  );
+  const slopes = lazy(() => f.squaredSlopes(divergent));
+  const floorOf = (cause: Obstacle, i: number): number =>
+    cause === "aliased" && divergent.length ? SLOPE_ROUNDING * Math.sqrt(slopes()[i]) : 0;
+  return (i, value, se) => tests.find(({ cause, moves }) => moves(i, value, se + floorOf(cause, i)))?.cause;
 }
 
 /** The values about one standard error from the estimates, forwards or back along a direction in which nothing cancels. */
@@ -132,10 +141,11 @@ export function assessFunctions(
   };
   const approach = varies ? maximum.flats.find((flat) => flat.approach)?.approach : undefined;
   const atStart = approach && lazy(() => f.valuesAt(approach[0].theta));
+  const isAllDivergent = !hasBoundary && !!approach && maximum.held.every(Boolean);
   // A function that has rounded to its limit has no slope left to show that it moved with a divergent parameter.
   const hasSaturated = (i: number, value: number, modelSe: number): boolean => {
     const rounding = VALUE_ROUNDING * Math.abs(value);
-    return !!atStart && modelSe <= rounding && Math.abs(atStart()[i] - value) > rounding;
+    return !!atStart && modelSe <= rounding && (isAllDivergent || Math.abs(atStart()[i] - value) > rounding);
   };
   const examine = (i: number, value: number, modelSe: number): void => {
     const cause = flatCause?.(i, value, modelSe + VALUE_ROUNDING * Math.abs(value) || 0);

@@ -4,7 +4,7 @@ import { type Solution, solve } from "../likelihood/solution.ts";
 import { examine } from "../optimise/diagnose/examine.ts";
 import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
-import { type Target, valueNoise } from "../optimise/objective.ts";
+import { iterateAt, parameterNoise, type Target, valueNoise } from "../optimise/objective.ts";
 import { type Answer, answer } from "./answer.ts";
 import { type Method, requestFor } from "./method.ts";
 import type { IntervalOptions } from "./options.ts";
@@ -17,7 +17,7 @@ const MAX_REFITS = 5;
 function refit(solution: Solution, from: Float64Array): Solution | undefined {
   const { likelihood, options, watch, maximum: old, others } = solution;
   const ascent = maximise(likelihood.objective, from);
-  const maximum = ascent && examine(likelihood.objective, ascent);
+  const maximum = ascent && examine(likelihood.objective, ascent, { design: likelihood.search.design });
   if (!maximum?.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return undefined;
   const passed = isOrdinary(old) ? [{ theta: old.theta, value: old.value, degenerate: false }] : [];
   return solve(likelihood, options, watch, { maximum, others: [...others, ...passed] });
@@ -31,10 +31,15 @@ const NOISE_MARGIN = 100;
 function watchedForHigher(solution: Solution): { watched: Solution; higher(): Float64Array | undefined } {
   const { likelihood, maximum } = solution;
   const ceiling = maximum.value + LEAST_EXCESS + NOISE_MARGIN * valueNoise(maximum.iterate);
+  // Far along a divergence, θ itself is rounded by more.
+  const noiseAt = (theta: Float64Array): number => {
+    const there = iterateAt(likelihood.objective, theta);
+    return there ? NOISE_MARGIN * parameterNoise(there) : 0;
+  };
   let higher: Float64Array | undefined;
   const evaluate: Target = (theta, order) => {
     const jet = higher ? undefined : likelihood.objective.evaluate(theta, order);
-    if (jet && !(jet.value > ceiling && jet.value < Infinity)) return jet;
+    if (jet && !(jet.value > ceiling && jet.value < Infinity && jet.value > ceiling + noiseAt(theta))) return jet;
     higher ??= theta;
     return Object.assign(new Jet(likelihood.data.layout, order), { value: Number.NaN });
   };

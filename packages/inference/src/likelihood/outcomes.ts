@@ -4,11 +4,12 @@ import { isDiscrete } from "../distributions/index.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
 import { structureOf } from "../model/structure.ts";
-import { CERTAIN, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { CERTAIN, type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { maximise } from "../optimise/maximise.ts";
 import type { Likelihood } from "./likelihood.ts";
 
 /** Whether the likelihood is a product of probabilities, which can tend to 1, and whether that is by censoring alone. */
-function probabilitiesOf({ model, frame }: Dataset): "censored" | "discrete" | undefined {
+export function probabilitiesOf({ model, frame }: Dataset): "censored" | "discrete" | undefined {
   const isCensored = ({ observation, active, perRow }: Term): boolean => {
     if (!observation) return false;
     const exact = mulOrZero(active, not(add(observation.censoredLeft, observation.censoredRight)));
@@ -36,14 +37,17 @@ function hasEqualOutcomes({ model, frame }: Dataset): boolean {
 }
 
 /** The maximum, with its lack of curvature put down to the cause that the data show, if they show one. */
-export function withOutcomeVerdict(maximum: Maximum, { data }: Likelihood): Maximum {
-  const { converged, smoothed, flats, theta } = maximum;
-  const causes = flats.map(({ cause }) => cause);
-  if (!converged || smoothed || !flats.length || causes.includes("divergent") || causes.includes("unbounded"))
+export function withOutcomeVerdict(maximum: Maximum, { data, objective, search }: Likelihood): Maximum {
+  const { converged, smoothed, flats, boundaries, theta } = maximum;
+  const has = (cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
+  if (!converged || smoothed || !flats.length || has("unbounded") || (has("divergent") && !boundaries.length))
     return maximum;
-  const isUnbounded = causes.includes("degenerate") && hasEqualOutcomes(data);
+  const isUnbounded = has("degenerate") && !has("divergent") && hasEqualOutcomes(data);
   if (!isUnbounded && !isCertain(maximum, data)) return maximum;
   const held = theta.map((x, i) => (maximum.held[i] ? (Math.abs(x) || 1) * incommensurate(i) : 0));
   const directions = [held, ...flats.flatMap((flat) => flat.directions)];
-  return { ...maximum, boundaries: [], flats: [{ cause: isUnbounded ? "unbounded" : "divergent", directions }] };
+  const flat: Flatness = isUnbounded
+    ? { cause: "unbounded", directions }
+    : { cause: "divergent", directions, approach: maximise(objective, search.start(0))?.path };
+  return { ...maximum, boundaries: [], flats: [flat] };
 }

@@ -12,6 +12,7 @@ import { rowScoreProducts } from "./covariance/score-products.ts";
 import { DependentUnits } from "./dependent-units.ts";
 import { refuseInfeasible } from "./infeasible.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
+import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
 import { scansOf } from "./starts/scans.ts";
 import { startingValues } from "./starts/start.ts";
@@ -85,6 +86,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
       scans: lazy(() => scansOf(likelihood)),
+      design: lazy(() => linearDesignOf(likelihood)),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },
   };

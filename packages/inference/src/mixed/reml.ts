@@ -12,7 +12,7 @@ import {
 } from "@thetahat/autodiff";
 import { refuseUsage } from "../base/options.ts";
 import { named } from "../base/wording.ts";
-import { isFree } from "../likelihood/conditioning.ts";
+import { isFree } from "../likelihood/recentring.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";

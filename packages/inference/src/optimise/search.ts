@@ -1,6 +1,7 @@
 import { dot } from "@thetahat/autodiff";
 import { examine, failed } from "./diagnose/examine.ts";
 import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
+import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
 import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise } from "./objective.ts";
@@ -28,6 +29,8 @@ export interface SearchPlan {
   subsample?(rows: number): Objective | undefined;
   /** The parameters in which the objective's form gives it many local maxima. */
   scans?(): Scan[];
+  /** What decides aliasing and separation, if the model has linear predictors. */
+  design?(): Design | undefined;
   /** Set if the objective has kinks. */
   smoothing?: Smoothing;
   /** Throws the error that says why no start has a finite objective. */
@@ -181,7 +184,7 @@ const isProper = ({ converged, flats }: Maximum): boolean =>
 
 /** Examines the ends that may matter, highest first, and chooses among them. */
 function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { best: Maximum; examined: Maximum[] } {
-  const { rows, unimodal, projected } = plan;
+  const { rows, unimodal, projected, design } = plan;
   // The rounding error of a sum grows as the root of its length.
   const pivotTolerance = unimodal ? PIVOT.linear : PIVOT.general * Math.max(1, Math.sqrt(rows) / 10);
   const examined: Maximum[] = [];
@@ -194,7 +197,7 @@ function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { 
     if (end.status !== "converged" && end.value < highest - 1) continue;
     const onward = end.status === "exhausted" ? maximise(objective, end.theta, { projected }) : undefined;
     const whole = onward ? { ...onward, path: [...end.path, ...onward.path] } : end;
-    const maximum = examine(objective, whole, { projected, pivotTolerance });
+    const maximum = examine(objective, whole, { projected, pivotTolerance, design });
     examined.push(maximum);
     if (isFirst) fromFirstStart = maximum;
     if (isProper(maximum)) highest = Math.max(highest, maximum.value);
@@ -232,10 +235,11 @@ function otherMaxima(best: Maximum, examined: Maximum[]): SearchResult["others"]
 
 /** Finds the highest maximum: at once if there is only one, else from several starts. */
 export function search(objective: Objective, plan: SearchPlan): SearchResult {
-  const { unimodal, hasUserStarts, smoothing } = plan;
+  const { unimodal, hasUserStarts, smoothing, design } = plan;
   if (unimodal) {
     const ascent = maximiseViaSubsample(objective, plan, plan.start(0));
-    const maximum = ascent && examine(objective, ascent, { trusted: !hasUserStarts, pivotTolerance: PIVOT.linear });
+    const maximum =
+      ascent && examine(objective, ascent, { trusted: !hasUserStarts, pivotTolerance: PIVOT.linear, design });
     // A user's start can lie where the gradient underflows, which looks like a fault of the model.
     if (maximum && (hasUserStarts ? isOrdinary(maximum) : maximum.converged)) return { maximum, others: [] };
   }

@@ -15,7 +15,7 @@ import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme } from "./region.ts";
 
-/** Divergent parameters stay at infinity if their slopes, over their own sizes, promise less than this. */
+/** Divergent parameters stay at infinity if their slopes, over their own sizes or Newton steps, promise less than this. */
 const NEGLIGIBLE_GAIN = 1e-6;
 
 const divergents = new WeakMap<Maximum, number[]>();
@@ -36,8 +36,11 @@ function divergentIn({ maximum, likelihood }: Solution): number[] {
 export function staysAtInfinity(solution: Solution, limit: Float64Array, freed?: number): boolean {
   const divergent = divergentIn(solution);
   if (!divergent.length) return false;
-  const { gradient } = solution.likelihood.objective.evaluate(limit, 1);
-  const gainOf = (i: number): number => (i === freed ? 0 : Math.abs(gradient[i] * limit[i]));
+  const { gradient, hessian } = solution.likelihood.objective.evaluate(limit, 2);
+  const gainOf = (i: number): number =>
+    i === freed
+      ? 0
+      : Math.abs(gradient[i]) * Math.max(Math.abs(limit[i]), Math.abs(gradient[i] / hessian.diagonal(i)) || 0);
   return divergent.reduce((sum, i) => sum + gainOf(i), 0) < NEGLIGIBLE_GAIN;
 }
 

@@ -9,6 +9,7 @@ import { type Method, noLimits, type Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
 import { divergentLevelLimits, staysAtInfinity } from "./divergent-level.ts";
 import { type Extent, extentOf } from "./extent.ts";
+import { withEdgeExtent } from "./no-events.ts";
 import { partsOf } from "./poles.ts";
 import { Region } from "./region.ts";
 
@@ -81,6 +82,7 @@ export const profileLimits: Method = (assessment, request) => {
   if (held && extents.flat().every((end) => end && staysAtInfinity(request.solution, end.theta))) return held;
   const released = region.released();
   if (held && !released) return held;
-  const free = limitsFrom(extentsOver(released ?? region, quantity), quantity, method);
+  const parts = extentsOver(released ?? region, quantity);
+  const free = limitsFrom(parts.length > 1 ? parts : [withEdgeExtent(parts[0], region, quantity)], quantity, method);
   return held ? hull(held, free) : free;
 };

@@ -55,7 +55,10 @@ export class Region {
     const { likelihood, maximum } = solution;
     this.cut = maximum.value - drop;
     this.objective = likelihood.objective;
-    this.held = heldFor(maximum, (cause) => (approach ? cause === "unbounded" : cause !== "degenerate"));
+    // Aliasing along a straight line need not follow.
+    this.held = heldFor(maximum, (cause, { pinned }) =>
+      approach ? cause === "unbounded" || (cause === "aliased" && !!pinned) : cause !== "degenerate",
+    );
   }
 
   /** The same region with its divergent parameters free, if it has any. */

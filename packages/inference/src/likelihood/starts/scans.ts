@@ -21,9 +21,9 @@ import { RowSample } from "../../model/row-sample.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { strongestFrequencies } from "../../numerics/periodogram.ts";
 import type { Grid, Scan } from "../../optimise/scan.ts";
-import { isFree } from "../conditioning.ts";
 import type { Likelihood } from "../likelihood.ts";
 import { flagsOf } from "../plain.ts";
+import { isFree } from "../recentring.ts";
 import { Guesser } from "./guesser.ts";
 
 /** Where the rows are few the periodogram ranks frequencies only roughly, and can merge two maxima, so this many are fitted. */

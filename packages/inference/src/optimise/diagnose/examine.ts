@@ -2,6 +2,7 @@ import { type Cholesky, unitVector } from "@thetahat/autodiff";
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
 import { findBoundaries, roundedToBound } from "./boundary.ts";
+import { maximumByDesign } from "./by-design.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
 import {
@@ -14,6 +15,7 @@ import {
   PIVOT,
   withHeld,
 } from "./maximum.ts";
+import type { Design } from "./recession.ts";
 import { unboundedParameters } from "./unbounded.ts";
 
 export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"> {
@@ -21,6 +23,8 @@ export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"
   pivotTolerance?: number;
   /** The objective has one maximum and the start is our own, so quadratic convergence proves an ordinary maximum. */
   trusted?: boolean;
+  /** Asked only if the maximum is in doubt. The design then settles what it can, and probes do the rest. */
+  design?: () => Design | undefined;
 }
 
 const EXAMINE = {
@@ -204,6 +208,11 @@ function examineOnce(
         continue;
       }
     }
+    const design = (suspects.length || status !== "converged") && !round && !options.held && options.design?.();
+    const examineRest = (rest: Ascent, pins: Uint8Array): Maximum =>
+      examine(objective, rest, { ...options, held: pins, trusted: false });
+    const settled = design && maximumByDesign(objective, first, design, examineRest);
+    if (settled) return settled;
     const kink = status === "stalled" && !unbounded.length && !pinned.length && findKink(objective, ascent, held);
     const whole = kink && iterateAt(objective, kink.ascent.iterate.theta, held, kink.ascent.iterate.jet);
     if (kink && whole) {

@@ -19,6 +19,8 @@ export interface Flatness {
   cause: "divergent" | "aliased" | "unbounded" | "degenerate";
   /** Changes of θ, of a natural size, along those directions. */
   directions: Float64Array[];
+  /** Set if the directions are straight lines, known from the design: the parameters that are held for them. */
+  pinned?: readonly number[];
   /** The best fit at another place along those directions, if there is one. */
   elsewhere?: Ascent;
   /** For a divergence, the points by which the ascent came, the lowest first. */
@@ -68,9 +70,14 @@ export const incommensurate = (i: number): number =>
   0.5 + 0.5 * (((i + 1) ** 2 * 0.6180339887498949 + i * Math.SQRT2) % 1);
 
 /** Marks one parameter for each flat direction whose cause passes the test. */
-export function heldFor({ held, flats }: Maximum, test: (cause: Flatness["cause"]) => boolean): Uint8Array {
-  const chosen = flats.flatMap(({ cause, directions }) => (test(cause) ? directions : []));
-  return held.map((flag, i) => +(flag && chosen.some((direction) => direction[i] !== 0)));
+export function heldFor(
+  { held, flats }: Maximum,
+  test: (cause: Flatness["cause"], flat: Flatness) => boolean,
+): Uint8Array {
+  const moved = ({ directions }: Flatness): number[] =>
+    [...held.keys()].filter((i) => held[i] && directions.some((direction) => direction[i] !== 0));
+  const positions = flats.flatMap((flat) => (test(flat.cause, flat) ? (flat.pinned ?? moved(flat)) : []));
+  return withHeld(new Uint8Array(held.length), positions);
 }
 
 /** The likelihood is constant along their directions, so holding them loses nothing. */
