@@ -31,7 +31,7 @@ export interface LevelBlocks {
   gathers: Expr[];
 }
 
-const parameterInputs = (graph: Expr): Expr[] => inputsOf([graph]).filter(hasParameter);
+export const parameterInputs = (graph: Expr): Expr[] => inputsOf([graph]).filter(hasParameter);
 
 /** `undefined` if the model has no large factor, or something other than a row's own term or a prior reads its levels. */
 function findBlocks({ data: { model, layout, frame }, compile }: Likelihood): LevelBlocks | undefined {

@@ -32,8 +32,12 @@ export interface Probes {
 
 /** With up to one parameter fewer than this, the steps have exactly the estimates' covariance. */
 const MOST_PROBES = 6;
-/** All the probes of such a sample cost an eighth of a pass over the rows. */
-const SAMPLE = { share: 1 / 64, leastRows: 500 };
+/** The first sample gives most variances to within a fifth. The second gives those of rare columns too, for an eighth of a pass over the rows. */
+const SAMPLES = [
+  { share: 1 / 256, perParameter: 8 },
+  { share: 1 / 64, perParameter: 50 },
+];
+const LEAST_SAMPLE = 500;
 
 /** Standardised steps. Each coordinate has mean 0 and mean square 1 over them, and is uncorrelated with its neighbours. */
 function standardSteps(held: Uint8Array): Float64Array[] {
@@ -79,16 +83,15 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
   return biased && { around, biased, bias: step.map((x, i) => x * iterate.jacobian[i]) };
 }
 
-function onSample({ likelihood: { search, data }, maximum }: Solution): Probes | undefined {
+function onSample({ likelihood: { search, data }, maximum }: Solution, rows: number): Probes | undefined {
   const { theta, held } = maximum;
-  const size = sampleSize(search, Math.max(SAMPLE.leastRows, SAMPLE.share * search.rows), theta.length);
+  const size = sampleSize(search, rows, 0);
   const objective = size ? search.subsample?.(size) : undefined;
   const centre = objective && iterateAt(objective, theta, held);
   const probes = centre && probe(objective, centre, maximum);
   if (!probes) return undefined;
   const covariance = observedCovariance(objective, { factor: informationFactor(centre, held), theta, held });
-  const rows = lazy(() => data.frame.sample(sampleRows(data.frame.rows, size)));
-  return { ...probes, sample: { covariance, rows } };
+  return { ...probes, sample: { covariance, rows: lazy(() => data.frame.sample(sampleRows(data.frame.rows, size))) } };
 }
 
 /**
@@ -107,6 +110,12 @@ function onAllRows(solution: Solution): Probes | undefined {
 
 const known = new WeakMap<Maximum, (() => Probes | undefined)[]>();
 
-/** On a sample of the rows if there are many, and then on them all. Each is made when it is first asked for. */
+/** On samples of the rows if there are many, and then on them all. Each is made when it is first asked for. */
 export const probesOf = (solution: Solution): (() => Probes | undefined)[] =>
-  cached(known, solution.maximum, () => [onSample, onAllRows].map((make) => lazy(() => make(solution))));
+  cached(known, solution.maximum, () => {
+    const [rows, parameters] = [solution.likelihood.search.rows, solution.maximum.theta.length];
+    const sizes = new Set(
+      SAMPLES.map(({ share, perParameter }) => Math.max(LEAST_SAMPLE, share * rows, perParameter * parameters)),
+    );
+    return [...[...sizes].map((size) => lazy(() => onSample(solution, size))), lazy(() => onAllRows(solution))];
+  });
