@@ -164,3 +164,33 @@ describe("a loglik that is no log-likelihood", () => {
     expectFields(result.interval("b", { method: "auto", null: 0 }), expected.rows.b);
   });
 });
+
+describe("large clusters, whose rows are condensed", () => {
+  const rowsOf = (count) =>
+    Array.from({ length: count }, (_, i) => {
+      const g = Math.floor(Math.sqrt((i * 37) % 64));
+      return { g, k: i % 30, x: Math.sin(i * i), t: g % 2, y: (i * i + g) % (3 + g), copies: 40 };
+    });
+
+  test("give a mean the closed form of CR2", () => {
+    const rows = rowsOf(1280);
+    const mean = rows.reduce((sum, { y }) => sum + y, 0) / rows.length;
+    let variance = 0;
+    for (let g = 0; g < 8; g++) {
+      const own = rows.filter((row) => row.g === g);
+      variance += own.reduce((sum, { y }) => sum + y - mean, 0) ** 2 / (1 - own.length / rows.length);
+    }
+    expectClose(rowOf(fit("y ~ normal(m, s)", rows, { cluster: "g" }), "m").se, Math.sqrt(variance) / rows.length);
+  });
+
+  test.each(["poisson(exp(a + b * x + c * t))", "normal(a[g] + exp(b * x), s)", "normal(a[k] + b * x + c * x, s)"])(
+    "have the limits of the same rows as frequencies, in %s",
+    (distribution) => {
+      const rows = rowsOf(120);
+      const copied = fit(`y ~ ${distribution}`, new Array(40).fill(rows).flat(), { cluster: "g" });
+      const weighted = fit(`y ~ ${distribution} weight copies`, rows, { cluster: "g" });
+      const limitsIn = ({ estimates }) => estimates.map(({ lower, upper, df = null }) => ({ lower, upper, df }));
+      expectClose(limitsIn(copied), limitsIn(weighted), 1e-5);
+    },
+  );
+});

@@ -7,6 +7,7 @@ import { rowDependence } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { type Adjusted, type Correction, Leverage } from "./bell-mccaffrey.ts";
+import { isCondensable } from "./condensed-rows.ts";
 import { type Partition, type WorkingRows, workingRows } from "./working-rows.ts";
 import { workingTerms } from "./working-terms.ts";
 
@@ -34,6 +35,7 @@ export function hasWorkingRows(solution: Solution): boolean {
   const { likelihood, maximum } = solution;
   const { model, frame, layout } = likelihood.data;
   const entries = workingTerms(model).length * frame.rows * (layout.size - maximum.iterate.hessian.lead);
+  if (isCondensable(solution, partitionOf(solution))) return true;
   return entries <= MOST_ENTRIES && (!rowDependence(likelihood) || partitionOf(solution) !== undefined);
 }
 

@@ -20,8 +20,9 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Model } from "../../model/model.ts";
 import { freePositions, incommensurate } from "../../optimise/diagnose/maximum.ts";
+import { sumsByUnit } from "./condensed-rows.ts";
 import { partitionOf } from "./corrections.ts";
-import { curvatureAt, type Partition } from "./working-rows.ts";
+import { curvatureAt } from "./working-rows.ts";
 import { workingTerms } from "./working-terms.ts";
 
 /** It is estimated from this many directions. */
@@ -93,10 +94,4 @@ export function greatestLeverage(solution: Solution): number {
   }
   // The leverages add up to the number of parameters.
   return sum && (freePositions(held).length * greatest) / sum;
-}
-
-function sumsByUnit(values: Float64Array, { count, ofRow }: Partition): Float64Array {
-  const sums = new Float64Array(count);
-  for (let row = 0; row < ofRow.length; row++) if (ofRow[row] >= 0 && values[row] > 0) sums[ofRow[row]] += values[row];
-  return sums;
 }

@@ -8,6 +8,7 @@ import { clusterCorrection } from "../../likelihood/covariance/clusters.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
 import { rowDependence } from "../../likelihood/likelihood.ts";
 import { isRobust, type Solution, sandwichOfLoss } from "../../likelihood/solution.ts";
+import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { type Assessment, assess } from "../assess.ts";
 import { scaledDeltaLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
@@ -42,17 +43,22 @@ function widening(
   return { ratio, critical: ratio * (df === Infinity ? student().critical(tail) : -quantileTape().run([df, tail])[0]) };
 }
 
+const isNear = (critical: number, tail: number): boolean =>
+  Math.abs(critical - student().critical(tail)) <= DELTA_TOLERANCE;
+
 const isNegligible = (correction: Correction, solution: Solution, tail: number): boolean =>
-  Math.abs(widening(correction, solution, tail).critical - student().critical(tail)) <= DELTA_TOLERANCE;
+  isNear(widening(correction, solution, tail).critical, tail);
 
 /** No unit has more of any function's variance than its leverage. */
 function suffices(solution: Solution, tail: number): boolean {
   if (!isRobust(solution) || needsScoreTest(solution) || !isNegligible(countCorrection(solution), solution, tail))
     return false;
   if (rowDependence(solution.likelihood) && !partitionOf(solution)) return true;
-  const leverage = greatestLeverage(solution);
-  const df = 1 / leverage - 1;
-  return df > 0 && isNegligible({ inflation: 1 / (1 - leverage), df }, solution, tail);
+  const isSmall = (leverage: number): boolean =>
+    leverage < 1 && isNegligible({ inflation: 1 / (1 - leverage), df: 1 / leverage - 1 }, solution, tail);
+  // The greatest leverage is at least the mean, which needs no pass over the rows.
+  const mean = freePositions(solution.maximum.held).length / (partitionOf(solution)?.count ?? Infinity);
+  return isSmall(mean) && isSmall(greatestLeverage(solution));
 }
 
 const sufficiency = new WeakMap<Covariance, Map<number, boolean>>();
@@ -74,7 +80,7 @@ function widenedLimits(assessment: Assessment, request: Request, correction: Cor
   const { ratio, critical } = widening(correction, solution, tailOf(options));
   const widened = { ...request, critical };
   const byScore = scoreLimits(assessment, widened);
-  if (!byScore && isNegligible(correction, solution, tailOf(options))) return scaledDeltaLimits(assessment, request);
+  if (!byScore && isNear(critical, tailOf(options))) return scaledDeltaLimits(assessment, request);
   const limits = byScore ?? scaledDeltaLimits(assessment, widened);
   const isProfile = limits.method.startsWith("profile");
   const scale = scaleFor(limits.method === "delta" ? reals : assessment.quantity.range);

@@ -17,10 +17,8 @@ import {
 } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
 import { type Maximum, PIVOT } from "../../optimise/diagnose/maximum.ts";
-import { type WorkingTerm, workingTerms } from "./working-terms.ts";
-
-/** A row's curvature is at least this share of the mean, so that one in a loss's linear part keeps its score. */
-const LEAST_CURVATURE = 1e-8;
+import { condensedRows, isCondensable } from "./condensed-rows.ts";
+import { LEAST_CURVATURE, type WorkingTerm, workingTerms } from "./working-terms.ts";
 
 /** Rows in coordinates in which the information is the identity, so that a row's squared length is its leverage. */
 export interface WorkingRows {
@@ -161,7 +159,9 @@ function absorbLevels(rows: Omit<WorkingRows, "whiten">): WorkingRows["whiten"] 
 
 /** Without a partition each row of the data is a unit, or as many as its frequency weight says. */
 export function workingRows(solution: Solution, partition?: Partition): WorkingRows {
-  const rows = weightedRows(solution, partition);
+  const rows = isCondensable(solution, partition)
+    ? condensedRows(solution, partition)
+    : weightedRows(solution, partition);
   const absorbed = absorbLevels(rows);
   const { count, width, entries, copies } = rows;
   const information = new SymmetricMatrix(width);

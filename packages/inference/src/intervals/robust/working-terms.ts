@@ -21,6 +21,9 @@ import { transformedSum } from "../../likelihood/loss.ts";
 import type { Model, Term } from "../../model/model.ts";
 import { rowTermsOf } from "../../model/raw-terms.ts";
 
+/** A row's or a unit's curvature is at least this share of the mean, so that one in a loss's linear part keeps its score. */
+export const LEAST_CURVATURE = 1e-8;
+
 export interface WorkingTerm {
   predictor: Expr;
   /** The first derivative of the weighted term in the predictor, and minus the second. */

@@ -74,7 +74,7 @@ const isSameDesign = (a: readonly LinearTerm[], b: readonly LinearTerm[]): boole
   a.length === b.length &&
   a.every(({ input, coefficient }, i) => !input.op && input === b[i].input && same(coefficient, b[i].coefficient));
 
-const siteOf = (point: Point, frame: Frame, space: ParameterSpace): Site => ({
+export const siteOf = (point: Point, frame: Frame, space: ParameterSpace): Site => ({
   frame,
   space,
   scalar: (input) => point.scalar(input),
