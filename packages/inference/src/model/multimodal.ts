@@ -78,15 +78,22 @@ function turningOf(node: Expr): Expr | undefined {
 
 const transitions = new WeakMap<Model, Transition[]>();
 
+/** The columns at which the likelihood has a density: a response, or what `logpdf` reads beside a raw term. */
+function outcomesOf({ terms, uses }: Model): (Expr | undefined)[] {
+  const responses = terms.flatMap(({ kind, observation }) => (kind === "prior" ? [] : [observation?.response]));
+  return uses.map(({ outcome }) => outcome).filter((outcome) => responses.some((y) => !y || y === outcome));
+}
+
 /** One for each location. Those of a distribution's own formula are left to its starts. */
 export const transitionsIn = (model: Model): Transition[] =>
   cached(transitions, model, () => {
     const found = new Map<Parameter, Transition>();
+    const outcomes = outcomesOf(model);
     for (const node of postOrder(writtenFormulas(model).map(withoutEffects))) {
       const turning = hasParameter(node) && variesByRow(node) && turningOf(node);
       const line = turning ? lineIn(turning) : undefined;
       const location = line && ownParameter(line.offset, line.slope);
-      if (location && !found.get(location)?.isAbrupt)
+      if (location && !outcomes.includes(line.column) && !found.get(location)?.isAbrupt)
         found.set(location, { ...line, location, isAbrupt: isKink(node) || isJump(node) });
     }
     return [...found.values()];

@@ -1,5 +1,6 @@
 /** What the form of a model says about how to maximise it. */
 import {
+  acrossNodesOf,
   allNodes,
   cutAtPredictors,
   derivative,
@@ -8,18 +9,25 @@ import {
   expm1Op,
   expOp,
   hasParameter,
+  heldMaxByOp,
   inputsOf,
   invlogitOp,
   isAggregate,
   isCondition,
   isZero,
+  linearForm,
+  logOp,
   mulOp,
   negOp,
   type Op,
   perExpression,
   pnormOp,
+  replacing,
+  scaledExponential,
   stabilise,
+  sumByOp,
   variablesOf,
+  ZERO,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { builtInDistribution, type Link } from "../distributions/index.ts";
@@ -61,8 +69,26 @@ export function underLink(mean: Expr): { link: Link; predictor: Expr } {
   return { link: "identity", predictor: mean };
 }
 
+/** Whether a term is linear but for multiples of −log Σ w exp(η), with η linear. Those are concave. */
+function isConditionalLogit(value: Expr): boolean {
+  const shifts = acrossNodesOf([stabilise(value)]).filter(({ op }) => op === heldMaxByOp);
+  if (!shifts.length) return false;
+  const unshifted = replacing(
+    stabilise(value),
+    shifts,
+    shifts.map(() => ZERO),
+  );
+  return linearForm(unshifted).terms.every(({ term, coefficient }) => {
+    const [sum] = term.op === logOp ? term.args : [];
+    if (sum?.op !== sumByOp) return isLinear(term);
+    const { scale, power } = scaledExponential(sum.args[0]) ?? {};
+    return coefficient.range.hi <= 0 && scale && power && scale.range.lo >= 0 && isLinear(power);
+  });
+}
+
 /** The parameters in the slots other than the predictor's, or `undefined` if the term may have several local maxima. */
-function nuisanceOf({ observation }: Term): Parameter[] | undefined {
+function nuisanceOf({ observation, value, cox }: Term): Parameter[] | undefined {
+  if (cox ? isLinear(cox.predictor) : !observation && isConditionalLogit(value)) return [];
   const { distribution, args } = observation?.applied ?? {};
   if (!distribution?.singlePeak || !args || observation?.truncation) return undefined;
   const { slot, links } = distribution.singlePeak;
