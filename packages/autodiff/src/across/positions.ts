@@ -3,18 +3,26 @@ export interface Positions {
   whole: Int32Array;
   /** One more than the greatest. */
   count: number;
+  hasFractions: boolean;
 }
 
 const known = new WeakMap<Float64Array, Positions>();
 
-export function positionsIn(column: Float64Array): Positions {
-  let positions = known.get(column);
-  if (!positions) {
-    const whole = new Int32Array(column);
-    let most = 0;
-    for (let row = 0; row < whole.length; row++) if (whole[row] > most) most = whole[row];
-    positions = { whole, count: most + 1 };
-    known.set(column, positions);
+function read(column: Float64Array): Positions {
+  const whole = new Int32Array(column.length);
+  let most = 0;
+  let hasFractions = false;
+  for (let row = 0; row < whole.length; row++) {
+    const place = column[row] | 0;
+    whole[row] = place;
+    if (place !== column[row]) hasFractions = true;
+    if (place > most) most = place;
   }
+  return { whole, count: most + 1, hasFractions };
+}
+
+export function positionsIn(column: Float64Array): Positions {
+  const positions = known.get(column) ?? read(column);
+  known.set(column, positions);
   return positions;
 }

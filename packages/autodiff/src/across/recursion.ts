@@ -10,6 +10,7 @@ import type { Direction } from "../kernel/layout.ts";
 import { RowProgram } from "../kernel/program.ts";
 import { add, mulOrZero, sumOf } from "../ops/arithmetic.ts";
 import type { AcrossOp, RowMap, Stage } from "./operator.ts";
+import { withShortChains } from "./short-chain.ts";
 
 /** Stands for a state in the steps that `recursion` is given. */
 export const stateVariable = (name = "state"): Expr => variable(name, reals, ROW | PARAMETER);
@@ -138,7 +139,8 @@ function scanStage(nodes: readonly Expr[], direction: Direction, once: boolean):
     );
   }
   const [series] = nodes[0].args;
-  const scan = { series, states: [...stateOf.values()], steps, direction };
+  const states = [...stateOf.values()];
+  const scan = { series, states, steps: withShortChains(steps, new Set(states)), direction };
   const stores = nodes.map((node) => stateOf.get(node) as Expr);
   return { nodes, series, program: new RowProgram({ stores, scan, once }) };
 }

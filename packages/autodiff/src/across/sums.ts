@@ -57,18 +57,34 @@ function table(size: number, value: number): Float64Array {
   return scratch.fill(value, 0, size);
 }
 
-function spread(totals: Float64Array, groups: Int32Array, values: Float64Array): void {
-  for (let row = 0; row < groups.length; row++) values[row] = totals[groups[row]];
+/** Adds each row's value to its place, or splits it between the two that it lies between. */
+function scatter(totals: Float64Array, places: Float64Array, values: Float64Array): void {
+  const { whole, hasFractions } = positionsIn(places);
+  if (!hasFractions) addByGroup(totals, whole, values);
+  for (let row = 0; hasFractions && row < whole.length; row++) {
+    const share = places[row] - whole[row];
+    totals[whole[row]] += (1 - share) * values[row];
+    totals[whole[row] + 1] += share * values[row];
+  }
+}
+
+/** The transpose of `scatter`. */
+function gather(totals: Float64Array, places: Float64Array, values: Float64Array): void {
+  const { whole, hasFractions } = positionsIn(places);
+  if (!hasFractions) for (let row = 0; row < whole.length; row++) values[row] = totals[whole[row]];
+  for (let row = 0; hasFractions && row < whole.length; row++) {
+    const share = places[row] - whole[row];
+    values[row] = (1 - share) * totals[whole[row]] + share * totals[whole[row] + 1];
+  }
 }
 
 export const sumByOp: AcrossOp = reducing(
   "sum",
   1,
   (values, groups) => {
-    const { whole, count } = positionsIn(groups);
-    const totals = table(count, 0);
-    addByGroup(totals, whole, values);
-    spread(totals, whole, values);
+    const totals = table(positionsIn(groups).count, 0);
+    scatter(totals, groups, values);
+    gather(totals, groups, values);
   },
   {
     range: (body) => times(body, closed(1, Infinity)),
@@ -83,7 +99,7 @@ export const heldMaxByOp: AcrossOp = reducing(
     const { whole, count } = positionsIn(groups);
     const greatest = table(count, -Infinity);
     for (let row = 0; row < whole.length; row++) greatest[whole[row]] = Math.max(greatest[whole[row]], values[row]);
-    spread(greatest, whole, values);
+    gather(greatest, groups, values);
   },
   { derivative: piecewiseConstant, range: () => reals },
 );
@@ -109,23 +125,17 @@ function ownersOf(from: Float64Array, to: Float64Array, strata: Float64Array): I
 function cumulate(direction: Direction, values: Float64Array, ...[from, to, strata]: Float64Array[]): void {
   const owner = ownersOf(from, to, strata);
   const totals = table(owner.length, 0);
-  const [sources, targets] = [positionsIn(from).whole, positionsIn(to).whole];
-  for (let row = 0; row < values.length; row++) {
-    const place = sources[row];
-    const share = from[row] - place;
-    totals[place] += (1 - share) * values[row];
-    if (share) totals[place + 1] += share * values[row];
-  }
-  for (let place = direction > 0 ? owner.length - 1 : 0, sum = 0, stratum = 0; owner[place] >= 0; place -= direction) {
-    if (owner[place] && owner[place] !== stratum) [sum, stratum] = [0, owner[place]];
+  scatter(totals, from, values);
+  for (let done = 0, sum = 0, stratum = 0; done < owner.length; done++) {
+    const place = direction > 0 ? owner.length - 1 - done : done;
+    if (owner[place] && owner[place] !== stratum) {
+      stratum = owner[place];
+      sum = 0;
+    }
     sum += totals[place];
     totals[place] = sum;
   }
-  for (let row = 0; row < values.length; row++) {
-    const place = targets[row];
-    const share = to[row] - place;
-    values[row] = share ? (1 - share) * totals[place] + share * totals[place + 1] : totals[place];
-  }
+  gather(totals, to, values);
 }
 
 const cumulative = (direction: Direction): AcrossOp =>

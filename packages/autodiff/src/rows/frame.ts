@@ -7,6 +7,7 @@ import { RowProgram, type RunControl } from "../kernel/program.ts";
 import { newColumn } from "../kernel/tasks.ts";
 import { summand } from "../ops/aggregate.ts";
 import { type Cells, crossedParts, findCells } from "./crossing.ts";
+import { giveBack, spareColumn } from "./spare-columns.ts";
 
 /** The values of the parameters, which a program needs unless it reads data only. */
 export interface ParameterValues {
@@ -48,7 +49,7 @@ export function storing(exprs: readonly Expr[], once: boolean): RowProgram {
 const isVarying = (column: Expr): boolean => isAcross(column) && hasParameter(column);
 
 function picked(all: Float64Array, rows: ArrayLike<number>): Float64Array {
-  const some = newColumn(rows.length);
+  const some = spareColumn(rows.length);
   for (let i = 0; i < some.length; i++) some[i] = all[rows[i]];
   return some;
 }
@@ -60,8 +61,6 @@ export class Frame {
   private readonly crossings = new Map<Expr, Cells>();
   /** A column with a parameter in it has no entry. */
   private readonly programColumns = new Map<RowProgram, (Float64Array | undefined)[]>();
-  /** Columns that finished runs no longer need. */
-  private readonly spare: Float64Array[] = [];
   /** For rows that were picked from a frame: which, and whether they have all the rows that they read. */
   private pickedFrom?: { frame: Frame; rows: ArrayLike<number>; isClosed: boolean };
 
@@ -144,7 +143,7 @@ export class Frame {
     if (!stages.length) return this.pass(program, values, scatterLevels, stores);
     const across = this.acrossColumns(stages, values);
     const result = this.pass(program, values, scatterLevels, stores, across);
-    this.release(across);
+    for (const column of across.values()) giveBack(column);
     return result;
   }
 
@@ -154,7 +153,7 @@ export class Frame {
       const { frame, rows } = this.pickedFrom;
       const all = frame.acrossColumns(stages, values);
       for (const [node, column] of all) across.set(node, picked(column, rows));
-      frame.release(all);
+      for (const column of all.values()) giveBack(column);
       return across;
     }
     for (const stage of stages)
@@ -162,13 +161,9 @@ export class Frame {
     return across;
   }
 
-  private release(across: ReadonlyMap<Expr, Float64Array>): void {
-    if (this.pickedFrom?.isClosed !== false) for (const column of across.values()) this.spare.push(column);
-  }
-
   private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Float64Array>): Float64Array[] {
     const { nodes, program, series } = stage;
-    const columns = nodes.map(() => this.spare.pop() ?? newColumn(this.rows));
+    const columns = nodes.map(() => spareColumn(this.rows));
     const seriesCount = series && (variesByRow(series) ? positionsIn(this.column(series)).count : 1);
     this.pass(program, values, seriesCount ? [seriesCount] : none, columns, across);
     stage.finish?.(columns, this);

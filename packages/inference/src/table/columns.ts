@@ -27,8 +27,24 @@ function remedy(word: string, row: number, name: string, levels: readonly string
   return `${units}${correct}, or if it is missing, leave it empty or name it with --missing`;
 }
 
+/** The same as `encode` gives, by a table in place of a hash, if the values are whole numbers that are not far apart. */
+function labelsOfCounts(values: Float64Array): TextColumn | undefined {
+  const codeOf = new Int32Array(2 * values.length);
+  const [codes, levels] = [newColumn(values.length), [] as string[]];
+  for (let row = 0; row < values.length; row++) {
+    const at = values[row] - values[0] + values.length;
+    if (!(Number.isSafeInteger(values[row]) && at >= 0 && at < codeOf.length)) return undefined;
+    codeOf[at] ||= levels.push(String(values[row]));
+    codes[row] = codeOf[at] - 1;
+  }
+  return { codes, levels };
+}
+
 export function labelsOfNumbers(values: Float64Array): TextColumn {
-  return encode(values.length, (row) => (Number.isNaN(values[row]) ? undefined : values[row]), String);
+  return (
+    labelsOfCounts(values) ??
+    encode(values.length, (row) => (Number.isNaN(values[row]) ? undefined : values[row]), String)
+  );
 }
 
 /** A table's columns, each read once, as numbers or as labels according to its use. */

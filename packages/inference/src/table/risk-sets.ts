@@ -38,26 +38,20 @@ function byStratum({ weight, stratum }: Spells): { order: Int32Array; starts: In
   return { order, starts: starts.subarray(0, count + 1) };
 }
 
+/** A binary search with no branch on the values, which the processor could not predict. */
 function countUpTo(sorted: Float64Array, x: number): number {
   let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] <= x) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  for (let length = sorted.length; length > 1; length -= length >> 1)
+    low += +(sorted[low + (length >> 1) - 1] <= x) * (length >> 1);
+  return sorted.length ? low + +(sorted[low] <= x) : 0;
 }
 
 function eventTimes(rows: Int32Array, { time, event }: Spells): { distinct: Float64Array; tolerance: number } {
-  const all = new Float64Array(rows.length);
-  let count = 0;
-  for (let i = 0; i < rows.length; i++) if (event[rows[i]]) all[count++] = time[rows[i]];
-  const sorted = all.subarray(0, count).sort();
-  const tolerance = count ? TIED * Math.max(Math.abs(sorted[0]), Math.abs(sorted[count - 1])) : 0;
-  let distinct = 0;
-  for (let i = 0; i < count; i++)
-    if (!i || sorted[i] > sorted[distinct - 1] + tolerance) sorted[distinct++] = sorted[i];
-  return { distinct: sorted.subarray(0, distinct), tolerance };
+  const found = new Set<number>();
+  for (let i = 0; i < rows.length; i++) if (event[rows[i]]) found.add(time[rows[i]]);
+  const sorted = Float64Array.from(found).sort();
+  const tolerance = found.size ? TIED * Math.max(Math.abs(sorted[0]), Math.abs(sorted[found.size - 1])) : 0;
+  return { distinct: sorted.filter((at, i) => !i || at > sorted[i - 1] + tolerance), tolerance };
 }
 
 export function riskSetsOf(spells: Spells): RiskSets {
