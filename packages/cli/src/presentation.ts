@@ -41,7 +41,7 @@ function checkFolder(path: string): void {
 }
 
 const kindsHelp: Record<Source, string> = {
-  fit: "intervals (default), curve, profile, contours or qq",
+  fit: "intervals (default), curve (default for cox), profile, contours or qq",
   credal: "path (default), units, band, membership or intervals",
   delta: "intervals",
 };

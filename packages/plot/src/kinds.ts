@@ -1,4 +1,4 @@
-import { type CredalResult, type FitResult, listed, OutOfTime, refuseUsage } from "@thetahat/inference";
+import { type CredalResult, type FitResult, isCoxFit, listed, OutOfTime, refuseUsage } from "@thetahat/inference";
 import { nearestName } from "@thetahat/parser";
 import type { Figure } from "./figure.ts";
 import { contoursFigure } from "./figures/contours.ts";
@@ -40,10 +40,12 @@ export const sourceOf = (result: Result): Source =>
 const kindsFrom = (source: Source): PlotKind[] => Object.keys(makers[source]) as PlotKind[];
 
 /** The plots that a result has, in the order of a report. A path, and what is read from it, takes one varied parameter. */
-export const plotKinds = (result: Result): PlotKind[] =>
-  kindsFrom(sourceOf(result)).filter(
+export function plotKinds(result: Result): PlotKind[] {
+  if (sourceOf(result) === "fit" && isCoxFit(result as FitResult)) return ["curve", "intervals", "profile", "contours"];
+  return kindsFrom(sourceOf(result)).filter(
     (kind) => !["path", "membership"].includes(kind) || (result as CredalResult).vary.length === 1,
   );
+}
 
 export function checkKind(source: Source, kind: string): void {
   const kinds: string[] = kindsFrom(source);

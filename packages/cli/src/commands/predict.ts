@@ -42,7 +42,11 @@ function printPredictions(predictions: readonly Prediction[], inputs: readonly s
 export function addPredict(program: Command): void {
   const command = withModelAndData(program.command("predict"))
     .description("an expression with its interval in each row, as CSV")
-    .option("-t, --target <expression>", "what to predict; may be repeated (default: the response's mean)", repeated)
+    .option(
+      "-t, --target <expression>",
+      "what to predict; may be repeated (default: the response's mean, or a Cox fit's survival)",
+      repeated,
+    )
     .option("--at <file>", "new rows to predict at (default: the fitted data)")
     .option(
       "--grid <column=values>",

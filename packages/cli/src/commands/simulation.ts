@@ -97,7 +97,10 @@ export function addSimulation(program: Command): void {
   const simulation = command("simulate", "draw a new data set from the fitted model, as CSV");
   withTruth(afterFit(simulation, ofDraws, printSimulated));
 
-  const check = command("residuals", "each row's quantile residual, as CSV");
+  const check = command(
+    "residuals",
+    "each row's quantile residual, or a Cox fit's martingale and deviance ones, as CSV",
+  );
   withSeed(afterFit(check, ofDraws, printResiduals));
 
   const sample = command("draws", "draws of the parameters and reports from the Laplace approximation, as CSV");

@@ -8,6 +8,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { nameOf } from "../model/distribution-calls.ts";
 import type { Observation, Term } from "../model/model.ts";
 import { restrictionClash } from "./restricted.ts";
+import { riskSetClash } from "./risk-sets.ts";
 
 export interface NamedFit {
   name: string;
@@ -17,7 +18,8 @@ export interface NamedFit {
 
 type Refuse = (why: string, hint?: string) => never;
 
-const likelihoodTerms = ({ model }: Dataset): Term[] => model.terms.filter(({ kind }) => kind === "likelihood");
+const likelihoodTerms = ({ model }: Dataset): Term[] =>
+  model.terms.filter(({ kind, cox }) => kind === "likelihood" && !cox);
 
 /** A raw term says nothing of what was observed. */
 export const hasRawTerms = (data: Dataset): boolean => likelihoodTerms(data).some(({ observation }) => !observation);
@@ -131,6 +133,8 @@ export function refuseIncomparable(earlier: NamedFit, later: NamedFit): void {
   const matched = matchedRows(a, b, refuse);
   const clash = restrictionClash(earlier.solution, later.solution);
   if (clash) refuse(clash, "fit both without `reml`");
+  const unlike = riskSetClash(a, b, matched);
+  if (unlike) refuse(unlike);
   if (hasRawTerms(a) || hasRawTerms(b)) return;
   compareOutcomes(a, b, true, matched, refuse);
   const once = [a, b].map((data) =>

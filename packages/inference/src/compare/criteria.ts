@@ -1,7 +1,9 @@
-import { total } from "@thetahat/autodiff";
+import { type Expr, mul, sumOf, total } from "@thetahat/autodiff";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import { hasPriors } from "../intervals/auto.ts";
 import type { Solution } from "../likelihood/solution.ts";
+import { coxTermsOf } from "../model/across/cox.ts";
+import type { Model } from "../model/model.ts";
 import { redundantParameters } from "../optimise/diagnose/maximum.ts";
 
 export interface Criteria {
@@ -10,12 +12,19 @@ export interface Criteria {
   parameters: number;
   /** −2 logLik + 2 parameters. `null` unless the fit is a maximum of a true likelihood. */
   aic: number | null;
-  /** −2 logLik + log(n) parameters, where n counts a row as often as its frequency weight says. */
+  /** −2 logLik + log(n) parameters, where n counts a row as often as its frequency weight says, and for `cox` only events. */
   bic: number | null;
 }
 
 export const hasSamplingWeights = ({ likelihood }: Solution): boolean =>
   likelihood.data.model.terms.some(({ sampling }) => sampling.value !== 1);
+
+function sampleSizeOf(model: Model): Expr {
+  const { terms, rowWeight } = model;
+  return terms.every(({ cox }) => cox)
+    ? sumOf(coxTermsOf(model).map(({ cox, weight }) => mul(cox.event, weight)))
+    : rowWeight;
+}
 
 export function informationCriteria(result: FitResult): Criteria {
   const solution = solutionOf(result);
@@ -24,6 +33,6 @@ export function informationCriteria(result: FitResult): Criteria {
   const parameters = redundantParameters(solution.maximum).filter((flag) => !flag).length;
   if (logLik === null || hasPriors(solution) || hasSamplingWeights(solution))
     return { logLik, parameters, aic: null, bic: null };
-  const bic = nobs ? -2 * logLik + Math.log(frame.scalar(total(model.rowWeight))) * parameters : null;
+  const bic = nobs ? -2 * logLik + Math.log(frame.scalar(total(sampleSizeOf(model)))) * parameters : null;
   return { logLik, parameters, aic: -2 * logLik + 2 * parameters, bic };
 }

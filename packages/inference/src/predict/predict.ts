@@ -32,6 +32,7 @@ import {
 } from "./row-intervals.ts";
 import { affineParts, type RowShape } from "./row-scales.ts";
 import { answerIndividually, differentRows } from "./single-rows.ts";
+import { SurvivalCurve, soleCoxTerm, withEventTimes } from "./survival/curve.ts";
 
 export interface PredictOptions extends Pick<IntervalOptions, "method" | "level" | "df" | "side"> {
   /** New rows. By default, every row of the fitted data. */
@@ -144,6 +145,7 @@ const reasons: Partial<Record<State, { code: string; why: string }>> = {
   divergent: { code: "no-maximum", why: "there it depends on a parameter that runs to infinity" },
   unbounded: { code: "no-maximum", why: "the likelihood has no upper limit" },
   undefined: { code: "no-interval", why: "its formula has no value there" },
+  unobserved: { code: "after-follow-up", why: "no fitted row of its stratum was followed for that long" },
 };
 
 /** Takes away every number that only looks like an answer, and says so. */
@@ -207,6 +209,11 @@ function answerRows(
   return { answers, diagnostics };
 }
 
+function survivalRows(curve: SurvivalCurve, rows: PredictionRows, request: Request): ReturnType<typeof answerRows> {
+  const answers = curve.answer(rows, request);
+  return { answers, diagnostics: clearBlocked(curve.formula.name, answers, markedRows(answers.state)) };
+}
+
 function unanswered(name: string, count: number, { solution }: Request): ReturnType<typeof answerRows> {
   const [estimate, se, lower, upper] = Array.from({ length: 4 }, () => new Float64Array(count).fill(Number.NaN));
   const answers = { estimate, se, lower, upper, method: new Array(count).fill("none"), state: new Uint8Array(count) };
@@ -214,12 +221,13 @@ function unanswered(name: string, count: number, { solution }: Request): ReturnT
 }
 
 /** The columns that a parameter's levels come from, which a grid takes as levels even if they hold numbers. */
-function factorColumns({ factorUses, random }: Model): Set<string> {
-  const indexed = [...factorUses, ...random.map(({ parameter }) => parameter)];
+function factorColumns({ factorUses, random, terms }: Model): Set<string> {
+  const strata = terms.map(({ cox }) => ({ factor: cox?.stratum }));
+  const indexed = [...factorUses, ...random.map(({ parameter }) => parameter), ...strata];
   return new Set(indexed.flatMap(({ factor }) => (factor ? sourceOf(factor).columns : [])));
 }
 
-/** An expression's estimate and interval in each row. With no `target`, the mean of the response. */
+/** An expression's estimate and interval in each row. With no `target`, the mean of the response, or a Cox fit's survival. */
 export function predict(result: FitResult, target?: string, options: PredictOptions = {}): Prediction {
   checkOptions(options, rules);
   const solution = solutionOf(result);
@@ -233,8 +241,13 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
 
   // A model with no data is predicted at one row with no columns.
   const isBare = !given && !fitted.columns.names.length;
-  const table = grid || isBare ? gridTable(grid ?? {}, given, fitted, factorColumns(fitted.model)) : given;
-  const written = target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table);
+  const cox = target === undefined ? soleCoxTerm(fitted) : undefined;
+  const table =
+    grid || isBare
+      ? gridTable(withEventTimes(grid ?? {}, cox, fitted), given, fitted, factorColumns(fitted.model))
+      : given;
+  const curve = cox && new SurvivalCurve(cox, fitted, table);
+  const written = curve?.formula ?? (target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table));
   const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
   const formula = restated(written, rows.adapt);
   const read = columnsIn(inputsOf([rows.space.restate(written.value)]).filter(variesByRow));
@@ -242,7 +255,9 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
   rows.refuseUnseenLevels(formula.value);
   solution.watch.enter("predicting");
   const { answers, diagnostics } = solution.maximum.converged
-    ? answerRows(formula, rows, request)
+    ? curve
+      ? survivalRows(curve, rows, request)
+      : answerRows(formula, rows, request)
     : unanswered(formula.name, rows.frame.rows, request);
   if (side !== "both") {
     const [kept, other] = side === "lower" ? [answers.lower, answers.upper] : [answers.upper, answers.lower];

@@ -34,6 +34,7 @@ export const states = [
   "divergent",
   "unbounded",
   "undefined",
+  "unobserved",
   "individual",
   "constant",
 ] as const;

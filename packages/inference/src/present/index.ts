@@ -5,9 +5,11 @@ import { analysisOf, CredalResult } from "../credal/result/result.ts";
 import { builtInDistribution, quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
+import { coxTermsOf } from "../model/across/cox.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { distributionNames } from "../model/distribution-calls.ts";
 import { forms } from "../model/forms.ts";
+import { soleCoxTerm } from "../predict/survival/curve.ts";
 import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
 export { checkOptions, numberRule, oneOf, type Rule, type Rules, refuseUsage } from "../base/options.ts";
@@ -21,6 +23,12 @@ const dataOf = (result: FitResult | CredalResult): Dataset =>
   result instanceof CredalResult ? analysisOf(result).problem.data : solutionOf(result).likelihood.data;
 
 export const observed = (result: FitResult | CredalResult): Observed[] => observedIn(dataOf(result));
+/** Whether a fit has a maximum, and its one statement about the data is a `cox`. */
+export const isCoxFit = (result: FitResult): boolean => result.logLik !== null && !!soleCoxTerm(dataOf(result));
+
+export const observedCox = (result: FitResult): Observed[] =>
+  observedIn(dataOf(result), coxTermsOf(dataOf(result).model));
+
 export const modelText = (result: FitResult | CredalResult): string => modelTextIn(dataOf(result));
 
 /** The fit with normal random effects that `compare` gives, whether or not it was asked for. Rows as units have none. */

@@ -1,9 +1,10 @@
 /** What was fitted, for drawing beside the fit. */
-import { add, type Expr, eq, ifElse, mul, ne, or, ZERO } from "@thetahat/autodiff";
+import { add, type Expr, eq, ifElse, mul, ne, not, or, ZERO } from "@thetahat/autodiff";
 import { type Distributed, parse } from "@thetahat/parser";
 import { builtInDistribution, isDiscrete, type Support } from "../distributions/index.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
+import type { Observation, Term } from "../model/model.ts";
 import { isLag, rowReads } from "../model/responses.ts";
 import { columnsIn, dataReadBy } from "../model/validate.ts";
 import { sortedLevels } from "../table/labels.ts";
@@ -34,6 +35,8 @@ export interface Observed {
   trials?: Float64Array;
   /** The columns that its distribution reads, but for the number of trials. */
   covariates: Covariate[];
+  /** Present for `cox`: the name under which `predict` takes its time, and the columns of its strata. */
+  cox?: { time: string; strata: string[] };
 }
 
 const middleOf = ({ lo, hi }: Support): Expr =>
@@ -41,7 +44,24 @@ const middleOf = ({ lo, hi }: Support): Expr =>
 
 export const modelTextIn = ({ model }: Dataset): string => model.terms[0].place.source;
 
-export function observedIn(data: Dataset): Observed[] {
+function observationOf({
+  observation,
+  cox,
+}: Term): (Omit<Observation, "applied"> & { args: readonly Expr[] }) | undefined {
+  if (!cox) return observation && { ...observation, args: observation.applied.args };
+  return {
+    response: cox.time,
+    censoredLeft: ZERO,
+    censoredRight: not(cox.event),
+    args: [cox.predictor, cox.stratum ?? ZERO],
+  };
+}
+
+/** By default, of the statements that have a distribution. */
+export function observedIn(
+  data: Dataset,
+  terms: readonly Term[] = data.model.terms.filter(({ cox }) => !cox),
+): Observed[] {
   const { model, frame, columns } = data;
   const { statements } = parse(modelTextIn(data));
   const factorColumns = (random: boolean): string[] =>
@@ -50,21 +70,24 @@ export function observedIn(data: Dataset): Observed[] {
       // The levels of `b[x > 0]` are not those of x.
       .flatMap(({ factor }) => sourceOf(factor).columns.filter((name) => `, ${factor.name}, `.includes(`, ${name}, `)));
   const [ofFixed, ofRandom] = [factorColumns(false), factorColumns(true)];
-  return model.terms.flatMap(({ kind, perRow, observation, place, weight }) => {
+  return terms.flatMap((term) => {
+    const { kind, perRow, place, weight, cox } = term;
+    const [observation, applied] = [observationOf(term), term.observation?.applied];
     if (kind !== "likelihood" || !perRow || !observation) return [];
-    const { response, applied, censoredLeft, censoredRight, interval } = observation;
-    const hasTrials = ["binomial", "beta_binomial"].map(builtInDistribution).includes(applied.distribution);
+    const { response, args, censoredLeft, censoredRight, interval } = observation;
+    const hasTrials = ["binomial", "beta_binomial"].map(builtInDistribution).includes(applied?.distribution);
     const weights = frame.column(weight);
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const fitted = (values: Float64Array): Float64Array => new Float64Array(rows).map((row) => values[row]);
     const reads = rowReads([
-      ...applied.args.slice(hasTrials ? 1 : 0),
+      ...args.slice(hasTrials ? 1 : 0),
       ...model.random.flatMap((effect) => effect.applied.args),
     ]);
     const readPlainly = columnsIn(reads.filter((node) => model.factorUses.every(({ factor }) => factor !== node)));
+    const strata = columnsIn([cox?.stratum ?? ZERO]);
     const covariate = (name: string): Covariate => {
       const groupsEffects = ofRandom.includes(name) && !ofFixed.includes(name) && !readPlainly.includes(name);
-      if (!groupsEffects && !ofFixed.includes(name) && !columns.isText(name))
+      if (!groupsEffects && ![...ofFixed, ...strata].includes(name) && !columns.isText(name))
         return { name, values: fitted(columns.numbers(name)), groupsEffects };
       const labels = columns.labels(name);
       const codes = fitted(labels.codes);
@@ -75,14 +98,15 @@ export function observedIn(data: Dataset): Observed[] {
     };
     return {
       statement: statements.find(({ span }) => span.start === place.span.start) as Distributed,
-      discrete: isDiscrete(applied),
-      lagged: dataReadBy(applied.args).some(isLag),
+      discrete: !!applied && isDiscrete(applied),
+      lagged: dataReadBy(args).some(isLag),
       rows,
       response: fitted(frame.column(interval ? ifElse(interval.when, middleOf(interval.range), response) : response)),
       weight: fitted(weights),
       censored: fitted(frame.column(ne(or(or(censoredLeft, censoredRight), interval?.when ?? ZERO), 0))),
-      ...(hasTrials && { trials: fitted(frame.column(applied.args[0])) }),
+      ...(hasTrials && { trials: fitted(frame.column(args[0])) }),
       covariates: columnsIn(reads).map(covariate),
+      ...(cox && { cox: { time: cox.timeName, strata } }),
     };
   });
 }

@@ -2,6 +2,7 @@
 import { allNodes, and, type Expr, hasParameter, isAggregate, total } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
+import { coxTermsOf } from "../model/across/cox.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
 import { columnOf, responsesOf } from "../model/responses.ts";
@@ -13,6 +14,12 @@ export function cannotSimulate({ place }: Pick<Term, "place">, why: string, hint
 
 export function refuseUnsimulable({ model, frame }: Dataset): void {
   const { dependence } = model;
+  for (const term of coxTermsOf(model))
+    cannotSimulate(
+      term,
+      "`cox` leaves the distribution of the times unspecified",
+      "use a distribution such as `weibull`",
+    );
   if (dependence && !dependence.throughEffects)
     cannotSimulate(dependence, `rows are drawn one at a time, and ${dependence.why}`);
   const raw = model.terms.find(

@@ -7,6 +7,7 @@ import { wholeEnds } from "../distributions/support.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import type { Observation } from "../model/model.ts";
 import { columnOf, inflatesZero, logTails, responsesOf } from "../model/responses.ts";
+import { coxResiduals } from "./cox-residuals.ts";
 import { type RowInputs, rowFunction } from "./row-function.ts";
 import { requireEstimates, truthOf } from "./truth.ts";
 
@@ -50,7 +51,7 @@ function residualOf(tails: Float64Array, share: number): number {
 
 /**
  * One column for each observation statement, named after its response's column, with NaN in the rows that it leaves out.
- * They are standard normal if the model is right. Random effects stand at their conditional modes.
+ * They are standard normal if the model is right. Random effects stand at their conditional modes. `cox` has two columns.
  */
 export function residuals(result: FitResult, options: Seeded = {}): Record<string, Float64Array> {
   checkOptions(options, seedRules);
@@ -61,7 +62,8 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
   const responses = responsesOf(data.model)
     .ordered.filter(({ term }) => term.perRow)
     .sort((a, b) => a.term.place.span.start - b.term.place.span.start);
-  if (!responses.length)
+  const ofCox = coxResiduals(solution);
+  if (!responses.length && !ofCox.length)
     refuseUsage(
       "a quantile residual needs a distribution for each row, and the model has none",
       "write y ~ distribution(...)",
@@ -92,5 +94,5 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
     if (earlier && sharesColumn) earlier.set(values.map((value, row) => (Number.isNaN(value) ? earlier[row] : value)));
     else columns.set(earlier ? `${name} (${columns.size + 1})` : name, values);
   }
-  return Object.fromEntries(columns);
+  return Object.fromEntries([...columns, ...ofCox]);
 }

@@ -21,6 +21,8 @@ export interface RiskSets {
   entry?: Float64Array;
   /** Each place's event time, and NaN for the others. */
   times: number[];
+  /** Each stratum's first place. */
+  firsts: number[];
 }
 
 /** Times within this share of the largest are tied. They differ only by rounding, as when computed from two dates. */
@@ -78,7 +80,14 @@ export function riskSetsOf(spells: Spells): RiskSets {
     exit[row] = firsts[stratum[row]];
     if (entry) entry[row] = exit[row];
   }
-  return { exit, entry, times };
+  return { exit, entry, times, firsts };
+}
+
+/** The place of a stratum's last event up to a time, or its first place if there is none. */
+export function placeFinder({ times, firsts }: RiskSets): (stratum: number, time: number) => number {
+  const sorted = firsts.map((first, k) => Float64Array.from(times.slice(first, firsts[k + 1])).filter(Number.isFinite));
+  return (stratum, time) =>
+    firsts[stratum] + Math.max(0, 2 * countUpTo(sorted[stratum], time + TIED * Math.abs(time)) - 1);
 }
 
 /** In each row, the total of `values` over the rows before it that have the same place. */

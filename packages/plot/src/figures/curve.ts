@@ -1,6 +1,7 @@
 import {
   type CredalResult,
   type FitResult,
+  isCoxFit,
   modelText,
   observed,
   percent,
@@ -14,6 +15,7 @@ import { withInterval } from "./credal.ts";
 import type { Fitter } from "./fit-layers.ts";
 import { isCheap } from "./profile.ts";
 import { responsesOf } from "./response.ts";
+import { survivalFigure } from "./survival.ts";
 import { viewOf } from "./views.ts";
 
 const MOST_PANELS = 9;
@@ -45,6 +47,7 @@ function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly
 }
 
 export function curveFigure(result: FitResult, of: readonly string[]): Figure {
+  if (isCoxFit(result)) return survivalFigure(result, of);
   const fitter: Fitter = {
     at(target, grid) {
       // Any other method costs several fits at each place.

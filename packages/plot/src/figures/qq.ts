@@ -1,4 +1,13 @@
-import { betaQuantile, type FitResult, normalQuantile, observed, percent, residuals } from "@thetahat/inference";
+import {
+  betaQuantile,
+  type FitResult,
+  normalQuantile,
+  observed,
+  observedCox,
+  percent,
+  refuseUsage,
+  residuals,
+} from "@thetahat/inference";
 import { range } from "d3-array";
 import type { Figure, Layer, Panel, Point, Span } from "../figure.ts";
 import { clamp, domainOf, dotLook, MOST_DOTS, sentences } from "./common.ts";
@@ -48,7 +57,10 @@ function panelOf(name: string, values: Float64Array): Panel {
 }
 
 export function qqFigure(result: FitResult): Figure {
-  const columns = Object.entries(residuals(result));
+  // The last two columns for each `cox` are not normal.
+  const all = Object.entries(residuals(result));
+  const columns = all.slice(0, all.length - 2 * observedCox(result).length);
+  if (!columns.length) refuseUsage("a quantile residual needs a distribution for each row, and `cox` has none");
   const statements = observed(result);
   return {
     title: "Residual Q–Q plot",

@@ -19,7 +19,7 @@ export interface View {
   remark?: string;
 }
 
-const remarkOn = (what: string, held?: string): string | undefined =>
+export const remarkOn = (what: string, held?: string): string | undefined =>
   held && `${what} at ${held.length > 60 ? "typical values of the other columns" : held}`;
 
 const aboutHeld = (held?: string): string | undefined =>

@@ -37,7 +37,7 @@ export function outerProducts(vectors: Float64Array, size: number): SymmetricMat
 }
 
 /** The log-likelihood, as a total in which each row's gradient is that row's score. */
-const scoredRows = ({ logLik, terms }: Model): Expr =>
+export const scoredRows = ({ logLik, terms }: Model): Expr =>
   add(logLik, total(sumOf(terms.flatMap(({ cox }) => cox?.influence() ?? []))));
 
 /** Σ s sᵀ over the rows or their clusters, where s is one's part of the gradient of the log-likelihood. */

@@ -31,14 +31,14 @@ import {
   sumFrom,
   variesByRow,
 } from "@thetahat/autodiff";
-import type { Distributed, Place } from "@thetahat/parser";
+import { type Distributed, type Place, printExpression } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { brief } from "../../base/wording.ts";
 import { type RiskSets, riskSetsOf, totalsBefore } from "../../table/risk-sets.ts";
 import { readClauses, rowsOf } from "../clauses.ts";
 import { dataVariable } from "../data-variables.ts";
 import type { Dataset } from "../dataset.ts";
-import type { Check, Rows, Term, ValueAt } from "../model.ts";
+import type { Check, Model, Rows, Term, ValueAt } from "../model.ts";
 import type { Scope } from "../scope.ts";
 import { acrossRows } from "./levels.ts";
 
@@ -46,6 +46,8 @@ import { acrossRows } from "./levels.ts";
 export interface CoxModel {
   predictor: Expr;
   time: Expr;
+  /** The time as it is written. */
+  timeName: string;
   /** 1 in the term's rows that end in an event. */
   event: Expr;
   entry?: Expr;
@@ -54,6 +56,10 @@ export interface CoxModel {
   /** Added to each row's weighted term, it makes that row's gradient Lin and Wei's score residual. It sums to 0. */
   influence(): Expr;
 }
+
+export type CoxTerm = Term & { cox: CoxModel };
+
+export const coxTermsOf = ({ terms }: Model): CoxTerm[] => terms.filter((term): term is CoxTerm => !!term.cox);
 
 export const isCox = ({ distribution: { callee } }: Distributed, scope: Scope): boolean =>
   callee.name === "cox" && !scope.callables.hasDistribution("cox");
@@ -163,7 +169,8 @@ export function coxTerm(node: Distributed, scope: Scope): Term {
         entry: entry && data.frame.column(entry),
       });
     });
-  const cox = { predictor, time, event, entry, stratum, riskSets };
+  const timeName = node.left.type === "name" ? node.left.name : printExpression(node.left);
+  const cox = { predictor, time, timeName, event, entry, stratum, riskSets };
   const { value, influence } = partialLikelihood(cox, rows, joined);
   const checks = [...clauses.checks, ...timeChecks(time, entry, place)];
   return { kind: "likelihood", place, value, checks, ...rows, cox: { ...cox, influence } };
