@@ -13,6 +13,7 @@ const layers = [
   ["model"],
   ["likelihood"],
   ["mixed"],
+  ["correlated"],
   ["intervals"],
   ["fit"],
   ["predict", "compare", "posterior", "standalone", "simulation", "credal"],

@@ -16,6 +16,7 @@ export * from "./kernel/program.ts";
 export { isShared, newColumn, SHARED_ROWS } from "./kernel/tasks.ts";
 export { helpers as startThreads } from "./kernel/threads.ts";
 export * from "./matrix/cholesky.ts";
+export * from "./matrix/products.ts";
 export * from "./matrix/symmetric-matrix.ts";
 export * from "./matrix/zeros.ts";
 export * from "./ops/aggregate.ts";

@@ -29,7 +29,7 @@ const flags = (): Option[] => [
     "sampled",
   ]),
   parsed("--nodes <count>", "quadrature nodes for each random effect; 1 is the Laplace approximation", toNumber),
-  new Option("--reml", "restricted maximum likelihood, for a model with random effects"),
+  new Option("--reml", "restricted maximum likelihood, for a normal response or random effects"),
   parsed("--threads <count>", "at most this many threads (default: one a core)", toNumber),
   parsed("--time-limit <seconds>", "stop after this long", toNumber),
 ];

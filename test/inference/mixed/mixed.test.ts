@@ -261,7 +261,7 @@ test.each([
   [`${EFFECT}y ~ normal(a + c + u[g], s)`, { reml: true }, /cannot determine `c`/],
   [`${EFFECT}random v[h] ~ normal(0, 1)\nk ~ bernoulli(invlogit(u[g] + v[h]))`, { nodes: 5 }, /grouped by `g` and `h`/],
   ["y ~ normal(a, s)", { nodes: 5 }, /`nodes`.*no `random` statement/],
-  ["y ~ normal(a, s)", { reml: true }, /`reml`.*no `random` statement/],
+  ["y ~ logistic(a, s)", { reml: true }, /`reml` needs a normal response or a `random` statement/],
   ["random u[g] ~ normal(c * x, 1); y ~ normal(u[g], s)", {}, /`x`, which differs between the rows of the group "0"/],
   ["random u[g] ~ poisson(2); y ~ normal(u[g], s)", {}, /continuous distribution/],
   ["random u[g] ~ normal(v[g], 1); random v[g] ~ normal(u[g], 1); y ~ normal(u[g], s)", {}, /in terms of itself/],

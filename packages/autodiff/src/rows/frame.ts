@@ -48,7 +48,7 @@ export function storing(exprs: readonly Expr[], once: boolean): RowProgram {
 
 const isVarying = (column: Expr): boolean => isAcross(column) && hasParameter(column);
 
-function picked(all: Float64Array, rows: ArrayLike<number>): Float64Array {
+export function pickedRows(all: Float64Array, rows: ArrayLike<number>): Float64Array {
   const some = spareColumn(rows.length);
   for (let i = 0; i < some.length; i++) some[i] = all[rows[i]];
   return some;
@@ -78,7 +78,7 @@ export class Frame {
    * sample `isClosed`: whole groups, say, or the first rows of each series.
    */
   sample(rows: ArrayLike<number>, isClosed = false): Frame {
-    const sample = new Frame(rows.length, (variable) => picked(this.column(variable), rows), this.control, this);
+    const sample = new Frame(rows.length, (variable) => pickedRows(this.column(variable), rows), this.control, this);
     sample.pickedFrom = { frame: this, rows, isClosed };
     return sample;
   }
@@ -152,7 +152,7 @@ export class Frame {
     if (this.pickedFrom && !this.pickedFrom.isClosed) {
       const { frame, rows } = this.pickedFrom;
       const all = frame.acrossColumns(stages, values);
-      for (const [node, column] of all) across.set(node, picked(column, rows));
+      for (const [node, column] of all) across.set(node, pickedRows(column, rows));
       for (const column of all.values()) giveBack(column);
       return across;
     }

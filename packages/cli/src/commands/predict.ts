@@ -10,6 +10,7 @@ interface PredictFlags extends FitFlags {
   at?: string;
   grid?: Grid;
   keep?: string[];
+  conditional?: boolean;
 }
 
 const STEPS = /^([^:,]*)\.\.([^:,]*)(?::(.*))?$/;
@@ -53,14 +54,17 @@ export function addPredict(program: Command): void {
       "x=1,2,5 or x=0..10:21, or x alone for its levels or range; may be repeated",
       toGrid,
     )
+    .option("--conditional", "the response given the fitted rows that are correlated with it: kriging, or a forecast")
     .option("--keep <columns>", "further columns to copy to the output", toList);
   withFitOptions(command, ["null", "covariates"]).action(async (modelPath, dataPath, flags: PredictFlags) => {
-    const { target: targets = [], grid, keep = [], method = "auto" } = flags;
+    const { target: targets = [], grid, keep = [], method = "auto", conditional } = flags;
     const input = await readModel([modelPath, dataPath], flags);
     const mentions = [...targets, ...Object.keys(grid ?? {}), ...keep];
     const data = await readData(flags.at, { ...flags, sheet: undefined }, [input.text, ...mentions]);
     const result = await fitQuietly(input, flags, mentions);
-    const predictions = (flags.target ?? [undefined]).map((target) => predict(result, target, { data, grid, method }));
+    const predictions = (flags.target ?? [undefined]).map((target) =>
+      predict(result, target, { data, grid, method, conditional }),
+    );
     const inputs = [...new Set([...keep, ...predictions.flatMap((prediction) => prediction.inputs)])];
     const diagnostics = [
       ...fitNotes(result),

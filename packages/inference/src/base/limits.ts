@@ -13,4 +13,8 @@ export const limits = {
   recursionLag: 400,
   /** Numbers in one Hessian: 400 MB. */
   hessianCells: 50_000_000,
+  /** Rows in one group of correlated rows, whose cost grows as their cube. */
+  correlatedRows: 2_000,
+  /** Pairs of rows in all the groups, where groups with the same covariance matrix count once. */
+  correlatedPairs: 5_000_000,
 } as const;

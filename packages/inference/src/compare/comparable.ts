@@ -24,7 +24,7 @@ const likelihoodTerms = ({ model }: Dataset): Term[] =>
 /** A raw term says nothing of what was observed. */
 export const hasRawTerms = (data: Dataset): boolean => likelihoodTerms(data).some(({ observation }) => !observation);
 
-function fittedRows({ frame, model }: Dataset): { rows: number[]; weights: Float64Array } {
+export function fittedRows({ frame, model }: Dataset): { rows: number[]; weights: Float64Array } {
   const weights = frame.column(model.rowWeight);
   const rows: number[] = [];
   for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows.push(row);

@@ -1,6 +1,6 @@
 /**
  * Whether one fitted model is a special case of another, however the two are written: it is if some θ of the larger
- * gives every row the smaller's own log-likelihood. Where that θ lies says whether the null is on a boundary.
+ * gives every row the smaller's own log-likelihood, and every pair its correlation. Where that θ lies says whether the null is on a boundary.
  */
 import {
   add,
@@ -21,6 +21,7 @@ import {
   variable,
 } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
 import type { Coordinate } from "../model/parameter-layout.ts";
@@ -29,6 +30,8 @@ import { columnsIn } from "../model/validate.ts";
 import { insidePoint, redundantParameters } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import { afterStep, isBounded, iterateAt, type Objective, stepBetween } from "../optimise/objective.ts";
+import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { correlationMismatch } from "./correlations.ts";
 import type { Irregularity } from "./test-result.ts";
 
 /** Sums of squared differences between the two models' terms: small enough to stop at, and to call the models one. */
@@ -65,11 +68,12 @@ function mismatch(small: Solution, large: Solution): Objective {
   const wanted = wantedFor(rowTerm);
   const frame = to.frame.with(new Map([[wanted, column]]));
   const squares = add(total(mulOrZero(ifElse(rowWeight, 1, 0), square(sub(rowTerm, wanted)))), sumOf(once));
-
-  return {
-    ...large.likelihood.objective,
-    evaluate: large.likelihood.target(neg(squares), frame),
-  };
+  const parts = [large.likelihood.target(neg(squares), frame), ...correlationMismatch(small, large)];
+  const evaluate = sumOfTargets(
+    to.layout,
+    parts.map((part): Summand => [part, 1]),
+  );
+  return { ...large.likelihood.objective, evaluate };
 }
 
 /** Marks the parameters that take no part in the match: redundant ones, and those that only spread the random effects. */
@@ -77,7 +81,8 @@ function unmatched({ likelihood, maximum }: Solution): Uint8Array {
   const { model, layout } = likelihood.data;
   const held = redundantParameters(maximum);
   if (!likelihood.latent) return held;
-  const matched = new Set(parametersIn(withoutEffects(model.logLik)));
+  const correlations = correlatedTerms(model).map(({ correlation }) => correlation.written);
+  const matched = new Set([withoutEffects(model.logLik), ...correlations].flatMap(parametersIn));
   for (const { parameter, position } of layout.coordinates) if (!matched.has(parameter)) held[position] = 1;
   return held;
 }

@@ -1,5 +1,6 @@
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
+import { correlatedLikelihood } from "../correlated/likelihood.ts";
 import { quantitiesOf } from "../intervals/question.ts";
 import { answerAll } from "../intervals/refit.ts";
 import { checkMass } from "../likelihood/check-mass.ts";
@@ -8,6 +9,8 @@ import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
 import { solve } from "../likelihood/solution.ts";
 import { marginalLikelihood } from "../mixed/likelihood.ts";
+import { restrictedPlainLikelihood } from "../mixed/reml.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { validate } from "../model/validate.ts";
@@ -36,11 +39,16 @@ export function fitDataset(data: Dataset, options: FitOptions, watch: Watch): Fi
 
 /** Chooses the kind of likelihood that a model needs. */
 function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
-  if (data.model.random.length) return marginalLikelihood(data, options);
-  const idle = options.reml ? "reml" : options.nodes !== undefined && "nodes";
-  if (idle)
-    refuseUsage(`\`${idle}\` is about integrating out random effects, and this model has no \`random\` statement`);
-  return plainLikelihood(data);
+  const hasCorrelation = correlatedTerms(data.model).length > 0;
+  if (data.model.random.length && !hasCorrelation) return marginalLikelihood(data, options);
+  if (options.nodes !== undefined) {
+    const why = data.model.random.length
+      ? "those of correlated rows need none"
+      : "this model has no `random` statement";
+    refuseUsage(`\`nodes\` is about integrating out random effects, and ${why}`);
+  }
+  if (hasCorrelation) return correlatedLikelihood(data, options);
+  return options.reml ? restrictedPlainLikelihood(data) : plainLikelihood(data);
 }
 
 /** A model that is parsed once, and whose kernels serve every data set with the same kinds of column. */

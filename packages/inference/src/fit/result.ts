@@ -45,6 +45,8 @@ export type FitSummary = Omit<FitResult, "interval" | "profile" | "contours">;
 export class FitResult {
   /** Without the priors. */
   declare readonly logLik: number | null;
+  /** Present if the fit is by REML, so that `logLik` compares only between models with the same mean. */
+  declare readonly reml?: true;
   /** Present if every parameter has a prior. */
   declare readonly logEvidence?: number | null;
   declare readonly nobs: number;

@@ -31,6 +31,7 @@ export function summarise(
   const { data, latent } = solution.likelihood;
   return {
     logLik: logLikOf(solution),
+    ...(options.reml && { reml: true }),
     ...(allHavePriors(data) && { logEvidence: laplaceIntegral(solution.maximum) }),
     nobs,
     ...(censored !== undefined && { censored }),

@@ -35,7 +35,7 @@ export function ownCorrection({ solution, options, critical }: Request, predicte
   if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
   // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
   if (hasPriors(solution)) return predicted || solution.options.reml ? uncorrected : undefined;
-  if (rowDependence(solution.likelihood))
+  if (rowDependence(solution.likelihood) || (solution.options.reml && !linearModelOf(solution)))
     return { limits: fewGroupsLimits, isNeedless: () => groupsSuffice(solution, critical) };
   return undefined;
 }
@@ -66,6 +66,7 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   if (t) return t;
   const delta = scaledNormalLimits(assessment, request);
   const ofScale = linear && chiSquaredLimits(assessment, request, linear);
+  if (solution.options.reml) return ofScale ?? fewGroupsLimits(assessment, request);
   const errors = obstacle || ofScale ? undefined : quantityErrors(quantity, request);
   const slack = DELTA_TOLERANCE - (errors?.likelihood ?? Number.NaN);
   if (keepsDelta && delta && errors && errors.curvature <= slack) return delta;

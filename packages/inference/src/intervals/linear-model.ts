@@ -13,7 +13,6 @@ import {
   isAggregate,
   isConstant,
   isLinearStep,
-  isZero,
   linearForm,
   mulOp,
   powOp,
@@ -29,7 +28,8 @@ import {
 import { cached } from "../base/cached.ts";
 import { builtInDistribution, type Distribution, logCdf, logSf, quantileOf } from "../distributions/index.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
-import type { Model, Observation, Term } from "../model/model.ts";
+import type { Model, Term } from "../model/model.ts";
+import { isPlainNormal } from "../model/observation.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { responsesOf } from "../model/responses.ts";
 import { parametersIn } from "../model/structure.ts";
@@ -49,7 +49,7 @@ interface Power {
 }
 
 export interface LinearModel {
-  /** The sum of the rows' frequency weights. */
+  /** What the estimate of the variance divides by: the sum of the rows' frequency weights, or under REML `df`. */
   count: number;
   df: number;
   /** Each row's standard deviation. */
@@ -81,12 +81,6 @@ function isLinearBeside(expr: Expr, scale: Expr): boolean {
   });
 }
 
-const isPlainNormal = ({ applied, censoredLeft, censoredRight, interval, truncation }: Observation): boolean =>
-  ["normal", "lognormal"].some((name) => applied.distribution === builtInDistribution(name)) &&
-  [censoredLeft, censoredRight].every(isZero) &&
-  !interval &&
-  !truncation;
-
 /** The standard deviation that every row shares but for a known factor, if the model has that form. */
 function sharedSd(model: Model): Power | false {
   const slots = model.terms.map(({ kind, observation }) =>
@@ -112,7 +106,7 @@ export function linearModelOf(solution: Solution): LinearModel | undefined {
   const { likelihood, maximum } = solution;
   const { model, frame } = likelihood.data;
   const sd = cached(forms, model, () => sharedSd(model));
-  if (!sd || isRobust(solution) || solution.options.reml || maximum.boundaries.length) return undefined;
+  if (!sd || isRobust(solution) || maximum.boundaries.length) return undefined;
   if (maximum.flats.some(({ cause }) => cause !== "aliased")) return undefined;
   const { count, df } = cached(counts, maximum, () => {
     const countOf = ({ weight, perRow }: Term): number =>
@@ -120,7 +114,7 @@ export function linearModelOf(solution: Solution): LinearModel | undefined {
     const count = model.terms.reduce((sum, term) => sum + countOf(term), 0);
     return { count, df: count - (freePositions(maximum.held).length - 1) };
   });
-  return df > 0 ? { count, df, sd } : undefined;
+  return df > 0 ? { count: solution.options.reml ? df : count, df, sd } : undefined;
 }
 
 /** The range on whose scale an expression is linear in the coefficients, as exp(a + b * x) is on the log scale. */

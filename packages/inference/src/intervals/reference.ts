@@ -83,7 +83,8 @@ function residual(solution: Solution): Reference {
   if (!(df > 0))
     refuseUsage(`${counted(count, "row")} and ${counted(spent, "parameter")} leave no residual degrees of freedom`);
   if (spent === free.length && !isRobust(solution)) return student(df);
-  const stretch = Math.sqrt(count / df);
+  const divisor = solution.options.reml && !isRobust(solution) ? df : count;
+  const stretch = Math.sqrt(divisor / df);
   const stretched = through(
     student(df),
     (t) => t * stretch,
@@ -92,8 +93,8 @@ function residual(solution: Solution): Reference {
   if (isRobust(solution)) return stretched;
   const ofProfile = through(
     student(df),
-    (t) => Math.sqrt(count * Math.log1p((t * t) / df)),
-    (r) => Math.sqrt(df * Math.expm1((r * r) / count)),
+    (t) => Math.sqrt(divisor * Math.log1p((t * t) / df)),
+    (r) => Math.sqrt(df * Math.expm1((r * r) / divisor)),
   );
   return { ...stretched, ofProfile };
 }

@@ -7,7 +7,7 @@ export interface LikelihoodOptions {
   cluster?: string;
   /** Adaptive Gauss–Hermite nodes for each random effect; 1 is the Laplace approximation. By default, as many as matter. */
   nodes?: number;
-  /** Integrate out, with the random effects, the coefficients that enter the mean linearly. */
+  /** Integrate out, with any random effects, the coefficients that enter the mean linearly. */
   reml?: boolean;
 }
 

@@ -2,7 +2,18 @@
  * θ followed by the groups' standardised effects z, at their mode. With M = dẑ/dθ and H the curvature in z alone,
  * the covariance of the whole is [I; M] Σ [I; M]ᵀ, plus H⁻¹ in z.
  */
-import { constant, dot, type Expr, lazy, Point, perExpression, reals, stabilise, substitute } from "@thetahat/autodiff";
+import {
+  constant,
+  dot,
+  type Expr,
+  Jet,
+  lazy,
+  Point,
+  perExpression,
+  reals,
+  stabilise,
+  substitute,
+} from "@thetahat/autodiff";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
@@ -11,7 +22,7 @@ import { Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
 import type { Grouping } from "./grouping.ts";
-import type { Mode, ModeFinder } from "./mode.ts";
+import type { Mode } from "./mode.ts";
 
 /** An effect's z, as a parameter with the same levels. */
 const standardisedOf = perExpression((effect) => {
@@ -52,6 +63,11 @@ function restateEffect(node: Expr, adapt: (node: Expr) => Expr | undefined, grou
 /** A gradient in the whole space, as its entries that are not 0. */
 export type SparseGradient = readonly (readonly [position: number, slope: number])[];
 
+/** What the space needs of the effects given the data. `factor` solves with their curvature H, and has the entries of H⁻¹. */
+export type ConditionalMode = Pick<Mode, "effects" | "sensitivities"> & {
+  factor: Pick<Mode["factor"], "solve" | "inverse">;
+};
+
 /** The space at one θ. Where the effects have no mode, they and all that depends on them are NaN. */
 export class AtMode implements SpacePoint {
   readonly vector: Float64Array;
@@ -59,7 +75,7 @@ export class AtMode implements SpacePoint {
 
   constructor(
     private readonly theta: Float64Array,
-    private readonly mode: Mode | undefined,
+    private readonly mode: ConditionalMode | undefined,
     private readonly grouping: Grouping,
   ) {
     const unknown = lazy(() => new Float64Array(grouping.size + 1).fill(Number.NaN));
@@ -120,8 +136,11 @@ export class AtMode implements SpacePoint {
 
 const jetKernel = (graph: Expr) => (point: Point) => point.jet(graph, 1);
 
-export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder): EffectSpace<AtMode> {
-  const { grouping } = modes.integrand;
+export function effectSpace(
+  { data, compile }: Likelihood,
+  grouping: Grouping,
+  modeAt: (theta: Float64Array) => ConditionalMode | undefined,
+): EffectSpace<AtMode> {
   const plain = parameterSpace(data);
   const { size } = data.layout;
   const places = new Map<Parameter, Map<string, number>>();
@@ -146,7 +165,7 @@ export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder): E
   let last: { theta: Float64Array; point: AtMode } | undefined;
   const at = (theta: Float64Array): AtMode => {
     if (!last?.theta.every((x, i) => x === theta[i]))
-      last = { theta: theta.slice(), point: new AtMode(theta, modes.at(theta), grouping) };
+      last = { theta: theta.slice(), point: new AtMode(theta, modeAt(theta), grouping) };
     return last.point;
   };
   return {
@@ -155,5 +174,18 @@ export function effectSpace({ data, compile }: Likelihood, modes: ModeFinder): E
     restate,
     at,
     jet: (expr, theta) => kernelOf(expr)(new Point(data.frame, layout, at(theta).vector)),
+  };
+}
+
+/** `plain.target`, but an expression that names effects has them follow their mode, and then has no Hessian. */
+export function targetWithEffects(plain: Likelihood, space: () => EffectSpace<AtMode>): Likelihood["target"] {
+  return (expr, rows) => {
+    if (!effectsIn([expr]).length) return plain.target(expr, rows);
+    return (theta, order) => {
+      const { value, gradient } = space().jet(expr, theta);
+      const jet = Object.assign(new Jet(plain.data.layout, order), { value });
+      if (order > 0) jet.gradient.set(space().at(theta).inTheta(gradient));
+      return jet;
+    };
   };
 }

@@ -1,19 +1,17 @@
 /** The marginal likelihood as a `Likelihood`, so that all that is done with a likelihood is done with it by the same code. */
-import { add, type Expr, isZero, Jet, lazy } from "@thetahat/autodiff";
+import { add, type Expr, isZero, lazy } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { limits } from "../base/limits.ts";
 import { refuseUsage } from "../base/options.ts";
 import { grouped, named } from "../base/wording.ts";
 import { Conditioning } from "../likelihood/conditioning.ts";
-import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { effectsIn } from "../model/effects/statement.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
-import { type AtMode, effectSpace } from "./effect-space.ts";
+import { effectSpace, targetWithEffects } from "./effect-space.ts";
 import { integralFindings } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
@@ -62,16 +60,6 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
   );
 }
 
-/** An expression as a function of θ, with the effects following their mode. It has no Hessian. */
-function targetAtMode(expr: Expr, space: () => EffectSpace<AtMode>, { layout }: Dataset): Target {
-  return (theta, order) => {
-    const { value, gradient } = space().jet(expr, theta);
-    const jet = Object.assign(new Jet(layout, order), { value });
-    if (order > 0) jet.gradient.set(space().at(theta).inTheta(gradient));
-    return jet;
-  };
-}
-
 export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): Likelihood {
   const { model, layout } = data;
   const conditioning = new Conditioning(data);
@@ -91,18 +79,22 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     ...plain.objective,
     evaluate: plus(target, add(model.onceTerm, model.logPrior)),
   });
-  const space = lazy(() => effectSpace(plain, modes));
+  const { grouping } = modes.integrand;
+  const space = lazy(() => effectSpace(plain, grouping, (theta) => modes.at(theta)));
   return {
     ...plain,
     ...planSearch(plain, { modes, rule, reml: options.reml, objective: objectiveOf(integral), objectiveOf }),
     logLik: plus(integral, model.onceTerm),
     units: groupUnits(modes, integrator),
-    target: (expr, rows) => (effectsIn([expr]).length ? targetAtMode(expr, space, data) : plain.target(expr, rows)),
+    target: targetWithEffects(plain, space),
     latent: {
       space,
       search: (likelihood) => searchWithSeparation(likelihood, modes, rule),
       findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
-      summary: (solution) => randomSummary(solution, space, modes, rule),
+      summary: (solution) => {
+        const mode = rule && modes.at(solution.maximum.theta);
+        return randomSummary(solution, space, grouping, mode ? rule.at(mode).nodes : 1);
+      },
     },
   };
 }

@@ -1,5 +1,6 @@
 /** Restricted maximum likelihood: the coefficients that enter the mean linearly are integrated out, under a flat prior. */
 import {
+  add,
   allNodes,
   derivative,
   type Expr,
@@ -8,27 +9,37 @@ import {
   LOG_ROOT_TWO_PI,
   stabilise,
   substitute,
+  total,
   variablesOf,
+  ZERO,
 } from "@thetahat/autodiff";
 import { refuseUsage } from "../base/options.ts";
 import { named } from "../base/wording.ts";
+import { Conditioning } from "../likelihood/conditioning.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { plainLikelihood } from "../likelihood/plain.ts";
 import { isFree } from "../likelihood/recentring.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
+import { isNormalOnSomeScale } from "../model/observation.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { parametersIn, underLink } from "../model/structure.ts";
-import type { Maximum } from "../optimise/diagnose/maximum.ts";
+import { isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
+import { search } from "../optimise/search.ts";
 import { sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { Grouping } from "./grouping.ts";
+import { Integrand } from "./integrand.ts";
+import { jointOf } from "./joint.ts";
 import { jetAtMode, laplace } from "./laplace.ts";
-import type { ModeFinder } from "./mode.ts";
+import { ModeFinder } from "./mode.ts";
 
 /** The parameters that the means are jointly linear in, through a link if there is one, and that stand nowhere else. */
 export function linearCoefficients({ terms, random, parameters }: Model): Parameter[] {
   const values = new Map(random.map(({ effect, value }) => [effect, value]));
   const means: Expr[] = [];
   const elsewhere = random.flatMap(({ scale, standardDensity }) => [scale, standardDensity ?? scale]);
-  for (const { kind, observation, value, perRow } of terms) {
+  for (const { kind, observation, value, perRow, correlation } of terms) {
     if (kind === "prior") continue;
     if (!observation || !perRow) {
       elsewhere.push(value);
@@ -37,7 +48,7 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
     const { distribution, args } = observation.applied;
     const at = distribution.slotOf("predictor") ?? 0;
     means.push(underLink(stabilise(substitute([args[at]], values)[0])).predictor);
-    elsewhere.push(...args.filter((_, i) => i !== at));
+    elsewhere.push(...args.filter((_, i) => i !== at), correlation?.written ?? ZERO);
   }
   const excluded = new Set([...elsewhere, ...allNodes(means).filter(isAggregate)].flatMap(parametersIn));
   const effects = random.map(({ standardised }) => standardised);
@@ -66,7 +77,10 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
 }
 
 /** The integral over a coefficient that the data leave free is infinite. */
-export function refuseUndetermined({ model, layout }: Dataset, { held, boundaries }: Maximum): void {
+export function refuseUndetermined(
+  { model, layout }: Dataset,
+  { held, boundaries }: Pick<Maximum, "held" | "boundaries">,
+): void {
   const linear = linearCoefficients(model);
   const isFlat = (position: number): boolean =>
     held[position] === 1 && boundaries.every((boundary) => boundary.position !== position);
@@ -82,13 +96,51 @@ export function refuseUndetermined({ model, layout }: Dataset, { held, boundarie
  * The restricted log-likelihood of the other parameters, plus how far the joint density at its mode falls when the
  * coefficients are held at their values in θ. That fall is 0 at the best coefficients, and its curvature gives their
  * covariance. `whole` finds the mode of the effects and coefficients together, and `given` that of the effects alone.
+ * With no effects, `given` is the log-likelihood of the rows.
  */
-export function restrictedLikelihood(whole: ModeFinder, given: ModeFinder): Target {
-  const flat = whole.integrand.grouping.size - given.integrand.grouping.size;
+export function restrictedLikelihood(whole: ModeFinder, given: ModeFinder | Target): Target {
+  const flat = whole.integrand.grouping.size - (typeof given === "function" ? 0 : given.integrand.grouping.size);
   const { layout } = whole.integrand.grouping.data;
   return sumOfTargets(layout, [
     [whole.targetOf(laplace(whole.integrand).jet), (x) => [x + flat * LOG_ROOT_TWO_PI, 1, 0]],
     [whole.targetOf((mode, order) => jetAtMode(whole.integrand, mode, order)), -1],
-    [given.targetOf((mode, order) => jetAtMode(given.integrand, mode, order)), 1],
+    [typeof given === "function" ? given : given.targetOf((mode, order) => jetAtMode(given.integrand, mode, order)), 1],
   ]);
+}
+
+/** REML for independent rows. */
+export function restrictedPlainLikelihood(data: Dataset): Likelihood {
+  const { model, layout } = data;
+  const other = model.terms.find(
+    ({ kind, observation }) => kind === "likelihood" && !(observation && isNormalOnSomeScale(observation.applied)),
+  );
+  if (other)
+    refuseUsage(
+      `\`reml\` needs a normal response or a \`random\` statement, and the term on line ${other.place.span.line} has neither`,
+    );
+  const conditioning = new Conditioning(data);
+  const plain = plainLikelihood(data, conditioning);
+  const joint = jointOf(model, conditioning, linearCoefficients(model));
+  const { maximum } = search(plain.objective, plain.search);
+  if (maximum.flats.length) refuseUndetermined(data, maximum);
+  const ofRows = plain.target(total(model.rowTerm));
+  const restricted = restrictedLikelihood(new ModeFinder(new Integrand(new Grouping(joint, data))), ofRows);
+  const plus = (expr: Expr): Target =>
+    sumOfTargets(layout, [
+      [restricted, 1],
+      [plain.target(expr), 1],
+    ]);
+  const { start } = plain.search;
+  return {
+    ...plain,
+    objective: { ...plain.objective, evaluate: plus(add(model.onceTerm, model.logPrior)) },
+    logLik: plus(model.onceTerm),
+    search: {
+      ...plain.search,
+      start: (attempt) => (attempt || !isOrdinary(maximum) ? start(attempt) : maximum.theta.slice()),
+      subsample: undefined,
+      smoothing: undefined,
+      design: undefined,
+    },
+  };
 }

@@ -22,9 +22,7 @@ import { type Reference, referenceOf } from "../model/parameter.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
 import { sortedLevels } from "../table/labels.ts";
 import type { AtMode, SparseGradient } from "./effect-space.ts";
-import type { Levels } from "./grouping.ts";
-import type { ModeFinder } from "./mode.ts";
-import type { AdaptiveRule } from "./nodes.ts";
+import type { Grouping, Levels } from "./grouping.ts";
 
 /** Picks a group's z in a frame that has one row for each group. */
 const GROUP = variable("group", reals, ROW);
@@ -95,11 +93,9 @@ function listEffect(effect: RandomEffect, levels: Levels, space: EffectSpace<AtM
 export function randomSummary(
   solution: Solution,
   space: () => EffectSpace<AtMode>,
-  modes: ModeFinder,
-  rule: AdaptiveRule | undefined,
+  { levels }: Grouping,
+  nodes: number,
 ): RandomSummary {
-  const { levels } = modes.integrand.grouping;
-  const mode = rule && modes.at(solution.maximum.theta);
   const effects = lazy(() => {
     solution.watch.restart();
     if (!solution.maximum.converged) return [];
@@ -108,7 +104,7 @@ export function randomSummary(
     );
   });
   return {
-    nodes: mode ? rule.at(mode).nodes : 1,
+    nodes,
     reml: solution.options.reml ?? false,
     groups: Object.fromEntries(levels.map((own) => [own.groupingFactor.factor?.name, own.labels.length])),
     get effects(): GroupEffect[] {

@@ -103,8 +103,7 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
     } else if (clause.type === "truncated") {
       read.truncation = rangeOf(clause.range);
       read.reads.push(read.truncation.lo, read.truncation.hi);
-    } else if (clause.type === "correlated") scope.refuse(clause, "correlated rows cannot be fitted");
-    else {
+    } else if (clause.type === "weight") {
       const written = scope.dataOnly(clause.weight, role);
       scope.names.weights.add(written);
       const given = overAllRows(written, scope);

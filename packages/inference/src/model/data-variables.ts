@@ -18,6 +18,7 @@ import { type Columns, labelsOfNumbers } from "../table/columns.ts";
 import { combinedLabels, lagged } from "../table/derived.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
 import type { TextColumn } from "../table/table.ts";
+import { factorOfPair, inFirstRow, otherVariable, readsOther } from "./correlation/other.ts";
 import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
 import { referenceOf } from "./parameter.ts";
@@ -109,6 +110,7 @@ export class DataVariables {
 
   /** The codes of the distinct values that data-only expressions take together; NaN where one is missing. */
   factor(parts: readonly Expr[]): Expr {
+    if (readsOther(parts)) return factorOfPair(parts, this);
     const [first] = parts;
     const plain = sources.get(first)?.plain;
     if (parts.length === 1 && plain && "lagOf" in plain)
@@ -162,6 +164,8 @@ export class DataVariables {
 
   /** One factor's codes in the numbering of another, so that two text columns can be compared; −1 where it has none. */
   recoded(factor: Expr, like: Expr): Expr {
+    const own = inFirstRow(factor);
+    if (own) return otherVariable(this.recoded(own, like), this);
     const read = (data: Dataset): Float64Array => {
       const codeOf = new Map(data.labels(like).levels.map((level, code) => [level, code]));
       const { codes, levels } = data.labels(factor);

@@ -20,6 +20,7 @@ import type { Call } from "@thetahat/parser";
 import { type Applied, logCdf, logDensity, logSf, meanOf, quantileOf, varianceOf } from "../distributions/index.ts";
 import { withinGroups } from "./across/group-sums.ts";
 import { lagForm, rowForm } from "./across/lags.ts";
+import { otherForm } from "./correlation/other.ts";
 import { dataVariable, isRowData } from "./data-variables.ts";
 import { daysForm } from "./dates.ts";
 import { marginalForm } from "./effects/averaging.ts";
@@ -110,6 +111,7 @@ export const forms: ReadonlyMap<string, Form> = new Map(
     row: rowForm,
     missing,
     level,
+    other: otherForm,
     days: daysForm,
     marginal: marginalForm,
     linear: (node, scope) => linearPredictor(node, scope),

@@ -1,5 +1,6 @@
 import { type Expr, type Interval, ifOp, intersect, isConstant, open, reals } from "@thetahat/autodiff";
 import { type Support, supportOf } from "../distributions/index.ts";
+import type { RangeRestriction } from "./correlation/ranges.ts";
 import type { Model } from "./model.ts";
 import { referenceOf } from "./parameter.ts";
 
@@ -7,7 +8,10 @@ const constantPart = ({ lo, hi }: Support): Interval =>
   open(isConstant(lo) ? lo.value : -Infinity, isConstant(hi) ? hi.value : Infinity);
 
 /** The ranges that parameters take from restricted slots and from priors, where those are narrower than their own. */
-export function impliedRanges(model: Pick<Model, "uses" | "terms" | "random">): Map<string, Interval> {
+export function impliedRanges(
+  model: Pick<Model, "uses" | "terms" | "random">,
+  further: readonly RangeRestriction[],
+): Map<string, Interval> {
   const { uses, terms, random } = model;
   const ranges = new Map<string, Interval>();
   const restrict = (subject: Expr, range: Interval): void => {
@@ -25,7 +29,8 @@ export function impliedRanges(model: Pick<Model, "uses" | "terms" | "random">): 
   };
   for (const { applied } of uses)
     for (const [i, { range }] of applied.distribution.slots.entries()) restrict(applied.args[i], range);
-  for (const { restrictions } of random) for (const [subject, range] of restrictions) restrict(subject, range);
+  for (const [subject, range] of [...random.flatMap(({ restrictions }) => restrictions), ...further])
+    restrict(subject, range);
   for (const { kind, observation } of terms) {
     if (kind !== "prior" || !observation) continue;
     restrict(observation.response, constantPart(supportOf(observation.applied)));

@@ -2,6 +2,7 @@ import { allNodes, type Expr, hasParameter, isAggregate, variablesOf } from "@th
 import type { Place, Model as Tree } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { suggestion } from "../base/wording.ts";
+import { refuseMisplacedCorrelation } from "./correlation/clause.ts";
 import { effectsIn, withParents } from "./effects/statement.ts";
 import type { Model, Term } from "./model.ts";
 import { type Parameter, referenceOf } from "./parameter.ts";
@@ -51,11 +52,14 @@ function refuseJointHierarchy(parameter: Parameter, terms: readonly Term[], scop
 /** Refuses a model that is well formed but cannot be what was meant. */
 export function refuseMistakes(model: Statements, tree: Tree): void {
   refuseMisplacedEffects(model);
+  refuseMisplacedCorrelation(model);
   const { scope, terms, random, parameters } = model;
   const { names } = scope;
   if (!terms.length)
     scope.refuse(tree, "the model has no likelihood", "add a statement such as y ~ normal(mu, sigma), or loglik ...");
-  const read = terms.flatMap(({ kind, value, reads }) => (kind === "likelihood" ? [value, ...reads] : []));
+  const read = terms.flatMap(({ kind, value, reads, correlation }) =>
+    kind === "likelihood" ? [value, correlation?.written ?? value, ...reads] : [],
+  );
   const roots = [...read, ...random.flatMap(({ value, standardDensity }) => [value, standardDensity ?? value])];
   const used = new Set(variablesOf(roots).map((node) => referenceOf(node)?.parameter));
   for (const parameter of parameters) {

@@ -2,6 +2,7 @@ import type { Expr, Interval } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import type { Applied, Support } from "../distributions/index.ts";
 import type { CoxModel } from "./across/cox.ts";
+import type { Correlation } from "./correlation/clause.ts";
 import type { StandardForm } from "./effects/standard-form.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
@@ -53,6 +54,8 @@ export interface Term extends Rows {
   value: Expr;
   /** Absent for `loglik` and `logprior`. For a prior, the response is the parameter. */
   observation?: Observation;
+  /** Set if its rows are `correlated`. The likelihood is then no sum of `value`, which is a row's density taken alone. */
+  correlation?: Correlation;
   checks: Check[];
   /** 1 in the rows that its sums within groups read, if those hold a parameter. */
   summed?: Expr;
@@ -103,6 +106,8 @@ export interface Dependence {
   why: string;
   /** Set only if the rows are independent given the random effects. */
   throughEffects?: true;
+  /** Set only if nothing ties them but `correlated` clauses and random effects. */
+  throughCorrelation?: true;
   across?: Across;
 }
 

@@ -13,6 +13,7 @@ import { type Declaration, type Definition, freeNames, type Name, type Report, t
 import { rangeText } from "../base/wording.ts";
 import { Recursions } from "./across/recursions.ts";
 import { refuseCycle } from "./callables.ts";
+import { pairFactorOf } from "./correlation/other.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
 import { Parameter, type ParameterOptions } from "./parameter.ts";
@@ -183,7 +184,7 @@ export class Names {
       const hint = "a target can use only the model's own names";
       scope.refuseName(name, node, "is not a parameter, a definition or a column", hint);
     }
-    if (!this.open)
+    if (!this.open && !pairFactorOf(factor))
       scope.refuseName(name, node, "is not a column, a definition or a declared parameter", "declare it with `param`");
     const lower = name.toLowerCase();
     // `sex[Sex]` is the usual way to name a factor's effects, and its brackets show that it is no column.

@@ -28,6 +28,7 @@ import type { Place } from "@thetahat/parser";
 import { brief, rangeText } from "../base/wording.ts";
 import {
   type Applied,
+  builtInDistribution,
   isDiscrete,
   logCdf,
   logDensity,
@@ -41,6 +42,12 @@ import { above, isFractional, isOver, isUnder, upTo, wholeEnds } from "../distri
 import { dataVariable } from "./data-variables.ts";
 import { hasCategories, nameOf } from "./distribution-calls.ts";
 import type { Check, Observation, ValueAt } from "./model.ts";
+
+export const isNormalOnSomeScale = ({ distribution }: Applied): boolean =>
+  ["normal", "lognormal"].some((name) => distribution === builtInDistribution(name));
+
+export const isPlainNormal = ({ applied, censoredLeft, censoredRight, interval, truncation }: Observation): boolean =>
+  isNormalOnSomeScale(applied) && [censoredLeft, censoredRight].every(isZero) && !interval && !truncation;
 
 /** The part of `range` inside the truncation. Where two ends meet, the range's own says whether it is included. */
 function clipped(applied: Applied, range: Support, truncation: Support): Support {

@@ -20,6 +20,8 @@ import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
 import { dependenceAcross } from "./across/dependence.ts";
 import { Callables, type Extensions } from "./callables.ts";
+import { correlationFactorUses, dependenceByCorrelation } from "./correlation/clause.ts";
+import { baseSigns, correlationRanges } from "./correlation/ranges.ts";
 import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
 import { declareEffects, effectOf, effectsByColumn, effectsIn, readEffects } from "./effects/statement.ts";
@@ -140,13 +142,14 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
     reports,
     uses,
     dependence:
+      dependenceByCorrelation(terms) ??
       dependenceAcross(terms) ??
       (random[0] && {
         place: random[0].place,
         why: "the `random` effects tie the rows together",
         throughEffects: true,
       }),
-    factorUses,
+    factorUses: [...factorUses, ...correlationFactorUses(terms)],
     included,
     frequency: rowValue(perRow, ({ frequency }) => frequency),
     rowWeight: ifElse(included, weight, 0),
@@ -181,8 +184,10 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   // A variable carries its range from birth, so a model whose slots or priors restrict a parameter is read twice.
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMistakes(parts, text.tree);
-  const implied = impliedRanges(parts);
+  const signs = baseSigns(parts);
+  const implied = impliedRanges(parts, correlationRanges(parts, signs(columns)));
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
+  if (signs(columns)) parts.scope.data.ask(signs);
   refuseMisspeltColumns(parts);
   const model = { ...parts, ...sums(parts.terms) };
   if (model.parameters.length > limits.nonlinearParameters) refuseTooNonlinear(model);

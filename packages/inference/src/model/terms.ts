@@ -17,6 +17,7 @@ import { type Applied, isDiscrete } from "../distributions/index.ts";
 import { firstOfEachLevel } from "../table/derived.ts";
 import { coxTerm, isCox } from "./across/cox.ts";
 import { type Clauses, readClauses, rowsOf } from "./clauses.ts";
+import { withCorrelation } from "./correlation/clause.ts";
 import { asCount } from "./counts.ts";
 import { dataVariable } from "./data-variables.ts";
 import { nameOf, refuseUnnumberedLabels } from "./distribution-calls.ts";
@@ -31,7 +32,7 @@ export function rawTerm(node: RawTerm, scope: Scope): Term {
   if (other)
     scope.refuse(
       other,
-      `censoring and truncation need a distribution, and a \`${node.type}\` has none`,
+      `${other.type === "correlated" ? "correlated rows" : "censoring and truncation"} need a distribution, and a \`${node.type}\` has none`,
       "write the statement as y ~ distribution(...)",
     );
   const value = scope.number(node.value);
@@ -67,7 +68,7 @@ export function distributedTerms(node: Distributed, scope: Scope): Term[] {
   return subjects.map((subject) => {
     const term = hasParameter(subject)
       ? prior(subject, applied, clauses, node, scope)
-      : observed(subject, applied, clauses, scope.placeOf(node), scope);
+      : withCorrelation(observed(subject, applied, clauses, scope.placeOf(node), scope), node, clauses, scope);
     scope.uses.push({ applied, outcome: subject, result: term.value, place: scope.placeOf(node.distribution) });
     return term;
   });

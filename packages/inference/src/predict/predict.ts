@@ -1,7 +1,7 @@
 import { inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { checkOptions, type Rules } from "../base/options.ts";
+import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
 import { brief, grouped, listed } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
@@ -20,6 +20,7 @@ import { columnsIn } from "../model/validate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { applyDefaultRule, measuredRows } from "./default-rows.ts";
 import { interpolateRows } from "./interpolated-rows.ts";
+import { krige, krigedResponse } from "./kriging.ts";
 import { Prediction } from "./prediction.ts";
 import {
   addLimits,
@@ -39,6 +40,8 @@ export interface PredictOptions extends Pick<IntervalOptions, "method" | "level"
   data?: Data;
   /** Every combination of these columns' values; with `data`, for each of its rows. */
   grid?: Grid;
+  /** Predict the response itself, given the fitted rows that are `correlated` with it: kriging, or a forecast. */
+  conditional?: boolean;
 }
 
 const isObject = (value: unknown): boolean => typeof value === "object";
@@ -47,6 +50,7 @@ const rules: Rules<PredictOptions> = {
   level: intervalRules.level,
   df: intervalRules.df,
   side: intervalRules.side,
+  conditional: flagRule,
   data: ["an object of columns or an array of rows", isObject],
   grid: ["an object with the values of each column", (value) => isObject(value) && !Array.isArray(value)],
 };
@@ -209,9 +213,12 @@ function answerRows(
   return { answers, diagnostics };
 }
 
-function survivalRows(curve: SurvivalCurve, rows: PredictionRows, request: Request): ReturnType<typeof answerRows> {
-  const answers = curve.answer(rows, request);
-  return { answers, diagnostics: clearBlocked(curve.formula.name, answers, markedRows(answers.state)) };
+/** What is predicted, where that is no expression of the parameters. Its formula stands for the columns that it reads. */
+type Special = Pick<SurvivalCurve, "formula" | "answer">;
+
+function specialRows(special: Special, rows: PredictionRows, request: Request): ReturnType<typeof answerRows> {
+  const answers = special.answer(rows, request);
+  return { answers, diagnostics: clearBlocked(special.formula.name, answers, markedRows(answers.state)) };
 }
 
 function unanswered(name: string, count: number, { solution }: Request): ReturnType<typeof answerRows> {
@@ -232,7 +239,7 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
   checkOptions(options, rules);
   const solution = solutionOf(result);
   const fitted = solution.likelihood.data;
-  const { data, grid, ...own } = options;
+  const { data, grid, conditional, ...own } = options;
   const settings = optionsFor(result, own);
   const { level = 0.95, side = "both" } = settings;
   // A row's factor may be negative and swap its limits, so a one-sided limit is taken from a two-sided interval.
@@ -246,17 +253,17 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
     grid || isBare
       ? gridTable(withEventTimes(grid ?? {}, cox, fitted), given, fitted, factorColumns(fitted.model))
       : given;
-  const curve = cox && new SurvivalCurve(cox, fitted, table);
-  const written = curve?.formula ?? (target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table));
+  const special = conditional ? krigedResponse(target, request) : cox && new SurvivalCurve(cox, fitted, table);
+  const written = special?.formula ?? (target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table));
   const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
   const formula = restated(written, rows.adapt);
   const read = columnsIn(inputsOf([rows.space.restate(written.value)]).filter(variesByRow));
   for (const name of Object.keys(grid ?? {})) if (!read.includes(name)) fitted.columns.require(name, "the grid");
-  rows.refuseUnseenLevels(formula.value);
+  if (!conditional) rows.refuseUnseenLevels(formula.value);
   solution.watch.enter("predicting");
   const { answers, diagnostics } = solution.maximum.converged
-    ? curve
-      ? survivalRows(curve, rows, request)
+    ? special
+      ? specialRows(special, rows, request)
       : answerRows(formula, rows, request)
     : unanswered(formula.name, rows.frame.rows, request);
   if (side !== "both") {

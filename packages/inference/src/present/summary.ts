@@ -8,12 +8,13 @@ import { comparisonSections, credalLines, intervalSections, pathSections, type S
 import { formatNumber, type TextTable } from "./table.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
-export function headline({ nobs, censored, logLik, logEvidence, vcov, cluster }: FitSummary): string {
+export function headline({ nobs, censored, logLik, logEvidence, vcov, cluster, reml, random }: FitSummary): string {
   const fixed = (x: number): string => (Math.abs(x) < 1e12 ? x.toFixed(3) : x.toExponential(6));
   const parts = [
     nobs > 0 && counted(nobs, "row"),
     censored !== undefined && `${grouped(censored)} censored`,
     logLik !== null && `log-likelihood ${fixed(logLik)}`,
+    reml && !random && "REML",
     typeof logEvidence === "number" && `log evidence ${fixed(logEvidence)}`,
     vcov === "robust" && (cluster === undefined ? "robust standard errors" : `standard errors clustered by ${cluster}`),
   ];

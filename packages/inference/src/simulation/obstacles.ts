@@ -20,7 +20,7 @@ export function refuseUnsimulable({ model, frame }: Dataset): void {
       "`cox` leaves the distribution of the times unspecified",
       "use a distribution such as `weibull`",
     );
-  if (dependence && !dependence.throughEffects)
+  if (dependence && !dependence.throughEffects && !dependence.throughCorrelation)
     cannotSimulate(dependence, `rows are drawn one at a time, and ${dependence.why}`);
   const raw = model.terms.find(
     ({ kind, observation, value }) => kind === "likelihood" && !observation && hasParameter(value),

@@ -2,9 +2,11 @@
 import { type Expr, eq, ifElse, logpnormOp, logsumexpOp, qnormOp, sub } from "@thetahat/autodiff";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { type Seeded, seedRules, uniforms } from "../base/random.ts";
+import { decorrelate } from "../correlated/residuals.ts";
 import { isDiscrete } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
+import { isCorrelated } from "../model/correlation/clause.ts";
 import type { Observation } from "../model/model.ts";
 import { columnOf, inflatesZero, logTails, responsesOf } from "../model/responses.ts";
 import { coxResiduals } from "./cox-residuals.ts";
@@ -52,6 +54,7 @@ function residualOf(tails: Float64Array, share: number): number {
 /**
  * One column for each observation statement, named after its response's column, with NaN in the rows that it leaves out.
  * They are standard normal if the model is right. Random effects stand at their conditional modes. `cox` has two columns.
+ * Correlated rows are normalised to be independent.
  */
 export function residuals(result: FitResult, options: Seeded = {}): Record<string, Float64Array> {
   checkOptions(options, seedRules);
@@ -88,6 +91,7 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
     );
     const weights = data.frame.column(term.weight);
     const values = weights.map((weight, row) => (weight > 0 ? residualOf(tails(row), uniform()) : Number.NaN));
+    if (isCorrelated(term)) decorrelate(values, likelihood, term, inputs.theta);
     const name = subject ? columnOf(subject) : "response";
     const earlier = columns.get(name);
     const sharesColumn = earlier?.every((value, row) => Number.isNaN(value) || Number.isNaN(values[row]));

@@ -1,19 +1,20 @@
 import { constant, derivative, type Expr, max, min, ROW, reals, variable } from "@thetahat/autodiff";
 import { brief } from "../base/wording.ts";
+import { correlatedProbabilities } from "../correlated/residuals.ts";
 import { solvedQuantile } from "../distributions/derive.ts";
 import { isDiscrete, quantileOf, supportOf } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import { isCorrelated } from "../model/correlation/clause.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
-import type { Observation, RandomEffect } from "../model/model.ts";
+import type { Observation, RandomEffect, Term } from "../model/model.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { columnOf, logTails, type Response, responsesOf, rowReads, unlagged } from "../model/responses.ts";
 import type { Table } from "../table/table.ts";
 import { censorOf } from "./censoring.ts";
 import { DrawnColumns } from "./drawn-columns.ts";
 import { withUnitFrequencies } from "./expand.ts";
-
 import { cannotSimulate, refuseUnsimulable } from "./obstacles.ts";
 import { type RowInputs, rowFunction } from "./row-function.ts";
 
@@ -48,7 +49,8 @@ export class Simulator {
   private readonly probability = variable("probability", { lo: 0, hi: 1, loOpen: true, hiOpen: true }, ROW);
   private readonly outcome = variable("outcome", reals, ROW);
   private readonly effects: { parameter: Parameter; labels: readonly string[]; values: Float64Array }[] = [];
-  private readonly effectDrawers: (() => void)[];
+  /** Of the random effects, and of the probabilities of correlated rows. */
+  private readonly groupDrawers: (() => void)[] = [];
   private readonly rowDrawers: ((row: number) => void)[];
   private drawn = 0;
 
@@ -75,11 +77,11 @@ export class Simulator {
     this.inputs = { data: this.data, likelihood, theta, changed, effectsAt };
     const inverses = ordered.map((response) => this.claimColumn(response, fedBack));
     this.rowDrawers = ordered.map((response, i) => this.rowDrawer(response, inverses[i]));
-    this.effectDrawers = data.model.random.map((effect) => this.effectDrawer(effect));
+    this.groupDrawers.push(...data.model.random.map((effect) => this.effectDrawer(effect)));
   }
 
   draw(): Table {
-    for (const drawEffect of this.effectDrawers) drawEffect();
+    for (const drawGroups of this.groupDrawers) drawGroups();
     for (let row = 0; row < this.data.frame.rows; row++) {
       if (row % 4096 === 4095) this.data.frame.control.poll?.();
       for (const drawRow of this.rowDrawers) drawRow(row);
@@ -109,12 +111,25 @@ export class Simulator {
     return inverse;
   }
 
+  /** The probabilities of correlated rows are drawn together, before any row. */
+  private inputsOf(term: Term): RowInputs {
+    const { inputs, data } = this;
+    if (!isCorrelated(term)) return inputs;
+    const column = new Float64Array(data.frame.rows);
+    const fill = correlatedProbabilities({ ...inputs.likelihood, data }, term, inputs.theta);
+    this.groupDrawers.push(() => fill(column, this.uniform));
+    return {
+      ...inputs,
+      changed: (input) => (input === this.probability ? (row) => column[row] : inputs.changed(input)),
+    };
+  }
+
   private rowDrawer(response: Response, inverse: Expr | undefined): (row: number) => void {
     const { term, observation, subject } = response;
     const { data, output, inputs } = this;
     const name = columnOf(subject as Expr);
     const active = data.frame.column(term.active);
-    const quantile = rowFunction([quantileWithin(observation, this.probability)], inputs);
+    const quantile = rowFunction([quantileWithin(observation, this.probability)], this.inputsOf(term));
     const censor = censorOf(response, data, output);
     const refuse = (row: number): never => {
       const { line } = data.columns.cell(row);

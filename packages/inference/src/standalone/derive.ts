@@ -27,6 +27,7 @@ import { freeNames, printExpression, type Model as Tree } from "@thetahat/parser
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { suggestion } from "../base/wording.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
 import { referenceOf } from "../model/parameter.ts";
@@ -95,6 +96,8 @@ export function derive(text: string, data?: Data, options: DeriveOptions = {}): 
   const declared = declaredNames(cache.tree);
   const parameters = declared.length ? declared : (wrt ?? likelyParameters(cache.tree));
   const { model } = cache.bind(data ?? assumedColumns(cache.tree, parameters), options, new Watch({}));
+  for (const { correlation } of correlatedTerms(model))
+    model.scope.refuse(correlation.place, "correlated rows have no term of their own to differentiate");
   const known = model.parameters.map(({ name }) => name);
   for (const name of wrt?.filter((wanted) => !known.includes(wanted)) ?? []) {
     refuseUsage(`\`${name}\` is not a parameter of the model`, suggestion(name, [...known, ...freeNames(cache.tree)]));

@@ -35,7 +35,7 @@ export function complete({ state, pos, explicit }: CompletionContext): Completio
     if (before.text === "censored") return keywords(["left", "right", "in"]);
     if (before.kind === "keyword" && ["left", "right"].includes(before.text)) return keywords(["when"]);
     if (["name", "number", "text"].includes(before.kind) || ")]".includes(before.text))
-      return keywords([...clauseKeywords, "and", "or", "in", "start", "base"]);
+      return keywords([...clauseKeywords, "and", "or", "in", "start", "base", "within"]);
     return [...values, ...builtIn("function", "distribution", "constant"), ...own("function")];
   };
   // Of several with one label, the first is kept.

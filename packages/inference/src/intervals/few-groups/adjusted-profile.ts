@@ -39,6 +39,8 @@ export class AdjustedProfile {
   /** Of ψ in θ. */
   readonly positions: readonly number[];
   readonly bounds: Bounds;
+  /** What is profiled, as a function of all θ. */
+  private readonly whole: Objective;
   /** Marks all but the coefficients that the data determine. */
   private readonly held: Uint8Array;
   /** Marks all but those that the objective has integrated out already. */
@@ -55,7 +57,9 @@ export class AdjustedProfile {
       return marks;
     };
     this.held = allBut(meanCoefficients(model));
-    this.notIntegrated = options.reml ? allBut(new Set(linearCoefficients(model))) : undefined;
+    this.whole = likelihood.restricted ?? likelihood.objective;
+    if (likelihood.restricted) this.notIntegrated = this.held;
+    else if (options.reml) this.notIntegrated = allBut(new Set(linearCoefficients(model)));
     this.positions = varianceCoordinates(likelihood.data).map(({ position }) => position);
     this.bounds = { lower: this.part(likelihood.objective.lower), upper: this.part(likelihood.objective.upper) };
     this.last = maximum.theta;
@@ -85,9 +89,8 @@ export class AdjustedProfile {
 
   /** `undefined` where β has no strict maximum. */
   at(psi: Float64Array): Conditional | undefined {
-    const { objective } = this.solution.likelihood;
     const options = { ...COEFFICIENTS, held: this.held };
-    const ascent = maximise(objective, this.withPsi(this.last, psi), options);
+    const ascent = maximise(this.whole, this.withPsi(this.last, psi), options);
     if (!ascent || !isStrictMaximum(ascent)) return undefined;
     this.last = ascent.theta;
     return this.conditional(ascent.iterate);
@@ -103,7 +106,7 @@ export class AdjustedProfile {
     const [theta, from] = [iterate.theta.slice(), this.part(iterate.theta)];
     for (const [k, to] of afterStep(this.bounds, from, step).entries())
       for (let i = 0; i < theta.length; i++) theta[i] += directions[k][i] * (to - from[k]);
-    return this.conditional(iterateAt(this.solution.likelihood.objective, theta, this.held));
+    return this.conditional(iterateAt(this.whole, theta, this.held));
   }
 
   /** The length in each unconstrained coordinate that a difference is a share of: 1 if it is bounded, else a standard error. */

@@ -15,7 +15,8 @@ import { scaleFor } from "../scale.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
 import { AdjustedProfile } from "./adjusted-profile.ts";
 import { meanSquareLimits } from "./mean-square-limits.ts";
-import { meanCoefficients } from "./roles.ts";
+import { hasVarianceParameters, meanCoefficients } from "./roles.ts";
+import { satterthwaiteOf } from "./satterthwaite.ts";
 import { skewedLevelLimits, studentLimits } from "./student-limits.ts";
 import { meanSuffices, variancesSuffice } from "./sufficiency.ts";
 import { VarianceProfile } from "./variance-profile.ts";
@@ -25,6 +26,12 @@ const fits = new WeakMap<Solution, () => AdjustedFit | undefined>();
 
 const adjustedFitOf = (solution: Solution): AdjustedFit | undefined =>
   cached(fits, solution, () => lazy(() => adjustedFit(new AdjustedProfile(solution))))();
+
+/** `undefined` if the adjusted profile has no maximum. */
+export function satterthwaiteFor(solution: Solution): ReturnType<typeof satterthwaiteOf> | undefined {
+  const fit = adjustedFitOf(solution);
+  return fit && satterthwaiteOf(fit);
+}
 
 /** Limits from the adjusted profile, for a function of the variance parameters alone. */
 function varianceLimits({ quantity }: Assessment, { critical }: Request, fit: AdjustedFit): Limits {
@@ -66,7 +73,7 @@ export const fewGroupsLimits: Method = (assessment, request) => {
   const { quantity, estimate, se, obstacle } = assessment;
   const { solution } = request;
   const delta = lazy(() => scaledDeltaLimits(assessment, request));
-  if (!solution.likelihood.latent) return delta();
+  if (!hasVarianceParameters(solution)) return delta();
   const rule = new LimitRule(quantity, (expr) => singleFunction(expr, solution), request);
   const suitsDelta = !obstacle && rule.choose(0, estimate, se) !== "profile";
   const limits = correctedLimits(assessment, request, suitsDelta || namesEffect(quantity));

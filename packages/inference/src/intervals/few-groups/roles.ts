@@ -1,8 +1,10 @@
-/** What each parameter does in a model with random effects, as far as its form says. */
+/** What each parameter does in a model with random effects or correlated rows, as far as its form says. */
 
 import { type Expr, substitute, unitVector, variesByRow, ZERO } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
+import type { Solution } from "../../likelihood/solution.ts";
+import { correlatedTerms } from "../../model/correlation/clause.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { effectsIn } from "../../model/effects/statement.ts";
 import type { Model, Term } from "../../model/model.ts";
@@ -10,6 +12,10 @@ import { type Parameter, referenceOf } from "../../model/parameter.ts";
 import type { Coordinate } from "../../model/parameter-layout.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { afterStep } from "../../optimise/objective.ts";
+
+/** Whether the parameters divide into a mean's and those of variances. */
+export const hasVarianceParameters = ({ likelihood: { latent, data }, options }: Solution): boolean =>
+  !!latent || !!options.reml || correlatedTerms(data.model).length > 0;
 
 /** The arguments that place a response. A term with no distribution has only its value. */
 function predictorsOf({ observation, value }: Term): Expr[] {
@@ -58,8 +64,13 @@ export function variancePower(likelihood: Likelihood, theta: Float64Array, posit
   const scales = [...random.map(({ scale }) => scale), ...ofResponses].filter((scale) => !effectsIn([scale]).length);
   const [here, there] = [0, POWER_STEP].map((step) => {
     const at = likelihood.at(afterStep(likelihood.objective, theta, unitVector(theta.length, position), step));
-    return scales.flatMap((scale) => (variesByRow(scale) ? [...at.columns([scale])[0]] : [at.value(scale)]));
+    return scales.map((scale) => (variesByRow(scale) ? at.columns([scale])[0] : [at.value(scale)]));
   });
-  const changes = here.map((scale, i) => Math.log(there[i] / scale)).filter((change) => Math.abs(change) > 0);
-  return changes.reduce((sum, change) => sum + (2 * change) / (POWER_STEP * changes.length), 0);
+  let [sum, count] = [0, 0];
+  for (const [k, values] of here.entries())
+    for (let row = 0; row < values.length; row++) {
+      const change = there[k][row] === values[row] ? 0 : Math.log(there[k][row] / values[row]);
+      if (Math.abs(change) > 0) [sum, count] = [sum + change, count + 1];
+    }
+  return count && (2 * sum) / (POWER_STEP * count);
 }

@@ -10,11 +10,11 @@ import { isBounded } from "../../optimise/objective.ts";
 import { criticalValue } from "../method.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { groupCounts } from "./group-counts.ts";
-import { varianceCoordinates, variancePower } from "./roles.ts";
+import { hasVarianceParameters, varianceCoordinates, variancePower } from "./roles.ts";
 
 /** From this many degrees of freedom, a variance is distributed nearly as a multiple of χ² plus a constant. */
 export const MEAN_SQUARE_DF = 120;
-/** Each evaluation of the adjusted profile costs one of the likelihood for each variance parameter, or for each pair. */
+/** Each evaluation of the adjusted profile costs one of the likelihood for each variance parameter, or for each pair, unless it has a closed form. */
 const MOST_VARIANCE_PARAMETERS = 24;
 
 /** The error of one variance parameter, as that of a difference between a mean square and a constant. */
@@ -40,7 +40,10 @@ function meanSquareOf(solution: Solution, { position, parameter }: Coordinate): 
     variancePower(likelihood, maximum.theta, position) ||
     (isBounded(objective, position) ? 2 : 2 / maximum.theta[position]);
   const df = 2 / (power ** 2 * variance);
-  const groups = groupCounts(solution).filter((_, i) => parametersIn(data.model.random[i].scale).includes(parameter));
+  const counts = groupCounts(solution);
+  const groups = data.model.random.flatMap(({ scale }, i) =>
+    parametersIn(scale).includes(parameter) ? counts[i] : [],
+  );
   const levels = data.layout.coordinates.filter((each) => each.parameter === parameter).length;
   return { df, count: Math.max(df, ...groups.map((count) => count / levels)), power };
 }
@@ -50,9 +53,9 @@ const known = new WeakMap<Maximum, Map<Coordinate, MeanSquare>>();
 /** Of each variance parameter. It is empty where there is nothing to correct, or too much. */
 export const meanSquares = (solution: Solution): Map<Coordinate, MeanSquare> =>
   cached(known, solution.maximum, () => {
-    const { latent, data } = solution.likelihood;
-    const coordinates = latent ? varianceCoordinates(data) : [];
-    if (coordinates.length > MOST_VARIANCE_PARAMETERS) return new Map();
+    const { restricted, data } = solution.likelihood;
+    const coordinates = hasVarianceParameters(solution) ? varianceCoordinates(data) : [];
+    if (coordinates.length > MOST_VARIANCE_PARAMETERS && !restricted) return new Map();
     return new Map(coordinates.map((coordinate) => [coordinate, meanSquareOf(solution, coordinate)]));
   });
 

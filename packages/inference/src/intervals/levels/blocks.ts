@@ -12,6 +12,7 @@ import {
 import { cached } from "../../base/cached.ts";
 import { type Likelihood, rowDependence } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import { correlatedTerms } from "../../model/correlation/clause.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { ChosenRows } from "../rstar/rows.ts";
 
@@ -35,7 +36,7 @@ export const parameterInputs = (graph: Expr): Expr[] => inputsOf([graph]).filter
 
 /** `undefined` if the model has no large factor, or something other than a row's own term or a prior reads its levels. */
 function findBlocks({ data: { model, layout, frame }, compile }: Likelihood): LevelBlocks | undefined {
-  if (!layout.lead || hasParameter(model.onceTerm)) return undefined;
+  if (!layout.lead || hasParameter(model.onceTerm) || correlatedTerms(model).length) return undefined;
   const priors = model.terms.flatMap(({ kind, value }) => (kind === "prior" ? [value] : []));
   const inputs = [...new Set([model.rowTerm, ...priors].flatMap((term) => compile(term, parameterInputs)))];
   const gathers = inputs.filter(({ index }) => index);
@@ -65,10 +66,10 @@ export const blocksOf = (likelihood: Likelihood): LevelBlocks | undefined =>
   cached(known, likelihood.data, () => findBlocks(likelihood) ?? false) || undefined;
 
 /** The blocks, if the likelihood is their sum, and is smooth and bounded about its maximum. */
-export function separableBlocks({ likelihood, maximum }: Solution): LevelBlocks | undefined {
+export function separableBlocks({ likelihood, maximum, options }: Solution): LevelBlocks | undefined {
   const isSmooth =
     !maximum.smoothed && maximum.flats.every(({ cause }) => cause === "aliased" || cause === "divergent");
-  return isSmooth && !rowDependence(likelihood) ? blocksOf(likelihood) : undefined;
+  return isSmooth && !rowDependence(likelihood) && !options.reml ? blocksOf(likelihood) : undefined;
 }
 
 /** The blocks that an expression reads, or `undefined` if it reads the rows. */

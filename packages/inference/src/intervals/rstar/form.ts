@@ -62,6 +62,7 @@ export function whyNoRepeatedSampling(solution: Solution): { why: string } | und
   if (!isZero(likelihood.data.model.logPrior)) return { why: prior };
   const dependence = rowDependence(likelihood);
   if (dependence) return { why: dependence };
+  if (solution.options.reml) return { why: "`reml` has integrated out the coefficients of the mean" };
   return isRobust(solution) ? { why: "it takes the model to be right, and a robust covariance does not" } : undefined;
 }
 

@@ -40,6 +40,12 @@ export function outerProducts(vectors: Float64Array, size: number): SymmetricMat
 export const scoredRows = ({ logLik, terms }: Model): Expr =>
   add(logLik, total(sumOf(terms.flatMap(({ cox }) => cox?.influence() ?? []))));
 
+export function requireScoreRoom(clusters: number, parameters: number): void {
+  const [size, most] = [`${grouped(clusters)} clusters by ${grouped(parameters)} parameters`, limits.hessianCells];
+  if (Math.max(clusters, parameters) * parameters > most)
+    refuseUsage(`${size} is past the limit of ${grouped(most)} numbers`);
+}
+
 /** Σ s sᵀ over the rows or their clusters, where s is one's part of the gradient of the log-likelihood. */
 export function rowScoreProducts(
   { model, layout }: Dataset,
@@ -51,8 +57,6 @@ export function rowScoreProducts(
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
   const { count, ofRow } = clusters;
-  const [size, most] = [`${grouped(count)} clusters by ${grouped(layout.size)} parameters`, limits.hessianCells];
-  if (Math.max(count, layout.size) * layout.size > most)
-    refuseUsage(`${size} is past the limit of ${grouped(most)} numbers`);
+  requireScoreRoom(count, layout.size);
   return outerProducts(scoresByGroup(point, term, count, ofRow), layout.size);
 }

@@ -61,7 +61,7 @@ export function withSmoothedKinks(likelihood: Likelihood, maximum: Maximum): Max
   const { model } = likelihood.data;
   const { theta, flats, boundaries } = maximum;
   const lacksCurvature = flats.length > 0 && flats.every(({ cause }) => cause === "degenerate" || cause === "aliased");
-  const kinks = lacksCurvature ? kinksIn(model.objective) : [];
+  const kinks = lacksCurvature && likelihood.search.smoothing ? kinksIn(model.objective) : [];
   if (!kinks.length || !kinks.every(variesByRow)) return maximum;
   const objective = smoothedByBandwidth(likelihood, theta)(1);
   const onBounds = withHeld(

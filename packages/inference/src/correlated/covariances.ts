@@ -1,0 +1,40 @@
+/** The covariance matrices of the groups, one for each pattern. */
+import { Cholesky, type Expr, SymmetricMatrix } from "@thetahat/autodiff";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { CorrelatedTerm } from "../model/correlation/clause.ts";
+import { type CorrelatedGroups, correlatedGroups, type RowPattern } from "../model/correlation/groups.ts";
+import { pairFrame } from "../model/correlation/pairs.ts";
+import { PIVOT } from "../optimise/diagnose/maximum.ts";
+import { RowExpression } from "./row-expression.ts";
+
+/** An expression of two rows, on the lower triangle of each pattern. */
+export function onPairs(expr: Expr, term: CorrelatedTerm, likelihood: Likelihood): RowExpression {
+  const { data } = likelihood;
+  return new RowExpression(expr, pairFrame(data, correlatedGroups(data, term).pairs, [expr]), likelihood);
+}
+
+/** A pattern's matrix, from the values of all the pairs. */
+export function matrixOf(values: Float64Array, { size, pairsAt }: RowPattern): SymmetricMatrix {
+  const matrix = new SymmetricMatrix(size);
+  for (let i = 0, at = pairsAt; i < size; i++) for (let j = 0; j <= i; j++) matrix.data[i * size + j] = values[at++];
+  return matrix;
+}
+
+/** It has weak rows unless the matrix is positive definite. */
+export const factorOf = (matrix: SymmetricMatrix): Cholesky => new Cholesky(matrix, { tolerance: PIVOT.general });
+
+/** A group's matrix at one θ. */
+export interface FactoredGroup {
+  rows: Int32Array;
+  pattern: RowPattern;
+  matrix: SymmetricMatrix;
+  factor: Cholesky;
+}
+
+export function factoredGroups(values: Float64Array, { patterns }: CorrelatedGroups): FactoredGroup[] {
+  return patterns.flatMap((pattern) => {
+    const matrix = matrixOf(values, pattern);
+    const factor = factorOf(matrix);
+    return pattern.groups.map((rows) => ({ rows, pattern, matrix, factor }));
+  });
+}

@@ -1,0 +1,73 @@
+/** Products of dense matrices, which are stored by rows. */
+import { BAND, type Cholesky, innerProducts, zeros } from "@thetahat/autodiff";
+
+/** Below this many multiplications, plain loops are quicker than the vector kernel. */
+const VECTOR_WORK = 2e5;
+
+/** The inner product of two stretches. */
+export function stretchProduct(a: Float64Array, aAt: number, b: Float64Array, bAt: number, length: number): number {
+  let sum = 0;
+  for (let k = 0; k < length; k++) sum += a[aAt + k] * b[bAt + k];
+  return sum;
+}
+
+/** Sets `out` to A Bᵀ, where A has `rows` rows and B has `columns`, each of one `length`. */
+export function timesTransposed(
+  out: Float64Array,
+  [a, b]: readonly Float64Array[],
+  rows: number,
+  columns: number,
+  length: number,
+): void {
+  if (rows * columns * length < VECTOR_WORK) {
+    for (let i = 0; i < rows; i++)
+      for (let j = 0; j < columns; j++) out[i * columns + j] = stretchProduct(a, i * length, b, j * length, length);
+    return;
+  }
+  const bandOf = (matrix: Float64Array, from: number, end: number): Float64Array[] =>
+    Array.from({ length: Math.min(BAND, end - from) }, (_, i) =>
+      matrix.subarray((from + i) * length, (from + i + 1) * length),
+    );
+  const products = new Float64Array(BAND * BAND);
+  for (let top = 0; top < rows; top += BAND) {
+    const left = bandOf(a, top, rows);
+    for (let from = 0; from < (a === b ? top + 1 : columns); from += BAND) {
+      const right = bandOf(b, from, columns);
+      innerProducts(left, right, products);
+      for (let i = 0; i < left.length; i++)
+        for (let j = 0; j < right.length; j++) {
+          out[(top + i) * columns + from + j] = products[BAND * i + j];
+          if (a === b) out[(from + j) * columns + top + i] = products[BAND * i + j];
+        }
+    }
+  }
+}
+
+/** Sets `out` to A B, for a square A of some `size` and a B of some `width`. A's zeros cost nothing. */
+export function squareTimes(out: Float64Array, a: Float64Array, b: Float64Array, size: number, width: number): void {
+  for (let i = 0, at = 0; i < size; i++, at += width) {
+    for (let j = 0; j < width; j++) out[at + j] = 0;
+    for (let k = 0, from = 0; k < size; k++, from += width) {
+      const entry = a[i * size + k];
+      if (entry !== 0) for (let j = 0; j < width; j++) out[at + j] += entry * b[from + j];
+    }
+  }
+}
+
+/** The same for a B that is symmetric. */
+export function timesSymmetric(out: Float64Array, a: Float64Array, b: Float64Array, size: number): void {
+  if (size ** 3 < VECTOR_WORK) squareTimes(out, a, b, size, size);
+  else timesTransposed(out, [a, b], size, size, size);
+}
+
+/** Sets `out` to the inverse of a factored matrix, as L⁻ᵀ L⁻¹. */
+export function invertInto(out: Float64Array, factor: Cholesky): void {
+  const { length: size } = factor.pivots;
+  const [columns, unit] = [zeros(size * size), zeros(size)];
+  for (let j = 0; j < size; j++) {
+    unit[j] = 1;
+    columns.set(factor.forward(unit), j * size);
+    unit[j] = 0;
+  }
+  timesTransposed(out, [columns, columns], size, size, size);
+}

@@ -1,0 +1,213 @@
+/**
+ * The log density of a statement's correlated rows: ℓ = −½ Σ (log det V + rᵀ P r) over the groups, with P = V⁻¹.
+ * With a = P r, A = a aᵀ, J = ∂r/∂θ and Vₖ = ∂V/∂θₖ,
+ *
+ *   ℓₖ = −Jₖᵀ a + ½ tr((A − P) Vₖ),
+ *   ℓₖₗ = −rₖₗᵀ a + ½ tr((A − P) Vₖₗ) − Jₖᵀ P Jₗ + Jₖᵀ P Vₗ a + Jₗᵀ P Vₖ a + tr(Vₖ P Vₗ (P / 2 − A)).
+ *
+ * The terms in rₖₗ, Vₖ alone and Vₖₗ are weighted sums over rows or pairs, which the kernels differentiate.
+ */
+
+import { Jet, LOG_ROOT_TWO_PI, type Order, sub, total, zeros } from "@thetahat/autodiff";
+import { limits } from "../base/limits.ts";
+import { counted, grouped } from "../base/wording.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { CorrelatedTerm } from "../model/correlation/clause.ts";
+import {
+  alikeGroups,
+  type CorrelatedGroups,
+  correlatedGroups,
+  type RowPattern,
+  triangleSize,
+} from "../model/correlation/groups.ts";
+import { PLACE_IN_FRAME, placesColumn } from "../model/correlation/pairs.ts";
+import { Batch } from "./batch.ts";
+import { factorOf, matrixOf, onPairs } from "./covariances.ts";
+import { invertInto, stretchProduct, timesSymmetric } from "./dense.ts";
+import type { IntegratedCoefficients } from "./restricted.ts";
+import { type LocalColumns, localColumns, RowExpression } from "./row-expression.ts";
+
+/** A pattern, with what an evaluation keeps of it. */
+interface Block extends RowPattern, LocalColumns {
+  batches: Batch[];
+  precision: Float64Array;
+}
+
+export class JointNormal {
+  readonly groups: CorrelatedGroups;
+  readonly residual: RowExpression;
+  readonly covariance: RowExpression;
+  private readonly blocks: Block[];
+  private readonly logJacobian: number;
+  /** ½ (A − P) in each pair, counting both its entries. */
+  private readonly pairWeights: Float64Array;
+  /** Matrices as large as the largest group. */
+  private readonly scratch: Float64Array[] = [];
+  private readonly largest: number;
+
+  /** `near` is a θ at which the residuals are about as small as at the maximum. */
+  constructor(
+    readonly term: CorrelatedTerm,
+    private readonly plain: Likelihood,
+    near: Float64Array,
+  ) {
+    const { frame } = plain.data;
+    const { outcome, mean, covariance, logJacobian } = term.correlation;
+    this.groups = correlatedGroups(plain.data, term);
+    const rows = frame.with(new Map([[PLACE_IN_FRAME, placesColumn(frame.rows)]]));
+    this.residual = new RowExpression(sub(outcome, mean), rows, plain);
+    this.covariance = onPairs(covariance, term, plain);
+    this.logJacobian = frame.scalar(total(logJacobian, term.active));
+    this.pairWeights = new Float64Array(this.covariance.frame.rows);
+    const { slopes, isLinear } = this.residual;
+    const levels = frame.columns(slopes.flatMap(({ input }) => input.index ?? []));
+    this.blocks = this.groups.patterns.map((pattern) => {
+      const { groups, size, pairsAt } = pattern;
+      const { positions, places } = localColumns(this.covariance.slopes, triangleSize(size), (i) => pairsAt + i);
+      if (3 * positions.length * size ** 2 > limits.hessianCells)
+        plain.data.model.scope.refuse(
+          term.correlation.place,
+          `a group of ${counted(size, "row")} whose covariances have ${counted(positions.length, "parameter")} needs more than ${grouped(limits.hessianCells)} numbers at once`,
+        );
+      const sets = levels.length && groups.length > 1 ? alikeGroups(groups, levels) : [groups];
+      const batches = sets.map((alike) => new Batch(alike, slopes));
+      return { groups, size, pairsAt, positions, places, batches, precision: zeros(size * size) };
+    });
+    this.largest = this.blocks.reduce((most, { size }) => Math.max(most, size), 0);
+    const columns = isLinear && this.residual.withSlopes(near);
+    for (const batch of columns ? this.blocks.flatMap(({ batches }) => batches) : []) {
+      batch.fill(columns as Float64Array[]);
+      batch.compress(near);
+    }
+  }
+
+  /** With `coefficients`, those are integrated out, as `IntegratedCoefficients` says. */
+  jet(theta: Float64Array, order: Order, coefficients?: IntegratedCoefficients): Jet {
+    const jet = new Jet(this.plain.data.layout, order);
+    const { residual, covariance, blocks } = this;
+    const [values, ...slopes] = order > 1 ? covariance.withSlopes(theta) : [covariance.values(theta)];
+    const columns = residual.isLinear ? undefined : residual.withSlopes(theta);
+    jet.value = this.logJacobian;
+    for (const block of blocks) {
+      const factor = factorOf(matrixOf(values, block));
+      if (factor.weak.length) return Object.assign(jet, { value: Number.NaN });
+      jet.value -= block.groups.length * (factor.logDeterminant() / 2 + block.size * LOG_ROOT_TWO_PI);
+      invertInto(block.precision, factor);
+      for (const batch of block.batches) {
+        if (columns) batch.fill(columns);
+        else batch.moveTo(theta);
+        batch.solve(block.precision);
+        addQuadraticForm(jet, batch, residual.isLinear);
+        coefficients?.addInformation(batch);
+      }
+    }
+    if (coefficients) jet.value += coefficients.logIntegral();
+    if (order === 0 || !Number.isFinite(jet.value)) return jet;
+    for (const block of blocks) {
+      const spread = this.spreadOf(block, coefficients);
+      this.weighPairs(block, spread);
+      if (order < 2) continue;
+      addCrossTerms(jet, block, slopes, coefficients);
+      this.addTraces(jet, block, slopes, spread);
+    }
+    if (order > 1) coefficients?.addCurvature(jet);
+    covariance.addWeighted(jet, this.pairWeights, theta);
+    if (columns) residual.addWeighted(jet, this.rowWeights(), theta);
+    return jet;
+  }
+
+  private matrixAt(slot: number): Float64Array {
+    this.scratch[slot] ??= new Float64Array(this.largest ** 2);
+    return this.scratch[slot];
+  }
+
+  /** Σ A over a pattern's groups. */
+  private spreadOf({ size, batches }: Block, coefficients?: IntegratedCoefficients): Float64Array {
+    const spread = this.matrixAt(0).fill(0, 0, size * size);
+    for (const batch of batches) {
+      const { solved, width, depth } = batch;
+      const [left, length] = coefficients ? [coefficients.weighted(batch), width * depth] : [solved, depth];
+      for (let i = 0; i < size; i++)
+        for (let j = 0; j <= i; j++) {
+          spread[i * size + j] += stretchProduct(left, i * width * depth, solved, j * width * depth, length);
+          spread[j * size + i] = spread[i * size + j];
+        }
+    }
+    return spread;
+  }
+
+  private weighPairs({ size, pairsAt, groups, precision }: Block, spread: Float64Array): void {
+    for (let i = 0, pair = pairsAt; i < size; i++)
+      for (let j = 0, at = i * size; j <= i; j++, at++)
+        this.pairWeights[pair++] = (i === j ? 0.5 : 1) * (spread[at] - groups.length * precision[at]);
+  }
+
+  /** −a in each row. */
+  private rowWeights(): Float64Array {
+    const weights = new Float64Array(this.residual.frame.rows);
+    for (const { batches } of this.blocks)
+      for (const { groups, solved, width, depth } of batches)
+        for (const [g, rows] of groups.entries())
+          for (let i = 0; i < rows.length; i++) weights[rows[i]] = -solved[i * width * depth + g];
+    return weights;
+  }
+
+  /** Adds tr(Vₖ P Vₗ Q), for Q = Σ (P / 2 − A), which takes the place of `spread`. */
+  private addTraces(jet: Jet, block: Block, slopes: readonly Float64Array[], spread: Float64Array): void {
+    const { size, pairsAt, groups, precision, positions, places } = block;
+    const cells = size * size;
+    for (let at = 0; at < cells; at++) spread[at] = (groups.length * precision[at]) / 2 - spread[at];
+    const matrices = positions.map((_, k) => this.matrixAt(2 + 2 * k).fill(0, 0, cells));
+    for (let i = 0, pair = pairsAt, at = 0; i < size; i++)
+      for (let j = 0; j <= i; j++, pair++)
+        for (let s = 0; s < slopes.length; s++, at++) {
+          if (places[at] < 0) continue;
+          const matrix = matrices[places[at]];
+          matrix[j * size + i] = matrix[i * size + j] += slopes[s][pair];
+        }
+    const product = this.matrixAt(1);
+    for (let k = 0; k < positions.length; k++) {
+      timesSymmetric(this.matrixAt(3 + 2 * k), matrices[k], precision, size);
+      timesSymmetric(product, matrices[k], spread, size);
+      // Vₖ is no longer needed, and makes room for Q Vₖ.
+      for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) matrices[k][i * size + j] = product[j * size + i];
+      for (let l = 0; l <= k; l++)
+        jet.hessian.add(positions[k], positions[l], stretchProduct(matrices[k], 0, this.scratch[3 + 2 * l], 0, cells));
+    }
+  }
+}
+
+/** Adds −½ rᵀ P r and −Jᵀ P J. Unless the residuals are linear, their kernel adds the gradient. */
+function addQuadraticForm(jet: Jet, batch: Batch, isLinear: boolean): void {
+  const { positions } = batch;
+  jet.value -= batch.product(0, 0) / 2;
+  for (let a = 0; jet.order > 0 && a < positions.length; a++) {
+    if (isLinear) jet.gradient[positions[a]] -= batch.product(a + 1, 0);
+    for (let b = 0; jet.order > 1 && b <= a; b++)
+      jet.hessian.add(positions[a], positions[b], -batch.product(a + 1, b + 1));
+  }
+}
+
+/** Adds Jᵀ P Vₖ a, and gives `coefficients` Jᵀ P Vₖ P J. */
+function addCrossTerms(
+  jet: Jet,
+  { size, pairsAt, positions, places, batches }: Block,
+  slopes: readonly Float64Array[],
+  coefficients?: IntegratedCoefficients,
+): void {
+  const sums = zeros(positions.length);
+  for (const batch of batches)
+    for (let a = 1; a < batch.width; a++)
+      for (let b = 0; b <= (coefficients ? a : 0); b++) {
+        sums.fill(0);
+        for (let i = 0, pair = pairsAt, at = 0; i < size; i++)
+          for (let j = 0; j <= i; j++, pair++) {
+            const product = batch.pairProduct(i, j, a, b);
+            for (let s = 0; s < slopes.length; s++, at++)
+              if (places[at] >= 0) sums[places[at]] += slopes[s][pair] * product;
+          }
+        for (let k = 0; k < positions.length; k++)
+          if (b) coefficients?.addSlope(positions[k], batch.positions[a - 1], batch.positions[b - 1], sums[k]);
+          else jet.addCurvature(positions[k], batch.positions[a - 1], sums[k]);
+      }
+}

@@ -1,0 +1,130 @@
+/** A model with correlated rows as a `Likelihood`. Any random effects are part of the rows' covariance. */
+
+import { Cholesky, derivative, type Expr, isZero, mulOrZero, sumOf, total, variablesOf } from "@thetahat/autodiff";
+import { refuseUsage } from "../base/options.ts";
+import { Conditioning } from "../likelihood/conditioning.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { LikelihoodOptions } from "../likelihood/options.ts";
+import { plainLikelihood } from "../likelihood/plain.ts";
+import { linearCoefficients, refuseUndetermined } from "../mixed/reml.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
+import type { Dataset } from "../model/dataset.ts";
+import type { Model, Observation } from "../model/model.ts";
+import { isPlainNormal } from "../model/observation.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
+import { parametersIn } from "../model/structure.ts";
+import { PIVOT, withHeld } from "../optimise/diagnose/maximum.ts";
+import type { Objective, Target } from "../optimise/objective.ts";
+import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { refuseAsymmetric, refuseIndefinite } from "./checks.ts";
+import { withEffects } from "./effects.ts";
+import { JointNormal } from "./joint-normal.ts";
+import { coefficientPlaces, IntegratedCoefficients, restrictedByDifferences } from "./restricted.ts";
+import { correlatedUnits } from "./scores.ts";
+import { correlatedStarts, independentFits } from "./start.ts";
+
+/** With this many groups, a linear mean's likelihood has one maximum that matters. */
+const MANY_GROUPS = 200;
+/** An evaluation costs about Σ size³ over the patterns. Past this, only the best few starts are followed. */
+const COSTLY = { work: 1e6, starts: 2 };
+
+/** The closed form costs the cube of the coefficients, so with more than this many it is not offered unasked. */
+const MOST_INTEGRATED = 100;
+
+/** The sum of the terms that have no correlated rows. */
+function otherTerms({ terms }: Model): Expr {
+  const others = terms.filter(({ kind, correlation }) => kind === "likelihood" && !correlation);
+  const parts = others.map(({ weight, value, perRow }) => (perRow ? total(value, weight) : mulOrZero(weight, value)));
+  return sumOf(parts);
+}
+
+/** Refuses coefficients whose integral has no closed form, or is infinite. */
+function refuseUnintegrable(plain: Likelihood, logLik: Target, places: Int32Array, theta: Float64Array): void {
+  const { data } = plain;
+  const coefficients = linearCoefficients(data.model);
+  const isCoefficient = (node: Expr): boolean => coefficients.includes(referenceOf(node)?.parameter as Parameter);
+  for (const { kind, observation, value } of data.model.terms) {
+    const inputs = kind === "likelihood" ? variablesOf([value]).filter(isCoefficient) : [];
+    const isLinear = (input: Expr): boolean =>
+      !variablesOf([derivative((observation as Observation).applied.args[0], input)]).some(isCoefficient);
+    if (inputs.length && !(isPlainNormal(observation as Observation) && inputs.every(isLinear)))
+      refuseUsage(
+        `beside correlated rows, \`reml\` needs coefficients that enter a normal mean linearly, and \`${inputs[0].name}\` does not`,
+        "leave `reml` out",
+      );
+  }
+  const { value, hessian } = logLik(theta, 2);
+  const omit = places.map((place) => +(place < 0));
+  const { weak } = new Cholesky(hessian, { negate: true, omit, tolerance: PIVOT.linear });
+  if (Number.isFinite(value))
+    refuseUndetermined(data, { held: withHeld(new Uint8Array(omit.length), weak), boundaries: [] });
+}
+
+export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions): Likelihood {
+  const { model, layout, frame } = data;
+  const conditioning = new Conditioning(data);
+  const plain = plainLikelihood(data, conditioning);
+  const independent = independentFits(plain);
+  const joints = correlatedTerms(model).map((term) => new JointNormal(term, plain, independent[0]));
+  const [first] = joints;
+  const plus = (targets: Target[], expr: Expr): Target => {
+    const all = isZero(expr) ? targets : [...targets, plain.target(expr)];
+    return all.length > 1
+      ? sumOfTargets(
+          layout,
+          all.map((target): Summand => [target, 1]),
+        )
+      : all[0];
+  };
+  const others = otherTerms(model);
+  const whole = plus(
+    joints.map(
+      (joint): Target =>
+        (theta, order) =>
+          joint.jet(theta, order),
+    ),
+    others,
+  );
+  const objectiveOf = (logLik: Target): Objective => ({ ...plain.objective, evaluate: plus([logLik], model.logPrior) });
+  const start = correlatedStarts(plain, conditioning, independent, objectiveOf(whole));
+  for (const { term } of joints) refuseAsymmetric(plain, term, start(0));
+
+  const isLinear = first.residual.isLinear && joints.length === 1 && isZero(others);
+  const restricted = (places: Int32Array): Target =>
+    isLinear
+      ? (theta, order) => first.jet(theta, order, new IntegratedCoefficients(places))
+      : restrictedByDifferences(whole, places, Math.sqrt(frame.rows));
+  const places = reml ? coefficientPlaces(data, linearCoefficients(model)) : undefined;
+  if (places) refuseUnintegrable(plain, whole, places, start(0));
+  const logLik = places ? restricted(places) : whole;
+  const inMean = parametersIn(first.term.correlation.mean);
+  const all = coefficientPlaces(data, inMean);
+  const hasClosedForm =
+    isLinear &&
+    all.filter((place) => place >= 0).length <= MOST_INTEGRATED &&
+    !parametersIn(first.term.correlation.covariance).some((parameter) => inMean.includes(parameter));
+
+  const work = joints.flatMap(({ groups }) => groups.patterns).reduce((sum, { size }) => sum + size ** 3, 0);
+  const likelihood: Likelihood = {
+    ...plain,
+    objective: objectiveOf(logLik),
+    logLik,
+    restricted: hasClosedForm ? objectiveOf(restricted(all)) : undefined,
+    units: correlatedUnits(data, first),
+    search: {
+      ...plain.search,
+      start,
+      unimodal: isLinear && first.groups.count >= MANY_GROUPS,
+      leastStarts: independent.length,
+      mostStarts: work > COSTLY.work ? COSTLY.starts : undefined,
+      projected: undefined,
+      smoothing: undefined,
+      design: undefined,
+      refuseInfeasible() {
+        for (const { term } of joints) refuseIndefinite(likelihood, term);
+        return plain.search.refuseInfeasible();
+      },
+    },
+  };
+  return model.random.length ? withEffects(likelihood, first, conditioning) : likelihood;
+}

@@ -1,0 +1,111 @@
+/** Starting values: the fit that takes the rows as independent, and then correlations of several strengths. */
+
+import { isZero, lazy, ONE } from "@thetahat/autodiff";
+import { uniforms } from "../base/random.ts";
+import type { Conditioning } from "../likelihood/conditioning.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
+import { flagsOf } from "../likelihood/plain.ts";
+import { previewAt } from "../likelihood/preview.ts";
+import { Guesser } from "../likelihood/starts/guesser.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
+import { correlatedGroups } from "../model/correlation/groups.ts";
+import { pairFrame, whereRead } from "../model/correlation/pairs.ts";
+import { withoutEffects } from "../model/effects/statement.ts";
+import type { Parameter } from "../model/parameter.ts";
+import { RowSample } from "../model/row-sample.ts";
+import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
+import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
+import type { Objective } from "../optimise/objective.ts";
+import { multistart } from "../optimise/search.ts";
+
+/** The correlations of a typical pair of rows that the starts aim at. The weakest is nearly always positive definite. */
+const TYPICAL = [0.3, 0.7, 0.05, -0.3, 1e-4];
+/** The sd that a random effect starts at in each of them, as a share of the rows' own. */
+const EFFECT_SHARES = [0.7, 0.3, 1.5, 0.7, 0.7];
+const PREVIEW_ROWS = 256;
+/** The fit of independent rows is only near the maximum, so a tighter tolerance would not improve the start. */
+const LOOSE = { tolerance: 0.1, maxSteps: 30 };
+/** How many maxima of a nonlinear mean with independent rows are followed up. */
+const MOST_RIVALS = 3;
+
+/** The maxima of the model with independent rows and no effects, the highest first. */
+export function independentFits(plain: Likelihood): Float64Array[] {
+  const { model } = plain.data;
+  const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective)) };
+  const inRows = parametersIn(withoutEffects(model.logLik));
+  const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
+  const start = plain.search.start(0);
+  const ends = isGeneralisedLinear(model)
+    ? [maximise(objective, start, { held, ...LOOSE })]
+    : multistart({ ...plain.search, held }, objective).sort((a, b) => b.value - a.value);
+  const found = ends.flatMap((end) => (end && isStrictMaximum(end) ? [end.theta] : []));
+  return found.length ? found.slice(0, MOST_RIVALS) : [start];
+}
+
+/** θ with guesses at the parameters that only the covariances of different rows depend on. */
+function withCovariances(
+  plain: Likelihood,
+  from: Float64Array,
+  attempt: number,
+  conditioning: Conditioning,
+): Float64Array {
+  const { data } = plain;
+  const { model, layout, frame } = data;
+  const guesser = new Guesser(attempt < TYPICAL.length ? undefined : uniforms(attempt));
+  const values = plain.valuesAt(from);
+  const inRows = parametersIn(withoutEffects(model.logLik));
+  const isKept = (parameter: Parameter): boolean => inRows.includes(parameter) || (!!parameter.start && !attempt);
+  for (const { parameter, position } of layout.coordinates)
+    if (isKept(parameter)) guesser.values.set(parameter, values[position]);
+  const turn = attempt % TYPICAL.length;
+  let sd = 1;
+  for (const term of correlatedTerms(model)) {
+    const { written, loadings, sd: own } = term.correlation;
+    const pairs = pairFrame(data, correlatedGroups(data, term).pairs);
+    const isRead = whereRead(term.correlation.value, (node) => node === written);
+    guesser.on(new RowSample(pairs, isZero(isRead) ? ONE : isRead, PREVIEW_ROWS)).match(written, TYPICAL[turn]);
+    if (!loadings.length) continue;
+    [sd] = previewAt(plain, from, term.active, 1)(own);
+    guesser.on(new RowSample(frame, term.active, PREVIEW_ROWS));
+    for (const parameter of loadings.flatMap(({ loading }) => parametersIn(loading)))
+      if (parameter.range.lo === -1 && !guesser.values.has(parameter)) guesser.values.set(parameter, 0);
+    // The last of some correlated effects has the simplest loading.
+    for (const { loading } of loadings.toReversed()) guesser.match(loading, EFFECT_SHARES[turn] * sd);
+  }
+  for (const { parameter, position } of layout.coordinates)
+    if (!isKept(parameter)) values[position] = guesser.values.get(parameter) ?? values[position];
+  const theta = plain.thetaFor(values);
+  // An intercept that is taken at the centre of a column starts uncorrelated with its slope, and alike in size.
+  for (const { sds, spread, intercept } of conditioning.centredEffects) {
+    const guesses = [EFFECT_SHARES[turn] * sd, (EFFECT_SHARES[turn] * sd) / spread, 0];
+    for (const [k, node] of [...sds.map(({ variable }) => variable), intercept.restrictions[2][0]].entries())
+      theta[layout.positionOf(node)] = guesses[k];
+  }
+  return theta;
+}
+
+/** The first start is the best of the guesses, unless the user gave one. The other fits in `independent` come next. */
+export function correlatedStarts(
+  plain: Likelihood,
+  conditioning: Conditioning,
+  independent: readonly Float64Array[],
+  { evaluate }: Objective,
+): (attempt: number) => Float64Array {
+  const [best, ...rivals] = independent;
+  const guess = (from: Float64Array, attempt: number): Float64Array =>
+    withCovariances(plain, from, attempt, conditioning);
+  const ranked = lazy(() => {
+    const tried = TYPICAL.map((_, attempt) => {
+      const theta = guess(best, attempt);
+      const { value } = evaluate(theta, 0);
+      const isUsers = !attempt && plain.search.hasUserStarts;
+      return {
+        theta,
+        attempt,
+        rank: Number.isFinite(value) ? (isUsers ? Number.MAX_VALUE : value) : -Number.MAX_VALUE,
+      };
+    }).sort((a, b) => b.rank - a.rank);
+    return tried.map(({ theta }) => theta).toSpliced(1, 0, ...rivals.map((rival) => guess(rival, tried[0].attempt)));
+  });
+  return (attempt) => ranked()[attempt]?.slice() ?? guess(attempt % 2 ? best : plain.search.start(attempt), attempt);
+}
