@@ -180,7 +180,7 @@ export class Frame {
     let fixed = this.programColumns.get(program);
     if (!fixed) {
       this.columns(program.columns.filter((column) => !isVarying(column)));
-      fixed = program.columns.map((column) => this.known.get(column));
+      fixed = program.columns.map((column) => (isVarying(column) ? undefined : this.columns([column])[0]));
       this.programColumns.set(program, fixed);
     }
     const columns = across ? fixed.map((column, j) => column ?? across.get(program.columns[j])) : fixed;
