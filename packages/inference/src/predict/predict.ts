@@ -1,7 +1,7 @@
 import { inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
+import { checkOptions, flagRule, type Rules } from "../base/options.ts";
 import { brief, grouped, listed } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
@@ -20,7 +20,7 @@ import { columnsIn } from "../model/validate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { applyDefaultRule, measuredRows } from "./default-rows.ts";
 import { interpolateRows } from "./interpolated-rows.ts";
-import { krige, krigedResponse } from "./kriging.ts";
+import { krigedResponse } from "./kriging.ts";
 import { Prediction } from "./prediction.ts";
 import {
   addLimits,
