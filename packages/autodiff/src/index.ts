@@ -2,6 +2,7 @@ export { influenceAcross, predictorCount } from "./across/lagrangian.ts";
 export { acrossNodesOf, acrossOp } from "./across/operator.ts";
 export * from "./across/positions.ts";
 export * from "./across/recursion.ts";
+export * from "./across/single-row.ts";
 export * from "./across/sums.ts";
 export * from "./graph/derivative.ts";
 export * from "./graph/expr.ts";

@@ -128,7 +128,7 @@ function scanStage(nodes: readonly Expr[], direction: Direction, once: boolean):
   const steps: Expr[] = [];
   for (const node of nodes) {
     if (stateOf.has(node)) continue;
-    const system = systems.get(node.op as AcrossOp) as System;
+    const system = systemOf(node);
     const own = system.at(node.args).map((sibling) => [sibling, stateVariable()] as const);
     for (const [sibling, state] of own) stateOf.set(sibling, state);
     steps.push(
@@ -146,6 +146,17 @@ function scanStage(nodes: readonly Expr[], direction: Direction, once: boolean):
 }
 
 export const isState = ({ op }: Expr): boolean => op !== undefined && systems.has(op);
+
+const systemOf = ({ op }: Expr): System => systems.get(op as AcrossOp) as System;
+
+/** All the states of a state's recursion. */
+export const statesBeside = (state: Expr): Expr[] => systemOf(state).at(state.args);
+
+/** What a state is in the next row of its series. */
+export const stepOf: (state: Expr) => Expr = perExpression((state) => {
+  const states = statesBeside(state);
+  return systemOf(state).stepsAt(state, states)[states.indexOf(state)];
+});
 
 /**
  * A node for each of the `states`: 0 in the first row of a series, and then its step's value in the row before. `series`

@@ -62,7 +62,7 @@ export class Frame {
   /** A column with a parameter in it has no entry. */
   private readonly programColumns = new Map<RowProgram, (Float64Array | undefined)[]>();
   /** For rows that were picked from a frame: which, and whether they have all the rows that they read. */
-  private pickedFrom?: { frame: Frame; rows: ArrayLike<number>; isClosed: boolean };
+  protected pickedFrom?: { frame: Frame; rows: ArrayLike<number>; isClosed: boolean };
 
   constructor(
     readonly rows: number,

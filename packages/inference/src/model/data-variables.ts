@@ -32,6 +32,10 @@ export interface Source {
   labels?: (data: Dataset) => TextColumn;
   /** Set if it is a column as it stands, or one from `steps` rows back. */
   plain?: { column: string } | { lagOf: Expr; steps: number; by?: Expr };
+  /** For a variable that numbers groups or series: the factor whose levels they are. */
+  groups?: Expr;
+  /** Whether it numbers the rows, marks those at the start of a series, or marks those that count in a group's sum. */
+  role?: "row" | "start" | "counted";
 }
 
 const sources = new WeakMap<Expr, Source>();
@@ -138,14 +142,14 @@ export class DataVariables {
   positions(factor: Expr): Expr {
     const read = (data: Dataset): Float64Array => {
       const { codes, levels } = data.labels(factor);
-      if (!(factor.level & GAPS)) return codes;
+      if (!(factor.level & GAPS || data.fittedTo)) return codes;
       const positions = newColumn(codes.length);
       for (let row = 0; row < codes.length; row++)
         positions[row] = Number.isNaN(codes[row]) ? levels.length : codes[row];
       return positions;
     };
     return this.once(`positions ${factor.id}`, () =>
-      dataVariable(factor.name, ROW, { columns: [], read }, nonNegative),
+      dataVariable(factor.name, ROW, { columns: sourceOf(factor).columns, groups: factor, read }, nonNegative),
     );
   }
 

@@ -25,7 +25,7 @@ import { referenceOf } from "./parameter.ts";
 type Test = (variable: Expr, read: Expr) => Expr;
 
 function missingAt(node: Expr, below: Expr[], test: Test): Expr {
-  if (node.op === isMissingOp || isAcross(node)) return ZERO;
+  if (node.op === isMissingOp) return ZERO;
   if (!node.op || !below.length) return variesByRow(node) ? test(referenceOf(node)?.factor ?? node, node) : ZERO;
   if (below.every(isZero)) return ZERO;
   const [a, b] = node.args;
@@ -39,16 +39,17 @@ function missingAt(node: Expr, below: Expr[], test: Test): Expr {
 
 /**
  * 1 in the rows where an expression reads a variable that has no value. A branch that the data do not take reads
- * nothing, and nor does one side of `and` or `or` when the other settles the answer, nor `missing`.
+ * nothing, and nor does one side of `and` or `or` when the other settles the answer, nor `missing`. `ofAcross`
+ * answers for a node that reads other rows.
  */
-export const rowsThatRead = (expr: Expr, test: Test): Expr =>
+export const rowsThatRead = (expr: Expr, test: Test, ofAcross = (_: Expr): Expr => ZERO): Expr =>
   fold<Expr>(
     [expr],
-    (node, below) => missingAt(node, below, test),
+    (node, below) => (isAcross(node) ? ofAcross(node) : missingAt(node, below, test)),
     (node) => !variesByRow(node) || isAcross(node),
   )[0];
 
-function hasGap(variable: Expr, read: Expr): Expr {
+export function hasGap(variable: Expr, read: Expr): Expr {
   const own = variable.level & GAPS ? isMissing(variable) : ZERO;
   const parameter = referenceOf(read)?.parameter;
   return parameter?.gaps && variable === parameter.factor ? or(own, parameter.gaps) : own;

@@ -1,8 +1,21 @@
 /** Which column each observation makes random, and which observations read the outcomes of others. */
-import { type Expr, inputsOf, ONE, ROW, reals, variable, ZERO } from "@thetahat/autodiff";
+import {
+  type Expr,
+  inputsOf,
+  isAggregate,
+  isInput,
+  isState,
+  ONE,
+  postOrder,
+  ROW,
+  reals,
+  variable,
+  ZERO,
+} from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { type Applied, isDiscrete } from "../distributions/index.ts";
 import { lagged } from "../table/derived.ts";
+import { pastTheStart } from "./across/reads.ts";
 import { nearestCount } from "./counts.ts";
 import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
@@ -20,6 +33,8 @@ export interface Response {
   subject?: Expr;
   /** The other data variables that the response and its distribution read. */
   given: Expr[];
+  /** Those of them that it reads in its own row, and not through a recursion. */
+  alongside: Expr[];
 }
 
 export interface Responses {
@@ -33,6 +48,10 @@ export interface Responses {
 
 /** The data variables that a row reads for itself, and not through an aggregate. */
 export const rowReads = (exprs: readonly Expr[]): Expr[] => dataAmong(inputsOf(exprs));
+
+/** The same without what reaches a row through a recursion, or only at the start of its series. */
+const ownReads = (exprs: readonly Expr[]): Expr[] =>
+  dataAmong(postOrder(pastTheStart(exprs), (node) => isAggregate(node) || isState(node)).filter(isInput));
 
 export const columnOf = (dataVariable: Expr): string => sourceOf(dataVariable).columns[0];
 
@@ -73,13 +92,17 @@ function responseOf(term: Term, observation: Observation, bare: ReadonlySet<Expr
   const outcome = variable("outcome", reals, ROW);
   const density = observationTerm(uncensored(observation, outcome));
   const read = rowReads([density]).filter((node) => node !== outcome);
+  const inRow = ownReads([density]);
   const own = rowReads([observation.response]).sort((a, b) => a.id - b.id);
-  const candidates = own.filter((node) => !isLag(node) && sourceOf(node).columns.length === 1);
+  const candidates = own.filter(
+    (node) => !isLag(node) && !sourceOf(node).groups && sourceOf(node).columns.length === 1,
+  );
   // A log odds ratio whose variance comes from the same counts is an outcome, but none of its columns is.
-  const free = candidates.filter((node) => node === observation.response || !read.includes(node));
+  const free = candidates.filter((node) => node === observation.response || !inRow.includes(node));
   const subject = free.find((node) => !bare.has(node)) ?? free[0];
   const given = [...new Set([...read, ...own.filter((node) => node !== subject)])];
-  return { term, observation, outcome, density, subject, given };
+  const alongside = given.filter((node) => inRow.includes(node) || (node !== subject && own.includes(node)));
+  return { term, observation, outcome, density, subject, given, alongside };
 }
 
 function analyse({ terms }: Model): Responses {
@@ -93,14 +116,19 @@ function analyse({ terms }: Model): Responses {
   );
   const ordered: Response[] = [];
   while (waiting.length) {
-    const next = waiting.findIndex(({ given }) =>
-      given.every((node) => isLag(node) || !waiting.some((other) => holdsOutcomeOf(node, other))),
+    const next = waiting.findIndex(({ alongside }) =>
+      alongside.every((node) => isLag(node) || !waiting.some((other) => holdsOutcomeOf(node, other))),
     );
     if (next < 0) return { ordered: [...ordered, ...waiting], fedBack, circular: true };
     ordered.push(...waiting.splice(next, 1));
   }
   return { ordered, fedBack, circular: false };
 }
+
+/** The columns that the model's statements make random. */
+export const outcomeColumns = (model: Model): string[] => [
+  ...new Set(responsesOf(model).ordered.flatMap(({ subject }) => (subject ? columnOf(subject) : []))),
+];
 
 const known = new WeakMap<Model, Responses>();
 export const responsesOf = (model: Model): Responses => cached(known, model, () => analyse(model));

@@ -7,6 +7,7 @@ import {
   fold,
   hasParameter,
   inputsOf,
+  isAcross,
   isAggregate,
   mul,
   total,
@@ -29,7 +30,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
 import { formulaFor } from "../model/prediction/formula.ts";
-import { type Formula, rowInputsOf } from "../model/prediction/restate.ts";
+import { type Formula, keyOf, rowInputsOf } from "../model/prediction/restate.ts";
 import { atValues, PredictionRows } from "../model/prediction/rows.ts";
 import { columnsIn } from "../model/validate.ts";
 import { sortedLevels } from "../table/labels.ts";
@@ -51,11 +52,12 @@ function modelAggregates({ terms }: Model): Set<Expr> {
 }
 
 function withinLevel(expr: Expr, kept: ReadonlySet<Expr>, membership: Expr): Expr {
-  return fold<Expr>([expr], (node, args) => {
+  const restate = (node: Expr, args: Expr[]): Expr => {
     if (!isAggregate(node) || kept.has(node)) return withArgs(node, args);
     const [body, weight] = [withinLevel(node.args[0], kept, membership), mul(node.args[1], membership)];
     return node.op === averageOp ? average(body, div(weight, total(1, weight))) : total(body, weight);
-  })[0];
+  };
+  return fold([expr], restate, (node) => isAggregate(node) || isAcross(node))[0];
 }
 
 /** The fitted rows of each level, with the levels in order. */
@@ -71,7 +73,7 @@ function rowsByLevel({ columns, frame, model }: Dataset, by: string): [string, n
 function atLevel(formula: Formula, { alone }: Subgroup, rows: PredictionRows, by: string): Formula {
   const inputs = rowInputsOf(formula.value);
   const values = inputs.map((input) => {
-    const column = alone.frame.column(input.index ?? input);
+    const column = alone.frame.column(keyOf(input));
     if (column.every((value) => Object.is(value, column[0]))) return column[0];
     throw new InputError({
       code: "model",

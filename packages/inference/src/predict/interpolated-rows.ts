@@ -4,7 +4,7 @@ import { type Interval, reals } from "@thetahat/autodiff";
 import { correctedLimits } from "../intervals/auto.ts";
 import type { Request } from "../intervals/method.ts";
 import { scaleFor } from "../intervals/scale.ts";
-import { type Formula, rowInputsOf } from "../model/prediction/restate.ts";
+import { type Formula, isJoint, keyOf, rowInputsOf } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
 import { approximate } from "../numerics/piecewise-linear.ts";
 import { degreesOfFreedom, limitsOf, type RowAnswers } from "./row-intervals.ts";
@@ -35,7 +35,9 @@ export function interpolateRows(
   const frame = rows.frame.sample(chosen);
   const f = rowFunctions(scaled.value, rows, solution, frame);
   const [se, centre] = [f.variances(solution.covariance).map(Math.sqrt), f.values()] as Float64Array[];
-  const inputs = rowInputsOf(formula.value).map((input) => input.index ?? input);
+  const inputs = rowInputsOf(formula.value)
+    .filter((input) => !isJoint(input))
+    .map(keyOf);
   const coordinates = [
     centre.map((x, i) => x / se[i]),
     se.map(Math.log),

@@ -1,7 +1,7 @@
-import { inputsOf, isValue, isZero, variesByRow } from "@thetahat/autodiff";
+import { inputsOf, isState, isValue, isZero, variesByRow } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { checkOptions, flagRule, type Rules } from "../base/options.ts";
+import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
 import { brief, grouped, listed } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
@@ -10,12 +10,14 @@ import { type Request, requestFor, twoSided } from "../intervals/method.ts";
 import { correctsByDefault, type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
 import { DELTA_TOLERANCE } from "../intervals/screen/delta-error.ts";
 import { spaceFor } from "../likelihood/latent.ts";
-import { sourceOf } from "../model/data-variables.ts";
+import { acrossIn, groupingsIn } from "../model/across/reads.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
 import { formulaFor, responseMean } from "../model/prediction/formula.ts";
 import { type Grid, gridTable } from "../model/prediction/grid.ts";
 import { type Formula, restated } from "../model/prediction/restate.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
+import { isLag, outcomeColumns, rowReads } from "../model/responses.ts";
 import { columnsIn } from "../model/validate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { applyDefaultRule, measuredRows } from "./default-rows.ts";
@@ -227,11 +229,31 @@ function unanswered(name: string, count: number, { solution }: Request): ReturnT
   return { answers, diagnostics: obstacleFindings([{ row: blank(name) }], solution) };
 }
 
-/** The columns that a parameter's levels come from, which a grid takes as levels even if they hold numbers. */
+/** The rows of a grid are alternatives to each other, and make no group or series. */
+function refuseJoinedGrid({ name, value }: Formula): void {
+  const across = acrossIn([value]);
+  if (!across.length) return;
+  const [what, rows] = across.some(isState) ? ["series", "the next rows"] : ["group", "whole groups"];
+  refuseUsage(
+    `\`${name}\` reads the other rows of its ${what}, and the rows of a grid make no ${what}`,
+    `give ${rows} as new data; a grid may then set a column to one value`,
+  );
+}
+
+/** Says what to do about the rows that lack an earlier outcome. */
+function withForecastHint(diagnostics: Diagnostic[], { value }: Formula, { model }: Dataset): Diagnostic[] {
+  const earlier = columnsIn([...acrossIn([value]).filter(isState), ...rowReads([value]).filter(isLag)]);
+  if (!outcomeColumns(model).some((name) => earlier.includes(name))) return diagnostics;
+  const hint = " Where that is an outcome after the last one observed, `forecast` averages over it.";
+  return diagnostics.map((note) => (note.code === "rows-dropped" ? { ...note, message: note.message + hint } : note));
+}
+
+/** The columns that a parameter's levels or a sum's groups come from, which a grid takes as levels even if they hold numbers. */
 function factorColumns({ factorUses, random, terms }: Model): Set<string> {
   const strata = terms.map(({ cox }) => ({ factor: cox?.stratum }));
   const indexed = [...factorUses, ...random.map(({ parameter }) => parameter), ...strata];
-  return new Set(indexed.flatMap(({ factor }) => (factor ? sourceOf(factor).columns : [])));
+  const factors = [...indexed.flatMap(({ factor }) => factor ?? []), ...groupingsIn(terms.map(({ value }) => value))];
+  return new Set(columnsIn(factors));
 }
 
 /** An expression's estimate and interval in each row. With no `target`, the mean of the response, or a Cox fit's survival. */
@@ -255,9 +277,10 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
       : given;
   const special = conditional ? krigedResponse(target, request) : cox && new SurvivalCurve(cox, fitted, table);
   const written = special?.formula ?? (target === undefined ? responseMean(fitted) : formulaFor(target, fitted, table));
-  const rows = new PredictionRows(fitted, table, spaceFor(written, solution));
+  const rows = new PredictionRows(fitted, table, spaceFor(written, solution), [written.value]);
   const formula = restated(written, rows.adapt);
   const read = columnsIn(inputsOf([rows.space.restate(written.value)]).filter(variesByRow));
+  if (grid && rows.frame.rows > (given?.rows ?? 1)) refuseJoinedGrid(formula);
   for (const name of Object.keys(grid ?? {})) if (!read.includes(name)) fitted.columns.require(name, "the grid");
   if (!conditional) rows.refuseUnseenLevels(formula.value);
   solution.watch.enter("predicting");
@@ -270,6 +293,13 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
     const [kept, other] = side === "lower" ? [answers.lower, answers.upper] : [answers.upper, answers.lower];
     other.set(kept.map((limit) => (Number.isNaN(limit) ? limit : side === "lower" ? Infinity : -Infinity)));
   }
-  const inputs = [...new Set([...Object.keys(grid ?? {}), ...read])];
-  return new Prediction(formula.name, level, inputs, rows.data.columns, answers, diagnostics);
+  const inputs = [...new Set([...Object.keys(grid ?? {}), ...read])].filter((name) => rows.columns.has(name));
+  return new Prediction(
+    formula.name,
+    level,
+    inputs,
+    rows.columns,
+    answers,
+    withForecastHint(diagnostics, written, fitted),
+  );
 }

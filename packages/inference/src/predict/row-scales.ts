@@ -34,8 +34,9 @@ import {
 import { cached } from "../base/cached.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
 import { isRowData } from "../model/data-variables.ts";
-import { type Formula, replaced, restated, rowInputsOf } from "../model/prediction/restate.ts";
+import { type Formula, isJoint, replaced, restated, rowInputsOf } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
+import { acrossRange } from "./across-range.ts";
 
 /** expr = factor · core + shift, where only the core has parameters. Every interval method commutes with that map. */
 export function affineParts(expr: Expr): { core: Expr; factor: Expr; shift: Expr } {
@@ -116,6 +117,7 @@ export function rowShapes(formula: Formula, rows: PredictionRows): RowShape[] {
   const signed = inputs.filter((input) => !hasParameter(input)).slice(0, MAX_SIGNS);
   const shapeFor = (pattern: number): RowShape => {
     const standInFor = (input: Expr): Expr => {
+      if (isJoint(input)) return variable("input", acrossRange(input));
       const place = signed.indexOf(input);
       if (place < 0 || pattern === UNKNOWN) return variable("input", input.range);
       const side = signedRanges[Math.floor(pattern / 3 ** place) % 3];

@@ -7,6 +7,7 @@ import {
   dot,
   type Expr,
   Frame,
+  GAPS,
   gathered,
   hasParameter,
   isAggregate,
@@ -19,6 +20,7 @@ import {
   perExpression,
   ROW,
   reals,
+  replacing,
   type Source,
   slopesOf,
   square,
@@ -33,6 +35,7 @@ import type { Functions } from "../intervals/functions.ts";
 import type { Form } from "../intervals/obstacles.ts";
 import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { Solution } from "../likelihood/solution.ts";
+import { acrossIn } from "../model/across/reads.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
 
 /** One kernel takes as many directions as keep it within this many products. The others take further passes. */
@@ -50,6 +53,8 @@ const LEAST_ROBUST_SHARE = 1e-10;
 
 /** Stands for an entry of some vector like θ: the one that `input` would read. */
 const standInFor = (input: Expr): Expr => (input.index ? gathered("entry", input.index) : variable("entry"));
+
+const columnFor = perExpression((node) => variable("column", node.range, ROW | GAPS));
 
 const planOf = perExpression((expr) => {
   const { values: slopes, designs } = slopesOf(expr);
@@ -194,11 +199,16 @@ class RowFunction {
     const values = { ...this.inputs, table: (entry: Expr) => tables.get(entry) ?? this.inputs.table(entry) };
     const slopeIn = (input: Expr): Expr => along((other) => (other === input ? ONE : ZERO));
     const form = sumOf(pairs.map(({ a, b, entry }) => mul(mul(a === b ? 1 : 2, entry), mul(slopeIn(a), slopeIn(b)))));
+    // A node that reads other rows cannot be worked out on a chunk of them.
+    const joint = acrossIn([form]);
+    const standIns = joint.map(columnFor);
+    const known = joint.length ? this.frame.run(storing(joint, true), this.inputs).stores : [];
+    const program = storing([replacing(form, joint, standIns)], true);
     for (let from = 0; from < variance.length; from += CHUNK_ROWS) {
       const count = Math.min(CHUNK_ROWS, variance.length - from);
       const source = (column: Expr): Float64Array => {
         const pair = pairs.find(({ entry }) => entry === column);
-        if (!pair) return this.frame.column(column).subarray(from, from + count);
+        if (!pair) return (known[standIns.indexOf(column)] ?? this.frame.column(column)).subarray(from, from + count);
         const [few, many] = [pair.a, pair.b]
           .map((input) => ({ positions: rows.positions(input), levels: source(input.index as Expr) }))
           .sort((x, y) => x.positions.length - y.positions.length);
@@ -210,7 +220,7 @@ class RowFunction {
         }
         return entries;
       };
-      const [part] = new Frame(count, source, this.frame.control, this.frame).run(storing([form], true), values).stores;
+      const [part] = new Frame(count, source, this.frame.control, this.frame).run(program, values).stores;
       for (let row = 0; row < count; row++) variance[from + row] = Math.max(0, variance[from + row] + part[row]);
     }
   }

@@ -6,8 +6,9 @@ import type { Answer } from "../intervals/answer.ts";
 import type { Method, Request } from "../intervals/method.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
 import { answerAll } from "../intervals/refit.ts";
-import { type Formula, rowInputsOf } from "../model/prediction/restate.ts";
+import { type Formula, keyOf, rowInputsOf } from "../model/prediction/restate.ts";
 import { atValues, type PredictionRows } from "../model/prediction/rows.ts";
+import { acrossRange } from "./across-range.ts";
 
 const CHUNK_ROWS = 4096;
 
@@ -27,7 +28,7 @@ export function differentRows(
   const groups = new Map<string, EqualRows>();
   for (let from = 0; from < chosen.length; from += CHUNK_ROWS) {
     const some = chosen.slice(from, from + CHUNK_ROWS);
-    const columns = rows.frame.sample(some).columns(inputs.map((input) => input.index ?? input));
+    const columns = rows.frame.sample(some).columns(inputs.map(keyOf));
     some.forEach((row, i) => {
       const values = columns.map((column) => column[i]);
       cached(groups, values.join(), () => ({ values, members: [] as number[] })).members.push(row);
@@ -47,7 +48,7 @@ export function answerIndividually(
 ): { answers: Answer[]; moved: Diagnostic[] } {
   const inputs = rowInputsOf(formula.value);
   const quantities = groups.map(({ values }) => {
-    const own = atValues(formula, inputs, values, rows);
+    const own = atValues(formula, inputs, values, rows, acrossRange);
     return reportQuantity(own, own.uses, rows.fitted);
   });
   return answerAll(quantities, solution, { ...options, covariates: "fixed" }, method);

@@ -4,6 +4,7 @@ import {
   type Expr,
   type Frame,
   hasParameter,
+  isAcross,
   isAggregate,
   isInput,
   newColumn,
@@ -71,7 +72,7 @@ export class Subgroup {
       for (const row of members) marks[row] = 1;
       return marks;
     };
-    this.alone = new Reframed(whole, new SharedAggregatesFrame(members.length, picked, frame, this.isOverAll));
+    this.alone = new Reframed(whole, new SharedAggregatesFrame(members.length, picked, frame, this.isOverAll, members));
     this.marked = new Reframed(whole, new SharedAggregatesFrame(frame.rows, flagged, frame, this.isOverAll));
   }
 
@@ -81,7 +82,9 @@ export class Subgroup {
     const target = (expr: Expr): Target => {
       if (effectsIn([expr]).length) return likelihood.target(expr);
 
-      const needsAll = allNodes([expr]).some((node) => isAggregate(node) && hasParameter(node) && this.isOverAll(node));
+      const needsAll = allNodes([expr]).some(
+        (node) => hasParameter(node) && (isAcross(node) || (isAggregate(node) && this.isOverAll(node))),
+      );
       return likelihood.target(expr, (needsAll ? this.marked : this.alone).frame);
     };
     const at: Likelihood["at"] = (theta, rows = this.marked.frame) => likelihood.at(theta, rows);

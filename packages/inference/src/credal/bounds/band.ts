@@ -7,7 +7,7 @@ import type { Estimate } from "../../intervals/estimate.ts";
 import { sourceOf } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { type Grid, gridTable } from "../../model/prediction/grid.ts";
-import { type Formula, restated, rowInputsOf } from "../../model/prediction/restate.ts";
+import { type Formula, keyOf, restated, rowInputsOf } from "../../model/prediction/restate.ts";
 import { atValues, PredictionRows } from "../../model/prediction/rows.ts";
 import { columnsIn } from "../../model/validate.ts";
 import { type Data, type Table, toTable } from "../../table/table.ts";
@@ -54,11 +54,11 @@ export function bandOf(
   table: Table | undefined,
   answer: (formula: Formula) => Estimate,
 ): Band {
-  const rows = new PredictionRows(fitted, table);
+  const rows = new PredictionRows(fitted, table, undefined, [written.value]);
   const formula = restated(written, rows.adapt);
   rows.refuseUnseenLevels(formula.value);
   const inputs = rowInputsOf(formula.value);
-  const columns = rows.frame.columns(inputs.map((input) => input.index ?? input));
+  const columns = rows.frame.columns(inputs.map(keyOf));
   const unanswerable = rows.unanswerable(formula.value);
   const known = new Map<string, [number | null, number | null]>();
   const bounds = Array.from(unanswerable, (isMissing, row) => {
@@ -67,7 +67,7 @@ export function bandOf(
     return cached(known, values.join(), () => boundsIn(answer(atValues(formula, inputs, values, rows))));
   });
   const cells = (name: string): (number | string | null)[] => {
-    const column = rows.data.columns.raw(name);
+    const column = rows.columns.raw(name);
     return "codes" in column
       ? Array.from(column.codes, (code) => column.levels[code] ?? null)
       : Array.from(column, orNull);

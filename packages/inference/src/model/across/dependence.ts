@@ -1,4 +1,4 @@
-import { allNodes, type Expr, hasParameter, isAcross, isState } from "@thetahat/autodiff";
+import { allNodes, type Expr, groupsOf, hasParameter, isAcross, isState } from "@thetahat/autodiff";
 import type { Dependence, Term } from "../model.ts";
 import { columnsIn } from "../validate.ts";
 
@@ -25,6 +25,6 @@ export function dependenceAcross(terms: readonly Term[]): Dependence | undefined
       : "a sum within groups ties the rows together";
   // A Cox model's rows are independent subjects, and only its likelihood joins them.
   const joining = all.filter((node) => isState(node) || !term.cox);
-  const groups = [...new Set(joining.map((node) => node.args[isState(node) ? 0 : 1]))];
+  const groups = [...new Set(joining.map(groupsOf))];
   return { place: term.place, why, across: { groups, isSequential: joining.every(isState) } };
 }

@@ -37,7 +37,7 @@ import { acrossRows } from "./levels.ts";
 /** 1 in the rows that count in a group's sum. New rows have no response, so all of theirs do. */
 function countedVariable(rows: () => Expr): Expr {
   const read = (data: Dataset): Float64Array => data.frame.column(data.fittedTo ? ONE : rows());
-  return dataVariable("counted", ROW, { columns: [], read }, closedUnit);
+  return dataVariable("counted", ROW, { columns: [], role: "counted", read }, closedUnit);
 }
 
 /** A sum leaves out the rows that miss any cell which its term reads, and those are known only once the term is read. */

@@ -72,7 +72,7 @@ export function beforeFirstRow(expr: Expr, scope: Scope, startOf?: (standIn: Exp
       return flags;
     };
     return scope.data.once(`early ${earlier.level ? earlier.id : ""} ${steps} ${lag.by?.id}`, () =>
-      dataVariable("at the start", ROW, { columns: [], read: marks }, closedUnit),
+      dataVariable("at the start", ROW, { columns: [], role: "start", read: marks }, closedUnit),
     );
   };
   return overAllRows(rowsThatRead(expr, ofVariable), scope);
@@ -132,6 +132,11 @@ export function rowForm(node: Call, scope: Scope): Expr {
   const by = node.args.length ? scope.factor(node.args) : undefined;
   const read = (data: Dataset): Float64Array => rowNumbers(data.frame.rows, by && data.labels(by));
   return scope.data.once(`row ${by?.id}`, () =>
-    dataVariable("row", ROW | (by ? by.level & GAPS : 0), { columns: by ? sourceOf(by).columns : [], read }, positive),
+    dataVariable(
+      "row",
+      ROW | (by ? by.level & GAPS : 0),
+      { columns: by ? sourceOf(by).columns : [], role: "row", read },
+      positive,
+    ),
   );
 }

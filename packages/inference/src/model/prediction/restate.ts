@@ -1,4 +1,19 @@
-import { type Expr, fold, hasParameter, isAggregate, postOrder, variesByRow, withArgs } from "@thetahat/autodiff";
+import {
+  acrossNodesOf,
+  type Expr,
+  fold,
+  hasParameter,
+  isAcross,
+  isAggregate,
+  lazy,
+  newColumn,
+  postOrder,
+  ROW,
+  specialOp,
+  variesByRow,
+  withArgs,
+} from "@thetahat/autodiff";
+import { dataVariable } from "../data-variables.ts";
 import type { DistributionUse, Report } from "../model.ts";
 
 /** An expression that may differ by row, with the distributions that were met in reading it. */
@@ -27,9 +42,21 @@ export function restated(formula: Formula, replace: (node: Expr) => Expr | undef
   return { ...formula, value: replaced([formula.value], replace)[0], uses };
 }
 
-const isRowInput = (node: Expr): boolean => variesByRow(node) && (!hasParameter(node) || node.index !== undefined);
+/** A node with parameters that reads other rows, or a share of such a sum. No one row's cells give its value. */
+export const isJoint = (node: Expr): boolean =>
+  (isAcross(node) || node.op === specialOp("asLogProbability")) && acrossNodesOf([node]).length > 0;
 
-/** All that makes one row differ from another: the largest data-only parts, and the parameters that a level picks. */
+const isRowInput = (node: Expr): boolean =>
+  variesByRow(node) && (!hasParameter(node) || node.index !== undefined || isJoint(node));
+
+const rowIndex = lazy(() =>
+  dataVariable("row", ROW, { columns: [], read: ({ frame }) => newColumn(frame.rows).map((_, row) => row) }),
+);
+
+/** The data that tell the values of a row input apart: itself, the code of its level, or the row's index. */
+export const keyOf = (input: Expr): Expr => input.index ?? (hasParameter(input) ? rowIndex() : input);
+
+/** All that makes one row differ from another: the largest data-only parts, the parameters that a level picks, and joint nodes. */
 export const rowInputsOf = (expr: Expr, isLeaf: (node: Expr) => boolean = () => false): Expr[] =>
   postOrder([expr], (node) => !variesByRow(node) || isRowInput(node) || isLeaf(node)).filter(
     (node) => isRowInput(node) || isLeaf(node),

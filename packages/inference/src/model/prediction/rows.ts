@@ -1,29 +1,39 @@
 /** The rows to predict at, fitted or new, and the fit's parameters as those rows see them. */
 import {
+  anyOf,
   constant,
   type Expr,
   Frame,
   GAPS,
   hasParameter,
+  type Interval,
   inputsOf,
   isAggregate,
+  isMissing,
   isVariable,
   isZero,
   newColumn,
   type ParameterValues,
   Point,
   perExpression,
+  SingleRow,
+  stabilise,
   variesByRow,
 } from "@thetahat/autodiff";
 import { InputError, nearestName } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
+import { appended } from "../../table/appended.ts";
 import { Columns } from "../../table/columns.ts";
 import { absentLevel, findLevel } from "../../table/labels.ts";
 import type { Table, TextColumn } from "../../table/table.ts";
+import { groupingsIn, missingSoFar, readsSeries } from "../across/reads.ts";
 import { dataVariable, sourceOf } from "../data-variables.ts";
 import { Dataset } from "../dataset.ts";
 import { missingIn } from "../missing.ts";
+import type { Model } from "../model.ts";
 import { type Reference, referenceOf } from "../parameter.ts";
+import { isLag, outcomeColumns, rowReads } from "../responses.ts";
+import { GroupSums } from "./group-sums.ts";
 import { type Formula, restated } from "./restate.ts";
 import { parameterSpace, type Space } from "./space.ts";
 
@@ -34,8 +44,11 @@ export class SharedAggregatesFrame extends Frame {
     source: (variable: Expr) => Float64Array,
     private readonly origin: Frame,
     private readonly isShared: (input: Expr) => boolean,
+    /** For some of the origin's own rows: which. Its group sums and states of the data then serve too. */
+    members?: ArrayLike<number>,
   ) {
     super(rows, source, origin.control);
+    if (members) this.pickedFrom = { frame: origin, rows: members, isClosed: true };
   }
 
   override scalar(expr: Expr): number {
@@ -43,24 +56,29 @@ export class SharedAggregatesFrame extends Frame {
   }
 }
 
+/** The columns of new rows, which say so if one that is needed is absent. */
+export function newColumns(table: Table): Columns {
+  const column = (name: string): ReturnType<Table["column"]> => {
+    if (table.names.includes(name)) return table.column(name);
+    const near = nearestName(name, table.names);
+    throw new InputError({
+      code: "data",
+      reason: `the prediction needs the column \`${name}\`, which the new rows do not have`,
+      hint: near ? `did you mean \`${name}\` where they have \`${near}\`?` : "add it to the new data or the grid",
+    });
+  };
+  const { names, rows } = table;
+  return new Columns({ names, rows, column, lineOf: (row) => table.lineOf(row) });
+}
+
 class NewData extends Dataset {
   override readonly frame: Frame;
 
-  constructor(table: Table, fitted: Dataset) {
-    const column = (name: string): ReturnType<Table["column"]> => {
-      if (table.names.includes(name)) return table.column(name);
-      const near = nearestName(name, table.names);
-      throw new InputError({
-        code: "data",
-        reason: `the prediction needs the column \`${name}\`, which the new rows do not have`,
-        hint: near ? `did you mean \`${name}\` where they have \`${near}\`?` : "add it to the new data or the grid",
-      });
-    };
-    const { names, rows } = table;
-    super(fitted.model, new Columns({ names, rows, column, lineOf: (row) => table.lineOf(row) }), {}, fitted);
+  constructor(columns: Columns, fitted: Dataset) {
+    super(fitted.model, columns, {}, fitted);
     const read = (variable: Expr): Float64Array => sourceOf(variable).read(this);
     // A summary such as mean(x) is part of the fitted model, so it keeps its value whatever the new rows hold.
-    this.frame = new SharedAggregatesFrame(rows, read, fitted.frame, isAggregate);
+    this.frame = new SharedAggregatesFrame(columns.rows, read, fitted.frame, isAggregate);
   }
 }
 
@@ -87,28 +105,62 @@ const withGaps = perExpression((variable) => {
   return factor;
 });
 
+/** Lagged columns run over the new rows alone, unless the model has a recursion. */
+const continuesSeries = (exprs: readonly Expr[], { terms }: Model): boolean =>
+  readsSeries(exprs) || (rowReads(exprs).some(isLag) && readsSeries(terms.map(({ value }) => value)));
+
 export class PredictionRows {
+  /** The rows to predict at, after the fitted ones if they continue those. */
   readonly data: Dataset;
+  /** Only the rows to predict at. */
   readonly frame: Frame;
+  readonly columns: Columns;
+  /** What stands for one of the model's nodes in these rows, if not itself. */
+  readonly adapt: (node: Expr) => Expr | undefined;
   private readonly levels = new Map<Expr, (string | undefined)[]>();
   private readonly tables = new Map<Expr, Int32Array>();
+  private readonly singleRows = new Map<Expr, SingleRow>();
 
+  /** `exprs` is what is to be predicted. If that has a recursion, the new rows continue the fitted series. */
   constructor(
     readonly fitted: Dataset,
     table?: Table,
     readonly space: Space = parameterSpace(fitted),
+    exprs: readonly Expr[] = [],
+    continues: boolean = continuesSeries(exprs, fitted.model),
   ) {
-    this.data = table ? new NewData(table, fitted) : fitted;
-    this.frame = this.data.frame;
+    this.columns = table ? newColumns(table) : fitted.columns;
+    const isAppended = table && continues;
+    const columns = isAppended
+      ? new Columns(appended(fitted.columns, this.columns, outcomeColumns(fitted.model)))
+      : this.columns;
+    this.data = table ? new NewData(columns, fitted) : fitted;
+    const { frame } = this.data;
+    this.frame = isAppended ? frame.sample(new Int32Array(table.rows).map((_, i) => fitted.frame.rows + i)) : frame;
+    this.adapt = new GroupSums(exprs, this.data, (node) => this.adaptVariable(node)).adapt;
   }
 
-  /** What stands for one of the model's row variables in these rows, if not itself. */
-  readonly adapt = (node: Expr): Expr | undefined => {
+  private adaptVariable(node: Expr): Expr | undefined {
     if (this.data === this.fitted || !isVariable(node) || !variesByRow(node)) return undefined;
+    if (sourceOf(node)?.groups) return undefined;
     if (!hasParameter(node)) return withGaps(node);
     const { parameter, factor } = referenceOf(node) as Required<Reference>;
     return parameter.gather(withGaps(factor), this.fitted.model.scope.data.positions(withGaps(factor)));
-  };
+  }
+
+  /** A joint node in one row of `data`, as a function of the parameters alone. */
+  inRow(node: Expr, row: number, range: Interval = node.range): Expr {
+    const single = cached(this.singleRows, node, () => new SingleRow(stabilise(node), this.data.frame, range));
+    const argument = (input: Expr): Expr =>
+      input.index ? this.atLevel(input, this.data.frame.column(input.index)[row]) : input;
+    return single.at(row, single.inputs.map(argument));
+  }
+
+  /** A gathered parameter at the level with this code. */
+  atLevel(gathered: Expr, code: number): Expr {
+    const label = this.fittedLabels(gathered)[code];
+    return label === undefined ? constant(Number.NaN) : (referenceOf(gathered) as Reference).parameter.level(label);
+  }
 
   /** For a gathered parameter, the fit's own label for each level of these rows, if it has that level. */
   fittedLabels(gathered: Expr): (string | undefined)[] {
@@ -149,7 +201,10 @@ export class PredictionRows {
   /** A label that the fit never saw has no parameter, and would equal no text that it is compared with. */
   refuseUnseenLevels(expr: Expr): void {
     if (this.data === this.fitted) return;
+    const grouping = groupingsIn([expr]).map((groups) => withGaps(sourceOf(groups).groups as Expr));
+    const first = this.data.frame.rows - this.frame.rows;
     for (const input of inputsOf([this.space.restate(expr, this.adapt)]).filter(variesByRow)) {
+      if (grouping.includes(input)) continue;
       const { parameter, factor = input } = referenceOf(input) ?? {};
       const { labels, columns } = sourceOf(factor);
       if (!labels || !(parameter || columns.every((name) => this.fitted.columns.has(name)))) continue;
@@ -157,15 +212,15 @@ export class PredictionRows {
       const exact = new Set(known);
       const { codes, levels } = this.data.labels(factor);
       const unseen = levels.map((label) => !exact.has(label) && findLevel(known, label) < 0);
-      const row = unseen.includes(true) ? codes.findIndex((code) => unseen[code]) : -1;
+      const row = unseen.includes(true) ? codes.subarray(first).findIndex((code) => unseen[code]) : -1;
       if (row < 0) continue;
       const subject = `no fitted row of \`${factor.name || columns.join(", ")}\``;
-      const { refusal } = absentLevel(levels[codes[row]], known, subject);
+      const { refusal } = absentLevel(levels[codes[first + row]], known, subject);
       const isGroup = this.fitted.model.random.some((effect) => effect.parameter.name === parameter?.name);
       const hint = isGroup
         ? "for a new group, average over the effects with marginal(...), or leave them out"
         : refusal.hint;
-      throw new InputError({ ...refusal, hint, code: "data", cell: this.data.columns.cell(row, columns[0]) });
+      throw new InputError({ ...refusal, hint, code: "data", cell: this.columns.cell(row, columns[0]) });
     }
   }
 
@@ -173,7 +228,11 @@ export class PredictionRows {
   unanswerable(written: Expr): Uint8Array {
     const expr = this.space.restate(written, this.adapt);
     const marks = new Uint8Array(this.frame.rows);
-    const missing = missingIn(expr);
+    const ungrouped = groupingsIn([expr]).map((groups) => sourceOf(groups).groups as Expr);
+    const missing =
+      this.data === this.fitted
+        ? missingIn(expr)
+        : anyOf([missingSoFar(expr), ...ungrouped.map((factor) => isMissing(withGaps(factor)))]);
     if (!isZero(missing)) marks.set(this.frame.column(missing));
     for (const input of inputsOf([expr])) {
       if (!input.index || !this.fittedLabels(input).includes(undefined)) continue;
@@ -185,17 +244,17 @@ export class PredictionRows {
   }
 }
 
-/** The formula with one row's values of its inputs: numbers, and for a gathered parameter the code of a level. */
+/** The formula with one row's values of the `keyOf` each input. `rangeOf` may know more of a joint node's range. */
 export function atValues(
   formula: Formula,
   inputs: readonly Expr[],
   values: readonly number[],
   rows: PredictionRows,
+  rangeOf?: (joint: Expr) => Interval,
 ): Formula {
   const valueOfInput = (input: Expr, value: number): Expr => {
     if (!hasParameter(input)) return constant(value);
-    const label = rows.fittedLabels(input)[value];
-    return label === undefined ? constant(Number.NaN) : (referenceOf(input) as Reference).parameter.level(label);
+    return input.index ? rows.atLevel(input, value) : rows.inRow(input, value, rangeOf?.(input));
   };
   const replacements = new Map(inputs.map((input, i) => [input, valueOfInput(input, values[i])]));
   return restated(formula, (node) => replacements.get(node));
