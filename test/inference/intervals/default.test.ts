@@ -147,8 +147,28 @@ describe("among many rows the default corrects only what needs it", () => {
     const data = { t, y: t.map((each) => 4 * +(each > 20_000) + r.normal()) };
     data.y.set([0.1, 3.9], 20_000);
     const result = fit("param a, b, k start 20000.4, s > 0; y ~ normal(a + b * invlogit((t - k) / 0.1), s)", data);
-    expectFields(rowOf(result, "k"), { ...result.interval("k", { method: "profile" }) });
+    expectFields(rowOf(result, "k"), { method: "profile", lower: 20_000, upper: 20_001 }, 1e-5);
     expect(rowOf(result, "b").method).toBe("delta");
+  });
+});
+
+describe("the place of a sharp step has Siegmund's cut", () => {
+  // Each row that the step passes adds 1 to the deviance, and the row at 50 is halfway up.
+  const t = column(100, (i) => i);
+  const y = t.map((each) => (Math.sign(each - 50) + 1) / 2);
+  const model = "param k start 50.001; y ~ normal(invlogit((t - k) / 0.01), 1)";
+  // The changes on the two sides share only that row, so the cut is a little under 7.35, and six more rows are passed.
+  const limitsIn = (result) => limitsOf(rowOf(result, "k")).map(Math.round);
+
+  test("on each side, with its p-value", () => {
+    const result = fit(model, { t, y });
+    expect(limitsIn(result)).toEqual([43, 57]);
+    expectClose(result.interval("k", { null: rowOf(result, "k").upper }).p, 0.05, 1e-3);
+  });
+
+  test("at the last place where the profile is inside it", () => {
+    // The rows at 59 and 60 take back 6 of the deviance of 8.25.
+    expect(limitsIn(fit(model, { t, y: y.with(59, -1).with(60, -1) }))).toEqual([43, 65]);
   });
 });
 

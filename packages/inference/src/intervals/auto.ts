@@ -14,6 +14,7 @@ import { type Method, type Request, twoSided } from "./method.ts";
 import { marginalLimits } from "./posterior/marginal.ts";
 import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
+import { changePointLimits } from "./screen/change-point.ts";
 import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
 import { isFarFromQuadratic } from "./screen/irregular.ts";
 import { normalProfileLimits } from "./screen/normal-profile.ts";
@@ -74,7 +75,7 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   const corrected = firstWhole([
     () => ofScale,
     () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
-    () => (hasPriors(solution) ? marginalLimits(assessment, request) : undefined),
+    () => (hasPriors(solution) ? marginalLimits(assessment, request) : changePointLimits(assessment, request)),
     () =>
       (hasPriors(solution) || isFarFromQuadratic(solution) ? smallestProfileLimits : rstarLimits)(assessment, request),
     () => delta,

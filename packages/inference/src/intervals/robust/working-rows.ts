@@ -50,7 +50,7 @@ export interface Partition {
 export const curvatureAt = ({ smoothed }: Maximum, { curvature, weight }: WorkingTerm): Expr =>
   smoothed ? weight : curvature;
 
-function curvaturesOf({ likelihood, maximum }: Solution, term: WorkingTerm): Float64Array {
+export function curvaturesOf({ likelihood, maximum }: Solution, term: WorkingTerm): Float64Array {
   const [values] = likelihood.at(maximum.theta).columns([curvatureAt(maximum, term)]);
   let sum = 0;
   for (let row = 0; row < values.length; row++) if (values[row] > 0) sum += values[row];

@@ -59,9 +59,10 @@ function differentiated({ weight, sampling }: Term, value: Expr, meanings: Map<E
   });
 }
 
-function workingTermsOf(term: Term): WorkingTerm[] {
+/** `predictorIn` says where an argument is cut. */
+function workingTermsOf(term: Term, predictorIn = innermost): WorkingTerm[] {
   const { observation, value } = term;
-  const nodes = (observation?.applied.args ?? [value]).filter(hasParameter).map(innermost);
+  const nodes = (observation?.applied.args ?? [value]).filter(hasParameter).map(predictorIn);
   const standIns = new Map(nodes.map((node) => [node, variable("η", node.range, ROW | PARAMETER)]));
   const cut = stabilise(substitute([value], standIns)[0]);
   const found = differentiated(term, cut, new Map([...standIns].map(([node, standIn]) => [standIn, node])));
@@ -87,4 +88,13 @@ const known = new WeakMap<Model, WorkingTerm[]>();
 
 /** The predictors are a distribution's arguments. A raw term has one if it can, and else its linear predictors. */
 export const workingTerms = (model: Model): WorkingTerm[] =>
-  cached(known, model, () => [...rowTermsOf(model).flatMap(workingTermsOf), ...transformedTerms(model)]);
+  cached(known, model, () => [
+    ...rowTermsOf(model).flatMap((term) => workingTermsOf(term)),
+    ...transformedTerms(model),
+  ]);
+
+const knownArguments = new WeakMap<Model, WorkingTerm[]>();
+
+/** The same with each argument whole, such as a mean, and not the innermost node that holds its parameters. */
+export const argumentTerms = (model: Model): WorkingTerm[] =>
+  cached(knownArguments, model, () => rowTermsOf(model).flatMap((term) => workingTermsOf(term, (arg) => arg)));
