@@ -263,7 +263,6 @@ test.each([
   ["y ~ normal(a, s)", { nodes: 5 }, /`nodes`.*no `random` statement/],
   ["y ~ logistic(a, s)", { reml: true }, /`reml` needs a normal response or a `random` statement/],
   ["random u[g] ~ normal(c * x, 1); y ~ normal(u[g], s)", {}, /`x`, which differs between the rows of the group "0"/],
-  ["random u[g] ~ poisson(2); y ~ normal(u[g], s)", {}, /continuous distribution/],
   ["random u[g] ~ normal(v[g], 1); random v[g] ~ normal(u[g], 1); y ~ normal(u[g], s)", {}, /in terms of itself/],
   ["random u[g], v[g] ~ correlated(s1, s2); y ~ normal(u[g] + v[g] * x, s)", {}, /correlated\(sd_u, sd_v, r_uv\)/],
   [`${EFFECT}y ~ normal(u[g] - mean(u[g]), s)`, {}, /cannot stand in `sum` or `mean`/],

@@ -7,7 +7,7 @@ import { dot, lazy, pickedRows, zeros } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Conditioning } from "../likelihood/conditioning.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
-import { type ConditionalMode, effectSpace, targetWithEffects } from "../mixed/effect-space.ts";
+import { type ConditionalMode, effectSpace, predictedByMode, targetWithEffects } from "../mixed/effect-space.ts";
 import { Grouping } from "../mixed/grouping.ts";
 import { jointOf } from "../mixed/joint.ts";
 import { randomSummary } from "../mixed/summary.ts";
@@ -110,7 +110,7 @@ export function withEffects(likelihood: Likelihood, joint: JointNormal, conditio
     factor: given.covariance(theta),
     sensitivities: () => slopesByDifferences((point) => given.means(point), theta, objective),
   });
-  const space = lazy(() => effectSpace(likelihood, grouping, modeAt));
+  const space = lazy(() => effectSpace(likelihood, grouping, predictedByMode(grouping, modeAt)));
   return {
     ...likelihood,
     target: targetWithEffects(likelihood, space),

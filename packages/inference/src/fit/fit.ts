@@ -8,10 +8,12 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
 import { solve } from "../likelihood/solution.ts";
+import { summedLikelihood } from "../mixed/discrete/likelihood.ts";
 import { marginalLikelihood } from "../mixed/likelihood.ts";
 import { restrictedPlainLikelihood } from "../mixed/reml.ts";
 import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { isSummed } from "../model/effects/discrete.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
@@ -39,6 +41,7 @@ export function fitDataset(data: Dataset, options: FitOptions, watch: Watch): Fi
 
 /** Chooses the kind of likelihood that a model needs. */
 function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
+  if (isSummed(data.model)) return summedLikelihood(data, options);
   const hasCorrelation = correlatedTerms(data.model).length > 0;
   if (data.model.random.length && !hasCorrelation) return marginalLikelihood(data, options);
   if (options.nodes !== undefined) {

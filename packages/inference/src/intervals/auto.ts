@@ -3,6 +3,7 @@
 import { isZero } from "@thetahat/autodiff";
 import { rowDependence } from "../likelihood/likelihood.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
+import { isSummed } from "../model/effects/discrete.ts";
 import { type Assessment, readsRows } from "./assess.ts";
 import { agreesWithDelta, deltaLimits, scaledDeltaLimits, scaledNormalLimits } from "./delta.ts";
 import { isWhole, type Limits } from "./estimate.ts";
@@ -36,6 +37,7 @@ export function ownCorrection({ solution, options, critical }: Request, predicte
   if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
   // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
   if (hasPriors(solution)) return predicted || solution.options.reml ? uncorrected : undefined;
+  if (isSummed(solution.likelihood.data.model)) return predicted ? uncorrected : undefined;
   if (rowDependence(solution.likelihood) || (solution.options.reml && !linearModelOf(solution)))
     return { limits: fewGroupsLimits, isNeedless: () => groupsSuffice(solution, critical) };
   return undefined;

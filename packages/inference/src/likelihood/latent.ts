@@ -17,11 +17,14 @@ export interface EffectSpace<At extends SpacePoint = SpacePoint> extends Space<A
 
 /** What a likelihood can say about the effects that it integrates out. */
 export interface LatentEffects {
-  space(): EffectSpace;
+  /** It holds the continuous effects of the statements, or in a model with a discrete one, the means that `exprs` read. */
+  space(exprs?: readonly Expr[]): EffectSpace;
   /** The search for the maximum, which must not take an artefact of the integration for one. */
   search(likelihood: Likelihood): SearchResult;
   findings(solution: Solution): Diagnostic[];
   summary(solution: Solution): RandomSummary;
+  /** Present if some effects are discrete: one draw of those from their distribution given the data, by name and label. */
+  drawDiscrete?(theta: Float64Array, uniform: () => number): Map<string, Map<string, number>>;
 }
 
 /** An estimate is determined if a flat direction moves it by at most this many standard errors, which allows for the direction's own error. */
@@ -33,17 +36,21 @@ export interface GroupEffect {
   /** The grouping column, or columns. */
   by: string;
   level: string;
-  /** The conditional mode. */
+  /** The conditional mode, or in a model with a discrete effect, the conditional mean. */
   estimate: number | null;
   /** Of the prediction. It counts the effect's own variance, and the error in the parameters. */
   se: number | null;
   /** The effect's own sd given the data, with the parameters taken as known. */
   conditionalSd: number | null;
+  /** For a class: the probability of each value, given the data. */
+  probabilities?: Record<string, number | null>;
 }
 
 export interface RandomSummary {
   /** Quadrature nodes an effect; 1 is the Laplace approximation. */
   nodes: number;
+  /** Set if a discrete effect is summed out. `nodes` is then the most values that any effect's sum has. */
+  summed?: true;
   /** If so, `logLik` is the restricted one, and compares only between models with the same mean. */
   reml: boolean;
   /** How many groups each grouping column has among the fitted rows. */
@@ -54,7 +61,7 @@ export interface RandomSummary {
 
 /** `undefined` unless one of the expressions reads a group's effect. */
 export const effectSpaceFor = (exprs: readonly Expr[], { latent }: Likelihood): EffectSpace | undefined =>
-  latent && effectsIn(exprs).length ? latent.space() : undefined;
+  latent && effectsIn(exprs).length ? latent.space(exprs) : undefined;
 
 /** Whether an effect's distribution uses its group's own columns, so that no other column can pick the effect. */
 export const readsColumns = (effect: RandomEffect): boolean =>

@@ -18,6 +18,7 @@ import type { Covariance } from "../likelihood/covariance/covariance.ts";
 import type { EffectSpace } from "../likelihood/latent.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
+import type { RandomEffect } from "../model/model.ts";
 import { Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
@@ -63,37 +64,77 @@ function restateEffect(node: Expr, adapt: (node: Expr) => Expr | undefined, grou
 /** A gradient in the whole space, as its entries that are not 0. */
 export type SparseGradient = readonly (readonly [position: number, slope: number])[];
 
-/** What the space needs of the effects given the data. `factor` solves with their curvature H, and has the entries of H⁻¹. */
+/** What the data say of z at one θ. Each vector has a spare last entry. */
+export interface Conditional {
+  effects: Float64Array;
+  /** Their derivatives in each parameter. */
+  sensitivities(): readonly Float64Array[];
+  /** Their covariance times a vector. */
+  times(vector: Float64Array): Float64Array;
+  /** Of two that share a row. */
+  covariance(i: number, j: number): number;
+}
+
+/** The z that a space holds after θ. */
+export interface Predicted {
+  size: number;
+  /** Each effect's places among them, by level. */
+  coordinates: ReadonlyMap<RandomEffect, readonly number[]>;
+  at(theta: Float64Array): Conditional | undefined;
+}
+
+/** `factor` solves with the effects' curvature H, and has the entries of H⁻¹. */
 export type ConditionalMode = Pick<Mode, "effects" | "sensitivities"> & {
   factor: Pick<Mode["factor"], "solve" | "inverse">;
 };
 
-/** The space at one θ. Where the effects have no mode, they and all that depends on them are NaN. */
+export function predictedByMode(
+  grouping: Grouping,
+  modeAt: (theta: Float64Array) => ConditionalMode | undefined,
+): Predicted {
+  return {
+    size: grouping.size,
+    coordinates: new Map(grouping.data.model.random.map((effect) => [effect, grouping.coordinatesOf(effect)])),
+    at(theta) {
+      const mode = modeAt(theta);
+      return (
+        mode && {
+          effects: mode.effects,
+          sensitivities: () => mode.sensitivities(),
+          times: (vector) => mode.factor.solve(vector),
+          covariance: (i, j) => mode.factor.inverse()[grouping.pattern.entry(i, j)],
+        }
+      );
+    },
+  };
+}
+
+/** The space at one θ. Where the effects have no prediction, they and all that depends on them are NaN. */
 export class AtMode implements SpacePoint {
   readonly vector: Float64Array;
   private readonly moves: () => readonly Float64Array[];
 
   constructor(
     private readonly theta: Float64Array,
-    private readonly mode: ConditionalMode | undefined,
-    private readonly grouping: Grouping,
+    private readonly given: Conditional | undefined,
+    private readonly size: number,
   ) {
-    const unknown = lazy(() => new Float64Array(grouping.size + 1).fill(Number.NaN));
-    this.vector = this.joined(theta, mode?.effects ?? unknown());
-    this.moves = lazy(() => mode?.sensitivities() ?? Array.from(theta, unknown));
+    const unknown = lazy(() => new Float64Array(size + 1).fill(Number.NaN));
+    this.vector = this.joined(theta, given?.effects ?? unknown());
+    this.moves = lazy(() => given?.sensitivities() ?? Array.from(theta, unknown));
   }
 
   private joined(first: Float64Array, z: Float64Array): Float64Array {
-    const both = new Float64Array(first.length + this.grouping.size + 1);
+    const both = new Float64Array(first.length + this.size + 1);
     both.set(first);
     both.set(z, first.length);
     return both;
   }
 
   /** [I; M] d, added to a step in z alone. */
-  step(direction: Float64Array, z: Float64Array = new Float64Array(this.grouping.size + 1)): Float64Array {
+  step(direction: Float64Array, z: Float64Array = new Float64Array(this.size + 1)): Float64Array {
     for (const [k, move] of this.moves().entries())
-      if (direction[k] !== 0) for (let i = 0; i < this.grouping.size; i++) z[i] += direction[k] * move[i];
+      if (direction[k] !== 0) for (let i = 0; i < this.size; i++) z[i] += direction[k] * move[i];
     return this.joined(direction, z);
   }
 
@@ -106,14 +147,14 @@ export class AtMode implements SpacePoint {
   /** G [I; M] and G H⁻¹ Gᵀ at a cost that does not grow with the groups, for a gradient whose effects share a row. */
   split(gradient: SparseGradient): { inTheta: Float64Array; conditional: number } {
     const size = this.theta.length;
-    const [inTheta, moves, inverse] = [new Float64Array(size), this.moves(), this.mode?.factor.inverse()];
-    let conditional = inverse ? 0 : Number.NaN;
+    const [inTheta, moves, { given }] = [new Float64Array(size), this.moves(), this];
+    let conditional = given ? 0 : Number.NaN;
     for (const [i, slope] of gradient) {
       if (i < size) inTheta[i] += slope;
-      if (i < size || !inverse) continue;
+      if (i < size || !given) continue;
       for (let k = 0; k < size; k++) inTheta[k] += slope * moves[k][i - size];
       for (const [j, other] of gradient)
-        if (j >= size) conditional += slope * other * inverse[this.grouping.pattern.entry(i - size, j - size)];
+        if (j >= size) conditional += slope * other * given.covariance(i - size, j - size);
     }
     return { inTheta, conditional };
   }
@@ -121,7 +162,7 @@ export class AtMode implements SpacePoint {
   covariance(ofTheta: Covariance): Covariance {
     const size = this.theta.length;
     const solved = (gradient: Float64Array): Float64Array =>
-      this.mode?.factor.solve(gradient.slice(size)) ?? this.vector.slice(size);
+      this.given?.times(gradient.slice(size)) ?? this.vector.slice(size);
     return {
       variance: (gradient) => ofTheta.variance(this.inTheta(gradient)) + dot(gradient.subarray(size), solved(gradient)),
       times: (gradient) => this.step(ofTheta.times(this.inTheta(gradient)), solved(gradient)),
@@ -139,14 +180,14 @@ const jetKernel = (graph: Expr) => (point: Point) => point.jet(graph, 1);
 export function effectSpace(
   { data, compile }: Likelihood,
   grouping: Grouping,
-  modeAt: (theta: Float64Array) => ConditionalMode | undefined,
+  predicted: Predicted,
 ): EffectSpace<AtMode> {
   const plain = parameterSpace(data);
   const { size } = data.layout;
   const places = new Map<Parameter, Map<string, number>>();
-  for (const effect of data.model.random) {
+  for (const [effect, coordinates] of predicted.coordinates) {
     const { labels } = grouping.levelsOf(effect);
-    const positions = new Map(grouping.coordinatesOf(effect).map((i, level) => [labels[level], size + i]));
+    const positions = new Map(coordinates.map((i, level) => [labels[level], size + i]));
     places.set(effect.parameter, positions).set(standardisedOf(effect.effect), positions);
   }
   const positionOf = (node: Expr): number => {
@@ -154,7 +195,7 @@ export function effectSpace(
     return places.get(parameter)?.get(level.label) ?? data.layout.positionOf(node);
   };
   const layout = {
-    size: size + grouping.size + 1,
+    size: size + predicted.size + 1,
     lead: 0,
     positionOf,
     tableOf: (node: Expr) => data.layout.tableOf(node),
@@ -165,7 +206,7 @@ export function effectSpace(
   let last: { theta: Float64Array; point: AtMode } | undefined;
   const at = (theta: Float64Array): AtMode => {
     if (!last?.theta.every((x, i) => x === theta[i]))
-      last = { theta: theta.slice(), point: new AtMode(theta, modeAt(theta), grouping) };
+      last = { theta: theta.slice(), point: new AtMode(theta, predicted.at(theta), predicted.size) };
     return last.point;
   };
   return {
@@ -177,14 +218,17 @@ export function effectSpace(
   };
 }
 
-/** `plain.target`, but an expression that names effects has them follow their mode, and then has no Hessian. */
-export function targetWithEffects(plain: Likelihood, space: () => EffectSpace<AtMode>): Likelihood["target"] {
+/** `plain.target`, but an expression that names effects has them follow their prediction, and then has no Hessian. */
+export function targetWithEffects(
+  plain: Likelihood,
+  space: (exprs: readonly Expr[]) => EffectSpace<AtMode>,
+): Likelihood["target"] {
   return (expr, rows) => {
     if (!effectsIn([expr]).length) return plain.target(expr, rows);
     return (theta, order) => {
-      const { value, gradient } = space().jet(expr, theta);
+      const { value, gradient } = space([expr]).jet(expr, theta);
       const jet = Object.assign(new Jet(plain.data.layout, order), { value });
-      if (order > 0) jet.gradient.set(space().at(theta).inTheta(gradient));
+      if (order > 0) jet.gradient.set(space([expr]).at(theta).inTheta(gradient));
       return jet;
     };
   };

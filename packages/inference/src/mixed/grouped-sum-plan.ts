@@ -57,8 +57,8 @@ interface SlopePlan extends SumPlan {
 
 export type Weighting = "weighted" | "surrogate";
 export type Sum = "value" | "newton" | "leverage" | "weighted";
-/** What is differentiated in θ: h_z, −h_zz or its diagonal, or a weighting of h or of h_z. */
-export type SlopeKind = "gradient" | "curvature" | "diagonal" | `${Weighting} ${"value" | "gradient"}`;
+/** What is differentiated in θ: h_z, −h_zz or its diagonal, or a weighting of h or of h_z. `held` is the weighted h, with no slope in z. */
+export type SlopeKind = "gradient" | "curvature" | "diagonal" | "held" | `${Weighting} ${"value" | "gradient"}`;
 
 function lazily<Key, T>(make: (key: Key) => T): (key: Key) => T {
   const made = new Map<Key, T>();
@@ -83,7 +83,7 @@ export class GroupedSumPlan {
 
   /** `mayCoincide` says whether two gathered z can be the same coordinate in a row. */
   constructor(
-    term: Expr,
+    readonly term: Expr,
     readonly standardised: readonly Expr[],
     mayCoincide: (a: Expr, b: Expr) => boolean,
   ) {
@@ -124,6 +124,7 @@ export class GroupedSumPlan {
       gradient: () => this.slopePlan(gradient, []),
       curvature: () => this.slopePlan(this.pairs),
       diagonal: () => this.slopePlan(gradient.map(({ value, slot }, a) => ({ value: neg(by[a](value)), slot }))),
+      held: () => this.slopePlan(whole(weighted), []),
       "weighted value": () => this.slopePlan(whole(weighted)),
       "weighted gradient": () => this.slopePlan(gradientOf(weighted)),
       "surrogate value": () => this.slopePlan(whole(terms.surrogate), []),

@@ -33,6 +33,12 @@ export interface Totals {
   pairs: Float64Array;
 }
 
+/** A division of some rows. Those in no group have the number `count`. */
+export interface Groups {
+  count: number;
+  ofRow: Int32Array;
+}
+
 /** Rows that take their aggregates from the data. */
 class OwnFrame extends Frame {
   constructor(
@@ -74,19 +80,27 @@ function byLevel(z: Expr, { groupingFactor, first, rows }: Levels, { coordinates
   return Int32Array.from(rows, (_, level) => first + level * groupingFactor.members.length + member);
 }
 
+function componentsOf(rows: number, read: readonly Int32Array[], { size, components, componentOf }: Grouping): Groups {
+  const ofRow = new Int32Array(rows).fill(components);
+  for (const coordinates of read)
+    for (let row = 0; row < rows; row++) if (coordinates[row] < size) ofRow[row] = componentOf[coordinates[row]];
+  return { count: components, ofRow };
+}
+
 export class GroupedSum {
-  private readonly frame: Frame;
-  readonly rowComponents: Int32Array;
+  readonly frame: Frame;
+  readonly components: Groups;
   private readonly coordinates: (z: Expr) => Int32Array;
   private readonly pairSlots = new Map<Slot, Int32Array>();
   private readonly buffers: Float64Array[] = [];
   private readonly tables = new Map<Expr, keyof Omit<State, "point">>();
 
-  /** With `levels`, it has a row for each of those. */
+  /** With `levels`, it has a row for each of those. `components` takes the place of the grouping's own. */
   constructor(
     readonly plan: GroupedSumPlan,
     private readonly grouping: Grouping,
     levels?: Levels,
+    components?: Groups,
   ) {
     const { frame } = grouping.data;
     const rows = levels ? levels.labels.length : frame.rows;
@@ -94,11 +108,7 @@ export class GroupedSum {
       ? new Map(plan.standardised.map((z) => [z, byLevel(z, levels, grouping)]))
       : grouping.coordinates;
     this.coordinates = (z) => known.get(z) as Int32Array;
-    this.rowComponents = new Int32Array(rows).fill(grouping.components);
-    for (const coordinates of plan.standardised.map(this.coordinates)) {
-      for (let row = 0; row < rows; row++)
-        if (coordinates[row] < grouping.size) this.rowComponents[row] = grouping.componentOf[coordinates[row]];
-    }
+    this.components = components ?? componentsOf(rows, plan.standardised.map(this.coordinates), grouping);
     const indices = new Map<Expr | undefined, Slot>([[plan.share.index, "component"]]);
     this.tables.set(plan.share, "shares");
     plan.standardised.forEach((z, a) => {
@@ -121,7 +131,7 @@ export class GroupedSum {
   }
 
   private slots(slot: Slot): Int32Array {
-    if (slot === "component") return this.rowComponents;
+    if (slot === "component") return this.components.ofRow;
     if ("z" in slot) return this.coordinates(slot.z);
     return cached(this.pairSlots, slot, () => {
       const { pattern, size } = this.grouping;
@@ -160,6 +170,13 @@ export class GroupedSum {
       const target = slot === "component" ? totals.components : "z" in slot ? totals.gradient : totals.pairs;
       addByGroup(target as Float64Array, this.slots(slot), valuesOf(value));
     }
+  }
+
+  /** The term by component. */
+  values(state: State): Float64Array {
+    const components = new Float64Array(this.components.count + 1);
+    this.addSums("value", state, { components });
+    return components;
   }
 
   /** Adds to `totals[i]` the outputs' derivatives in θᵢ, with dz/dθᵢ = scale · `sensitivities[i]`. */

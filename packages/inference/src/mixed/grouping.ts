@@ -126,7 +126,7 @@ export class Grouping {
   }
 
   levelsOf(effect: RandomEffect): Levels {
-    return this.levels.find(({ groupingFactor }) => groupingFactor.effects.includes(effect)) as Levels;
+    return this.levels.find(({ groupingFactor }) => groupingFactor.factor === effect.parameter.factor) as Levels;
   }
 
   /** The coordinate of an effect's z at each of its levels. */

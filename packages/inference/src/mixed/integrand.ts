@@ -9,7 +9,7 @@ import type { Joint } from "./joint.ts";
 const plans = new WeakMap<Expr, GroupedSumPlan>();
 
 /** The plan for a term in the given z, and in any others that it reads. */
-function planFor(term: Expr, { memberships }: Joint, given: readonly Expr[]): GroupedSumPlan {
+export function planFor(term: Expr, { memberships }: Joint, given: readonly Expr[]): GroupedSumPlan {
   return cached(plans, term, () => {
     const read = new Set([...given, ...variablesOf([term])]);
     const members = new Map(

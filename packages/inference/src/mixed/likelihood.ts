@@ -11,13 +11,13 @@ import { plainLikelihood } from "../likelihood/plain.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
-import { effectSpace, targetWithEffects } from "./effect-space.ts";
+import { effectSpace, predictedByMode, targetWithEffects } from "./effect-space.ts";
 import { integralFindings } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
 import { laplace } from "./laplace.ts";
-import { ModeFinder } from "./mode.ts";
+import { type Mode, ModeFinder } from "./mode.ts";
 import { AdaptiveRule } from "./nodes.ts";
 import { linearCoefficients, restrictedLikelihood } from "./reml.ts";
 import { groupUnits } from "./scores.ts";
@@ -25,7 +25,7 @@ import { planSearch } from "./search-plan.ts";
 import { searchWithSeparation } from "./separation.ts";
 import { randomSummary } from "./summary.ts";
 
-function modesOf(joint: Joint, data: Dataset): ModeFinder {
+export function groupingOf(joint: Joint, data: Dataset): Grouping {
   const grouping = new Grouping(joint, data);
   const { size } = data.layout;
   if (size * Math.max(grouping.pattern.entries, size) > limits.hessianCells) {
@@ -36,7 +36,16 @@ function modesOf(joint: Joint, data: Dataset): ModeFinder {
       hint: "make the factor with the most levels `random` too, or merge rare levels",
     });
   }
-  return new ModeFinder(new Integrand(grouping));
+  return grouping;
+}
+
+const modesOf = (joint: Joint, data: Dataset): ModeFinder => new ModeFinder(new Integrand(groupingOf(joint, data)));
+
+/** A function of θ, plus an expression that reads no effect. */
+export function plusTerm(plain: Likelihood, target: Target, expr: Expr): Target {
+  if (isZero(expr)) return target;
+  const summands = [target, plain.target(expr)].map((summand): Summand => [summand, 1]);
+  return sumOfTargets(plain.data.layout, summands);
 }
 
 function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions): AdaptiveRule | undefined {
@@ -61,31 +70,32 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
 }
 
 export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): Likelihood {
-  const { model, layout } = data;
+  const { model } = data;
   const conditioning = new Conditioning(data);
   const plain = plainLikelihood(data, conditioning);
   const modes = modesOf(jointOf(model, conditioning), data);
+  const { grouping, parts } = modes.integrand;
   const rule = ruleFor(modes, options);
   const integrator = rule ?? laplace(modes.integrand);
   const integral = options.reml
     ? restrictedLikelihood(modesOf(jointOf(model, conditioning, linearCoefficients(model)), data), modes)
     : modes.targetOf(integrator.jet);
-  const plus = (target: Target, expr: Expr): Target => {
-    if (isZero(expr)) return target;
-    const summands = [target, plain.target(expr)].map((summand): Summand => [summand, 1]);
-    return sumOfTargets(layout, summands);
-  };
   const objectiveOf = (target: Target): Objective => ({
     ...plain.objective,
-    evaluate: plus(target, add(model.onceTerm, model.logPrior)),
+    evaluate: plusTerm(plain, target, add(model.onceTerm, model.logPrior)),
   });
-  const { grouping } = modes.integrand;
-  const space = lazy(() => effectSpace(plain, grouping, (theta) => modes.at(theta)));
+  const space = lazy(() =>
+    effectSpace(
+      plain,
+      grouping,
+      predictedByMode(grouping, (theta) => modes.at(theta)),
+    ),
+  );
   return {
     ...plain,
     ...planSearch(plain, { modes, rule, reml: options.reml, objective: objectiveOf(integral), objectiveOf }),
-    logLik: plus(integral, model.onceTerm),
-    units: groupUnits(modes, integrator),
+    logLik: plusTerm(plain, integral, model.onceTerm),
+    units: groupUnits(grouping, parts[0].components, (theta) => integrator.scores(modes.at(theta) as Mode)),
     target: targetWithEffects(plain, space),
     latent: {
       space,

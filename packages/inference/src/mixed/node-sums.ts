@@ -24,7 +24,7 @@ type NodeState = State & { shares: Float64Array };
 export type Visit = (state: NodeState, x: readonly number[]) => void;
 
 /** By group, the log of the sum of the nodes' terms. Far out, where a formula overflows, there is no mass. */
-function logSumsOf(nodes: readonly Node[], groups: number): Float64Array {
+export function logSumsOf(nodes: readonly Pick<Node, "logs">[], groups: number): Float64Array {
   const largest = new Float64Array(groups).fill(-Infinity);
   const sums = new Float64Array(groups);
   for (const { logs } of nodes) {
@@ -34,12 +34,19 @@ function logSumsOf(nodes: readonly Node[], groups: number): Float64Array {
     }
   }
   for (const { logs } of nodes) for (let g = 0; g < groups; g++) sums[g] += Math.exp(logs[g] - largest[g]);
-  return sums.map((sum, g) => Math.log(sum) + largest[g]);
+  return sums.map((sum, g) => (largest[g] === -Infinity ? largest[g] : Math.log(sum) + largest[g]));
 }
 
 export function addProducts(jet: Jet, left: Float64Array[], right: Float64Array[], scale: number): void {
   for (let i = 0; i < left.length; i++)
     for (let j = 0; j <= i; j++) jet.hessian.add(i, j, scale * dot(left[i], right[j]));
+}
+
+/** Each group's values, from their products with its share. */
+export function unweighted(weighted: Float64Array, shares: Float64Array): Float64Array {
+  const each = new Float64Array(shares.length - 1);
+  for (let g = 0; g < each.length; g++) if (shares[g]) each[g] = weighted[g] / shares[g];
+  return each;
 }
 
 export class NodeSums {
@@ -110,15 +117,10 @@ export class NodeSums {
     const { shares } = state;
     if (jet) this.integrand.addDerivatives("weighted", state, sensitivities, jet);
     const weighted = this.integrand.valueChanges(state, sensitivities);
-    const unweighted = means.map((mean, i) => {
-      const each = new Float64Array(mean.length);
-      for (let g = 0; g < mean.length; g++) {
-        if (!shares[g]) continue;
-        mean[g] += weighted[i][g];
-        each[g] = weighted[i][g] / shares[g];
-      }
-      return each;
+    means.forEach((mean, i) => {
+      for (let g = 0; g < mean.length; g++) if (shares[g]) mean[g] += weighted[i][g];
     });
-    if (jet) addProducts(jet, unweighted, weighted, 1);
+    const each = (): Float64Array[] => weighted.map((values) => unweighted(values, shares));
+    if (jet) addProducts(jet, each(), weighted, 1);
   }
 }

@@ -6,16 +6,19 @@ import { named } from "../base/wording.ts";
 import type { Clusters } from "../likelihood/covariance/clusters.ts";
 import { outerProducts } from "../likelihood/covariance/score-products.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
-import type { Integrand } from "./integrand.ts";
-import type { Integrator } from "./laplace.ts";
-import type { Mode, ModeFinder } from "./mode.ts";
+import type { Groups } from "./grouped-sum.ts";
+import type { Grouping } from "./grouping.ts";
 
 /** `scores` has, for each parameter, each component's derivative. */
-function groupScoreProducts(integrand: Integrand, scores: Float64Array[], clusters?: Clusters): SymmetricMatrix {
-  const { data, components, joint } = integrand.grouping;
+function groupScoreProducts(
+  { data, joint }: Grouping,
+  groups: Groups,
+  scores: Float64Array[],
+  clusters?: Clusters,
+): SymmetricMatrix {
+  const { count: components, ofRow: rowComponents } = groups;
   const { model, columns, frame } = data;
   const factors = named(joint.factors.map(({ factor }) => factor?.name ?? ""));
-  const { rowComponents } = integrand.parts[0];
   const refuseRow = (row: number, reason: string, hint = "use the observed covariance"): never => {
     throw new InputError({ code: "data", cell: columns.cell(row, clusters?.column), reason, hint });
   };
@@ -51,17 +54,20 @@ function groupScoreProducts(integrand: Integrand, scores: Float64Array[], cluste
 }
 
 /** The sets of rows that no effect ties to another set. */
-export function groupUnits(modes: ModeFinder, integrator: Integrator): Likelihood["units"] {
-  const { components, data } = modes.integrand.grouping;
-  if (components < 2) return { why: "the `random` effects tie all the rows together" };
+export function groupUnits(
+  grouping: Grouping,
+  groups: Groups,
+  scoresAt: (theta: Float64Array) => Float64Array[],
+): Likelihood["units"] {
+  const { count, ofRow } = groups;
+  if (count < 2) return { why: "the `random` effects tie all the rows together" };
   return {
     kind: "group",
-    count: components,
+    count,
     get ofRow(): Int32Array {
-      return modes.integrand.parts[0].rowComponents.map((component) => (component < components ? component : -1));
+      return ofRow.map((group) => (group < count ? group : -1));
     },
-    dependence: data.model.dependence?.why,
-    scoreProducts: (theta, clusters) =>
-      groupScoreProducts(modes.integrand, integrator.scores(modes.at(theta) as Mode), clusters),
+    dependence: grouping.data.model.dependence?.why,
+    scoreProducts: (theta, clusters) => groupScoreProducts(grouping, groups, scoresAt(theta), clusters),
   };
 }

@@ -66,7 +66,12 @@ function expandedByGroup(
 }
 
 /** One effect in each of its groups, with the levels sorted. */
-function listEffect(effect: RandomEffect, levels: Levels, space: EffectSpace<AtMode>, fit: Solution): GroupEffect[] {
+export function listEffect(
+  effect: RandomEffect,
+  levels: Levels,
+  space: EffectSpace<AtMode>,
+  fit: Solution,
+): GroupEffect[] {
   const { covariance, maximum } = fit;
   const { values, gradientOf } = expandedByGroup(effect, levels, space, fit);
   const point = space.at(maximum.theta);
@@ -90,6 +95,9 @@ function listEffect(effect: RandomEffect, levels: Levels, space: EffectSpace<AtM
   });
 }
 
+export const groupCountsOf = (levels: readonly Levels[]): RandomSummary["groups"] =>
+  Object.fromEntries(levels.map((own) => [own.groupingFactor.factor?.name, own.labels.length]));
+
 export function randomSummary(
   solution: Solution,
   space: () => EffectSpace<AtMode>,
@@ -106,7 +114,7 @@ export function randomSummary(
   return {
     nodes,
     reml: solution.options.reml ?? false,
-    groups: Object.fromEntries(levels.map((own) => [own.groupingFactor.factor?.name, own.labels.length])),
+    groups: groupCountsOf(levels),
     get effects(): GroupEffect[] {
       return effects();
     },

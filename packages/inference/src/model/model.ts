@@ -91,6 +91,10 @@ export interface RandomEffect extends StandardForm {
   /** The ranges that its arguments must keep to, beyond those of `applied`. */
   restrictions: [Expr, Interval][];
   place: Place;
+  /** Set for all the effects of a model that has a discrete one. */
+  isSummed?: boolean;
+  /** Set if it is no statement's, and stands for the conditional mean of this function of a group's effects. */
+  meanOf?: Expr;
 }
 
 /** Rows that terms join through sums within groups, recursions or risk sets. */

@@ -24,6 +24,7 @@ import { correlationFactorUses, dependenceByCorrelation } from "./correlation/cl
 import { baseSigns, correlationRanges } from "./correlation/ranges.ts";
 import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
+import { conditionalMean } from "./effects/conditional-mean.ts";
 import { declareEffects, effectOf, effectsByColumn, effectsIn, readEffects } from "./effects/statement.ts";
 import { impliedRanges } from "./implied-ranges.ts";
 import { refuseMisspeltColumns } from "./misspelling.ts";
@@ -72,7 +73,8 @@ export function readReport(node: Pick<ReportNode, "value" | "range">, name: stri
     );
   }
   refuseDoubleWeighting(value, scope.placeOf(node.value), scope);
-  return { name, value, range: scope.fixedRange(node.range), place: scope.placeOf(node.value) };
+  const place = scope.placeOf(node.value);
+  return { name, value: conditionalMean(value, place), range: scope.fixedRange(node.range), place };
 }
 
 /** The ends of the range are allowed: an sd of 0 is a null hypothesis. */

@@ -49,16 +49,22 @@ export const credalContents = (result: CredalResult): { sections: Section[]; lin
 });
 
 /** "15 groups by herd; maximum likelihood, 15 quadrature nodes" */
-export function randomLine({ groups, nodes, reml }: RandomSummary): string {
+export function randomLine({ groups, nodes, reml, summed }: RandomSummary): string {
   const counts = listed(Object.entries(groups).map(([by, count]) => `${counted(count, "group")} by ${by}`));
+  if (summed) return `${counts}; maximum likelihood, summed over up to ${counted(nodes, "value")}`;
   return `${counts}; ${reml ? "REML" : "maximum likelihood"}, ${nodes > 1 ? `${nodes} quadrature nodes` : "Laplace's method"}`;
 }
 
-export const effectsTable = ({ effects }: RandomSummary): TextTable => ({
-  header: ["", "estimate", "se", "conditional sd"],
-  numeric: [false, true, true, true],
-  rows: effects.map(({ effect, level, estimate, se, conditionalSd }) => [
-    `${effect}[${level}]`,
-    ...[estimate, se, conditionalSd].map((x) => formatNumber(x, se)),
-  ]),
-});
+export function effectsTable({ effects }: RandomSummary): TextTable {
+  const classes = [...new Set(effects.flatMap(({ probabilities = {} }) => Object.keys(probabilities)))];
+  const header = ["", "estimate", "se", "conditional sd", ...classes.map((value) => `P(${value})`)];
+  return {
+    header,
+    numeric: header.map((_, i) => i > 0),
+    rows: effects.map(({ effect, level, estimate, se, conditionalSd, probabilities }) => [
+      `${effect}[${level}]`,
+      ...[estimate, se, conditionalSd].map((x) => formatNumber(x, se)),
+      ...classes.map((value) => probabilities?.[value]?.toFixed(4) ?? ""),
+    ]),
+  };
+}

@@ -53,8 +53,8 @@ function residualOf(tails: Float64Array, share: number): number {
 
 /**
  * One column for each observation statement, named after its response's column, with NaN in the rows that it leaves out.
- * They are standard normal if the model is right. Random effects stand at their conditional modes. `cox` has two columns.
- * Correlated rows are normalised to be independent.
+ * They are standard normal if the model is right. Random effects stand at their predictions, and discrete ones are drawn
+ * given the data. `cox` has two columns. Correlated rows are normalised to be independent.
  */
 export function residuals(result: FitResult, options: Seeded = {}): Record<string, Float64Array> {
   checkOptions(options, seedRules);
@@ -72,13 +72,14 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
       "write y ~ distribution(...)",
     );
   const uniform = uniforms(options.seed ?? 1);
+  const drawn = likelihood.latent?.drawDiscrete?.(truthOf(solution), uniform);
   const inputs: RowInputs = {
     data,
     likelihood,
     theta: truthOf(solution),
     effectsAt({ name }, labels) {
       const own = (result.random?.effects ?? []).filter(({ effect }) => effect === name);
-      const modes = new Map(own.map(({ level, estimate }) => [level, estimate]));
+      const modes = drawn?.get(name) ?? new Map(own.map(({ level, estimate }) => [level, estimate]));
       return Float64Array.from(labels, (label) => modes.get(label) ?? Number.NaN);
     },
     changed: () => undefined,

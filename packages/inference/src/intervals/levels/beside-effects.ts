@@ -18,6 +18,7 @@ import { cached } from "../../base/cached.ts";
 import type { EffectSpace, LatentEffects } from "../../likelihood/latent.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import { isSummed } from "../../model/effects/discrete.ts";
 import { effectsIn } from "../../model/effects/statement.ts";
 import { type Parameter, referenceOf } from "../../model/parameter.ts";
 import type { SpacePoint } from "../../model/prediction/space.ts";
@@ -80,7 +81,7 @@ const modeOf = ({ likelihood, maximum }: Solution): SpacePoint =>
 function ownLevelOf({ expr, range }: Quantity, solution: Solution): OwnLevel | undefined {
   const { likelihood, maximum } = solution;
   const { latent, data, objective } = likelihood;
-  const blocks = latent && !effectsIn([expr]).length ? blocksOf(likelihood) : undefined;
+  const blocks = latent && !isSummed(data.model) && !effectsIn([expr]).length ? blocksOf(likelihood) : undefined;
   if (!latent || !blocks || blocks.all.length < LEAST_LEVELS.costly) return undefined;
   const [block, ...others] = blocksIn(expr, likelihood, blocks) ?? [];
   if (!block || others.length) return undefined;

@@ -3,8 +3,12 @@ import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import { brief, rangeText } from "../../base/wording.ts";
+import { isDiscrete } from "../../distributions/index.ts";
+import { meanOfSample } from "../../distributions/sample.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import type { DistributionUse } from "../../model/model.ts";
+import { valuesOf } from "../../model/effects/discrete.ts";
+import { effectsIn } from "../../model/effects/statement.ts";
+import type { DistributionUse, Model, RandomEffect } from "../../model/model.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
 import type { Bounds } from "../../optimise/objective.ts";
@@ -58,17 +62,26 @@ function uniformsOf(attempt: number): () => number {
   };
 }
 
+const knownArguments = ({ applied }: DistributionUse, preview: RowSample): number[] =>
+  applied.args.map((arg) => (hasParameter(arg) ? Number.NaN : meanOfSample(preview.values(arg))));
+
 /** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
 function guessFor(use: DistributionUse, preview: RowSample, stretch?: [number, number]): number[] | undefined {
   const { applied, outcome } = use;
   if (!outcome || hasParameter(outcome) || !applied.distribution.start) return undefined;
   let y = finiteValues(preview.values(outcome));
   if (stretch) y = y.sort().subarray(Math.floor(stretch[0] * y.length), Math.ceil(stretch[1] * y.length));
-  const known = applied.args.map((arg) => {
-    const values = hasParameter(arg) ? undefined : preview.values(arg);
-    return values ? values.reduce((sum, x) => sum + x, 0) / values.length : Number.NaN;
-  });
-  return y.length ? applied.distribution.start({ y, known }) : undefined;
+  return y.length ? applied.distribution.start({ y, known: knownArguments(use, preview) }) : undefined;
+}
+
+/** A sample that stands for a discrete effect's values: all of a few, or else twice the counts that depend on it. */
+function likelyValues(own: RandomEffect, { terms }: Model, previewOf: (active: Expr) => RowSample): Float64Array {
+  const counts = terms.flatMap(({ observation, value, active }) =>
+    observation && isDiscrete(observation.applied) && effectsIn([value]).includes(own.effect)
+      ? [...finiteValues(previewOf(active).values(observation.response))]
+      : [],
+  );
+  return Float64Array.from(valuesOf(own) ?? (counts.length ? counts : [0, 1, 2]).map((count) => 2 * count + 1));
 }
 
 /** `siblings` are the distributions that describe the same outcomes, this one among them. */
@@ -118,7 +131,6 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   const { model, frame, layout } = data;
   const random = attempt ? uniformsOf(attempt) : undefined;
   const guesser = new Guesser(random);
-  for (const { parameter } of model.random) guesser.values.set(parameter, 0);
   userStarts(data, guesser, { attempt, random });
 
   // With one maximum a rough start is as good as any.
@@ -126,6 +138,12 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
   const previews = new Map<Expr, RowSample>();
   const previewOf = (active: Expr): RowSample =>
     cached(previews, active, () => new RowSample(frame, active, previewRows));
+  const discreteValues = new Map<Expr | undefined, Float64Array>();
+  for (const effect of model.random) {
+    const values = isDiscrete(effect.applied) ? likelyValues(effect, model, previewOf) : undefined;
+    if (values) discreteValues.set(effect.effect, values);
+    guesser.values.set(effect.parameter, values ? Math.ceil(meanOfSample(values)) : 0);
+  }
   const termOf = (use: DistributionUse) => model.terms.find(({ value }) => value === use.result);
   for (const use of model.uses) {
     const term = termOf(use);
@@ -133,7 +151,10 @@ export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt:
     const siblings = term?.observation
       ? [use]
       : model.uses.filter((other) => other.outcome === use.outcome && !termOf(other)?.observation);
-    const guess = variedGuess(use, preview, siblings, { attempt, random });
+    const y = discreteValues.get(use.outcome);
+    const guess = y
+      ? use.applied.distribution.start?.({ y, known: knownArguments(use, preview) })
+      : variedGuess(use, preview, siblings, { attempt, random });
     guesser.on(preview);
     use.applied.args.forEach((arg, i) => {
       if (!guess) return;

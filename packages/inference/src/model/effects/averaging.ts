@@ -1,26 +1,40 @@
 /** The average of an expression over the distribution of its random effects, as a weighted sum in the graph. */
 import {
   add,
+  derivative,
   differentiator,
   type Expr,
+  exp,
   isAggregate,
   isZero,
   leOp,
+  lift,
+  log,
+  logSeries,
   ltOp,
   mul,
+  mulOrZero,
+  neg,
+  type Operand,
   pnormOp,
   postOrder,
+  softplus,
   sqrt,
   square,
+  stabilise,
+  sub,
   substitute,
   sumOf,
   variablesOf,
   ZERO,
 } from "@thetahat/autodiff";
 import type { Call } from "@thetahat/parser";
-import { quantileOf } from "../../distributions/index.ts";
+import { isDiscrete, logDensity, meanOf, quantileOf, supportOf } from "../../distributions/index.ts";
 import { evenNormalRule, gaussHermite, type Rule } from "../../numerics/quadrature-rules.ts";
+import { isJump, isKink } from "../kinks.ts";
+import type { RandomEffect } from "../model.ts";
 import type { Scope } from "../scope.ts";
+import { isDiscreteEffect, valuesOf } from "./discrete.ts";
 import { effectOf, effectsByColumn, withParents } from "./statement.ts";
 
 const MOST_DIMENSIONS = 4;
@@ -43,6 +57,27 @@ function collapsed(expr: Expr, zs: readonly Expr[]): Expr | undefined {
   return replaced(expr, sum, add(centre, mul(sd, zs[0])));
 }
 
+/** The average over one discrete effect. */
+function summedOver(body: Expr, own: RandomEffect): Expr {
+  const { effect, applied } = own;
+  const reads = (node: Expr): boolean => variablesOf([node]).includes(effect);
+  const breaks = postOrder([body]).filter((node) => isKink(node) || isJump(node));
+  if (!breaks.some(reads) && !reads(derivative(body, effect))) return replaced(body, effect, meanOf(applied));
+  const at = (k: Operand): Expr => replaced(body, effect, lift(k));
+  const values = valuesOf(own);
+  if (values) return sumOf(values.map((k) => mulOrZero(exp(logDensity(applied, k)), at(k))));
+  const { lo, hi } = supportOf(applied);
+  const series = (term: (value: Expr) => Expr): Expr =>
+    exp(logSeries((k) => stabilise(add(logDensity(applied, k), log(term(at(k))))), lo, hi));
+  // A series has positive terms, so x is taken as softplus(x) − softplus(−x).
+  return body.range.lo >= 0
+    ? series((x) => x)
+    : sub(
+        series(softplus),
+        series((x) => softplus(neg(x))),
+      );
+}
+
 /** `undefined` if the effects are too many. An effect at a named level is left as it is. */
 export function averagedOverEffects(expr: Expr): Expr | undefined {
   const effects = withParents(effectsByColumn(expr));
@@ -50,11 +85,15 @@ export function averagedOverEffects(expr: Expr): Expr | undefined {
     sumOf(Array.from(points, (x, k) => mul(Math.exp(logWeights[k] - (x * x) / 2), replaced(body, variable, at(x)))));
   if (effects.some(({ standardDensity }) => standardDensity)) {
     if (effects.length > MOST_DIMENSIONS) return undefined;
-    const rule = effects.length === 1 ? evenNormalRule(8) : ruleFor(effects.length);
+    const dimensions = effects.filter(({ applied }) => !isDiscrete(applied)).length;
+    const rule = dimensions > 1 ? ruleFor(dimensions) : evenNormalRule(8);
     // A probability within rounding of 1 would give an end of the support.
     const share = (x: number): number => Math.min(pnormOp.evaluate(x), 1 - 1e-15);
     return effects.reduceRight(
-      (body, { effect, applied }) => over(body, effect, rule, (x) => quantileOf(applied, share(x))),
+      (body, own) =>
+        isDiscrete(own.applied)
+          ? summedOver(body, own)
+          : over(body, own.effect, rule, (x) => quantileOf(own.applied, share(x))),
       expr,
     );
   }
@@ -92,7 +131,7 @@ export function marginalForm(node: Call, scope: Scope): Expr {
         "`marginal` cannot hold `mean` or `sum` of a random effect",
         "put it inside: mean(marginal(...))",
       );
-    if ((part.op === ltOp || part.op === leOp) && effectsByColumn(part).length)
+    if ((part.op === ltOp || part.op === leOp) && !effectsByColumn(part).every(isDiscreteEffect))
       scope.refuse(
         node,
         "`marginal` needs a smooth function of the effects, and this compares one",

@@ -31,7 +31,14 @@ import {
   variablesOf,
   ZERO,
 } from "@thetahat/autodiff";
-import { type Applied, builtInDistribution, builtInNames, logDensity, supportOf } from "../../distributions/index.ts";
+import {
+  type Applied,
+  builtInDistribution,
+  builtInNames,
+  isDiscrete,
+  logDensity,
+  supportOf,
+} from "../../distributions/index.ts";
 import { fromLine } from "../../numerics/range-transform.ts";
 import { isJump, isKink } from "../kinks.ts";
 
@@ -40,7 +47,10 @@ export interface StandardForm {
   hasKink?: boolean;
   /** The effect, in terms of z and the distribution's arguments. */
   value: Expr;
-  /** The log density of z plus ½ log 2π, which Laplace's formula would add. Absent if z is standard normal. */
+  /**
+   * The log density of z plus ½ log 2π, which Laplace's formula would add. Absent if z is standard normal.
+   * A discrete effect is its own z, and this is its log probability.
+   */
   standardDensity?: Expr;
   /** What the deviations of z are multiplied by. */
   scale: Expr;
@@ -50,7 +60,8 @@ const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
 const SERIES = Array.from({ length: 14 }, (_, k) => 1 / factorial(k + 2));
 
 /** (eˣ − 1 − x) / x² */
-const excessRatio = (x: Expr): Expr => ifElse(lt(abs(x), 0.3), polynomial(x, SERIES), div(sub(expm1(x), x), square(x)));
+export const excessRatio = (x: Expr): Expr =>
+  ifElse(lt(abs(x), 0.3), polynomial(x, SERIES), div(sub(expm1(x), x), square(x)));
 
 const ratio = (a: Expr, b: Expr): Expr => (same(a, b) ? ONE : div(a, b));
 
@@ -101,6 +112,7 @@ const families: Readonly<Record<string, (args: readonly Expr[], z: Expr) => Stan
 export function standardForm(applied: Applied, z: Expr): StandardForm {
   const { distribution, args } = applied;
   const [first, second] = args;
+  if (isDiscrete(applied)) return { value: z, standardDensity: logDensity(applied, z), scale: ONE };
   const family = Object.keys(families).find((name) => builtInDistribution(name) === distribution);
   if (family) return families[family](args, z);
   if (distribution === builtInDistribution("uniform")) {

@@ -1,9 +1,11 @@
 /** `random` statements, as effects that are each a function of independent standardised effects. */
 import {
   type Expr,
+  floor,
   inputsOf,
   isZero,
   mul,
+  neg,
   PARAMETER,
   perExpression,
   ROW,
@@ -23,6 +25,7 @@ import {
   type Distribution,
   isDiscrete,
   logDensity,
+  meanOf,
 } from "../../distributions/index.ts";
 import { missingIn } from "../missing.ts";
 import type { RandomEffect } from "../model.ts";
@@ -38,7 +41,7 @@ export const effectsIn = (exprs: readonly Expr[]): Expr[] =>
 /** Those that are read by a column, and not at a named level. */
 export const effectsByColumn = (expr: Expr): Expr[] => effectsIn([expr]).filter((node) => !referenceOf(node)?.level);
 
-const effectsByParameter = new WeakMap<Parameter, RandomEffect>();
+export const effectsByParameter: WeakMap<Parameter, RandomEffect> = new WeakMap();
 
 /** The effect that a variable stands for, at any level or by any column. It is unknown until its statement is read. */
 export const effectOf = (node: Expr): RandomEffect =>
@@ -90,13 +93,6 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
   // An sd of 0 is no distribution to observe, but it is the null hypothesis of an effect.
   const isNull = isBuiltIn("normal") && call.args.length === 2 && isZero(scope.number(call.args[1]));
   const applied = isNull ? normal(call.args.map((arg) => scope.number(arg))) : scope.distribution(call);
-  if (isDiscrete(applied)) {
-    scope.refuse(
-      call,
-      `a random effect needs a continuous distribution, and \`${call.callee.name}\` is discrete`,
-      "for classes of rows, use mixture(...)",
-    );
-  }
   return members.map((member) => {
     if (!isNull)
       scope.uses.push({ applied, outcome: member.effect, result: logDensity(applied, member.effect), place });
@@ -107,6 +103,7 @@ function readStatement(node: Random, scope: Scope): RandomEffect[] {
 /** The effects of all the statements, each after those that its distribution uses. */
 export function readEffects(statements: readonly Statement[], scope: Scope): RandomEffect[] {
   const pending = statements.flatMap((node) => (node.type === "random" ? readStatement(node, scope) : []));
+  const isSummed = pending.some(({ applied }) => isDiscrete(applied));
   const ordered: RandomEffect[] = [];
   const formulas = ({ applied, value, standardDensity }: RandomEffect): Expr[] => [
     ...applied.args,
@@ -138,6 +135,7 @@ export function readEffects(statements: readonly Statement[], scope: Scope): Ran
       value: inStandardised(read.value),
       standardDensity: read.standardDensity && inStandardised(read.standardDensity),
       parents: withParents(used),
+      isSummed,
     };
     effect.parameter.gaps = missingIn(sumOf(formulas(read)));
     effectsByParameter.set(effect.parameter, effect);
@@ -146,11 +144,13 @@ export function readEffects(statements: readonly Statement[], scope: Scope): Ran
   return ordered;
 }
 
-/** An expression with every standardised effect at 0. */
+/** An expression with every standardised effect at 0, and every discrete one at its mean, rounded up. */
 export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
   const effects = effectsIn([expr]);
-  const zeros = new Map(withParents(effects).map(({ standardised }) => [standardised, ZERO]));
-  const values = new Map(effects.map((node) => [node, substitute([effectOf(node).value], zeros)[0]]));
+  const typical = ({ applied }: RandomEffect): Expr =>
+    isDiscrete(applied) ? neg(floor(neg(withoutEffects(meanOf(applied))))) : ZERO;
+  const zs = new Map(withParents(effects).map((effect) => [effect.standardised, typical(effect)]));
+  const values = new Map(effects.map((node) => [node, substitute([effectOf(node).value], zs)[0]]));
   return substitute([expr], values)[0];
 });
 

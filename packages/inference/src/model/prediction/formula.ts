@@ -5,6 +5,9 @@ import { meanOf } from "../../distributions/index.ts";
 import { Columns } from "../../table/columns.ts";
 import type { Table } from "../../table/table.ts";
 import type { Dataset } from "../dataset.ts";
+import { averagedOverEffects } from "../effects/averaging.ts";
+import { conditionalMean } from "../effects/conditional-mean.ts";
+import { isSummed } from "../effects/discrete.ts";
 import type { Formula } from "./restate.ts";
 
 /** The columns that a further expression may name: the fitted ones, and any others of the new rows. */
@@ -24,11 +27,12 @@ export function formulaFor(text: string, { model, columns }: Dataset, newRows?: 
   if (report) return { ...report, uses: model.scope.uses };
   const scope = model.scope.extend(text, newRows ? withColumnsOf(newRows, columns) : columns);
   const node = parseExpression(text);
-  const value = scope.number(node);
-  return { name: text, value, range: reals, place: scope.placeOf(node), uses: [...model.scope.uses, ...scope.uses] };
+  const place = scope.placeOf(node);
+  const value = conditionalMean(scope.number(node), place);
+  return { name: text, value, range: reals, place, uses: [...model.scope.uses, ...scope.uses] };
 }
 
-/** The mean of the distribution of a model's one response, before any censoring or truncation. */
+/** The mean of the distribution of a model's one response, before any censoring or truncation. Discrete effects are averaged over. */
 export function responseMean({ model }: Dataset): Formula {
   const [term, other] = model.terms.filter(({ kind }) => kind === "likelihood");
   if (!term?.observation || other || term.observation.truncation) {
@@ -38,7 +42,8 @@ export function responseMean({ model }: Dataset): Formula {
     refuseUsage(`name what to predict: the model has no one mean, since ${why}`, "give an expression, such as `mu`");
   }
   const { place, observation } = term;
-  const value = meanOf(observation.applied);
+  const given = meanOf(observation.applied);
+  const value = (isSummed(model) && averagedOverEffects(given)) || conditionalMean(given, place);
   const uses = [...model.scope.uses, { applied: observation.applied, result: value, place }];
   return { name: "mean", value, range: reals, place, uses };
 }

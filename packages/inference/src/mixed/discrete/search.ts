@@ -1,0 +1,117 @@
+/** The search for the maximum of a likelihood with discrete effects, which is a mixture's: it has saddles, and often several local maxima. */
+import { type Expr, type Frame, lazy } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import { uniforms } from "../../base/random.ts";
+import type { Likelihood } from "../../likelihood/likelihood.ts";
+import { Dataset } from "../../model/dataset.ts";
+import { countClasses } from "../../model/effects/discrete.ts";
+import { wavesIn } from "../../model/multimodal.ts";
+import type { ParameterLayout } from "../../model/parameter-layout.ts";
+import { spreadRows } from "../../model/row-sample.ts";
+import { maximise } from "../../optimise/maximise.ts";
+import { afterStep, informationFactor, iterateAt, type Objective, type Target } from "../../optimise/objective.ts";
+import type { SearchPlan } from "../../optimise/search.ts";
+import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
+import type { TextColumn } from "../../table/table.ts";
+import { Grouping } from "../grouping.ts";
+import { SummedRows } from "./rows.ts";
+import { isSingle } from "./shape.ts";
+
+/** Starts are made on a sample of about this many groups, if there are four times as many. */
+const ENOUGH_GROUPS = 1000;
+/** A start takes this many steps of the EM algorithm, which unlike Newton's do not overshoot to where a class is empty. */
+const EM_STEPS = 3;
+/** Each of those need only gain, and not find its maximum. */
+const M_STEP = { tolerance: 0.1, maxSteps: 4 };
+/** Classes are set apart by a uniform step of up to this many standard errors of one group's estimate. */
+const SPREAD = 1;
+/** The least number of starts, for each class beyond the second. */
+const STARTS_PER_CLASS = 12;
+/** Counts alone have no labels to swap, and their ascents are long where the abundance diverges. */
+const STARTS_FOR_COUNTS = 3;
+
+/** Some whole groups of a data set. */
+class SampledData extends Dataset {
+  override readonly frame: Frame;
+
+  constructor(
+    private readonly whole: Dataset,
+    rows: Int32Array,
+  ) {
+    super(whole.model, whole.columns);
+    this.frame = whole.frame.sample(rows);
+  }
+
+  override get layout(): ParameterLayout {
+    return this.whole.layout;
+  }
+
+  override labels(factor: Expr): TextColumn {
+    return { ...this.whole.labels(factor), codes: this.frame.column(factor) };
+  }
+}
+
+function sampleOf({ top, grouping }: SummedRows, groups: number): SummedRows {
+  const isKept = new Uint8Array(top.count + 1);
+  for (const group of spreadRows(top.count, groups)) isKept[group] = 1;
+  const rows = top.ofRow.map((group, row) => (isKept[group] ? row : -1)).filter((row) => row >= 0);
+  return new SummedRows(new Grouping(grouping.joint, new SampledData(grouping.data, rows)));
+}
+
+/** `objectiveOf` adds to a log-likelihood of the rows the terms that are counted once. */
+export function planSummedSearch(
+  plain: Likelihood,
+  all: SummedRows,
+  objectiveOf: (rows: Target) => Objective,
+): SearchPlan {
+  const { model, layout } = plain.data;
+  const { hasUserStarts, refuseInfeasible } = plain.search;
+  const { count } = all.top;
+  const canSample = !all.hasUngrouped && model.dependence?.throughEffects;
+  const samples = new Map<number, SummedRows>();
+  const sampled = (groups: number): SummedRows => cached(samples, groups, () => sampleOf(all, groups));
+  const scaledUp = (rows: SummedRows, target: Target): Objective =>
+    objectiveOf(sumOfTargets(layout, [[target, count / rows.top.count]]));
+  const forStarts = lazy(() => (canSample && count > 4 * ENOUGH_GROUPS ? sampled(ENOUGH_GROUPS) : all));
+
+  /** The complete data's expected log-likelihood, given the data at θ. */
+  const expectedAt = (theta: Float64Array): Objective | undefined => {
+    const rows = forStarts();
+    const sum = rows.sumAt(theta);
+    return sum && scaledUp(rows, rows.expected(sum));
+  };
+  const afterEM = (theta: Float64Array, steps: number): Float64Array => {
+    const expected = steps > 0 && expectedAt(theta);
+    const next = expected && maximise(expected, theta, M_STEP);
+    return next ? afterEM(next.theta, steps - 1) : theta;
+  };
+  // Classes that start alike stay alike, at a saddle point.
+  const spread = (theta: Float64Array, attempt: number): Float64Array => {
+    const expected = expectedAt(theta);
+    const iterate = expected && iterateAt(expected, theta);
+    if (!iterate) return theta;
+    const uniform = uniforms(attempt);
+    const factor = informationFactor(iterate);
+    const step = factor.backward(theta.map(() => SPREAD * Math.sqrt(count) * (2 * uniform() - 1)));
+    return afterStep(expected, theta, step);
+  };
+  const classes = countClasses(model);
+  const isPlain = model.uses.every(({ applied }) => isSingle(applied)) && !wavesIn(model.rowTerm).length;
+  const starts = new Map<number, Float64Array>();
+  const startAt = (attempt: number): Float64Array => {
+    const guess = plain.search.start(attempt);
+    if (!attempt && hasUserStarts) return guess;
+    const pooled = afterEM(guess, 1);
+    return classes > 1 ? afterEM(spread(pooled, attempt), EM_STEPS) : pooled;
+  };
+  return {
+    rows: count,
+    start: (attempt) => cached(starts, attempt, () => startAt(attempt)).slice(),
+    hasUserStarts,
+    unimodal: false,
+    leastStarts: STARTS_PER_CLASS * Math.min(classes - 2, 4),
+    mostStarts: classes > 1 || !isPlain ? undefined : STARTS_FOR_COUNTS,
+    subsample: canSample ? (groups) => scaledUp(sampled(groups), sampled(groups).target) : undefined,
+    refuseInfeasible,
+  };
+}

@@ -1,0 +1,33 @@
+/** What is known of a discrete effect from its statement. */
+import { type Expr, hasParameter, variablesOf } from "@thetahat/autodiff";
+import { isDiscrete, supportOf } from "../../distributions/index.ts";
+import type { Model, RandomEffect } from "../model.ts";
+import { effectOf } from "./statement.ts";
+
+/** A support with at most this many values is summed whole. */
+const MOST_VALUES = 64;
+
+export const isDiscreteEffect = (node: Expr): boolean => {
+  const effect = effectOf(node) as RandomEffect | undefined;
+  return effect !== undefined && isDiscrete(effect.applied);
+};
+
+export const isSummed = ({ random }: Pick<Model, "random">): boolean => random[0]?.isSummed === true;
+
+/** An effect's values, if they are few and the same in every group. */
+export function valuesOf({ applied }: RandomEffect): number[] | undefined {
+  const { lo, hi } = supportOf(applied);
+  const length = hi.value - lo.value + 1;
+  return isDiscrete(applied) && length <= MOST_VALUES ? Array.from({ length }, (_, i) => lo.value + i) : undefined;
+}
+
+/** The combinations of the values of the effects that have few. */
+export const countClasses = ({ random }: Model): number =>
+  random.reduce((product, effect) => product * (valuesOf(effect)?.length ?? 1), 1);
+
+/** Whether a variable is an effect that is 0 or 1. */
+export const isSwitch = (node: Expr): boolean => isDiscreteEffect(node) && valuesOf(effectOf(node))?.join() === "0,1";
+
+/** Whether an expression is made of data and discrete effects alone, and so can be a whole number. */
+export const isWholeGivenEffects = (expr: Expr): boolean =>
+  variablesOf([expr]).filter(hasParameter).every(isDiscreteEffect);
