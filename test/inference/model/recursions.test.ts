@@ -1,0 +1,127 @@
+// The expected values are from test/reference/across.R: arima, and likelihoods written out as loops in R.
+import { describe, expect, test } from "vitest";
+import expected from "../../reference/across.json" with { type: "json" };
+import { codesOf, expectClose, rowOf } from "../../support.ts";
+import { byDelta, expectFit, rowsOf, valuesOf } from "./across.ts";
+
+const [huron, dax, arms] = await Promise.all(["lakehuron", "dax", "two-arms"].map(rowsOf));
+const withHoles = (rows, column, holes) => rows.map((row, i) => (holes.includes(i + 1) ? { ...row, [column]: null } : row));
+
+const learning = (rate) => `
+  q1 = lag(q1 + right * ${rate} * (reward - q1), subject) start 0.5
+  q0 = lag(q0 + (1 - right) * ${rate} * (reward - q0), subject) start 0.5
+  right ~ bernoulli(invlogit(sharpness * (q1 - q0)))`;
+
+describe("agrees with R, from no starts", () => {
+  test("a Kalman filter with missing rows", () => {
+    const model = `param mu, phi in (-1, 1), q > 0
+      m = mu + phi * lag(if(missing(level), m, level) - mu) start mu
+      v = q + phi^2 * lag(if(missing(level), v, 0)) start q / (1 - phi^2)
+      level ~ normal(m, sqrt(v))`;
+    expectFit(byDelta(model, withHoles(huron, "level", [10, 11, 60])), expected.kalman, 1e-5);
+  });
+
+  test("exponential smoothing with a trend", () => {
+    const model = `ahead = lag(smooth + 0.5 * trend); e = level - ahead
+      smooth = ahead + alpha * e start level
+      trend = 0.5 * lag(trend) + beta * e start 0
+      level ~ normal(ahead, s)`;
+    expectFit(byDelta(model, huron), expected.holt, 1e-5);
+  });
+
+  test("a seasonal moving average with a factor", async () => {
+    const rows = (await rowsOf("lung-deaths")).map((row) => ({ ...row, cold: /Dec|Jan|Feb|Mar/.test(row.month) ? "yes" : "no" }));
+    const model = `y = log(deaths); m = mu + linear(b, cold) + theta * lag(e) + season * lag(e, 12) start y; e = y - m
+      y ~ normal(m, s) where row() > 12; report winter = b["cold=yes"]`;
+    expectFit(byDelta(model, rows), expected.seasonal, 1e-5);
+  });
+
+  test("GARCH errors of a moving average", () => {
+    const model = `m = mu + theta * lag(e) start mu; e = r - m
+      h = omega + alpha * lag(e)^2 + beta * lag(h) start mean(e^2)
+      r ~ normal(m, sqrt(h))`;
+    expectFit(byDelta(model, dax), expected.maGarch, 1e-4);
+  });
+
+  test("EGARCH", () => {
+    const model = `z = r * exp(-l / 2); l = omega + lag(alpha * abs(z) + gamma * z + beta * l) start log(mean(r^2))
+      r ~ normal(0, exp(l / 2))`;
+    expectFit(byDelta(model, dax), expected.egarch, 1e-3);
+  });
+
+  test("a hidden Markov model", async () => {
+    const model = `param m1, m2, s, p12 in (0, 1), p21 in (0, 1)
+      before = lag(after * (1 - p12) + (1 - after) * p21) start 0.5
+      D = mixture(before, normal(m1, s), normal(m2, s))
+      after = before * exp(logpdf(normal(m1, s), waiting) - logpdf(D, waiting))
+      loglik logpdf(D, waiting)`;
+    expectFit(byDelta(model, await rowsOf("faithful")), expected.markov, 1e-5);
+  });
+
+  test("a learning rate that is random between subjects, whose rows alternate", () => {
+    const model = `random u[subject] ~ normal(0, tau)${learning("invlogit(a + u[subject])")}`;
+    expectFit(byDelta(model, arms), expected.learners, 1e-4);
+  });
+});
+
+test("a parameter for each series is that series' own fit", () => {
+  const [all, own] = [["rate[subject]", arms], ["rate", arms.filter(({ subject }) => subject === 2)]].map(([rate, rows]) =>
+    byDelta(`param ${rate} in (0, 1)${learning(rate).replace("sharpness", "3")}`, rows),
+  );
+  expectClose(rowOf(all, "rate[2]"), { ...rowOf(own, "rate"), name: "rate[2]" });
+});
+
+describe("the rows", () => {
+  const data = { x: [1, 2, 4, 8, 16], g: ["a", "b", "a", "b", "a"] };
+  /** The value of `s` in each row that has one. */
+  const valuesIn = (definitions, given = data) =>
+    byDelta(`${definitions}; s ~ normal(m[row()], 1)`, given).estimates.map(({ estimate }) => +estimate.toFixed(9));
+
+  test.each([
+    ["s = lag(s) + x start x", [1, 3, 7, 15, 31]],
+    ["s = lag(s, g) + x start 0", [0, 0, 4, 8, 20]],
+    ["s = lag(s) + lag(s, 2) start row()", [1, 2, 3, 5, 8]],
+    ["s = x - lag(x) start 0", [0, 1, 2, 4, 8]],
+    ["d = x - lag(x); s = lag(s) + lag(d) start 7", [7, 7, 8, 10, 14]],
+    ["d = x - lag(x); s = lag(s) + d start d", [1, 3, 7, 15]],
+    ["t = lag(t) + x start x; s = lag(t, 2)", [1, 3, 7]],
+    ["s = lag(sum(x, g))", [21, 10, 21, 10]],
+    ["s = lag(t) start 1; t = lag(s) + s start 0", [1, 0, 1, 1, 2]],
+    ["function next(v) = v + t; t = lag(s) start 1; s = next(x)", [2, 4, 8, 16, 32]],
+    ["s = row(g)", [1, 1, 2, 2, 3]],
+  ])("of %s", (definitions, values) => expect(valuesIn(definitions)).toEqual(values));
+
+  test("go on past a missing cell in a branch that is not taken", () => {
+    const gappy = { x: [1, null, 4, 8, 16] };
+    expect(valuesIn("s = lag(s) + if(missing(x), 0, x) start x", gappy)).toEqual([1, 1, 5, 13, 29]);
+    expect(valuesIn("t = s + x; s = if(missing(lag(x)), 0, lag(t)) start 0", gappy)).toEqual([0, 1, 0, 4, 12]);
+  });
+});
+
+describe("a missing cell", () => {
+  const garch = "h = omega + alpha * lag(r)^2 + beta * lag(h) start 1; r ~ normal(0, sqrt(h))";
+  const average = "m = theta * lag(e) start 0; e = r - m";
+
+  test.each([garch, `${average}; r ~ normal(m, s)`, `${average}; loglik -sum(e^2)`])("is refused by its row in %s", (model) => {
+    expect(() => byDelta(model, withHoles(dax, "r", [40, 41, 300]))).toThrow(/row 40, column `r`.*carry that forward/);
+  });
+
+  test("does no harm at the end", () => {
+    const result = byDelta(garch, withHoles(dax, "r", [498, 499, 500]));
+    expectFit(result, valuesOf(byDelta(garch, dax.slice(0, 497))));
+    expect([result.nobs, codesOf(result)]).toEqual([497, ["rows-dropped"]]);
+  });
+});
+
+test.each([
+  ["m = a * lag(m)", /`m` is defined in terms of itself.*\n.*start/s],
+  ["m = a * m + lag(m) start 0", /`m` is defined in terms of itself/],
+  ["m = a * trial start 0", /reads no `lag`, so it never takes its `start`/],
+  ["m = a * lag(m) start lag(m)", /reads a `lag` of its own recursion/],
+  ["m = a * lag(m) + mean(m) start 1", /needs a `sum` or `mean` of itself/],
+  ["m = a * lag(m) + lag(m, subject) start 1", /run along different series/],
+  ["m = a * lag(m, 401) start 1", /at most 400 rows/],
+  ["m = u[subject] + a * lag(m) start 0; random u[subject] ~ normal(0, 1)", /changes among the rows that the recursion of `m` joins/],
+])("refuses %s", (definition, message) => {
+  expect(() => byDelta(`${definition}; reward ~ normal(m, 1)`, arms)).toThrow(message);
+});
