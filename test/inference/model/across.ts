@@ -9,7 +9,9 @@ export async function rowsOf(name) {
   const table = await loadData(name);
   const columns = table.names.map((column) => [column, table.column(column)]);
   const cell = (column, row) => ("codes" in column ? column.levels[column.codes[row]] : column[row]);
-  return Array.from({ length: table.rows }, (_, row) => Object.fromEntries(columns.map(([key, column]) => [key, cell(column, row)])));
+  return Array.from({ length: table.rows }, (_, row) =>
+    Object.fromEntries(columns.map(([key, column]) => [key, cell(column, row)])),
+  );
 }
 
 export function expectFit(result, { logLik, estimates }, tolerance = 1e-6) {
@@ -25,4 +27,8 @@ export const valuesOf = ({ logLik, estimates }) => ({
 });
 
 /** The rows in an order that has nothing to do with the file's. */
-export const shuffled = (rows) => rows.map((row, i) => [Math.sin(1000 * i), row]).sort(([a], [b]) => a - b).map(([, row]) => row);
+export const shuffled = (rows) =>
+  rows
+    .map((row, i) => [Math.sin(1000 * i), row])
+    .sort(([a], [b]) => a - b)
+    .map(([, row]) => row);

@@ -4,7 +4,10 @@ import expected from "../../reference/across.json" with { type: "json" };
 import { codesOf, expectClose, rowOf } from "../../support.ts";
 import { byDelta, expectFit, rowsOf, shuffled, valuesOf } from "./across.ts";
 
-const lung = (await rowsOf("lung")).map((row) => ({ ...row, lost: Math.max(0, Math.min(3, Math.floor(row["wt.loss"] / 10))) }));
+const lung = (await rowsOf("lung")).map((row) => ({
+  ...row,
+  lost: Math.max(0, Math.min(3, Math.floor(row["wt.loss"] / 10))),
+}));
 const cgd = await rowsOf("cgd");
 const cox = (args, rest = "") => `time ~ cox(${args}) censored right when status == 1 ${rest}`;
 
@@ -39,11 +42,20 @@ describe("gives the same fit", () => {
     const counted = lung.map((row, i) => ({ ...row, w: i % 4 }));
     const expanded = counted.flatMap((row) => Array(row.w).fill(row));
     for (const vcov of ["observed", "robust"])
-      expectFit(byDelta(cox("b * sex", "weight w"), counted, { vcov }), valuesOf(byDelta(cox("b * sex"), expanded, { vcov })));
+      expectFit(
+        byDelta(cox("b * sex", "weight w"), counted, { vcov }),
+        valuesOf(byDelta(cox("b * sex"), expanded, { vcov })),
+      );
   });
 
   test.each([1e4, 1.7e9])("with %f added to a covariate", (shift) => {
-    expectFit(byDelta(cox("b * sex + c * wt.loss"), lung.map((row) => ({ ...row, sex: row.sex + shift }))), plain);
+    expectFit(
+      byDelta(
+        cox("b * sex + c * wt.loss"),
+        lung.map((row) => ({ ...row, sex: row.sex + shift })),
+      ),
+      plain,
+    );
   });
 
   test("when tied times differ by rounding", () => {
@@ -54,14 +66,20 @@ describe("gives the same fit", () => {
   test("when each row is split in two at some time", () => {
     const halves = lung.flatMap((row) => {
       const middle = Math.floor(row.time / 2);
-      return [{ ...row, from: 0, time: middle, status: 1 }, { ...row, from: middle }];
+      return [
+        { ...row, from: 0, time: middle, status: 1 },
+        { ...row, from: middle },
+      ];
     });
     expectFit(byDelta(cox("b * sex + c * wt.loss", "truncated (from, inf)"), halves), plain);
   });
 });
 
 describe("says what cannot be estimated", () => {
-  test.each([["an intercept", "a + b * wt.loss, sex"], ["a stratum's own covariate", "a * sex / 3 + b * wt.loss, sex"]])("%s", (_, args) => {
+  test.each([
+    ["an intercept", "a + b * wt.loss, sex"],
+    ["a stratum's own covariate", "a * sex / 3 + b * wt.loss, sex"],
+  ])("%s", (_, args) => {
     const result = byDelta(cox(args), lung);
     expect(result.diagnostics.find(({ code }) => code === "not-identified")?.names).toEqual(["a"]);
     expectClose(rowOf(result, "b").se, expected.strata.estimates.b.se);
@@ -75,7 +93,12 @@ describe("says what cannot be estimated", () => {
   });
 
   test("anything, with no events", () => {
-    expect(() => byDelta(cox("b * sex"), lung.filter(({ status }) => status === 1))).toThrow(/every row is censored/);
+    expect(() =>
+      byDelta(
+        cox("b * sex"),
+        lung.filter(({ status }) => status === 1),
+      ),
+    ).toThrow(/every row is censored/);
   });
 });
 

@@ -22,17 +22,38 @@ describe("conditional logit", () => {
   });
 
   test("takes a predictor that is not linear", () => {
-    expectFit(byDelta(`${matched("b * spontaneous^k + c * induced")}\nparam b, c, k > 0`, infert), expected.power, 1e-5);
+    expectFit(
+      byDelta(`${matched("b * spontaneous^k + c * induced")}\nparam b, c, k > 0`, infert),
+      expected.power,
+      1e-5,
+    );
   });
 
   test.each([2000, 1.7e9])("is the same with %f added to a covariate", (shift) => {
-    expectFit(byDelta(model, infert.map((row) => ({ ...row, induced: row.induced + shift }))), expected.matched);
+    expectFit(
+      byDelta(
+        model,
+        infert.map((row) => ({ ...row, induced: row.induced + shift })),
+      ),
+      expected.matched,
+    );
   });
 
   test.each(["induced", "case", "stratum"])("leaves a row with no %s out of its set, and says so", (column) => {
     const isHole = (i) => i === 100 || i === 3;
-    const result = byDelta(model, infert.map((row, i) => (isHole(i) ? { ...row, [column]: null } : row)));
-    expectFit(result, valuesOf(byDelta(model, infert.filter((_, i) => !isHole(i)))));
+    const result = byDelta(
+      model,
+      infert.map((row, i) => (isHole(i) ? { ...row, [column]: null } : row)),
+    );
+    expectFit(
+      result,
+      valuesOf(
+        byDelta(
+          model,
+          infert.filter((_, i) => !isHole(i)),
+        ),
+      ),
+    );
     expect(result.nobs).toBe(246);
     expect(result.diagnostics[0].message).toBe(`2 of 248 rows are left out because \`${column}\` is missing.`);
   });
@@ -58,7 +79,9 @@ describe("conditional logit", () => {
     const text = `random u[subject] ~ normal(0, tau); eta = (b + u[subject]) * x
       loglik eta - log(sum(exp(eta), subject, block)) where reward`;
     expectFit(byDelta(text, rows), expected.mixedLogit, 1e-4);
-    expect(() => byDelta(text.replace("subject, block", "block"), rows)).toThrow(/`u\[subject\]` changes among the rows/);
+    expect(() => byDelta(text.replace("subject, block", "block"), rows)).toThrow(
+      /`u\[subject\]` changes among the rows/,
+    );
   });
 });
 
@@ -69,9 +92,15 @@ test("a group's mean may hold parameters", async () => {
 });
 
 describe("a sum of the data", () => {
-  const data = { g: ["a", "b", "a", "b", "a", "c"], x: [1, 2, 3, null, 8, null], y: [1, 2, 3, 4, null, 6], z: [1, 1, null, 1, 1, 1] };
+  const data = {
+    g: ["a", "b", "a", "b", "a", "c"],
+    x: [1, 2, 3, null, 8, null],
+    y: [1, 2, 3, 4, null, 6],
+    z: [1, 1, null, 1, 1, 1],
+  };
   /** The mean of an expression over a term's rows, as the estimate of a normal mean. */
-  const meanOf = (expr, rest = "") => rowOf(byDelta(`(${expr}) + 0 * y ~ normal(m, 1) ${rest}`.replace("0 * y", "1e-300 * y"), data), "m").estimate;
+  const meanOf = (expr, rest = "") =>
+    rowOf(byDelta(`(${expr}) + 0 * y ~ normal(m, 1) ${rest}`.replace("0 * y", "1e-300 * y"), data), "m").estimate;
 
   test.each([
     ["count(g)", "", (2 + 2 + 2 + 2 + 1) / 5],
@@ -83,7 +112,10 @@ describe("a sum of the data", () => {
   ])("%s %s has the rows that its term does not miss", (expr, rest, value) => expectClose(meanOf(expr, rest), value));
 
   test("has its own rows in each term", () => {
-    const result = byDelta("n = count(g); y ~ normal(a * n, 1) where g == \"a\"; z ~ normal(b * n, 1)".replace(' where g == "a"', ""), data);
+    const result = byDelta(
+      'n = count(g); y ~ normal(a * n, 1) where g == "a"; z ~ normal(b * n, 1)'.replace(' where g == "a"', ""),
+      data,
+    );
     expectClose([rowOf(result, "a").estimate, rowOf(result, "b").estimate], [26 / 17, 9 / 17]);
   });
 

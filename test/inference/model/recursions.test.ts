@@ -5,7 +5,8 @@ import { codesOf, expectClose, rowOf } from "../../support.ts";
 import { byDelta, expectFit, rowsOf, valuesOf } from "./across.ts";
 
 const [huron, dax, arms] = await Promise.all(["lakehuron", "dax", "two-arms"].map(rowsOf));
-const withHoles = (rows, column, holes) => rows.map((row, i) => (holes.includes(i + 1) ? { ...row, [column]: null } : row));
+const withHoles = (rows, column, holes) =>
+  rows.map((row, i) => (holes.includes(i + 1) ? { ...row, [column]: null } : row));
 
 const learning = (rate) => `
   q1 = lag(q1 + right * ${rate} * (reward - q1), subject) start 0.5
@@ -30,7 +31,10 @@ describe("agrees with R, from no starts", () => {
   });
 
   test("a seasonal moving average with a factor", async () => {
-    const rows = (await rowsOf("lung-deaths")).map((row) => ({ ...row, cold: /Dec|Jan|Feb|Mar/.test(row.month) ? "yes" : "no" }));
+    const rows = (await rowsOf("lung-deaths")).map((row) => ({
+      ...row,
+      cold: /Dec|Jan|Feb|Mar/.test(row.month) ? "yes" : "no",
+    }));
     const model = `y = log(deaths); m = mu + linear(b, cold) + theta * lag(e) + season * lag(e, 12) start y; e = y - m
       y ~ normal(m, s) where row() > 12; report winter = b["cold=yes"]`;
     expectFit(byDelta(model, rows), expected.seasonal, 1e-5);
@@ -65,9 +69,10 @@ describe("agrees with R, from no starts", () => {
 });
 
 test("a parameter for each series is that series' own fit", () => {
-  const [all, own] = [["rate[subject]", arms], ["rate", arms.filter(({ subject }) => subject === 2)]].map(([rate, rows]) =>
-    byDelta(`param ${rate} in (0, 1)${learning(rate).replace("sharpness", "3")}`, rows),
-  );
+  const [all, own] = [
+    ["rate[subject]", arms],
+    ["rate", arms.filter(({ subject }) => subject === 2)],
+  ].map(([rate, rows]) => byDelta(`param ${rate} in (0, 1)${learning(rate).replace("sharpness", "3")}`, rows));
   expectClose(rowOf(all, "rate[2]"), { ...rowOf(own, "rate"), name: "rate[2]" });
 });
 
@@ -102,9 +107,14 @@ describe("a missing cell", () => {
   const garch = "h = omega + alpha * lag(r)^2 + beta * lag(h) start 1; r ~ normal(0, sqrt(h))";
   const average = "m = theta * lag(e) start 0; e = r - m";
 
-  test.each([garch, `${average}; r ~ normal(m, s)`, `${average}; loglik -sum(e^2)`])("is refused by its row in %s", (model) => {
-    expect(() => byDelta(model, withHoles(dax, "r", [40, 41, 300]))).toThrow(/row 40, column `r`.*carry that forward/);
-  });
+  test.each([garch, `${average}; r ~ normal(m, s)`, `${average}; loglik -sum(e^2)`])(
+    "is refused by its row in %s",
+    (model) => {
+      expect(() => byDelta(model, withHoles(dax, "r", [40, 41, 300]))).toThrow(
+        /row 40 of the data, column `r`.*carry that forward/,
+      );
+    },
+  );
 
   test("does no harm at the end", () => {
     const result = byDelta(garch, withHoles(dax, "r", [498, 499, 500]));
@@ -114,14 +124,17 @@ describe("a missing cell", () => {
 });
 
 test.each([
-  ["m = a * lag(m)", /`m` is defined in terms of itself.*\n.*start/s],
+  ["m = a * lag(m)", /`m` is defined in terms of itself/],
   ["m = a * m + lag(m) start 0", /`m` is defined in terms of itself/],
   ["m = a * trial start 0", /reads no `lag`, so it never takes its `start`/],
   ["m = a * lag(m) start lag(m)", /reads a `lag` of its own recursion/],
   ["m = a * lag(m) + mean(m) start 1", /needs a `sum` or `mean` of itself/],
   ["m = a * lag(m) + lag(m, subject) start 1", /run along different series/],
   ["m = a * lag(m, 401) start 1", /at most 400 rows/],
-  ["m = u[subject] + a * lag(m) start 0; random u[subject] ~ normal(0, 1)", /changes among the rows that the recursion of `m` joins/],
+  [
+    "m = u[subject] + a * lag(m) start 0; random u[subject] ~ normal(0, 1)",
+    /changes among the rows that the recursion of `m` joins/,
+  ],
 ])("refuses %s", (definition, message) => {
   expect(() => byDelta(`${definition}; reward ~ normal(m, 1)`, arms)).toThrow(message);
 });

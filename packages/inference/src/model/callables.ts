@@ -107,6 +107,12 @@ export class Callables {
     this.collect(statements, found);
   }
 
+  /** Drops the expansions so far, once a definition that they may have read has changed. */
+  forget(): void {
+    this.results.clear();
+    this.made.clear();
+  }
+
   functionNames(): string[] {
     return [...this.functions.keys(), ...Object.keys(this.extensions.functions ?? {})];
   }

@@ -1,4 +1,4 @@
-import { type Expr, Frame, type RunControl } from "@thetahat/autodiff";
+import { type Expr, Frame, ONE, type RunControl } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Columns } from "../table/columns.ts";
 import type { TextColumn } from "../table/table.ts";
@@ -33,3 +33,6 @@ export class Dataset {
     return cached(this.factors, factor, () => sourceOf(factor).labels?.(this) as TextColumn);
   }
 }
+
+/** A table before its model is whole, for questions about the data alone. All the rows are taken to be fitted. */
+export const unfitted = (columns: Columns): Dataset => new Dataset({ rowWeight: ONE } as Model, columns);

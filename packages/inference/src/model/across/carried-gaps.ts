@@ -32,18 +32,19 @@ function carriedIn({ terms }: Model): Carried[] {
   });
 }
 
-/** The missing cell that is nearest before the row at which a series first lost a state. */
+/** The first of the missing cells that come just before the row at which a series first lost a state. */
 function cellBehind(row: number, { states }: Carried, data: Dataset): { row: number; column?: string } {
   const { frame, columns } = data;
   const { lookback, missing } = states.find((state) => frame.column(state.missing)[row]) ?? states[0];
   const rows = Float64Array.from({ length: frame.rows }, (_, at) => at);
   const before = lagged(rows, 1, lookback.by && data.labels(lookback.by));
   const names = columnsIn([lookback.value, lookback.by ?? ONE]);
+  const isEmpty = (name: string, at: number): boolean => Number.isNaN(columns.labels(name).codes[at]);
   let first = row;
   while (frame.column(missing)[before[first]]) first = before[first];
   for (let at = before[first] >= 0 ? before[first] : first; at >= 0; at = before[at]) {
-    const column = names.find((name) => Number.isNaN(columns.labels(name).codes[at]));
-    if (column !== undefined) return { row: at, column };
+    const column = names.find((name) => isEmpty(name, at));
+    if (column !== undefined && !isEmpty(column, before[at])) return { row: at, column };
   }
   return { row: first };
 }

@@ -8,6 +8,7 @@ import {
   and,
   div,
   type Expr,
+  eq,
   exp,
   heldMaxBy,
   ifElse,
@@ -29,6 +30,7 @@ import {
   sub,
   sumBy,
   sumFrom,
+  total,
   variesByRow,
 } from "@thetahat/autodiff";
 import { type Distributed, type Place, printExpression } from "@thetahat/parser";
@@ -40,6 +42,7 @@ import { dataVariable } from "../data-variables.ts";
 import type { Dataset } from "../dataset.ts";
 import type { Check, Model, Rows, Term, ValueAt } from "../model.ts";
 import type { Scope } from "../scope.ts";
+import { centred } from "./centring.ts";
 import { acrossRows } from "./levels.ts";
 
 /** What a Cox term is made from. All but `predictor` and `influence` are data only. */
@@ -156,7 +159,11 @@ export function coxTerm(node: Distributed, scope: Scope): Term {
   const event = and(rows.active, not(clauses.censoredRight));
   const entry = clauses.truncation?.lo;
   const place = scope.placeOf(node);
-  const joined = acrossRows([predictor], { by: stratum, rows: rows.active, what: "a risk set", place }, scope);
+  const joined = acrossRows(
+    [centred(predictor, scope).rest],
+    { by: stratum, rows: rows.active, what: "a risk set", place },
+    scope,
+  );
   const known = new WeakMap<Dataset, RiskSets>();
   const riskSets = (data: Dataset): RiskSets =>
     cached(known, data, () => {
@@ -172,6 +179,8 @@ export function coxTerm(node: Distributed, scope: Scope): Term {
   const timeName = node.left.type === "name" ? node.left.name : printExpression(node.left);
   const cox = { predictor, time, timeName, event, entry, stratum, riskSets };
   const { value, influence } = partialLikelihood(cox, rows, joined);
-  const checks = [...clauses.checks, ...timeChecks(time, entry, place)];
+  const explain = (): string => "every row is censored, and `cox` needs at least one event";
+  const noEvents = { fails: eq(total(event), 0), subject: clauses.censoredRight, place, explain };
+  const checks = [...clauses.checks, ...timeChecks(time, entry, place), noEvents];
   return { kind: "likelihood", place, value, checks, ...rows, cox: { ...cox, influence } };
 }

@@ -8,6 +8,7 @@ import {
   constant,
   div,
   type Expr,
+  exp,
   GAPS,
   ge,
   gt,
@@ -16,6 +17,7 @@ import {
   isZero,
   lazy,
   max,
+  mul,
   mulOrZero,
   not,
   ONE,
@@ -23,8 +25,10 @@ import {
   postOrder,
   ROW,
   replacing,
+  scaledExponential,
   sumBy,
   sumByOp,
+  ZERO,
 } from "@thetahat/autodiff";
 import type { Call, Expression } from "@thetahat/parser";
 import { dataVariable } from "../data-variables.ts";
@@ -32,6 +36,7 @@ import type { Dataset } from "../dataset.ts";
 import { missingIn } from "../missing.ts";
 import type { Term } from "../model.ts";
 import type { Scope } from "../scope.ts";
+import { centred } from "./centring.ts";
 import { acrossRows } from "./levels.ts";
 
 /** 1 in the rows that count in a group's sum. New rows have no response, so all of theirs do. */
@@ -91,9 +96,12 @@ export function withinGroups(node: Call, body: Expr | undefined, groups: readonl
   const by = scope.factor(groups);
   const gaps = missingIn(body ?? ONE);
   const rows = allOf([scope.counted.variable, not(gaps), by.level & GAPS ? ge(by, 0) : 1]);
-  const joined = acrossRows([body ?? ONE], { by, rows, what: "this sum", place: scope.placeOf(node) }, scope);
+  const { scale = body ?? ONE, power = ZERO } = (body && hasParameter(body) && scaledExponential(body)) || {};
+  const { common, rest } = centred(power, scope);
+  const summand = isZero(common) ? (body ?? ONE) : mul(scale, exp(rest));
+  const joined = acrossRows([summand], { by, rows, what: "this sum", place: scope.placeOf(node) }, scope);
   const count = sumBy(rows, joined.groups);
-  let value = body ? sumBy(mulOrZero(rows, joined.exprs[0]), joined.groups) : count;
+  let value = body ? mul(exp(common), sumBy(mulOrZero(rows, joined.exprs[0]), joined.groups)) : count;
   if (node.callee.name === "mean") {
     value = div(value, max(count, 1));
     if (!isZero(gaps)) value = ifElse(gt(count, 0), value, absent());

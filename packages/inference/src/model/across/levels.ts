@@ -10,7 +10,6 @@ import {
   isAggregate,
   mul,
   nonNegative,
-  ONE,
   ROW,
   sumOf,
   withArgs,
@@ -19,11 +18,9 @@ import {
 import { InputError, type Place } from "@thetahat/parser";
 import { limits } from "../../base/limits.ts";
 import { grouped } from "../../base/wording.ts";
-import type { Columns } from "../../table/columns.ts";
 import { sortedLevels } from "../../table/labels.ts";
 import { dataVariable, sourceOf } from "../data-variables.ts";
-import { Dataset } from "../dataset.ts";
-import type { Model } from "../model.ts";
+import { type Dataset, unfitted } from "../dataset.ts";
 import { type Parameter, referenceOf } from "../parameter.ts";
 import type { Scope } from "../scope.ts";
 
@@ -38,13 +35,11 @@ export interface Joined {
   place: Place;
 }
 
-/** A factor's labels before the model is whole. All the rows are taken to be fitted. */
-const labelsIn = (factor: Expr, columns: Columns): readonly string[] =>
-  new Dataset({ rowWeight: ONE } as Model, columns).labels(factor).levels;
-
 function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }: Joined, scope: Scope): Expr {
   return scope.data.once(`levels ${parameter.name} ${factor.id} ${rows.id}`, () => {
-    const all: string[] = JSON.parse(scope.data.ask((columns) => JSON.stringify(labelsIn(factor, columns))));
+    const all: string[] = JSON.parse(
+      scope.data.ask((columns) => JSON.stringify(unfitted(columns).labels(factor).levels)),
+    );
     if (all.length > limits.denseParameters)
       scope.refuse(
         place,
