@@ -85,7 +85,7 @@ describe("says what cannot be estimated", () => {
     expectClose(rowOf(result, "b").se, expected.strata.estimates.b.se);
   });
 
-  test.each(["time < 200", "-time"])("a coefficient of %s, whose likelihood rises without end", (x) => {
+  test.each(["time < 200", "-floor(time / 200)"])("a coefficient of %s, whose likelihood rises without end", (x) => {
     const rows = lung.slice(0, 30);
     const result = byDelta(cox(`b * (${x})`), rows, { method: "profile" });
     expect(result.diagnostics.find(({ code }) => code === "no-maximum")?.names).toEqual(["b"]);

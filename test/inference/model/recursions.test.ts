@@ -68,6 +68,13 @@ describe("agrees with R, from no starts", () => {
   });
 });
 
+test("a random effect reaches the rows that a `where` leaves out", () => {
+  const model = `random u[subject] ~ normal(0, 1)${learning("invlogit(a + u[subject])")}`;
+  // Each first row has a chance of one half, whatever the parameters.
+  const { logLik, estimates } = valuesOf(byDelta(model, arms));
+  expectFit(byDelta(`${model} where row(subject) > 1`, arms), { logLik: logLik + 10 * Math.LN2, estimates });
+});
+
 test("a parameter for each series is that series' own fit", () => {
   const [all, own] = [
     ["rate[subject]", arms],
@@ -90,7 +97,7 @@ describe("the rows", () => {
     ["d = x - lag(x); s = lag(s) + lag(d) start 7", [7, 7, 8, 10, 14]],
     ["d = x - lag(x); s = lag(s) + d start d", [1, 3, 7, 15]],
     ["t = lag(t) + x start x; s = lag(t, 2)", [1, 3, 7]],
-    ["s = lag(sum(x, g))", [21, 10, 21, 10]],
+    ["s = lag(sum(x, g))", [20, 10, 20, 10]],
     ["s = lag(t) start 1; t = lag(s) + s start 0", [1, 0, 1, 1, 2]],
     ["function next(v) = v + t; t = lag(s) start 1; s = next(x)", [2, 4, 8, 16, 32]],
     ["s = row(g)", [1, 1, 2, 2, 3]],

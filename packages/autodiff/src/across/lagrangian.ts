@@ -3,9 +3,9 @@
  * adjoint of each body, they are those of the Lagrangian Σ (term + λ · body): its gradient with the nodes held, and its
  * Hessian with each node linear in θ. So no node ever needs second derivatives of its own, and a gradient needs no first.
  */
-import { derivative, derivatives, differentiator, type Order } from "../graph/derivative.ts";
-import { type Expr, hasParameter, isZero, PARAMETER, ROW, variable, ZERO } from "../graph/expr.ts";
-import { inputsOf, substitute } from "../graph/walk.ts";
+import { derivative, derivatives, differentiator } from "../graph/derivative.ts";
+import { type Expr, hasParameter, isAggregate, isZero, PARAMETER, ROW, variable, ZERO } from "../graph/expr.ts";
+import { fold, inputsOf, substitute, withArgs } from "../graph/walk.ts";
 import { add, mulOrZero, sumOf } from "../ops/arithmetic.ts";
 import { cutAtPredictors, type Predictor, predictorValues } from "../rows/predictors.ts";
 import { RowSum } from "../rows/row-sum.ts";
@@ -21,7 +21,9 @@ function mapsIn(term: Expr): RowMap[] {
 }
 
 interface Lagrangian {
-  /** In the variables of `predictors` and `nodes`, and in those that stand for the adjoints. */
+  /** The term, in the variables of `predictors` and `nodes`. */
+  own: Expr;
+  /** In those too, and in the variables that stand for the adjoints. */
   value: Expr;
   predictors: Predictor[];
   /** Each node with a derivative, as a predictor whose terms are yet to be found. */
@@ -42,7 +44,11 @@ function lagrangianOf(term: Expr): Lagrangian {
       variable("S", node.range, ROW | PARAMETER),
     ]),
   );
-  const bodies = substitute(cut.roots, standIns);
+  const bodies = fold<Expr>(
+    cut.roots,
+    (node, args) => standIns.get(node) ?? withArgs(node, args),
+    (node) => standIns.has(node) || isAggregate(node),
+  );
   const used = new Set(inputsOf(bodies));
   const predictors = cut.predictors.filter((predictor) => used.has(predictor.variable));
   const meanings = predictorValues(predictors);
@@ -58,16 +64,16 @@ function lagrangianOf(term: Expr): Lagrangian {
   const constraints: Expr[] = [];
   for (const map of maps.toReversed()) {
     const slopes = map.nodes.map((node) => derivative(value, standIns.get(node) as Expr));
-    const own = bodies.splice(-map.nodes.length);
+    const parts = bodies.splice(-map.nodes.length);
     for (const [k, adjoint] of map.adjoints(substitute(slopes, meanings)).entries()) {
       if (isZero(adjoint)) continue;
       const multiplier = variable("λ", undefined, ROW | PARAMETER);
       for (const known of [meanings, held]) known.set(multiplier, adjoint);
-      value = add(value, mulOrZero(multiplier, own[k]));
+      value = add(value, mulOrZero(multiplier, parts[k]));
       constraints.push(mulOrZero(adjoint, map.bodies[k]));
     }
   }
-  return { value, predictors, nodes, held, constraints: sumOf(constraints) };
+  return { own: bodies[0], value, predictors, nodes, held, constraints: sumOf(constraints) };
 }
 
 /** What each row adds to a total through the other rows' terms: the total's slope in a weight on that row's bodies. */
@@ -79,9 +85,8 @@ export function predictorCount(term: Expr): number {
   return lagrangianOf(term).predictors.length;
 }
 
-export function acrossRowSum(term: Expr, order: Order): RowSum {
-  if (order === 0) return new RowSum([], term, { first: [], second: [] });
-  const { value, predictors, nodes, held } = lagrangianOf(term);
+export function acrossRowSum(term: Expr, order: 1 | 2): RowSum {
+  const { own, value, predictors, nodes, held } = lagrangianOf(term);
   const all = order > 1 ? [...predictors, ...nodes] : predictors;
   const { first, second } = derivatives(
     value,
@@ -97,5 +102,5 @@ export function acrossRowSum(term: Expr, order: Order): RowSum {
   for (const { variable: standIn, value: node } of order > 1 ? [] : nodes) held.set(standIn, node);
   const slopes = first.map((slope, j) => (j < predictors.length ? slope : ZERO));
   const inRows = (exprs: readonly Expr[]): Expr[] => substitute(exprs, held);
-  return new RowSum(all, term, { first: inRows(slopes), second: second.map(inRows) });
+  return new RowSum(all, inRows([own])[0], { first: inRows(slopes), second: second.map(inRows) });
 }

@@ -129,7 +129,8 @@ function scanStage(nodes: readonly Expr[], direction: Direction, once: boolean):
   for (const node of nodes) {
     if (stateOf.has(node)) continue;
     const system = systemOf(node);
-    const own = system.at(node.args).map((sibling) => [sibling, stateVariable()] as const);
+    // A node whose arguments are all constants is not shared, so it is known by its operation.
+    const own = system.at(node.args).map((other) => [other.op === node.op ? node : other, stateVariable()] as const);
     for (const [sibling, state] of own) stateOf.set(sibling, state);
     steps.push(
       ...system.stepsAt(

@@ -18,7 +18,7 @@ function perOrder<T>(build: (expr: Expr, order: Order) => T): (expr: Expr, order
 const cutOf = perExpression((aggregate) => cutAtPredictors([summand(aggregate)]));
 
 const rowSumOf = perOrder((aggregate, order) => {
-  if (acrossNodesOf([summand(aggregate)]).length) return acrossRowSum(summand(aggregate), order);
+  if (order && acrossNodesOf([summand(aggregate)]).length) return acrossRowSum(summand(aggregate), order);
   const { roots, predictors } = cutOf(aggregate);
   return RowSum.of(predictors, roots[0], order);
 });

@@ -16,6 +16,7 @@ import { cached } from "../base/cached.ts";
 import type { Conditioning } from "../likelihood/conditioning.ts";
 import { readsColumns } from "../likelihood/latent.ts";
 import { aboutCentres, multipliedOut } from "../likelihood/recentring.ts";
+import { rowsReadBy } from "../model/across/dependence.ts";
 import { effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { Model, RandomEffect } from "../model/model.ts";
 import { type Parameter, type Reference, referenceOf } from "../model/parameter.ts";
@@ -66,7 +67,8 @@ export class Joint {
     for (const parameter of integrated) this.addFactor(parameter.factor).members.push(parameter);
     for (const groupingFactor of this.factors)
       this.membership(groupingFactor.members[0], { factor: groupingFactor.factor });
-    for (const { kind, value, active, place } of model.terms) {
+    for (const term of model.terms) {
+      const { kind, value, place } = term;
       for (const node of kind === "likelihood" ? effectsIn([value]) : []) {
         const { parameter, ...where } = referenceOf(node) as Reference;
         const effect = effectOf(node);
@@ -78,7 +80,7 @@ export class Joint {
         for (const reached of [effect, ...effect.parents]) {
           const own = { factor: reached.parameter.factor };
           const membership = this.membership(reached.parameter, node === effect.effect ? own : where);
-          membership.active = anyOf([membership.active, active]);
+          membership.active = anyOf([membership.active, rowsReadBy(term)]);
         }
       }
     }

@@ -1,4 +1,4 @@
-import { allNodes, type Expr, groupsOf, hasParameter, isAcross, isState } from "@thetahat/autodiff";
+import { acrossNodesOf, allNodes, type Expr, groupsOf, hasParameter, isAcross, isState, ONE } from "@thetahat/autodiff";
 import type { Dependence, Term } from "../model.ts";
 import { columnsIn } from "../validate.ts";
 
@@ -28,3 +28,7 @@ export function dependenceAcross(terms: readonly Term[]): Dependence | undefined
   const groups = [...new Set(joining.map(groupsOf))];
   return { place: term.place, why, across: { groups, isSequential: joining.every(isState) } };
 }
+
+/** 1 in the rows whose values a term reads: its own, those of its groups, or with a recursion, all of them. */
+export const rowsReadBy = ({ value, summed, active }: Term): Expr =>
+  acrossNodesOf([value]).some(isState) ? ONE : (summed ?? active);
