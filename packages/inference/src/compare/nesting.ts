@@ -22,6 +22,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
 import { correlatedTerms } from "../model/correlation/clause.ts";
+import { isSummed } from "../model/effects/discrete.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
 import type { Coordinate } from "../model/parameter-layout.ts";
@@ -32,6 +33,7 @@ import { maximise } from "../optimise/maximise.ts";
 import { afterStep, isBounded, iterateAt, type Objective, stepBetween } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
 import { correlationMismatch } from "./correlations.ts";
+import { groupMismatch, ofFurtherEffects } from "./group-match.ts";
 import type { Irregularity } from "./test-result.ts";
 
 /** Sums of squared differences between the two models' terms: small enough to stop at, and to call the models one. */
@@ -80,7 +82,7 @@ function mismatch(small: Solution, large: Solution): Objective {
 function unmatched({ likelihood, maximum }: Solution): Uint8Array {
   const { model, layout } = likelihood.data;
   const held = redundantParameters(maximum);
-  if (!likelihood.latent) return held;
+  if (!likelihood.latent || isSummed(model)) return held;
   const correlations = correlatedTerms(model).map(({ correlation }) => correlation.written);
   const matched = new Set([withoutEffects(model.logLik), ...correlations].flatMap(parametersIn));
   for (const { parameter, position } of layout.coordinates) if (!matched.has(parameter)) held[position] = 1;
@@ -156,9 +158,10 @@ function irregularityAt(theta: Float64Array, objective: Objective, large: Soluti
 
 /** `undefined` if the smaller model is not found within the larger. */
 export function nesting(small: Solution, large: Solution): Irregularity | undefined {
-  const further = furtherEffects(small, large);
-  if (!further) return undefined;
-  const objective = mismatch(small, large);
+  const isByGroup = [small, large].some(({ likelihood }) => isSummed(likelihood.data.model));
+  const further = isByGroup ? [] : furtherEffects(small, large);
+  const objective = further && (isByGroup ? groupMismatch : mismatch)(small, large);
+  if (!further || !objective) return undefined;
   const held = unmatched(large);
   const starts = [
     () => startByName(small, large),
@@ -169,7 +172,10 @@ export function nesting(small: Solution, large: Solution): Irregularity | undefi
     const ascent = maximise(objective, start(), { held, maxSteps: 150, stop: ({ value }) => value > -EXACT });
     if (!(ascent && ascent.value > -MATCHED)) continue;
     const { atEnd, lost } = irregularityAt(ascent.iterate.theta, objective, large);
-    return { atEnd: [...further, ...atEnd], lost };
+    return {
+      atEnd: [...further, ...atEnd],
+      lost: lost.length || atEnd.length ? lost : ofFurtherEffects(small, large),
+    };
   }
   return undefined;
 }

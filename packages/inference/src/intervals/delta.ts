@@ -1,5 +1,6 @@
-import { constant, type Expr, reals } from "@thetahat/autodiff";
+import { constant, type Expr, type Interval, reals } from "@thetahat/autodiff";
 import type { Solution } from "../likelihood/solution.ts";
+import { isSummed } from "../model/effects/discrete.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import { distanceInRange } from "../numerics/range-transform.ts";
 import type { Assessment } from "./assess.ts";
@@ -54,18 +55,23 @@ export class LimitRule {
   private distances?: ((i: number) => number)[];
   private transformed?: Numbers[];
   private predicted?: boolean;
+  /** A discrete effect can be at an end of its range, which limits on the range's scale never reach. */
+  private readonly isOfDiscrete: boolean;
 
   constructor(
     private readonly shape: Pick<Quantity, "expr" | "range" | "denominators">,
     private readonly functionsOf: (expr: Expr) => Functions,
     private readonly request: Request,
-  ) {}
+  ) {
+    this.isOfDiscrete = isSummed(request.solution.likelihood.data.model) && effectsIn([shape.expr]).length > 0;
+  }
 
   /**
    * `plain` and `scaled` are the delta method, on the function's own scale and on its range's. `transformed` is the latter
    * from `onScale`, for an estimate that has rounded to an end of the range, as a probability of 1 − 1e-20 does.
    */
   choose(i: number, estimate: number, se: number): "plain" | "scaled" | "transformed" | "profile" {
+    if (this.isOfDiscrete) return "plain";
     const { range, denominators } = this.shape;
     const isInside = estimate > range.lo && estimate < range.hi;
     const isOpen = range.loOpen && range.hiOpen && range.lo < range.hi;
@@ -81,7 +87,7 @@ export class LimitRule {
   /** The functions whose choice may be other than `scaled`, found in one quick pass since they are few among many rows. */
   doubtful(estimates: Float64Array, se: Float64Array): number[] {
     const { lo, hi, loOpen, hiOpen } = this.shape.range;
-    const isRegular = loOpen && hiOpen && !this.shape.denominators.length;
+    const isRegular = loOpen && hiOpen && !this.shape.denominators.length && !this.isOfDiscrete;
     const found: number[] = [];
     for (let i = 0; i < se.length; i++)
       if (!(isRegular && se[i] > 0 && estimates[i] > lo && estimates[i] < hi)) found.push(i);
@@ -109,6 +115,12 @@ export class LimitRule {
   }
 }
 
+/** Cut at the ends of a range, unless rounding has put the estimate beyond one. */
+export const plainLimits = (estimate: number, halfWidth: number, { lo, hi }: Interval): number[] => [
+  Math.max(Math.min(lo, estimate), estimate - halfWidth),
+  Math.min(Math.max(hi, estimate), estimate + halfWidth),
+];
+
 /** The delta method on the scale that suits the quantity's range, if it has an answer. */
 export function scaledNormalLimits(assessment: Assessment, request: Request): Limits | undefined {
   const { quantity, estimate, se, obstacle } = assessment;
@@ -116,8 +128,12 @@ export function scaledNormalLimits(assessment: Assessment, request: Request): Li
   const rule = new LimitRule(quantity, (expr) => singleFunction(expr, solution), request);
   const choice = obstacle ? "profile" : rule.choose(0, estimate, se);
   if (choice === "profile") return undefined;
-  const scale = scaleFor(choice === "plain" ? reals : quantity.range);
-  if (choice !== "transformed") return normalLimits(estimate, se, critical, scale);
+  const scale = scaleFor(quantity.range);
+  if (choice === "plain") {
+    const [lower, upper] = plainLimits(estimate, critical * se, quantity.range);
+    return { ...normalLimits(estimate, se, critical), lower, upper };
+  }
+  if (choice === "scaled") return normalLimits(estimate, se, critical, scale);
   const [[centre], [spread]] = rule.onScale();
   const [lower, upper] = [-critical, critical].map((z) => scale.inverse(constant(centre + z * spread)).value);
   return { lower, upper, method: scale.method, statisticAt: (x) => (centre - scale.of(constant(x)).value) / spread };

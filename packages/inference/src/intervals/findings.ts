@@ -5,6 +5,7 @@ import { brief, counted, listed, named } from "../base/wording.ts";
 import { isDiscrete } from "../distributions/index.ts";
 import { collapseAdvice } from "../likelihood/findings.ts";
 import type { Solution } from "../likelihood/solution.ts";
+import { valuesOf } from "../model/effects/discrete.ts";
 import { kinksIn } from "../model/kinks.ts";
 import { missingIn } from "../model/missing.ts";
 import { structureOf } from "../model/structure.ts";
@@ -27,9 +28,12 @@ function divergenceMessage(names: string[], { likelihood }: Solution): string {
   const separable = likelihood.data.model.terms.some(
     ({ observation }) => observation && (isDiscrete(observation.applied) || !isZero(observation.censoredRight)),
   );
-  const cause = separable
-    ? "The usual cause is separation: a predictor or a level whose outcomes are all alike. Otherwise the data favour a simpler, limiting form of the model. Merge or drop the term, or give its parameters a prior."
-    : "The data favour a simpler, limiting form of the model. Fit that form, or give the parameters a prior.";
+  const hasCount = likelihood.data.model.random.some((effect) => isDiscrete(effect.applied) && !valuesOf(effect));
+  const cause = hasCount
+    ? "The data favour a limiting form of the model, as where a count that is summed out grows while the chance of seeing each of it shrinks. Report what is determined, such as their product, or give the parameters a prior."
+    : separable
+      ? "The usual cause is separation: a predictor or a level whose outcomes are all alike. Otherwise the data favour a simpler, limiting form of the model. Merge or drop the term, or give its parameters a prior."
+      : "The data favour a simpler, limiting form of the model. Fit that form, or give the parameters a prior.";
   return `${named(names)} ${verb(names, "has", "have")} no finite estimate: the likelihood keeps rising as a parameter runs to infinity. ${cause}`;
 }
 

@@ -26,12 +26,15 @@ export function collapseAdvice({ likelihood }: Solution): string {
     : "Usually a scale shrinks to 0 round rows that the model fits exactly, or a raw term has the wrong sign. Simplify the model, bound the scale, or give it a prior.";
 }
 
-/** Whether another local maximum gives every row the likelihood that the maximum does, as a mixture's other labelling does. */
+/** Whether another local maximum gives every row or group the likelihood that the maximum does, as a mixture's other labelling does. */
 function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): boolean {
-  const { model } = likelihood.data;
-  if (rowDependence(likelihood) || !variesByRow(model.rowTerm)) return false;
-
-  const [here, there] = [maximum.theta, theta].map((point) => likelihood.at(point).columns([model.rowTerm])[0]);
+  const { units, data } = likelihood;
+  const { rowTerm } = data.model;
+  const hasRows = !rowDependence(likelihood) && variesByRow(rowTerm);
+  const [here, there] = [maximum.theta, theta].map((point) =>
+    hasRows ? likelihood.at(point).columns([rowTerm])[0] : "terms" in units && units.terms?.(point)?.values(),
+  );
+  if (!here || !there) return false;
   return here.every((value, row) => Math.abs(value - there[row]) <= EQUAL * (1 + Math.abs(value)));
 }
 
@@ -86,7 +89,7 @@ function equalMaximumMessage(solution: Solution, theta: Float64Array): string {
   const [parameters, reports] = [changedParameters(solution, theta), changedReports(solution, theta)];
   const isSameFit = isRelabelled(theta, solution);
   const opening = isSameFit
-    ? "The same fit has another local maximum with its labels swapped or a sign changed: every row has the same likelihood at that one"
+    ? `The same fit has another local maximum with its labels swapped or a sign changed: every ${rowDependence(solution.likelihood) ? "group" : "row"} has the same likelihood at that one`
     : "There is more than one maximum. Another is just as high";
   const isHarmless = isSameFit && !reports.length && solution.likelihood.data.model.reports.length > 0;
   const effect = isHarmless

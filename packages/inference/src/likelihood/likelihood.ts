@@ -28,6 +28,11 @@ export interface Units {
   readonly dependence?: string;
   /** Each row's unit from 0, or −1 if it is in none. Absent if each unit is a row. */
   readonly ofRow?: Int32Array;
+  /**
+   * With discrete effects: each unit's log-likelihood, and its derivative in each parameter. A last entry is for the rows
+   * in no unit. `undefined` where one is not finite.
+   */
+  terms?(theta: Float64Array): { values(): Float64Array; scores(): Float64Array[] } | undefined;
   /** Σ s sᵀ over the units, or over clusters of them, where s is one's part of the gradient of the log-likelihood. */
   scoreProducts(theta: Float64Array, clusters?: Clusters): SymmetricMatrix;
 }

@@ -45,8 +45,11 @@ class OwnFrame extends Frame {
     rows: number,
     source: (variable: Expr) => Float64Array,
     private readonly data: Frame,
+    levels?: Levels,
   ) {
     super(rows, source, data.control);
+    // One row stands for each level, but a sum within groups reads them all.
+    if (levels) this.pickedFrom = { frame: data, rows: levels.rows.map((row) => Math.max(row, 0)), isClosed: false };
   }
 
   override scalar(expr: Expr): number {
@@ -127,7 +130,7 @@ export class GroupedSum {
       column.set(slot ? this.slots(slot) : ofLevels(levels as Levels));
       return column;
     };
-    this.frame = new OwnFrame(rows, source, frame);
+    this.frame = new OwnFrame(rows, source, frame, levels);
   }
 
   private slots(slot: Slot): Int32Array {

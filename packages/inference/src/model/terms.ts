@@ -21,7 +21,7 @@ import { withCorrelation } from "./correlation/clause.ts";
 import { asCount } from "./counts.ts";
 import { dataVariable } from "./data-variables.ts";
 import { nameOf, refuseUnnumberedLabels } from "./distribution-calls.ts";
-import { isWholeGivenEffects } from "./effects/discrete.ts";
+import { isDiscreteEffect } from "./effects/discrete.ts";
 import { missingIn } from "./missing.ts";
 import type { Observation, Term } from "./model.ts";
 import { argumentChecks, observationChecks, observationTerm } from "./observation.ts";
@@ -61,9 +61,11 @@ export function distributedTerms(node: Distributed, scope: Scope): Term[] {
   const applied = scope.distribution(node.distribution);
   refuseUnnumberedLabels(node.left, applied, scope);
   for (const [i, { name, integer }] of applied.distribution.slots.entries()) {
-    if (!integer || isWholeGivenEffects(applied.args[i])) continue;
+    const estimated =
+      integer && variablesOf([applied.args[i]]).find((used) => hasParameter(used) && !isDiscreteEffect(used));
+    if (!estimated) continue;
     const rule = `the ${name} of \`${nameOf(applied)}\` is a whole number and cannot be estimated`;
-    scope.refuseParameterIn(applied.args[i], node.distribution, rule);
+    scope.refuseParameterIn(estimated, node.distribution, rule);
   }
   const clauses = readClauses(node.clauses, scope);
   return subjects.map((subject) => {

@@ -16,7 +16,7 @@ import {
   variable,
 } from "@thetahat/autodiff";
 import { isUndetermined } from "../intervals/answer.ts";
-import { LimitRule } from "../intervals/delta.ts";
+import { LimitRule, plainLimits } from "../intervals/delta.ts";
 import { hasDivergentLimits } from "../intervals/divergent.ts";
 import type { Request } from "../intervals/method.ts";
 import { assessFunctions } from "../intervals/obstacles.ts";
@@ -117,8 +117,8 @@ function addShapeLimits(
     const choice = rule.choose(row, estimate[row], se[row]);
     if (choice === "profile") state[row] = stateCode("individual");
     else if (choice === "plain") {
-      const halfWidth = request.critical * se[row];
-      [lower[row], upper[row], method[row]] = [estimate[row] - halfWidth, estimate[row] + halfWidth, "delta"];
+      [lower[row], upper[row]] = plainLimits(estimate[row], request.critical * se[row], range);
+      method[row] = "delta";
     } else {
       const limits = choice === "scaled" ? scaled : transformed();
       [lower[row], upper[row], method[row]] = [limits[0][row], limits[1][row], name];

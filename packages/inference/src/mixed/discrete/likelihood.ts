@@ -97,12 +97,13 @@ export function summedLikelihood(data: Dataset, { nodes, reml }: LikelihoodOptio
       effectSpace(plain, grouping, predictedMeans(rows, effects)),
     );
   const space = (exprs: readonly Expr[] = []): EffectSpace<AtMode> => spaceOf(withParents(effectsIn(exprs)));
+  const units = groupUnits(grouping, rows.top, (theta) => rows.terms(theta)?.scores() as Float64Array[]);
   return {
     ...plain,
     objective: objectiveOf(rows.target),
     search: planSummedSearch(plain, rows, objectiveOf),
     logLik: plusTerm(plain, rows.target, model.onceTerm),
-    units: groupUnits(grouping, rows.top, (theta) => rows.scores(theta)),
+    units: "why" in units ? units : Object.assign(units, { terms: rows.terms }),
     target: targetWithEffects(plain, space),
     latent: {
       space,

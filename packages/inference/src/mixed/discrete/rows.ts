@@ -3,6 +3,7 @@
  * summed layer by layer.
  */
 import { Jet, type Order, Point } from "@thetahat/autodiff";
+import type { Units } from "../../likelihood/likelihood.ts";
 import { countClasses } from "../../model/effects/discrete.ts";
 import type { Target } from "../../optimise/objective.ts";
 import type { GroupedSum } from "../grouped-sum.ts";
@@ -41,20 +42,39 @@ export class SummedRows {
 
   /** `undefined` if some group's likelihood is 0, or its sum does not end. */
   sumAt(theta: Float64Array, purpose: Purpose = "likelihood"): Sum | undefined {
-    const { last, grouping } = this;
+    const { last } = this;
     if (last?.purpose === purpose && last.theta.every((x, i) => x === theta[i])) return last.sum;
     this.last = undefined;
-    const point = new Point(grouping.data.frame, grouping.data.layout, theta.slice());
-    const summation = new Summation(point, this.compiles, purpose);
-    const found = summation.sum(this.top, new Float64Array(grouping.size + 1), new Map());
+    const found = this.summed(theta, purpose);
     this.last = { theta: theta.slice(), purpose, sum: found?.logSums.every(Number.isFinite) ? found : undefined };
     return this.last.sum;
   }
 
-  /** For each parameter, the derivative of each outermost group's log-likelihood. */
-  scores(theta: Float64Array): Float64Array[] {
-    return weightedMeans(withMovingNodes(withShares(this.sumAt(theta) as Sum)), theta.length, scoreTerms);
+  summed(theta: Float64Array, purpose: Purpose = "likelihood"): Sum | undefined {
+    const { data, size } = this.grouping;
+    const point = new Point(data.frame, data.layout, theta.slice());
+    return new Summation(point, this.compiles, purpose).sum(this.top, new Float64Array(size + 1), new Map());
   }
+
+  /** By outermost group, and last for the rows in none. */
+  readonly terms: NonNullable<Units["terms"]> = (theta) => {
+    const sum = this.sumAt(theta);
+    if (!sum) return undefined;
+    const { count } = this.top;
+    const rest = (order: Order): Jet => this.expectedDerivatives(undefined, sum.nodes[0].point, order);
+    return {
+      values() {
+        const values = new Float64Array(count + 1).fill(rest(0).value);
+        values.set(sum.logSums);
+        return values;
+      },
+      scores() {
+        const scores = weightedMeans(withMovingNodes(withShares(sum)), theta.length, scoreTerms);
+        for (const [i, slope] of rest(1).gradient.entries()) scores[i][count] = slope;
+        return scores;
+      },
+    };
+  };
 
   readonly target: Target = (theta, order) => {
     const sum = this.sumAt(theta);

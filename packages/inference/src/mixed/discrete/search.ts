@@ -1,10 +1,11 @@
 /** The search for the maximum of a likelihood with discrete effects, which is a mixture's: it has saddles, and often several local maxima. */
 import { type Expr, type Frame, lazy } from "@thetahat/autodiff";
+import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import { Dataset } from "../../model/dataset.ts";
-import { countClasses } from "../../model/effects/discrete.ts";
+import { countClasses, isSwitch } from "../../model/effects/discrete.ts";
 import { wavesIn } from "../../model/multimodal.ts";
 import type { ParameterLayout } from "../../model/parameter-layout.ts";
 import { spreadRows } from "../../model/row-sample.ts";
@@ -25,8 +26,8 @@ const EM_STEPS = 3;
 const M_STEP = { tolerance: 0.1, maxSteps: 4 };
 /** Classes are set apart by a uniform step of up to this many standard errors of one group's estimate. */
 const SPREAD = 1;
-/** The least number of starts, for each class beyond the second. */
-const STARTS_PER_CLASS = 12;
+/** The least number of starts, for each class after the first. */
+const STARTS_PER_CLASS = 10;
 /** Counts alone have no labels to swap, and their ascents are long where the abundance diverges. */
 const STARTS_FOR_COUNTS = 3;
 
@@ -58,6 +59,22 @@ function sampleOf({ top, grouping }: SummedRows, groups: number): SummedRows {
   return new SummedRows(new Grouping(grouping.joint, new SampledData(grouping.data, rows)));
 }
 
+/** Names a group that no start makes possible, if there is one. */
+function refuseImpossibleGroup({ data, search }: Likelihood, rows: SummedRows): never {
+  const { top, grouping } = rows;
+  const sums = [0, 1, 2, 3].flatMap((attempt) => rows.summed(search.start(attempt))?.logSums ?? []);
+  const group = sums[0]?.findIndex((_, g) => sums.every((logSums) => logSums[g] === -Infinity));
+  if (!(group >= 0)) return search.refuseInfeasible();
+  const label = grouping.levelsOf(top.effect).labels[group];
+  throw new InputError({
+    code: "data",
+    place: top.effect.place,
+    cell: data.columns.cell(top.ofRow.indexOf(group)),
+    reason: `no value of \`${top.effect.effect.name}\` makes the rows of the group "${label}" possible, at any value of the parameters that was tried`,
+    hint: "look in its rows for a count above the effect's support, or a formula that has no value",
+  });
+}
+
 /** `objectiveOf` adds to a log-likelihood of the rows the terms that are counted once. */
 export function planSummedSearch(
   plain: Likelihood,
@@ -65,7 +82,7 @@ export function planSummedSearch(
   objectiveOf: (rows: Target) => Objective,
 ): SearchPlan {
   const { model, layout } = plain.data;
-  const { hasUserStarts, refuseInfeasible } = plain.search;
+  const { hasUserStarts } = plain.search;
   const { count } = all.top;
   const canSample = !all.hasUngrouped && model.dependence?.throughEffects;
   const samples = new Map<number, SummedRows>();
@@ -109,9 +126,9 @@ export function planSummedSearch(
     start: (attempt) => cached(starts, attempt, () => startAt(attempt)).slice(),
     hasUserStarts,
     unimodal: false,
-    leastStarts: STARTS_PER_CLASS * Math.min(classes - 2, 4),
+    leastStarts: model.random.every(({ effect }) => isSwitch(effect)) ? 0 : STARTS_PER_CLASS * Math.min(classes - 1, 5),
     mostStarts: classes > 1 || !isPlain ? undefined : STARTS_FOR_COUNTS,
     subsample: canSample ? (groups) => scaledUp(sampled(groups), sampled(groups).target) : undefined,
-    refuseInfeasible,
+    refuseInfeasible: () => refuseImpossibleGroup(plain, all),
   };
 }

@@ -1,5 +1,5 @@
 /** What is known of a discrete effect from its statement. */
-import { type Expr, hasParameter, variablesOf } from "@thetahat/autodiff";
+import type { Expr } from "@thetahat/autodiff";
 import { isDiscrete, supportOf } from "../../distributions/index.ts";
 import type { Model, RandomEffect } from "../model.ts";
 import { effectOf } from "./statement.ts";
@@ -27,7 +27,3 @@ export const countClasses = ({ random }: Model): number =>
 
 /** Whether a variable is an effect that is 0 or 1. */
 export const isSwitch = (node: Expr): boolean => isDiscreteEffect(node) && valuesOf(effectOf(node))?.join() === "0,1";
-
-/** Whether an expression is made of data and discrete effects alone, and so can be a whole number. */
-export const isWholeGivenEffects = (expr: Expr): boolean =>
-  variablesOf([expr]).filter(hasParameter).every(isDiscreteEffect);

@@ -2,12 +2,15 @@
 import {
   type Expr,
   floor,
-  inputsOf,
+  hasParameter,
+  isAcross,
+  isInput,
   isZero,
   mul,
   neg,
   PARAMETER,
   perExpression,
+  postOrder,
   ROW,
   reals,
   substitute,
@@ -154,8 +157,15 @@ export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
   return substitute([expr], values)[0];
 });
 
+/** A group's mean of a column is the same in all its rows, though the column is not. */
+const isWholeInput = (node: Expr): boolean => isInput(node) || (isAcross(node) && !hasParameter(node));
+
 /** The columns, and the parameters picked by a column, that an effect's distribution reads. */
 export const effectInputsOf = ({ value, standardDensity, parents, standardised }: RandomEffect): Expr[] =>
-  inputsOf([value, standardDensity ?? value]).filter(
-    (node) => variesByRow(node) && node !== standardised && !parents.some((parent) => parent.standardised === node),
+  postOrder([value, standardDensity ?? value], isWholeInput).filter(
+    (node) =>
+      isWholeInput(node) &&
+      variesByRow(node) &&
+      node !== standardised &&
+      !parents.some((parent) => parent.standardised === node),
   );
