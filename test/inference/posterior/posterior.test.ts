@@ -34,6 +34,21 @@ describe("marginal limits", () => {
     expectFields(row, { lower: 1 - 0.975 ** (1 / 31), upper: 1 - 0.025 ** (1 / 31) }, 1e-4);
   });
 
+  test("integrate over another parameter whose mode is on a boundary", () => {
+    // beta(1, 31), beta(11, 1) and beta(4, 8)
+    const result = fit("0 ~ binomial(30, p); 10 ~ binomial(10, q); 3 ~ binomial(10, r)", {}, marginal);
+    expectFields(rowOf(result, "p"), { lower: 1 - 0.975 ** (1 / 31), upper: 1 - 0.025 ** (1 / 31) }, 1e-4);
+    expectFields(rowOf(result, "q"), { lower: 0.025 ** (1 / 11), upper: 0.975 ** (1 / 11) }, 1e-4);
+    expectFields(rowOf(result, "r"), { lower: 0.1092634, upper: 0.6097426 }, 1e-4);
+  });
+
+  test("allow for the bounds in a sum of two parameters that are on them", () => {
+    // The density is exp(−(s + 2)² / 4) erf(s / 2), integrated by R. Laplace's method is within 0.01 of it.
+    const result = fit("param a >= 0, b >= 0; -1 ~ normal(a, 1); -1 ~ normal(b, 1)", {});
+    const { lower, upper } = result.interval("a + b", marginal);
+    expect(Math.max(Math.abs(lower - 0.1546185), Math.abs(upper - 2.5430036))).toBeLessThan(0.01);
+  });
+
   test("count the mass beyond a pole", () => {
     const row = doses.interval("-a / b", marginal);
     expectClose([row.lower, row.upper], expected.pole.limits, 0.02);

@@ -12,6 +12,7 @@ import { Profile } from "../profile/profile.ts";
 import type { ProfilePoint } from "../profile/profile-point.ts";
 import type { Quantity } from "../quantity.ts";
 import { tailOf } from "../reference.ts";
+import { offBoundaries } from "./off-boundaries.ts";
 
 type Why = { why: string };
 type Subject = Pick<Quantity, "expr" | "range" | "denominators">;
@@ -151,12 +152,11 @@ export function marginalOf(solution: Solution, subject: Subject, least: number, 
   const { flats, boundaries } = solution.maximum;
   const { expr, range, denominators } = subject;
   if (flats.some(({ cause }) => cause === "divergent" || cause === "unbounded")) return { why: IMPROPER };
-  const own = ownLevelsFor(expr, solution);
+  const own = boundaries.length ? offBoundaries(solution) : ownLevelsFor(expr, solution);
+  if (boundaries.length && !own)
+    return { why: "the mode is on a boundary, and the posterior has no regular one inside" };
   const profile = new Profile(own?.solution ?? solution, subject);
-  if (!profile.points.length) {
-    const cause = boundaries.length ? "another parameter's mode is on a boundary" : "it has no gradient at the mode";
-    return { why: `${cause}, where Laplace's approximation fails` };
-  }
+  if (!profile.points.length) return { why: "it has no gradient at the mode, where Laplace's approximation fails" };
   const beyond = [0, 0];
   for (const denominator of denominators) {
     const masses = pastPole(solution, expr, denominator, least);
