@@ -1,61 +1,44 @@
 /** A fit may say that it failed, but one that does not must have the maximum and the profile limits of a brute-force search. */
-import { fit } from "thetahat";
 import { expect, test } from "vitest";
-import { isFailure } from "../../../packages/inference/src/base/diagnostic.ts";
-import { rowOf } from "../../support.ts";
-import { seededDraws } from "../credal/data.ts";
-import { families, highest } from "./brute-force.ts";
+import { families } from "./brute-force.ts";
+import { judge, problemOf } from "./judge.ts";
 
 // For a long run, which prints its counts: RUNS=1000 SEED=7 npm test -- differential
 const runs = Number(process.env.RUNS ?? 4);
 const firstSeed = runs * Number(process.env.SEED ?? 0);
 
-/** Half the 95% point of χ² with one degree of freedom. */
-const DROP = 1.920729410347;
-/** In log-likelihood. At a limit it is about a thousandth of a standard error. */
-const TOLERANCE = 2e-3;
-/** As a share of its distance from the estimate, how near a limit must be to a jump of the profile. */
-const NUDGE = 1e-5;
-
-function shuffled(data, { uniform }) {
-  const keys = data.y.map(uniform);
-  const order = [...keys.keys()].sort((a, b) => keys[a] - keys[b]);
-  return Object.fromEntries(Object.entries(data).map(([name, column]) => [name, order.map((row) => column[row])]));
-}
-
-function faultsOf(result, { name, profile, grid }) {
-  const { estimate, lower, upper } = rowOf(result, name);
-  // A maximum beyond the grid is the fit's to find, but it must then be as high as it says.
-  const top = Math.max(highest(profile, grid), profile(estimate));
-  if (!(Math.abs(result.logLik - top) < TOLERANCE)) return [`logLik is ${result.logLik}, not ${top}`];
-  return [lower, upper].flatMap((limit) => {
-    const isEnd = limit === 0 || !Number.isFinite(limit);
-    const drop = top - profile(isEnd ? grid.at(limit <= estimate ? 0 : -1) : limit);
-    // Where the limit is an end of the range, the grid's end must be inside the interval.
-    const isRight = isEnd ? drop < DROP + TOLERANCE : Math.abs(drop - DROP) < TOLERANCE;
-    // A profile can jump, as where a knot passes the last row.
-    const [inside, outside] = [-NUDGE, NUDGE].map((share) => top - profile(limit + share * (limit - estimate)));
-    return isRight || (!isEnd && inside < DROP && outside > DROP)
-      ? []
-      : [`the profile of ${name} has fallen by ${drop} at its limit ${limit}`];
-  });
-}
-
 test.each(Object.keys(families))("%s", { timeout: 60_000 + 2000 * runs }, (family) => {
-  const wrong = [];
-  const failed = [];
-  for (let seed = firstSeed; seed < firstSeed + runs; seed++) {
-    const draws = seededDraws(seed);
-    const problem = families[family](draws);
-    const data = shuffled(problem.data, draws);
-    const result = fit(problem.model, data, { method: "profile" });
-    const failure = result.diagnostics.find(isFailure);
-    const faults = failure ? [] : faultsOf(result, problem);
-    if (failure) failed.push(`${seed} ${failure.code}`);
-    if (faults.length) wrong.push(`seed ${seed}: ${faults.join("; ")}: ${problem.model} on ${JSON.stringify(data)}`);
-  }
+  const verdicts = Array.from({ length: runs }, (_, i) => ({
+    seed: firstSeed + i,
+    ...judge(problemOf(family, firstSeed + i)),
+  }));
+  const wrong = verdicts.filter(({ faults }) => faults.length);
+  const failed = verdicts.filter(({ failure }) => failure);
+  const finite = failed.filter(({ hasMaximum }) => hasMaximum).map(({ seed, failure }) => `${seed} ${failure}`);
   if (process.env.RUNS)
-    console.info(`${family}: ${runs} fits, ${wrong.length} wrong, ${failed.length} failed: ${failed.join(", ")}`);
-  expect(wrong.join("\n")).toBe("");
+    console.info(
+      `${family}: ${runs} fits, ${wrong.length} wrong, ${failed.length} failed, ${finite.length} of them at a finite maximum: ${finite.join(", ")}`,
+    );
+  expect(wrong.map(({ seed, faults }) => `seed ${seed}: ${faults.join("; ")}`).join("\n")).toBe("");
   expect(failed.length).toBeLessThan(runs);
+});
+
+test.each([
+  ["hinge", "the knot's limit is not of the smoothing's making", 100],
+  ["hinge", "a second part of the region counts", 45],
+  ["hinge", "slopes have no limit as the knot nears the first row", 7],
+  ["hinge", "the knot's limit is the first row itself", 9],
+  ["hinge", "an extreme lies beyond a kink from the best offset", 38],
+  ["hinge", "an extreme lies just inside an end", 516],
+  ["hinge", "the profile rises above the cut between two rows", 700],
+  ["step", "the profile rises above the cut with a row part of the way up", 707],
+  ["step", "the place has no limit beyond the first row", 145],
+  ["growth", "the coefficient is 1e-167", 6],
+  ["growth", "the coefficient's limit is 1e25 times its estimate", 112],
+  ["four-parameter logistic", "the midpoint's limit is that of a step", 71],
+  ["four-parameter logistic", "rounding does not end the region of a step", 32],
+  ["four-parameter logistic", "the slope's limit is that of a power law", 25],
+  ["four-parameter logistic", "cancellation does not widen the region of a power law", 215],
+])("in a %s, %s", (family, _, seed) => {
+  expect(judge(problemOf(family, seed))).toEqual({ faults: [] });
 });

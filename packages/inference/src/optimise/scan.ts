@@ -5,8 +5,8 @@ import type { Objective } from "./objective.ts";
 /** Points in order along one parameter. */
 export interface Grid {
   size: number;
-  /** `undefined` if the point is outside the parameter's range. */
-  pointAt(index: number): Float64Array | undefined;
+  /** `undefined` if the point is outside the parameter's range. A transition may be moved on by some of its widths. */
+  pointAt(index: number, widths?: number): Float64Array | undefined;
 }
 
 export interface Scan {
@@ -14,6 +14,8 @@ export interface Scan {
   held: Uint8Array;
   /** A frequency, or the place of a kink or a smooth transition. The last is broad, and needs no scan, if most starts agree. */
   kind: "frequency" | "abrupt" | "smooth";
+  /** The position of a parameter that places a kink or a sharp step among the rows by itself. */
+  knot?: number;
   /** The grid on which the other parameters have the values of this point. */
   through(theta: Float64Array): Grid;
 }

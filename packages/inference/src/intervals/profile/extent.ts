@@ -1,5 +1,6 @@
 import {
   contains,
+  div,
   type Expr,
   hasParameter,
   type Interval,
@@ -7,6 +8,7 @@ import {
   isAggregate,
   isCondition,
   isInput,
+  lazy,
   leOp,
   ltOp,
   open,
@@ -17,7 +19,9 @@ import {
   unitVector,
 } from "@thetahat/autodiff";
 import { kinksIn } from "../../model/kinks.ts";
+import { isParameter } from "../../model/parameter.ts";
 import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
+import { HUGE } from "../../optimise/maximise.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
 import { searchFromFinite } from "./divergence.ts";
@@ -25,7 +29,8 @@ import { further, multistart } from "./multistart.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
-import { slicedExtremes } from "./slices.ts";
+import { extremesOnRootScale } from "./root-scale.ts";
+import { hasRegularSlices, slicedExtremes } from "./sliced-extremes.ts";
 
 /** The lowest and the highest value of a function over a connected part of a region; `undefined` where the search failed. */
 export type Extent = (Extreme | undefined)[];
@@ -102,10 +107,14 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
     [start, region.approach ? start : estimate].every((x) => contains(open(range.lo, range.hi), x));
   const scale = scaleFor(isScaled ? range : reals);
   const isLog = scale.method !== "delta";
-  const target = likelihood.target(scale.of(expr));
+  // The variance of so extreme a value, as the `a` of a * exp(b * year) may be, is beyond double precision.
+  const size = Math.abs(start);
+  const unit = !isLog && size > 0 && size < Infinity && (size < 1 / HUGE || size > HUGE) ? size : 1;
+  const goal = unit === 1 ? scale.of(expr) : div(expr, unit);
+  const target = likelihood.target(goal);
   const origin = target(part.centre, 0).value;
   const unscaled = (limit: Extreme): Extreme => {
-    const value = isLog ? scale.moved(start, limit.value - origin) : limit.value;
+    const value = isLog ? scale.moved(start, limit.value - origin) : limit.value * unit;
     return { ...limit, value: Math.min(range.hi, Math.max(range.lo, value)) };
   };
 
@@ -117,19 +126,27 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   const widened = (side: number, found: Extreme | undefined): Extreme | undefined => {
     if (part.allows || region.approach || found?.value === side * Infinity) return found;
     const inDoubt = !local[0] || !local[1] || !found || !!found.stalled;
-    return slicedExtremes(region, scale.of(expr), side, inDoubt).reduce(
-      (best, other) => further(best, other, side, Math.abs((best ?? other).value - origin)),
-      found,
-    );
+    const furthest = (others: Extreme[]): Extreme | undefined =>
+      others.reduce((best, other) => further(best, other, side, Math.abs((best ?? other).value - origin)), found);
+    const sliced = slicedExtremes(region, goal, side, inDoubt);
+    const best = furthest(sliced);
+    const isCutShort = sliced.length > 0 && (best?.stalled || best?.value === side * Infinity);
+    const rooted = isCutShort ? extremesOnRootScale(region, goal, side) : [];
+    return rooted.length ? furthest(rooted) : best;
   };
   if (local[0] && local[1] && isNearlyLinear(region, target) && !hasBranches(expr))
     return local.map((found, k) => unscaled(widened(k ? 1 : -1, found) as Extreme));
 
-  const search = (region.approach ? searchFromFinite : multistart)(region, scale.of(expr), part, isLog);
+  const search = lazy(() => (region.approach ? searchFromFinite : multistart)(region, goal, part, isLog));
+  const extreme = (side: number, known: Extreme | undefined): Extreme | undefined => {
+    // In a regular slice a parameter has one extreme on each side, so no other start can find more.
+    const sliced = isParameter(expr) && hasRegularSlices(region) ? widened(side, known) : undefined;
+    return sliced && !sliced.stalled ? sliced : widened(side, search()(side, known));
+  };
   return [range.lo, range.hi].map((end, k) => {
     if (part.known?.[k]) return part.known[k];
     if (estimate === end && part.allows?.(maximum.theta) !== false) return { value: end, theta: maximum.theta };
-    const found = widened(k ? 1 : -1, search(k ? 1 : -1, local[k]));
+    const found = extreme(k ? 1 : -1, local[k]);
     if (!found) return undefined;
     const limit = unscaled(found);
     const tolerance = END_TOLERANCE[limit.stalled ? "stalled" : "converged"] * Math.abs(start - end);

@@ -28,10 +28,18 @@ const STALLED_DECREMENT = 1e-4;
 /** Below this μ the extrapolation is steady, and two stages that agree to the tolerance, in units of g, end the search. */
 const SMALL_MU = 1e-4;
 const TOLERANCE = 1e-8;
+/** If the last two differ by this much, the extrapolation is of a jump from one local extreme to another. */
+const JUMP = 1e-3;
 /** Newton's method takes over once the slack is under this share of the drop. */
 const NEAR_CUT = 0.3;
 /** A search that stalls with this slack was diverging if g has gone `far` units, or `near` and grown that much steeper. */
 const DIVERGENCE = { slack: 1e-3, far: 1e4, near: 10, steeper: 1e6 };
+
+/**
+ * Smoothing moves the region by less than μ times the drop, or than this share of it. A point further out is of the
+ * smoothing's own making, as where a huge coefficient multiplies the tail of a smoothed hinge.
+ */
+const OUTSIDE = 1e-3;
 
 /** side · asinh(change / unit) / μ + log(ℓ − cut). The asinh makes a divergence to infinity take a few dozen steps. */
 function barrier(region: Region, { target, origin, unit, allows }: Goal, side: number, mu: number): Objective {
@@ -83,6 +91,7 @@ export function interiorPoint(
   const { maximum } = region.solution;
   const leastMu = Math.max(LEAST_MU, 1e3 * valueNoise(maximum.iterate));
   let last: (Extreme & { change: number }) | undefined;
+  let isOutside = false;
   for (let mu = firstMu; mu > leastMu || !last; mu *= SHRINK) {
     const stage = { ...goal, target: goal.smoothed?.(0.3 * mu) ?? target };
     const changeAt = (theta: Float64Array): number => side * (stage.target(theta, 0).value - origin);
@@ -95,10 +104,11 @@ export function interiorPoint(
     if (!ascent) break;
     const { theta } = ascent.iterate;
     const [change, slack] = [changeAt(theta), region.slack(theta)];
+    isOutside = slack < -Math.max(mu, OUTSIDE) * region.drop;
     const stalled = ascent.status !== "converged" && !((ascent.newton?.decrement ?? 1) < STALLED_DECREMENT);
     const stalledInside = stalled && slack > DIVERGENCE.slack && mu < SHRINK / 2;
     if (ascent.status === "stopped" || (stalledInside && wasDiverging(goal, change, start, theta)))
-      return { value: side * Infinity, theta };
+      return isOutside ? undefined : { value: side * Infinity, theta };
     if (!stalled && slack < NEAR_CUT * region.drop && !goal.smoothed && !maximum.smoothed) {
       const multiplier = (-side * slack) / (mu * Math.hypot(unit, change));
       const exact = newtonToCut(region, target, side, profilePointAt(region, target, theta, multiplier));
@@ -107,8 +117,9 @@ export function interiorPoint(
     const limit = last ? change + ((change - last.change) * SHRINK) / (1 - SHRINK) : change;
     const value = Math.abs(origin + side * limit) < SHRINK * TOLERANCE * unit ? 0 : origin + side * limit;
     const agrees = last && mu < SMALL_MU && Math.abs(value - last.value) < TOLERANCE * (unit + Math.abs(limit));
-    last = { value, theta, change, stalled };
+    const hasJumped = last && Math.abs(value - last.value) > JUMP * (unit + Math.abs(limit));
+    last = { value, theta, change, stalled: stalled || hasJumped };
     if (agrees) break;
   }
-  return last;
+  return isOutside ? undefined : last;
 }

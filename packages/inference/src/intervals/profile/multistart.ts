@@ -3,9 +3,12 @@ import { dot, type Expr, inputsOf, isAggregate, type Jet, unitVector, variesByRo
 import { uniforms } from "../../base/random.ts";
 import { kinksIn, smoothedKinks } from "../../model/kinks.ts";
 import { parametersIn } from "../../model/structure.ts";
-import { afterStep, jacobianAt, type Target, unconstrainedDerivatives } from "../../optimise/objective.ts";
+import { afterStep, iterateAt, jacobianAt, type Target, unconstrainedDerivatives } from "../../optimise/objective.ts";
+import { upwardDirection } from "../../optimise/steps.ts";
 import type { Part } from "./extent.ts";
 import { type Goal, interiorPoint } from "./interior-point.ts";
+import { newtonToCut } from "./newton.ts";
+import { profilePointAt } from "./profile-point.ts";
 import { between, type Extreme, type Region } from "./region.ts";
 
 /** Starts lie along the parameters that matter most to g. Each may cost two searches. */
@@ -109,6 +112,24 @@ function isMonotone(target: Target, side: number, from: Float64Array, to: Float6
   return values.every((value, i) => i === 0 || value >= values[i - 1]);
 }
 
+/**
+ * The extreme across the region from a local one on the cut, if there is a sign of one. Were ℓ and g quadratic, the furthest
+ * would be the one where ℓ − λg is concave. Along a direction in which it is not, g is further where ℓ meets the cut again.
+ */
+export function opposite(region: Region, target: Target, side: number, { theta }: Extreme): Extreme | undefined {
+  const { objective, held } = region;
+  const iterate = iterateAt(objective, theta, held);
+  if (!iterate) return undefined;
+  const { gradient, hessian } = unconstrainedDerivatives(objective, theta, iterate.jacobian, target(theta, 2));
+  const multiplier = dot(iterate.gradient, gradient) / dot(gradient, gradient);
+  const lagrangian = { ...iterate, hessian: iterate.hessian.clone().addMatrix(hessian, -multiplier) };
+  const direction = side * multiplier < 0 && upwardDirection(lagrangian, held);
+  if (!direction) return undefined;
+  const chord = (-2 * dot(iterate.gradient, direction)) / dot(direction, iterate.hessian.times(direction));
+  const start = profilePointAt(region, target, afterStep(objective, theta, direction, chord), multiplier);
+  return newtonToCut(region, target, side, start);
+}
+
 /** Finds the extreme on a side, given any local one. */
 export type Search = (side: number, local?: Extreme) => Extreme | undefined;
 
@@ -132,6 +153,8 @@ export function multistart(region: Region, expr: Expr, part: Part, isLog: boolea
       const other = interiorPoint(region, goal, side, theta, 0.03 * Math.min(1, Math.max(0.01, change)));
       best = further(best, other, side, unit);
     }
-    return best;
+    const isOnSmoothCut = best && Number.isFinite(best.value) && !goal.smoothed && !region.solution.maximum.smoothed;
+    const other = best && isOnSmoothCut ? opposite(region, target, side, best) : undefined;
+    return other && part.allows?.(other.theta) !== false ? further(best, other, side, unit) : best;
   };
 }

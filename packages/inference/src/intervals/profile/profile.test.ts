@@ -5,6 +5,7 @@ import { quantityFor } from "../question.ts";
 import { constrainedMaximum } from "./constrained.ts";
 import { extentOf } from "./extent.ts";
 import { interiorPoint } from "./interior-point.ts";
+import { opposite } from "./multistart.ts";
 import { newtonToCut } from "./newton.ts";
 import { Profile } from "./profile.ts";
 import { profilePointAt } from "./profile-point.ts";
@@ -77,4 +78,13 @@ test("the augmented Lagrangian gives the constrained maximum and the profile's s
   const { value, multipliers } = constrainedMaximum(region, [{ target, value: 10, unit: 1 }], { theta });
   expect(region.deviance(value)).toBeCloseTo(4.5, 8);
   expect(multipliers[0]).toBeCloseTo(-1.5, 6);
+});
+
+test("of a saddle's two local extremes on one side, the further is found", () => {
+  // On the circle of radius 2, a² − b² + a / 100 is 4.02 at a = 2, and has a local maximum of 3.98 at a = −2.
+  const { region, theta } = problem("a", "0 ~ normal(a, 1); 0 ~ normal(b, 1)");
+  const { expr } = quantityFor("a^2 - b^2 + a / 100", region.solution.likelihood.data);
+  const target = region.solution.likelihood.target(expr);
+  const local = { value: 3.98, theta: theta.with(0, -2) };
+  expect(opposite(region, target, 1, local).value).toBeCloseTo(4.02, 8);
 });

@@ -1,9 +1,9 @@
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { bisect } from "../../numerics/roots.ts";
-import { heldFor, insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
+import { heldFor, insidePoint, PIVOT, redundantParameters, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../../optimise/maximise.ts";
-import { afterStep, type Objective, stepBetween } from "../../optimise/objective.ts";
+import { afterStep, informationFactor, iterateAt, type Objective, stepBetween } from "../../optimise/objective.ts";
 
 /** A point of a region where a function is at its highest or lowest. */
 export interface Extreme {
@@ -67,11 +67,19 @@ export class Region {
     return approach && new Region(this.solution, this.drop, approach);
   }
 
-  /** The same region with one more parameter held wherever a point has it. */
+  /** The same region with one more parameter held wherever a point has it. That may settle a direction that was aliased. */
   holding(position: number): Region {
-    return Object.assign(new Region(this.solution, this.drop, this.approach), {
-      held: withHeld(this.held, [position]),
-    });
+    const { maximum } = this.solution;
+    const isRedundant = redundantParameters(maximum);
+    const needed = withHeld(
+      this.held.map((flag, i) => flag & ~isRedundant[i]),
+      [position],
+    );
+    const whole =
+      isRedundant.includes(1) && iterateAt(this.objective, maximum.iterate.theta, needed, maximum.iterate.jet);
+    const { weak } = whole ? informationFactor(whole, needed, PIVOT.linear) : { weak: undefined };
+    const held = weak ? withHeld(needed, weak) : withHeld(this.held, [position]);
+    return Object.assign(new Region(this.solution, this.drop, this.approach), { held });
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */

@@ -2,69 +2,117 @@
  * A region need not be convex in a knot, a midpoint or a steepness, so a local search can stop short. With that one parameter
  * fixed the rest is regular, and the extreme over the region is the most extreme over its slices.
  */
-import { type Expr, unitVector, variesByRow } from "@thetahat/autodiff";
+import { Jet, unitVector } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import type { Solution } from "../../likelihood/solution.ts";
-import { kinksIn, withoutHuber } from "../../model/kinks.ts";
-import type { Parameter } from "../../model/parameter.ts";
-import { parametersIn } from "../../model/structure.ts";
 import { goldenSection } from "../../numerics/golden-section.ts";
 import { stepInRange } from "../../numerics/range-transform.ts";
-import { bisect } from "../../numerics/roots.ts";
-import { freePositions } from "../../optimise/diagnose/maximum.ts";
+import { freePositions, PIVOT } from "../../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../../optimise/maximise.ts";
-import { type Iterate, informationFactor, isBounded, type Target } from "../../optimise/objective.ts";
+import { type Iterate, informationFactor, isBounded, type Target, valueNoise } from "../../optimise/objective.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
 
-const SCAN = {
-  doublings: 24, // A region that has not ended after this many doubled steps has no end,
-  slowDoublings: 120, // or this many while its profile still changes, as it does like a small power of a midpoint,
-  longestLog: 40, // nor has one that comes this near a bound, in the log.
-  points: 16, // On each side, evenly spaced out to twice the first end, where the profile may rise again.
-  edge: 1e-8, // The share of its distance to which an end is found.
-  refined: 2, // The best local extremes of the grid
-  goldenSteps: 24, // are narrowed to 1e-5 of its spacing.
-  growth: 0.25, // A function that makes this share of its whole change in the last doubling is unbounded.
-  parameters: 3, // Each costs about a hundred ascents.
-  rows: 5000, // With more, the knot's passing a row changes the profile too little to stop Newton's method short.
-};
-const LIMIT = {
-  level: 0.05, // A profile has levelled off if a doubling changes it by this share of its height above the cut.
+export const LIMIT = {
   far: 1e5, // A parameter that has gone this many of its standard errors, with the others known, is divergent.
   cancelling: 1e10, // Beyond this many, the terms that it cancels against leave too few digits.
   gain: 1e-5, // The steps towards a limit gain geometrically less, so that about this much is left.
+  noise: 0.1, // A slice whose rounding error may be this much more than the maximum's has no maximum to speak of.
 };
 /** A valley is searched to this many half-widths of its quadratic, in steps that leave an error of about 1e-6 of g's range. */
 const VALLEY = { halfWidths: 2, goldenSteps: 16, nearEnd: 0.99 };
 const SLICE_ASCENT = { tolerance: 1e-10, maxSteps: 60 };
 
 /** The slices of a region across one parameter. A slice is named by its offset from the centre, in the unconstrained coordinate. */
-class Slices {
-  /** In rising order, with the region's ends among them. */
-  readonly offsets: number[] = [0];
-  /** The outermost offsets of the sides on which the region has no end. */
-  readonly open: number[] = [];
+export class Slices {
   private readonly maxima = new Map<number, Ascent | undefined>();
   private readonly within: Region;
   /** Whether there are standard errors by which to call a point far out. */
-  private readonly hasScale: boolean;
+  readonly hasScale: boolean;
+
+  readonly isLog: boolean;
+  /** Whether the model has coefficients that it is linear in. */
+  readonly hasLinear: boolean;
 
   constructor(
     region: Region,
-    private readonly position: number,
+    readonly position: number,
     readonly centre = region.centre(),
   ) {
     this.within = region.holding(position);
-    this.hasScale = region.solution.maximum.flats.every(({ cause }) => cause !== "degenerate");
+    const { likelihood, maximum } = region.solution;
+    this.hasLinear = !!likelihood.search.projected;
+    this.hasScale =
+      !!likelihood.search.smoothing || this.hasLinear || maximum.flats.every(({ cause }) => cause !== "degenerate");
+    this.isLog = isBounded(region.objective, position);
   }
 
-  /** Finds the region's ends, and lays a grid between them. */
-  scanned(): this {
-    for (const side of [-1, 1]) this.scan(side);
-    this.offsets.sort((a, b) => a - b);
-    return this;
+  hasBound(side: number): boolean {
+    const { lower, upper } = this.within.objective;
+    return Number.isFinite((side < 0 ? lower : upper)[this.position]);
+  }
+
+  /** The parameter's standard error with the others known, or its own size if that is less. */
+  firstStep(): number {
+    const { position, centre } = this;
+    const { hessian } = this.within.solution.maximum.iterate;
+    return Math.min(this.isLog ? 1 : Math.abs(centre[position]) || 1, Math.abs(hessian.diagonal(position)) ** -0.5);
+  }
+
+  /** How far a slice's maximum is above the cut. */
+  slack(offset: number): number {
+    return (this.maximumAt(offset)?.value ?? -Infinity) - this.within.cut;
+  }
+
+  isInside(offset: number): boolean {
+    return this.slack(offset) > 0;
+  }
+
+  /** Whether a slice is inside, or so little below the cut that one beside it may be. */
+  isNearCut(offset: number): boolean {
+    return this.slack(offset) > -this.within.drop;
+  }
+
+  /** Whether a slice determines all the other parameters. */
+  isRegular(offset: number): boolean {
+    const ascent = this.maximumAt(offset);
+    return !!ascent && !informationFactor(ascent.iterate, this.within.held, PIVOT.general).weak.length;
+  }
+
+  isFarAt(offset: number): boolean {
+    const ascent = this.maximumAt(offset);
+    return !!ascent && this.isFar(ascent.theta);
+  }
+
+  /** Whether a slice is outside only because its ascent failed. */
+  breaksDown(offset: number): boolean {
+    return !this.isInside(offset) && this.maximumAt(offset)?.status !== "converged";
+  }
+
+  /** Whether a slice that seems outside is inside after all, from the maximum of one beside it. If so, all are in doubt. */
+  isInsideFrom(beside: number, offset: number): boolean {
+    // Where the profile has come down to the cut, the end is a true one.
+    const start = this.slack(beside) > LIMIT.gain ? this.maximumAt(beside)?.theta : undefined;
+    const found = start && this.ascentFrom(start, offset);
+    if (!found || !(found.value > this.within.cut)) return false;
+    for (const at of this.maxima.keys()) if (!this.isInside(at)) this.maxima.delete(at);
+    this.maxima.set(offset, found);
+    return true;
+  }
+
+  /** A function's value at any offset, if it depends on the held parameters alone. Any others have their values in `theta`. */
+  fixedValue(target: Target, theta: Float64Array, offset: number): number | undefined {
+    return this.isFixed(target, theta) ? target(this.moved(theta, offset), 0).value : undefined;
+  }
+
+  private isFixed(target: Target, theta: Float64Array): boolean {
+    return target(theta, 1).gradient.every((slope, i) => this.within.held[i] || slope === 0);
+  }
+
+  private moved(theta: Float64Array, offset: number): Float64Array {
+    const { position, centre } = this;
+    const { lower, upper } = this.within.objective;
+    return theta.with(position, stepInRange(lower[position], upper[position], centre[position], offset));
   }
 
   /** Where the search fails, the slice's own maximum stands in, as one that stalled. */
@@ -72,8 +120,8 @@ class Slices {
     const ascent = this.maximumAt(offset);
     if (!ascent || !this.isInside(offset)) return undefined;
     const { within } = this;
-    const { value, gradient } = target(ascent.theta, 1);
-    const isFixed = gradient.every((slope, i) => within.held[i] || slope === 0);
+    const { value } = target(ascent.theta, 0);
+    const isFixed = this.isFixed(target, ascent.theta);
     const found =
       !isFixed &&
       (newtonToCut(within, target, side, profilePointAt(within, target, ascent.iterate)) ??
@@ -112,12 +160,8 @@ class Slices {
       : found;
   }
 
-  private isInside(offset: number): boolean {
-    return (this.maximumAt(offset)?.value ?? -Infinity) > this.within.cut;
-  }
-
   /** An ascent towards a limiting form has converged once it gains little. Further on, cancellation would make it stall slowly. */
-  private ascentFrom(start: Float64Array): Ascent | undefined {
+  private ascentFrom(near: Float64Array, offset: number): Ascent | undefined {
     const { objective, held, solution } = this.within;
     let before = -Infinity;
     const stop = ({ theta, value }: Iterate): boolean => {
@@ -125,44 +169,35 @@ class Slices {
       before = value;
       return gain < LIMIT.gain && this.isFar(theta);
     };
-    const found = maximise(objective, start, {
+    const evaluate: Target = (theta, order) =>
+      this.isFar(theta, LIMIT.cancelling)
+        ? Object.assign(new Jet(solution.likelihood.data.layout, order), { value: -Infinity })
+        : objective.evaluate(theta, order);
+    const found = maximise({ ...objective, evaluate }, this.moved(near, offset), {
       held,
       projected: solution.likelihood.search.projected,
       stop,
       ...SLICE_ASCENT,
     });
+    if (found && valueNoise(found.iterate) > valueNoise(solution.maximum.iterate) + LIMIT.noise) return undefined;
     return found?.status === "stopped" ? { ...found, status: "converged" } : found;
   }
 
   /** From the nearest slice that is inside and not far out, and if that leads outside, from the centre as well. */
   private maximumAt(offset: number): Ascent | undefined {
     return cached(this.maxima, offset, () => {
-      const { centre, position } = this;
-      const { objective, cut } = this.within;
-      const x = stepInRange(objective.lower[position], objective.upper[position], centre[position], offset);
+      const { centre } = this;
+      const { cut } = this.within;
       let [near, distance] = [centre, Math.abs(offset)];
       for (const [at, known] of this.maxima)
         if (known && known.value > cut && Math.abs(at - offset) < distance && !this.isFar(known.theta))
           [near, distance] = [known.theta, Math.abs(at - offset)];
-      const found = this.ascentFrom(near.with(position, x));
+      const found = this.ascentFrom(near, offset);
       if (near === centre || (found?.status === "converged" && (found.value > cut || !found.newton?.damped)))
         return found;
-      const other = this.ascentFrom(centre.with(position, x));
+      const other = this.ascentFrom(centre, offset);
       return found && !(other && other.value > found.value) ? found : other;
     });
-  }
-
-  /**
-   * Whether the profile has levelled off above the cut at a limiting form of the model, as a logistic curve becomes a step
-   * or a power law. Further out, overflow and cancellation would pass for an end of the region.
-   */
-  private isAtLimit(offset: number): boolean {
-    const { cut } = this.within;
-    const [first, before, here] = [4, 2, 1].map((part) => this.maxima.get(offset / part));
-    if (!first || !before || !here || !this.hasScale) return false;
-    const most = Math.min(LIMIT.level * (here.value - cut), Math.abs(before.value - first.value) + LIMIT.gain);
-    if (!(Math.abs(here.value - before.value) <= most)) return false;
-    return this.isFar(here.theta) || (!this.isInside(2 * offset) && this.maximumAt(2 * offset)?.status !== "converged");
   }
 
   /** The linear coefficients, if there are any, grow in inverse proportion to the distance from a limiting form. */
@@ -174,50 +209,16 @@ class Slices {
     return this.hasScale && theta.some(hasGone);
   }
 
-  /** Whether a function has gone as far from its value at the centre as a divergent parameter does. */
-  hasDiverged(target: Target, { value }: Extreme): boolean {
+  /** Whether a function has gone with a divergent parameter, and as far from its value at the centre. */
+  hasDiverged(target: Target, { value, theta }: Extreme): boolean {
     const centre = target(this.centre, 1);
     const variance = this.within.solution.observed.variance(centre.gradient);
-    return this.hasScale && variance > 0 && (value - centre.value) ** 2 > LIMIT.far ** 2 * variance;
-  }
-
-  private edge(inside: number, outside: number): number {
-    const at = (share: number): number => inside + share * (outside - inside);
-    return at(bisect((share) => !this.isInside(at(share)), [0, 1], SCAN.edge)[0]);
-  }
-
-  private scan(side: number): void {
-    const { objective, solution } = this.within;
-    const { position, offsets } = this;
-    const isLog = isBounded(objective, position);
-    const size = isLog ? 1 : Math.abs(this.centre[position]) || 1;
-    let [inside, outside] = [
-      0,
-      side * Math.min(size, Math.abs(solution.maximum.iterate.hessian.diagonal(position)) ** -0.5),
-    ];
-    for (let doublings = 0; this.isInside(outside); doublings++) {
-      offsets.push(outside);
-      const fall = (this.maximumAt(inside)?.value ?? 0) - (this.maximumAt(outside)?.value ?? 0);
-      const most = Math.abs(fall) > LIMIT.gain && this.hasScale ? SCAN.slowDoublings : SCAN.doublings;
-      if (doublings >= most || (isLog && Math.abs(outside) > SCAN.longestLog) || this.isAtLimit(outside))
-        return void this.open.push(outside);
-      [inside, outside] = [outside, 2 * outside];
-    }
-    const end = this.edge(inside, outside);
-    offsets.push(end);
-    const spacing = (2 * end) / SCAN.points;
-    for (let i = 1, last = 0; i <= SCAN.points || (this.isInside(last) && i <= SCAN.points ** 2); i++) {
-      const offset = (i - 0.5) * spacing;
-      offsets.push(offset);
-      if (Math.abs(last) > Math.abs(end) && this.isInside(last) && !this.isInside(offset))
-        offsets.push(this.edge(last, offset));
-      last = offset;
-    }
+    return this.isFar(theta) && variance > 0 && (value - centre.value) ** 2 > LIMIT.far ** 2 * variance;
   }
 }
 
 /** Each slice's extreme, found once, and how far it is to that side. */
-function extremesOf(
+export function extremesOf(
   slices: Slices,
   target: Target,
   side: number,
@@ -230,65 +231,4 @@ function extremesOf(
     return Number.isNaN(value) ? -Infinity : value;
   };
   return { at, height };
-}
-
-function extremeOver(slices: Slices, target: Target, side: number): Extreme | undefined {
-  const { offsets, open } = slices;
-  const { at, height } = extremesOf(slices, target, side);
-  const isHigher = (a: number, b: number): number => height(b) - height(a) || 0;
-  const atCentre = side * target(slices.centre, 0).value;
-  const isInfinite = (found?: Extreme): boolean =>
-    !!found && side * found.value > atCentre && slices.hasDiverged(target, found);
-  const diverged = offsets.map(at).find(isInfinite);
-  if (diverged) return { value: side * Infinity, theta: diverged.theta };
-  const [best] = offsets
-    .map((offset, i) => ({ offset, ends: [offsets[i - 1] ?? offset, offsets[i + 1] ?? offset] as const }))
-    .filter(({ offset, ends }) => height(offset) > -Infinity && ends.every((end) => height(end) <= height(offset)))
-    .sort((a, b) => isHigher(a.offset, b.offset))
-    .slice(0, SCAN.refined)
-    .map(({ offset, ends }) => (open.includes(offset) ? offset : goldenSection(height, ends, offset, SCAN.goldenSteps)))
-    .sort(isHigher);
-  const found = best === undefined ? undefined : at(best);
-  const diverges = open.includes(best) && height(best) - height(best / 2) > SCAN.growth * (height(best) - atCentre);
-  return found && (diverges || isInfinite(found)) ? { value: side * Infinity, theta: found.theta } : found;
-}
-
-/** The parameters that place a kink among the rows, if they are few. Where all do, as in a median regression, slices are no smoother. */
-function knotsOf({ likelihood }: Solution): Parameter[] {
-  const { model } = likelihood.data;
-  const switches = kinksIn(withoutHuber(model.rowTerm)).filter(variesByRow);
-  const knots = [...new Set(switches.flatMap(parametersIn))];
-  return knots.length < SCAN.parameters && !knots.some(({ factor }) => factor) ? knots : [];
-}
-
-/** The positions to slice across: any knots, and where the local search is in doubt, the nonlinear parameters and g's own. */
-function positionsFor({ solution }: Region, expr: Expr, inDoubt: boolean): number[] {
-  const { data, search, latent } = solution.likelihood;
-  // An integral over random effects costs too much for a scan.
-  if (latent || (!inDoubt && (!search.smoothing || search.rows > SCAN.rows))) return [];
-  const { coordinates } = data.layout;
-  const placed = (parameters: readonly Parameter[]): number[] =>
-    coordinates.flatMap(({ parameter, position }) =>
-      parameters.includes(parameter) && !parameter.factor ? position : [],
-    );
-  const knots = placed(knotsOf(solution));
-  if (knots.length || !inDoubt || solution.maximum.smoothed) return knots;
-  const nonlinear = search.projected
-    ? freePositions(search.projected)
-    : search.unimodal
-      ? []
-      : placed(parametersIn(expr));
-  return nonlinear.length <= SCAN.parameters ? nonlinear : [];
-}
-
-const scans = new WeakMap<Solution, Map<string, Slices>>();
-
-/** The extremes of an expression on one side over the slices across each parameter that calls for them. Quantities share the slices. */
-export function slicedExtremes(region: Region, expr: Expr, side: number, inDoubt: boolean): Extreme[] {
-  const { solution, drop } = region;
-  return positionsFor(region, expr, inDoubt).flatMap((position) => {
-    const known = cached(scans, solution, () => new Map<string, Slices>());
-    const slices = cached(known, `${position} ${drop}`, () => new Slices(region, position).scanned());
-    return extremeOver(slices, solution.likelihood.target(expr), side) ?? [];
-  });
 }

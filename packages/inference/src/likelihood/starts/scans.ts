@@ -4,6 +4,8 @@ import {
   derivative,
   dot,
   type Expr,
+  hasParameter,
+  mul,
   ONE,
   PARAMETER,
   postOrder,
@@ -109,11 +111,22 @@ function locationGrid(likelihood: Likelihood, transition: Transition, theta: Flo
   const steepness = likelihood.at(theta).value(slope);
   return {
     size: 2 * distinct.length - 1,
-    pointAt(index) {
+    pointAt(index, widths = 0) {
       const place = (distinct[index >> 1] + distinct[(index + 1) >> 1]) / 2;
-      return solvedFor(likelihood, theta, location, [offset, -steepness * place]);
+      return solvedFor(likelihood, theta, location, [offset, widths - steepness * place]);
     },
   };
+}
+
+/** A step or a bend acts as a kink does if the column spans more than this many of its widths. */
+const SHARP = 20;
+
+/** Whether the location alone places a sharp change among the rows. */
+function isKnot(likelihood: Likelihood, { isAbrupt, column, slope, offset }: Transition): boolean {
+  if (hasParameter(slope) || parametersIn(offset).length > 1) return false;
+  if (isAbrupt) return true;
+  const [scaled] = fittedColumns(likelihood, likelihood.search.start(0), [mul(slope, column)]);
+  return scaled.reduce((a, b) => Math.max(a, b), -Infinity) - scaled.reduce((a, b) => Math.min(a, b), Infinity) > SHARP;
 }
 
 /** Any random effects are taken to be 0. */
@@ -139,6 +152,7 @@ export function scansOf(likelihood: Likelihood): Scan[] {
       (transition): Scan => ({
         held,
         kind: transition.isAbrupt ? "abrupt" : "smooth",
+        knot: isKnot(likelihood, transition) ? data.layout.positionOf(transition.location.variable) : undefined,
         through: (theta) => locationGrid(likelihood, transition, theta),
       }),
     ),

@@ -1,0 +1,77 @@
+/** Holds a fit's maximum and profile limits to those of a brute-force search. */
+import { fit } from "thetahat";
+import { isFailure } from "../../../packages/inference/src/base/diagnostic.ts";
+import { seededDraws } from "../credal/data.ts";
+import { families, maximumOf, type Problem, type Profile } from "./brute-force.ts";
+
+/** Half the 95% point of χ² with one degree of freedom. */
+const DROP = 1.920729410347;
+/** In log-likelihood. At a limit it is about a thousandth of a standard error. */
+const TOLERANCE = 2e-3;
+/** As a share of its distance from the estimate, how near a limit must be to a jump of the profile. */
+const NUDGE = 1e-5;
+/** A coefficient has no limit if its profile is still above the cut this many times its size away. */
+const FAR = 30;
+/** A profile that falls by less than this from its maximum to a grid's next values is level. */
+const LEVEL = 1e-7;
+
+/** A family's problem for a seed, with its rows in a random order. */
+export function problemOf(family: string, seed: number): Problem {
+  const draws = seededDraws(seed);
+  const { data, ...problem } = families[family](draws);
+  const keys = data.y.map(draws.uniform);
+  const order = [...keys.keys()].sort((a, b) => keys[a] - keys[b]);
+  const columns = Object.entries(data).map(([name, column]) => [name, order.map((row) => column[row])]);
+  return { ...problem, data: Object.fromEntries(columns) };
+}
+
+function limitFaults({ name, estimate, lower, upper }, { at, grid }: Profile, cut: number): string[] {
+  const size = Math.max(...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs));
+  return [lower, upper].flatMap((limit, k) => {
+    const isEnd = limit === 0 || !Number.isFinite(limit);
+    const excess = at(isEnd ? (grid?.at(-k) ?? (k ? FAR : -FAR) * size) : limit) - cut;
+    if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
+    // A profile can jump, as where a knot passes the last row.
+    const [inside, outside] = [-NUDGE, NUDGE].map((share) => at(limit + share * (limit - estimate)));
+    if (!isEnd && inside > cut && outside < cut) return [];
+    return [`the profile of ${name} has fallen by ${DROP - excess} at its limit ${limit}`];
+  });
+}
+
+/** Whether a profile is highest at one place, inside its grid. */
+function hasFiniteMaximum({ at, grid }: Required<Profile>, [place, height]: number[]): boolean {
+  const [below, above] = [grid.findLast((x) => x < place), grid.find((x) => x > place)];
+  const nearest = grid.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a));
+  const i = grid.indexOf(nearest);
+  return (
+    [below, above].every((x) => x !== undefined) &&
+    [grid[0], grid[i - 1], grid[i + 1], grid.at(-1)].every((x) => at(x) < height - LEVEL)
+  );
+}
+
+/** The code of any failure, and whether a finite maximum exists all the same. Without a failure, every wrong number. */
+export function judge({ model, data, profiles }: Problem): {
+  failure?: string;
+  hasMaximum?: boolean;
+  faults: string[];
+} {
+  const result = fit(model, data, { method: "profile" });
+  const failure = result.diagnostics.find(isFailure)?.code;
+  const gridded = Object.entries(profiles).filter(([, { grid }]) => grid) as [string, Required<Profile>][];
+  const maxima = gridded.map(([, { at, grid }]) => maximumOf(at, grid));
+  if (failure)
+    return { failure, hasMaximum: gridded.every(([, profile], i) => hasFiniteMaximum(profile, maxima[i])), faults: [] };
+  const rows = result.estimates.filter(({ name }) => name in profiles);
+  // A maximum beyond the grid is the fit's to find, but it must then be as high as it says.
+  const top = Math.max(...maxima.map(([, height]) => height), profiles[rows[0].name].at(rows[0].estimate));
+  if (!(Math.abs(result.logLik - top) < TOLERANCE)) return { faults: [`logLik is ${result.logLik}, not ${top}`] };
+  const faults = rows.flatMap((row) => limitFaults(row, profiles[row.name], top - DROP));
+  // Unless the fit names another maximum, no value outside the limits may be above the cut.
+  if (!result.diagnostics.some(({ code }) => code === "multiple-maxima"))
+    for (const { name, lower, upper } of rows) {
+      const { at, grid = [] } = profiles[name];
+      const missed = grid.find((x) => (x < lower || x > upper) && at(x) > top - DROP + TOLERANCE);
+      if (missed !== undefined) faults.push(`the limits of ${name}, ${lower} and ${upper}, leave out ${missed}`);
+    }
+  return { faults };
+}
