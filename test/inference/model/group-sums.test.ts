@@ -58,11 +58,14 @@ describe("conditional logit", () => {
     expect(result.diagnostics[0].message).toBe(`2 of 248 rows are left out because \`${column}\` is missing.`);
   });
 
-  test.each(["a", "a * stratum / 7"])("cannot estimate %s, which is the same throughout a set", (term) => {
-    const result = byDelta(matched(`${term} + linear(b, factor(spontaneous), induced)`), infert);
-    expect(result.diagnostics.find(({ code }) => code === "not-identified")?.names).toEqual(["a"]);
-    expectClose(rowOf(result, "b[induced]").se, expected.matched.estimates["b[induced]"].se);
-  });
+  test.each(["a", "a * stratum / 7", "a * sqrt(stratum)", "a * (stratum > 40)"])(
+    "cannot estimate %s, which is the same throughout a set",
+    (term) => {
+      const result = byDelta(matched(`${term} + linear(b, factor(spontaneous), induced)`), infert);
+      expect(result.diagnostics.find(({ code }) => code === "not-identified")?.names).toEqual(["a"]);
+      expectClose(rowOf(result, "b[induced]").se, expected.matched.estimates["b[induced]"].se);
+    },
+  );
 
   test("finds separation", () => {
     const result = byDelta(matched("b * induced + c * case * (stratum < 4)"), infert, { method: "profile" });

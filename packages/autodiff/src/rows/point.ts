@@ -1,4 +1,5 @@
 import { acrossRowSum } from "../across/lagrangian.ts";
+import { NetJet } from "../across/net-jet.ts";
 import { acrossNodesOf } from "../across/operator.ts";
 import { derivatives, type Order } from "../graph/derivative.ts";
 import { type Expr, hasParameter, isAggregate, isZero } from "../graph/expr.ts";
@@ -17,8 +18,10 @@ function perOrder<T>(build: (expr: Expr, order: Order) => T): (expr: Expr, order
 
 const cutOf = perExpression((aggregate) => cutAtPredictors([summand(aggregate)]));
 
+const readsOtherRows = perExpression((aggregate) => acrossNodesOf([summand(aggregate)]).length > 0);
+
 const rowSumOf = perOrder((aggregate, order) => {
-  if (order && acrossNodesOf([summand(aggregate)]).length) return acrossRowSum(summand(aggregate), order);
+  if (order && readsOtherRows(aggregate)) return acrossRowSum(summand(aggregate), order);
   const { roots, predictors } = cutOf(aggregate);
   return RowSum.of(predictors, roots[0], order);
 });
@@ -91,8 +94,9 @@ export class Point implements Site {
     const known = this.aggregates.get(node);
     if (known && known.order >= order) return known;
     const sum = rowSumOf(node, order);
-    const jet = new Jet(this.space, order);
+    const jet = new (order > 1 && readsOtherRows(node) ? NetJet : Jet)(this.space, order);
     sum.addTo(jet, this, this.sources(sum.inputs, order));
+    if (jet instanceof NetJet) jet.clearCancelled();
     this.aggregates.set(node, jet);
     return jet;
   }
