@@ -15,11 +15,12 @@ export class NetJet extends Jet {
     super.addCurvature(a, b, curvature);
   }
 
-  /** Makes the Hessian exactly 0 in each parameter whose own curvature has cancelled. */
+  /** Makes the derivatives exactly 0 in each parameter whose own curvature has cancelled, unless it has a slope. */
   clearCancelled(): void {
-    const { hessian, gross } = this;
-    const cancelled = gross.map((size, i) => +(Math.abs(hessian.diagonal(i)) < ROUNDING * size));
+    const { gradient, hessian, gross } = this;
+    const cancelled = gross.map((size, i) => +(Math.abs(hessian.diagonal(i)) + gradient[i] ** 2 < ROUNDING * size));
     if (!cancelled.includes(1)) return;
+    for (const [i, flag] of cancelled.entries()) if (flag) gradient[i] = 0;
     hessian.forEach((i, j, value) => {
       if (cancelled[i] || cancelled[j]) hessian.add(i, j, -value);
     });

@@ -90,8 +90,12 @@ class System {
       const slopes = this.stepsAt(node, nodes, this.inFormals()[j]);
       drifts = drifts.map((drift, k) => add(drift, mulOrZero(slopes[k], change)));
     }
-    if (drifts.every(isZero)) return drifts;
-    return this.tangent().at([node.args[0], ...this.slopesAt(nodes[0]), ...drifts]);
+    return drifts.every(isZero) ? drifts : this.changesAt(node, drifts);
+  }
+
+  /** To first order, how the states change if the steps do by `drifts`. */
+  changesAt({ args }: Expr, drifts: readonly Expr[]): Expr[] {
+    return this.tangent().at([args[0], ...this.slopesAt(this.at(args)[0]), ...drifts]);
   }
 
   private mapAt(first: Expr): RowMap {
@@ -152,6 +156,13 @@ const systemOf = ({ op }: Expr): System => systems.get(op as AcrossOp) as System
 
 /** All the states of a state's recursion. */
 export const statesBeside = (state: Expr): Expr[] => systemOf(state).at(state.args);
+
+/** To first order, how all the states of a recursion change if `drift` is added to each step. */
+export const changesFrom = (state: Expr, drift: Expr): Expr[] =>
+  systemOf(state).changesAt(
+    state,
+    statesBeside(state).map(() => drift),
+  );
 
 /** What a state is in the next row of its series. */
 export const stepOf: (state: Expr) => Expr = perExpression((state) => {

@@ -11,6 +11,7 @@ import { Conditioning } from "./conditioning.ts";
 import { rowScoreProducts } from "./covariance/score-products.ts";
 import { DependentUnits } from "./dependent-units.ts";
 import { refuseInfeasible } from "./infeasible.ts";
+import { invertibilityOf, whereInvertible } from "./invertibility.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
@@ -48,10 +49,11 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     const graph = conditioning.rewrite(expr);
     return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
   };
+  const isInvertible = invertibilityOf(data, parameterisation);
   const objectiveOn = (rows: Frame, expr = model.objective): Objective => ({
     lower: bounds.lower,
     upper: bounds.upper,
-    evaluate: sumOn(rows, expr),
+    evaluate: isInvertible ? whereInvertible(sumOn(rows, expr), isInvertible) : sumOn(rows, expr),
     magnitudes: (theta) => conditioning.magnitudes(theta),
   });
   const smoothing: Smoothing = (near) => {

@@ -1,0 +1,96 @@
+/**
+ * A filter is a recursion that reads the outcomes, and it is invertible where it forgets its start, as a moving average
+ * does for |θ| < 1. Elsewhere its errors grow exponentially, and narrow ridges on which they cancel give a higher
+ * likelihood that means nothing. So, as is usual (Wintenberger 2013), the likelihood is maximised only where it forgets.
+ */
+
+import {
+  allNodes,
+  anyOf,
+  changesFrom,
+  type Expr,
+  groupsOf,
+  hasParameter,
+  isAcross,
+  isState,
+  isVariable,
+  Jet,
+  postOrder,
+  statesBeside,
+} from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
+import { lookbackOf } from "../model/across/lags.ts";
+import type { Dataset } from "../model/dataset.ts";
+import type { Model, Term } from "../model/model.ts";
+import { columnsIn } from "../model/validate.ts";
+import type { Target } from "../optimise/objective.ts";
+import type { Parameterisation } from "./parameterisation.ts";
+
+const GROWTH = {
+  /** From the first half of a series to the second, in the sum of squares of a change in its start. A trend gives 7. */
+  most: 10,
+  /** No more are needed to show an exponential. */
+  rows: 400,
+};
+
+interface Filter {
+  series: Expr;
+  /** How each state moves if its first value does. */
+  changes: Expr[];
+}
+
+/** The columns that a term reads as outcomes. A raw term does not say, so it gives all that its own row reads. */
+function outcomeColumns({ observation, value }: Term): string[] {
+  if (observation) return columnsIn([observation.response]);
+  return columnsIn(postOrder([value], isAcross).filter(isVariable));
+}
+
+function filtersOf({ terms, logLik }: Model): Filter[] {
+  const outcomes = terms.flatMap(outcomeColumns);
+  const states = allNodes([logLik]).filter((node) => isState(node) && hasParameter(node));
+  return [...new Set(states.map((state) => statesBeside(state)[0]))].flatMap((state) => {
+    if (!columnsIn([state]).some((name) => outcomes.includes(name))) return [];
+    const marks = state.args.flatMap((arg) => lookbackOf(arg)?.early ?? []);
+    return marks.length ? [{ series: groupsOf(state), changes: changesFrom(state, anyOf(marks)) }] : [];
+  });
+}
+
+/** 1 in the rows of the second half of each series. */
+function laterHalves(series: Float64Array): Uint8Array {
+  const [sizes, seen] = [new Map<number, number>(), new Map<number, number>()];
+  for (const level of series) sizes.set(level, (sizes.get(level) ?? 0) + 1);
+  return Uint8Array.from(series, (level) => {
+    seen.set(level, (seen.get(level) ?? 0) + 1);
+    return +(2 * (seen.get(level) as number) > (sizes.get(level) as number) + 1);
+  });
+}
+
+const known = new WeakMap<Model, Filter[]>();
+
+/** The test of a θ, or `undefined` if the model has no filter. */
+export function invertibilityOf(
+  { model, frame }: Dataset,
+  { at }: Parameterisation,
+): ((theta: Float64Array) => boolean) | undefined {
+  const filters = model.dependence?.across ? cached(known, model, () => filtersOf(model)) : [];
+  if (!filters.length) return undefined;
+  const first = frame.rows > GROWTH.rows ? frame.sample([...Array(GROWTH.rows).keys()], true) : frame;
+  const halves = filters.map(({ series }) => laterHalves(first.column(series)));
+  return (theta) =>
+    filters.every(({ changes }, k) => {
+      const squares = [0, 0];
+      for (const column of at(theta, first).columns(changes))
+        for (let row = 0; row < column.length; row++) squares[halves[k][row]] += column[row] ** 2 || 0;
+      return squares[1] <= GROWTH.most * Math.max(squares[0], first.rows / 2);
+    });
+}
+
+/** The target, and −∞ where a filter is not invertible. */
+export const whereInvertible =
+  (target: Target, isInvertible: (theta: Float64Array) => boolean): Target =>
+  (theta, order) => {
+    if (isInvertible(theta)) return target(theta, order);
+    const jet = new Jet({ size: theta.length, lead: 0 }, order);
+    jet.value = -Infinity;
+    return jet;
+  };
