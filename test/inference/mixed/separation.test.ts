@@ -34,8 +34,36 @@ test("separation leaves a credal fit no maximum either", () => {
   );
 });
 
-test("a threshold in each group sends the slope to infinity with the sd", () => {
-  const data = { g: [1, 1, 1, 2, 2, 2, 3, 3, 3], x: [0, 1, 2, 0, 1, 2, 0, 1, 2], y: [0, 0, 0, 0, 0, 1, 1, 1, 1] };
-  const result = fit(model.replace("a +", "a + b * x +"), data, { method: "delta" });
-  expect([codesOf(result), rowOf(result, "b").estimate]).toEqual([["no-maximum"], null]);
+test.each([1, undefined])(
+  "a threshold in each group sends the slope to infinity with the sd, with %s nodes",
+  (nodes) => {
+    const data = { g: [1, 1, 1, 2, 2, 2, 3, 3, 3], x: [0, 1, 2, 0, 1, 2, 0, 1, 2], y: [0, 0, 0, 0, 0, 1, 1, 1, 1] };
+    const result = fit(model.replace("a +", "a + b * x +"), data, { nodes, method: "delta" });
+    expect([codesOf(result), rowOf(result, "b").estimate]).toEqual([["no-maximum"], null]);
+  },
+);
+
+test.each([
+  "random u[g] ~ normal(0, tau); y ~ bernoulli(pnorm(a + u[g]))",
+  "random u[g] ~ normal(0, 1); y ~ bernoulli(invlogit(a + tau * u[g]))",
+  "random u[g] ~ normal(0, exp(l)); y + 1 ~ ordinal(u[g], c)",
+  "random u[g] ~ normal(0, tau); y + 1 ~ categorical(0, a + u[g])",
+  "random u[g] ~ normal(0, tau); random v[h] ~ normal(0, omega); y ~ bernoulli(invlogit(a + u[g] + v[h]))",
+])("Laplace's method changes no verdict of the outcomes in %s", (text) => {
+  const h = [1, 2, 1, 2, 1, 2];
+  const single = fit(text, { g: [1, 2, 3, 4, 5, 6], h, y: [0, 0, 1, 1, 1, 1] }, { nodes: 1 });
+  expect(codesOf(single)).toEqual(["not-identified"]);
+  expectClose(single.logLik, 4 * Math.log(2 / 3) + 2 * Math.log(1 / 3));
+  if (text.includes("categorical")) return;
+  const alike = fit(text, { g: [1, 1, 2, 2, 3, 3], h, y: [0, 0, 1, 1, 1, 1] }, { nodes: 1 });
+  expect([codesOf(alike), alike.logLik]).toEqual([["no-maximum"], null]);
+});
+
+test("an sd with an upper bound stops there when the groups' outcomes are alike", () => {
+  const result = fit(
+    `param a, tau in (0, 3); ${model}`,
+    { g: [1, 1, 2, 2, 3, 3], y: [0, 0, 1, 1, 1, 1] },
+    { method: "delta" },
+  );
+  expect([codesOf(result), rowOf(result, "tau").estimate]).toEqual([["boundary"], 3]);
 });

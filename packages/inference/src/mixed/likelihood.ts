@@ -91,6 +91,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
       predictedByMode(grouping, (theta) => modes.at(theta)),
     ),
   );
+  const byDefault = options.nodes ? () => marginalLikelihood(data, { ...options, nodes: undefined }) : undefined;
   return {
     ...plain,
     ...planSearch(plain, { modes, rule, reml: options.reml, objective: objectiveOf(integral), objectiveOf }),
@@ -99,7 +100,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     target: targetWithEffects(plain, space),
     latent: {
       space,
-      search: (likelihood) => searchWithSeparation(likelihood, modes, rule),
+      search: (likelihood) => searchWithSeparation(likelihood, modes, rule, byDefault),
       findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
       summary: (solution) => {
         const mode = rule && modes.at(solution.maximum.theta);

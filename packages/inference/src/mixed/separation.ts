@@ -2,12 +2,32 @@
  * Discrete outcomes may not determine the sd of a random effect. The integrator cannot show that: Laplace's method has a
  * maximum that the likelihood lacks, and so has a quadrature once the integrand is a step.
  */
-import { hasParameter, isConstant, isZero, linearForm, ONE, stabilise, total, variesByRow } from "@thetahat/autodiff";
-import { builtInDistribution, isDiscrete } from "../distributions/index.ts";
+import {
+  derivative,
+  type Expr,
+  eq,
+  gt,
+  hasParameter,
+  isZero,
+  linearForm,
+  mul,
+  ONE,
+  stabilise,
+  total,
+  variablesOf,
+  variesByRow,
+} from "@thetahat/autodiff";
+import { isDiscrete } from "../distributions/index.ts";
 import { observedCovariance } from "../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { Evaluator } from "../likelihood/parameterisation.ts";
 import { flagsOf } from "../likelihood/plain.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { hasCategories, nameOf } from "../model/distribution-calls.ts";
+import { withoutEffects } from "../model/effects/statement.ts";
 import { kinksIn } from "../model/kinks.ts";
+import type { Model } from "../model/model.ts";
+import { referenceOf } from "../model/parameter.ts";
 import { parametersIn, underLink } from "../model/structure.ts";
 import { examine, failed } from "../optimise/diagnose/examine.ts";
 import { type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
@@ -15,54 +35,105 @@ import { type Ascent, maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
 import { UNCONVERGED } from "./findings.ts";
-import type { Grouping } from "./grouping.ts";
 import type { ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 
 /** A fall in the log-likelihood too small to tell two fits apart. */
 const LEVEL = 0.1;
 
-interface Totals {
-  successes: Float64Array;
-  trials: Float64Array;
+/** A model whose outcomes are categories, with linear predictors whose scale only the link fixes. */
+interface Categories {
+  predictors: Expr[];
+  /** Whether one predictor orders the outcomes. */
+  isOrdered: boolean;
+  /** In each row, how many trials there are, and the lowest and highest outcome among them. */
+  trials: Expr;
+  lowest: Expr;
+  highest: Expr;
 }
 
-/** For a binary regression with a random intercept, each group's successes and trials. Any other model has none. */
-function binaryTotals({ data, coordinates, size }: Grouping): Totals | undefined {
-  const { terms, random } = data.model;
+function categoriesOf({ terms, dependence }: Model): Categories | undefined {
   const [{ observation, weight }] = terms;
-  const isBinary = ["bernoulli", "binomial"].some(
-    (name) => builtInDistribution(name) === observation?.applied.distribution,
-  );
-  if (!observation || !isBinary || terms.length > 1 || coordinates.size > 1) return undefined;
+  if (!observation || terms.length > 1 || !dependence?.throughEffects) return undefined;
   const { response, applied, truncation, censoredLeft, censoredRight, interval } = observation;
   if (truncation || interval || !isZero(censoredLeft) || !isZero(censoredRight)) return undefined;
-  const [{ effect, scale }] = random;
-  const { link, predictor } = underLink(stabilise(applied.args[applied.args.length - 1]));
-  const { offset, terms: parts } = linearForm(predictor);
-  const isIntercept = parts.some(({ term, coefficient }) => term === effect && isConstant(coefficient));
+  const [name, { args }] = [nameOf(applied), applied];
+  let found: Categories = {
+    predictors: [...args],
+    isOrdered: name === "ordinal",
+    trials: weight,
+    lowest: response,
+    highest: response,
+  };
+  if (name === "bernoulli" || name === "binomial") {
+    const { link, predictor } = underLink(stabilise(args[args.length - 1]));
+    if (link === "identity" || link === "log") return undefined;
+    const size = args.length > 1 ? args[0] : ONE;
+    found = {
+      predictors: [predictor],
+      isOrdered: true,
+      trials: mul(weight, size),
+      lowest: eq(response, size),
+      highest: gt(response, 0),
+    };
+  } else if (!hasCategories(applied)) return undefined;
   // An offset that varies, like an sd that is given, fixes the predictor's scale.
-  if (link === "identity" || !isIntercept || variesByRow(offset) || !hasParameter(scale)) return undefined;
-  const [y, n, weights] = [response, applied.args.length > 1 ? applied.args[0] : ONE, weight].map((expr) =>
-    data.frame.column(expr),
-  );
-  const [groupOf] = coordinates.values();
-  const [successes, trials] = [new Float64Array(size + 1), new Float64Array(size + 1)];
-  for (let row = 0; row < groupOf.length; row++) {
-    if (!(weights[row] > 0)) continue;
-    successes[groupOf[row]] += weights[row] * y[row];
-    trials[groupOf[row]] += weights[row] * n[row];
-  }
-  return { successes, trials };
+  return found.predictors.some((predictor) => variesByRow(linearForm(predictor).offset)) ? undefined : found;
+}
+
+/** A normal effect that shifts all its group's rows alike, by an sd that is estimated. */
+interface Intercept {
+  sd: Expr;
+  /** Each row's group, or −1. */
+  groups: ArrayLike<number>;
+}
+
+function interceptsIn(data: Dataset, { predictors }: Categories): Intercept[] {
+  return data.model.random.flatMap(({ parameter, scale, standardDensity, applied }) => {
+    const [effect, ...others] = variablesOf(predictors).filter((node) => referenceOf(node)?.parameter === parameter);
+    const factor = effect && referenceOf(effect)?.factor;
+    if (!factor || others.length || standardDensity || isDiscrete(applied)) return [];
+    const slopes = predictors.map((predictor) => derivative(predictor, effect)).filter((slope) => !isZero(slope));
+    const sd = mul(slopes[0] ?? 0, scale);
+    return hasParameter(sd) && !slopes.some(variesByRow) ? [{ sd, groups: data.labels(factor).codes }] : [];
+  });
 }
 
 /**
  * With one trial a group, the coefficients can grow with the sd and leave each row's probability as it was. If no group has
- * both outcomes, the likelihood rises all along that way.
+ * two outcomes, the likelihood rises all along that way, as far as the sd may go.
  */
-function causeIn({ successes, trials }: Totals): Flatness["cause"] | undefined {
-  if (!successes.every((count, group) => count === 0 || count === trials[group])) return undefined;
-  return trials.every((count) => count <= 1) ? "aliased" : "divergent";
+function causeOf({ sd, groups }: Intercept, categories: Categories, { frame }: Dataset): Flatness["cause"] | undefined {
+  const [trials, lowest, highest] = [categories.trials, categories.lowest, categories.highest].map((expr) =>
+    frame.column(expr),
+  );
+  const outcomes = new Map<number, number>();
+  let isRepeated = false;
+  for (let row = 0; row < groups.length; row++) {
+    if (!(trials[row] > 0)) continue;
+    const known = outcomes.get(groups[row]);
+    if (lowest[row] !== highest[row] || (known ?? lowest[row]) !== lowest[row]) return undefined;
+    isRepeated ||= known !== undefined || trials[row] > 1;
+    outcomes.set(groups[row], lowest[row]);
+  }
+  if (!isRepeated) return "aliased";
+  return categories.isOrdered && sd.range.hi === Infinity ? "divergent" : undefined;
+}
+
+/** Whether in each group the outcomes rise with the fitted predictor, as they must for the sd to diverge. */
+function isSeparatedWithin(
+  { groups }: Intercept,
+  { predictors, trials, lowest, highest }: Categories,
+  here: Evaluator,
+): boolean {
+  const [eta, counts, low, high] = here.columns([withoutEffects(predictors[0]), trials, lowest, highest]);
+  const reached = new Map<number, number>();
+  const rows = [...counts.keys()].filter((row) => counts[row] > 0).sort((a, b) => eta[a] - eta[b] || low[b] - low[a]);
+  return rows.every((row) => {
+    const isInOrder = low[row] === high[row] && low[row] >= (reached.get(groups[row]) ?? 0);
+    reached.set(groups[row], low[row]);
+    return isInOrder;
+  });
 }
 
 const scaled = (theta: Float64Array, factor: number): Float64Array => theta.map((x) => factor * x);
@@ -105,12 +176,21 @@ function withSdUndetermined(maximum: Maximum, objective: Objective, flat: Omit<F
   return { ...maximum, boundaries: [], flats: [{ ...flat, directions: [direction] }] };
 }
 
-/** Any point of a ridge serves, so the sd stays where the quadrature is accurate. */
-function pointOnRidge({ data, objective, search: plan }: Likelihood): Maximum | undefined {
-  const scales = parametersIn(data.model.random[0].scale);
+/** Values at which a parameter may make an sd negligible: as the sd or a variance, as its log, or as a precision. */
+const NEGLIGIBLE_SD = [1e-6, -14, 1e12];
+
+/** Any point of a ridge serves, so the sd stays near 0, where every integrator is exact. */
+function pointOnRidge({ data, objective, search: plan, at }: Likelihood, sd: Expr): Maximum | undefined {
+  const scales = parametersIn(sd);
   const held = flagsOf(data, (parameter) => scales.includes(parameter));
-  const start = plan.start(0).map((x, i) => (held[i] ? Math.min(x, 1) : x));
-  const ascent = maximise(objective, start, { held });
+  const sizeAt = (theta: Float64Array): number => Math.abs(at(theta).columns([sd])[0][0]);
+  const isOpen = (x: number, i: number): boolean => held[i] === 1 && x > objective.lower[i] && x < objective.upper[i];
+  const starts = NEGLIGIBLE_SD.map((x) => plan.start(0).map((own, i) => (isOpen(x, i) ? x : own)));
+  const ascent = maximise(
+    objective,
+    starts.reduce((a, b) => (sizeAt(b) < sizeAt(a) ? b : a)),
+    { held },
+  );
   const maximum = ascent && examine(objective, ascent, { held });
   return maximum?.converged ? withSdUndetermined(maximum, objective, { cause: "aliased" }) : undefined;
 }
@@ -126,31 +206,63 @@ function divergentAt(maximum: Maximum, { objective, search: plan }: Likelihood, 
   return { maximum: withSdUndetermined(maximum, objective, flat), others: [] };
 }
 
-/** The search for the maximum, with the verdict that the outcomes give on the sd of a single normal effect. */
+/** The end of an ascent on its way to infinity. */
+const onTheWay = (end: Ascent): Maximum => ({ ...failed(end, undefined), converged: true });
+
+/** The verdict where each group's outcomes are all alike, which needs no search. */
+function whereAlike(likelihood: Likelihood, { sd }: Intercept, cause: Flatness["cause"]): SearchResult | undefined {
+  const { objective, search: plan } = likelihood;
+  if (cause === "aliased") {
+    const maximum = pointOnRidge(likelihood, sd);
+    return maximum && { maximum, others: [] };
+  }
+  const end = maximise(objective, plan.start(0), { maxSteps: 0 });
+  // No integrator gets near the supremum, which is therefore not given.
+  return end && divergentAt({ ...onTheWay(end), value: Number.NaN }, likelihood, false);
+}
+
+/**
+ * The search for the maximum, with the verdict that the outcomes give on the sd of a normal effect. `byDefault` is the same
+ * likelihood by the default quadrature, if the user chose the nodes.
+ */
 export function searchWithSeparation(
   likelihood: Likelihood,
   modes: ModeFinder,
   rule: AdaptiveRule | undefined,
+  byDefault?: () => Likelihood,
 ): SearchResult {
   const { data, objective } = likelihood;
   const { model, frame } = data;
-  const { grouping } = modes.integrand;
+  const categories = kinksIn(model.rowTerm).length ? undefined : categoriesOf(model);
+  const intercepts = categories ? interceptsIn(data, categories) : [];
+  for (const intercept of intercepts) {
+    const cause = categories && causeOf(intercept, categories, data);
+    const settled = cause && whereAlike(likelihood, intercept, cause);
+    if (settled) return settled;
+  }
   const [effect, ...others] = model.random;
-  if (others.length || effect.standardDensity || kinksIn(model.rowTerm).length)
+  if (
+    others.length ||
+    effect.standardDensity ||
+    kinksIn(model.rowTerm).length ||
+    (effect.scale.range.hi < Infinity && hasParameter(effect.scale))
+  )
     return search(objective, likelihood.search);
-  const totals = binaryTotals(grouping);
-  const cause = totals && causeIn(totals);
-  const onRidge = cause === "aliased" && pointOnRidge(likelihood);
-  if (onRidge) return { maximum: onRidge, others: [] };
-  const end = totals && rule && frame.rows <= RAY.mostRows ? endOnRay(likelihood) : undefined;
-  if (end) return divergentAt({ ...failed(end, undefined), converged: true }, likelihood, !cause);
+  const [intercept] = categories?.isOrdered ? intercepts : [];
+  const end = intercept && rule && !byDefault && frame.rows <= RAY.mostRows ? endOnRay(likelihood) : undefined;
+  if (end) return divergentAt(onTheWay(end), likelihood, true);
   const found = search(objective, likelihood.search);
   const { maximum } = found;
-  if (!maximum.converged) return found;
-  if (cause) return divergentAt(maximum, likelihood, false);
-  const isExplained = maximum.flats.some((flat) => flat.cause !== "degenerate");
+  if (byDefault && categories && intercept && isSeparatedWithin(intercept, categories, likelihood.at(maximum.theta))) {
+    const accurate = byDefault();
+    const { flats = [], value = Number.NaN } = accurate.latent?.search(accurate).maximum ?? {};
+    const isDivergent = flats.some(({ cause }) => cause === "divergent");
+    return isDivergent ? divergentAt({ ...maximum, converged: true, value }, likelihood, false) : found;
+  }
+  const isExplained = !maximum.converged || maximum.flats.some((flat) => flat.cause !== "degenerate");
   if (isExplained || !rule?.errorAbove(UNCONVERGED, modes.at(maximum.theta)) || !hasDiverged(likelihood, maximum))
     return found;
-  if (frame.scalar(total(model.rowWeight)) !== grouping.components) return divergentAt(maximum, likelihood, true);
+  if (frame.scalar(total(model.rowWeight)) !== modes.integrand.grouping.components)
+    return divergentAt(maximum, likelihood, true);
   return { maximum: withSdUndetermined(maximum, objective, { cause: "aliased" }), others: [] };
 }
