@@ -30,3 +30,22 @@ test.each(["gamma(k, r)", "gamma(k, 1 / s)", "gamma(k, k / m)"])(
     }
   },
 );
+
+test("a sine and cosine of unknown period on a remote column give the centred column's period", () => {
+  const t = Array.from({ length: 60 }, (_, i) => i);
+  const y = t.map((i) => 2 * Math.sin(0.9 * i + 1) + ((i * i) % 7) / 7);
+  const model =
+    "y ~ normal(c + a * sin(2 * pi * t / period) + b * cos(2 * pi * t / period), s); report size = a^2 + b^2";
+  const [centred, shifted] = [0, 1e6].map((by) => fit(model, { y, t: t.map((i) => i + by) }, { method: "delta" }));
+  for (const name of ["period", "size"]) {
+    const { estimate, se } = rowOf(centred, name);
+    expectFields(rowOf(shifted, name), { estimate, se }, 1e-5);
+  }
+});
+
+test("an amplitude at the year 0 has a standard error whose square would underflow", () => {
+  const data = { year: [2000, 2001, 2002, 2003, 2004], y: [10, 13, 15, 19, 22] };
+  const [a] = fit("y ~ poisson(a * exp(b * year))", data, { method: "delta" }).estimates;
+  const [log] = fit("y ~ poisson(exp(a + b * year))", data, { method: "delta" }).estimates;
+  expectClose([Math.log(a.estimate), a.se / a.estimate], [log.estimate, log.se]);
+});

@@ -1,4 +1,4 @@
-import { inputsOf, isAggregate, perExpression } from "@thetahat/autodiff";
+import { div, inputsOf, isAggregate, perExpression } from "@thetahat/autodiff";
 import { checkDerivatives } from "../likelihood/check-derivatives.ts";
 import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
 import type { Solution } from "../likelihood/solution.ts";
@@ -21,6 +21,9 @@ export interface Assessment {
   /** Whether it predicts a group's random effect, which has no profile. `se` then counts the effect's own variance. */
   predicted?: boolean;
 }
+
+/** A value of such a size, like an amplitude at the year 0, is its own unit, since its variance would underflow or overflow. */
+const EXTREME = { least: 1e100, most: 1e305 };
 
 const hasAggregate = perExpression((expr) => inputsOf([expr]).some(isAggregate));
 export const readsRows = (quantity: Quantity): boolean => !quantity.coordinate && hasAggregate(quantity.expr);
@@ -49,15 +52,22 @@ export function assess(quantity: Quantity, solution: Solution, { covariates }: I
   if (position !== undefined) return assessEntry(quantity, position, solution);
   const { expr, denominators, coordinate } = quantity;
   checkDerivatives(expr, quantity.place, solution.likelihood, solution.maximum.theta);
-  const f = singleFunction(expr, solution);
+  const written = singleFunction(expr, solution);
+  const size = Math.abs(written.jet.value);
+  const unit =
+    size < Infinity && size > 1 / EXTREME.most && (size < 1 / EXTREME.least || size > EXTREME.least) ? size : 1;
+  const f = unit === 1 ? written : singleFunction(div(expr, unit), solution);
   const form = { expr, mayHavePole: denominators.length > 0, keepsGradient: coordinate !== undefined };
   let obstacle: Obstacle | undefined;
   const found = assessFunctions(f, form, solution, (_, met) => {
     obstacle = met;
   });
-  const [estimate, se] = [found.estimate[0], found.se[0]];
+  const [estimate, se] = [found.estimate[0] * unit, found.se[0] * unit];
   if (obstacle) return { quantity, estimate, se, obstacle };
   if (effectsIn([expr]).length) return { quantity, estimate, se, predicted: true };
   if (covariates !== "sampled" || !readsRows(quantity)) return { quantity, estimate, se };
-  return { ...measured(quantity, estimate, se ** 2 + samplingVariance(solution, expr, f.jet.gradient)), sampled: true };
+  return {
+    ...measured(quantity, estimate, se ** 2 + samplingVariance(solution, expr, written.jet.gradient)),
+    sampled: true,
+  };
 }

@@ -3,6 +3,7 @@
 import {
   add,
   constant,
+  cos,
   cutAtPredictors,
   div,
   type Expr,
@@ -28,6 +29,8 @@ import {
   predictorValues,
   reals,
   replacing,
+  sin,
+  sinOp,
   sqrt,
   square,
   stabilise,
@@ -37,6 +40,7 @@ import {
   variable,
   variesByRow,
   withArgs,
+  ZERO,
 } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { effectOf } from "../model/effects/statement.ts";
@@ -142,6 +146,50 @@ function recentredGrowth({ product, amplitude, growth, column }: Growth, { centr
   };
 }
 
+/** A sum that holds a · sin(angle) + b · cos(angle), where the angle is an unknown multiple of a column. */
+type Harmonic = { sum: Expr; angle: Expr; column: Expr; amplitudes: Parameter[] };
+
+const harmonicsIn = perExpression((rowTerm): Harmonic[] => {
+  const nodes = postOrder([rowTerm]);
+  return nodes.flatMap(({ op, args: [angle] }) => {
+    const line = op === sinOp && hasParameter(angle) ? lineIn(angle) : undefined;
+    if (!line || !isZero(line.offset)) return [];
+    const waves = [sin(angle), cos(angle)];
+    for (const sum of nodes.filter(isSum)) {
+      const { terms } = linearForm(sum, { isFixed: (node) => !variesByRow(node) });
+      const amplitudes = waves.flatMap(
+        (wave) => scalarParameter(terms.find(({ term }) => term === wave)?.coefficient ?? ONE) ?? [],
+      );
+      const isOwn = (one: Parameter): boolean =>
+        isFree(one) && !parametersIn(replacing(sum, waves, [ZERO, ZERO])).includes(one);
+      if (new Set(amplitudes.filter(isOwn)).size === 2) return { sum, angle, column: line.column, amplitudes };
+    }
+    return [];
+  });
+});
+
+/** θ holds the amplitudes of the waves that start at the centre, which are those as written turned by the angle there. */
+function recentredHarmonic({ sum, angle, column, amplitudes }: Harmonic, { centre }: Extent): Recentring {
+  const [a, b] = amplitudes.map(({ variable }) => variable);
+  const turned = (by: number): Expr[] => {
+    const turn = replacing(angle, [column], [constant(by)]);
+    return [sub(mul(a, cos(turn)), mul(b, sin(turn))), add(mul(a, sin(turn)), mul(b, cos(turn)))];
+  };
+  const [written, centred, fromCentre] = [
+    turned(-centre),
+    turned(centre),
+    replacing(angle, [column], [sub(column, centre)]),
+  ];
+  return {
+    replacements: [
+      [sum, replacing(sum, [sin(angle), cos(angle)], [sin(fromCentre), cos(fromCentre)])],
+      [a, written[0]],
+      [b, written[1]],
+    ],
+    entries: amplitudes.map((amplitude, i) => [amplitude, centred[i]]),
+  };
+}
+
 /** An expression with each (b + v[g]) · x written as b · x + v[g] · x, so that it is read as part of a linear predictor. */
 export const multipliedOut: (expr: Expr) => Expr = perExpression((expr) => {
   const combine = (node: Expr, args: Expr[]): Expr => {
@@ -215,11 +263,14 @@ function recentredPair({ intercept, slope }: Pair, { centre, spread }: Extent): 
 
 export function recentredForms(data: Dataset): Recentring[] {
   const { rowTerm, random } = data.model;
-  return [...growthsIn(rowTerm), ...(random.length > 1 ? pairsIn(rowTerm) : [])].flatMap((form) => {
-    const extent = remoteExtent(data, form.column);
-    if (!extent) return [];
-    return "growth" in form ? recentredGrowth(form, extent) : recentredPair(form, extent);
-  });
+  return [...growthsIn(rowTerm), ...harmonicsIn(rowTerm), ...(random.length > 1 ? pairsIn(rowTerm) : [])].flatMap(
+    (form) => {
+      const extent = remoteExtent(data, form.column);
+      if (!extent) return [];
+      if ("angle" in form) return recentredHarmonic(form, extent);
+      return "growth" in form ? recentredGrowth(form, extent) : recentredPair(form, extent);
+    },
+  );
 }
 
 /** Those that do not clash. A parameter with a prior is left alone, since its density would need a Jacobian. */
