@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { fit } from "../../delta-scaled.ts";
 import r from "../../reference/core.json" with { type: "json" };
 import { codesOf, expectFields, loadData, rowOf } from "../../support.ts";
+import { seededDraws } from "../credal/data.ts";
 
 const blanks = (result) => result.estimates.filter(({ estimate }) => estimate === null).map(({ name }) => name);
 const cars = await loadData("cars");
@@ -20,6 +21,9 @@ test.each([
     ["a", "b", "k"],
   ],
   ["y ~ gamma(k, r)", { y: [3, 3, 3] }, "no-maximum", ["k", "r"]],
+  ["y ~ gamma(k, k / m)", { y: [0.3, 0.3, 0.3] }, "no-maximum", ["k", "m"]],
+  ["y ~ gamma(k, k / exp(a[g]))", { y: [2, 2, 5, 5], g: [1, 1, 2, 2] }, "no-maximum", ["k", "a[1]", "a[2]"]],
+  ["y ~ beta(a, b)", { y: [0.3, 0.3, 0.3] }, "no-maximum", ["a", "b"]],
   ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 4, 5, 6] }, "no-maximum", ["m", "s"]],
   ["y ~ bernoulli(invlogit((x - m) / s))", { y: [0, 0, 0, 1, 1, 1], x: [1, 2, 3, 3, 5, 6] }, "no-maximum", ["s"]],
   ["loglik (dist - a)^2", cars, "no-maximum", ["a"]],
@@ -125,4 +129,54 @@ test("more skew than a skew normal allows gives the half-normal's estimates", ()
   expect(blanks(result)).toEqual(["shape"]);
   const w = Math.sqrt(y.reduce((sum, x) => sum + (x - 10.06) ** 2, 0) / y.length);
   expectFields({ xi: rowOf(result, "xi").estimate, w: rowOf(result, "w").estimate }, { xi: 10.06, w }, 1e-4);
+});
+
+const skewNormal =
+  "param xi, w > 0, shape; loglik log(2) + logpdf(normal(xi, w), y) + logcdf(normal(0, 1), shape * (y - xi) / w)";
+const squaresAbout = (y, centre) => y.reduce((sum, x) => sum + (x - centre) ** 2, 0);
+const normalLogLik = (y, centre) =>
+  (-y.length / 2) * (Math.log((2 * Math.PI * squaresAbout(y, centre)) / y.length) + 1);
+
+test("a skew normal is never below its half-normal limits, and has no finite shape just when it is at one", () => {
+  for (let seed = 0; seed < 30; seed++) {
+    const { normal } = seededDraws(seed);
+    const y = Array.from({ length: 20 }, () => 10 ** (seed % 3) * (5 + Math.abs(normal()) + 0.4 * normal()));
+    const limit = Math.max(
+      ...[Math.min(...y), Math.max(...y)].map((end) => y.length * Math.LN2 + normalLogLik(y, end)),
+    );
+    const result = fit(skewNormal, { y }, { method: "delta" });
+    expect(result.logLik).toBeGreaterThan(limit - 1e-4);
+    expect(blanks(result)).toEqual(result.logLik < limit + 1e-4 ? ["shape"] : []);
+  }
+});
+
+test.each([1, 2000])("a skew normal's stationary point at 0 is a maximum with no curvature, in units of %d", (unit) => {
+  const half = [0.1, 0.2, 0.3, 0.5, 0.6, 0.8, 1.1, 1.4, 1.8];
+  const y = half.flatMap((x) => [unit * x, -unit * x]);
+  const result = fit(skewNormal, { y });
+  expect([codesOf(result), blanks(result)]).toEqual([["no-curvature"], []]);
+  expectFields(result, { logLik: normalLogLik(y, 0) });
+});
+
+test("a frontier with no noise passes through the highest rows", () => {
+  // Least squares with no positive residual: the line through the first and last rows, y = x.
+  const [x, gaps] = [
+    [1, 2, 3, 4, 5, 6, 7, 8],
+    [0, 0.1, 1.9, 0.3, 0.6, 0.2, 1.1, 0],
+  ];
+  const model = `param a, b, su > 0, sv > 0; s = sqrt(su^2 + sv^2); e = y - a - b * x
+    loglik log(2) + logpdf(normal(0, s), e) + logcdf(normal(0, 1), -e * su / (sv * s))`;
+  const result = fit(model, { x, y: x.map((v, i) => v - gaps[i]) }, { method: "delta" });
+  expect(codesOf(result)).toContain("boundary");
+  expectFields(result, { logLik: 8 * Math.LN2 + normalLogLik(gaps, 0) }, 1e-5);
+  expectFields(
+    result.estimates,
+    [
+      { estimate: 0, se: null },
+      { estimate: 1, se: null },
+      { estimate: Math.sqrt(squaresAbout(gaps, 0) / 8) },
+      { estimate: 0 },
+    ],
+    1e-5,
+  );
 });

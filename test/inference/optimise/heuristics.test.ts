@@ -49,3 +49,15 @@ test.each([
   expect(codesOf(result)).toEqual(["no-maximum"]);
   expect(result.estimates.filter(({ estimate }) => estimate !== null)).toEqual([]);
 });
+
+test("a start is found where the support leaves only a narrow band of lines", () => {
+  // By symmetry the middle of the band, y = 1000 + 30x, is highest.
+  const [x, gaps] = [
+    [50, 50, 60, 60],
+    [-0.9, 0.9, -0.9, 0.9],
+  ];
+  const y = x.map((v, i) => 1000 + 30 * v + gaps[i]);
+  const { estimates } = delta("r = y - a - b * x; loglik log(1 + r) + log(1 - r)", { x, y });
+  expectFields(estimates, [{ estimate: 1000 }, { estimate: 30 }]);
+  expectFields(delta("y ~ uniform(a + b * x - 1, a + b * x + 1)", { x, y }), { logLik: -4 * Math.LN2 });
+});

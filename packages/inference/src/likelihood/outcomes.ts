@@ -1,9 +1,8 @@
 /** Verdicts that the outcomes settle, where the ascent has ended in underflow or rounding and its path shows nothing. */
-import { add, mulOrZero, not, total } from "@thetahat/autodiff";
+import { add, hasParameter, mulOrZero, not, sqrt, total } from "@thetahat/autodiff";
 import { isDiscrete } from "../distributions/index.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
-import { structureOf } from "../model/structure.ts";
 import { CERTAIN, type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Likelihood } from "./likelihood.ts";
@@ -27,27 +26,41 @@ function isCertain({ value, boundaries }: Maximum, data: Dataset): boolean {
   return kind === "censored" || (kind === "discrete" && !boundaries.length);
 }
 
-/** A density with a free scale or shape has no limit at a sample of equal values. */
-function hasEqualOutcomes({ model, frame }: Dataset): boolean {
+const SPIKE = {
+  shape: 1e9, // Beyond this, an ascent towards infinity may end in rounding error.
+  variation: 1e-4, // The coefficient of variation is then less than this.
+  sds: 0.1, // A fitted mean this near its outcome in standard deviations,
+  share: 1e-7, // or relatively, is exact but for that rounding, which hides a square of 1e-14.
+};
+
+/** Whether a shape has grown until the density is a spike at each outcome, as a gamma's does on equal values. */
+function hasCollapsed({ theta }: Maximum, { data: { model }, at }: Likelihood): boolean {
   const [{ observation, active, perRow }, ...others] = model.terms;
-  if (!observation || others.length || !perRow || isDiscrete(observation.applied) || !structureOf(model).unimodal)
-    return false;
-  const [y, isActive] = [observation.response, active].map((expr) => frame.column(expr));
-  return y.filter((_, row) => isActive[row]).every((value, _, [first]) => value === first);
+  if (!observation || others.length || !perRow || model.dependence || isDiscrete(observation.applied)) return false;
+  const { distribution, args } = observation.applied;
+  const law = distribution.at(args);
+  // A scale's collapse shows in the ascent itself.
+  if (law.support.lo.value !== 0) return false;
+  const here = at(theta);
+  const [y, isActive, ...values] = here.columns([observation.response, active, ...args.filter(hasParameter)]);
+  const isEvery = (test: (row: number) => boolean): boolean => isActive.every((flag, row) => !flag || test(row));
+  if (!values.some((value) => isEvery((row) => value[row] > SPIKE.shape))) return false;
+  const [mean, sd] = here.columns([law.mean(), sqrt(law.variance())]);
+  const toleranceAt = (row: number): number => Math.max(SPIKE.sds * sd[row], SPIKE.share * y[row]);
+  return isEvery((row) => sd[row] < SPIKE.variation * y[row] && Math.abs(y[row] - mean[row]) < toleranceAt(row));
 }
 
 /** The maximum, with its lack of curvature put down to the cause that the data show, if they show one. */
-export function withOutcomeVerdict(maximum: Maximum, { data, objective, search }: Likelihood): Maximum {
+export function withOutcomeVerdict(maximum: Maximum, likelihood: Likelihood): Maximum {
+  const { data, objective, search } = likelihood;
   const { converged, smoothed, flats, boundaries, theta } = maximum;
   const has = (cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
-  if (!converged || smoothed || !flats.length || has("unbounded") || (has("divergent") && !boundaries.length))
-    return maximum;
-  const isUnbounded = has("degenerate") && !has("divergent") && hasEqualOutcomes(data);
-  if (!isUnbounded && !isCertain(maximum, data)) return maximum;
-  const held = theta.map((x, i) => (maximum.held[i] ? (Math.abs(x) || 1) * incommensurate(i) : 0));
-  const directions = [held, ...flats.flatMap((flat) => flat.directions)];
-  const flat: Flatness = isUnbounded
-    ? { cause: "unbounded", directions }
-    : { cause: "divergent", directions, approach: maximise(objective, search.start(0))?.path };
-  return { ...maximum, boundaries: [], flats: [flat] };
+  if (smoothed || (converged && !flats.length) || has("unbounded")) return maximum;
+  const sizes = theta.map((x, i) => (Math.abs(x) || 1) * incommensurate(i));
+  if (hasCollapsed(maximum, likelihood))
+    return { ...maximum, converged: true, boundaries: [], flats: [{ cause: "unbounded", directions: [sizes] }] };
+  if (!converged || (has("divergent") && !boundaries.length) || !isCertain(maximum, data)) return maximum;
+  const directions = [sizes.map((size, i) => size * maximum.held[i]), ...flats.flatMap((flat) => flat.directions)];
+  const approach = maximise(objective, search.start(0))?.path;
+  return { ...maximum, boundaries: [], flats: [{ cause: "divergent", directions, approach }] };
 }

@@ -15,8 +15,9 @@ import { invertibilityOf, whereInvertible } from "./invertibility.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
+import { limitingFormsOf } from "./starts/limiting-forms.ts";
 import { scansOf } from "./starts/scans.ts";
-import { startingValues } from "./starts/start.ts";
+import { startOf } from "./starts/start.ts";
 
 /** The rows as units, each counted as often as its frequency weight says. */
 function rowUnits(data: Dataset, parameterisation: Parameterisation): Units {
@@ -80,7 +81,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     },
     search: {
       rows: frame.rows,
-      start: (attempt) => conditioning.internal(startingValues(data, bounds, attempt)),
+      start: (attempt) => startOf(likelihood, attempt),
       hasUserStarts: model.parameters.some((parameter) => parameter.start),
       unimodal,
       isStepwise: stepwise.length > 0,
@@ -88,6 +89,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
       scans: lazy(() => scansOf(likelihood)),
+      limitingForms: () => limitingFormsOf(likelihood),
       design: lazy(() => linearDesignOf(likelihood)),
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },

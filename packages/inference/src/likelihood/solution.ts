@@ -85,11 +85,12 @@ export function solve(
   const { cluster, method = "auto" } = options;
   if (cluster !== undefined) likelihood.data.columns.require(cluster, "`cluster`");
   watch.enter("finding the maximum");
-  const { maximum: reached, others } =
+  const { maximum: reached, others: beside } =
     found ?? likelihood.latent?.search(likelihood) ?? search(likelihood.objective, likelihood.search);
   const maximum = withOutcomeVerdict(reached, likelihood);
   const clusters = cluster === undefined ? undefined : clustersOf(likelihood.data, cluster);
   const observed = observedCovariance(likelihood.objective, maximum);
+  const others = maximum === reached ? beside : [];
   const solution = { likelihood, maximum, others, options, clusters, watch, covariance: observed, observed };
   if (robust && maximum.converged) return withSandwich(solution);
   return (method === "auto" && sandwichOfLoss(solution)) || solution;

@@ -23,7 +23,7 @@ import {
 } from "@thetahat/autodiff";
 import type { Applied } from "../distributions/index.ts";
 import { kinksIn, smoothedKinks } from "./kinks.ts";
-import type { Model } from "./model.ts";
+import type { Model, Term } from "./model.ts";
 
 /** Conditions are followed no deeper than this. */
 const MAX_DEPTH = 8;
@@ -56,16 +56,20 @@ function slotMargins({ distribution, args }: Applied): Expr[] {
   ]);
 }
 
+/** What must stay positive for a term's arguments to be in range, and its outcome in the support. */
+export const edgeMargins = ({ observation, value }: Term): Expr[] =>
+  [...new Set([...(observation ? slotMargins(observation.applied) : []), ...edgeDistances(value)])].filter(
+    hasParameter,
+  );
+
 /** Log barriers for the places where the likelihood ends abruptly, perhaps while still rising. */
 function edgeBarriers({ terms }: Model): Expr[] {
-  return terms.flatMap(({ observation, value, weight, perRow }) =>
-    [...new Set([...(observation ? slotMargins(observation.applied) : []), ...edgeDistances(value)])]
-      .filter(hasParameter)
-      .map((distance) => {
-        // A row whose mean is 0 whatever the parameters, as with no exposure, is no obstacle.
-        const barrier = mulOrZero(weight, ifElse(and(gt(distance, 0), isFiniteNumber(distance)), log(distance), 0));
-        return perRow ? total(barrier) : barrier;
-      }),
+  return terms.flatMap((term) =>
+    edgeMargins(term).map((distance) => {
+      // A row whose mean is 0 whatever the parameters, as with no exposure, is no obstacle.
+      const barrier = mulOrZero(term.weight, ifElse(and(gt(distance, 0), isFiniteNumber(distance)), log(distance), 0));
+      return term.perRow ? total(barrier) : barrier;
+    }),
   );
 }
 

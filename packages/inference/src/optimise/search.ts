@@ -1,5 +1,6 @@
 import { dot } from "@thetahat/autodiff";
 import { examine, failed } from "./diagnose/examine.ts";
+import { type LimitingForm, limitingMaximum } from "./diagnose/limiting-maximum.ts";
 import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
@@ -29,6 +30,8 @@ export interface SearchPlan {
   subsample?(rows: number): Objective | undefined;
   /** The parameters in which the objective's form gives it many local maxima. */
   scans?(): Scan[];
+  /** The limits at which the objective may be highest, though no start leads there. */
+  limitingForms?(): LimitingForm[];
   /** What decides aliasing and separation, if the model has linear predictors. */
   design?(): Design | undefined;
   /** Set if the objective has kinks. */
@@ -222,6 +225,14 @@ function maximumAtKinks(objective: Objective, smoothing: Smoothing, ends: Ascent
   return found && found.value > highest.value - SAME.tie * (1 + Math.abs(highest.value)) ? found : undefined;
 }
 
+/** The highest limiting form, if it is as high as any of the ends. */
+function maximumAtLimit(objective: Objective, plan: SearchPlan, ends: Ascent[]): Maximum | undefined {
+  let best: Maximum | undefined;
+  for (const form of plan.limitingForms?.() ?? [])
+    best = limitingMaximum(objective, form, plan.start(0), (best ?? ends.toSorted(byValue)[0]).value) ?? best;
+  return best;
+}
+
 function otherMaxima(best: Maximum, examined: Maximum[]): SearchResult["others"] {
   const others: SearchResult["others"] = [];
   for (const other of isProper(best) ? examined : []) {
@@ -246,6 +257,8 @@ export function search(objective: Objective, plan: SearchPlan): SearchResult {
   const ends = multistartViaSubsample(plan, objective);
   if (!ends.length) plan.refuseInfeasible();
   if (plan.isStepwise) return { maximum: failed(ends[0], "stepwise"), others: [] };
+  const atLimit = maximumAtLimit(objective, plan, ends);
+  if (atLimit) return { maximum: atLimit, others: [] };
   const { best, examined } = examineEnds(objective, plan, ends);
   const atKinks = smoothing && (!best.converged || best.flats.length > 0) && maximumAtKinks(objective, smoothing, ends);
   return atKinks ? { maximum: atKinks, others: [] } : { maximum: best, others: otherMaxima(best, examined) };

@@ -12,6 +12,8 @@ import type { DistributionUse, Model, RandomEffect } from "../../model/model.ts"
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
 import type { Bounds } from "../../optimise/objective.ts";
+import type { Likelihood } from "../likelihood.ts";
+import { feasibleFrom } from "./feasible.ts";
 import { Guesser } from "./guesser.ts";
 
 /** How a start is made. All but the first also vary at random. */
@@ -23,7 +25,9 @@ interface Strategy {
    * `shares` that sum to less than 1. A raw term such as log(1 − p − q) may be finite only where its form does not lead.
    */
   rest: "form" | "range" | "shares";
-  /** Whether one parameter is multiplied by up to ±10⁴, to widen a support that is too narrow for the data. */
+  /** Whether a start at which the likelihood is not finite is moved to where it is. */
+  repair?: boolean;
+  /** Whether one parameter is multiplied by up to ±10⁴, for a likelihood that overflows or underflows near every guess. */
   rescale?: boolean;
 }
 
@@ -38,6 +42,7 @@ const withoutForm = usual.map((strategy) => (strategy === fromData ? onSimplex :
 const SCHEDULE: { until: number; strategies: Strategy[] }[] = [
   { until: 0, strategies: [nearUser] },
   { until: 24, strategies: usual },
+  { until: 32, strategies: usual.map((strategy) => ({ ...strategy, repair: true })) },
   { until: 72, strategies: withoutForm },
   { until: Infinity, strategies: withoutForm.map((strategy) => ({ ...strategy, rescale: true })) },
 ];
@@ -126,8 +131,14 @@ function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, rand
   }
 }
 
-/** Starting values on the parameters as written. Attempt 0 is the best guess, and each later one a fixed variation. */
-export function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number): Float64Array {
+/** Attempt 0 is the best guess, and each later one a fixed variation. */
+export function startOf(likelihood: Likelihood, attempt: number): Float64Array {
+  const theta = likelihood.thetaFor(startingValues(likelihood.data, likelihood.objective, attempt));
+  return strategyOf(attempt).repair ? feasibleFrom(theta, likelihood) : theta;
+}
+
+/** On the parameters as written. */
+function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number): Float64Array {
   const { model, frame, layout } = data;
   const random = attempt ? uniformsOf(attempt) : undefined;
   const guesser = new Guesser(random);

@@ -17,8 +17,12 @@ const FLAT = {
   onwardGain: 1e-4, // A divergent parameter has less than this left to gain,
   halfway: 1e-3, // and made all but this share of its last gain in half the way (a quartic maximum leaves 1/16),
   slope: 1e-4, // and at any maximum the gradient predicts less than this over a natural step.
+  slightFall: 1e-2, // Past the end of a ridge, a natural step loses more.
   curvature: 1e-6, // Less than this, over a parameter's own size, is no effect at all.
 };
+
+/** Multiples of the way that the ascent came, at which a doubtful divergence is tested again. */
+const BEYOND = [2, 8, 32];
 
 export interface FlatPoint extends Pick<Maximum, "factor" | "held"> {
   /** The maximum with the pinned parameters held. */
@@ -95,7 +99,18 @@ export function explainFlatness(
     const onward = refit(only(pinned, (i) => 0.5 * ahead(i)));
     if (onward.found && onward.gain > FLAT.onwardGain + tolerance) return onward.found.theta;
     const moved = (i: number): number => Math.abs(travel[i]) || naturalStep(objective, whole, i);
-    if (onward.gain > -tolerance)
+    // One that has come nearer to 0 may have stopped at a stationary point, as a skew normal's shape does, and turn beyond it.
+    const nearsZero = (i: number): boolean =>
+      !isBounded(objective, i) && !nearsPole(i) && Math.abs(iterate.theta[i]) < Math.abs(earlier[i]);
+    const beyond = divergent.every(nearsZero)
+      ? BEYOND.map((times) => refit(only(pinned, (i) => times * travel[i])))
+      : [];
+    const higher = [onward, ...beyond].reduce((a, b) => (b.gain > a.gain ? b : a));
+    const turns = beyond.some(({ gain, found }) => found && gain < -FLAT.onwardGain);
+    if (turns && higher.found && higher.gain > tolerance) return higher.found.theta;
+    if (turns && !slopes(divergent, moved))
+      flats.push({ cause: "degenerate", directions: directions(divergent, moved) });
+    else if (onward.gain > -tolerance)
       flats.push({ cause: "divergent", directions: directions(divergent, moved), elsewhere: onward.found });
     // Rounding can spoil the fit further on. No maximum is so flat that half the way back loses nothing of the whole.
     else if (back.found && refit(only(pinned, (i) => -0.5 * travel[i])).gain > FLAT.halfway * back.gain)
@@ -107,11 +122,15 @@ export function explainFlatness(
 
   // A ridge may end, or bend away, soon on one side.
   const size = (i: number): number => incommensurate(i) * naturalStep(objective, whole, i);
+  let slightFalls = 0;
   for (const share of [1, -1, 0.1, -0.1]) {
+    // A slight fall on both sides is no end of a ridge, but a maximum of high order, which a shorter step would not show.
+    if (slightFalls === 2) break;
     const { gain, found } = refit(only(aliased, (i) => share * size(i)));
     if (found && gain > tolerance) return found.theta;
     if (gain > -tolerance)
       return [...flats, { cause: "aliased", directions: directions(aliased, size), elsewhere: found }];
+    if (Math.abs(share) === 1 && found?.status === "converged" && gain > -FLAT.slightFall) slightFalls++;
   }
   return slopes(aliased, size) ? undefined : [...flats, { cause: "degenerate", directions: directions(aliased, size) }];
 }
@@ -120,5 +139,6 @@ export function explainFlatness(
 function naturalStep(objective: Objective, { hessian, theta }: Iterate, i: number): number {
   const [own, longest] = isBounded(objective, i) ? [1, 1] : [Math.abs(theta[i]) || 1, Infinity];
   const curvature = Math.abs(hessian.diagonal(i));
-  return curvature * own * own > FLAT.curvature ? Math.min(curvature ** -0.5, longest) : own;
+  // An estimate may be near 0 by chance.
+  return curvature * Math.max(own, 1) ** 2 > FLAT.curvature ? Math.min(curvature ** -0.5, longest) : own;
 }
