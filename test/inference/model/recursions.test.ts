@@ -83,6 +83,41 @@ test("a parameter for each series is that series' own fit", () => {
   expectClose(rowOf(all, "rate[2]"), { ...rowOf(own, "rate"), name: "rate[2]" });
 });
 
+describe("a short series", () => {
+  const model = "m = mu + theta * lag(e) start mu; e = y - m; y ~ normal(m, s)";
+  /** The sum of squares at the best mean, which the errors are linear in. */
+  function squares(y, theta) {
+    const filtered = (x) => x.map((_, i) => x.slice(0, i + 1).reduce((e, value) => value - theta * e, 0));
+    const [a, b] = [filtered(y), filtered(y.map(() => 1))];
+    const dot = (u, v) => u.reduce((sum, x, i) => sum + x * v[i], 0);
+    return dot(a, a) - dot(a, b) ** 2 / dot(b, b);
+  }
+  const grid = Array.from({ length: 2001 }, (_, i) => i / 1000 - 1);
+
+  test.each([0, 30, 60, 90, 120])("has its moving average's invertible maximum, from row %i", (from) => {
+    const y = dax.slice(from, from + 30).map(({ r }, i) => r + 0.4 * dax[from + i + 1].r);
+    const best = grid.reduce((a, b) => (squares(y, a) < squares(y, b) ? a : b));
+    expect(rowOf(byDelta(model, { y }), "theta").estimate).toBeCloseTo(best, 2);
+  });
+
+  test("says when there is none", () => {
+    const y = dax.slice(0, 30).map(({ r }, i) => (-1) ** i + r / 100);
+    expect(squares(y, -1)).toBeLessThan(squares(y, -0.999));
+    expect(byDelta(model, { y }).diagnostics[0].message).toMatch(/stops forgetting its start/);
+  });
+
+  test("may grow, if its recursion reads no outcome", () => {
+    const y = [2, 4, 8, 16, 32, 64, 128, 256];
+    expectClose(rowOf(byDelta("n = rate * lag(n) start first; y ~ poisson(n)", { y }), "rate").estimate, 2);
+  });
+});
+
+test("a maximum on a kink in a recursion's step is found", () => {
+  // The sum is of |x − m| over all the rows but the last, so m is their median.
+  const result = byDelta("s = lag(abs(x - m + 1e-300 * s)) start 0; loglik -s", { x: [1, 9, 4, 7, 2, 0] });
+  expectClose(rowOf(result, "m").estimate, 4);
+});
+
 describe("the rows", () => {
   const data = { x: [1, 2, 4, 8, 16], g: ["a", "b", "a", "b", "a"] };
   /** The value of `s` in each row that has one. */

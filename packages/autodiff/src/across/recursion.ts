@@ -3,7 +3,7 @@
  * follows the linear recursion ṡᵢ₊₁ = Aᵢṡᵢ + bᵢ, with A = ∂step/∂s, and its adjoint the same one transposed and backwards.
  */
 import { differentiator } from "../graph/derivative.ts";
-import { apply, type Expr, isConstant, isZero, PARAMETER, ROW, variable, ZERO } from "../graph/expr.ts";
+import { apply, type Expr, hasParameter, isConstant, isZero, PARAMETER, ROW, variable, ZERO } from "../graph/expr.ts";
 import { type Interval, nonNegative, reals } from "../graph/interval.ts";
 import { fold, lazy, perExpression, postOrder, substitute } from "../graph/walk.ts";
 import type { Direction } from "../kernel/layout.ts";
@@ -186,3 +186,25 @@ const shift = lazy(() => linearSystem(1, [], 1));
 
 /** A value in the row before, and 0 in the first row of a series. */
 export const previous = (value: Expr, series: Expr): Expr => shift().at([series, value])[0];
+
+/** Builds the nodes that have a parameter anew, each from its new arguments, in the steps of recursions too. */
+export function rebuiltWithSteps(roots: readonly Expr[], build: (node: Expr, args: Expr[]) => Expr): Expr[] {
+  const known = new Map<Expr, Expr>();
+  const rebuilt = (exprs: readonly Expr[]): Expr[] =>
+    fold<Expr>(
+      exprs,
+      (node, args) => (!hasParameter(node) ? node : isState(node) ? stateFor(node) : build(node, args)),
+      (node) => !hasParameter(node) || isState(node),
+    );
+  function stateFor(state: Expr): Expr {
+    if (!known.has(state)) {
+      const states = statesBeside(state);
+      const variables = states.map(() => stateVariable());
+      for (const [old, standIn] of pairs(states, variables)) known.set(old, standIn);
+      const nodes = recursion(state.args[0], variables, rebuilt(states.map(stepOf)));
+      for (const [old, node] of pairs(states, nodes)) known.set(old, node);
+    }
+    return known.get(state) as Expr;
+  }
+  return rebuilt(roots);
+}

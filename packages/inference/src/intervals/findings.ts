@@ -68,6 +68,15 @@ function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: So
   return [{ code: "boundary", message, names }];
 }
 
+const searchFailures = {
+  exhausted:
+    "was still rising when it ran out of steps. Give the parameters starts and ranges with `param`, or simplify the model.",
+  stalled:
+    "reached a point where no step gains, but which is no smooth maximum. A jump in the likelihood, as from a comparison with a parameter in it, or the edge of where it is defined, is the usual cause. Smooth the jump, or give ranges and starts with `param`.",
+  "not-invertible":
+    "was still rising where a recursion stops forgetting its start, as a moving average does at a coefficient of ±1. Declare such a range, as in `param theta in (-1, 1)`, or take one difference fewer.",
+};
+
 /** About these quantities only, so that it also serves a later question. */
 export function obstacleFindings(answers: readonly Answer[], solution: Solution): Diagnostic[] {
   const { converged, failure } = solution.maximum;
@@ -77,11 +86,7 @@ export function obstacleFindings(answers: readonly Answer[], solution: Solution)
     return [{ code: "not-converged", message, names }];
   }
   if (!converged) {
-    const how =
-      failure === "exhausted"
-        ? "was still rising when it ran out of steps. Give the parameters starts and ranges with `param`, or simplify the model."
-        : "reached a point where no step gains, but which is no smooth maximum. A jump in the likelihood, as from a comparison with a parameter in it, or the edge of where it is defined, is the usual cause. Smooth the jump, or give ranges and starts with `param`.";
-    const message = `No maximum was found, so nothing is estimated. The search ${how}`;
+    const message = `No maximum was found, so nothing is estimated. The search ${searchFailures[failure ?? "stalled"]}`;
     return [{ code: "not-converged", message, names: answers.map(({ row }) => row.name) }];
   }
   if (answers.every(({ obstacle }) => !obstacle)) return [];

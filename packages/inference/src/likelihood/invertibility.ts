@@ -24,11 +24,14 @@ import type { Dataset } from "../model/dataset.ts";
 import type { Model, Term } from "../model/model.ts";
 import { columnsIn } from "../model/validate.ts";
 import type { Target } from "../optimise/objective.ts";
+import type { SearchPlan } from "../optimise/search.ts";
 import type { Parameterisation } from "./parameterisation.ts";
 
 const GROWTH = {
   /** From the first half of a series to the second, in the sum of squares of a change in its start. A trend gives 7. */
   most: 10,
+  /** An ascent that this has stopped ends beyond here. */
+  atEdge: 9,
   /** No more are needed to show an exponential. */
   rows: 400,
 };
@@ -67,30 +70,36 @@ function laterHalves(series: Float64Array): Uint8Array {
 
 const known = new WeakMap<Model, Filter[]>();
 
-/** The test of a θ, or `undefined` if the model has no filter. */
+export type Invertibility = NonNullable<SearchPlan["invertibility"]> & {
+  /** The target, and −∞ where a filter is not invertible. */
+  restricted(target: Target): Target;
+};
+
+/** `undefined` if the model has no filter. */
 export function invertibilityOf(
-  { model, frame }: Dataset,
+  { model, frame, layout }: Dataset,
   { at }: Parameterisation,
-): ((theta: Float64Array) => boolean) | undefined {
+): Invertibility | undefined {
   const filters = model.dependence?.across ? cached(known, model, () => filtersOf(model)) : [];
   if (!filters.length) return undefined;
   const first = frame.rows > GROWTH.rows ? frame.sample([...Array(GROWTH.rows).keys()], true) : frame;
   const halves = filters.map(({ series }) => laterHalves(first.column(series)));
-  return (theta) =>
-    filters.every(({ changes }, k) => {
+  function growthAt(theta: Float64Array): number {
+    const growths = filters.map(({ changes }, k) => {
       const squares = [0, 0];
       for (const column of at(theta, first).columns(changes))
         for (let row = 0; row < column.length; row++) squares[halves[k][row]] += column[row] ** 2 || 0;
-      return squares[1] <= GROWTH.most * Math.max(squares[0], first.rows / 2);
+      return squares[1] / Math.max(squares[0], first.rows / 2);
     });
-}
-
-/** The target, and −∞ where a filter is not invertible. */
-export const whereInvertible =
-  (target: Target, isInvertible: (theta: Float64Array) => boolean): Target =>
-  (theta, order) => {
-    if (isInvertible(theta)) return target(theta, order);
-    const jet = new Jet({ size: theta.length, lead: 0 }, order);
-    jet.value = -Infinity;
-    return jet;
+    return Math.max(...growths);
+  }
+  return {
+    restricted: (target) => (theta, order) =>
+      growthAt(theta) <= GROWTH.most
+        ? target(theta, order)
+        : Object.assign(new Jet(layout, order), { value: -Infinity }),
+    isAtEdge: (theta) => growthAt(theta) > GROWTH.atEdge,
+    // A ridge gains the log of the growth over the whole series.
+    spuriousGain: Math.log(GROWTH.most),
   };
+}

@@ -11,7 +11,7 @@ import { Conditioning } from "./conditioning.ts";
 import { rowScoreProducts } from "./covariance/score-products.ts";
 import { DependentUnits } from "./dependent-units.ts";
 import { refuseInfeasible } from "./infeasible.ts";
-import { invertibilityOf, whereInvertible } from "./invertibility.ts";
+import { invertibilityOf } from "./invertibility.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
@@ -50,11 +50,11 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     const graph = conditioning.rewrite(expr);
     return (theta, order) => new Point(rows, layout, theta).jet(graph, order);
   };
-  const isInvertible = invertibilityOf(data, parameterisation);
+  const invertibility = invertibilityOf(data, parameterisation);
   const objectiveOn = (rows: Frame, expr = model.objective): Objective => ({
     lower: bounds.lower,
     upper: bounds.upper,
-    evaluate: isInvertible ? whereInvertible(sumOn(rows, expr), isInvertible) : sumOn(rows, expr),
+    evaluate: invertibility?.restricted(sumOn(rows, expr)) ?? sumOn(rows, expr),
     magnitudes: (theta) => conditioning.magnitudes(theta),
   });
   const smoothing: Smoothing = (near) => {
@@ -88,6 +88,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
+      invertibility,
       scans: lazy(() => scansOf(likelihood)),
       limitingForms: () => limitingFormsOf(likelihood),
       design: lazy(() => linearDesignOf(likelihood)),

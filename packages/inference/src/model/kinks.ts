@@ -8,14 +8,18 @@ import {
   hasParameter,
   huber,
   ifOp,
+  isState,
   leOp,
   maxOp,
   mul,
   type Operand,
   perExpression,
   postOrder,
+  rebuiltWithSteps,
   sqrt,
   square,
+  statesBeside,
+  stepOf,
   sub,
   withArgs,
 } from "@thetahat/autodiff";
@@ -23,9 +27,11 @@ import {
 export const isKink = ({ op }: Expr): boolean => op?.kink !== undefined;
 export const isJump = ({ op }: Expr): boolean => op?.jumps === true;
 
-export const kinksIn: (expr: Expr) => Expr[] = perExpression((expr) =>
-  allNodes([expr]).filter((node) => hasParameter(node) && isKink(node)),
-);
+/** Those in the steps of its recursions too. */
+export const kinksIn: (expr: Expr) => Expr[] = perExpression((expr) => {
+  const steps = allNodes([expr]).filter(isState).flatMap(statesBeside).map(stepOf);
+  return allNodes([expr, ...steps]).filter((node) => hasParameter(node) && isKink(node));
+});
 
 /** The expression with ε = width · unit at each kink, where `unitOf` gives the size of what changes sign there. */
 export function smoothedKinks(expr: Expr, unitOf: (switching: Expr) => number): (width: Operand) => Expr {
@@ -39,7 +45,7 @@ export function smoothedKinks(expr: Expr, unitOf: (switching: Expr) => number): 
       // The greater and the lesser of a and b are (a + b ± |a − b|) / 2.
       return node.op === absOp ? size : mul(0.5, (node.op === maxOp ? add : sub)(add(args[0], args[1]), size));
     };
-    return fold([expr], smoothed, (node) => !hasParameter(node))[0];
+    return rebuiltWithSteps([expr], smoothed)[0];
   };
 }
 

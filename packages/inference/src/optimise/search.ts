@@ -34,6 +34,8 @@ export interface SearchPlan {
   limitingForms?(): LimitingForm[];
   /** What decides aliasing and separation, if the model has linear predictors. */
   design?(): Design | undefined;
+  /** Set if the objective ends where a filter stops being invertible. An end at that edge is no maximum, and may be a little too high. */
+  invertibility?: { isAtEdge(theta: Float64Array): boolean; spuriousGain: number };
   /** Set if the objective has kinks. */
   smoothing?: Smoothing;
   /** Throws the error that says why no start has a finite objective. */
@@ -246,7 +248,7 @@ function otherMaxima(best: Maximum, examined: Maximum[]): SearchResult["others"]
 
 /** Finds the highest maximum: at once if there is only one, else from several starts. */
 export function search(objective: Objective, plan: SearchPlan): SearchResult {
-  const { unimodal, hasUserStarts, smoothing, design } = plan;
+  const { unimodal, hasUserStarts, smoothing, design, invertibility } = plan;
   if (unimodal) {
     const ascent = maximiseViaSubsample(objective, plan, plan.start(0));
     const maximum =
@@ -254,8 +256,12 @@ export function search(objective: Objective, plan: SearchPlan): SearchResult {
     // A user's start can lie where the gradient underflows, which looks like a fault of the model.
     if (maximum && (hasUserStarts ? isOrdinary(maximum) : maximum.converged)) return { maximum, others: [] };
   }
-  const ends = multistartViaSubsample(plan, objective);
-  if (!ends.length) plan.refuseInfeasible();
+  const reached = multistartViaSubsample(plan, objective);
+  if (!reached.length) plan.refuseInfeasible();
+  const [highest] = reached.toSorted(byValue);
+  const ends = reached.filter(({ theta }) => !invertibility?.isAtEdge(theta));
+  if (invertibility && !ends.some(({ value }) => value > highest.value - invertibility.spuriousGain))
+    return { maximum: failed(highest, "not-invertible"), others: [] };
   if (plan.isStepwise) return { maximum: failed(ends[0], "stepwise"), others: [] };
   const atLimit = maximumAtLimit(objective, plan, ends);
   if (atLimit) return { maximum: atLimit, others: [] };

@@ -40,7 +40,7 @@ export interface Maximum extends Pick<Ascent, "theta" | "value" | "iterate"> {
   /** Set where kinks meet at the maximum: the objective with them smoothed. `iterate` and `factor` are then of that. */
   smoothed?: (width: number) => Objective;
   /** For a search that failed: it ran out of steps, no step gained, or some parameter acts only by jumps. */
-  failure?: "exhausted" | "stalled" | "stepwise";
+  failure?: "exhausted" | "stalled" | "stepwise" | "not-invertible";
 }
 
 /** A Cholesky pivot below this share of its diagonal entry is taken for 0. */
