@@ -83,6 +83,11 @@ export class Frame {
     return sample;
   }
 
+  /** Whether these are only some rows of the data, so that a node which reads other rows is a column of the source. */
+  protected isPart(): boolean {
+    return this.whole !== undefined;
+  }
+
   /** The same rows with other values in some columns. */
   with(columns: ReadonlyMap<Expr, Float64Array>): Frame {
     const source = (variable: Expr): Float64Array =>
@@ -102,7 +107,7 @@ export class Frame {
       if (!variesByRow(expr)) this.known.set(expr, newColumn(this.rows).fill(this.scalar(expr)));
       else if (isVariable(expr)) this.known.set(expr, this.cells(expr)?.column ?? this.source(expr));
       else if (isAcross(expr))
-        this.known.set(expr, this.pickedFrom ? this.source(expr) : this.runStage(dataStage(expr))[0]);
+        this.known.set(expr, this.isPart() ? this.source(expr) : this.runStage(dataStage(expr))[0]);
       else computed.push(expr);
     }
     if (computed.length) {

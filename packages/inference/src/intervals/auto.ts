@@ -1,7 +1,7 @@
 /** The default: the interval that comes closest to its stated level, and the delta method's wherever that is as good. */
 
 import { isZero } from "@thetahat/autodiff";
-import { rowDependence } from "../likelihood/likelihood.ts";
+import { rowDependence, tiesOf } from "../likelihood/likelihood.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import { isSummed } from "../model/effects/discrete.ts";
 import { type Assessment, readsRows } from "./assess.ts";
@@ -31,14 +31,15 @@ const uncorrected: Correction = { limits: scaledDeltaLimits, isNeedless: () => t
 
 export const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likelihood.data.model.logPrior);
 
-/** `undefined` for a likelihood of independent rows, and for a posterior. `predicted` is for a named random effect. */
+/** `undefined` for a likelihood that is a sum of the rows' terms, and for a posterior. `predicted` is for a named random effect. */
 export function ownCorrection({ solution, options, critical }: Request, predicted = false): Correction | undefined {
   if (options.df !== undefined) return uncorrected;
   if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
   // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
   if (hasPriors(solution)) return predicted || solution.options.reml ? uncorrected : undefined;
-  if (isSummed(solution.likelihood.data.model)) return predicted ? uncorrected : undefined;
-  if (rowDependence(solution.likelihood) || (solution.options.reml && !linearModelOf(solution)))
+  const { likelihood } = solution;
+  if (isSummed(likelihood.data.model)) return predicted ? uncorrected : undefined;
+  if ((rowDependence(likelihood) && !tiesOf(likelihood)) || (solution.options.reml && !linearModelOf(solution)))
     return { limits: fewGroupsLimits, isNeedless: () => groupsSuffice(solution, critical) };
   return undefined;
 }

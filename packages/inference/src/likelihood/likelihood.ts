@@ -1,5 +1,6 @@
 import type { SymmetricMatrix } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
+import type { Across } from "../model/model.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import type { SearchPlan } from "../optimise/search.ts";
 import type { Clusters } from "./covariance/clusters.ts";
@@ -40,3 +41,7 @@ export interface Units {
 /** Why the rows cannot be treated as independent, if they cannot. */
 export const rowDependence = ({ units }: Likelihood): string | undefined =>
   "why" in units ? units.why : units.dependence;
+
+/** How sums within groups, recursions or risk sets tie the rows, if they do and nothing is integrated out. */
+export const tiesOf = ({ data: { model }, latent }: Likelihood): Across | undefined =>
+  latent || model.random.length ? undefined : model.dependence?.across;

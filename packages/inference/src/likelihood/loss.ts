@@ -2,6 +2,7 @@
  * Whether an objective is a loss: a `loglik` whose multiple is arbitrary, so that its curvature measures no variance.
  * A term is a log density if exp(term) has mass 1 over its response, and one but for a constant if its mass is free of θ
  * while that of no other multiple is. Where masses cannot tell, as for censored or joint responses, its form does.
+ * A composite likelihood counts as a loss too.
  */
 
 import {
@@ -17,13 +18,14 @@ import {
   linearForm,
   mul,
   type Point,
-  substitute,
+  replacing,
   sumOf,
   variable,
   variesByRow,
   withArgs,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
+import { acrossInputsOf, standInFor } from "../model/across/held.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { Density, DIVERGENT_MASS } from "../model/density.ts";
 import type { Model, Term } from "../model/model.ts";
@@ -31,7 +33,8 @@ import { addsLogDensity, addsNormaliser, possibleResponses, rowTermsOf } from ".
 import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
 import { afterStep } from "../optimise/objective.ts";
-import type { Likelihood } from "./likelihood.ts";
+import { whyComposite } from "./composite.ts";
+import { type Likelihood, tiesOf } from "./likelihood.ts";
 
 /** Log masses that differ by less than this are equal, but for the quadrature's error. */
 const LOG_MASS_TOLERANCE = 1e-5;
@@ -52,7 +55,11 @@ function comparedPoints(likelihood: Likelihood, { theta, held, factor }: Maximum
 /** What the masses over one column say, in a few rows. */
 function verdictsOver(response: Expr, term: Expr, sample: RowSample, points: readonly Point[]): Verdict[] {
   const [y, multiple] = [variable("y"), variable("multiple")];
-  const density = new Density(mul(multiple, substitute([term], new Map([[response, y]]))[0]), y, []);
+  // What a row reads from other rows is given.
+  const nodes = acrossInputsOf([term]);
+  const standIns = nodes.map(standInFor);
+  const density = new Density(mul(multiple, replacing(term, [response, ...nodes], [y, ...standIns])), y, []);
+  const inputs = density.inputs.map((input) => nodes[standIns.indexOf(input)] ?? input);
   // Without one, a mass of 1 is chance, as that of −2|e| is.
   const hasConstant = !isZero(linearForm(term).offset) || addsNormaliser(term);
   const outcomes = sample.values(response);
@@ -62,7 +69,7 @@ function verdictsOver(response: Expr, term: Expr, sample: RowSample, points: rea
     Array.from(spreadRows(outcomes.length, ROWS.integrated), (i): Verdict => {
       const logMass = (times: number, point: Point): number => {
         const row = sample.rows[i];
-        const values = density.inputs.map((input) => {
+        const values = inputs.map((input) => {
           if (input === multiple) return times;
           if (!variesByRow(input)) return point.scalar(input);
           return hasParameter(input) ? point.columns([input])[0][row] : point.frame.column(input)[row];
@@ -115,14 +122,18 @@ function withKnownMultiples({ value, perRow }: Term, { frame }: Dataset): Expr {
 
 function judge(likelihood: Likelihood, maximum: Maximum): boolean {
   const { model, frame } = likelihood.data;
-  const isObserved = model.terms.some(({ kind, observation }) => kind === "likelihood" && observation);
+  if (whyComposite(likelihood)) return true;
+  const isObserved = model.terms.some(({ kind, observation, cox }) => kind === "likelihood" && (observation || cox));
   const terms = model.terms.filter(readsRows);
-  if (model.dependence || isObserved || !terms.length) return false;
+  const ties = tiesOf(likelihood);
+  if ((model.dependence && !ties) || isObserved || !terms.length) return false;
   if (transformedSum(model)) return true;
   const rowTerms = rowTermsOf(model).filter(({ weight }) => !inputsOf([weight]).some(isAggregate));
   if (rowTerms.some(({ value }) => addsLogDensity(value, model))) return false;
   const points = comparedPoints(likelihood, maximum);
-  const verdicts = [...new Set(rowTerms.map(({ active }) => active))].flatMap((active) => {
+  // A row's outcome is not free while its group's sums are held.
+  const integrated = ties && !ties.isSequential ? [] : rowTerms;
+  const verdicts = [...new Set(integrated.map(({ active }) => active))].flatMap((active) => {
     const sum = sumOf(rowTerms.filter((term) => term.active === active).map(({ value }) => value));
     const sample = new RowSample(frame, active, ROWS.sampled);
     return likelihood.compile(sum, (term) =>

@@ -20,6 +20,7 @@ import {
   mul,
   type ScaledTerm,
   softplusOp,
+  sumByOp,
   totalOp,
 } from "@thetahat/autodiff";
 import { isRowData } from "./data-variables.ts";
@@ -63,7 +64,7 @@ export function addsNormaliser(expr: Expr, multiple = 1, isAlone = true): boolea
     const alone = isAlone && parts.length === 1;
     if (op && logarithms.has(op)) return size === 1 || size === 0.5;
     if (op === expOp) return size === 1 && !alone;
-    if (op !== totalOp && op !== ifOp && !isLinearStep(term)) return false;
+    if (op !== totalOp && op !== sumByOp && op !== ifOp && !isLinearStep(term)) return false;
     // A number may stand in a factor of data, as in count() / 2.
     const factor = isProduct(term) ? args.find((arg) => !hasParameter(arg)) : undefined;
     const numbers = factor ? linearForm(factor, { isFixed: isConstant }).terms : [];

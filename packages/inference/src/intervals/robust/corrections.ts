@@ -3,7 +3,7 @@
 import { lazy, unitVector } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
-import { rowDependence } from "../../likelihood/likelihood.ts";
+import { rowDependence, tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { type Adjusted, type Correction, Leverage } from "./bell-mccaffrey.ts";
@@ -30,13 +30,17 @@ export function countCorrection({ clusters, likelihood: { units }, maximum }: So
   return { inflation: count / df, df };
 }
 
+/** Whether the rows depend on each other with neither groups nor terms of their own to measure leverage by. */
+export const lacksRowTerms = (solution: Solution): boolean =>
+  !!rowDependence(solution.likelihood) && !tiesOf(solution.likelihood) && !partitionOf(solution);
+
 /** Whether the model gives working rows for its units. */
 export function hasWorkingRows(solution: Solution): boolean {
   const { likelihood, maximum } = solution;
   const { model, frame, layout } = likelihood.data;
   const entries = workingTerms(model).length * frame.rows * (layout.size - maximum.iterate.hessian.lead);
   if (isCondensable(solution, partitionOf(solution))) return true;
-  return entries <= MOST_ENTRIES && (!rowDependence(likelihood) || partitionOf(solution) !== undefined);
+  return entries <= MOST_ENTRIES && !lacksRowTerms(solution);
 }
 
 /** For each level, the problem of its own rows with no other parameter. */

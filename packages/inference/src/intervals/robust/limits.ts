@@ -6,7 +6,6 @@ import { finiteOrNull } from "../../base/finite.ts";
 import { builtInDistribution, type Distribution, quantileOf } from "../../distributions/index.ts";
 import { clusterCorrection } from "../../likelihood/covariance/clusters.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
-import { rowDependence } from "../../likelihood/likelihood.ts";
 import { isRobust, type Solution, sandwichOfLoss } from "../../likelihood/solution.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { type Assessment, assess } from "../assess.ts";
@@ -20,7 +19,7 @@ import { student, tailOf } from "../reference.ts";
 import { scaleFor } from "../scale.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { Correction } from "./bell-mccaffrey.ts";
-import { correctorFor, countCorrection, partitionOf } from "./corrections.ts";
+import { correctorFor, countCorrection, lacksRowTerms, partitionOf } from "./corrections.ts";
 import { greatestLeverage } from "./greatest-leverage.ts";
 import { needsScoreTest, scoreLimits } from "./score-limits.ts";
 
@@ -53,7 +52,7 @@ const isNegligible = (correction: Correction, solution: Solution, tail: number):
 function suffices(solution: Solution, tail: number): boolean {
   if (!isRobust(solution) || needsScoreTest(solution) || !isNegligible(countCorrection(solution), solution, tail))
     return false;
-  if (rowDependence(solution.likelihood) && !partitionOf(solution)) return true;
+  if (lacksRowTerms(solution)) return true;
   const isSmall = (leverage: number): boolean =>
     leverage < 1 && isNegligible({ inflation: 1 / (1 - leverage), df: 1 / leverage - 1 }, solution, tail);
   // The greatest leverage is at least the mean, which needs no pass over the rows.

@@ -1,11 +1,18 @@
 /** A row's term as a function of a few predictors, such as its mean and its scale, with its slope and curvature in each. */
 import {
+  acrossNodesOf,
   cutAtPredictors,
   derivative,
   type Expr,
+  gt,
   hasParameter,
+  heldMaxByOp,
+  ifElse,
+  influenceAcross,
+  isAcross,
   isInput,
   isZero,
+  log,
   mulOrZero,
   neg,
   PARAMETER,
@@ -15,6 +22,7 @@ import {
   stabilise,
   substitute,
   variable,
+  ZERO,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { transformedSum } from "../../likelihood/loss.ts";
@@ -38,10 +46,11 @@ export interface WorkingTerm {
 function innermost(expr: Expr): Expr {
   let found = expr;
   const frontier = new Set([expr]);
-  for (const node of postOrder([expr], isInput).reverse()) {
+  const isLeaf = (node: Expr): boolean => isInput(node) || isAcross(node);
+  for (const node of postOrder([expr], isLeaf).reverse()) {
     if (!frontier.has(node)) continue;
     if (frontier.size === 1) found = node;
-    if (isInput(node)) break;
+    if (isLeaf(node)) break;
     frontier.delete(node);
     for (const arg of node.args) if (hasParameter(arg)) frontier.add(arg);
   }
@@ -59,14 +68,36 @@ function differentiated({ weight, sampling }: Term, value: Expr, meanings: Map<E
   });
 }
 
+/**
+ * Given its risk set or choice set, a row's events are like a Poisson count with predictor log m. Its mean m is what the
+ * row takes from the total through the sets' sums. Only the design of dependent rows is used, and so no slope.
+ */
+function expectedCountTerm({ observation, cox, value, weight, sampling, summed }: Term): WorkingTerm | undefined {
+  const nodes = observation ? [] : acrossNodesOf([stabilise(value)]);
+  const isChoice = nodes.length === 2 && nodes.some(({ op }) => op === heldMaxByOp);
+  if (!cox && !isChoice) return undefined;
+  const mean = neg(influenceAcross(mulOrZero(weight, stabilise(value))));
+  return {
+    predictor: ifElse(gt(mean, 0), log(mean), 0),
+    slope: ZERO,
+    curvature: mean,
+    weight: summed ?? weight,
+    sampling,
+  };
+}
+
 /** `predictorIn` says where an argument is cut. */
 function workingTermsOf(term: Term, predictorIn = innermost): WorkingTerm[] {
-  const { observation, value } = term;
+  const { observation, value, weight, sampling } = term;
+  const ofSets = expectedCountTerm(term);
+  if (ofSets) return [ofSets];
   const nodes = (observation?.applied.args ?? [value]).filter(hasParameter).map(predictorIn);
   const standIns = new Map(nodes.map((node) => [node, variable("η", node.range, ROW | PARAMETER)]));
   const cut = stabilise(substitute([value], standIns)[0]);
   const found = differentiated(term, cut, new Map([...standIns].map(([node, standIn]) => [standIn, node])));
   if (observation || found.some(({ curvature }) => !isZero(curvature))) return found;
+  // A row that reads others has no predictors of its own. Its score serves, since E(s sᵀ) is the information.
+  if (acrossNodesOf([value]).length) return [{ predictor: value, slope: weight, curvature: weight, weight, sampling }];
   const { roots, predictors } = cutAtPredictors([stabilise(value)]);
   return differentiated(term, roots[0], predictorValues(predictors));
 }

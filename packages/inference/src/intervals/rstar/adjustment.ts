@@ -76,7 +76,7 @@ function build({ likelihood, maximum }: Solution, form: Form): TangentModel | { 
   const canonical = canonicalOf(likelihood, form, likelihood.at(theta).inputs);
   if (!canonical) return { why: "the outcomes that a row might have had cannot be summed over" };
   const atMaximum = canonical(theta);
-  if (form.includes("empirical")) {
+  if (form === "groups" || form.includes("empirical")) {
     const { pivots } = new Cholesky(atMaximum.jacobian.lower, { omit: held });
     const why = "it is measured by how the rows scatter, and some parameter rests on rows that are fitted exactly";
     if (iterate.jacobian.some((slope, i) => slope && !(pivots[i] * slope ** 2 > LEAST_SCATTER * information.pivots[i])))

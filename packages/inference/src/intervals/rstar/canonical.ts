@@ -1,7 +1,6 @@
 /** The local canonical parameter φ(θ) that r* is made from, with its Jacobian. */
 import {
   cutAtPredictors,
-  derivative,
   derivatives,
   type Expr,
   type Frame,
@@ -9,14 +8,12 @@ import {
   ifElse,
   mul,
   mulOrZero,
-  newColumn,
   ONE,
   Point,
   perExpression,
   predictorValues,
   ROW,
   reals,
-  scoresByGroup,
   stabilise,
   storing,
   substitute,
@@ -24,12 +21,15 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
+import { slopeOfTotal } from "../../model/across/held.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Term } from "../../model/model.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
-import { type Response, responsesOf, sourceRows, unlagged } from "../../model/responses.ts";
+import { type Response, responsesOf } from "../../model/responses.ts";
+import { groupCanonical, linearCanonical } from "./dependent.ts";
 import { type DirectedJet, DirectedSum } from "./directed-sum.ts";
 import type { Form, Kind } from "./form.ts";
+import { outcomeDirections } from "./outcome-directions.ts";
 import { componentGraphs, outcomeRows, outcomeWeight } from "./outcomes.ts";
 import { censoredPieces, empiricalPieces, meanPiece, type Piece, pivotalPiece, pivotOf } from "./pieces.ts";
 
@@ -128,7 +128,7 @@ function recursiveRecipe({ model, layout }: Dataset): Recipe {
 function recursivePlan(rowTerm: Expr, pivots: Expr[], moving: Expr[], inputs: Expr[]): Plan {
   const designs = moving.map(() => inputs.map((input) => ({ input, coefficient: columnVariable() })));
   const sum = new DirectedSum(
-    moving.map((read, m) => ({ amount: derivative(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
+    moving.map((read, m) => ({ amount: slopeOfTotal(rowTerm, read), directions: [{ size: ONE, terms: designs[m] }] })),
   );
   return (data, fitted) => {
     const columns = outcomeDirections(data, fitted, pivots, moving).flat();
@@ -138,46 +138,7 @@ function recursivePlan(rowTerm: Expr, pivots: Expr[], moving: Expr[], inputs: Ex
   };
 }
 
-/**
- * dx/dθ for each variable x that holds outcomes, as a column for each position in θ, with every observation's pivot held fixed.
- * An outcome moves with θ and with the outcomes that it reads: ∇pivot + Σ (∂pivot/∂x) dx/dθ = 0, row after row.
- */
-function outcomeDirections(data: Dataset, fitted: Point, pivots: Expr[], moving: Expr[]): Float64Array[][] {
-  const { rows } = data.frame;
-  const { size } = data.layout;
-  const { ordered } = responsesOf(data.model);
-  const moves = new Map(ordered.map(({ subject }) => [subject, new Float64Array(rows * size)]));
-  const directions = moving.map((read) => {
-    const [from, move] = [sourceRows(read, data), moves.get(unlagged(read)) as Float64Array];
-    return (row: number, position: number): number => (from[row] >= 0 ? move[from[row] * size + position] : 0);
-  });
-  const steps = ordered.map(({ subject, term }, t) => ({
-    own: moving.indexOf(subject as Expr),
-    move: moves.get(subject) as Float64Array,
-    active: data.frame.column(term.active),
-    gradients: scoresByGroup(fitted, pivots[t], rows),
-    slopes: fitted.columns(moving.map((read) => derivative(pivots[t], read))),
-  }));
-  for (let row = 0; row < rows; row++) {
-    for (const { own, move, active, gradients, slopes } of steps) {
-      if (!active[row]) continue;
-      for (let k = 0; k < size; k++) {
-        let total = gradients[row * size + k];
-        for (let m = 0; m < moving.length; m++) if (m !== own) total += slopes[m][row] * directions[m](row, k);
-        move[row * size + k] = -total / slopes[own][row];
-      }
-    }
-  }
-  return directions.map((at) =>
-    Array.from({ length: size }, (_, k) => {
-      const column = newColumn(rows);
-      for (let row = 0; row < rows; row++) column[row] = at(row, k);
-      return column;
-    }),
-  );
-}
-
-function recipesFor(data: Dataset, form: Form): Recipe[] {
+function recipesFor(data: Dataset, form: Exclude<Form, "linear" | "groups">): Recipe[] {
   if (form === "recursive") return [recursiveRecipe(data)];
   const terms = (kind: Kind): Term[] => data.model.terms.filter((_, i) => form[i] === kind);
   const responses = (kind: Kind): Response[] =>
@@ -194,7 +155,10 @@ function recipesFor(data: Dataset, form: Form): Recipe[] {
 const recipesOf = perExpression(() => new Map<string, Recipe[]>());
 
 /** φ of the rows that `fitted` holds, which is at the maximum. */
-export function canonicalOf({ data, compile }: Likelihood, form: Form, fitted: Point): Canonical | undefined {
+export function canonicalOf(likelihood: Likelihood, form: Form, fitted: Point): Canonical | undefined {
+  const { data, compile } = likelihood;
+  if (form === "linear") return linearCanonical(data);
+  if (form === "groups") return groupCanonical(likelihood, fitted);
   const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form.join();
   const recipes = cached(recipesOf(data.model.objective), key, () => recipesFor(data, form));
   const parts = recipes.flatMap(({ graphs, build }) => compile(graphs, build)(data, fitted) ?? []);

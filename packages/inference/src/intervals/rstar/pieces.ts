@@ -3,6 +3,7 @@
  * ∂/∂θ′ E[ℓ(θ); θ′] at the maximum, from which Skovgaard's (1996) covariances follow (Reid and Fraser, 2010).
  */
 import {
+  add,
   allOf,
   and,
   anyOf,
@@ -121,15 +122,21 @@ export function meanPiece({ term: { weight, active, perRow }, observation }: Res
 
 /**
  * Severini (1999) puts the rows' own scatter for the expectation: aᵢ is a unit's log-likelihood and vᵢ its score.
- * A row's statements are one unit, unless they stand for different numbers of rows.
+ * A row's statements are one unit, unless they stand for different numbers of rows. In a Cox model a row's part is
+ * its influence on the partial likelihood, which counts what it does to the later risk sets.
  */
 export function empiricalPieces(terms: readonly Term[]): Piece[] {
   const units = terms.map(({ frequency }) => terms.filter((term) => same(term.frequency, frequency)));
   return units
     .filter(([first], i) => first === terms[i])
     .map((unit) => {
-      const amount = stabilise(sumOf(unit.map(({ weight, value }) => mulOrZero(weight, value))));
-      const pivot = stabilise(sumOf(unit.map(({ weight, value }) => ifElse(weight, value, 0))));
+      const parts = unit.map((term) => ({ ...term, influence: term.cox?.influence() ?? ZERO }));
+      const amount = stabilise(
+        sumOf(parts.map(({ weight, value, influence }) => add(mulOrZero(weight, value), influence))),
+      );
+      const pivot = stabilise(
+        sumOf(parts.map(({ weight, value, influence }) => ifElse(weight, add(value, div(influence, weight)), 0))),
+      );
       return { amount, pivot, factor: ONE, active: ONE, perRow: true };
     });
 }

@@ -18,6 +18,10 @@ export class ChosenRows extends Frame {
     super(rows.length, source, all.control);
   }
 
+  protected override isPart(): boolean {
+    return true;
+  }
+
   override scalar(expr: Expr): number {
     return this.all.scalar(expr);
   }

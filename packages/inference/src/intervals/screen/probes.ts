@@ -6,11 +6,13 @@
 import { dot, type Frame, lazy, type SymmetricMatrix } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
+import { tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { sampleRows } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
 import { sampleSize } from "../../optimise/subsample.ts";
+import { feedsRecursion } from "../rstar/form.ts";
 import { mayComeBack } from "../rstar/held.ts";
 
 export interface Probe {
@@ -37,6 +39,8 @@ const SAMPLES = [
   { share: 1 / 256, perParameter: 8 },
   { share: 1 / 64, perParameter: 50 },
 ];
+/** A stretch of a series may be calm or wild throughout, and so says less than as many scattered rows. */
+const LONGER_STRETCH = { share: 1 / 16, perParameter: 50 };
 const LEAST_SAMPLE = 500;
 
 /** Standardised steps. Each coordinate has mean 0 and mean square 1 over them, and is uncorrelated with its neighbours. */
@@ -108,14 +112,22 @@ function onAllRows(solution: Solution): Probes | undefined {
   return centre && probe(objective, centre, maximum);
 }
 
+/**
+ * Probes hold the outcomes fixed, and so miss the bias that comes of feeding them back. For an autocorrelation ρ it is
+ * (1 + 3ρ) / √(n (1 − ρ²)) standard errors: from this many rows, within the tolerance up to ρ = 0.96.
+ */
+const LONG_SERIES = 20_000;
+
 const known = new WeakMap<Maximum, (() => Probes | undefined)[]>();
 
 /** On samples of the rows if there are many, and then on them all. Each is made when it is first asked for. */
 export const probesOf = (solution: Solution): (() => Probes | undefined)[] =>
   cached(known, solution.maximum, () => {
     const [rows, parameters] = [solution.likelihood.search.rows, solution.maximum.theta.length];
+    if (rows < LONG_SERIES && feedsRecursion(solution.likelihood.data)) return [];
+    const samples = tiesOf(solution.likelihood)?.groups.length ? [...SAMPLES, LONGER_STRETCH] : SAMPLES;
     const sizes = new Set(
-      SAMPLES.map(({ share, perParameter }) => Math.max(LEAST_SAMPLE, share * rows, perParameter * parameters)),
+      samples.map(({ share, perParameter }) => Math.max(LEAST_SAMPLE, share * rows, perParameter * parameters)),
     );
     return [...[...sizes].map((size) => lazy(() => onSample(solution, size))), lazy(() => onAllRows(solution))];
   });

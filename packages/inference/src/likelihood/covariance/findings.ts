@@ -1,11 +1,21 @@
 import type { Diagnostic } from "../../base/diagnostic.ts";
+import { whyComposite } from "../composite.ts";
 import { isLoss } from "../loss.ts";
 import { isRobust, type Solution, sandwichOfLoss } from "../solution.ts";
+
+function compositeFinding(cause: string, solution: Solution): Diagnostic {
+  const outcome = isRobust(solution)
+    ? "The standard errors and limits come from the sandwich over the groups, which allows for that."
+    : `These standard errors and limits take it for one, and cannot be trusted.${sandwichOfLoss(solution) ? ' Use the `auto` method, or set `vcov` to "robust".' : ""}`;
+  return { code: "composite", message: `${cause}, and the product of the rows' terms is no likelihood. ${outcome}` };
+}
 
 /** Says how the covariance treats an objective that is no log-likelihood. */
 export function lossFindings(solution: Solution): Diagnostic[] {
   const { likelihood, maximum, options } = solution;
   if (options.vcov === "robust" || options.cluster !== undefined || !isLoss(likelihood, maximum)) return [];
+  const composite = whyComposite(likelihood);
+  if (composite) return [compositeFinding(composite, solution)];
   const cause = "The `loglik` is no log density of the data, so its multiple is arbitrary";
   if (isRobust(solution)) {
     const smoothing = maximum.smoothed && !maximum.flats.length ? ", with its kinks smoothed" : "";
