@@ -1,5 +1,12 @@
 /** The fit behind a command that asks something further of it. */
-import { type CompiledModel, compile, type Diagnostic, type FitOptions, type FitResult } from "@thetahat/inference";
+import {
+  type CompiledModel,
+  compile,
+  type Diagnostic,
+  type FitOptions,
+  type FitResult,
+  type Table,
+} from "@thetahat/inference";
 import { fitOptions } from "./fit-flags.ts";
 import { type InputFlags, type ModelInput, readData } from "./inputs.ts";
 import { setModelFile } from "./output.ts";
@@ -19,6 +26,8 @@ export async function fitQuietly(input: ModelInput, flags: FitFlags, mentions: r
   return result;
 }
 
-/** What the fit found that bears on every later answer. */
-export const fitNotes = ({ diagnostics }: FitResult): Diagnostic[] =>
-  diagnostics.filter(({ code }) => ["data-note", "rows-dropped", "multiple-maxima"].includes(code));
+/** What the fit found that bears on every later answer, and what the reader of any new rows assumed. */
+export const fitNotes = ({ diagnostics }: FitResult, newRows?: Table): Diagnostic[] => [
+  ...diagnostics.filter(({ code }) => ["data-note", "rows-dropped", "multiple-maxima"].includes(code)),
+  ...(newRows?.notes ?? []).map((message) => ({ code: "data-note", message: `In the new rows: ${message}` })),
+];

@@ -43,6 +43,7 @@ export { type PredictOptions, predict } from "./predict/predict.ts";
 export type { Prediction } from "./predict/prediction.ts";
 export { estimatesTable, type TextTable } from "./present/table.ts";
 export { type Coverage, type CoverageOptions, coverage } from "./simulation/coverage.ts";
+export { type Forecast, type ForecastOptions, forecast } from "./simulation/forecast.ts";
 export { residuals } from "./simulation/residuals.ts";
 export { type Simulated, simulate } from "./simulation/simulate.ts";
 export type { CoverageRow } from "./simulation/tally.ts";

@@ -57,7 +57,7 @@ export function addCompare(program: Command): void {
         fits.set(model.name, quietModel(model, flags).fit(data));
       }
       const comparison = compare(Object.fromEntries(fits), { nested });
-      const notes = [...fits.values()].flatMap(fitNotes);
+      const notes = [...fits.values()].flatMap((result) => fitNotes(result));
       const diagnostics = [...new Map(notes.map((note) => [note.message, note])).values(), ...comparison.diagnostics];
       printParagraphs({ ...comparison, diagnostics }, alignedTable(comparisonTable(comparison)));
     },

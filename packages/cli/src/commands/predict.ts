@@ -66,11 +66,7 @@ export function addPredict(program: Command): void {
       predict(result, target, { data, grid, method, conditional }),
     );
     const inputs = [...new Set([...keep, ...predictions.flatMap((prediction) => prediction.inputs)])];
-    const diagnostics = [
-      ...fitNotes(result),
-      ...(data?.notes ?? []).map((message) => ({ code: "data-note", message: `In the new rows: ${message}` })),
-      ...predictions.flatMap((prediction) => prediction.diagnostics),
-    ];
+    const diagnostics = [...fitNotes(result, data), ...predictions.flatMap((prediction) => prediction.diagnostics)];
     if (flags.json) {
       const kept = Object.fromEntries(keep.map((name) => [name, [...predictions[0].column(name)]]));
       return printResult({ ...(keep.length > 0 && { kept }), predictions, diagnostics }, () => "");

@@ -11,6 +11,8 @@ export const limits = {
   parameters: 200_000,
   /** Rows that a recursion may look back. */
   recursionLag: 400,
+  /** Future rows in one forecast, each of which keeps its value on every path. */
+  forecastRows: 5_000,
   /** Numbers in one Hessian: 400 MB. */
   hessianCells: 50_000_000,
   /** Rows in one group of correlated rows, whose cost grows as their cube. */

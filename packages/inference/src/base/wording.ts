@@ -32,3 +32,9 @@ export function suggestion(name: string, known: readonly string[]): string | und
   const near = nearestName(name, others);
   return near && `did you mean \`${near}\`?`;
 }
+
+/** Some rows, counted from 0, as a message names them. */
+export function rowList(rows: readonly number[]): string {
+  const shown = rows.slice(0, 5).map((row) => grouped(row + 1));
+  return `${rows.length === 1 ? "row" : "rows"} ${listed(rows.length > 5 ? [...shown, `${grouped(rows.length - 5)} more`] : shown)}`;
+}

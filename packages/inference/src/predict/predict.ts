@@ -2,7 +2,7 @@ import { inputsOf, isState, isValue, isZero, variesByRow } from "@thetahat/autod
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
-import { brief, grouped, listed } from "../base/wording.ts";
+import { brief, grouped, rowList } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
 import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
@@ -68,11 +68,6 @@ function markedRows(state: Uint8Array): Map<State, number[]> {
   for (let row = 0; row < state.length; row++)
     if (state[row]) cached(marked, states[state[row]], (): number[] => []).push(row);
   return marked;
-}
-
-function rowList(rows: readonly number[]): string {
-  const shown = rows.slice(0, 5).map((row) => grouped(row + 1));
-  return `${rows.length === 1 ? "row" : "rows"} ${listed(rows.length > 5 ? [...shown, `${grouped(rows.length - 5)} more`] : shown)}`;
 }
 
 function clearIntervals({ se, lower, upper, method, df }: RowAnswers, rows: readonly number[]): void {

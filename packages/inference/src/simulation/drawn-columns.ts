@@ -1,5 +1,6 @@
 import { type Expr, newColumn } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
+import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { columnOf, sourceRows, unlagged } from "../model/responses.ts";
 import type { Column, Table } from "../table/table.ts";
@@ -19,7 +20,7 @@ export class DrawnColumns {
   /** For each row, the row whose cell it has. Labels, and columns that a response only compares, are drawn so. */
   readonly copied = new Map<string, Int32Array>();
 
-  constructor(private readonly data: Dataset) {}
+  constructor(readonly data: Dataset) {}
 
   numbersOf(name: string): Float64Array {
     return cached(this.written, name, () => this.data.columns.numbers(name).slice());
@@ -27,6 +28,11 @@ export class DrawnColumns {
 
   donorsOf(name: string): Int32Array {
     return cached(this.copied, name, () => Int32Array.from({ length: this.data.frame.rows }, (_, row) => row));
+  }
+
+  /** Whether a data variable is made from a column that is drawn. */
+  holds(variable: Expr): boolean {
+    return sourceOf(variable).columns.some((name) => this.written.has(name) || this.copied.has(name));
   }
 
   /** The current values of a variable that holds a written column, or a lag of one. */

@@ -1,5 +1,6 @@
 import { isValue, same } from "@thetahat/autodiff";
 import { grouped } from "../base/wording.ts";
+import { acrossIn, readsSeries } from "../model/across/reads.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import { Dataset } from "../model/dataset.ts";
 import { isLag, responsesOf, rowReads } from "../model/responses.ts";
@@ -21,6 +22,8 @@ export function withUnitFrequencies(data: Dataset): Dataset {
   const isShared = ordered.every((response) => same(response.term.frequency, frequency));
   if (!plain || !("column" in plain) || !isShared || read.some(isLag))
     cannotSimulate(term, "a weight must be one column that every statement shares, in a model with no `lag`");
+  if (ordered.some(({ density }) => acrossIn([density]).length || readsSeries([density])))
+    cannotSimulate(term, "a row of weight w becomes w rows, which would change its group or series");
   if (ordered.some(({ given }) => given.includes(frequency)))
     cannotSimulate(term, "its weight is also part of its distribution");
   const [weights, included] = frame.columns([frequency, model.included]);

@@ -10,7 +10,7 @@ import { isCorrelated } from "../model/correlation/clause.ts";
 import type { Observation } from "../model/model.ts";
 import { columnOf, inflatesZero, logTails, responsesOf } from "../model/responses.ts";
 import { coxResiduals } from "./cox-residuals.ts";
-import { type RowInputs, rowFunction } from "./row-function.ts";
+import { RowFunctions } from "./row-function.ts";
 import { requireEstimates, truthOf } from "./truth.ts";
 
 /** The outcome is known to lie in (from, to], or to be `to` where they are equal. */
@@ -72,27 +72,24 @@ export function residuals(result: FitResult, options: Seeded = {}): Record<strin
       "write y ~ distribution(...)",
     );
   const uniform = uniforms(options.seed ?? 1);
-  const drawn = likelihood.latent?.drawDiscrete?.(truthOf(solution), uniform);
-  const inputs: RowInputs = {
+  const theta = truthOf(solution);
+  const drawn = likelihood.latent?.drawDiscrete?.(theta, uniform);
+  const functions = new RowFunctions({
     data,
     likelihood,
-    theta: truthOf(solution),
     effectsAt({ name }, labels) {
       const own = (result.random?.effects ?? []).filter(({ effect }) => effect === name);
       const modes = drawn?.get(name) ?? new Map(own.map(({ level, estimate }) => [level, estimate]));
       return Float64Array.from(labels, (label) => modes.get(label) ?? Number.NaN);
     },
-    changed: () => undefined,
-  };
+  });
   const columns = new Map<string, Float64Array>();
   for (const { term, observation, subject } of responses) {
-    const tails = rowFunction(
-      knownRange(observation).flatMap((y) => logTails(observation, y)),
-      inputs,
-    );
+    const tails = functions.of(knownRange(observation).flatMap((y) => logTails(observation, y)));
+    functions.load(likelihood.at(theta).inputs);
     const weights = data.frame.column(term.weight);
     const values = weights.map((weight, row) => (weight > 0 ? residualOf(tails(row), uniform()) : Number.NaN));
-    if (isCorrelated(term)) decorrelate(values, likelihood, term, inputs.theta);
+    if (isCorrelated(term)) decorrelate(values, likelihood, term, theta);
     const name = subject ? columnOf(subject) : "response";
     const earlier = columns.get(name);
     const sharesColumn = earlier?.every((value, row) => Number.isNaN(value) || Number.isNaN(values[row]));

@@ -109,6 +109,17 @@ const withGaps = perExpression((variable) => {
 const continuesSeries = (exprs: readonly Expr[], { terms }: Model): boolean =>
   readsSeries(exprs) || (rowReads(exprs).some(isLag) && readsSeries(terms.map(({ value }) => value)));
 
+const afterFitted = ({ columns, model }: Dataset, table: Table): Among => ({
+  whole: appended(columns, newColumns(table), outcomeColumns(model)),
+  rows: new Int32Array(table.rows).map((_, i) => columns.rows + i),
+});
+
+/** A table that has the fitted rows first, and the places in it of the rows to predict at. */
+interface Among {
+  whole: Table;
+  rows: ArrayLike<number>;
+}
+
 export class PredictionRows {
   /** The rows to predict at, after the fitted ones if they continue those. */
   readonly data: Dataset;
@@ -127,16 +138,11 @@ export class PredictionRows {
     table?: Table,
     readonly space: Space = parameterSpace(fitted),
     exprs: readonly Expr[] = [],
-    continues: boolean = continuesSeries(exprs, fitted.model),
+    among: Among | undefined = table && continuesSeries(exprs, fitted.model) ? afterFitted(fitted, table) : undefined,
   ) {
     this.columns = table ? newColumns(table) : fitted.columns;
-    const isAppended = table && continues;
-    const columns = isAppended
-      ? new Columns(appended(fitted.columns, this.columns, outcomeColumns(fitted.model)))
-      : this.columns;
-    this.data = table ? new NewData(columns, fitted) : fitted;
-    const { frame } = this.data;
-    this.frame = isAppended ? frame.sample(new Int32Array(table.rows).map((_, i) => fitted.frame.rows + i)) : frame;
+    this.data = table ? new NewData(among ? new Columns(among.whole) : this.columns, fitted) : fitted;
+    this.frame = among ? this.data.frame.sample(among.rows) : this.data.frame;
     this.adapt = new GroupSums(exprs, this.data, (node) => this.adaptVariable(node)).adapt;
   }
 
@@ -202,7 +208,6 @@ export class PredictionRows {
   refuseUnseenLevels(expr: Expr): void {
     if (this.data === this.fitted) return;
     const grouping = groupingsIn([expr]).map((groups) => withGaps(sourceOf(groups).groups as Expr));
-    const first = this.data.frame.rows - this.frame.rows;
     for (const input of inputsOf([this.space.restate(expr, this.adapt)]).filter(variesByRow)) {
       if (grouping.includes(input)) continue;
       const { parameter, factor = input } = referenceOf(input) ?? {};
@@ -210,12 +215,12 @@ export class PredictionRows {
       if (!labels || !(parameter || columns.every((name) => this.fitted.columns.has(name)))) continue;
       const known = parameter ? [...this.space.levels(parameter).keys()] : this.fitted.labels(factor).levels;
       const exact = new Set(known);
-      const { codes, levels } = this.data.labels(factor);
+      const [codes, { levels }] = [this.frame.column(factor), this.data.labels(factor)];
       const unseen = levels.map((label) => !exact.has(label) && findLevel(known, label) < 0);
-      const row = unseen.includes(true) ? codes.subarray(first).findIndex((code) => unseen[code]) : -1;
+      const row = unseen.includes(true) ? codes.findIndex((code) => unseen[code]) : -1;
       if (row < 0) continue;
       const subject = `no fitted row of \`${factor.name || columns.join(", ")}\``;
-      const { refusal } = absentLevel(levels[codes[first + row]], known, subject);
+      const { refusal } = absentLevel(levels[codes[row]], known, subject);
       const isGroup = this.fitted.model.random.some((effect) => effect.parameter.name === parameter?.name);
       const hint = isGroup
         ? "for a new group, average over the effects with marginal(...), or leave them out"
