@@ -25,6 +25,10 @@ export const filled = (formula: Expression, values: ReadonlyMap<string, Expressi
 export const applied = (formula: string, args: readonly Expression[]): Expression =>
   filled(parseExpression(formula), new Map(args.map((arg, i) => ["xyz"[i], arg])));
 
+/** Whether a call is one that works within groups of rows in a model, and means something else in mathjs. */
+export const isGrouped = (callee: string, { length }: readonly Expression[]): boolean =>
+  callee === "row" || (callee === "count" && length > 0) || ((callee === "sum" || callee === "mean") && length > 1);
+
 export function refuse(reason: string): never {
   throw new InputError({ code: "model", reason });
 }

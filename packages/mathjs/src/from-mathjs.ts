@@ -1,6 +1,6 @@
 import { type Expression, print, type Span } from "@thetahat/parser";
 import * as math from "mathjs";
-import { applied, binaryNames, refuse } from "./formulas.ts";
+import { applied, binaryNames, isGrouped, refuse } from "./formulas.ts";
 
 const span: Span = { start: 0, end: 0, line: 1, column: 1 };
 const name = (text: string) => ({ type: "name", name: text, span }) as const;
@@ -63,6 +63,12 @@ function called(callee: string, args: Expression[]): Expression {
   // `simplify` makes sums and products of many operands.
   if (args.length > 2 && (callee === "add" || callee === "multiply"))
     return args.reduce((a, b) => called(callee, [a, b]));
+  // In a model, the further arguments of these would be the columns that group the rows.
+  if (isGrouped(callee, args)) {
+    if (callee !== "sum" && callee !== "mean") refuse(`a model has nothing like mathjs's \`${callee}\``);
+    const sum = called("add", args);
+    return callee === "sum" ? sum : applied(`x / ${args.length}`, [sum]);
+  }
   if (callee === "pow" && args.length === 2 && args[0].type === "call" && print(args[0]) === "exp(1)")
     return called("exp", [args[1]]);
   const formula = formulas.get(`${callee}/${args.length}`);

@@ -1,7 +1,7 @@
 import { compile } from "@thetahat/autodiff";
 import { type Expression, fold, type Node, parseExpression, transform, type Unary } from "@thetahat/parser";
 import * as math from "mathjs";
-import { applied, binaryNames, refuse } from "./formulas.ts";
+import { applied, binaryNames, isGrouped, refuse } from "./formulas.ts";
 
 /** What we have and mathjs lacks, in what both have. */
 const formulas = new Map(
@@ -56,6 +56,8 @@ export function toMathjs(formula: string | Expression, instance?: Instance): mat
       case "binary":
         return operator(node.operator, binaryNames[node.operator], [node.left, node.right]);
       case "call": {
+        if (isGrouped(node.callee.name, node.args))
+          refuse(`this \`${node.callee.name}\` reads the rows of a group, and mathjs's has another meaning`);
         const args = node.args.map(of);
         if (node.callee.name === "if" && args.length === 3) return new ConditionalNode(args[0], args[1], args[2]);
         return new FunctionNode(new SymbolNode(node.callee.name), args);

@@ -1,4 +1,4 @@
-import { type Expr, mul, sumOf, total } from "@thetahat/autodiff";
+import { anyOf, type Expr, ifElse, mul, sumOf, total } from "@thetahat/autodiff";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import { hasPriors } from "../intervals/auto.ts";
 import type { Solution } from "../likelihood/solution.ts";
@@ -12,7 +12,7 @@ export interface Criteria {
   parameters: number;
   /** −2 logLik + 2 parameters. `null` unless the fit is a maximum of a true likelihood. */
   aic: number | null;
-  /** −2 logLik + log(n) parameters, where n counts a row as often as its frequency weight says, and for `cox` only events. */
+  /** −2 logLik + log(n) parameters, where n counts a row as often as its frequency weight says, for `cox` only events, and no row that only a group's sum reads. */
   bic: number | null;
 }
 
@@ -21,9 +21,9 @@ export const hasSamplingWeights = ({ likelihood }: Solution): boolean =>
 
 function sampleSizeOf(model: Model): Expr {
   const { terms, rowWeight } = model;
-  return terms.every(({ cox }) => cox)
-    ? sumOf(coxTermsOf(model).map(({ cox, weight }) => mul(cox.event, weight)))
-    : rowWeight;
+  if (terms.every(({ cox }) => cox)) return sumOf(coxTermsOf(model).map(({ cox, weight }) => mul(cox.event, weight)));
+  const withTerms = terms.filter(({ kind, perRow }) => kind === "likelihood" && perRow).map(({ active }) => active);
+  return terms.some(({ summed }) => summed) ? ifElse(anyOf(withTerms), rowWeight, 0) : rowWeight;
 }
 
 export function informationCriteria(result: FitResult): Criteria {

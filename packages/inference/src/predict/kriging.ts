@@ -11,7 +11,6 @@ import {
   type Frame,
   inputsOf,
   isZero,
-  newColumn,
   pickedRows,
   reals,
   sub,
@@ -41,9 +40,8 @@ import type { Dataset } from "../model/dataset.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { type Formula, replaced } from "../model/prediction/restate.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
+import { appended } from "../table/appended.ts";
 import type { Columns } from "../table/columns.ts";
-import { findLevel } from "../table/labels.ts";
-import type { Column, Table } from "../table/table.ts";
 import { degreesOfFreedom, type RowAnswers, stateCode } from "./row-intervals.ts";
 import { rowFunctions } from "./row-variance.ts";
 
@@ -56,33 +54,6 @@ interface NewRow {
   pairsAt: number;
   groups: number[];
 }
-
-function appendedColumn(name: string, fitted: Columns, added: Columns): Column {
-  const own = fitted.asGroup(name);
-  const column = newColumn(fitted.rows + added.rows);
-  if (!("codes" in own)) {
-    column.set(own);
-    column.set(added.numbers(name), fitted.rows);
-    return column;
-  }
-  const [levels, more] = [[...own.levels], added.labels(name)];
-  const codes = more.levels.map((label) => findLevel(own.levels, label));
-  for (const [k, label] of more.levels.entries()) if (codes[k] < 0) codes[k] = levels.push(label) - 1;
-  column.set(own.codes);
-  column.set(
-    more.codes.map((code) => codes[code]),
-    fitted.rows,
-  );
-  return { codes: column, levels };
-}
-
-/** The fitted table with the new rows after it, so that both number their levels alike. */
-const appended = (fitted: Columns, added: Columns): Table => ({
-  names: fitted.names.filter((name) => added.has(name)),
-  rows: fitted.rows + added.rows,
-  column: (name) => appendedColumn(name, fitted, added),
-  lineOf: () => undefined,
-});
 
 class Kriging {
   private readonly newRows: NewRow[] = [];

@@ -51,6 +51,7 @@ const slotNames = (name: string): Word["parameters"] => builtInDistribution(name
 /** The built-in names of the language, for an editor to complete. */
 export const vocabulary = (): Word[] => [
   ...distributionNames.map((name): Word => ({ name, kind: "distribution", parameters: slotNames(name) })),
+  { name: "cox", kind: "distribution", parameters: ["eta", "stratum"] },
   ...[...functions].map(([name, { parameters }]): Word => ({ name, kind: "function", parameters })),
   ...[...forms.keys()].map((name): Word => ({ name, kind: "function" })),
   ...[...constants.keys()].map((name): Word => ({ name, kind: "constant" })),

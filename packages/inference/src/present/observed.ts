@@ -1,7 +1,23 @@
 /** What was fitted, for drawing beside the fit. */
-import { add, type Expr, eq, ifElse, mul, ne, not, or, ZERO } from "@thetahat/autodiff";
+import {
+  acrossNodesOf,
+  add,
+  type Expr,
+  eq,
+  groupsOf,
+  ifElse,
+  isState,
+  mul,
+  ne,
+  not,
+  or,
+  substitute,
+  variesByRow,
+  ZERO,
+} from "@thetahat/autodiff";
 import { type Distributed, parse } from "@thetahat/parser";
 import { builtInDistribution, isDiscrete, type Support } from "../distributions/index.ts";
+import { acrossIn, groupingsIn, readsSeries } from "../model/across/reads.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Observation, Term } from "../model/model.ts";
@@ -25,6 +41,10 @@ export interface Observed {
   discrete: boolean;
   /** Whether its distribution reads earlier rows. */
   lagged: boolean;
+  /** Whether it reads other rows through a recursion, a row's number or a sum with parameters, so that no grid can show it. */
+  joined: boolean;
+  /** Present if it has a recursion within levels: each row's series. */
+  series?: Float64Array;
   /** The fitted rows, counted from 0. */
   rows: Int32Array;
   /** A row that is censored in an interval has its middle, or its one finite end. */
@@ -79,15 +99,18 @@ export function observedIn(
     const weights = frame.column(weight);
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const fitted = (values: Float64Array): Float64Array => new Float64Array(rows).map((row) => values[row]);
-    const reads = rowReads([
-      ...args.slice(hasTrials ? 1 : 0),
-      ...model.random.flatMap((effect) => effect.applied.args),
-    ]);
+    const exprs = [...args.slice(hasTrials ? 1 : 0), ...model.random.flatMap((effect) => effect.applied.args)];
+    const joined = readsSeries(exprs) || acrossNodesOf(exprs).length > 0;
+    const groupings = groupingsIn(exprs);
+    const series = acrossIn(exprs).filter(isState).map(groupsOf).find(variesByRow);
+    // A summary of a group is a function of its label.
+    const summaries = joined ? [] : acrossIn(exprs);
+    const reads = rowReads([...substitute(exprs, new Map(summaries.map((sum) => [sum, groupsOf(sum)]))), ...groupings]);
     const readPlainly = columnsIn(reads.filter((node) => model.factorUses.every(({ factor }) => factor !== node)));
     const strata = columnsIn([cox?.stratum ?? ZERO]);
     const covariate = (name: string): Covariate => {
       const groupsEffects = ofRandom.includes(name) && !ofFixed.includes(name) && !readPlainly.includes(name);
-      if (!groupsEffects && ![...ofFixed, ...strata].includes(name) && !columns.isText(name))
+      if (!groupsEffects && ![...ofFixed, ...strata, ...columnsIn(groupings)].includes(name) && !columns.isText(name))
         return { name, values: fitted(columns.numbers(name)), groupsEffects };
       const labels = columns.labels(name);
       const codes = fitted(labels.codes);
@@ -100,6 +123,8 @@ export function observedIn(
       statement: statements.find(({ span }) => span.start === place.span.start) as Distributed,
       discrete: !!applied && isDiscrete(applied),
       lagged: dataReadBy(args).some(isLag),
+      joined,
+      ...(series && { series: fitted(frame.column(series)) }),
       rows,
       response: fitted(frame.column(interval ? ifElse(interval.when, middleOf(interval.range), response) : response)),
       weight: fitted(weights),

@@ -3,9 +3,8 @@ import { dot } from "@thetahat/autodiff";
 
 /** A control with less than this share of its squared length left is a combination of the earlier ones. */
 const DEPENDENT = 1e-10;
-/** Each control costs a degree of freedom, and its time grows with their number. */
+/** Each control costs a degree of freedom. */
 const PATHS_PER_CONTROL = 20;
-const MOST_CONTROLS = 128;
 
 /** The weights are what is left of a column of ones after the controls. So the mean of a linear function of them is exact. */
 export class ControlVariates {
@@ -18,7 +17,7 @@ export class ControlVariates {
 
   add(control: Float64Array): void {
     const { basis, weights } = this;
-    if (basis.length >= Math.min(MOST_CONTROLS, weights.length / PATHS_PER_CONTROL)) return;
+    if (basis.length >= weights.length / PATHS_PER_CONTROL) return;
     const vector = control.slice();
     for (const earlier of basis) removePart(vector, earlier);
     const size = dot(vector, vector);

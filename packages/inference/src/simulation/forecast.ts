@@ -63,6 +63,8 @@ const within = (least: number, most: number, x: number): number => Math.max(leas
 
 /** A 95% limit from 20,000 paths has a Monte Carlo error of 0.02 standard errors, and from 2,000 of 0.06. */
 const pathsFor = (rows: number): number => within(2000, 20_000, 2e6 / rows);
+/** The mean needs fewer, since its control variates take out most of its error. */
+const MEAN_PATHS = 8000;
 /** Each value of θ costs a pass over the rows, and its error matters less where those are many. */
 const valuesFor = (rows: number): number => within(100, 2000, 2e7 / rows);
 function refuseUnforecastable(solution: Solution): void {
@@ -188,7 +190,10 @@ export function forecast(result: FitResult, target?: string, options: ForecastOp
     value,
     uniform,
   );
-  const first = paths.record([value, ...ordered.flatMap(controlsOf)], [{ theta: truthOf(solution), paths: count }]);
+  const first = paths.record(
+    [value, ...ordered.flatMap(controlsOf)],
+    [{ theta: truthOf(solution), paths: Math.min(count, MEAN_PATHS) }],
+  );
   const plausible = plausibleValues(solution, { count: valuesFor(rows.data.frame.rows), paths: count }, uniform);
   const recorded: Recorded[] = [];
   for (const [at, [overall]] of paths.record([value], plausible).entries()) {

@@ -1,9 +1,25 @@
 /** Draws the outcomes of one row by inversion, and writes them in their columns. */
 
-import { constant, derivative, type Expr, max, min, open, ROW, reals, variable } from "@thetahat/autodiff";
+import {
+  constant,
+  derivative,
+  div,
+  type Expr,
+  ifElse,
+  lt,
+  max,
+  min,
+  ONE,
+  open,
+  ROW,
+  reals,
+  sub,
+  sumOf,
+  variable,
+} from "@thetahat/autodiff";
 import { brief } from "../base/wording.ts";
 import { solvedQuantile } from "../distributions/derive.ts";
-import { isDiscrete, quantileOf, supportOf } from "../distributions/index.ts";
+import { type Applied, isDiscrete, quantileOf, supportOf } from "../distributions/index.ts";
 import { wholeEnds } from "../distributions/support.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Observation, Term } from "../model/model.ts";
@@ -16,10 +32,20 @@ import type { ByRow, RowFunctions } from "./row-function.ts";
 /** A response this near 0 may have changed its sign by rounding alone. */
 const SIGN_TOLERANCE = 1e-9;
 
-/** The response's quantile, within any truncation. */
-function quantileWithin(observation: Observation, p: Expr): Expr {
+/** A draw from a uniform `p`. A mixture's quantile has to be solved for, so `p` picks a part, and what is left of it draws from that. */
+function drawOf(applied: Applied, p: Expr): Expr {
+  const { parts = [], args } = applied;
+  if (parts.length < 2) return quantileOf(applied, p);
+  const ends = [...parts.map((_, k) => sumOf(args.slice(0, k))), ONE];
+  return parts
+    .map((part, k) => drawOf(part, div(sub(p, ends[k]), sub(ends[k + 1], ends[k]))))
+    .reduceRight((later, own, k) => ifElse(lt(p, ends[k + 1]), own, later));
+}
+
+/** A draw of the response, within any truncation. */
+function drawWithin(observation: Observation, p: Expr): Expr {
   const { applied, truncation } = observation;
-  if (!truncation) return quantileOf(applied, p);
+  if (!truncation) return drawOf(applied, p);
   const [discrete, whole] = [isDiscrete(applied), supportOf(applied)];
   const [lo, hi] = discrete ? wholeEnds(truncation) : [truncation.lo, truncation.hi];
   const support = { ...whole, lo: max(lo, whole.lo), hi: min(hi, whole.hi) };
@@ -95,7 +121,7 @@ export class OutcomeDrawer {
     const { data } = output;
     const name = columnOf(subject as Expr);
     const active = data.frame.column(term.active);
-    const quantile = functions.of([quantileWithin(observation, PROBABILITY)], new Map([[PROBABILITY, probability]]));
+    const quantile = functions.of([drawWithin(observation, PROBABILITY)], new Map([[PROBABILITY, probability]]));
     const censor = censorOf(response, data, output);
     const refuse = (row: number): never => {
       const { line } = data.columns.cell(row);

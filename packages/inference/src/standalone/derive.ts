@@ -1,5 +1,6 @@
 import {
   add,
+  allNodes,
   apply,
   derivative,
   div,
@@ -7,13 +8,16 @@ import {
   exp,
   fold,
   hasParameter,
+  heldMaxByOp,
   inputsOf,
   isAggregate,
+  isState,
   LOG_ROOT_TWO_PI,
   lgamma,
   log,
   log1p,
   mul,
+  ONE,
   type Op,
   pnorm,
   stabilise,
@@ -22,12 +26,14 @@ import {
   toFactoredTrees,
   variablesOf,
   withArgs,
+  ZERO,
 } from "@thetahat/autodiff";
 import { freeNames, printExpression, type Model as Tree } from "@thetahat/parser";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { suggestion } from "../base/wording.ts";
 import { correlatedTerms } from "../model/correlation/clause.ts";
+import { sourceOf } from "../model/data-variables.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
 import { referenceOf } from "../model/parameter.ts";
@@ -69,8 +75,12 @@ const formulas = new Map<string | undefined, (...args: Expr[]) => Expr>(
   }),
 );
 
-const inTextbookForm = (node: Expr, args: Expr[]): Expr =>
-  formulas.get(node.op?.name)?.(...args) ?? withArgs(node, args);
+/** A group's sum is shown over all its rows, and without the shift that keeps it within range. */
+function inTextbookForm(node: Expr, args: Expr[]): Expr {
+  if (node.op === heldMaxByOp) return ZERO;
+  if (sourceOf(node)?.role === "counted") return ONE;
+  return formulas.get(node.op?.name)?.(...args) ?? withArgs(node, args);
+}
 
 /** The chain rule through aggregates, which the graph's own derivative treats as independent inputs. */
 function slopeIn(expr: Expr, input: Expr): Expr {
@@ -103,7 +113,11 @@ export function derive(text: string, data?: Data, options: DeriveOptions = {}): 
     refuseUsage(`\`${name}\` is not a parameter of the model`, suggestion(name, [...known, ...freeNames(cache.tree)]));
   }
   const rank = (input: Expr): number => (wrt ?? known).indexOf(referenceOf(input)?.parameter.name as string);
-  return model.terms.map(({ value, place: { source, span } }) => {
+  return model.terms.map(({ value, cox, place }) => {
+    const { source, span } = place;
+    if (cox) model.scope.refuse(place, "the risk sets of `cox` cannot be written as a formula");
+    if (allNodes([value]).some(isState))
+      model.scope.refuse(place, "the derivatives of a recursion are recursions too, and no formula of one row");
     const [term] = fold([stabilise(value)], inTextbookForm, () => false);
     const inputs = variablesOf([value])
       .filter((input) => rank(input) >= 0)

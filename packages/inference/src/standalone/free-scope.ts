@@ -19,7 +19,7 @@ import { joinLabels } from "../table/derived.ts";
 import { findLevel } from "../table/labels.ts";
 import { toTable } from "../table/table.ts";
 
-const needRows = ["sum", "count", "lag", "level", "linear"];
+const needRows = ["sum", "count", "lag", "row", "level", "linear"];
 
 /** The language of expressions, distributions included, with no model and no data. Every name is a variable. */
 export class FreeScope extends Scope {

@@ -12,7 +12,9 @@ function offered(doc) {
 }
 
 test.each([
-  ["y ~ no", ["normal", "mixture"], ["exp", "dose"]],
+  ["y ~ no", ["normal", "mixture", "cox"], ["exp", "dose"]],
+  ["h = if(m", ["missing", "row", "lag", "count"], ["start"]],
+  ["h = a * lag(h) st", ["start"], ["sqrt"]],
   ["slope = 2\ny ~ normal(s", ["slope", "dose", "`body mass`", "sqrt", "pi"], ["s", "report"]],
   ["re", ["report", "param", "dose"], ["where"]],
   ["y ~ weibull(k, s) ce", ["censored", "where"], ["dose"]],

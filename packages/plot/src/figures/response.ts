@@ -79,7 +79,7 @@ function responseOf(observed: Observed, model: Model, of: readonly string[]): Re
   const { covariates } = observed;
   const groupings = covariates.filter(({ groupsEffects }) => groupsEffects);
   const isOneWay = covariates.length === 1 && (groupings[0]?.levels?.length ?? Infinity) <= MOST_GROUPS_ALONG;
-  const showsGroups = isOneWay || groupings.some(({ name }) => of.includes(name));
+  const showsGroups = observed.joined || isOneWay || groupings.some(({ name }) => of.includes(name));
   const isTypical = !showsGroups && model.statements.some(({ type }) => type === "random");
   const call = isTypical ? forTypicalGroup(distribution, model) : distribution;
   const contextsOf = (column: string): (Node | undefined)[] => {

@@ -1,6 +1,6 @@
 /** The ways to lay a fit over one response's data. */
-import { type Covariate, counted, type Grid } from "@thetahat/inference";
-import { extent, min, pairs, range } from "d3-array";
+import { type Covariate, counted, type Grid, refuseUsage } from "@thetahat/inference";
+import { extent, min, pairs, range, sort } from "d3-array";
 import type { Layer, Panel, Point } from "../figure.ts";
 import { domainOf, MOST_DOTS } from "./common.ts";
 import { histogram, kaplanMeier } from "./empirical.ts";
@@ -81,20 +81,42 @@ function againstColumn(fitter: Fitter, raw: Response, scene: Scene, along: Covar
   };
 }
 
+/** The limits between which each outcome should lie, given the rows before it. */
+function outcomeLayers({ estimates }: Fitter, response: Response, rows: number[], xs: number[]): Layer[] {
+  if (!estimates || !response.joined || response.discrete) return [];
+  return [0.025, 0.975].map((p) => {
+    const limits = estimates(`quantile(${response.distribution}, ${p})`);
+    return { mark: "line", points: rows.map((row, i): Point => [xs[i], limits[row]]), tone: "grey", size: 1 };
+  });
+}
+
 function againstRows(fitter: Fitter, whole: Response): View {
-  const rows = [...whole.rows.slice(0, MOST_ROWS_IN_SERIES)];
-  const response = { ...whole, heights: whole.heights.slice(0, rows.length) };
-  const xs = rows.map((row) => row + 1);
-  const all = fitter.at(response.centre);
-  const own = (values: ArrayLike<number>): number[] => rows.map((row) => values[row]);
+  const { series } = whole;
+  const all = range(whole.rows.length);
+  const shown = (series ? sort(all, (i) => series[i]) : all).slice(0, MOST_ROWS_IN_SERIES);
+  const own = (values: ArrayLike<number>, places = shown): Float64Array => Float64Array.from(places, (i) => values[i]);
+  const rows = shown.map((i) => whole.rows[i]);
+  const response = { ...whole, heights: own(whole.heights), weight: own(whole.weight), censored: own(whole.censored) };
+  const xs = rows.map((row, place) => (series ? place : row) + 1);
+  const { estimate, lower, upper } = fitter.at(response.centre);
+  const fitted = { estimate: estimate && own(estimate, rows), lower: own(lower, rows), upper: own(upper, rows) };
+  const limits = outcomeLayers(fitter, response, rows, xs);
   const layers = [
-    ...bandLayers(xs, { estimate: all.estimate && own(all.estimate), lower: own(all.lower), upper: own(all.upper) }, 0),
+    ...limits,
+    ...bandLayers(xs, fitted, 0),
     ...dataLayers(response, range(rows.length), xs, { tone: "ink" }),
   ];
-  const part = rows.length < whole.rows.length ? `The first ${counted(rows.length, "row")}` : "The data";
+  const part = rows.length < all.length ? `The first ${counted(rows.length, "row")}` : "The data";
+  const [label, order] = series
+    ? ["Row, series by series", "one series after another"]
+    : ["Row", "in the order of the file"];
   return {
-    panel: panelAround({ label: "Row", domain: domainOf(xs, 0.02), whole: true }, response.label, layers),
-    caption: [`${part} in the order of the file, and ${fitter.describe(response.centreName)}.`, ...aboutDots(response)],
+    panel: panelAround({ label, domain: domainOf(xs, 0.02), whole: true }, response.label, layers),
+    caption: [
+      `${part} ${order}, and ${fitter.describe(response.centreName)}.`,
+      limits.length > 0 && "The grey lines hold 95% of each row's fitted distribution.",
+      ...aboutDots(response),
+    ],
   };
 }
 
@@ -155,7 +177,12 @@ function tail(fitter: Fitter, response: Response, { groups, held }: Scene, isSur
 /** `of` names the x axis and the groups, where the user has chosen them. */
 export function viewOf(fitter: Fitter, response: Response, of: readonly string[]): View {
   const { lagged, covariates, statement, censored, trials } = response;
-  if (lagged) return againstRows(fitter, response);
+  if (response.joined && of.length)
+    refuseUsage(
+      `the fit of ${response.label} depends on other rows, so it is no curve along \`${of[0]}\``,
+      "name no column, for the fit in each row",
+    );
+  if (lagged || response.joined) return againstRows(fitter, response);
   const clauses = statement.clauses.filter(({ type }) => type !== "where" && type !== "weight");
   const isSurvival = censored.includes(1) && clauses.every((each) => each.type === "censored" && each.side === "right");
   const showsSurvival = isSurvival && !of.length && !trials;

@@ -7,7 +7,7 @@ import type { Model } from "../../model/model.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { parametersIn } from "../../model/structure.ts";
 
-function refuseAt(place: Place, reason: string, hint: string): never {
+function refuseAt(place: Place, reason: string, hint?: string): never {
   throw new InputError({ code: "model", place, reason, hint });
 }
 
@@ -35,7 +35,8 @@ export function variedParameters(model: Model, names: readonly string[]): Parame
     refuseAt(
       dependence.place,
       `a credal fit needs independent units, and ${dependence.why}`,
-      "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
+      dependence.throughEffects &&
+        "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
     );
   const varied = names.map((name) => parameterNamed(name, model));
   for (const [a, parameter] of varied.entries()) {

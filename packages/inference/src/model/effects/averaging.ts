@@ -5,6 +5,7 @@ import {
   differentiator,
   type Expr,
   exp,
+  isAcross,
   isAggregate,
   isZero,
   leOp,
@@ -53,6 +54,9 @@ function collapsed(expr: Expr, zs: readonly Expr[]): Expr | undefined {
   const [centre] = substitute([sum], new Map(zs.map((z) => [z, ZERO])));
   const loadings = slopes.map((d) => d(sum)).filter((loading) => !isZero(loading));
   if (sum === expr) return centre;
+  // One effect gives each row its own distribution, but not the rows' joint one.
+  const isJoined = postOrder([expr], isLinear).some((node) => node !== sum && isAcross(node) && reads(node));
+  if (isJoined && loadings.length > 1) return undefined;
   const sd = loadings.length === 1 ? loadings[0] : sqrt(sumOf(loadings.map(square)));
   return replaced(expr, sum, add(centre, mul(sd, zs[0])));
 }
@@ -131,6 +135,9 @@ export function marginalForm(node: Call, scope: Scope): Expr {
         "`marginal` cannot hold `mean` or `sum` of a random effect",
         "put it inside: mean(marginal(...))",
       );
+    const counts = isAcross(part) ? effectsByColumn(part).filter(isDiscreteEffect) : [];
+    if (counts.some((effect) => !valuesOf(effectOf(effect))))
+      scope.refuse(node, "`marginal` cannot sum over the counts of an effect inside a recursion or a group's sum");
     if ((part.op === ltOp || part.op === leOp) && !effectsByColumn(part).every(isDiscreteEffect))
       scope.refuse(
         node,
