@@ -18,7 +18,11 @@ export interface Problem {
 
 const sum = (values: number[]): number => values.reduce((total, x) => total + x, 0);
 const mean = (values: number[]): number => sum(values) / values.length;
-const dot = (a: number[], b: number[]): number => a.reduce((total, x, i) => total + x * b[i], 0);
+function dot(a: number[], b: number[]): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
 const list = (length: number, entry: Curve): number[] => Array.from({ length }, (_, i) => entry(i));
 const evenly = (lo: number, hi: number, steps: number): number[] =>
   list(steps + 1, (i) => lo + ((hi - lo) * i) / steps);
@@ -52,7 +56,7 @@ function sectioned(f: Curve, lo: number, hi: number, steps = 45): [number, numbe
 }
 
 /** The same on a grid, or beside one of its `kept` highest local maxima. */
-export function maximumOf(f: Curve, grid: number[], kept = 4, steps = 25): [number, number] {
+export function maximumOf(f: Curve, grid: number[], kept = 3, steps = 18): [number, number] {
   const values = grid.map(f);
   return [...grid.keys()]
     .filter((i) => !(values[i] <= values[i - 1] || values[i] < values[i + 1]))
@@ -206,7 +210,7 @@ export const families: Record<string, (draws: Draws) => Problem> = {
     const steeper = [...slopes, ...geometric(3e3, 1e11, 12)];
     const profiles: Problem["profiles"] = {
       ec50: {
-        at: (ec50) => highest((hill) => logLik(Math.log(ec50 / unit), hill), steeper, 3, 15),
+        at: (ec50) => highest((hill) => logLik(Math.log(ec50 / unit), hill), steeper, 2, 10),
         grid: middles.map((middle) => unit * Math.exp(middle)),
       },
       hill: { at: (hill) => overMiddles(logLik, hill), grid: slopes },

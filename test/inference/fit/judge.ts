@@ -39,14 +39,10 @@ function limitFaults({ name, estimate, lower, upper }, { at, grid }: Profile, cu
 }
 
 /** Whether a profile is highest at one place, inside its grid. */
-function hasFiniteMaximum({ at, grid }: Required<Profile>, [place, height]: number[]): boolean {
-  const [below, above] = [grid.findLast((x) => x < place), grid.find((x) => x > place)];
-  const nearest = grid.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a));
-  const i = grid.indexOf(nearest);
-  return (
-    [below, above].every((x) => x !== undefined) &&
-    [grid[0], grid[i - 1], grid[i + 1], grid.at(-1)].every((x) => at(x) < height - LEVEL)
-  );
+function hasFiniteMaximum({ at, grid }: Required<Profile>): boolean {
+  const [place, height] = maximumOf(at, grid);
+  const nearest = grid.indexOf(grid.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a)));
+  return [0, nearest - 1, nearest + 1, grid.length - 1].every((i) => i in grid && at(grid[i]) < height - LEVEL);
 }
 
 /** The code of any failure, and whether a finite maximum exists all the same. Without a failure, every wrong number. */
@@ -58,12 +54,11 @@ export function judge({ model, data, profiles }: Problem): {
   const result = fit(model, data, { method: "profile" });
   const failure = result.diagnostics.find(isFailure)?.code;
   const gridded = Object.entries(profiles).filter(([, { grid }]) => grid) as [string, Required<Profile>][];
-  const maxima = gridded.map(([, { at, grid }]) => maximumOf(at, grid));
-  if (failure)
-    return { failure, hasMaximum: gridded.every(([, profile], i) => hasFiniteMaximum(profile, maxima[i])), faults: [] };
+  if (failure) return { failure, hasMaximum: gridded.every(([, profile]) => hasFiniteMaximum(profile)), faults: [] };
+  const [[, first]] = gridded;
   const rows = result.estimates.filter(({ name }) => name in profiles);
   // A maximum beyond the grid is the fit's to find, but it must then be as high as it says.
-  const top = Math.max(...maxima.map(([, height]) => height), profiles[rows[0].name].at(rows[0].estimate));
+  const top = Math.max(maximumOf(first.at, first.grid)[1], profiles[rows[0].name].at(rows[0].estimate));
   if (!(Math.abs(result.logLik - top) < TOLERANCE)) return { faults: [`logLik is ${result.logLik}, not ${top}`] };
   const faults = rows.flatMap((row) => limitFaults(row, profiles[row.name], top - DROP));
   // Unless the fit names another maximum, no value outside the limits may be above the cut.

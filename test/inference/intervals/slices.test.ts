@@ -50,3 +50,12 @@ test.each(["r * (0.75 - (r < 0))", "if(r < 0, -0.25 * r, 0.75 * r)", "r * ((r >=
     expect(rowOf(result, "q").estimate).toBeCloseTo(16, 5);
   },
 );
+
+test("the limits of two knots leave out the fit with the two swapped", () => {
+  const y = noise(1).map((e, i) => e / 10 + Math.max(x[i] - 6.5, 0) - 2 * Math.max(x[i] - 14.5, 0));
+  const model = "y ~ normal(a + c * max(x - k, 0) + d * max(x - m, 0), s)";
+  const result = fit(model, { x, y }, { method: "profile" });
+  const [first, second] = ["k", "m"].map((name) => rowOf(result, name)).sort((a, b) => a.estimate - b.estimate);
+  expect(first.upper).toBeLessThan(8);
+  expect(second.lower).toBeGreaterThan(13);
+});

@@ -140,7 +140,8 @@ function pastPole(solution: Solution, expr: Expr, denominator: Expr, least: numb
   if ("why" in own) return own;
   const mass = own.tail(0, -Math.sign(value));
   if (mass < NEGLIGIBLE * least) return [0, 0];
-  const other = mass < least / 2 && new Profile(solution, subject).at(-0.05 * se * Math.sign(value));
+  const regular = (maximum.boundaries.length > 0 && offBoundaries(solution)?.solution) || solution;
+  const other = mass < least / 2 && new Profile(regular, subject).at(-0.05 * se * Math.sign(value));
   if (!other)
     return { why: "it divides by something that may well have either sign, so its posterior is in two parts" };
   const [here, there] = [maximum.theta, other.iterate.theta].map((theta) => likelihood.target(expr)(theta, 0).value);

@@ -15,7 +15,7 @@ const INTERMEDIATE_TOLERANCE = 1e-3;
 const MAX_STEPS = 80;
 const MAX_FAILURES = 7;
 
-/** The constrained maxima of one quantity, followed outwards from the estimate on the scale that suits its range. */
+/** The constrained maxima of one quantity, followed outwards from a maximum that is on no boundary, on the scale that suits its range. */
 export class Profile {
   /** g where the profile starts, and its standard error, both on that scale. */
   readonly origin: number;
@@ -31,16 +31,13 @@ export class Profile {
   constructor(solution: Solution, { expr, range }: Pick<Quantity, "expr" | "range">) {
     const { likelihood, maximum } = solution;
     this.region = new Region(solution, 2);
-    const onBoundary = maximum.boundaries.length > 0;
-    const theta = onBoundary ? this.region.centre() : maximum.iterate.theta;
-    this.start = likelihood.target(expr)(theta, 0).value;
+    this.start = likelihood.target(expr)(maximum.iterate.theta, 0).value;
     this.scale = scaleFor(contains(open(range.lo, range.hi), this.start) ? range : reals);
     this.target = likelihood.target(this.scale.of(expr));
-    const point = profilePointAt(this.region, this.target, onBoundary ? theta : maximum.iterate);
+    const point = profilePointAt(this.region, this.target, maximum.iterate);
     this.origin = point?.value ?? Number.NaN;
-    this.unit = onBoundary || !point ? 1 : Math.sqrt(point.variance);
-    if (point && onBoundary) this.newton(point, point.value, TOLERANCE);
-    else if (point) this.points.push({ ...point, logLik: maximum.value, error: 0 });
+    this.unit = point ? Math.sqrt(point.variance) : 1;
+    if (point) this.points.push({ ...point, logLik: maximum.value, error: 0 });
   }
 
   /** A value of g on the profile's scale. An end of the range is infinite there. */

@@ -1,5 +1,6 @@
 /** The offsets at which a region is sliced: close enough to show each local extreme, and out to the region's ends. */
 import { bisect } from "../../numerics/roots.ts";
+import { type Cell, highestIn } from "./branch-and-bound.ts";
 import { LIMIT, type Slices } from "./slices.ts";
 
 const OUTWARDS = {
@@ -22,8 +23,8 @@ const EDGE = {
   beside: [1 / 8, 1 / 64], // A slice widens as the root of its distance from an end, so an extreme can be this near one.
 };
 const CELLS = {
-  splits: 100, // In one search. An extreme takes about 20.
-  gain: 1e-6, // A cell is left alone if it cannot add this share of the function's change.
+  behind: 0.5, // A cell is left alone if its ends are this share of the function's change below the best,
+  gain: 1e-5, // or if its bound, which is generous, is not this share above it.
 };
 
 /** The last two offsets of an approach to a place that no slice reaches. The region does not end before it. */
@@ -42,34 +43,6 @@ export interface Places {
   around(index: number): number[];
 }
 
-type Cell = readonly [number, number];
-
-/**
- * The offset at which a function is highest, by branch and bound from the best that is known. Within a cell the function is
- * smooth, and where it is concave its value at the middle bounds it. Cells that cannot pass `least` are left alone.
- */
-function highestIn(
-  cells: readonly Cell[],
-  height: (offset: number) => number,
-  known: number,
-  least: (best: number) => number,
-): number {
-  let best = known;
-  const bounded = ([from, to]: Cell) => {
-    const middle = (from + to) / 2;
-    if (height(middle) > height(best)) best = middle;
-    const lowest = Math.min(height(from), height(to));
-    return { from, middle, to, bound: lowest > -Infinity ? 2 * height(middle) - lowest : lowest };
-  };
-  const open = cells.map(bounded);
-  for (let splits = 0; splits < CELLS.splits; splits++) {
-    const top = open.sort((a, b) => a.bound - b.bound || 0).pop();
-    if (!top || !(top.bound > least(height(best)))) break;
-    open.push(bounded([top.from, top.middle]), bounded([top.middle, top.to]));
-  }
-  return best;
-}
-
 export class SliceGrid {
   readonly approaches: Approach[] = [];
   private readonly edges = new Set<number>();
@@ -81,39 +54,53 @@ export class SliceGrid {
     places?: Places,
   ) {
     if (!places || !this.alongPlaces(places)) for (const side of [-1, 1]) this.outwards(0, side * slices.firstStep());
-    // The profile may rise above the cut between two offsets that are below it.
-    const slack = (offset: number): number => slices.slack(offset);
-    for (const ends of this.cells())
-      if (ends.some((end) => slices.isNearCut(end)) && !ends.some((end) => slices.isInside(end)))
-        this.offsets.push(highestIn([ends], slack, ends[0], (best) => (best > 0 ? Infinity : 0)));
-    for (const ends of this.cells()) {
-      const [inside, outside] = slices.isInside(ends[0]) ? ends : ends.toReversed();
-      const isKnown = this.edges.has(inside) || this.approaches.some(({ last }) => last === inside);
-      if (slices.isInside(inside) && !slices.isInside(outside) && !isKnown)
-        this.offsets.push(this.edge(inside, outside));
-    }
-    for (const ends of this.cells()) {
-      const [edge, inner] = this.edges.has(ends[0]) ? ends : ends.toReversed();
-      if (this.edges.has(edge) && slices.isInside(inner))
-        this.offsets.push(...EDGE.beside.map((share) => edge + share * (inner - edge)));
-    }
-    this.cells();
+    this.addRises();
+    this.addEdges();
+    this.offsets.sort((a, b) => a - b);
   }
 
-  /** The offset inside the region at which a function is highest. */
-  highest(height: (offset: number) => number): number {
+  /** The offset inside the region at which a function is highest. It is −∞ where it is not known, and `atCentre` at the estimates. */
+  highest(height: (offset: number) => number, atCentre: number): number {
     const higher = (a: number, b: number): number => (height(b) > height(a) ? b : a);
     const best = this.offsets.reduce(higher);
     const isEnded = (ends: Cell): boolean =>
       this.approaches.some(({ last, before }) => ends.includes(last) && !ends.includes(before));
-    const cells = this.cells().filter((ends) => ends.every((end) => height(end) > -Infinity) && !isEnded(ends));
-    return highestIn(cells, height, best, (top) => top + CELLS.gain * Math.abs(top - height(0) || 0));
+    const change = Math.abs(height(best) - atCentre);
+    const isPromising = (ends: Cell): boolean =>
+      ends.every((end) => this.slices.isInside(end)) &&
+      Math.max(...ends.map(height)) > height(best) - CELLS.behind * change;
+    const cells = this.cells().filter((ends) => isPromising(ends) && !isEnded(ends));
+    return highestIn(cells, height, best, (top) => top + CELLS.gain * change);
   }
 
   /** Puts the offsets in order, and gives each with the next. */
   private cells(): Cell[] {
     this.offsets = [...new Set(this.offsets)].sort((a, b) => a - b);
     return this.offsets.slice(1).map((to, i) => [this.offsets[i], to]);
+  }
+
+  /** The profile may rise above the cut between two offsets that are below it. */
+  private addRises(): void {
+    const { slices } = this;
+    const slack = (offset: number): number => slices.slack(offset);
+    for (const ends of this.cells())
+      if (ends.some((end) => slices.isNearCut(end)) && !ends.some((end) => slices.isInside(end)))
+        this.offsets.push(highestIn([ends], slack, ends[0], (best) => (best > 0 ? Infinity : 0)));
+  }
+
+  private addEdges(): void {
+    const { slices, edges, approaches } = this;
+    for (const ends of this.cells()) {
+      const [inside, outside] = slices.isInside(ends[0]) ? ends : ends.toReversed();
+      const isKnown = edges.has(inside) || approaches.some(({ last }) => last === inside);
+      if (slices.isInside(inside) && !slices.isInside(outside) && !isKnown)
+        this.offsets.push(this.edge(inside, outside));
+    }
+    for (const ends of this.cells()) {
+      const [edge, inner] = edges.has(ends[0]) ? ends : ends.toReversed();
+      if (edges.has(edge) && slices.isInside(inner))
+        this.offsets.push(...EDGE.beside.map((share) => edge + share * (inner - edge)));
+    }
   }
 
   /**
@@ -138,31 +125,22 @@ export class SliceGrid {
     return Math.abs(here - before) <= Math.min(OUTWARDS.level * here, Math.abs(before - first) + LIMIT.gain);
   }
 
-  /**
-   * Doubles a step from an offset that is inside until the region ends, or shows that it has no end. At a limiting form of
-   * the model, overflow and cancellation must not pass for an end.
-   */
+  /** Doubles a step from an offset that is inside until the region ends, or shows that it has no end. */
   private outwards(from: number, firstStep: number, isPastRows = false): void {
     const { slices } = this;
     const passed: number[] = [];
     const levelDoublings = isPastRows && !slices.hasBound(firstStep) ? OUTWARDS.pastRows : OUTWARDS.doublings;
-    let isEndless = false;
-    for (let step = firstStep; !isEndless; step *= 2) {
+    for (let step = firstStep, isEndless = false; !isEndless; step *= 2) {
       const [before, next] = [passed.at(-1) ?? from, from + step];
       const breaksDown = slices.breaksDown(next);
-      const end = slices.isInside(next) ? next : this.edge(before, next);
-      if (end !== next) {
-        const last = (before + end) / 2;
-        const isFar = (isPastRows || slices.hasLinear) && slices.isFarAt(end);
-        const isLevel =
-          Math.abs(slices.slack(last) - slices.slack((before + last) / 2)) <= OUTWARDS.level * slices.slack(last);
-        if (slices.hasScale && (breaksDown || isFar) && (isPastRows || passed.length > 1) && isLevel) {
-          this.offsets.push(last);
-          this.approaches.push({ last, before: passed.at(-2) ?? from, remainder: 0 });
-        } else this.evenly(from, end);
+      const last = slices.isInside(next) ? next : this.edge(before, next);
+      if (last !== next) {
+        // At a limiting form of the model, overflow and cancellation must not pass for an end.
+        const isLost = breaksDown || ((isPastRows || slices.hasLinear) && slices.isFarAt(last));
+        const mayBeLimit = slices.hasScale && isLost && (isPastRows || passed.length > 1);
+        if (!(mayBeLimit && this.approachesLimit(passed.at(-2) ?? from, before, last))) this.evenly(from, last);
         return;
       }
-      const last = next;
       passed.push(last);
       this.offsets.push(last);
       const changes = Math.abs(slices.slack(before) - slices.slack(last)) > LIMIT.gain;
@@ -171,6 +149,16 @@ export class SliceGrid {
       isEndless = passed.length > most || nearsBound || (this.hasLevelled(passed) && slices.isFarAt(last));
       if (isEndless) this.approaches.push({ last, before, remainder: 0 });
     }
+  }
+
+  /** Whether the profile is still level half of the way from an offset to a seeming end. If so, an approach stops there. */
+  private approachesLimit(before: number, inside: number, end: number): boolean {
+    const [quarter, last] = [0.25, 0.5].map((share) => inside + share * (end - inside));
+    const [earlier, here] = [quarter, last].map((offset) => this.slices.slack(offset));
+    if (!(Math.abs(here - earlier) <= OUTWARDS.level * here)) return false;
+    this.offsets.push(last);
+    this.approaches.push({ last, before, remainder: 0 });
+    return true;
   }
 
   /** Evenly spaced offsets out to twice an end's distance, and on for as long as they are inside. */

@@ -8,6 +8,7 @@ import { type Coordinate, variableOf } from "../../model/parameter-layout.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { stepBetween, type Target } from "../../optimise/objective.ts";
+import type { Scan } from "../../optimise/scan.ts";
 import { scaleFor } from "../scale.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
@@ -31,7 +32,8 @@ function extremeOver(grid: SliceGrid, target: Target, side: number): Extreme | u
   const isInfinite = (found?: Extreme): boolean =>
     !!found && side * found.value > atCentre && slices.hasDiverged(target, found);
   const { offsets } = grid;
-  const furthest = Math.max(...offsets.filter((offset) => !at(offset)?.stalled).map(height));
+  const exact = (offset: number): number => (at(offset)?.stalled ? -Infinity : height(offset));
+  const furthest = Math.max(...offsets.map(exact));
   const diverges = ({ last, before, remainder }: Approach): boolean => {
     const end = at(last);
     // The slices may have stopped soon on the way to infinity, but a function of their parameter can be followed on.
@@ -42,7 +44,7 @@ function extremeOver(grid: SliceGrid, target: Target, side: number): Extreme | u
   };
   const diverged = offsets.map(at).find(isInfinite) ?? approaches.filter(diverges).map(({ last }) => at(last))[0];
   if (diverged) return { value: side * Infinity, theta: diverged.theta };
-  const best = grid.highest(height);
+  const best = offsets.reduce((a, b) => (height(b) > height(a) ? b : a), grid.highest(exact, atCentre));
   const found = at(best);
   if (!found || isInfinite(found)) return found && { value: side * Infinity, theta: found.theta };
   const { before = best, remainder = 0 } = approaches.find(({ last }) => last === best) ?? {};
@@ -81,12 +83,11 @@ const positionsOf = ({ likelihood }: Solution, parameters: readonly Parameter[])
     parameters.includes(parameter) && !parameter.factor ? position : [],
   );
 
-/** The positions of the knots and of the places of sharp steps, if they are few. */
-function knotPositions(solution: Solution): number[] {
-  const { smoothing, unimodal, scans } = solution.likelihood.search;
-  const steps = unimodal ? [] : (scans?.() ?? []).flatMap(({ knot }) => knot ?? []);
-  const knots = new Set([...(smoothing ? positionsOf(solution, knotsOf(solution)) : []), ...steps]);
-  return knots.size < SLICING.parameters ? [...knots] : [];
+/** The scan of the one parameter that places a kink or a sharp step among the rows. Two could swap places, and repeat the fit. */
+function soleScan({ likelihood }: Solution): Scan | undefined {
+  const { unimodal, scans } = likelihood.search;
+  const [scan, ...others] = unimodal ? [] : (scans?.() ?? []).filter(({ knot }) => knot !== undefined);
+  return others.length ? undefined : scan;
 }
 
 /** The positions to slice across: any knots, and where a local search is in doubt, the nonlinear parameters or g's own. */
@@ -95,8 +96,10 @@ function positionsFor(region: Region, expr: Expr, inDoubt: boolean): number[] {
   const { data, search, latent } = solution.likelihood;
   // An integral over random effects costs too much for a scan.
   if (latent || (!inDoubt && search.rows > SLICING.rows)) return [];
-  const knots = knotPositions(solution);
+  const knots = search.smoothing ? positionsOf(solution, knotsOf(solution)) : [];
   if (knots.length || solution.maximum.smoothed) return knots;
+  const step = search.smoothing ? undefined : soleScan(solution)?.knot;
+  if (step !== undefined) return [step];
   const own = (): number[] => (inDoubt && !search.unimodal ? positionsOf(solution, parametersIn(expr)) : []);
   const nonlinear = search.projected ? freePositions(search.projected) : own();
   if (nonlinear.length > SLICING.parameters) return [];
@@ -109,8 +112,8 @@ function positionsFor(region: Region, expr: Expr, inDoubt: boolean): number[] {
 
 /** Those of a knot that places its kink among the rows by itself. */
 function placesOf({ solution, objective }: Region, { centre, position }: Slices): Places | undefined {
-  const scan = solution.likelihood.search.scans?.().find(({ knot }) => knot === position);
-  if (!scan) return undefined;
+  const scan = soleScan(solution);
+  if (scan?.knot !== position) return undefined;
   const { size, pointAt } = scan.through(centre);
   const offsets = new Map<number, number | undefined>();
   const shifted = (index: number, widths = 0): number | undefined => {

@@ -13,11 +13,12 @@ import {
   reals,
   replacing,
   sinOp,
+  squareOp,
   variable,
   ZERO,
 } from "@thetahat/autodiff";
 import { withoutEffects } from "../../model/effects/statement.ts";
-import { isWave, type Transition, transitionsIn, type Wave, wavesIn } from "../../model/multimodal.ts";
+import { isWave, lineIn, type Transition, transitionsIn, type Wave, wavesIn } from "../../model/multimodal.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { RowSample } from "../../model/row-sample.ts";
 import { parametersIn } from "../../model/structure.ts";
@@ -125,6 +126,9 @@ const SHARP = 20;
 function isKnot(likelihood: Likelihood, { isAbrupt, column, slope, offset }: Transition): boolean {
   if (hasParameter(slope) || parametersIn(offset).length > 1) return false;
   if (isAbrupt) return true;
+  // A square has no width of its own.
+  const isSquared = ({ op, args }: Expr): boolean => op === squareOp && lineIn(args[0])?.offset === offset;
+  if (postOrder([likelihood.data.model.rowTerm]).some(isSquared)) return false;
   const [scaled] = fittedColumns(likelihood, likelihood.search.start(0), [mul(slope, column)]);
   return scaled.reduce((a, b) => Math.max(a, b), -Infinity) - scaled.reduce((a, b) => Math.min(a, b), Infinity) > SHARP;
 }
