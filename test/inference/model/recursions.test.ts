@@ -101,7 +101,7 @@ describe("a short series", () => {
   });
 
   test("says when there is none", () => {
-    const y = dax.slice(0, 30).map(({ r }, i) => (-1) ** i + r / 100);
+    const y = dax.slice(61, 91).map(({ r }, i) => r - dax[60 + i].r);
     expect(squares(y, -1)).toBeLessThan(squares(y, -0.999));
     expect(byDelta(model, { y }).diagnostics[0].message).toMatch(/stops forgetting its start/);
   });
