@@ -39,14 +39,15 @@ export class Batch {
   fill(columns: readonly Float64Array[]): void {
     const { groups, size, width, depth, design, places } = this;
     const slopes = columns.length - 1;
-    const rows = new Int32Array(depth);
     design.fill(0);
-    for (let i = 0; i < size; i++) {
-      for (let g = 0; g < depth; g++) rows[g] = groups[g][i];
-      for (let k = 0; k <= slopes; k++) {
-        const place = k && 1 + places[i * slopes + k - 1];
-        const [column, at] = [columns[k], (i * width + place) * depth];
-        if (place || !k) for (let g = 0; g < depth; g++) design[at + g] += column[rows[g]];
+    for (let k = 0; k <= slopes; k++) {
+      const column = columns[k];
+      for (let g = 0; g < depth; g++) {
+        const rows = groups[g];
+        for (let i = 0; i < size; i++) {
+          const place = k && 1 + places[i * slopes + k - 1];
+          if (place || !k) design[(i * width + place) * depth + g] += column[rows[i]];
+        }
       }
     }
   }

@@ -1,6 +1,6 @@
 /**
  * Random effects beside correlated rows. With Λ the slopes of a group's means in its standardised effects z, those are
- * normal given the rows, with the mean Λᵀ P r and the covariance I − Λᵀ P Λ.
+ * normal given the rows, with the mean −Λᵀ P r and the covariance I − Λᵀ P Λ.
  */
 
 import { dot, lazy, pickedRows, zeros } from "@thetahat/autodiff";
@@ -69,7 +69,7 @@ class EffectsGivenRows {
   means(theta: Float64Array): Float64Array {
     const z = new Float64Array(this.grouping.size + 1);
     for (const { columns, residuals } of this.whitened(theta))
-      for (const [coordinate, column] of columns) z[coordinate] = dot(column, residuals);
+      for (const [coordinate, column] of columns) z[coordinate] = -dot(column, residuals);
     return z;
   }
 

@@ -20,7 +20,6 @@ import {
   type RowPattern,
   triangleSize,
 } from "../model/correlation/groups.ts";
-import { PLACE_IN_FRAME, placesColumn } from "../model/correlation/pairs.ts";
 import { Batch } from "./batch.ts";
 import { factorOf, matrixOf, onPairs } from "./covariances.ts";
 import { invertInto, stretchProduct, timesSymmetric } from "./dense.ts";
@@ -35,6 +34,7 @@ interface Block extends RowPattern, LocalColumns {
 
 export class JointNormal {
   readonly groups: CorrelatedGroups;
+  /** r is the mean less the outcome, so that J holds a linear mean's columns as they are. */
   readonly residual: RowExpression;
   readonly covariance: RowExpression;
   private readonly blocks: Block[];
@@ -54,8 +54,7 @@ export class JointNormal {
     const { frame } = plain.data;
     const { outcome, mean, covariance, logJacobian } = term.correlation;
     this.groups = correlatedGroups(plain.data, term);
-    const rows = frame.with(new Map([[PLACE_IN_FRAME, placesColumn(frame.rows)]]));
-    this.residual = new RowExpression(sub(outcome, mean), rows, plain);
+    this.residual = new RowExpression(sub(mean, outcome), frame, plain);
     this.covariance = onPairs(covariance, term, plain);
     this.logJacobian = frame.scalar(total(logJacobian, term.active));
     this.pairWeights = new Float64Array(this.covariance.frame.rows);

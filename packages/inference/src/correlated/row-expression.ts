@@ -12,17 +12,20 @@ import {
   mul,
   mulOrZero,
   newColumn,
+  nonNegative,
   type Point,
   perExpression,
+  ROW,
   RowSum,
   type Site,
   slopesOf,
   stabilise,
   storing,
+  variable,
   ZERO,
 } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
-import { PLACE_IN_FRAME } from "../model/correlation/pairs.ts";
+import { SharedAggregatesFrame } from "../model/prediction/rows.ts";
 import { parametersIn } from "../model/structure.ts";
 
 /** The slope in one entry of θ in each row. Which entry that is may differ by row, and −1 is none. */
@@ -31,7 +34,16 @@ export interface Slope {
   positionIn(row: number): number;
 }
 
-const WEIGHT = gathered("weight", PLACE_IN_FRAME);
+/** The weights change with θ, so a kernel reads them as a table, at each row's own place. */
+const PLACE = variable("place", nonNegative, ROW);
+const WEIGHT = gathered("weight", PLACE);
+
+function withPlaces(frame: Frame): Frame {
+  const places = newColumn(frame.rows);
+  for (let row = 0; row < places.length; row++) places[row] = row;
+  const source = (read: Expr): Float64Array => (read === PLACE ? places : frame.column(read));
+  return new SharedAggregatesFrame(frame.rows, source, frame, () => true);
+}
 
 const kernelsOf = perExpression((expr) => {
   const { values, designs } = slopesOf(expr);
@@ -41,7 +53,7 @@ const kernelsOf = perExpression((expr) => {
   const weighted = ([1, 2] as const).map((order) =>
     lazy(() => {
       const { roots, predictors } = cutAtPredictors([expr]);
-      const variables = predictors.map(({ variable }) => variable);
+      const variables = predictors.map((predictor) => predictor.variable);
       const { first, second } = derivatives(roots[0], variables, order);
       const weigh = (row: Expr[]): Expr[] => row.map((entry) => mulOrZero(WEIGHT, entry));
       return new RowSum(predictors, ZERO, { first: weigh(first), second: second.map(weigh) });
@@ -55,6 +67,7 @@ export class RowExpression {
   /** Whether the slopes are the same at every θ. */
   readonly isLinear: boolean;
   private readonly kernels: ReturnType<typeof kernelsOf>;
+  private readonly placed = lazy(() => withPlaces(this.frame));
   private readonly stores: Float64Array[] = [];
 
   constructor(
@@ -89,6 +102,7 @@ export class RowExpression {
     const varying = exprs.filter(hasParameter);
     while (this.stores.length < varying.length) this.stores.push(newColumn(this.frame.rows));
     if (varying.length) this.frame.run(storing(varying, false), point, undefined, this.stores.slice(0, varying.length));
+    this.frame.columns(exprs.filter((expr) => !hasParameter(expr)));
     let next = 0;
     return exprs.map((expr) => (hasParameter(expr) ? this.stores[next++] : this.frame.column(expr)));
   }
@@ -110,12 +124,12 @@ export class RowExpression {
     return [values, ...chained];
   }
 
-  /** Adds the derivatives of Σ weight · expression, with the weights held fixed. The frame must have `PLACE_IN_FRAME`. */
+  /** Adds the derivatives of Σ weight · expression, with the weights held fixed. */
   addWeighted(jet: Jet, weights: Float64Array, theta: Float64Array): void {
     const point = this.likelihood.at(theta).inputs;
     const sum = this.kernels.weighted[jet.order - 1]();
     const site: Site = {
-      frame: this.frame,
+      frame: this.placed(),
       space: point.space,
       scalar: (input) => point.scalar(input),
       table: (input) => (input === WEIGHT ? weights : point.table(input)),

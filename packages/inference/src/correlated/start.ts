@@ -12,33 +12,39 @@ import { correlatedGroups } from "../model/correlation/groups.ts";
 import { pairFrame, whereRead } from "../model/correlation/pairs.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { RowSample } from "../model/row-sample.ts";
+import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
 import { multistart } from "../optimise/search.ts";
+import { sampleSize } from "../optimise/subsample.ts";
 
 /** The correlations of a typical pair of rows that the starts aim at. The weakest is nearly always positive definite. */
 const TYPICAL = [0.3, 0.7, 0.05, -0.3, 1e-4];
 /** The sd that a random effect starts at in each of them, as a share of the rows' own. */
 const EFFECT_SHARES = [0.7, 0.3, 1.5, 0.7, 0.7];
 const PREVIEW_ROWS = 256;
-/** The fit of independent rows is only near the maximum, so a tighter tolerance would not improve the start. */
+/** The fit of independent rows is only near the maximum, so more rows or a tighter tolerance would not improve the start. */
+const ENOUGH_ROWS = 2000;
 const LOOSE = { tolerance: 0.1, maxSteps: 30 };
 /** How many maxima of a nonlinear mean with independent rows are followed up. */
 const MOST_RIVALS = 3;
 
 /** The maxima of the model with independent rows and no effects, the highest first. */
 export function independentFits(plain: Likelihood): Float64Array[] {
-  const { model } = plain.data;
-  const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective)) };
+  const { model, frame, layout } = plain.data;
+  const size = sampleSize(plain.search, ENOUGH_ROWS, layout.size);
+  const rows = size && !layout.lead ? frame.sample(spreadRows(frame.rows, size)) : frame;
+  const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective), rows) };
   const inRows = parametersIn(withoutEffects(model.logLik));
   const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
   const start = plain.search.start(0);
-  const ends = isGeneralisedLinear(model)
-    ? [maximise(objective, start, { held, ...LOOSE })]
-    : multistart({ ...plain.search, held }, objective).sort((a, b) => b.value - a.value);
-  const found = ends.flatMap((end) => (end && isStrictMaximum(end) ? [end.theta] : []));
+  if (isGeneralisedLinear(model)) {
+    const end = maximise(objective, start, { held, ...LOOSE });
+    return [end?.status === "converged" ? end.theta : start];
+  }
+  const ends = multistart({ ...plain.search, held }, objective).filter(isStrictMaximum);
+  const found = ends.sort((a, b) => b.value - a.value).map(({ theta }) => theta);
   return found.length ? found.slice(0, MOST_RIVALS) : [start];
 }
 

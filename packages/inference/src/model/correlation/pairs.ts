@@ -13,7 +13,6 @@ import {
   isVariable,
   isZero,
   newColumn,
-  nonNegative,
   ONE,
   pickedRows,
   ROW,
@@ -38,15 +37,6 @@ export interface RowPairs {
 
 /** In a frame of pairs, 1 where the two rows are one. */
 export const IS_ONE_ROW: Expr = variable("one row", closed(0, 1), ROW);
-
-export function placesColumn(count: number): Float64Array {
-  const column = newColumn(count);
-  for (let i = 0; i < count; i++) column[i] = i;
-  return column;
-}
-
-/** A row's or a pair's place in its frame, from 0. */
-export const PLACE_IN_FRAME: Expr = variable("place", nonNegative, ROW);
 
 /** Differences such as 0.3 − 0.1 and 0.4 − 0.2 are one level, if they agree to this many digits. */
 const LEVEL_DIGITS = 12;
@@ -91,7 +81,6 @@ export function pairFrame(data: Dataset, pairs: RowPairs, exprs: readonly Expr[]
   const { first, second } = pairs;
   const factors = new Map(inputsOf(exprs).map((input) => [input.index, referenceOf(input)?.factor]));
   const source = (read: Expr): Float64Array => {
-    if (read === PLACE_IN_FRAME) return placesColumn(first.length);
     if (read === IS_ONE_ROW) {
       const flags = newColumn(first.length);
       for (let pair = 0; pair < flags.length; pair++) flags[pair] = +(first[pair] === second[pair]);

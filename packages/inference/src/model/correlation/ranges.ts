@@ -47,7 +47,12 @@ function pairsWithFirst({ frame }: Dataset, { correlation, active }: CorrelatedT
 function allowsNegativeBase(exponent: Expr, data: Dataset, term: CorrelatedTerm): boolean {
   if (hasParameter(exponent)) return false;
   const powers = pairFrame(data, pairsWithFirst(data, term)).column(exponent);
-  return powers.every(Number.isInteger) && powers.some((power) => power % 2 !== 0);
+  let hasOdd = false;
+  for (let pair = 0; pair < powers.length; pair++) {
+    if (!Number.isInteger(powers[pair])) return false;
+    hasOdd ||= powers[pair] % 2 !== 0;
+  }
+  return hasOdd;
 }
 
 /** A parameter is positive if that makes an exponential decay, as the range does in exp(−d / range). */
