@@ -3,6 +3,7 @@
 import { hasParameter, variesByRow } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, listed } from "../base/wording.ts";
+import { correlatedTerms } from "../model/correlation/clause.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Observation } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
@@ -21,6 +22,8 @@ const hierarchicalPriors = ({ data }: Likelihood): Observation[] =>
   );
 
 export function collapseAdvice({ likelihood }: Solution): string {
+  if (correlatedTerms(likelihood.data.model).length)
+    return "With few groups, a covariance matrix can become singular round rows that the model fits exactly. Use `reml`, a simpler correlation, or a prior.";
   return hierarchicalPriors(likelihood).length
     ? "A hierarchical prior has its joint mode at a variance of 0. Declare such effects with `random`, which integrates them out."
     : "Usually a scale shrinks to 0 round rows that the model fits exactly, or a raw term has the wrong sign. Simplify the model, bound the scale, or give it a prior.";

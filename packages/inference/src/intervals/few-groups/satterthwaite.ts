@@ -38,12 +38,16 @@ class Satterthwaite {
   /** For each ψ on a bound, a point of its profile with its `root`. */
   private readonly far: (Neighbour & { root: number })[] = [];
 
+  /** Under a normal linear mean, the variance at ψ̂ is short by as much again as ψ̂ adds (Kenward and Roger 1997). */
+  private readonly movesCounted: number;
+
   constructor(fit: AdjustedFit) {
     const { profile, centre, factor, atBound, iterate } = fit;
     const neighbour = (at: Conditional): Neighbour => ({ theta: at.iterate.theta, covariance: profile.covariance(at) });
     const directions = profile.directions(centre);
     const { size } = iterate.hessian;
     const { lower, upper } = profile.bounds;
+    this.movesCounted = profile.solution.likelihood.restricted ? 2 : 1;
     this.centre = neighbour(centre);
     for (let k = 0; k < size; k++) {
       if (atBound[k]) {
@@ -77,7 +81,7 @@ class Satterthwaite {
     const far = this.far.map((point) => [...changesAt(point), point.root]);
     // The error in ψ moves the function too (Kackar and Harville 1984).
     let variance = given;
-    for (const [move, , root = 1] of [...near, ...far]) variance += (move / root) ** 2;
+    for (const [move, , root = 1] of [...near, ...far]) variance += (this.movesCounted * move ** 2) / root ** 2;
     const base = isPrediction ? variance : given;
     let reciprocal = 0;
     for (const [, change] of near) reciprocal += (change / base) ** 2 / 2;

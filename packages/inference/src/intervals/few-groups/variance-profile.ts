@@ -4,6 +4,7 @@
  */
 
 import { dot, type Expr } from "@thetahat/autodiff";
+import { correlatedTerms } from "../../model/correlation/clause.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
 import { Bracket } from "../../numerics/roots.ts";
 import { maximise } from "../../optimise/maximise.ts";
@@ -107,6 +108,8 @@ export class VarianceProfile {
   private follow(side: number, first: number, remaining: (point: VariancePoint) => number): VariancePoint | undefined {
     const { unit, origin, fit } = this;
     const { bounds } = fit.profile;
+    const { model } = fit.profile.solution.likelihood.data;
+    const mayHaveEdge = this.scale.method === "delta" || correlatedTerms(model).length > 0;
     const bracket = new Bracket(0);
     let [psi, tangent, distance, slope] = [fit.iterate.theta, this.tangent.map((x) => side * x), 0, 0];
     let step = first;
@@ -121,9 +124,9 @@ export class VarianceProfile {
       );
       const point = this.pointNear(goal, afterStep(bounds, psi, predicted));
       if (!point) {
-        // The step is halved. With no declared range, the edge of the model's domain may be the limit.
+        // The step is halved. The edge of the model's domain may be the limit, where no range states that edge.
         bracket.narrow(next, -1);
-        if (bracket.hi - bracket.lo < SEARCH.narrowest * unit) return this.scale.method === "delta" ? last : undefined;
+        if (bracket.hi - bracket.lo < SEARCH.narrowest * unit) return mayHaveEdge ? last : undefined;
         continue;
       }
       last = point;
