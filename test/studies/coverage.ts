@@ -5,6 +5,15 @@ const samples = Number(process.argv[2] ?? 2000);
 const methods = ["delta-scaled", "auto"] as const;
 /** Only the design matters, since every sample is drawn at the stated values. */
 const spaced = (count: number) => Array.from({ length: count }, (_, i) => (i + 1) / 10);
+const visits = (subjects: number, countOf: (id: number) => number) =>
+  Array.from({ length: subjects }, (_, id) =>
+    Array.from({ length: countOf(id) }, (_, k) => ({
+      id,
+      t: k + 1,
+      arm: id % 2,
+      y: Math.sin(40 * id * id + (5 + id) * (k + 1) ** 2) + 2 * Math.cos(3 * id * id),
+    })),
+  ).flat();
 
 const studies = [
   {
@@ -88,6 +97,38 @@ const studies = [
     data: { x: spaced(25), y: spaced(25).map((_, i) => 1 + (i % 4) + (i >> 3)) },
     at: { a: 0.5, b: 0.5 },
     target: "b",
+  },
+  {
+    title: "Difference of 2 arms of 4 subjects, AR(1)",
+    model: "y ~ normal(a + b * arm + c * t, s) correlated rho^abs(t - other(t)) within id",
+    data: visits(8, () => 5),
+    at: { s: 1, rho: 0.6 },
+    target: "b",
+  },
+  {
+    title: "AR(1) correlation from 8 subjects of 5",
+    model: "y ~ normal(a + b * arm + c * t, s) correlated rho^abs(t - other(t)) within id",
+    data: visits(8, () => 5),
+    at: { s: 1, rho: 0.6 },
+    target: "rho",
+  },
+  {
+    title: "Last visit, unstructured, 12 of 20 stay",
+    model: "y ~ normal(a[t] + b[t] * arm, s[t]) correlated r[t, other(t)] within id",
+    data: visits(20, (id) => (id < 12 ? 4 : id < 16 ? 3 : 2)),
+    at: {
+      "s[1]": 1,
+      "s[2]": 1.2,
+      "s[3]": 1.5,
+      "s[4]": 2,
+      "r[1,2]": 0.6,
+      "r[1,3]": 0.5,
+      "r[1,4]": 0.4,
+      "r[2,3]": 0.7,
+      "r[2,4]": 0.5,
+      "r[3,4]": 0.7,
+    },
+    target: "b[4]",
   },
 ];
 

@@ -62,7 +62,7 @@ export class Batch {
       const products = new SymmetricMatrix(count);
       timesTransposed(products.data, [this.design, this.design], count, count, this.depth);
       const factor = new Cholesky(products, { tolerance: DEPENDENT });
-      const kept = [...factor.pivots.keys()].filter((j) => factor.includes(j));
+      const kept = [...factor.pivots.keys()].filter((j) => !j || factor.includes(j));
       this.depth = kept.length;
       this.design = zeros(count * kept.length);
       for (let j = 0; j < count; j++) {
@@ -85,6 +85,11 @@ export class Batch {
       }
   }
 
+  /** Those of the first group. */
+  firstResiduals(): Float64Array {
+    return zeros(this.size).map((_, i) => this.design[i * this.width * this.depth]);
+  }
+
   solve(precision: Float64Array): void {
     if (this.solved.length !== this.design.length) this.solved = zeros(this.design.length);
     squareTimes(this.solved, precision, this.design, this.size, this.width * this.depth);
@@ -99,12 +104,19 @@ export class Batch {
     return sum;
   }
 
-  /** Σ (yᵢₐ yⱼᵦ + yⱼₐ yᵢᵦ) over the groups for Y = V⁻¹ D, or half that if i = j: the slope of (Yᵀ V Y)ₐᵦ in Vᵢⱼ. */
-  pairProduct(i: number, j: number, a: number, b: number): number {
+  /**
+   * The slopes in Vᵢⱼ of Yᵀ V Y, summed over the groups, with Y = V⁻¹ D held fixed. `out` gets as many rows of the upper
+   * triangle as it has room for.
+   */
+  pairProducts(out: Float64Array, i: number, j: number): void {
     const { width, depth, solved } = this;
-    const one = stretchProduct(solved, (i * width + a) * depth, solved, (j * width + b) * depth, depth);
-    return i === j
-      ? one
-      : one + stretchProduct(solved, (j * width + a) * depth, solved, (i * width + b) * depth, depth);
+    const [first, second, share] = [i * width * depth, j * width * depth, i === j ? 0.5 : 1];
+    for (let a = 0, at = 0; at < out.length; a += depth)
+      for (let b = a; b < width * depth; b += depth) {
+        let sum = 0;
+        for (let g = 0; g < depth; g++)
+          sum += solved[first + a + g] * solved[second + b + g] + solved[second + a + g] * solved[first + b + g];
+        out[at++] = share * sum;
+      }
   }
 }

@@ -60,6 +60,10 @@ export function timesSymmetric(out: Float64Array, a: Float64Array, b: Float64Arr
   else timesTransposed(out, [a, b], size, size, size);
 }
 
+export function transposeInto(out: Float64Array, a: Float64Array, size: number): void {
+  for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) out[i * size + j] = a[j * size + i];
+}
+
 /** Sets `out` to the inverse of a factored matrix, as L⁻ᵀ L⁻¹. */
 export function invertInto(out: Float64Array, factor: Cholesky): void {
   const { length: size } = factor.pivots;

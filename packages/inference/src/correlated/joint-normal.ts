@@ -22,7 +22,7 @@ import {
 } from "../model/correlation/groups.ts";
 import { Batch } from "./batch.ts";
 import { factorOf, matrixOf, onPairs } from "./covariances.ts";
-import { invertInto, stretchProduct, timesSymmetric } from "./dense.ts";
+import { invertInto, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
 import type { IntegratedCoefficients } from "./restricted.ts";
 import { type LocalColumns, localColumns, RowExpression } from "./row-expression.ts";
 
@@ -91,10 +91,16 @@ export class JointNormal {
       const factor = factorOf(matrixOf(values, block));
       if (factor.weak.length) return Object.assign(jet, { value: Number.NaN });
       jet.value -= block.groups.length * (factor.logDeterminant() / 2 + block.size * LOG_ROOT_TWO_PI);
-      invertInto(block.precision, factor);
+      // The value for a single group needs no inverse, which costs several times its factor.
+      const isDirect = order === 0 && !coefficients && block.groups.length === 1;
+      if (!isDirect) invertInto(block.precision, factor);
       for (const batch of block.batches) {
         if (columns) batch.fill(columns);
         else batch.moveTo(theta);
+        if (isDirect) {
+          jet.value -= factor.forward(batch.firstResiduals()).reduce((sum, x) => sum + x * x, 0) / 2;
+          continue;
+        }
         batch.solve(block.precision);
         addQuadraticForm(jet, batch, residual.isLinear);
         coefficients?.addInformation(batch);
@@ -169,7 +175,7 @@ export class JointNormal {
       timesSymmetric(this.matrixAt(3 + 2 * k), matrices[k], precision, size);
       timesSymmetric(product, matrices[k], spread, size);
       // Vₖ is no longer needed, and makes room for Q Vₖ.
-      for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) matrices[k][i * size + j] = product[j * size + i];
+      transposeInto(matrices[k], product, size);
       for (let l = 0; l <= k; l++)
         jet.hessian.add(positions[k], positions[l], stretchProduct(matrices[k], 0, this.scratch[3 + 2 * l], 0, cells));
     }
@@ -194,19 +200,21 @@ function addCrossTerms(
   slopes: readonly Float64Array[],
   coefficients?: IntegratedCoefficients,
 ): void {
-  const sums = zeros(positions.length);
-  for (const batch of batches)
-    for (let a = 1; a < batch.width; a++)
-      for (let b = 0; b <= (coefficients ? a : 0); b++) {
-        sums.fill(0);
-        for (let i = 0, pair = pairsAt, at = 0; i < size; i++)
-          for (let j = 0; j <= i; j++, pair++) {
-            const product = batch.pairProduct(i, j, a, b);
-            for (let s = 0; s < slopes.length; s++, at++)
-              if (places[at] >= 0) sums[places[at]] += slopes[s][pair] * product;
-          }
-        for (let k = 0; k < positions.length; k++)
-          if (b) coefficients?.addSlope(positions[k], batch.positions[a - 1], batch.positions[b - 1], sums[k]);
-          else jet.addCurvature(positions[k], batch.positions[a - 1], sums[k]);
+  for (const batch of batches) {
+    const { width } = batch;
+    const count = coefficients ? triangleSize(width) : width;
+    const [sums, products] = [zeros(positions.length * count), zeros(count)];
+    for (let i = 0, pair = pairsAt, at = 0; i < size; i++)
+      for (let j = 0; j <= i; j++, pair++) {
+        batch.pairProducts(products, i, j);
+        for (let s = 0; s < slopes.length; s++, at++) {
+          const [slope, from] = [slopes[s][pair], places[at] * count];
+          if (from >= 0 && slope !== 0) for (let c = 0; c < count; c++) sums[from + c] += slope * products[c];
+        }
       }
+    for (const [k, position] of positions.entries()) {
+      for (let a = 1; a < width; a++) jet.addCurvature(position, batch.positions[a - 1], sums[k * count + a]);
+      coefficients?.addSlopes(position, batch, sums, k * count + width);
+    }
+  }
 }

@@ -26,7 +26,7 @@ import { correlatedStarts, independentFits } from "./start.ts";
 /** With this many groups, a linear mean's likelihood has one maximum that matters. */
 const MANY_GROUPS = 200;
 /** An evaluation costs about Σ size³ over the patterns. Past this, only the best few starts are followed. */
-const COSTLY = { work: 1e6, starts: 2 };
+const COSTLY = { work: 3e7, starts: 2 };
 
 /** The closed form costs the cube of the coefficients, so with more than this many it is not offered unasked. */
 const MOST_INTEGRATED = 100;

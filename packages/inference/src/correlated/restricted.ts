@@ -2,14 +2,14 @@
  * REML for correlated rows. The log-likelihood is quadratic in the coefficients, with the information M = Σ Xᵀ P X, so
  * integrating them out adds f = −½ log det(M / 2π). They stay in θ, where their maximum and curvature are those of GLS.
  */
-import { Cholesky, dot, Jet, LOG_ROOT_TWO_PI, SymmetricMatrix, unitVector, zeros } from "@thetahat/autodiff";
+import { Cholesky, Jet, LOG_ROOT_TWO_PI, SymmetricMatrix, unitVector, zeros } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { PIVOT } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { Batch } from "./batch.ts";
-import { invertInto, timesSymmetric } from "./dense.ts";
+import { invertInto, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
 
 /**
  * f in one evaluation of a `JointNormal` whose X is fixed. With C = M⁻¹ and Sₖ = Σ Xᵀ P Vₖ P X, its derivatives are those
@@ -50,20 +50,24 @@ export class IntegratedCoefficients {
     const weighted = zeros(solved.length);
     for (let a = 0; a < width; a++)
       for (let b = 0; b < width; b++) {
-        const [i, j] = [places[positions[a - 1]], places[positions[b - 1]]];
-        const entry = a && b ? (i >= 0 && j >= 0 ? inverse[i * count + j] : 0) : +(a === b);
+        const i = a ? places[positions[a - 1]] : -1;
+        const j = b ? places[positions[b - 1]] : -1;
+        const entry = i >= 0 && j >= 0 ? inverse[i * count + j] : +(a + b === 0);
         for (let at = 0; entry !== 0 && at < solved.length; at += width * depth)
           for (let g = at; g < at + depth; g++) weighted[g + a * depth] += entry * solved[g + b * depth];
       }
     return weighted;
   }
 
-  /** Adds to the entry of Sₖ for two coefficients. All three are given by their positions in θ. */
-  addSlope(k: number, a: number, b: number, amount: number): void {
-    const [i, j] = [this.places[a], this.places[b]];
-    if (i < 0 || j < 0) return;
-    const slope = cached(this.slopes, k, () => zeros(this.count ** 2));
-    slope[j * this.count + i] = slope[i * this.count + j] += amount;
+  /** Adds a batch's part of Sₖ, whose upper triangle starts at `from`. */
+  addSlopes(k: number, { positions }: Batch, entries: Float64Array, from: number): void {
+    const { places, count } = this;
+    const slope = cached(this.slopes, k, () => zeros(count ** 2));
+    for (let a = 0, at = from; a < positions.length; a++)
+      for (let b = a; b < positions.length; b++, at++) {
+        const [i, j] = [places[positions[a]], places[positions[b]]];
+        if (i >= 0 && j >= 0) slope[j * count + i] = slope[i * count + j] += entries[at];
+      }
   }
 
   addCurvature(jet: Jet): void {
@@ -71,12 +75,13 @@ export class IntegratedCoefficients {
     const products = [...this.slopes].map(([position, slope]) => {
       const product = zeros(count * count);
       timesSymmetric(product, slope, inverse, count);
-      const transposed = product.map((_, at) => product[(at % count) * count + Math.floor(at / count)]);
+      const transposed = zeros(count * count);
+      transposeInto(transposed, product, count);
       return { position, product, transposed };
     });
     for (const [k, { position, product }] of products.entries())
       for (const other of products.slice(0, k + 1))
-        jet.hessian.add(position, other.position, dot(product, other.transposed) / 2);
+        jet.hessian.add(position, other.position, stretchProduct(product, 0, other.transposed, 0, count * count) / 2);
   }
 }
 

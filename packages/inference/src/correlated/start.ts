@@ -7,7 +7,7 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { previewAt } from "../likelihood/preview.ts";
 import { Guesser } from "../likelihood/starts/guesser.ts";
-import { correlatedTerms } from "../model/correlation/clause.ts";
+import { type CorrelatedTerm, correlatedTerms } from "../model/correlation/clause.ts";
 import { correlatedGroups } from "../model/correlation/groups.ts";
 import { pairFrame, whereRead } from "../model/correlation/pairs.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
@@ -19,10 +19,25 @@ import type { Objective } from "../optimise/objective.ts";
 import { multistart } from "../optimise/search.ts";
 import { sampleSize } from "../optimise/subsample.ts";
 
-/** The correlations of a typical pair of rows that the starts aim at. The weakest is nearly always positive definite. */
-const TYPICAL = [0.3, 0.7, 0.05, -0.3, 1e-4];
-/** The sd that a random effect starts at in each of them, as a share of the rows' own. */
-const EFFECT_SHARES = [0.7, 0.3, 1.5, 0.7, 0.7];
+/** What a start aims at. */
+interface Aim {
+  /** The correlation of a typical pair of rows. */
+  typical: number;
+  /** The sd of a random effect, as a share of the rows' own. */
+  effect: number;
+  /** What then multiplies a correlation's parameters that have no upper bound, such as a range or its inverse. */
+  stretch?: number;
+}
+
+/** The weakest correlation is nearly always positive definite. */
+const AIMS: Aim[] = [
+  { typical: 0.3, effect: 0.7 },
+  { typical: 0.7, effect: 0.3 },
+  { typical: 0.05, effect: 1.5 },
+  { typical: -0.3, effect: 0.7 },
+  { typical: 1e-4, effect: 0.7 },
+  ...[0.04, 0.08, 0.16, 0.3, 0.55, 2, 6].map((stretch) => ({ typical: 0.25, effect: 0.7, stretch })),
+];
 const PREVIEW_ROWS = 256;
 /** The fit of independent rows is only near the maximum, so more rows or a tighter tolerance would not improve the start. */
 const ENOUGH_ROWS = 2000;
@@ -48,6 +63,11 @@ export function independentFits(plain: Likelihood): Float64Array[] {
   return found.length ? found.slice(0, MOST_RIVALS) : [start];
 }
 
+const stretchable = ({ correlation }: CorrelatedTerm): Parameter[] =>
+  parametersIn(correlation.written).filter(
+    ({ range }) => range.hi === Infinity && (range.lo === 0 || range.lo === -Infinity),
+  );
+
 /** θ with guesses at the parameters that only the covariances of different rows depend on. */
 function withCovariances(
   plain: Likelihood,
@@ -57,33 +77,35 @@ function withCovariances(
 ): Float64Array {
   const { data } = plain;
   const { model, layout, frame } = data;
-  const guesser = new Guesser(attempt < TYPICAL.length ? undefined : uniforms(attempt));
+  const guesser = new Guesser(attempt < AIMS.length ? undefined : uniforms(attempt));
   const values = plain.valuesAt(from);
   const inRows = parametersIn(withoutEffects(model.logLik));
   const isKept = (parameter: Parameter): boolean => inRows.includes(parameter) || (!!parameter.start && !attempt);
   for (const { parameter, position } of layout.coordinates)
     if (isKept(parameter)) guesser.values.set(parameter, values[position]);
-  const turn = attempt % TYPICAL.length;
+  const { typical, effect, stretch = 1 } = AIMS[attempt % AIMS.length];
   let sd = 1;
   for (const term of correlatedTerms(model)) {
     const { written, loadings, sd: own } = term.correlation;
     const pairs = pairFrame(data, correlatedGroups(data, term).pairs);
     const isRead = whereRead(term.correlation.value, (node) => node === written);
-    guesser.on(new RowSample(pairs, isZero(isRead) ? ONE : isRead, PREVIEW_ROWS)).match(written, TYPICAL[turn]);
+    guesser.on(new RowSample(pairs, isZero(isRead) ? ONE : isRead, PREVIEW_ROWS)).match(written, typical);
+    for (const parameter of stretchable(term).filter((each) => !isKept(each)))
+      guesser.values.set(parameter, stretch * (guesser.values.get(parameter) ?? 1));
     if (!loadings.length) continue;
     [sd] = previewAt(plain, from, term.active, 1)(own);
     guesser.on(new RowSample(frame, term.active, PREVIEW_ROWS));
     for (const parameter of loadings.flatMap(({ loading }) => parametersIn(loading)))
       if (parameter.range.lo === -1 && !guesser.values.has(parameter)) guesser.values.set(parameter, 0);
     // The last of some correlated effects has the simplest loading.
-    for (const { loading } of loadings.toReversed()) guesser.match(loading, EFFECT_SHARES[turn] * sd);
+    for (const { loading } of loadings.toReversed()) guesser.match(loading, effect * sd);
   }
   for (const { parameter, position } of layout.coordinates)
     if (!isKept(parameter)) values[position] = guesser.values.get(parameter) ?? values[position];
   const theta = plain.thetaFor(values);
   // An intercept that is taken at the centre of a column starts uncorrelated with its slope, and alike in size.
   for (const { sds, spread, intercept } of conditioning.centredEffects) {
-    const guesses = [EFFECT_SHARES[turn] * sd, (EFFECT_SHARES[turn] * sd) / spread, 0];
+    const guesses = [effect * sd, (effect * sd) / spread, 0];
     for (const [k, node] of [...sds.map(({ variable }) => variable), intercept.restrictions[2][0]].entries())
       theta[layout.positionOf(node)] = guesses[k];
   }
@@ -101,16 +123,14 @@ export function correlatedStarts(
   const guess = (from: Float64Array, attempt: number): Float64Array =>
     withCovariances(plain, from, attempt, conditioning);
   const ranked = lazy(() => {
-    const tried = TYPICAL.map((_, attempt) => {
+    const canStretch = correlatedTerms(plain.data.model).flatMap(stretchable).length > 0;
+    const tried = AIMS.filter(({ stretch }) => canStretch || !stretch).map((_, attempt) => {
       const theta = guess(best, attempt);
       const { value } = evaluate(theta, 0);
-      const isUsers = !attempt && plain.search.hasUserStarts;
-      return {
-        theta,
-        attempt,
-        rank: Number.isFinite(value) ? (isUsers ? Number.MAX_VALUE : value) : -Number.MAX_VALUE,
-      };
-    }).sort((a, b) => b.rank - a.rank);
+      return { theta, attempt, value: Number.isFinite(value) ? value : -Number.MAX_VALUE };
+    });
+    const isUsers = ({ attempt }: { attempt: number }): number => +(!attempt && plain.search.hasUserStarts);
+    tried.sort((a, b) => isUsers(b) - isUsers(a) || b.value - a.value);
     return tried.map(({ theta }) => theta).toSpliced(1, 0, ...rivals.map((rival) => guess(rival, tried[0].attempt)));
   });
   return (attempt) => ranked()[attempt]?.slice() ?? guess(attempt % 2 ? best : plain.search.start(attempt), attempt);

@@ -121,7 +121,7 @@ export function restrictedPlainLikelihood(data: Dataset): Likelihood {
   const conditioning = new Conditioning(data);
   const plain = plainLikelihood(data, conditioning);
   const joint = jointOf(model, conditioning, linearCoefficients(model));
-  const { maximum } = search(plain.objective, plain.search);
+  const { maximum, others } = search(plain.objective, plain.search);
   if (maximum.flats.length) refuseUndetermined(data, maximum);
   const ofRows = plain.target(total(model.rowTerm));
   const restricted = restrictedLikelihood(new ModeFinder(new Integrand(new Grouping(joint, data))), ofRows);
@@ -130,17 +130,21 @@ export function restrictedPlainLikelihood(data: Dataset): Likelihood {
       [restricted, 1],
       [plain.target(expr), 1],
     ]);
-  const { start } = plain.search;
+  // The restricted likelihood costs more, and has its maxima near those of the likelihood.
+  const firsts = isOrdinary(maximum) ? [maximum, ...others.filter(({ degenerate }) => !degenerate)] : [];
+  const { rows, hasUserStarts, isStepwise, start, refuseInfeasible } = plain.search;
   return {
     ...plain,
     objective: { ...plain.objective, evaluate: plus(add(model.onceTerm, model.logPrior)) },
     logLik: plus(model.onceTerm),
     search: {
-      ...plain.search,
-      start: (attempt) => (attempt || !isOrdinary(maximum) ? start(attempt) : maximum.theta.slice()),
-      subsample: undefined,
-      smoothing: undefined,
-      design: undefined,
+      rows,
+      hasUserStarts,
+      isStepwise,
+      refuseInfeasible,
+      start: (attempt) => firsts[attempt]?.theta.slice() ?? start(attempt),
+      unimodal: firsts.length === 1,
+      leastStarts: firsts.length,
     },
   };
 }

@@ -8,7 +8,7 @@ import { afterStep } from "../../optimise/objective.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
 import type { Request } from "../method.ts";
-import { coefficientCount, MEAN_SQUARE_DF, type MeanSquare, meanSquares } from "./sufficiency.ts";
+import { coefficientCount, MEAN_SQUARE_DF, type MeanSquare, meanSquares, stepToRestricted } from "./sufficiency.ts";
 
 /** A statistic is found this closely, and no further out than where a normal tail is 0 in double precision. */
 const STATISTIC = { tolerance: 1e-6, largest: 39 };
@@ -33,14 +33,16 @@ export function meanSquareLimits({ quantity }: Assessment, { solution, critical 
   if (!(se > 0) || !meanSquares(solution).size) return undefined;
   const slopes = observed.times(gradient).map((x, i) => x && x / (se * iterate.jacobian[i]));
   const spent = (coefficientCount(solution) + 1) / 2;
+  const toRestricted = stepToRestricted(solution);
+  const centre = toRestricted ? afterStep(likelihood.objective, theta, toRestricted) : theta;
   const limitAt = (z: number): number => {
     const step = slopes.map((slope) => z * slope);
     for (const [{ position }, square] of meanSquares(solution)) {
       if (!square.power || square.df < MEAN_SQUARE_DF) continue;
       const own = (step[position] * Math.abs(square.power)) / Math.sqrt(2 / square.df);
-      step[position] = stepTo(own, square, spent, options.reml === true);
+      step[position] = stepTo(own, square, spent, !!(options.reml || toRestricted));
     }
-    return target(afterStep(likelihood.objective, theta, step), 0).value;
+    return target(afterStep(likelihood.objective, centre, step), 0).value;
   };
   const statisticAt = (value: number): number => {
     const side = value < limitAt(0) ? -1 : 1;

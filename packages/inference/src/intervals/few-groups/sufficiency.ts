@@ -2,11 +2,13 @@
 
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import { correlatedTerms } from "../../model/correlation/clause.ts";
+import { pairFactorOf } from "../../model/correlation/other.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import type { Coordinate } from "../../model/parameter-layout.ts";
 import { parametersIn } from "../../model/structure.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
-import { isBounded } from "../../optimise/objective.ts";
+import { isBounded, type Objective } from "../../optimise/objective.ts";
 import { criticalValue } from "../method.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { groupCounts } from "./group-counts.ts";
@@ -16,6 +18,9 @@ import { hasVarianceParameters, varianceCoordinates, variancePower } from "./rol
 export const MEAN_SQUARE_DF = 120;
 /** Each evaluation of the adjusted profile costs one of the likelihood for each variance parameter, or for each pair, unless it has a closed form. */
 const MOST_VARIANCE_PARAMETERS = 24;
+
+/** In standard errors, how far one Newton step reaches the restricted maximum to well within the tolerance. */
+const LONGEST_STEP = 0.5;
 
 /** The error of one variance parameter, as that of a difference between a mean square and a constant. */
 export interface MeanSquare {
@@ -27,14 +32,22 @@ export interface MeanSquare {
   power: number;
 }
 
-/** On ν degrees of freedom, the log of a variance has the variance 2 / ν, and the logit of a correlation 4 / ν. */
+/**
+ * On ν degrees of freedom, the log of a variance has the variance 2 / ν, and the logit of a correlation 4 / ν.
+ * But where all the pairs of rows share ρ, a mean's variance is about σ² exp(logit ρ), and σ² rises with ρ, so it is 1 / ν.
+ */
 function meanSquareOf(solution: Solution, { position, parameter }: Coordinate): MeanSquare {
   const { likelihood, maximum, observed } = solution;
   const { objective, data } = likelihood;
   if (maximum.held[position]) return { df: 0, count: 0, power: 0 };
   const variance = observed.varianceAt(position) / maximum.iterate.jacobian[position] ** 2;
-  if (objective.upper[position] - objective.lower[position] < Infinity)
-    return { df: 4 / variance, count: 4 / variance, power: 0 };
+  if (objective.upper[position] - objective.lower[position] < Infinity) {
+    const isOfRows = correlatedTerms(data.model).some(({ correlation }) =>
+      parametersIn(correlation.written).includes(parameter),
+    );
+    const df = (isOfRows && !pairFactorOf(parameter.factor)?.unordered ? 1 : 4) / variance;
+    return { df, count: df, power: 0 };
+  }
   // What is in no scale is taken for an sd, as a loading is.
   const power =
     variancePower(likelihood, maximum.theta, position) ||
@@ -68,16 +81,34 @@ export function meanSuffices(solution: Solution, critical: number): boolean {
   return (critical * (critical ** 2 + 1 + 2 * coefficientCount(solution))) / (4 * df) < DELTA_TOLERANCE;
 }
 
+const steps = new WeakMap<Maximum, Float64Array>();
+
+/** Newton's step to the restricted maximum, in the unconstrained coordinates, if the likelihood has that objective. */
+export function stepToRestricted({ likelihood: { restricted }, maximum }: Solution): Float64Array | undefined {
+  const { theta, factor, iterate } = maximum;
+  const slopes = (objective: Objective): Float64Array =>
+    objective.evaluate(theta, 1).gradient.map((slope, i) => slope * iterate.jacobian[i]);
+  return restricted && cached(steps, maximum, () => factor.solve(slopes(restricted)));
+}
+
 /**
  * Whether closed forms serve functions of some variance parameters, by default of any. From 1 to p coefficients are
  * estimated at a mean square's expense, so the middle is off by at most (p − 1) / 2 of its squares, whose sd is √(2 count).
+ * Where the step to the restricted maximum is known there is no such doubt, and it need only be short.
  */
 export function variancesSuffice(solution: Solution, parameters?: readonly Parameter[]): boolean {
   const doubt = (coefficientCount(solution) - 1) / 2;
+  const { observed, maximum } = solution;
+  const isCentred = (position: number, count: number): boolean => {
+    const step = stepToRestricted(solution)?.[position];
+    if (step === undefined) return doubt < DELTA_TOLERANCE * Math.sqrt(2 * count);
+    return (
+      Math.abs(step * maximum.iterate.jacobian[position]) < LONGEST_STEP * Math.sqrt(observed.varianceAt(position))
+    );
+  };
   return [...meanSquares(solution)].every(
-    ([{ parameter }, { df, count }]) =>
-      (df >= MEAN_SQUARE_DF && doubt < DELTA_TOLERANCE * Math.sqrt(2 * count)) ||
-      parameters?.includes(parameter) === false,
+    ([{ parameter, position }, { df, count }]) =>
+      parameters?.includes(parameter) === false || (df >= MEAN_SQUARE_DF && isCentred(position, count)),
   );
 }
 
