@@ -31,6 +31,7 @@ test.each([
   ["hinge", "an extreme lies beyond a kink from the best offset", 38],
   ["hinge", "an extreme lies just inside an end", 516],
   ["hinge", "the profile rises above the cut between two rows", 700],
+  ["hinge", "the maximum is on a row far from 0", 546],
   ["step", "the profile rises above the cut with a row part of the way up", 707],
   ["step", "the place has no limit beyond the first row", 145],
   ["growth", "the coefficient is 1e-167", 6],
@@ -38,6 +39,7 @@ test.each([
   ["four-parameter logistic", "the midpoint's limit is that of a step", 71],
   ["four-parameter logistic", "rounding does not end the region of a step", 32],
   ["four-parameter logistic", "the slope's limit is that of a power law", 25],
+  ["four-parameter logistic", "a plateau's limit is that of a power law", 637],
   ["four-parameter logistic", "cancellation does not widen the region of a power law", 215],
 ])("in a %s, %s", (family, _, seed) => {
   expect(judge(problemOf(family, seed))).toEqual({ faults: [] });

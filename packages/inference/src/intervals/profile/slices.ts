@@ -122,8 +122,10 @@ export class Slices {
     const { within } = this;
     const { value } = target(ascent.theta, 0);
     const isFixed = this.isFixed(target, ascent.theta);
+    // An ascent that overflow has stopped is short of its slice's maximum, and so is any extreme near it.
     const found =
       !isFixed &&
+      ascent.status !== "unbounded" &&
       (newtonToCut(within, target, side, profilePointAt(within, target, ascent.iterate)) ??
         this.alongValley(target, side, ascent));
     return found || { value, theta: ascent.theta, stalled: !isFixed || ascent.status !== "converged" };

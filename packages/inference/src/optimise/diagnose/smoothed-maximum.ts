@@ -1,5 +1,5 @@
 import { type Ascent, maximise } from "../maximise.ts";
-import { informationFactor, type Objective } from "../objective.ts";
+import { informationFactor, type Objective, valueNoise } from "../objective.ts";
 import { type Flatness, incommensurate, type Maximum } from "./maximum.ts";
 
 /** An objective with its kinks smoothed over a share of their typical size at a point. */
@@ -22,9 +22,14 @@ export function smoothedMaximum(objective: Objective, smoothing: Smoothing, star
   if (coarse?.status !== "converged") return undefined;
   const smoothed = smoothing(coarse.theta);
   const stages: Ascent[] = [];
+  let reached = -Infinity;
   for (const width of WIDTHS) {
     const ascent = maximise(smoothed(width), (stages.at(-1) ?? coarse).theta);
     if (ascent?.status !== "converged") break;
+    // A width near the rounding of θ can send the last Newton step away from the kink.
+    const { value } = objective.evaluate(ascent.theta, 0);
+    if (stages.length >= SMOOTHING.leastStages && value < reached - valueNoise(stages[0].iterate)) break;
+    reached = value;
     stages.push(ascent);
   }
   const [first, last] = [stages[0], stages[stages.length - 1]];
