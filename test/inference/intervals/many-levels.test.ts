@@ -15,13 +15,13 @@ function dataOf(levels) {
   return { g, x, h, y, event, v: g.map((level, i) => (level % 5) - 1 + Math.cos(7 * i * i)) };
 }
 
-/** How many rows all the passes of a fit visit. */
-function rowsVisited(model, data, options) {
+/** How many passes over all the rows a fit makes at some value of the parameters. */
+function passesIn(model, data, options) {
   const run = vi.spyOn(Frame.prototype, "run");
   fit(model, data, options);
-  const rows = sum(run.mock.contexts.map((frame) => frame.rows));
+  const { length } = run.mock.contexts.filter((frame, i) => frame.rows === data.g.length && run.mock.calls[i][1]);
   run.mockRestore();
-  return rows;
+  return length;
 }
 
 test.each([
@@ -30,15 +30,17 @@ test.each([
   ["levels on a boundary and a covariate", "param m[g] > 0, b; y ~ poisson(m[g] * exp(b * x))"],
   ["divergence and an aliased column", "y ~ poisson(exp(a[g] + b * x + c * x))"],
   ["divergence and an aliased intercept", "y ~ poisson(exp(c + a[g] + b * x))"],
+  ["a base level with no events", "param c, a[g] base 3; y ~ poisson(exp(c + a[g]))"],
+  ["a second factor", "param a[g], d[h] base 0, b, c; y ~ poisson(exp(a[g] + d[h] + b * x + c * x^2))"],
   ["two parameters a level", "v ~ normal(a[g] + b * x, s[g])"],
   ["a contrast", "y ~ poisson(exp(a[g] + b * x)); report d = a[3] - a[4]; report e = a[5] - a[4]"],
   ["random effects", "random u[h] ~ normal(0, tau); y ~ poisson(exp(a[g] + 3 * u[h]))", { nodes: 1 }],
   ["a sandwich", "y ~ poisson(exp(a[g] + b * x))", { vcov: "robust" }],
-])("with %s, three times the levels cost the default about three times the rows", (_, model, options = {}) => {
+])("with %s, the default's passes over all the rows do not grow with the levels", (_, model, options = {}) => {
   const [few, many] = [50, 150].map(dataOf).map((data) => {
-    return rowsVisited(model, data, options) - rowsVisited(model, data, { ...options, method: "delta" });
+    return passesIn(model, data, options) - passesIn(model, data, { ...options, method: "delta" });
   });
-  expect(many).toBeLessThanOrEqual(4.5 * few);
+  expect(many).toBeLessThanOrEqual(1.5 * few);
 });
 
 describe("one of many levels has its limits from its own rows", () => {
@@ -89,6 +91,19 @@ describe("a shared parameter's profile has all the levels at their best", () => 
     expectClose(2 * fall, Z * Z, 1e-4);
   });
 
+  test("for an intercept that diverges with the base level", () => {
+    const result = fit("param c, a[g] base 3; y ~ poisson(exp(c + a[g]))", data, { method: "delta" });
+    const limitsOf = (name) => result.interval(name, { method: "auto" });
+    // The base level's four rows have the mid-p probability 0.05.
+    expectFields(limitsOf("c"), { lower: -Infinity, upper: Math.log(-Math.log(0.05) / 4) }, 1e-4);
+    expectFields(limitsOf("a[13]"), { lower: -Infinity, upper: Infinity });
+    // Given their sum, the two levels' counts are binomial.
+    const { lower } = result.interval("a[7]", { method: "profile" });
+    const count = sum(byLevel((row) => data.y[row])[7]);
+    expectClose(2 * count * Math.log1p(Math.exp(-lower)), Z * Z, 1e-4);
+    expectFields(limitsOf("a[7]"), { upper: Infinity });
+  });
+
   test("where levels leave their boundary", () => {
     const shifted = { ...data, x: data.x.map((x) => x - 3), v: data.v.map((v, i) => v - 1 - data.x[i] / 2) };
     const { estimate, upper } = rowOf(fit("param m[g] > 0, b > 0; v ~ normal(m[g] - b * x, 9)", shifted), "b");
@@ -109,7 +124,7 @@ test("beside random effects, one of many levels has nearly the limits of the who
   const result = fit(
     "random u[h] ~ normal(0, tau); y ~ poisson(exp(a[g] + u[h]))",
     { ...data, y },
-    { method: "delta" },
+    { method: "delta", nodes: 1 },
   );
   for (const name of ["a[0]", "a[3]"]) {
     const [own, whole] = ["auto", "profile"].map((method) => result.interval(name, { method }));

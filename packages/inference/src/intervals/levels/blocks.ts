@@ -28,6 +28,8 @@ export interface LevelBlocks {
   at: (LevelBlock | undefined)[];
   /** The positions that are in no block. */
   shared: number[];
+  /** The rows that are in no block, as those of a base level are. */
+  baseRows: number[];
   /** The parameters with levels that a row reads. */
   gathers: Expr[];
 }
@@ -56,8 +58,10 @@ function findBlocks({ data: { model, layout, frame }, compile }: Likelihood): Le
       ? input.index !== index && layout.tableOf(input).some((position) => at[position])
       : isAggregate(input) || !!at[layout.positionOf(input)];
   if (inputs.some(ties)) return undefined;
-  for (const [row, code] of frame.column(index).entries()) byCode[code]?.rows.push(row);
-  return { all: byCode.filter(Boolean), at, shared: [...at.keys()].filter((position) => !at[position]), gathers };
+  const baseRows: number[] = [];
+  for (const [row, code] of frame.column(index).entries()) (byCode[code]?.rows ?? baseRows).push(row);
+  const shared = [...at.keys()].filter((position) => !at[position]);
+  return { all: byCode.filter(Boolean), at, shared, baseRows, gathers };
 }
 
 const known = new WeakMap<Dataset, LevelBlocks | false>();

@@ -2,7 +2,7 @@
  * What a large factor's levels say about the parameters that they share, once each level is at its best. One level moves
  * those parameters by only about a standard error, so a quadratic in their shift δ holds it all, and serves every level.
  */
-import { Cholesky, dot, SymmetricMatrix, unitVector } from "@thetahat/autodiff";
+import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import type { TangentModel } from "../rstar/adjustment.ts";
@@ -63,18 +63,14 @@ export function restoreBlocks(
   for (const block of all) eliminate(matrix, freeIn(block, held), shared, complement, 1);
 }
 
-/** The quadratic that is 0 at 0, and agrees with f at each ±eᵢ and eᵢ + eⱼ. */
+/** The quadratic that is 0 at 0, has no cross terms, and agrees with f at each ±eᵢ. */
 function quadraticThrough(f: (z: Float64Array) => number, size: number, axes: number[]): (z: Float64Array) => number {
-  const [slopes, curvature] = [new Float64Array(size), new SymmetricMatrix(size)];
-  const ahead = axes.map((i) => f(unitVector(size, i)));
-  axes.forEach((i, k) => {
-    const behind = f(new Float64Array(size).with(i, -1));
-    slopes[i] = (ahead[k] - behind) / 2;
-    curvature.add(i, i, ahead[k] + behind);
-    for (let m = 0; m < k; m++)
-      curvature.add(i, axes[m], f(unitVector(size, i).with(axes[m], 1)) - ahead[k] - ahead[m]);
-  });
-  return (z) => dot(z, slopes) + dot(z, curvature.times(z)) / 2;
+  const values = axes.map((i) => [1, -1].map((sign) => f(new Float64Array(size).with(i, sign))));
+  return (z) =>
+    values.reduce(
+      (sum, [ahead, behind], k) => sum + (z[axes[k]] * (ahead - behind + z[axes[k]] * (ahead + behind))) / 2,
+      0,
+    );
 }
 
 export interface OtherLevels {

@@ -6,8 +6,9 @@ import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { entryFunction } from "../functions.ts";
 import { flatCauses } from "../obstacles.ts";
-import { heldIn } from "../rstar/held.ts";
+import { heldIn, slopesAt } from "../rstar/held.ts";
 import { isAliased } from "./aliased.ts";
+import { absorbedByLevels } from "./base-level.ts";
 import { blocksIn, type LevelBlock, type LevelBlocks, ownRows, separableBlocks } from "./blocks.ts";
 import { type Entries, type OtherLevels, otherLevelsOf, restoreBlocks } from "./other-levels.ts";
 import { entriesAt, restrictedSolution, withParameters } from "./restricted.ts";
@@ -15,8 +16,9 @@ import { entriesAt, restrictedSolution, withParameters } from "./restricted.ts";
 /**
  * The quadratic for the other levels moves a limit by about 1 / levels standard errors. It is used sooner where the whole
  * likelihood is `costly`: where a parameter is held, or several share the factor, so that its Hessians are dense.
+ * It takes as many passes for each shared parameter as a level or two would on the whole likelihood.
  */
-export const LEAST_LEVELS = { plain: 200, costly: 40 };
+export const LEAST_LEVELS = { plain: 200, costly: 40, perShared: 4 };
 /** The quadratic speaks for the shared parameters only if a function's own levels have at most this share of the levels, and of the information. */
 const MOST_SHARE = 0.05;
 
@@ -32,23 +34,21 @@ export interface OwnLevels {
   logRest(theta: Float64Array): number;
 }
 
+/** The `absorbed` shared parameters may come back from infinity, and bring the base level's rows with them. */
 function ownLevels(
   solution: Solution,
   blocks: LevelBlocks,
   others: OtherLevels,
   own: LevelBlock[],
+  absorbed: number[] = [],
 ): OwnLevels | undefined {
   const { likelihood, maximum } = solution;
   const { data } = likelihood;
   const { shared } = blocks;
   const positions = [...own.flatMap((block) => block.positions), ...shared];
   const count = positions.length - shared.length;
-  const { frame, space } = ownRows(
-    data,
-    blocks.gathers,
-    own.flatMap((block) => block.rows),
-    positions,
-  );
+  const rows = [...own.flatMap((block) => block.rows), ...(absorbed.length ? blocks.baseRows : [])];
+  const { frame, space } = ownRows(data, blocks.gathers, rows, positions);
   const theta = entriesAt(maximum.theta, positions);
   const shiftOf = (at: Float64Array): Float64Array =>
     at.subarray(count).map((x, i) => (maximum.held[shared[i]] ? 0 : x - theta[count + i]));
@@ -78,7 +78,7 @@ function ownLevels(
     frame,
     at: (at, rows = frame) => likelihood.at(at, rows, space),
     target: (expr, rows = frame) => likelihood.target(expr, rows, space),
-    place: (whole) => theta.map((x, i) => (i < count ? whole[positions[i]] : x)),
+    place: (whole) => theta.map((x, i) => (i < count || absorbed.includes(positions[i]) ? whole[positions[i]] : x)),
   });
   return (
     restricted && {
@@ -102,8 +102,7 @@ function manyBlocks(solution: Solution): LevelBlocks | undefined {
       held.includes(1) || !iterate.jet.hessian.lead || blocks.all[0].positions.length > 1 ? "costly" : "plain"
     ];
   const free = blocks.shared.filter((position) => !held[position]);
-  // The quadratic takes a few passes for each pair of shared parameters.
-  if (blocks.all.length < Math.max(least, free.length ** 2)) return undefined;
+  if (blocks.all.length < Math.max(least, LEAST_LEVELS.perShared * free.length)) return undefined;
   const diverges = (i: number): boolean =>
     flatCauses(entryFunction(i, solution), solution)(0, theta[i], Math.sqrt(observed.varianceAt(i))) === "divergent";
   return flats.some(({ approach }) => approach) && free.some(diverges) ? undefined : blocks;
@@ -112,13 +111,16 @@ function manyBlocks(solution: Solution): LevelBlocks | undefined {
 const knownBlocks = new WeakMap<Maximum, LevelBlocks | false>();
 const plainOthers = new WeakMap<Maximum, OtherLevels | false>();
 
-/** The blocks that a function reads, if they are few among many. */
+/** The blocks that a function reads, if they are few among many. A function of a divergent base level needs none. */
 function fewBlocksIn(expr: Expr, solution: Solution): { blocks: LevelBlocks; own: LevelBlock[] } | undefined {
   const { likelihood, maximum } = solution;
   const blocks = cached(knownBlocks, maximum, () => manyBlocks(solution) ?? false);
   if (!blocks) return undefined;
   const own = blocksIn(expr, likelihood, blocks);
-  return own?.length && own.length <= MOST_SHARE * blocks.all.length ? { blocks, own } : undefined;
+  if (!own || own.length > MOST_SHARE * blocks.all.length) return undefined;
+  const isOfBase = (): boolean =>
+    absorbedByLevels(solution, blocks).some((position) => slopesAt(expr, solution)[position]);
+  return own.length || isOfBase() ? { blocks, own } : undefined;
 }
 
 const plainOthersOf = (solution: Solution, blocks: LevelBlocks): OtherLevels | false =>
@@ -149,17 +151,21 @@ export function levelPartFor(expr: Expr, solution: Solution): Solution | undefin
   const { blocks, own } = few;
   const { hessian, ofAll } = others;
   const positions = own.flatMap((block) => block.positions);
+  const absorbed = absorbedByLevels(solution, blocks);
   const mayMove = (k: number): boolean =>
+    !absorbed.includes(blocks.shared[k]) &&
     positions.some(
       (i) => !(ofAll.get(i, blocks.shared[k]) ** 2 <= MOST_SHARE * Math.abs(ofAll.get(i, i) * hessian[k][k])),
     );
-  const part = sharedAtEnds(solution, blocks).some(mayMove)
-    ? undefined
-    : ownLevels(solution, blocks, others, own)?.solution;
-  if (!part?.maximum.held.includes(1, positions.length)) return part;
-  const { held } = part.maximum;
-  return withParameters(
-    part,
-    [...held.keys()].filter((i) => i < positions.length || !held[i]),
+  if (sharedAtEnds(solution, blocks).some(mayMove)) return undefined;
+  const part = ownLevels(solution, blocks, others, own, absorbed)?.solution;
+  const isKept = [...positions, ...blocks.shared].map(
+    (i) => blocks.at[i] || !solution.maximum.held[i] || absorbed.includes(i),
   );
+  return part && !isKept.every(Boolean)
+    ? withParameters(
+        part,
+        [...isKept.keys()].filter((i) => isKept[i]),
+      )
+    : part;
 }

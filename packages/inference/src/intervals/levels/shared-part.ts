@@ -4,7 +4,7 @@
  */
 import type { Expr } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
-import { insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
+import { heldFor, insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { maximise } from "../../optimise/maximise.ts";
 import { informationFactor, type Target } from "../../optimise/objective.ts";
 import { heldIn } from "../rstar/held.ts";
@@ -14,6 +14,8 @@ import { entriesAt, withEntries, withParameters } from "./restricted.ts";
 
 /** The last step is allowed for unevaluated, so the value is good to about the square of the tolerance. */
 const LEVELS_ASCENT = { tolerance: 1e-10, maxSteps: 100 };
+/** A divergent level with more slope than this is no longer far enough out. */
+const NEGLIGIBLE_SLOPE = 1e-8;
 
 function profiledLevels(solution: Solution, { at, shared }: LevelBlocks): Target {
   const { likelihood, maximum } = solution;
@@ -22,17 +24,23 @@ function profiledLevels(solution: Solution, { at, shared }: LevelBlocks): Target
   const approach = maximum.flats.find((flat) => flat.approach)?.approach;
   const inside = insidePoint(maximum).map((x, i) => (approach && x === maximum.theta[i] ? approach[0].theta[i] : x));
   const atEnds = heldIn(solution).positions.filter((position) => at[position]);
+  const divergent = heldFor(maximum, (cause) => cause === "divergent");
   return (part, order) => {
     let [theta, held] = [withEntries(maximum.theta, shared, part), fixed];
     for (;;) {
       const iterate = maximise(objective, theta, { ...LEVELS_ASCENT, held })?.iterate;
       if (!iterate) return profiledJet(undefined, shared, order);
       // A level stays on its boundary, or at infinity, while its slope points that way.
-      const returning = atEnds.filter((i) => held[i] && iterate.jet.gradient[i] * (inside[i] - theta[i]) > 0);
-      if (!returning.length) return profiledJet({ iterate, factor: informationFactor(iterate, held) }, shared, order);
+      const { gradient } = iterate.jet;
+      const returning = atEnds.filter((i) => held[i] && gradient[i] * (inside[i] - theta[i]) > 0);
+      const freed = [
+        ...returning,
+        ...atEnds.filter((i) => held[i] && divergent[i] && Math.abs(gradient[i]) > NEGLIGIBLE_SLOPE),
+      ];
+      if (!freed.length) return profiledJet({ iterate, factor: informationFactor(iterate, held) }, shared, order);
       theta = withEntries(iterate.theta, returning, entriesAt(inside, returning));
       held = held.slice();
-      for (const position of returning) held[position] = 0;
+      for (const position of freed) held[position] = 0;
     }
   };
 }
