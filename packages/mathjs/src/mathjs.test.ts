@@ -122,7 +122,13 @@ test("vectors, sparse matrices and BigNumbers are data, and a column may be call
   expectClose(fit(math.parse("-(e - m)^2"), { e: math.matrix([1, 5]) }).estimates[0].estimate, 3);
 });
 
+test("mathjs's sum and mean of several values are no sums within groups", () => {
+  expect(fromMathjs(math.parse("mean(a, b, c) * sum(a, b)"))).toBe("(a + b + c) / 3 * (a + b)");
+});
+
 test.each([
+  [() => toMathjs("x - mean(x, g)"), "reads the rows of a group"],
+  [() => fromMathjs(math.parse("count(x)")), "nothing like mathjs's `count`"],
   [() => fromMathjs(math.parse("[1, 2] * x")), "nothing like mathjs's `[1, 2]`"],
   [() => fromMathjs(math.parse("x mod 2")), "`x mod 2`"],
   [() => columns(math.matrix([[1, 2]]), ["a"]), "2 columns, but 1 names"],

@@ -3,6 +3,7 @@ import { checkOptions, flagRule, refuseUsage } from "../base/options.ts";
 import { listed } from "../base/wording.ts";
 import { FitResult, solutionOf } from "../fit/result.ts";
 import { hasPriors } from "../intervals/auto.ts";
+import { whyComposite } from "../likelihood/composite.ts";
 import { hasRawTerms, type NamedFit, refuseIncomparable } from "./comparable.ts";
 import { type Criteria, hasSamplingWeights, informationCriteria } from "./criteria.ts";
 import { ratioObstacle } from "./likelihood-ratio.ts";
@@ -112,6 +113,10 @@ export function compare(
       `"${weighted.name}" has sampling weights, so what it maximises is no likelihood and cannot be compared`,
       "use a Wald test",
     );
+  for (const { name, solution } of entries) {
+    const cause = whyComposite(solution.likelihood);
+    if (cause) refuseUsage(`"${name}" has no likelihood to compare. ${cause}`, "use a Wald test");
+  }
   for (const [i, entry] of entries.entries())
     for (const earlier of entries.slice(0, i)) refuseIncomparable(earlier, entry);
   const diagnostics = notesOn(entries);

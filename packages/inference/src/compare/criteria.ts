@@ -1,6 +1,7 @@
 import { anyOf, type Expr, ifElse, mul, sumOf, total } from "@thetahat/autodiff";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import { hasPriors } from "../intervals/auto.ts";
+import { whyComposite } from "../likelihood/composite.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { coxTermsOf } from "../model/across/cox.ts";
 import type { Model } from "../model/model.ts";
@@ -31,7 +32,7 @@ export function informationCriteria(result: FitResult): Criteria {
   const { frame, model } = solution.likelihood.data;
   const { logLik, nobs } = result;
   const parameters = redundantParameters(solution.maximum).filter((flag) => !flag).length;
-  if (logLik === null || hasPriors(solution) || hasSamplingWeights(solution))
+  if (logLik === null || hasPriors(solution) || hasSamplingWeights(solution) || whyComposite(solution.likelihood))
     return { logLik, parameters, aic: null, bic: null };
   const bic = nobs ? -2 * logLik + Math.log(frame.scalar(total(sampleSizeOf(model)))) * parameters : null;
   return { logLik, parameters, aic: -2 * logLik + 2 * parameters, bic };

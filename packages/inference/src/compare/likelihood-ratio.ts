@@ -8,6 +8,7 @@ import { correctsByDefault } from "../intervals/options.ts";
 import { type Constraint, constrainedMaximum } from "../intervals/profile/constrained.ts";
 import { Region } from "../intervals/profile/region.ts";
 import { withRefits } from "../intervals/refit.ts";
+import { whyComposite } from "../likelihood/composite.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
@@ -39,6 +40,7 @@ const LOST_CURVATURE = 1e-7;
 /** Why twice the gain in this fit's log-likelihood follows no χ², if so. */
 export function ratioObstacle(solution: Solution): string | undefined {
   if (hasPriors(solution)) return "the model has priors, so its fit is no maximum of the likelihood";
+  if (whyComposite(solution.likelihood)) return "the product of the rows' terms is no likelihood";
   if (isRobust(solution)) return "it trusts the model's variances, which a robust covariance does not";
   return undefined;
 }

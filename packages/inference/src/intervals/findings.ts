@@ -4,6 +4,7 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { brief, counted, listed, named } from "../base/wording.ts";
 import { isDiscrete } from "../distributions/index.ts";
 import { collapseAdvice } from "../likelihood/findings.ts";
+import { rowDependence } from "../likelihood/likelihood.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { valuesOf } from "../model/effects/discrete.ts";
 import { kinksIn } from "../model/kinks.ts";
@@ -125,7 +126,10 @@ export function aggregateFindings(
   });
   const names = overRows.map(({ name }) => name);
   if (!names.length || covariates === "sampled") return dropped;
-  const message = `${named(names)} ${verb(names, "holds", "hold")} the rows' own values fixed, and so ${verb(names, "speaks", "speak")} of this sample. For the population that it was drawn from, set \`covariates\` to "sampled".`;
+  const advice = rowDependence(likelihood)
+    ? ""
+    : ' For the population that it was drawn from, set `covariates` to "sampled".';
+  const message = `${named(names)} ${verb(names, "holds", "hold")} the rows' own values fixed, and so ${verb(names, "speaks", "speak")} of this sample.${advice}`;
   return [...dropped, { code: "fixed-covariates", message, names }];
 }
 

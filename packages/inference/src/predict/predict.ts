@@ -236,9 +236,9 @@ function refuseJoinedGrid({ name, value }: Formula): void {
 }
 
 /** Says what to do about the rows that lack an earlier outcome. */
-function withForecastHint(diagnostics: Diagnostic[], { value }: Formula, { model }: Dataset): Diagnostic[] {
+function withForecastHint(diagnostics: Diagnostic[], { value }: Formula, { model, columns }: Dataset): Diagnostic[] {
   const earlier = columnsIn([...acrossIn([value]).filter(isState), ...rowReads([value]).filter(isLag)]);
-  if (!outcomeColumns(model).some((name) => earlier.includes(name))) return diagnostics;
+  if (!outcomeColumns(model).some((name) => earlier.includes(name) && columns.hasGaps(name))) return diagnostics;
   const hint = " Where that is an outcome after the last one observed, `forecast` averages over it.";
   return diagnostics.map((note) => (note.code === "rows-dropped" ? { ...note, message: note.message + hint } : note));
 }
@@ -295,6 +295,6 @@ export function predict(result: FitResult, target?: string, options: PredictOpti
     inputs,
     rows.columns,
     answers,
-    withForecastHint(diagnostics, written, fitted),
+    withForecastHint(diagnostics, written, rows.data),
   );
 }

@@ -72,7 +72,7 @@ export class Subgroup {
       for (const row of members) marks[row] = 1;
       return marks;
     };
-    this.alone = new Reframed(whole, new SharedAggregatesFrame(members.length, picked, frame, this.isOverAll, members));
+    this.alone = new Reframed(whole, new SharedAggregatesFrame(members.length, picked, frame, this.isOverAll, true));
     this.marked = new Reframed(whole, new SharedAggregatesFrame(frame.rows, flagged, frame, this.isOverAll));
   }
 

@@ -23,6 +23,7 @@ import { type Data, toTable } from "../table/table.ts";
 import { ControlVariates } from "./control-variates.ts";
 import { furtherRows, futureRows, undrawable } from "./future-rows.ts";
 import { cannotSimulate, refuseSumsOfOutcomes, refuseUnsimulable } from "./obstacles.ts";
+import { isSolvedFor } from "./outcomes.ts";
 import { Paths } from "./paths.ts";
 import { plausibleValues } from "./plausible-values.ts";
 import type { Simulated } from "./simulate.ts";
@@ -61,19 +62,18 @@ const rules: Rules<ForecastOptions> = {
 
 const within = (least: number, most: number, x: number): number => Math.max(least, Math.min(most, Math.floor(x)));
 
-/** A 95% limit from 20,000 paths has a Monte Carlo error of 0.02 standard errors, and from 2,000 of 0.06. */
-const pathsFor = (rows: number): number => within(2000, 20_000, 2e6 / rows);
+/** A 95% limit from 20,000 paths has a Monte Carlo error of 0.02 standard errors, and from 2,000 of 0.06. A draw that is solved for costs some 20 others. */
+const pathsFor = (rows: number, isSolved: boolean): number => within(2000, 20_000, (isSolved ? 1e5 : 2e6) / rows);
 /** The mean needs fewer, since its control variates take out most of its error. */
 const MEAN_PATHS = 8000;
 /** Each value of θ costs a pass over the rows, and its error matters less where those are many. */
 const valuesFor = (rows: number): number => within(100, 2000, 2e7 / rows);
 function refuseUnforecastable(solution: Solution): void {
-  const { data } = solution.likelihood;
-  const { random, terms } = data.model;
+  const { random, terms } = solution.likelihood.data.model;
   requireEstimates(solution, "forecast from");
   if (terms.some(isCorrelated))
     refuseUsage("`forecast` is not for `correlated` rows", "use `predict` with `conditional`");
-  refuseUnsimulable(data);
+  refuseUnsimulable(solution.likelihood);
   if (random.length)
     refuseUsage(
       "`forecast` cannot allow for the error in predicted random effects",
@@ -182,7 +182,7 @@ export function forecast(result: FitResult, target?: string, options: ForecastOp
   const drawn = [...skipped.keys()].filter((i) => !skipped[i]);
 
   solution.watch.enter("forecasting");
-  const [uniform, count] = [uniforms(seed), pathsFor(drawn.length)];
+  const [uniform, count] = [uniforms(seed), pathsFor(drawn.length, ordered.some(isSolvedFor))];
   const paths = new Paths(
     solution,
     rows,

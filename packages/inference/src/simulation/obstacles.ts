@@ -13,10 +13,11 @@ import {
 } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
+import { whyComposite } from "../likelihood/composite.ts";
+import type { Likelihood } from "../likelihood/likelihood.ts";
 import { coxTermsOf } from "../model/across/cox.ts";
 import { acrossIn, groupingsIn, pastTheStart, withSteps } from "../model/across/reads.ts";
 import { dataAmong } from "../model/data-variables.ts";
-import type { Dataset } from "../model/dataset.ts";
 import { rowsThatRead } from "../model/missing.ts";
 import type { Model, Term } from "../model/model.ts";
 import { columnOf, isLag, outcomeColumns, responsesOf } from "../model/responses.ts";
@@ -36,8 +37,15 @@ export function refuseSumsOfOutcomes(exprs: readonly Expr[], model: Model, at: P
   if (grouping) cannotSimulate(at, `its series are the levels of \`${grouping}\`, which is itself drawn`);
 }
 
-export function refuseUnsimulable({ model, frame }: Dataset): void {
+export function refuseUnsimulable(likelihood: Likelihood): void {
+  const { model, frame } = likelihood.data;
   const { dependence } = model;
+  const composite = whyComposite(likelihood);
+  if (dependence && composite)
+    cannotSimulate(
+      dependence,
+      `${composite.replace(/^./, (first) => first.toLowerCase())}, so the rows' terms make no likelihood`,
+    );
   for (const term of coxTermsOf(model))
     cannotSimulate(
       term,

@@ -11,6 +11,7 @@ import {
   min,
   ONE,
   open,
+  postOrder,
   ROW,
   reals,
   sub,
@@ -62,6 +63,11 @@ function inverseOf(expr: Expr, subject: Expr, value: Expr): Expr | undefined {
 }
 
 export const PROBABILITY: Expr = variable("probability", open(0, 1), ROW);
+
+/** Whether its distribution has no formula for a quantile. */
+export const isSolvedFor = ({ observation }: Response): boolean =>
+  postOrder([drawWithin(observation, PROBABILITY)]).some(({ op }) => op?.name === "root");
+
 const OUTCOME = variable("outcome", reals, ROW);
 
 interface Uses {

@@ -24,13 +24,14 @@ export function plausibleValues(
 ): { theta: Float64Array; paths: number }[] {
   const { objective } = solution.likelihood;
   const { factor, held, theta: centre } = solution.maximum;
-
   const spread = Math.sqrt(1 + 1 / Math.max(1, centre.length));
   const draws = Array.from({ length: count >> 1 }).flatMap(() => {
     const normals = centre.map((_, i) => (held[i] ? 0 : qnormOp.evaluate(uniform())));
+    const logProposal = -dot(normals, normals) / 2;
+    const step = factor.backward(normals);
     return [spread, -spread].map((share) => {
-      const theta = afterStep(objective, centre, factor.backward(normals), share);
-      const logWeight = objective.evaluate(theta, 0).value + dot(normals, normals) / 2;
+      const theta = afterStep(objective, centre, step, share);
+      const logWeight = objective.evaluate(theta, 0).value - logProposal;
       return { theta, logWeight: Number.isFinite(logWeight) ? logWeight : -Infinity };
     });
   });

@@ -30,7 +30,7 @@ export class Simulator {
     theta: Float64Array,
     private readonly uniform: () => number,
   ) {
-    refuseUnsimulable(likelihood.data);
+    refuseUnsimulable(likelihood);
     const data = withUnitFrequencies(likelihood.data);
     this.data = data;
     this.output = new DrawnColumns(data);

@@ -44,11 +44,14 @@ export class SharedAggregatesFrame extends Frame {
     source: (variable: Expr) => Float64Array,
     private readonly origin: Frame,
     private readonly isShared: (input: Expr) => boolean,
-    /** For some of the origin's own rows: which. Its group sums and states of the data then serve too. */
-    members?: ArrayLike<number>,
+    /** Whether they are some of the origin's own rows, so that its group sums and states of the data serve too. */
+    private readonly isSubset: boolean = false,
   ) {
     super(rows, source, origin.control);
-    if (members) this.pickedFrom = { frame: origin, rows: members, isClosed: true };
+  }
+
+  protected override isPart(): boolean {
+    return this.isSubset;
   }
 
   override scalar(expr: Expr): number {
