@@ -6,6 +6,7 @@ import { type Flatness, type Maximum, withHeld } from "../../optimise/diagnose/m
 import { maximise } from "../../optimise/maximise.ts";
 import { iterateAt } from "../../optimise/objective.ts";
 import type { Reduced } from "../inner/reduced.ts";
+import type { CredalProblem } from "../problem/problem.ts";
 import { AT_LOWER, AT_UPPER } from "../problem/unit-term.ts";
 import { ascend, jetOf, type Optimum, PIVOT_TOLERANCE, type Sensitivity, sensitivityOf } from "./ascend.ts";
 import { centred, isInactive, isTied, narrowest } from "./ties.ts";
@@ -68,7 +69,7 @@ function needsNarrowing(reduced: Reduced, optimum: Optimum, a: number): boolean 
 function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], middles: readonly number[]): Maximum {
   const { objective, iterate, theta, value } = optimum;
   const held = withHeld(optimum.held, slack);
-  const { scales, ordinary, term, data } = reduced.problem;
+  const { scales, ordinary, term } = reduced.problem;
   const factor = slack.length
     ? new Cholesky(iterate.hessian, { negate: true, omit: held, tolerance: PIVOT_TOLERANCE })
     : optimum.factor;
@@ -80,13 +81,7 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
   };
   const flats = middles.map((position) => ridge(position, "degenerate"));
   const plain = { converged: true, theta, value, iterate, held, factor, boundaries: [], flats };
-  // With linear predictors, a direction in which no row's term falls is a fact of the data, and moves an interval as it
-  // does a single value.
-  const separated = structureOf(data.model).unimodal
-    ? ordinary.maximum.flats.filter(({ cause }) => cause === "divergent")
-    : [];
-  if (optimum.converged && !factor.weak.length)
-    return { ...plain, flats: [...flats, ...separated.map(({ cause, directions }) => ({ cause, directions }))] };
+  if (optimum.converged && !factor.weak.length) return plain;
   // The curvature jumps whenever a unit changes sides, which would mislead a probe of a ridge that is known already.
   if (optimum.converged && ordinary.maximum.flats.some(({ cause }) => cause === "aliased")) {
     const ridges = factor.weak.map((position) => ridge(position, "aliased"));
@@ -101,6 +96,13 @@ function examined(reduced: Reduced, optimum: Optimum, slack: readonly number[], 
   const path = [...optimum.ascent.path, ...onward.path];
   const maximum = examine(objective, { ...onward, path }, { held, pivotTolerance: PIVOT_TOLERANCE });
   return { ...maximum, flats: [...flats, ...maximum.flats] };
+}
+
+/** With linear predictors, a direction in which no row's term falls is a fact of the data, and moves an interval as it does a single value. */
+function withRecession(maximum: Maximum, { data, ordinary }: CredalProblem): Maximum {
+  const { unimodal } = structureOf(data.model);
+  const known = ordinary.maximum.flats.filter(({ cause, pinned }) => pinned || (unimodal && cause === "divergent"));
+  return { ...maximum, flats: [...maximum.flats, ...known.map(({ cause, directions }) => ({ cause, directions }))] };
 }
 
 /** Applies the rules for ties to an optimum. `optimumAt` finds the local maxima at other widths. */
@@ -145,7 +147,8 @@ export function resolved(reduced: Reduced, first: Optimum, optimumAt: (widths: r
     if (middles.length) [optimum, ends] = [tied, reduced.endsOf(tied.theta, used)];
   }
   // An end that was narrowed to, and not then moved, still binds at the optimum, which is a little short of it.
-  const maximum = examined(reduced, optimum, middles.length ? lowersOf((a) => slack[a]) : untouched, middles);
+  const probed = examined(reduced, optimum, middles.length ? lowersOf((a) => slack[a]) : untouched, middles);
+  const maximum = withRecession(probed, reduced.problem);
   const sensitivity = sensitivityOf(reduced, first, 0);
   return { ...sensitivity, widths, value: first.value, ends, optimum, maximum, slack, narrowed, centred: middles };
 }
