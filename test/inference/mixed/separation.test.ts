@@ -67,3 +67,24 @@ test("an sd with an upper bound stops there when the groups' outcomes are alike"
   );
   expect([codesOf(result), rowOf(result, "tau").estimate]).toEqual([["boundary"], 3]);
 });
+
+test("a likelihood that is level as the sd grows may still be highest at an sd of 0", () => {
+  const x = [-0.1, -1.9, -1.7, -2.1, 1.9, -1, -0.6, -1.3, -0.7, -0.1, 0, -0.3];
+  const data = { x, y: [1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1], g: x.map((_, row) => row % 6) };
+  const result = fit(model.replace("a +", "a + b * x +"), data, { method: "delta" });
+  expect(codesOf(result)).toEqual(["boundary"]);
+  expectClose(result.logLik, fit("y ~ bernoulli(invlogit(a + b * x))", data).logLik);
+});
+
+test("a credal fit keeps the design's verdict where its own maximum has a tie", () => {
+  const data = {
+    g: [0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1],
+    x: [1, 1, 0, 0, 1, 0, 0, 0, 0, 1, 0],
+    w: [0, 1, 1, 0, 1, 1, 0, 0, 1, 0, 1],
+    y: [0, 0, 1, 1, 0, 1, 1, 1, 0, 1, 1],
+  };
+  const codes = (predictor) =>
+    codesOf(credal(`y ~ bernoulli(invlogit(${predictor}))`, data, { vary: "a", by: "g", width: 0.5 }));
+  expect(codes("a + b * x + c * w")).toContain("no-maximum");
+  expect(codes("a + b * x + c * (x - 1)")).toContain("not-identified");
+});

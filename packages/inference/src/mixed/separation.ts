@@ -9,6 +9,7 @@ import {
   gt,
   hasParameter,
   isZero,
+  type LinearForm,
   linearForm,
   mul,
   ONE,
@@ -77,8 +78,10 @@ function categoriesOf({ terms, dependence }: Model): Categories | undefined {
       highest: gt(response, 0),
     };
   } else if (!hasCategories(applied)) return undefined;
-  // An offset that varies, like an sd that is given, fixes the predictor's scale.
-  return found.predictors.some((predictor) => variesByRow(linearForm(predictor).offset)) ? undefined : found;
+  // An offset that varies fixes the predictor's scale. Among unordered outcomes, so do covariates that set them apart.
+  const fixesScale = ({ offset, terms: parts }: LinearForm): boolean =>
+    variesByRow(offset) || (!found.isOrdered && parts.some(({ coefficient }) => variesByRow(coefficient)));
+  return found.predictors.some((predictor) => fixesScale(linearForm(predictor))) ? undefined : found;
 }
 
 /** A normal effect that shifts all its group's rows alike, by an sd that is estimated. */
@@ -154,6 +157,24 @@ function endOnRay({ objective, search: plan }: Likelihood): Ascent | undefined {
   const isLevel =
     end && valueAt(end.theta, 2) > end.value - RAY.level && valueAt(end.theta, RAY.origin) < end.value - LEVEL;
   return isLevel ? end : undefined;
+}
+
+/** Sds at which the likelihood is compared with its limit. Beyond the last, the integrand is too near a step for the quadrature. */
+const FINITE_SDS = [0.01, 1, 2, 4, 8];
+
+/** A likelihood that is level along a ray may still be higher at a finite sd, or at 0. */
+function maximumBefore(end: Ascent, sd: Expr, { data, objective, at }: Likelihood): Maximum | undefined {
+  const held = flagsOf(data, (parameter) => parametersIn(sd).includes(parameter));
+  const size = Math.abs(at(end.theta).columns([sd])[0][0]);
+  const fits = FINITE_SDS.flatMap((wanted) => {
+    // The coefficients go with the sd of the effect and the link together.
+    const start = end.theta.map((x, i) => (x * (held[i] ? wanted : Math.hypot(1, wanted))) / size);
+    return maximise(objective, start, { ...RAY.ascent, held }) ?? [];
+  });
+  const [best] = fits.filter(({ value }) => value > end.value + RAY.level).sort((a, b) => b.value - a.value);
+  const ascent = best && maximise(objective, best.theta);
+  const maximum = ascent && examine(objective, ascent);
+  return maximum?.converged && !maximum.flats.length ? maximum : undefined;
 }
 
 /** Whether the sd has grown until the integrand is a step, as when a threshold separates each group's outcomes. */
@@ -250,7 +271,10 @@ export function searchWithSeparation(
     return search(objective, likelihood.search);
   const [intercept] = categories?.isOrdered ? intercepts : [];
   const end = intercept && rule && !byDefault && frame.rows <= RAY.mostRows ? endOnRay(likelihood) : undefined;
-  if (end) return divergentAt(onTheWay(end), likelihood, true);
+  if (end) {
+    const maximum = maximumBefore(end, intercept.sd, likelihood);
+    return maximum ? { maximum, others: [] } : divergentAt(onTheWay(end), likelihood, true);
+  }
   const found = search(objective, likelihood.search);
   const { maximum } = found;
   if (byDefault && categories && intercept && isSeparatedWithin(intercept, categories, likelihood.at(maximum.theta))) {
