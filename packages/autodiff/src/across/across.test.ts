@@ -134,7 +134,7 @@ test("a sum from a place on mixes the two places beside a fraction, within each 
     [1, 2, 4, 8, 16],
     [1, 0, 2, 4, 3],
     [0, 0.5, 2, 3, 4],
-    [0, 0, 0, 1, 1],
+    [0, 0, 0, 3, 3],
   ].map((cells) => bench.column((row) => cells[row]));
   expect([...bench.frame.column(ad.sumFrom(body, from, to, strata))]).toEqual([7, 6, 4, 24, 8]);
 });

@@ -4,6 +4,8 @@ export interface Positions {
   /** One more than the greatest. */
   count: number;
   hasFractions: boolean;
+  /** If they never fall, the row after the last of each place, or 0 if it has none. */
+  ends?: Int32Array;
 }
 
 const known = new WeakMap<Float64Array, Positions>();
@@ -12,13 +14,17 @@ function read(column: Float64Array): Positions {
   const whole = new Int32Array(column.length);
   let most = 0;
   let hasFractions = false;
+  let isSorted = true;
   for (let row = 0; row < whole.length; row++) {
     const place = column[row] | 0;
     whole[row] = place;
     if (place !== column[row]) hasFractions = true;
-    if (place > most) most = place;
+    if (place < most) isSorted = false;
+    else most = place;
   }
-  return { whole, count: most + 1, hasFractions };
+  const ends = isSorted ? new Int32Array(most + 1) : undefined;
+  if (ends) for (let row = 0; row < whole.length; row++) ends[whole[row]] = row + 1;
+  return { whole, count: most + 1, hasFractions, ends };
 }
 
 export function positionsIn(column: Float64Array): Positions {

@@ -1,6 +1,6 @@
 /** The independent pieces of a model whose terms read other rows. */
 
-import { type Expr, type Frame, lazy, positionsIn } from "@thetahat/autodiff";
+import { type Expr, type Frame, lazy, positionsIn, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Dataset } from "../model/dataset.ts";
 import type { Across } from "../model/model.ts";
@@ -11,7 +11,7 @@ import type { Likelihood, Units } from "./likelihood.ts";
 /** Each row's set among those that the groupings join, numbered from 0; or −1 if no row of its set is fitted. */
 function joinedSets({ frame, model }: Dataset, groups: readonly Expr[]): { ofRow: Int32Array; count: number } {
   const [first, ...others] = frame.columns(groups).map(positionsIn);
-  const parent = Int32Array.from({ length: first.count }, (_, k) => k);
+  const parent = new Int32Array(first.count).map((_, k) => k);
   const root = (k: number): number => {
     let at = k;
     for (; parent[at] !== at; at = parent[at]) parent[at] = parent[parent[at]];
@@ -24,13 +24,17 @@ function joinedSets({ frame, model }: Dataset, groups: readonly Expr[]): { ofRow
       parent[root(first.whole[row])] = root(met[whole[row]]);
     }
   }
-  const included = frame.column(model.included);
+  const included = variesByRow(model.included) ? frame.column(model.included) : undefined;
   const numbers = new Int32Array(first.count).fill(-1);
-  const ofRow = first.whole.map(root);
+  const roots = others.length ? parent.map(root) : parent;
+  const { whole } = first;
   let count = 0;
-  for (let row = 0; row < ofRow.length; row++)
-    if (included[row] && numbers[ofRow[row]] < 0) numbers[ofRow[row]] = count++;
-  for (let row = 0; row < ofRow.length; row++) ofRow[row] = numbers[ofRow[row]];
+  for (let row = 0; row < whole.length; row++) {
+    const set = roots[whole[row]];
+    if (numbers[set] < 0 && (!included || included[row])) numbers[set] = count++;
+  }
+  const ofRow = new Int32Array(whole.length);
+  for (let row = 0; row < whole.length; row++) ofRow[row] = numbers[roots[whole[row]]];
   return { ofRow, count };
 }
 

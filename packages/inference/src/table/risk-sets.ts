@@ -40,12 +40,24 @@ function byStratum({ weight, stratum }: Spells): { order: Int32Array; starts: In
   return { order, starts: starts.subarray(0, count + 1) };
 }
 
-/** A binary search with no branch on the values, which the processor could not predict. */
-function countUpTo(sorted: Float64Array, x: number): number {
-  let low = 0;
-  for (let length = sorted.length; length > 1; length -= length >> 1)
-    low += +(sorted[low + (length >> 1) - 1] <= x) * (length >> 1);
-  return sorted.length ? low + +(sorted[low] <= x) : 0;
+/** How many of the sorted values are at most x. A table of equal stretches of their range leaves a short binary search. */
+function counter(sorted: Float64Array): (x: number) => number {
+  const last = 4 * sorted.length;
+  const [least, scale] = [sorted[0] ?? 0, last / (sorted[sorted.length - 1] - sorted[0] || 1)];
+  const stretchOf = (x: number): number => Math.min(last, Math.max(0, (x - least) * scale)) | 0;
+  const before = new Int32Array(last + 2);
+  for (let i = 0; i < sorted.length; i++) before[stretchOf(sorted[i]) + 1]++;
+  for (let k = 1; k < before.length; k++) before[k] += before[k - 1];
+  return (x) => {
+    const stretch = stretchOf(x);
+    let low = before[stretch];
+    for (let high = before[stretch + 1]; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] <= x) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
 }
 
 function eventTimes(rows: Int32Array, { time, event }: Spells): { distinct: Float64Array; tolerance: number } {
@@ -67,11 +79,11 @@ export function riskSetsOf(spells: Spells): RiskSets {
     const { distinct, tolerance } = eventTimes(rows, spells);
     const first = times.push(Number.NaN) - 1;
     for (const at of distinct) times.push(at, Number.NaN);
+    const countUpTo = counter(distinct);
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
-      const passed = countUpTo(distinct, time[row] + (event[row] ? 0 : tolerance));
-      exit[row] = first + 2 * passed - event[row];
-      if (entry && spells.entry) entry[row] = first + 2 * countUpTo(distinct, spells.entry[row] + tolerance);
+      exit[row] = first + 2 * countUpTo(time[row] + (1 - event[row]) * tolerance) - event[row];
+      if (entry && spells.entry) entry[row] = first + 2 * countUpTo(spells.entry[row] + tolerance);
     }
     return first;
   });
@@ -85,9 +97,10 @@ export function riskSetsOf(spells: Spells): RiskSets {
 
 /** The place of a stratum's last event up to a time, or its first place if there is none. */
 export function placeFinder({ times, firsts }: RiskSets): (stratum: number, time: number) => number {
-  const sorted = firsts.map((first, k) => Float64Array.from(times.slice(first, firsts[k + 1])).filter(Number.isFinite));
-  return (stratum, time) =>
-    firsts[stratum] + Math.max(0, 2 * countUpTo(sorted[stratum], time + TIED * Math.abs(time)) - 1);
+  const counters = firsts.map((first, k) =>
+    counter(Float64Array.from(times.slice(first, firsts[k + 1])).filter(Number.isFinite)),
+  );
+  return (stratum, time) => firsts[stratum] + Math.max(0, 2 * counters[stratum](time + TIED * Math.abs(time)) - 1);
 }
 
 /** In each row, the total of `values` over the rows before it that have the same place. */

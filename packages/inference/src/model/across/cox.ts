@@ -26,6 +26,7 @@ import {
   nonNegative,
   not,
   ONE,
+  pickedRows,
   ROW,
   sub,
   sumBy,
@@ -106,7 +107,10 @@ function partialLikelihood(
   const { event, riskSets } = cox;
   const column = (name: string, read: (data: Dataset) => Float64Array): Expr =>
     dataVariable(name, ROW, { columns: [], read }, nonNegative);
-  const strata = column("stratum", ({ frame }) => frame.column(joined.groups));
+  const strata = column("first place", (data) => {
+    const [{ firsts }, stratum] = [riskSets(data), data.frame.column(joined.groups)];
+    return firsts.length > 1 ? pickedRows(Float64Array.from(firsts), stratum) : stratum;
+  });
   const exit = column("exit", (data) => riskSets(data).exit);
   const entry = cox.entry && column("entry", (data) => riskSets(data).entry as Float64Array);
   const events = ifElse(event, frequency, 0);
