@@ -97,10 +97,8 @@ function manyBlocks(solution: Solution): LevelBlocks | undefined {
   const { held, theta, iterate, flats } = maximum;
   const blocks = separableBlocks(solution);
   if (!blocks) return undefined;
-  const least =
-    LEAST_LEVELS[
-      held.includes(1) || !iterate.jet.hessian.lead || blocks.all[0].positions.length > 1 ? "costly" : "plain"
-    ];
+  const isCostly = held.includes(1) || !iterate.jet.hessian.lead || blocks.all[0].positions.length > 1;
+  const least = isCostly ? LEAST_LEVELS.costly : LEAST_LEVELS.plain;
   const free = blocks.shared.filter((position) => !held[position]);
   if (blocks.all.length < Math.max(least, LEAST_LEVELS.perShared * free.length)) return undefined;
   const diverges = (i: number): boolean =>
@@ -159,13 +157,8 @@ export function levelPartFor(expr: Expr, solution: Solution): Solution | undefin
     );
   if (sharedAtEnds(solution, blocks).some(mayMove)) return undefined;
   const part = ownLevels(solution, blocks, others, own, absorbed)?.solution;
-  const isKept = [...positions, ...blocks.shared].map(
-    (i) => blocks.at[i] || !solution.maximum.held[i] || absorbed.includes(i),
+  const kept = [...positions, ...blocks.shared].flatMap((i, k) =>
+    blocks.at[i] || !solution.maximum.held[i] || absorbed.includes(i) ? k : [],
   );
-  return part && !isKept.every(Boolean)
-    ? withParameters(
-        part,
-        [...isKept.keys()].filter((i) => isKept[i]),
-      )
-    : part;
+  return part && kept.length < part.maximum.theta.length ? withParameters(part, kept) : part;
 }

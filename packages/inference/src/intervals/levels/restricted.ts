@@ -1,5 +1,5 @@
 /** A solution in some of the parameters, which keeps what is unusual about them: a boundary, divergence or aliasing. */
-import { type Frame, Jet, lazy } from "@thetahat/autodiff";
+import { type Expr, type Frame, Jet, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
@@ -94,7 +94,8 @@ export function restrictedSolution(solution: Solution, restriction: Restriction)
       return position < 0 ? [] : { ...each, position };
     }),
   );
-  const layout = Object.create({ size: positions.length, lead: 0 }, { coordinates: { get: coordinates } });
+  const positionOf = (parameter: Expr): number => positions.indexOf(data.layout.positionOf(parameter));
+  const layout = Object.create({ size: positions.length, lead: 0, positionOf }, { coordinates: { get: coordinates } });
   const likelihood: Likelihood = {
     ...whole,
     objective,
