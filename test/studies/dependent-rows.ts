@@ -5,7 +5,7 @@ import { uniforms } from "../../packages/inference/src/base/random.ts";
 
 const samples = Number(process.argv[2] ?? 2000);
 const chosen = new RegExp(process.argv[3] ?? "");
-const methods = (process.env.METHODS ?? "delta-scaled,auto").split(",");
+const methods = ["delta-scaled", "auto"];
 
 let uniform = uniforms(1);
 const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());

@@ -32,7 +32,7 @@ export function groupCanonical({ data, compile, units }: Likelihood, fitted: Poi
   return (theta) => {
     const point = new Point(fitted.frame, fitted.space, theta);
     const [[amounts], slopes] = [point.columns([amount]), scoresByGroup(point, amount, count, ofRow)];
-    const jet = new DirectedJet({ ...fitted.space, size, lead: 0 }, []);
+    const jet = new DirectedJet(data.layout, []);
     ofRow.forEach((unit, row) => {
       if (unit >= 0) for (let i = 0; i < size; i++) jet.gradient[i] += amounts[row] * scores[unit * size + i];
     });
