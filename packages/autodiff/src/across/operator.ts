@@ -4,7 +4,7 @@
  * its level never changes within a group or a series.
  */
 import { type Expr, hasParameter, isAcross, isAggregate, type Op } from "../graph/expr.ts";
-import { fold, postOrder } from "../graph/walk.ts";
+import { fold, perExpression, postOrder } from "../graph/walk.ts";
 import type { RowProgram } from "../kernel/program.ts";
 
 /** The columns of a data set. */
@@ -47,6 +47,15 @@ const isSettled = (node: Expr): boolean => !hasParameter(node) || isAggregate(no
 export const acrossNodesOf = (roots: readonly Expr[]): Expr[] =>
   postOrder(roots, isSettled).filter((node) => isAcross(node) && hasParameter(node));
 
+const stages = perExpression(() => new Map<string, Stage>());
+
+function stageOf(nodes: readonly Expr[]): Stage {
+  const [known, key] = [stages(nodes[0]), `${nodes.map(({ id }) => id)}`];
+  const stage = known.get(key) ?? acrossOp(nodes[0]).stage(nodes, false);
+  known.set(key, stage);
+  return stage;
+}
+
 /** The passes that compute those nodes, in order. */
 export function stagesFor(roots: readonly Expr[]): Stage[] {
   const byDepth: Map<string, Expr[]>[] = [];
@@ -59,5 +68,5 @@ export function stagesFor(roots: readonly Expr[]): Stage[] {
     return depth + 1;
   };
   fold(roots, place, isSettled);
-  return byDepth.flatMap((passes) => [...passes.values()].map((nodes) => acrossOp(nodes[0]).stage(nodes, false)));
+  return byDepth.flatMap((passes) => [...passes.values()].map(stageOf));
 }

@@ -4,7 +4,7 @@ import { type LimitingForm, limitingMaximum } from "./diagnose/limiting-maximum.
 import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
-import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
+import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise } from "./objective.ts";
 import { type Scan, scannedStarts } from "./scan.ts";
 import { maximiseViaSubsample, sampleSize } from "./subsample.ts";
@@ -68,6 +68,9 @@ const SAME = {
   tie: 1e-6, // Distinct maxima this close are equally high,
   relativeTie: 1e-12, // with this share of the value added for its rounding.
 };
+
+/** An ascent has levelled off if over so many steps it has gained less than this share of what it lacks. */
+const LEVELLED = { steps: 3, share: 1e-3 };
 
 /** A maximum this far below the best has no weight in any interval. */
 const NEGLIGIBLE = 10;
@@ -139,8 +142,20 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAg
   return all.filter((end, i) => !all.slice(0, i).some((known) => isSameMaximum(known, end)));
 }
 
-/** The distinct ends of ascents from several starts, in the order in which they were reached. */
-export function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
+/** Ends an ascent that has levelled off more than `margin` below the highest of the `ends`. */
+function levellingOff(ends: readonly Ascent[], margin: number): AscentOptions["stop"] {
+  const best = Math.max(...ends.map(({ value }) => value));
+  const values: number[] = [];
+  return ({ value }) => {
+    values.push(value);
+    return (
+      best - value > margin && value - (values.at(-1 - LEVELLED.steps) ?? -Infinity) < LEVELLED.share * (best - value)
+    );
+  };
+}
+
+/** The distinct ends of ascents from several starts, in the order in which they were reached. Those `margin` below the best are of no interest. */
+export function multistart(plan: SearchPlan, objective: Objective, margin = Infinity): Ascent[] {
   const ascents: Ascent[] = [];
   const ends: Ascent[] = [];
   for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
@@ -152,6 +167,7 @@ export function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
         projected,
         held: plan.held,
         maxSteps: STARTS.steps / (projected ? 2 : 1),
+        stop: levellingOff(ends, margin),
       });
       if (end) ascents.push(end);
       if (end && !ends.some((known) => isSameMaximum(known, end))) ends.push(end);
@@ -164,16 +180,34 @@ export function multistart(plan: SearchPlan, objective: Objective): Ascent[] {
   return withScans(plan, objective, ends, 2 * agreeing.length > ascents.length);
 }
 
+/** If two equal maxima differ only by exchanging parameters, or x for −x or 1 − x: another point under that same change. */
+function relabelled(from: Ascent, to: Ascent, point: Float64Array): Float64Array | undefined {
+  if (Math.abs(from.value - to.value) > SAME.value) return undefined;
+  const image = to.theta.map((target) => {
+    for (const change of [(x: number) => x, (x: number) => -x, (x: number) => 1 - x]) {
+      const source = from.theta.findIndex((x) => Math.abs(change(x) - target) <= SAME.parameter * Math.abs(target));
+      if (source >= 0) return change(point[source]);
+    }
+    return Number.NaN;
+  });
+  return image.includes(Number.NaN) ? undefined : image;
+}
+
 /** The same, by way of a sample if the rows are many. */
 function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
   const size = sampleSize(plan, STARTS.sampleRows, objective.lower.length);
   const sample = size && plan.subsample?.(size);
   if (!sample) return multistart(plan, objective);
-  const found = multistart({ ...plan, rows: size }, sample);
-  const ranked = found.toSorted(byPromise);
   const margin = (NEGLIGIBLE * plan.rows) / size;
+  const found = multistart({ ...plan, rows: size }, sample, margin);
+  const ranked = found.toSorted(byPromise);
   const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
-  const ends = found.flatMap((end) => (best.includes(end) && maximiseViaSubsample(objective, plan, end.theta)) || []);
+  const refined = new Map<Ascent, Ascent | undefined>();
+  for (const end of found.filter((one) => best.includes(one))) {
+    const image = [...refined].map(([other, whole]) => whole && relabelled(other, end, whole.theta)).find(Boolean);
+    refined.set(end, (image && maximise(objective, image)) ?? maximiseViaSubsample(objective, plan, end.theta));
+  }
+  const ends = [...refined.values()].flatMap((end) => end ?? []);
   // The sample may lack the very rows that decide the fit.
   if (!ends.some(isStrictMaximum)) return [...ends, ...multistart(plan, objective)];
   // Nor does it show the local maxima between its own rows, which ends that differ give away.

@@ -21,7 +21,7 @@ interface Carried {
 function carriedIn({ terms }: Model): Carried[] {
   return terms.flatMap((term) => {
     const rows = term.perRow ? term.active : rowsReadByAggregates(term);
-    const gaps = rows ? variablesOf([rows]).filter((node) => lookbackOf(node)?.early) : [];
+    const gaps = rows ? variablesOf([rows]).filter((node) => lookbackOf(node)?.mayLose) : [];
     if (!rows || !gaps.length) return [];
     const early = gaps.map((gap) => lookbackOf(gap)?.early as Expr);
     const states = gaps.map((gap, k) => ({

@@ -40,6 +40,8 @@ export interface Lookback {
   known: Expr;
   /** Set for the state of a recursion that has been read: 1 in the rows where it lies before the first row. */
   early?: Expr;
+  /** Set for such a state if its recursion reads a column with gaps. */
+  mayLose?: boolean;
 }
 
 const lookbacks = new WeakMap<Expr, Lookback>();

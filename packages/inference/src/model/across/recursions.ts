@@ -5,6 +5,7 @@ import {
   allNodes,
   and,
   type Expr,
+  GAPS,
   ifElse,
   inputsOf,
   isAcross,
@@ -26,7 +27,9 @@ import { cached } from "../../base/cached.ts";
 import { refuseCycle } from "../callables.ts";
 import { overAllRows } from "../clauses.ts";
 import { missingIn } from "../missing.ts";
+import { unlagged } from "../responses.ts";
 import type { Scope } from "../scope.ts";
+import { dataReadBy } from "../validate.ts";
 import { beforeFirstRow, gapVariable, type Lookback } from "./lags.ts";
 import { acrossRows } from "./levels.ts";
 
@@ -177,6 +180,14 @@ function currentValues(circle: Circle, sides: readonly Expr[][], scope: Scope): 
   return values;
 }
 
+/** 1 where each state has a value. That is a recursion too, of the data alone. */
+function knownStates(states: readonly State[], steps: readonly Expr[], groups: Expr, scope: Scope): Expr[] {
+  const flags = states.map(() => stateVariable());
+  const isLost = new Map(states.map(({ gap }, k) => [isMissing(gap), not(flags[k])]));
+  const hasValue = steps.map((step) => not(overAllRows(missingIn(step), scope)));
+  return recursion(groups, flags, substitute(hasValue, isLost));
+}
+
 /** Builds the circle's recursion, and gives a function that puts it in place of the stand-ins and the states. */
 function solve(circle: Circle, sides: readonly Expr[][], scope: Scope): (expr: Expr) => Expr {
   const { started, states } = circle;
@@ -205,14 +216,13 @@ function solve(circle: Circle, sides: readonly Expr[][], scope: Scope): (expr: E
   const variables = states.map(({ variable }) => variable);
   const nodes = recursion(groups, variables, exprs.map(stabilise));
 
-  // Whether each state has a value is a recursion too, of the data alone.
-  const flags = states.map(() => stateVariable());
-  const isLost = new Map(states.map(({ gap }, k) => [isMissing(gap), not(flags[k])]));
-  const hasValue = substitute(
-    steps.map((step) => not(overAllRows(missingIn(step), scope))),
-    isLost,
+  const mayLose = dataReadBy([...steps, by ?? ONE]).some(
+    (read) => !states.some(({ gap }) => gap === read) && unlagged(read).level & GAPS,
   );
-  for (const [k, known] of recursion(groups, flags, hasValue).entries())
-    states[k].lookback.known = and(known, not(missingIn(by ?? ONE)));
+  const known = mayLose
+    ? knownStates(states, steps, groups, scope)
+    : states.map(({ lookback }) => not(lookback.early as Expr));
+  for (const [k, { lookback }] of states.entries())
+    Object.assign(lookback, { known: and(known[k], not(missingIn(by ?? ONE))), mayLose });
   return (expr) => replacing(substitute([expr], current)[0], variables, nodes);
 }
