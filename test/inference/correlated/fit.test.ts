@@ -4,7 +4,7 @@ import { compile, fit } from "thetahat";
 import { describe, expect, test } from "vitest";
 import expected from "../../reference/correlated.json" with { type: "json" };
 import { codesOf, expectClose, expectFields, rowOf } from "../../support.ts";
-import { changes, jaw, MISSED, models, reordered, sleep } from "./models.ts";
+import { changes, growth, jaw, MISSED, models, reordered, sleep } from "./models.ts";
 
 // One of the lake's second differences happens to be the sum of those below it.
 const delta = { method: "delta", keepSummaryRows: true };
@@ -48,6 +48,14 @@ test("a power's base may be negative only on data whose lags are whole, and not 
   expectClose(rhoFor(1).estimate, expected.fits.negative.ml.estimates[2], 1e-4);
   for (const step of [0.5, 2]) expect(rhoFor(step)).toMatchObject({ estimate: 0, lower: 0 });
 });
+
+test.each(["k^-(abs(age - other(age)) / 2)", "1 / k^(abs(age - other(age)) / 2)"])(
+  "the base of %s may be above 1",
+  (rho) => {
+    const result = fit(`${growth("s")} correlated ${rho} within Subject${MISSED}`, jaw, delta);
+    expectClose(1 / rowOf(result, "k").estimate, expected.fits.gaps.ml.estimates[4], 1e-5);
+  },
+);
 
 test("labels can be compared between the rows: two exchangeable levels are two random effects", () => {
   const { data } = models.nested;

@@ -21,7 +21,7 @@ import type { Columns } from "../table/columns.ts";
 import { dependenceAcross } from "./across/dependence.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { correlationFactorUses, dependenceByCorrelation } from "./correlation/clause.ts";
-import { baseSigns, correlationRanges } from "./correlation/ranges.ts";
+import { correlationRanges, powerBases } from "./correlation/ranges.ts";
 import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
 import { conditionalMean } from "./effects/conditional-mean.ts";
@@ -186,10 +186,10 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   // A variable carries its range from birth, so a model whose slots or priors restrict a parameter is read twice.
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMistakes(parts, text.tree);
-  const signs = baseSigns(parts);
-  const implied = impliedRanges(parts, correlationRanges(parts, signs(columns)));
+  const bases = powerBases(parts);
+  const implied = impliedRanges(parts, correlationRanges(parts, bases(columns)));
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
-  if (signs(columns)) parts.scope.data.ask(signs);
+  if (bases(columns)) parts.scope.data.ask(bases);
   refuseMisspeltColumns(parts);
   const model = { ...parts, ...sums(parts.terms) };
   if (model.parameters.length > limits.nonlinearParameters) refuseTooNonlinear(model);

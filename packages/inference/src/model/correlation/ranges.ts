@@ -1,16 +1,20 @@
 /** The ranges that a correlation's form gives its parameters. */
 
 import {
+  addOp,
   type Expr,
   expOp,
   hasParameter,
   type Interval,
+  ifOp,
   inputsOf,
+  isProduct,
   open,
   positive,
   postOrder,
   powOp,
   rangeOf,
+  reals,
   ZERO,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
@@ -43,17 +47,26 @@ function pairsWithFirst({ frame }: Dataset, { correlation, active }: CorrelatedT
   return { first: first.subarray(0, count), second: second.subarray(0, count) };
 }
 
+/** The ranges that a power's base can have. */
+const BASES = { signed: correlations, positive: open(0, 1), any: reals };
+type Base = keyof typeof BASES;
+
 /** A negative base has only whole powers, and only an odd one tells it from its opposite. */
-function allowsNegativeBase(exponent: Expr, data: Dataset, term: CorrelatedTerm): boolean {
-  if (hasParameter(exponent)) return false;
+function baseFor(exponent: Expr, data: Dataset, term: CorrelatedTerm): Base {
+  if (hasParameter(exponent)) return exponent.range.lo >= 0 ? "positive" : "any";
   const powers = pairFrame(data, pairsWithFirst(data, term)).column(exponent);
-  let hasOdd = false;
+  let [isWhole, hasOdd] = [true, false];
   for (let pair = 0; pair < powers.length; pair++) {
-    if (!Number.isInteger(powers[pair])) return false;
+    if (powers[pair] < 0) return "any";
+    isWhole &&= Number.isInteger(powers[pair]);
     hasOdd ||= powers[pair] % 2 !== 0;
   }
-  return hasOdd;
+  return isWhole && hasOdd ? "signed" : "positive";
 }
+
+/** The factors, summands and branches of a correlation, which are taken to be correlations themselves. */
+const partsOf = ({ correlation }: CorrelatedTerm): Expr[] =>
+  postOrder([correlation.written], (node) => !isProduct(node) && node.op !== addOp && node.op !== ifOp);
 
 /** A parameter is positive if that makes an exponential decay, as the range does in exp(−d / range). */
 function decayRates({ args: [exponent] }: Expr): RangeRestriction[] {
@@ -65,31 +78,24 @@ function decayRates({ args: [exponent] }: Expr): RangeRestriction[] {
   });
 }
 
-/** The powers in a correlation whose base is a parameter and whose exponent depends on the pair, as in rho^lag. */
-const powersIn = ({ correlation }: CorrelatedTerm): Expr[] =>
-  postOrder([correlation.written]).filter(
-    ({ op, args }) => op === powOp && isParameter(args[0]) && readsOther([args[1]]),
-  );
+/** The powers whose base is a parameter and whose exponent depends on the pair, as in rho^lag. */
+const powersIn = (term: CorrelatedTerm): Expr[] =>
+  partsOf(term).filter(({ op, args }) => op === powOp && isParameter(args[0]) && readsOther([args[1]]));
 
-/** Whether the base of each such power can be negative. The model's ranges depend on this, and so on the data. */
-export function baseSigns(parts: Parts): (columns: Columns) => string {
+/** The `Base` of each such power, joined by commas. The model's ranges depend on this, and so on the data. */
+export function powerBases(parts: Parts): (columns: Columns) => string {
   const known = new WeakMap<Columns, string>();
-  const signsIn = (data: Dataset): string[] =>
-    correlatedTerms(parts).flatMap((term) =>
-      powersIn(term).map(({ args }) => (allowsNegativeBase(args[1], data, term) ? "-" : "+")),
-    );
-  return (columns) => cached(known, columns, () => signsIn(new Dataset(parts as Model, columns)).join(""));
+  const basesIn = (data: Dataset): Base[] =>
+    correlatedTerms(parts).flatMap((term) => powersIn(term).map(({ args }) => baseFor(args[1], data, term)));
+  return (columns) => cached(known, columns, () => basesIn(new Dataset(parts as Model, columns)).join());
 }
 
-/** `signs` is the answer of `baseSigns`. */
-export function correlationRanges(parts: Parts, signs: string): RangeRestriction[] {
+/** `bases` is the answer of `powerBases`. */
+export function correlationRanges(parts: Parts, bases: string): RangeRestriction[] {
   const terms = correlatedTerms(parts);
-  const written = terms.map(({ correlation }) => correlation.written);
   return [
-    ...written.map((whole): RangeRestriction => [whole, correlations]),
-    ...terms
-      .flatMap(powersIn)
-      .map(({ args }, k): RangeRestriction => [args[0], signs[k] === "-" ? correlations : open(0, 1)]),
-    ...postOrder(written).flatMap((node) => (node.op === expOp ? decayRates(node) : [])),
+    ...terms.map(({ correlation }): RangeRestriction => [correlation.written, correlations]),
+    ...terms.flatMap(powersIn).map(({ args }, k): RangeRestriction => [args[0], BASES[bases.split(",")[k] as Base]]),
+    ...terms.flatMap(partsOf).flatMap((node) => (node.op === expOp ? decayRates(node) : [])),
   ];
 }
