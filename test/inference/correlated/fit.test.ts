@@ -96,6 +96,8 @@ test("REML for a linear model gives lm's sd, standard errors and limits", () => 
   expectFields(result, { reml: true, logLik: -254.584749 });
   expectFields(rowOf(result, "b"), { se: 0.1091816, lower: 0.4437221, upper: 0.8766483, method: "t", df: 106 });
   expectFields(rowOf(result, "s"), { estimate: 2.537151, method: "chi-squared" });
+  // Fieller's limits, from vcov and qt(0.975, 106)
+  expectFields(result.interval("a / b"), { lower: 16.3809, upper: 43.16258 }, 1e-3);
 });
 
 const AR1 = "correlated rho^abs(age - other(age)) within Subject";

@@ -3,13 +3,14 @@
 import { constant, lazy } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import { parametersIn } from "../../model/structure.ts";
+import { isGeneralisedLinear, parametersIn } from "../../model/structure.ts";
 import type { Assessment } from "../assess.ts";
 import { agreesWithDelta, LimitRule, scaledDeltaLimits } from "../delta.ts";
 import { isWhole, type Limits } from "../estimate.ts";
 import { singleFunction } from "../functions.ts";
 import { finiteLevelProfile } from "../levels/beside-effects.ts";
 import type { Method, Request } from "../method.ts";
+import type { Quantity } from "../quantity.ts";
 import { namesEffect } from "../question.ts";
 import { scaleFor } from "../scale.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
@@ -49,6 +50,14 @@ function varianceLimits({ quantity }: Assessment, { critical }: Request, fit: Ad
   };
 }
 
+/** However many the groups, a ratio of coefficients can be skewed, and so can a parameter of a nonlinear mean. */
+function mayBeCurved(quantity: Quantity, { likelihood, maximum }: Solution): boolean {
+  const { model, layout } = likelihood.data;
+  if (quantity.coordinate) return !likelihood.latent && !layout.lead && !isGeneralisedLinear(model);
+  const { hessian } = likelihood.target(scaleFor(quantity.range).of(quantity.expr))(maximum.theta, 2);
+  return hessian.data.some((entry) => entry !== 0);
+}
+
 /** `undefined` where the delta limits serve, or the adjusted profile has no maximum. */
 function correctedLimits(assessment: Assessment, request: Request, suitsDelta: boolean): Limits | undefined {
   const { quantity } = assessment;
@@ -57,7 +66,9 @@ function correctedLimits(assessment: Assessment, request: Request, suitsDelta: b
   const used = quantity.coordinate ? [quantity.coordinate.parameter] : parametersIn(quantity.expr);
   const isVariance = !namesEffect(quantity) && !used.some((parameter) => coefficients.has(parameter));
   const isOfMean = !namesEffect(quantity) && used.every((parameter) => coefficients.has(parameter));
-  if (variancesSuffice(solution, used) && (isVariance || meanSuffices(solution, critical)))
+  const isPlain = (): boolean =>
+    !isOfMean || !mayBeCurved(quantity, solution) || !isSkewed(assessment, request, new AdjustedProfile(solution));
+  if (variancesSuffice(solution, used) && (isVariance || (meanSuffices(solution, critical) && isPlain())))
     return suitsDelta && !isOfMean && !namesEffect(quantity) ? meanSquareLimits(assessment, request) : undefined;
   const fit = adjustedFitOf(solution);
   if (isVariance) return fit && varianceLimits(assessment, request, fit);
