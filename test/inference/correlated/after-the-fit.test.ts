@@ -97,6 +97,14 @@ test("an AR(1) forecast decays from the group's last residual, and a new group's
   expect(codesOf({ diagnostics })).toEqual(["rows-dropped"]);
 });
 
+test("a forecast continues a recursion in the mean", () => {
+  const [recursive, closed] = ["h = 1 + lag(h, Subject) / 2 start 1", "h = 2 - 0.5^Days"].map((h) => {
+    const result = fit(`${h}; Reaction ~ normal(a + b * h, s) ${DAYS}`, sleep, delta);
+    return predict(result, undefined, { data: { Subject: [308, 308], Days: [10, 11] }, conditional: true });
+  });
+  expectFields(recursive, { estimate: closed.estimate, se: closed.se });
+});
+
 test("a forecast has no value where it needs a correlation that was not fitted", () => {
   const result = fit(
     `${growth("s")} correlated r[abs(age - other(age))] within Subject where age > 8 or Subject != "M01"`,

@@ -1,14 +1,21 @@
-/** What the pairs of rows must satisfy, which can be seen only at some value of the parameters. */
+/** What a model of correlated rows must satisfy that can be seen only at some value of the parameters. */
+
+import { Cholesky, derivative, type Expr, variablesOf } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import { refuseUsage } from "../base/options.ts";
 import { brief } from "../base/wording.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import { linearCoefficients, refuseUndetermined } from "../mixed/reml.ts";
 import type { CorrelatedTerm } from "../model/correlation/clause.ts";
 import { correlatedGroups } from "../model/correlation/groups.ts";
 import { readInRows } from "../model/correlation/other.ts";
 import { pairFrame } from "../model/correlation/pairs.ts";
+import type { Observation } from "../model/model.ts";
+import { isPlainNormal } from "../model/observation.ts";
+import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { columnsIn } from "../model/validate.ts";
-import { incommensurate } from "../optimise/diagnose/maximum.ts";
-import { afterStep } from "../optimise/objective.ts";
+import { incommensurate, PIVOT, withHeld } from "../optimise/diagnose/maximum.ts";
+import { afterStep, type Target } from "../optimise/objective.ts";
 import { factorOf, matrixOf, onPairs } from "./covariances.ts";
 import { RowExpression } from "./row-expression.ts";
 
@@ -86,4 +93,26 @@ export function refuseIndefinite(likelihood: Likelihood, term: CorrelatedTerm): 
       reason: "the correlation matrix of this row's group is not positive definite at any start that was tried",
       hint: "check the formula, or give its parameters a range or a start",
     });
+}
+
+/** Refuses coefficients whose integral has no closed form, or is infinite. */
+export function refuseUnintegrable(plain: Likelihood, logLik: Target, places: Int32Array, theta: Float64Array): void {
+  const { data } = plain;
+  const coefficients = linearCoefficients(data.model);
+  const isCoefficient = (node: Expr): boolean => coefficients.includes(referenceOf(node)?.parameter as Parameter);
+  for (const { kind, observation, value } of data.model.terms) {
+    const inputs = kind === "likelihood" ? variablesOf([value]).filter(isCoefficient) : [];
+    const isLinear = (input: Expr): boolean =>
+      !variablesOf([derivative((observation as Observation).applied.args[0], input)]).some(isCoefficient);
+    if (inputs.length && !(isPlainNormal(observation as Observation) && inputs.every(isLinear)))
+      refuseUsage(
+        `beside correlated rows, \`reml\` needs coefficients that enter a normal mean linearly, and \`${inputs[0].name}\` does not`,
+        "leave `reml` out",
+      );
+  }
+  const { value, hessian } = logLik(theta, 2);
+  const omit = places.map((place) => +(place < 0));
+  const { weak } = new Cholesky(hessian, { negate: true, omit, tolerance: PIVOT.linear });
+  if (Number.isFinite(value))
+    refuseUndetermined(data, { held: withHeld(new Uint8Array(omit.length), weak), boundaries: [] });
 }

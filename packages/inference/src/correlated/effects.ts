@@ -20,7 +20,7 @@ import { RowExpression } from "./row-expression.ts";
 /** dẑ/dθ is a central difference, over this share of a standard error or of the distance to a bound. */
 const STEP = 1e-4;
 
-/** A function of θ along each of its entries. `scales` are the entries' standard errors, roughly. */
+/** The slopes of a vector in each entry of θ. The objective's curvature gives the steps their scale. */
 export function slopesByDifferences(
   f: (theta: Float64Array) => Float64Array,
   theta: Float64Array,

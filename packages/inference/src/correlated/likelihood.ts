@@ -1,22 +1,18 @@
 /** A model with correlated rows as a `Likelihood`. Any random effects are part of the rows' covariance. */
 
-import { Cholesky, derivative, type Expr, isZero, mulOrZero, sumOf, total, variablesOf } from "@thetahat/autodiff";
-import { refuseUsage } from "../base/options.ts";
+import { type Expr, isZero, mulOrZero, sumOf, total } from "@thetahat/autodiff";
 import { Conditioning } from "../likelihood/conditioning.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
-import { linearCoefficients, refuseUndetermined } from "../mixed/reml.ts";
+import { linearCoefficients } from "../mixed/reml.ts";
 import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
-import type { Model, Observation } from "../model/model.ts";
-import { isPlainNormal } from "../model/observation.ts";
-import { type Parameter, referenceOf } from "../model/parameter.ts";
+import type { Model } from "../model/model.ts";
 import { parametersIn } from "../model/structure.ts";
-import { PIVOT, withHeld } from "../optimise/diagnose/maximum.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
-import { refuseAsymmetric, refuseIndefinite } from "./checks.ts";
+import { refuseAsymmetric, refuseIndefinite, refuseUnintegrable } from "./checks.ts";
 import { withEffects } from "./effects.ts";
 import { JointNormal } from "./joint-normal.ts";
 import { coefficientPlaces, IntegratedCoefficients, restrictedByDifferences } from "./restricted.ts";
@@ -27,7 +23,6 @@ import { correlatedStarts, independentFits } from "./start.ts";
 const MANY_GROUPS = 200;
 /** An evaluation costs about Σ size³ over the patterns. Past this, only the best few starts are followed. */
 const COSTLY = { work: 3e7, starts: 2 };
-
 /** The closed form costs the cube of the coefficients, so with more than this many it is not offered unasked. */
 const MOST_INTEGRATED = 100;
 
@@ -36,28 +31,6 @@ function otherTerms({ terms }: Model): Expr {
   const others = terms.filter(({ kind, correlation }) => kind === "likelihood" && !correlation);
   const parts = others.map(({ weight, value, perRow }) => (perRow ? total(value, weight) : mulOrZero(weight, value)));
   return sumOf(parts);
-}
-
-/** Refuses coefficients whose integral has no closed form, or is infinite. */
-function refuseUnintegrable(plain: Likelihood, logLik: Target, places: Int32Array, theta: Float64Array): void {
-  const { data } = plain;
-  const coefficients = linearCoefficients(data.model);
-  const isCoefficient = (node: Expr): boolean => coefficients.includes(referenceOf(node)?.parameter as Parameter);
-  for (const { kind, observation, value } of data.model.terms) {
-    const inputs = kind === "likelihood" ? variablesOf([value]).filter(isCoefficient) : [];
-    const isLinear = (input: Expr): boolean =>
-      !variablesOf([derivative((observation as Observation).applied.args[0], input)]).some(isCoefficient);
-    if (inputs.length && !(isPlainNormal(observation as Observation) && inputs.every(isLinear)))
-      refuseUsage(
-        `beside correlated rows, \`reml\` needs coefficients that enter a normal mean linearly, and \`${inputs[0].name}\` does not`,
-        "leave `reml` out",
-      );
-  }
-  const { value, hessian } = logLik(theta, 2);
-  const omit = places.map((place) => +(place < 0));
-  const { weak } = new Cholesky(hessian, { negate: true, omit, tolerance: PIVOT.linear });
-  if (Number.isFinite(value))
-    refuseUndetermined(data, { held: withHeld(new Uint8Array(omit.length), weak), boundaries: [] });
 }
 
 export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions): Likelihood {
@@ -69,22 +42,12 @@ export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions)
   const [first] = joints;
   const plus = (targets: Target[], expr: Expr): Target => {
     const all = isZero(expr) ? targets : [...targets, plain.target(expr)];
-    return all.length > 1
-      ? sumOfTargets(
-          layout,
-          all.map((target): Summand => [target, 1]),
-        )
-      : all[0];
+    const summands = all.map((target): Summand => [target, 1]);
+    return all.length > 1 ? sumOfTargets(layout, summands) : all[0];
   };
   const others = otherTerms(model);
-  const whole = plus(
-    joints.map(
-      (joint): Target =>
-        (theta, order) =>
-          joint.jet(theta, order),
-    ),
-    others,
-  );
+  const densities = joints.map((joint): Target => joint.jet.bind(joint));
+  const whole = plus(densities, others);
   const objectiveOf = (logLik: Target): Objective => ({ ...plain.objective, evaluate: plus([logLik], model.logPrior) });
   const start = correlatedStarts(plain, conditioning, independent, objectiveOf(whole));
   for (const { term } of joints) refuseAsymmetric(plain, term, start(0));

@@ -63,6 +63,7 @@ export function independentFits(plain: Likelihood): Float64Array[] {
   return found.length ? found.slice(0, MOST_RIVALS) : [start];
 }
 
+/** The parameters that have no scale of their own, such as a range. */
 const stretchable = ({ correlation }: CorrelatedTerm): Parameter[] =>
   parametersIn(correlation.written).filter(
     ({ range }) => range.hi === Infinity && (range.lo === 0 || range.lo === -Infinity),

@@ -138,11 +138,8 @@ class Kriging {
         const factor = cached(factors, pattern, () => factorOf(matrixOf(ofFitted, pattern)));
         const c = covariances.subarray(at, at + rows.length);
         at += rows.length;
-        if (which === "mean")
-          moments[row] += dot(
-            c,
-            cached(weights, group, () => factor.solve(pickedRows(residuals, rows))),
-          );
+        const solved = (): Float64Array => factor.solve(pickedRows(residuals, rows));
+        if (which === "mean") moments[row] += dot(c, cached(weights, group, solved));
         else moments[row] -= factor.forward(c).reduce((sum, x) => sum + x * x, 0);
       }
       // A row that repeats a fitted one has no variance left, but for rounding. Less than that shows no valid covariance.
@@ -160,7 +157,7 @@ function krige(term: CorrelatedTerm, reads: Expr, rows: PredictionRows, request:
   const { mean, sd, logJacobian } = term.correlation;
   rows.refuseUnseenLevels(replaced([add(mean, sd)], rows.adapt)[0]);
   const state = rows.unanswerable(replaced([reads], rows.adapt)[0]);
-  const kriging = new Kriging(term, rows.data.columns, state, solution);
+  const kriging = new Kriging(term, rows.columns, state, solution);
   const known = new Map<Float64Array, Float64Array[]>();
   const momentsAt = (theta: Float64Array): Float64Array[] =>
     cached(known, theta, () => [kriging.moment("mean", theta), kriging.moment("variance", theta)]);
