@@ -180,3 +180,10 @@ test("a frontier with no noise passes through the highest rows", () => {
     1e-5,
   );
 });
+
+test("a level is aliased however little the aliased column moves it", () => {
+  const g = Array.from({ length: 60 }, (_, row) => row % 12);
+  const data = { g, w: g.map((level) => 0.5 ** level), y: g.map((_, row) => Math.sin(row * row)) };
+  const { estimates } = fit("y ~ student_t(4, a[g] + c * w, s)", data);
+  expect(estimates.filter(({ se }) => se !== null).map(({ name }) => name)).toEqual(["s"]);
+});

@@ -41,13 +41,13 @@ function inRoot(expr: Expr, parameter: Parameter): { rewritten: Expr; isRaised: 
     const isProduct = (node.op === mulOp || node.op === divOp) && parametersIn(node).includes(parameter);
     return isProduct ? (node.op === mulOp ? add : sub)(logOf(a), logOf(b)) : log(node);
   };
-  const rewrite = (node: Expr, args: Expr[]): Expr => {
+  const restate = (node: Expr, args: Expr[]): Expr => {
     if (node === parameter.variable) return raised;
     const isLogged = (node.op === logOp || node.op === powOp) && parametersIn(node.args[0]).includes(parameter);
     if (!isLogged) return withArgs(node, args);
     return node.op === logOp ? logOf(args[0]) : exp(mul(args[1], logOf(args[0])));
   };
-  const [rewritten] = fold([expr], rewrite, (node) => !hasParameter(node));
+  const [rewritten] = fold([expr], restate, (node) => !hasParameter(node));
   return { rewritten, isRaised: allNodes([rewritten]).includes(raised) };
 }
 

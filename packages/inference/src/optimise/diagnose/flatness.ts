@@ -24,6 +24,9 @@ const FLAT = {
 /** Multiples of the way that the ascent came, at which a doubtful divergence is tested again. */
 const BEYOND = [2, 8, 32];
 
+/** A direction that is still level this much further on is that much more exact, and shows what moves only a little. */
+const STRETCHES = [1e4, 1e2];
+
 export interface FlatPoint extends Pick<Maximum, "factor" | "held"> {
   /** The maximum with the pinned parameters held. */
   ascent: Ascent;
@@ -71,10 +74,17 @@ export function explainFlatness(
     const found = from(alongRidge(whole, factor, pinnedStep)) ?? from(pinnedStep);
     return { gain: found ? found.value - ascent.value : -Infinity, found };
   };
-  const directions = (positions: readonly number[], size: Size): Float64Array[] =>
+  const directions = (positions: readonly number[], size: Size, stretches: readonly number[] = []): Float64Array[] =>
     [0, 1].map((k) => {
-      const step = only(positions, (i) => size(i) * incommensurate(2 * i + k) ** 4);
-      return alongRidge(whole, factor, step).map((s, i) => s * whole.jacobian[i]);
+      const step = alongRidge(
+        whole,
+        factor,
+        only(positions, (i) => size(i) * incommensurate(2 * i + k) ** 4),
+      );
+      const isLevel = (share: number): boolean =>
+        objective.evaluate(afterStep(objective, iterate.theta, step, share), 0).value > iterate.value - tolerance;
+      const stretch = stretches.find(isLevel) ?? 1;
+      return step.map((s, i) => stretch * s * whole.jacobian[i]);
     });
   const slopes = (positions: readonly number[], size: Size): boolean =>
     positions.some((i) => Math.abs(whole.gradient[i] * size(i)) > FLAT.slope);
@@ -129,7 +139,7 @@ export function explainFlatness(
     const { gain, found } = refit(only(aliased, (i) => share * size(i)));
     if (found && gain > tolerance) return found.theta;
     if (gain > -tolerance)
-      return [...flats, { cause: "aliased", directions: directions(aliased, size), elsewhere: found }];
+      return [...flats, { cause: "aliased", directions: directions(aliased, size, STRETCHES), elsewhere: found }];
     if (Math.abs(share) === 1 && found?.status === "converged" && gain > -FLAT.slightFall) slightFalls++;
   }
   return slopes(aliased, size) ? undefined : [...flats, { cause: "degenerate", directions: directions(aliased, size) }];
