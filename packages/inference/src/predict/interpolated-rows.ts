@@ -1,12 +1,15 @@
 /** Corrected limits for more rows than can be answered one by one. In standard errors, they vary slowly from row to row. */
 
-import { type Interval, reals } from "@thetahat/autodiff";
+import { type Interval, reals, unitVector } from "@thetahat/autodiff";
 import { correctedLimits } from "../intervals/auto.ts";
+import type { Functions } from "../intervals/functions.ts";
 import type { Request } from "../intervals/method.ts";
 import { scaleFor } from "../intervals/scale.ts";
+import type { Solution } from "../likelihood/solution.ts";
 import { type Formula, isJoint, keyOf, rowInputsOf } from "../model/prediction/restate.ts";
 import type { PredictionRows } from "../model/prediction/rows.ts";
 import { approximate } from "../numerics/piecewise-linear.ts";
+import { afterStep } from "../optimise/objective.ts";
 import { degreesOfFreedom, limitsOf, type RowAnswers } from "./row-intervals.ts";
 import { rowFunctions } from "./row-variance.ts";
 import { answerIndividually, differentRows } from "./single-rows.ts";
@@ -15,6 +18,26 @@ import { answerIndividually, differentRows } from "./single-rows.ts";
 const TOLERANCE = 0.02;
 /** With more columns than this, a fit in them all would use up the rows that can be answered. */
 const MOST_INPUTS = 12;
+
+/**
+ * What tells rows apart where their own cells do not, as in a recursion: each one's slope along every axis of the
+ * confidence ellipsoid, and the sum of its curvatures along them, in standard errors.
+ */
+function responsesToSteps(f: Functions, centre: Float64Array, se: Float64Array, solution: Solution): Float64Array[] {
+  const { theta, factor, held } = solution.maximum;
+  const axes = [...theta.keys()].filter((k) => !held[k]);
+  if (axes.length > MOST_INPUTS) return [];
+  const curvature = new Float64Array(se.length);
+  const slopes = axes.map((k) => {
+    const step = factor.backward(unitVector(theta.length, k));
+    const [ahead, behind] = [1, -1].map((share) =>
+      f.valuesAt(afterStep(solution.likelihood.objective, theta, step, share)),
+    );
+    for (let i = 0; i < se.length; i++) curvature[i] += (ahead[i] + behind[i] - 2 * centre[i]) / se[i];
+    return se.map((own, i) => (ahead[i] - behind[i]) / (2 * own));
+  });
+  return [curvature, ...slopes];
+}
 
 /**
  * Sets the limits of the chosen rows, and returns the error in standard errors. A limit is interpolated as the arctangent
@@ -35,14 +58,15 @@ export function interpolateRows(
   const frame = rows.frame.sample(chosen);
   const f = rowFunctions(scaled.value, rows, solution, frame);
   const [se, centre] = [f.variances(solution.covariance).map(Math.sqrt), f.values()] as Float64Array[];
-  const inputs = rowInputsOf(formula.value)
-    .filter((input) => !isJoint(input))
-    .map(keyOf);
-  const coordinates = [
-    centre.map((x, i) => x / se[i]),
-    se.map(Math.log),
-    ...(inputs.length > MOST_INPUTS ? [] : frame.columns(inputs)),
-  ].map((column) => column.map((x) => (Number.isFinite(x) ? x : 0)));
+  const inputs = rowInputsOf(formula.value);
+  const describing = inputs.some(isJoint)
+    ? responsesToSteps(f, centre, se, solution)
+    : inputs.length > MOST_INPUTS
+      ? []
+      : frame.columns(inputs.map(keyOf));
+  const coordinates = [centre.map((x, i) => x / se[i]), se.map(Math.log), ...describing].map((column) =>
+    column.map((x) => (Number.isFinite(x) ? x : 0)),
+  );
   const methods = new Map<string, number>();
   const evaluate = (points: readonly number[]): number[][] => {
     const some = points.map((i) => chosen[i]);
