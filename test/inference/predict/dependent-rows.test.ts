@@ -70,6 +70,15 @@ describe("recursions", () => {
     expectClose(reportsBy(result, "trial", "mean(q)").estimates[4].estimate, own.reduce((a, b) => a + b) / own.length);
   });
 
+  test("the default's limits in many rows are within a tenth of a standard error of each row's own", () => {
+    const result = quickFit(learning, arms);
+    const { lower, upper, se } = predict(result, "q", { method: "auto" });
+    for (const row of [120, 205, 299]) {
+      const own = result.interval(`sum(if(row() == ${row + 1}, q, 0))`, { method: "auto" });
+      expect(Math.max(Math.abs(lower[row] - own.lower), Math.abs(upper[row] - own.upper))).toBeLessThan(0.1 * se[row]);
+    }
+  });
+
   test("a gap in new rows gives no number, even where a comparison would hide it", () => {
     const result = quickFit("m = a * (lag(x, g) > 0) + b * lag(m, g) start 0\ny ~ normal(m, s)", panel);
     const found = predict(result, "m", { data: { g: [1, 1, 2, 1, 1, null], x: [null, 1, 1, 1, 1, 1] } });
@@ -185,6 +194,17 @@ describe("centring within groups", () => {
     expectClose(numbers(predict(centred, "m", { data, method: "auto" })), numbers(wanted));
     expectClose(predict(centred, "centre", { grid: { g: [3], x: [0, 5] } }).estimate, [means[3], means[3]]);
     expect(() => predict(centred, "m", { grid: { g: [50], x: [0, 5] } })).toThrow("make no group");
+  });
+
+  test("kriging keeps the fitted means too", () => {
+    const data = { g: [3, 3], x: [9, 1] };
+    const text = `${body} correlated rho within g`;
+    const wanted = predict(quickFit(text, { ...panel, centre: means }), undefined, {
+      data: { ...data, centre: [means[3], means[3]] },
+      conditional: true,
+    });
+    const found = predict(quickFit(`centre = mean(x, g)\n${text}`, panel), undefined, { data, conditional: true });
+    expectClose(numbers(found), numbers(wanted), 1e-5);
   });
 
   test("a report by another column reads whole groups", () => {

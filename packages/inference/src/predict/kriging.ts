@@ -40,6 +40,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { referenceOf } from "../model/parameter.ts";
 import { type Formula, replaced } from "../model/prediction/restate.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
+import { outcomeColumns } from "../model/responses.ts";
 import { appended } from "../table/appended.ts";
 import type { Columns } from "../table/columns.ts";
 import { degreesOfFreedom, type RowAnswers, stateCode } from "./row-intervals.ts";
@@ -75,7 +76,9 @@ class Kriging {
     const { likelihood } = solution;
     const { data } = likelihood;
     const { outcome, mean, covariance } = term.correlation;
-    const all = new PredictionRows(data, appended(data.columns, added));
+    const whole = appended(data.columns, added, outcomeColumns(data.model));
+    const among = { whole, rows: new Int32Array(whole.rows).map((_, row) => row) };
+    const all = new PredictionRows(data, whole, undefined, [mean], among);
     const { patterns, ofRow } = correlatedGroups(data, term);
     for (const pattern of patterns) for (const rows of pattern.groups) this.members[ofRow[rows[0]]] = { rows, pattern };
     this.offset = data.frame.rows;
