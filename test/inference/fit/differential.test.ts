@@ -27,6 +27,7 @@ test.each([
   ["hinge", "the knot's limit is not of the smoothing's making", 100],
   ["hinge", "a second part of the region counts", 45],
   ["hinge", "slopes have no limit as the knot nears the first row", 7],
+  ["hinge", "they have none where the nearest slice is ill-conditioned", 2671],
   ["hinge", "the knot's limit is the first row itself", 9],
   ["hinge", "an extreme lies beyond a kink from the best offset", 38],
   ["hinge", "an extreme lies just inside an end", 516],

@@ -12,6 +12,8 @@ const TOLERANCE = 2e-3;
 const NUDGE = 1e-5;
 /** A coefficient has no limit if its profile is still above the cut this many times its size away. */
 const FAR = 30;
+/** A coefficient's limit of 0 stands for one that is less than this share of the estimate, as the manual says. */
+const VANISHING = Math.exp(-25);
 /** A profile that falls by less than this from its maximum to a grid's next values is level. */
 const LEVEL = 1e-7;
 
@@ -29,7 +31,8 @@ function limitFaults({ name, estimate, lower, upper }, { at, grid }: Profile, cu
   const size = Math.max(...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs));
   return [lower, upper].flatMap((limit, k) => {
     const isEnd = limit === 0 || !Number.isFinite(limit);
-    const excess = at(isEnd ? (grid?.at(-k) ?? (k ? FAR : -FAR) * size) : limit) - cut;
+    const far = limit === 0 ? VANISHING * estimate : (k ? FAR : -FAR) * size;
+    const excess = at(isEnd ? (grid?.at(-k) ?? far) : limit) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
     // A profile can jump, as where a knot passes the last row.
     const [inside, outside] = [-NUDGE, NUDGE].map((share) => at(limit + share * (limit - estimate)));

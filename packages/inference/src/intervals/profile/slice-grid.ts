@@ -33,6 +33,8 @@ export interface Approach {
   before: number;
   /** The distance left, as a share of the last step. 0 if the place is at infinity. */
   remainder: number;
+  /** The same approach, one step short. */
+  shorter?: Approach;
 }
 
 /** The offsets, in order, at which a kink is on a row or midway between two. `undefined` outside the knot's range. */
@@ -177,16 +179,16 @@ export class SliceGrid {
    */
   private approach(from: number, place: number): void {
     const { slices } = this;
-    let [before, last] = [from, from];
-    for (let step = 0; step < PLACES.approach; step++) {
-      const next = place + (last - place) / PLACES.ratio;
-      if (!slices.isRegular(next)) break;
-      this.offsets.push(next);
-      [before, last] = [last, next];
-      if (!slices.isNearCut(next)) return;
+    let found: Approach | undefined;
+    for (let step = 0, before = from; step < PLACES.approach; step++) {
+      const last = place + (before - place) / PLACES.ratio;
+      if (!slices.isRegular(last)) break;
+      this.offsets.push(last);
+      if (!slices.isNearCut(last)) return;
+      found = { last, before, remainder: 1 / (PLACES.ratio - 1), shorter: found };
+      before = last;
     }
-    if (last !== from && slices.isInside(last))
-      this.approaches.push({ last, before, remainder: 1 / (PLACES.ratio - 1) });
+    if (found && slices.isInside(found.last)) this.approaches.push(found);
   }
 
   /** The offsets of all the places but the outermost two, or of as many as are affordable, in order. */

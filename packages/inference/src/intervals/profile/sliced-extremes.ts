@@ -26,8 +26,12 @@ const SLICING = {
 const STEP_WIDTHS = [-3, -1, 1, 3];
 
 function extremeOver(grid: SliceGrid, target: Target, side: number): Extreme | undefined {
-  const { slices, approaches } = grid;
+  const { slices } = grid;
   const { at, height } = extremesOf(slices, target, side);
+  // The last slices before a singular one may be too ill-conditioned for Newton's method.
+  const solved = (approach: Approach): Approach =>
+    approach.shorter && at(approach.last)?.stalled ? solved(approach.shorter) : approach;
+  const approaches = grid.approaches.map(solved);
   const atCentre = side * target(slices.centre, 0).value;
   const isInfinite = (found?: Extreme): boolean =>
     !!found && side * found.value > atCentre && slices.hasDiverged(target, found);

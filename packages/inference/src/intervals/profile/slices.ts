@@ -29,7 +29,7 @@ export class Slices {
   private readonly within: Region;
   /** Whether there are standard errors by which to call a point far out. */
   readonly hasScale: boolean;
-
+  /** Whether offsets are on a log or logit scale. */
   readonly isLog: boolean;
   /** Whether the model has coefficients that it is linear in. */
   readonly hasLinear: boolean;
