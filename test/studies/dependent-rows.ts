@@ -30,6 +30,15 @@ const centres = (count, size) =>
     return times(size, () => lifetime(frailty, { centre, treated: centre % 2, x: normal() }));
   }).flat();
 
+const frailties = (count, size) =>
+  times(count, (centre) => {
+    const frailty = 0.5 * normal();
+    return times(size, () => {
+      const [x, treated] = [normal(), centre % 2];
+      return lifetime(0.8 * x - 0.7 * treated + frailty, { centre, treated, x });
+    });
+  }).flat();
+
 /** The member with the greatest utility, given Gumbel errors, is the case. */
 const matchedSets = (count, size) =>
   times(count, (set) => {
@@ -169,6 +178,12 @@ const studies = [
     options: robust,
     draw: () => learners(6, 60),
     truths: { rate: 0.3, sharpness: 4 },
+  },
+  {
+    title: "Shared frailty, 15 centres of 8",
+    model: `random u[centre] ~ normal(0, tau); ${cox("a * x + b * treated + u[centre]")}`,
+    draw: () => frailties(15, 8),
+    truths: { a: 0.8, b: -0.7, tau: 0.5 },
   },
 ];
 

@@ -107,5 +107,4 @@ test.each([
   [cox("b * sex", "truncated (0, 2000)"), /not for truncation on the right/],
   [cox("b * sex", "truncated (306, inf)"), /never at risk/],
   [cox(""), /takes a log hazard ratio/],
-  [`${cox("b * sex + u[lost]")}; random u[lost] ~ normal(0, tau)`, /changes among the rows that a risk set joins/],
 ])("refuses %s", (model, message) => expect(() => byDelta(model, lung)).toThrow(message));

@@ -82,9 +82,6 @@ describe("conditional logit", () => {
     const text = `random u[subject] ~ normal(0, tau); eta = (b + u[subject]) * x
       loglik eta - log(sum(exp(eta), subject, block)) where reward`;
     expectFit(byDelta(text, rows), expected.mixedLogit, 1e-4);
-    expect(() => byDelta(text.replace("subject, block", "block"), rows)).toThrow(
-      /`u\[subject\]` changes among the rows/,
-    );
   });
 });
 

@@ -173,10 +173,6 @@ test.each([
   ["m = a * lag(m) + mean(m) start 1", /needs a `sum` or `mean` of itself/],
   ["m = a * lag(m) + lag(m, subject) start 1", /run along different series/],
   ["m = a * lag(m, 401) start 1", /at most 400 rows/],
-  [
-    "m = u[subject] + a * lag(m) start 0; random u[subject] ~ normal(0, 1)",
-    /changes among the rows that the recursion of `m` joins/,
-  ],
 ])("refuses %s", (definition, message) => {
   expect(() => byDelta(`${definition}; reward ~ normal(m, 1)`, arms)).toThrow(message);
 });

@@ -1,4 +1,4 @@
-import { type Differentiator, type Expr, isAggregate, isZero, ONE, ZERO } from "./expr.ts";
+import { type Differentiator, type Expr, isAggregate, isZero, ONE, PARAMETER, ZERO } from "./expr.ts";
 import { postOrder } from "./walk.ts";
 
 /**
@@ -6,8 +6,15 @@ import { postOrder } from "./walk.ts";
  * The mode is forward, since the derivative of `if` is then an `if`, and the branch not taken cannot leak a NaN.
  */
 export function differentiator(input: Expr): Differentiator {
-  const known = new Map<Expr, Expr>([[input, ONE]]);
-  const isFree = (node: Expr): boolean => (node.level & input.level) !== input.level || isAggregate(node);
+  return forward(new Map([[input, ONE]]), input.level);
+}
+
+/** Differentiates along a direction, given as the change in each parameter or aggregate that moves. */
+export const directional = (changes: ReadonlyMap<Expr, Expr>): Differentiator => forward(new Map(changes), PARAMETER);
+
+/** `known` starts with the inputs' changes, and all those inputs have `level`. */
+function forward(known: Map<Expr, Expr>, level: number): Differentiator {
+  const isFree = (node: Expr): boolean => (node.level & level) !== level || isAggregate(node);
   const d: Differentiator = (expr) => {
     const ready = known.get(expr);
     if (ready) return ready;

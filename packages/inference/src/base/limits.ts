@@ -15,6 +15,10 @@ export const limits = {
   forecastRows: 5_000,
   /** Numbers in one Hessian: 400 MB. */
   hessianCells: 50_000_000,
+  /** Random effects that sums, recursions or risk sets tie into one set. Each costs passes over the rows. */
+  tiedEffects: 1_000,
+  /** Their number times the rows. */
+  tiedEffectRows: 10_000_000,
   /** Rows in one group of correlated rows, whose cost grows as their cube. */
   correlatedRows: 2_000,
   /** Pairs of rows in all the groups, where groups with the same covariance matrix count once. */

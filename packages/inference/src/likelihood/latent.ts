@@ -1,6 +1,7 @@
 import { allNodes, type Expr, isAggregate, type Jet, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
+import { refuseChangingEffects } from "../model/across/levels.ts";
 import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.ts";
 import type { RandomEffect } from "../model/model.ts";
 import type { Formula } from "../model/prediction/restate.ts";
@@ -89,5 +90,6 @@ function refuseUnreadableEffects({ name, value, place }: Formula): void {
 /** The estimated numbers that a formula is a function of. */
 export function spaceFor(formula: Formula, { likelihood }: Solution): Space {
   refuseUnreadableEffects(formula);
+  refuseChangingEffects(formula.value, likelihood.data, "a prediction");
   return effectSpaceFor([formula.value], likelihood) ?? parameterSpace(likelihood.data);
 }

@@ -47,6 +47,15 @@ const models = [
   ],
   ["censored times", `${one}t ~ weibull(shape, exp(a + u[g])) censored right when k == 0 where x > -0.8`, { nodes: 4 }],
   ["REML", `${one}k ~ poisson(exp(a + b * x + u[g]))`, { reml: true }],
+  ["a frailty in risk sets", `${two}t ~ cox(b[h] + u[g] + v[g] * x, arm) censored right when k == 0 weight w`, {}],
+  ["sds by arm in risk sets", "random u[g] ~ normal(0, s[arm])\nt ~ cox(b * x + u[g])", {}],
+  ["two columns in a group's sum", `${one}e = b * x + u[g] - u[rival]\nloglik e - log(sum(exp(e), h)) where k > 1`, {}],
+  [
+    "effects along a recursion",
+    `${one}m = u[g] + tanh(c * lag(m, arm)) start mean(exp(c * x))\nk ~ poisson(exp(a + m))`,
+    {},
+  ],
+  ["REML along a recursion", `${one}m = u[g] + c * lag(m) start 0\nt ~ normal(a + b * x + m, sigma)`, { reml: true }],
 ];
 
 describe.each(models)("the marginal likelihood with %s", (_, text, options) => {
@@ -67,7 +76,7 @@ describe.each(models)("the marginal likelihood with %s", (_, text, options) => {
       for (let j = 0; j < theta.length; j++)
         expect((up.gradient[j] - down.gradient[j]) / (2 * step)).toBeCloseTo(hessian.get(i, j), 4);
     });
-    if (options.reml || /v\[h\]|rival/.test(text) || text.includes("where")) return;
+    if (options.reml || /v\[h\]|rival/.test(text) || text.includes("where") || "why" in likelihood.units) return;
     // With all the groups in one of two clusters, Σ s sᵀ is the gradient's own outer product.
     const ofRow = new Int32Array(likelihood.data.frame.rows).fill(1);
     const products = likelihood.units.scoreProducts(theta, { column: "g", count: 2, ofRow });

@@ -111,7 +111,8 @@ export class GroupedSum {
       ? new Map(plan.standardised.map((z) => [z, byLevel(z, levels, grouping)]))
       : grouping.coordinates;
     this.coordinates = (z) => known.get(z) as Int32Array;
-    this.components = components ?? componentsOf(rows, plan.standardised.map(this.coordinates), grouping);
+    const read = [...plan.standardised.map(this.coordinates), ...((!levels && grouping.ties?.links) || [])];
+    this.components = components ?? componentsOf(rows, read, grouping);
     const indices = new Map<Expr | undefined, Slot>([[plan.share.index, "component"]]);
     this.tables.set(plan.share, "shares");
     plan.standardised.forEach((z, a) => {
@@ -197,7 +198,7 @@ export class GroupedSum {
   }
 
   /** Adds a sum's derivatives in θ, with z held. */
-  addJet(weighting: Weighting, state: State, jet: Jet): void {
+  addJet(weighting: Weighting, state: State, jet: Jet, _sensitivities?: Float64Array[]): void {
     const sum = this.plan.rowSum(`${weighting} ${jet.order}`);
     sum.addTo(jet, this.site(state), state.point.sources(sum.inputs, jet.order));
   }

@@ -10,6 +10,7 @@ import { minimumDegree } from "../numerics/sparse/ordering.ts";
 import { Pattern } from "../numerics/sparse/pattern.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
 import type { GroupingFactor, Joint, Membership } from "./joint.ts";
+import { linksAcross, Ties } from "./ties.ts";
 
 /** The levels of a grouping factor that some fitted row reads. Member m of level l has the coordinate first + l · members + m. */
 export interface Levels {
@@ -82,6 +83,10 @@ export class Grouping {
   /** For each gathered z, its coordinate in each row. */
   readonly coordinates: Map<Expr, Int32Array> = new Map();
   readonly pattern: Pattern;
+  /** Present if some effect changes among the rows that a node joins. */
+  readonly ties?: Ties;
+  /** Whether the integral is a product of one small integral for each level. */
+  readonly isGrouped: boolean;
   /** The sets of effects that no row ties to another set. Rows that read no effect have the number `components`. */
   readonly components: number;
   readonly componentOf: Int32Array;
@@ -116,9 +121,13 @@ export class Grouping {
     for (const effect of joint.model.random)
       if (!effect.standardDensity) for (const i of this.coordinatesOf(effect)) this.isNormal[i] = 1;
     const [{ labels, groupingFactor }] = this.levels;
-    this.pattern = joint.isGrouped
+    const links = linksAcross(joint.rowTerm, this.coordinates, data, size);
+    this.isGrouped = joint.isGrouped && !links.length;
+    const sparse = this.isGrouped
       ? Pattern.ofBlocks(labels.length, groupingFactor.members.length)
-      : new Pattern(minimumDegree(this.neighbours()));
+      : new Pattern(minimumDegree(this.neighbours(links)));
+    if (links.length) this.ties = new Ties(links, sparse, data);
+    this.pattern = this.ties?.pattern ?? sparse;
     const { of, count } = this.pattern.components();
     this.components = count;
     this.componentOf = new Int32Array(size + 1).fill(count);
@@ -137,9 +146,9 @@ export class Grouping {
   }
 
   /** For each coordinate, those that share a row with it, once for each such row. */
-  private neighbours(): Int32Array[] {
+  private neighbours(links: readonly Int32Array[]): Int32Array[] {
     const { size } = this;
-    const columns = [...this.coordinates.values()];
+    const columns = [...this.coordinates.values(), ...links];
     const pairs = columns.flatMap((from) => columns.flatMap((to) => (from === to ? [] : [{ from, to }])));
     const ends = new Int32Array(size + 1);
     for (const { from, to } of pairs) countPairs(from, to, size, ends);
@@ -152,9 +161,11 @@ export class Grouping {
 }
 
 function countPairs(from: Int32Array, to: Int32Array, size: number, counts: Int32Array): void {
-  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) counts[from[row]]++;
+  for (let row = 0; row < from.length; row++)
+    if (from[row] < size && to[row] < size && from[row] !== to[row]) counts[from[row]]++;
 }
 
 function listPairs(from: Int32Array, to: Int32Array, size: number, next: Int32Array, all: Int32Array): void {
-  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) all[--next[from[row]]] = to[row];
+  for (let row = 0; row < from.length; row++)
+    if (from[row] < size && to[row] < size && from[row] !== to[row]) all[--next[from[row]]] = to[row];
 }

@@ -5,6 +5,7 @@ import { GroupedSum, type State, type Totals } from "./grouped-sum.ts";
 import { GroupedSumPlan, type SlopeKind, type Weighting } from "./grouped-sum-plan.ts";
 import type { Grouping, Levels } from "./grouping.ts";
 import type { Joint } from "./joint.ts";
+import { TiedSum } from "./tied-sum.ts";
 
 const plans = new WeakMap<Expr, GroupedSumPlan>();
 
@@ -28,7 +29,7 @@ export class Integrand {
   readonly isGaussian: boolean;
 
   constructor(readonly grouping: Grouping) {
-    const { joint, levels } = grouping;
+    const { joint, levels, ties } = grouping;
     const densityPart = (own: Levels): GroupedSum[] => {
       const densities = own.groupingFactor.effects.flatMap(({ standardDensity }) => standardDensity ?? []);
       if (!densities.length) return [];
@@ -36,7 +37,9 @@ export class Integrand {
       return [new GroupedSum(planFor(term, joint, own.groupingFactor.memberships[0].standardised), grouping, own)];
     };
     const all = joint.memberships.flatMap(({ standardised }) => standardised);
-    this.parts = [new GroupedSum(planFor(joint.rowTerm, joint, all), grouping), ...levels.flatMap(densityPart)];
+    const plan = planFor(joint.rowTerm, joint, all);
+    const rows = ties ? new TiedSum(plan, grouping, ties) : new GroupedSum(plan, grouping);
+    this.parts = [rows, ...levels.flatMap(densityPart)];
     this.isGaussian = this.parts.every(({ plan }) => plan.isQuadratic);
   }
 
@@ -109,7 +112,7 @@ export class Integrand {
    * At order 2 it adds [I; J]ᵀ S″ [I; J] too, where J is `sensitivities`.
    */
   addDerivatives(weighting: Weighting, state: State, sensitivities: Float64Array[], jet: Jet): void {
-    for (const part of this.parts) part.addJet(weighting, state, jet);
+    for (const part of this.parts) part.addJet(weighting, state, jet, sensitivities);
     if (jet.order < 2 || !sensitivities.length) return;
     // With T = S_zθ + ½ S_zz J, what remains is JᵀT + TᵀJ.
     const mixed = this.slopes(`${weighting} gradient`, state, sensitivities, 0.5);

@@ -49,9 +49,9 @@ export function plusTerm(plain: Likelihood, target: Target, expr: Expr): Target 
 }
 
 function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions): AdaptiveRule | undefined {
-  const { joint } = integrand.grouping;
+  const { joint, isGrouped, ties } = integrand.grouping;
   const kinked = joint.model.random.find(({ hasKink }) => hasKink);
-  if (kinked && (nodes !== undefined || reml || !joint.isGrouped || joint.model.random.length > 1)) {
+  if (kinked && (nodes !== undefined || reml || !isGrouped || joint.model.random.length > 1)) {
     throw new InputError({
       code: nodes !== undefined || reml ? "usage" : "model",
       place: kinked.place,
@@ -60,11 +60,12 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
     });
   }
   if (!kinked && (nodes === 1 || integrand.isGaussian)) return undefined;
-  if (joint.isGrouped && !reml) return new AdaptiveRule(integrand, nodes, kinked !== undefined);
+  if (isGrouped && !reml) return new AdaptiveRule(integrand, nodes, kinked !== undefined);
   if (nodes === undefined) return undefined;
   const factors = named(joint.memberships.map(({ factor, level }) => factor?.name ?? `"${level?.label}"`));
+  const cause = ties ? joint.model.dependence?.why : `the effects are grouped by ${factors}`;
   return refuseUsage(
-    `\`nodes\` above 1 needs groups that are independent, but ${reml ? "`reml` ties them together" : `the effects are grouped by ${factors}`}`,
+    `\`nodes\` above 1 needs groups that are independent, but ${reml ? "`reml` ties them together" : cause}`,
     "leave `nodes` out, for the Laplace approximation",
   );
 }

@@ -60,6 +60,8 @@ export function groupUnits(
   scoresAt: (theta: Float64Array) => Float64Array[],
 ): Likelihood["units"] {
   const { count, ofRow } = groups;
+  if (grouping.ties)
+    return { why: `${grouping.data.model.dependence?.why}, across the groups of the \`random\` effects` };
   if (count < 2) return { why: "the `random` effects tie all the rows together" };
   return {
     kind: "group",

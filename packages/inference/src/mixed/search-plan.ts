@@ -51,7 +51,7 @@ const laplaceObjective = ({ modes, objectiveOf }: Integral): Objective =>
 /** For many rows and one maximum. `undefined` if the first ascent fails. */
 function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: Integral): Planned | undefined {
   const { integrand } = modes;
-  const { jet } = laplace(integrand, !integrand.grouping.joint.isGrouped);
+  const { jet } = laplace(integrand, !integrand.grouping.isGrouped && !integrand.grouping.ties);
   const cheap = objectiveOf(modes.targetOf(jet, FIRST_MODE_TOLERANCE));
   const ascent = maximise({ ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) }, plan.start(0), FIRST_ASCENT);
   if (ascent?.status !== "converged" || ascent.newton?.damped) return undefined;

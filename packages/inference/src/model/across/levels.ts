@@ -1,6 +1,7 @@
 /**
  * A derivative through a node that reads other rows holds only for a parameter that is the same in all those rows. So a
- * parameter whose level changes within a group is written out level by level, and a random effect must not change.
+ * parameter whose level changes within a group is written out level by level. A random effect may change only
+ * where the likelihood ties its levels together, and differentiates along directions.
  */
 import {
   type Expr,
@@ -11,7 +12,9 @@ import {
   mul,
   nonNegative,
   ROW,
+  substitute,
   sumOf,
+  variablesOf,
   withArgs,
   ZERO,
 } from "@thetahat/autodiff";
@@ -19,8 +22,10 @@ import { InputError, type Place } from "@thetahat/parser";
 import { limits } from "../../base/limits.ts";
 import { grouped } from "../../base/wording.ts";
 import { sortedLevels } from "../../table/labels.ts";
+import { correlatedTerms } from "../correlation/clause.ts";
 import { dataVariable, sourceOf } from "../data-variables.ts";
 import { type Dataset, unfitted } from "../dataset.ts";
+import { isSummed } from "../effects/discrete.ts";
 import { type Parameter, referenceOf } from "../parameter.ts";
 import type { Scope } from "../scope.ts";
 
@@ -55,12 +60,36 @@ function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }:
   });
 }
 
-/** The groups as places in a table. Reading them refuses a data set in which an effect's level changes within one. */
-function groupsWithin(effects: readonly Expr[], { by, what, place }: Joined, scope: Scope): Expr {
+/** What cannot be done with effects that change within a group, if the data set is for that. */
+function refusedUse({ model, fittedTo }: Dataset): string | undefined {
+  if (fittedTo) return "a prediction";
+  if (isSummed(model)) return "a model with a discrete effect";
+  return correlatedTerms(model).length ? "a model with correlated rows" : undefined;
+}
+
+const guards = new WeakMap<Expr, (use: string) => Expr>();
+
+/** For each variable of groups that an effect stands in, the same groups for a `use` that needs each within one level. */
+const guardsIn = (expr: Expr, use: string): Map<Expr, Expr> =>
+  new Map(
+    variablesOf([expr]).flatMap((groups) => (guards.has(groups) ? [[groups, guards.get(groups)?.(use) as Expr]] : [])),
+  );
+
+/** The expression in a form that refuses any data set in which an effect changes within a group. */
+export const withinOneLevel = (expr: Expr, use: string): Expr => substitute([expr], guardsIn(expr, use))[0];
+
+export function refuseChangingEffects(expr: Expr, { frame }: Dataset, use: string): void {
+  frame.columns([...guardsIn(expr, use).values()]);
+}
+
+/** The groups as places in a table. Reading them for a use that needs each to lie within one level of the effects checks that. */
+function groupsWithin(effects: readonly Expr[], joined: Joined, scope: Scope, given?: string): Expr {
+  const { by, what, place } = joined;
   const read = (data: Dataset): Float64Array => {
     const groups = data.frame.column(by ? scope.data.positions(by) : ZERO);
     const count = by ? data.labels(by).levels.length : 1;
-    for (const effect of effects) {
+    const use = given ?? (data.model.terms && refusedUse(data));
+    for (const effect of use ? effects : []) {
       const factor = referenceOf(effect)?.factor as Expr;
       const { codes } = data.labels(factor);
       const seen = new Float64Array(count).fill(Number.NaN);
@@ -73,7 +102,7 @@ function groupsWithin(effects: readonly Expr[], { by, what, place }: Joined, sco
           code: "model",
           place,
           cell: data.columns.cell(row, sourceOf(factor).columns[0]),
-          reason: `the random effect \`${effect.name}\` changes among the rows that ${what} joins, so its groups are not independent`,
+          reason: `the random effect \`${effect.name}\` changes among the rows that ${what} joins, which ${use} cannot allow for`,
           hint: by
             ? `each level of \`${by.name}\` must lie within one level of \`${factor.name}\``
             : `work within its groups, as in lag(x, ${factor.name})`,
@@ -81,9 +110,11 @@ function groupsWithin(effects: readonly Expr[], { by, what, place }: Joined, sco
     }
     return groups;
   };
-  const key = `groups ${by?.id} within ${effects.map(({ id }) => id)}`;
+  const key = `groups ${by?.id} within ${effects.map(({ id }) => id)} ${given}`;
   const source = { columns: by ? sourceOf(by).columns : [], groups: by, read };
-  return scope.data.once(key, () => dataVariable(by?.name ?? "rows", ROW, source, nonNegative));
+  const variable = scope.data.once(key, () => dataVariable(by?.name ?? "rows", ROW, source, nonNegative));
+  guards.set(variable, (use) => groupsWithin(effects, joined, scope, use));
+  return variable;
 }
 
 const written = new WeakMap<Expr, Expr>();

@@ -32,6 +32,7 @@ import {
 import type { Call } from "@thetahat/parser";
 import { isDiscrete, logDensity, meanOf, quantileOf, supportOf } from "../../distributions/index.ts";
 import { evenNormalRule, gaussHermite, type Rule } from "../../numerics/quadrature-rules.ts";
+import { withinOneLevel } from "../across/levels.ts";
 import { isJump, isKink } from "../kinks.ts";
 import type { RandomEffect } from "../model.ts";
 import type { Scope } from "../scope.ts";
@@ -83,7 +84,8 @@ function summedOver(body: Expr, own: RandomEffect): Expr {
 }
 
 /** `undefined` if the effects are too many. An effect at a named level is left as it is. */
-export function averagedOverEffects(expr: Expr): Expr | undefined {
+export function averagedOverEffects(written: Expr): Expr | undefined {
+  const expr = withinOneLevel(written, "an average over the effects");
   const effects = withParents(effectsByColumn(expr));
   const over = (body: Expr, variable: Expr, { points, logWeights }: Rule, at: (x: number) => Expr): Expr =>
     sumOf(Array.from(points, (x, k) => mul(Math.exp(logWeights[k] - (x * x) / 2), replaced(body, variable, at(x)))));
