@@ -1,4 +1,4 @@
-import { contains, type Expr, hasParameter, ONE, variesByRow } from "@thetahat/autodiff";
+import { contains, type Expr, hasParameter, ONE, variablesOf, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
@@ -6,8 +6,8 @@ import { brief, rangeText } from "../../base/wording.ts";
 import { isDiscrete } from "../../distributions/index.ts";
 import { meanOfSample } from "../../distributions/sample.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import { valuesOf } from "../../model/effects/discrete.ts";
-import { effectsIn } from "../../model/effects/statement.ts";
+import { isDiscreteEffect, valuesOf } from "../../model/effects/discrete.ts";
+import { effectOf, effectsIn } from "../../model/effects/statement.ts";
 import type { DistributionUse, Model, RandomEffect } from "../../model/model.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
@@ -67,16 +67,26 @@ function uniformsOf(attempt: number): () => number {
   };
 }
 
-const knownArguments = ({ applied }: DistributionUse, preview: RowSample): number[] =>
-  applied.args.map((arg) => (hasParameter(arg) ? Number.NaN : meanOfSample(preview.values(arg))));
+/** The mean of each argument that is made of data, and of discrete effects at the guesser's values. */
+const knownArguments = ({ applied }: DistributionUse, preview: RowSample, { values }: Guesser): number[] =>
+  applied.args.map((arg) =>
+    variablesOf([arg]).filter(hasParameter).every(isDiscreteEffect)
+      ? meanOfSample(preview.values(arg, (effect) => values.get(effectOf(effect).parameter) as number))
+      : Number.NaN,
+  );
 
 /** The distribution's own guess at its arguments. Components of a mixture get different stretches of the outcomes. */
-function guessFor(use: DistributionUse, preview: RowSample, stretch?: [number, number]): number[] | undefined {
+function guessFor(
+  use: DistributionUse,
+  preview: RowSample,
+  known: number[],
+  stretch?: [number, number],
+): number[] | undefined {
   const { applied, outcome } = use;
   if (!outcome || hasParameter(outcome) || !applied.distribution.start) return undefined;
   let y = finiteValues(preview.values(outcome));
   if (stretch) y = y.sort().subarray(Math.floor(stretch[0] * y.length), Math.ceil(stretch[1] * y.length));
-  return y.length ? applied.distribution.start({ y, known: knownArguments(use, preview) }) : undefined;
+  return y.length ? applied.distribution.start({ y, known }) : undefined;
 }
 
 /** A sample that stands for a discrete effect's values: all of a few, or else twice the counts that depend on it. */
@@ -93,19 +103,20 @@ function likelyValues(own: RandomEffect, { terms }: Model, previewOf: (active: E
 function variedGuess(
   use: DistributionUse,
   preview: RowSample,
+  known: number[],
   siblings: DistributionUse[],
   { attempt, random }: Draw,
 ): number[] | undefined {
   const { distribution, parts } = use.applied;
   if (siblings.length > 1 || (random && parts)) {
     const from = random ? 0.7 * random() : siblings.indexOf(use) / siblings.length;
-    return guessFor(use, preview, [from, from + (random ? 0.3 + 0.4 * random() : 1 / siblings.length)]);
+    return guessFor(use, preview, known, [from, from + (random ? 0.3 + 0.4 * random() : 1 / siblings.length)]);
   }
-  const whole = guessFor(use, preview);
+  const whole = guessFor(use, preview, known);
   if (!random || distribution.singlePeak) return whole;
   // A heavy-tailed likelihood can have a local maximum at each cluster of the outcomes, so its location starts at each part in turn.
   const at = [0.1, 0.3, 0.9, 0.7][attempt - 1] ?? (attempt * Math.SQRT1_2) % 1;
-  const local = guessFor(use, preview, [at, at + 1e-9]);
+  const local = guessFor(use, preview, known, [at, at + 1e-9]);
   return whole?.map((value, i) =>
     distribution.slots[i].range.lo === -Infinity && local && Number.isFinite(local[i]) ? local[i] : value,
   );
@@ -162,10 +173,11 @@ function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number
     const siblings = term?.observation
       ? [use]
       : model.uses.filter((other) => other.outcome === use.outcome && !termOf(other)?.observation);
+    const known = knownArguments(use, preview, guesser);
     const y = discreteValues.get(use.outcome);
     const guess = y
-      ? use.applied.distribution.start?.({ y, known: knownArguments(use, preview) })
-      : variedGuess(use, preview, siblings, { attempt, random });
+      ? use.applied.distribution.start?.({ y, known })
+      : variedGuess(use, preview, known, siblings, { attempt, random });
     guesser.on(preview);
     use.applied.args.forEach((arg, i) => {
       if (!guess) return;

@@ -10,7 +10,15 @@ import { wavesIn } from "../../model/multimodal.ts";
 import type { ParameterLayout } from "../../model/parameter-layout.ts";
 import { spreadRows } from "../../model/row-sample.ts";
 import { maximise } from "../../optimise/maximise.ts";
-import { afterStep, informationFactor, iterateAt, type Objective, type Target } from "../../optimise/objective.ts";
+import {
+  afterStep,
+  informationFactor,
+  isBounded,
+  iterateAt,
+  type Objective,
+  stepBetween,
+  type Target,
+} from "../../optimise/objective.ts";
 import type { SearchPlan } from "../../optimise/search.ts";
 import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
 import type { TextColumn } from "../../table/table.ts";
@@ -24,6 +32,8 @@ const ENOUGH_GROUPS = 1000;
 const EM_STEPS = 3;
 /** Each of those need only gain, and not find its maximum. */
 const M_STEP = { tolerance: 0.1, maxSteps: 4 };
+/** A parameter with a bound starts within this of its guess, on the log or logit scale. Further out its slope may vanish. */
+const LONGEST_STEP = 3;
 /** Classes are set apart by a uniform step of up to this many standard errors of one group's estimate. */
 const SPREAD = 1;
 /** The least number of starts, for each class after the first. */
@@ -117,9 +127,13 @@ export function planSummedSearch(
   const starts = new Map<number, Float64Array>();
   const startAt = (attempt: number): Float64Array => {
     const guess = plain.search.start(attempt);
-    if (!attempt && hasUserStarts) return guess;
-    const pooled = afterEM(guess, 1);
-    return classes > 1 ? afterEM(spread(pooled, attempt), EM_STEPS) : pooled;
+    if (classes === 1 || (!attempt && hasUserStarts)) return guess;
+    const fitted = afterEM(spread(afterEM(guess, 1), attempt), EM_STEPS);
+    const step = stepBetween(plain.objective, guess, fitted);
+    const shortened = step.map((s, i) =>
+      isBounded(plain.objective, i) ? Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, s)) : s,
+    );
+    return afterStep(plain.objective, guess, shortened);
   };
   return {
     rows: count,
