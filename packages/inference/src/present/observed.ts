@@ -5,6 +5,7 @@ import {
   type Expr,
   eq,
   groupsOf,
+  hasParameter,
   ifElse,
   isState,
   mul,
@@ -20,6 +21,8 @@ import { builtInDistribution, isDiscrete, type Support } from "../distributions/
 import { acrossIn, groupingsIn, readsSeries } from "../model/across/reads.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { isSummed } from "../model/effects/discrete.ts";
+import { effectsIn } from "../model/effects/statement.ts";
 import type { Observation, Term } from "../model/model.ts";
 import { isLag, rowReads } from "../model/responses.ts";
 import { columnsIn, dataReadBy } from "../model/validate.ts";
@@ -39,6 +42,8 @@ export interface Covariate {
 export interface Observed {
   statement: Distributed;
   discrete: boolean;
+  /** Whether it reads effects in a model with a discrete one. No group is then typical. */
+  summed: boolean;
   /** Whether its distribution reads earlier rows. */
   lagged: boolean;
   /** Whether it reads other rows through a recursion, a row's number or a sum with parameters, so that no grid can show it. */
@@ -51,7 +56,7 @@ export interface Observed {
   response: Float64Array;
   weight: Float64Array;
   censored: Float64Array;
-  /** Present for a binomial or a beta-binomial. */
+  /** Present for a binomial or a beta-binomial whose size is known. */
   trials?: Float64Array;
   /** The columns that its distribution reads, but for the number of trials. */
   covariates: Covariate[];
@@ -95,7 +100,8 @@ export function observedIn(
     const [observation, applied] = [observationOf(term), term.observation?.applied];
     if (kind !== "likelihood" || !perRow || !observation) return [];
     const { response, args, censoredLeft, censoredRight, interval } = observation;
-    const hasTrials = ["binomial", "beta_binomial"].map(builtInDistribution).includes(applied?.distribution);
+    const hasTrials =
+      ["binomial", "beta_binomial"].map(builtInDistribution).includes(applied?.distribution) && !hasParameter(args[0]);
     const weights = frame.column(weight);
     const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
     const fitted = (values: Float64Array): Float64Array => new Float64Array(rows).map((row) => values[row]);
@@ -122,6 +128,7 @@ export function observedIn(
     return {
       statement: statements.find(({ span }) => span.start === place.span.start) as Distributed,
       discrete: !!applied && isDiscrete(applied),
+      summed: isSummed(model) && effectsIn(args).length > 0,
       lagged: dataReadBy(args).some(isLag),
       joined,
       ...(series && { series: fitted(frame.column(series)) }),

@@ -37,7 +37,10 @@ function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly
   return {
     caption: sentences(
       ...new Set(views.flatMap(({ caption }) => caption)),
-      responses.some(({ isTypical }) => isTypical) && "The fit is for a group whose random effects are at their means.",
+      responses.some(({ isTypical }) => isTypical) &&
+        (responses.some(({ summed }) => summed)
+          ? "The fit is the average over all groups."
+          : "The fit is for a group whose random effects are at their means."),
       isTruncated && "The fit is shown before truncation.",
     ),
     remark: sentences(...new Set(views.map(({ remark }) => remark))),

@@ -68,7 +68,10 @@ export function qqFigure(result: FitResult): Figure {
       `If the model is right, quantile residuals are standard normal, and each lies within the band ${percent(BAND_LEVEL)} of the time.`,
       statements.some(({ discrete, censored }) => discrete || censored.includes(1)) &&
         "That of a count or a censored row is drawn at random within its step, from a fixed seed.",
-      result.roles.random.length > 0 && "Random effects stand at their conditional modes.",
+      result.random &&
+        (result.random.summed
+          ? "Discrete effects are drawn from their distribution given the data."
+          : "Random effects stand at their conditional modes."),
       statements.some(({ weight }) => weight.some((value) => value !== 1)) &&
         "Each row counts once, whatever its weight.",
       statements.some(({ rows }) => rows.length > MOST_DOTS) && "The middle is thinned.",

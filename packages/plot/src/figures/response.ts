@@ -38,7 +38,7 @@ function forTypicalGroup<T extends Expression>(node: T, model: Model): T {
 export interface Response extends Observed {
   label: string;
   distribution: string;
-  /** Whether random effects stand at their means. */
+  /** Whether random effects stand at their means, or if it is `summed`, are averaged over. */
   isTypical: boolean;
   /** Whether the outcome is the centre plus an error. */
   isShift: boolean;
@@ -55,10 +55,11 @@ export interface Response extends Observed {
 
 const MAY_LACK_MEAN = ["cauchy", "half_cauchy", "student_t", "loglogistic", "inverse_gamma", "gev", "gpd"];
 
-function centreOf(call: Call): Pick<Response, "centre" | "centreName"> {
+function centreOf(call: Call, { trials }: Observed): Pick<Response, "centre" | "centreName"> {
   const [first, second, third] = call.args.map((arg) => `(${printExpression(arg)})`);
   const whole = printExpression(call);
-  switch (call.callee.name) {
+  const isOfUnknownSize = call.callee.name.endsWith("binomial") && !trials;
+  switch (isOfUnknownSize ? "count" : call.callee.name) {
     case "bernoulli":
       return { centre: first, centreName: "probability" };
     case "binomial":
@@ -71,6 +72,9 @@ function centreOf(call: Call): Pick<Response, "centre" | "centreName"> {
   }
 }
 
+const overGroups = (centre: string, { summed }: Observed, isTypical: boolean): string =>
+  summed && isTypical ? `marginal(${centre})` : centre;
+
 const MOST_GROUPS_ALONG = 40;
 
 /** Random effects stand at their means, unless `of` names their column, or there is nothing but groups to draw against. */
@@ -81,7 +85,7 @@ function responseOf(observed: Observed, model: Model, of: readonly string[]): Re
   const isOneWay = covariates.length === 1 && (groupings[0]?.levels?.length ?? Infinity) <= MOST_GROUPS_ALONG;
   const showsGroups = observed.joined || isOneWay || groupings.some(({ name }) => of.includes(name));
   const isTypical = !showsGroups && model.statements.some(({ type }) => type === "random");
-  const call = isTypical ? forTypicalGroup(distribution, model) : distribution;
+  const call = isTypical && !observed.summed ? forTypicalGroup(distribution, model) : distribution;
   const contextsOf = (column: string): (Node | undefined)[] => {
     const parents: (Node | undefined)[] = [];
     for (const statement of model.statements.filter(({ type }) => type !== "report"))
@@ -90,12 +94,14 @@ function responseOf(observed: Observed, model: Model, of: readonly string[]): Re
     return parents.length ? parents : [undefined];
   };
   const { response, trials } = observed;
+  const { centre, centreName } = centreOf(call, observed);
   const shown: Expression = trials
     ? { type: "binary", operator: "/", left, right: distribution.args[0], span: left.span }
     : left;
   return {
     ...observed,
-    ...centreOf(call),
+    centre: overGroups(centre, observed, isTypical),
+    centreName,
     isTypical,
     covariates: covariates.map((column) => ({ ...column, groupsEffects: column.groupsEffects && isTypical })),
     isShift: ["normal", "student_t", "logistic", "cauchy"].includes(call.callee.name) && !observed.censored.includes(1),
@@ -118,7 +124,7 @@ export function responsesOf(observed: Observed, model: Model, of: readonly strin
   return distribution.args.map((_, k) => ({
     ...response,
     label: `P(${printExpression(subject)} = ${labels[k] ? printExpression(labels[k]) : k + 1})`,
-    centre: `exp(logpdf(${response.distribution}, ${k + 1}))`,
+    centre: overGroups(`exp(logpdf(${response.distribution}, ${k + 1}))`, observed, response.isTypical),
     centreName: "probability",
     heights: observed.response.map((category) => Number(category === k + 1)),
   }));

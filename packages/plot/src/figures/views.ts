@@ -185,7 +185,7 @@ export function viewOf(fitter: Fitter, response: Response, of: readonly string[]
   if (lagged || response.joined) return againstRows(fitter, response);
   const clauses = statement.clauses.filter(({ type }) => type !== "where" && type !== "weight");
   const isSurvival = censored.includes(1) && clauses.every((each) => each.type === "censored" && each.side === "right");
-  const showsSurvival = isSurvival && !of.length && !trials;
+  const showsSurvival = isSurvival && !of.length && !trials && !response.summed;
   const scene = sceneOf(response, of, !showsSurvival);
   if (showsSurvival) return tail(fitter, response, scene, true);
   if (scene.along) return againstColumn(fitter, response, scene, scene.along);
