@@ -95,7 +95,7 @@ after <- list(
   regionEffect = conditional(fits$enclosing, region, function(p) p$s * u),
   reports = list(
     count = conditional(fits$poisson, "7", function(p) N),
-    many = conditional(fits$poisson, "7", function(p) N > 5),
+    many = conditional(fits$poisson, "7", function(p) N > 7),
     seen = conditional(fits$poisson, "7", function(p) 1 - (1 - plogis(p$c))^N),
     present = delta(fits$poisson, function(p) mean(1 - exp(-exp(p$a + p$b * na.omit(data$counts)$x)))),
     logs = delta(fits$poisson, function(p) mean(sapply(na.omit(data$counts)$x, function(x) sum(dpois(N, exp(p$a + p$b * x)) * log(N + 0.5)))))),

@@ -102,7 +102,7 @@ describe("a group's effect is its mean given the data", () => {
   });
 
   test("for functions of a count, beside averages over all groups", () => {
-    const reports = `report count = N[7]; report many = N[7] > 5; report seen = 1 - (1 - invlogit(c))^N[7]
+    const reports = `report count = N[7]; report many = N[7] > 7; report seen = 1 - (1 - invlogit(c))^N[7]
       report present = mean(marginal(N[site] > 0)); report logs = mean(marginal(log(N[site] + 0.5)))`;
     expectFields(summary(fit(`${POISSON}; ${reports}`, data.counts)).estimates, after.reports, 1e-5);
   });
@@ -147,9 +147,9 @@ describe("after an N-mixture's fit", () => {
     );
   });
 
-  test("the default limits of the abundance are the profile's", () => {
+  test("the abundance has profile limits", () => {
     const [lower, upper] = after.profile;
-    expectFields(rowOf(fitByDefault(POISSON, data.counts), "a"), { lower, upper, method: "profile" }, 1e-5);
+    expectFields(rowOf(fit(POISSON, data.counts, { method: "profile" }), "a"), { lower, upper }, 1e-5);
   });
 
   test("the mean response and its plot are over all sites", async () => {

@@ -55,6 +55,10 @@ class OwnFrame extends Frame {
   override scalar(expr: Expr): number {
     return this.data.scalar(expr);
   }
+
+  protected override isPart(): boolean {
+    return true;
+  }
 }
 
 /** From this many rows a slot, it is quicker to add them up once than once for each parameter. */

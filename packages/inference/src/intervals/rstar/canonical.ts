@@ -26,7 +26,7 @@ import type { Dataset } from "../../model/dataset.ts";
 import type { Term } from "../../model/model.ts";
 import { variableOf } from "../../model/parameter-layout.ts";
 import { type Response, responsesOf } from "../../model/responses.ts";
-import { groupCanonical, linearCanonical } from "./dependent.ts";
+import { groupCanonical, linearCanonical, summedCanonical } from "./dependent.ts";
 import { type DirectedJet, DirectedSum } from "./directed-sum.ts";
 import type { Form, Kind } from "./form.ts";
 import { outcomeDirections } from "./outcome-directions.ts";
@@ -158,7 +158,7 @@ const recipesOf = perExpression(() => new Map<string, Recipe[]>());
 export function canonicalOf(likelihood: Likelihood, form: Form, fitted: Point): Canonical | undefined {
   const { data, compile } = likelihood;
   if (form === "linear") return linearCanonical(data);
-  if (form === "groups") return groupCanonical(likelihood, fitted);
+  if (form === "groups") return (likelihood.latent ? summedCanonical : groupCanonical)(likelihood, fitted);
   const key = form === "recursive" ? JSON.stringify(data.layout.coordinates.map(({ name }) => name)) : form.join();
   const recipes = cached(recipesOf(data.model.objective), key, () => recipesFor(data, form));
   const parts = recipes.flatMap(({ graphs, build }) => compile(graphs, build)(data, fitted) ?? []);

@@ -1,6 +1,6 @@
 /** φ for models whose terms read other rows, where it is no sum of the rows' own pieces. */
 
-import { hasParameter, Point, scoresByGroup, sumOf } from "@thetahat/autodiff";
+import { dot, hasParameter, Point, scoresByGroup, sumOf } from "@thetahat/autodiff";
 import type { Likelihood, Units } from "../../likelihood/likelihood.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Canonical } from "./canonical.ts";
@@ -39,6 +39,22 @@ export function groupCanonical({ data, compile, units }: Likelihood, fitted: Poi
     for (let at = 0; at < scores.length; at += size)
       for (let i = 0; i < size; i++)
         if (scores[at + i]) for (let j = 0; j < size; j++) jet.jacobian.add(i, j, scores[at + i] * slopes[at + j]);
+    return jet;
+  };
+}
+
+/** The same from the groups' own log-likelihoods, where effects are summed out of them. */
+export function summedCanonical({ data: { layout }, units }: Likelihood, fitted: Point): Canonical {
+  const { terms } = units as Required<Units>;
+  const scores = terms(Float64Array.from(fitted.theta))?.scores() as Float64Array[];
+  return (theta) => {
+    const [here, jet] = [terms(theta), new DirectedJet({ ...fitted.space, size: layout.size, lead: 0 }, [])];
+    if (!here) return Object.assign(jet, { gradient: jet.gradient.fill(Number.NaN) });
+    const [values, slopes] = [here.values(), here.scores()];
+    scores.forEach((score, i) => {
+      jet.gradient[i] = dot(score, values);
+      for (const [j, slope] of slopes.entries()) jet.jacobian.add(i, j, dot(score, slope));
+    });
     return jet;
   };
 }

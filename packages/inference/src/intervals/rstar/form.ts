@@ -96,6 +96,13 @@ function dependentForms({ data, units }: Likelihood, { isSequential }: Across): 
     : ["groups"];
 }
 
+/** Whether discrete effects leave independent groups that hold all the rows, with no parameter held at the maximum. */
+function hasSummedGroups({ likelihood: { units, data }, maximum }: Solution): boolean {
+  if (!("terms" in units) || maximum.held.includes(1) || !isZero(data.model.onceTerm)) return false;
+  const included = data.frame.column(data.model.included);
+  return !units.ofRow?.some((group, row) => group < 0 && included[row]);
+}
+
 /** Why the likelihood's own account of repeated sampling, row by row, is not the one that is wanted. */
 export function whyNoRepeatedSampling(solution: Solution): { why: string } | undefined {
   const { likelihood } = solution;
@@ -103,7 +110,7 @@ export function whyNoRepeatedSampling(solution: Solution): { why: string } | und
   if (!isZero(likelihood.data.model.logPrior)) return { why: prior };
   if (whyComposite(likelihood)) return { why: "the product of the rows' terms is no likelihood" };
   const dependence = rowDependence(likelihood);
-  if (dependence && !tiesOf(likelihood)) return { why: dependence };
+  if (dependence && !tiesOf(likelihood) && !hasSummedGroups(solution)) return { why: dependence };
   if (solution.options.reml) return { why: "`reml` has integrated out the coefficients of the mean" };
   return isRobust(solution) ? { why: "it takes the model to be right, and a robust covariance does not" } : undefined;
 }
@@ -115,6 +122,7 @@ export function formsOf(solution: Solution): Form[] | { why: string } {
   if (maximum.boundaries.length) return { why: "the maximum is on a boundary" };
   if (maximum.flats.some(({ cause }) => cause !== "aliased"))
     return { why: "the likelihood has no curvature in some direction" };
+  if (hasSummedGroups(solution)) return ["groups"];
   const ties = tiesOf(likelihood);
   return ties ? dependentForms(likelihood, ties) : formsFor(likelihood.data);
 }

@@ -5,7 +5,7 @@ import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import { Dataset } from "../../model/dataset.ts";
-import { countClasses, isSwitch } from "../../model/effects/discrete.ts";
+import { countClasses, isSwitch, valuesOf } from "../../model/effects/discrete.ts";
 import { wavesIn } from "../../model/multimodal.ts";
 import type { ParameterLayout } from "../../model/parameter-layout.ts";
 import { spreadRows } from "../../model/row-sample.ts";
@@ -140,7 +140,9 @@ export function planSummedSearch(
     start: (attempt) => cached(starts, attempt, () => startAt(attempt)).slice(),
     hasUserStarts,
     unimodal: false,
-    leastStarts: model.random.every(({ effect }) => isSwitch(effect)) ? 0 : STARTS_PER_CLASS * Math.min(classes - 1, 5),
+    leastStarts: model.random.filter(valuesOf).every(({ effect }) => isSwitch(effect))
+      ? 0
+      : STARTS_PER_CLASS * Math.min(classes - 1, 5),
     mostStarts: classes > 1 || !isPlain ? undefined : STARTS_FOR_COUNTS,
     subsample: canSample ? (groups) => scaledUp(sampled(groups), sampled(groups).target) : undefined,
     refuseInfeasible: () => refuseImpossibleGroup(plain, all),
