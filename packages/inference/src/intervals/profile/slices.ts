@@ -165,22 +165,27 @@ export class Slices {
   /** An ascent towards a limiting form has converged once it gains little. Further on, cancellation would make it stall slowly. */
   private ascentFrom(near: Float64Array, offset: number): Ascent | undefined {
     const { objective, held, solution } = this.within;
-    let before = -Infinity;
-    const stop = ({ theta, value }: Iterate): boolean => {
-      const gain = value - before;
-      before = value;
-      return gain < LIMIT.gain && this.isFar(theta);
+    const { projected } = solution.likelihood.search;
+    const cancels = (theta: Float64Array): boolean => this.isFar(theta, LIMIT.cancelling);
+    const ascend = (evaluate: Target, start: Float64Array): Ascent | undefined => {
+      let before = -Infinity;
+      const stop = ({ theta, value }: Iterate): boolean => {
+        const gain = value - before;
+        before = value;
+        return cancels(theta) || (gain < LIMIT.gain && this.isFar(theta));
+      };
+      return maximise({ ...objective, evaluate }, start, { held, projected, stop, ...SLICE_ASCENT });
     };
-    const evaluate: Target = (theta, order) =>
-      this.isFar(theta, LIMIT.cancelling)
+    const whereExact: Target = (theta, order) =>
+      cancels(theta)
         ? Object.assign(new Jet(solution.likelihood.data.layout, order), { value: -Infinity })
         : objective.evaluate(theta, order);
-    const found = maximise({ ...objective, evaluate }, this.moved(near, offset), {
-      held,
-      projected: solution.likelihood.search.projected,
-      stop,
-      ...SLICE_ASCENT,
-    });
+    let found = ascend(objective.evaluate, this.moved(near, offset));
+    if (found && cancels(found.theta)) {
+      // A step has overshot to where the value is rounding error, so it is taken again and kept short of there.
+      const previous = found.path.findLast(({ theta }) => !cancels(theta));
+      found = previous && ascend(whereExact, previous.theta);
+    }
     if (found && valueNoise(found.iterate) > valueNoise(solution.maximum.iterate) + LIMIT.noise) return undefined;
     return found?.status === "stopped" ? { ...found, status: "converged" } : found;
   }
