@@ -36,6 +36,13 @@ describe("a shared frailty", () => {
     expectFit(byDelta(centres("b * ecog + c * sex + u[inst]"), lung), expected.lung, TOLERANCE);
   });
 
+  test("is the same for a row of weight w as for w rows", () => {
+    const counted = known.slice(0, 90).map((row, i) => ({ ...row, w: i % 4 }));
+    const expanded = counted.flatMap((row) => Array(row.w).fill(row));
+    const model = centres("b * sex + u[inst]");
+    expectFit(byDelta(`${model} weight w`, counted), valuesOf(byDelta(model, expanded)), TOLERANCE);
+  });
+
   test("may be a slope", () => expectFit(byDelta(centres("(b + u[inst]) * ecog"), lung), expected.slope, TOLERANCE));
 
   test("may be crossed with another", () => {

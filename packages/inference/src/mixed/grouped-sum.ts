@@ -201,7 +201,7 @@ export class GroupedSum {
     }
   }
 
-  /** Adds a sum's derivatives in θ, with z held. */
+  /** Adds a sum's derivatives in θ, with z held. A sum of tied rows also takes the part in which z follows θ. */
   addJet(weighting: Weighting, state: State, jet: Jet, _sensitivities?: Float64Array[]): void {
     const sum = this.plan.rowSum(`${weighting} ${jet.order}`);
     sum.addTo(jet, this.site(state), state.point.sources(sum.inputs, jet.order));

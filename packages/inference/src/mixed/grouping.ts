@@ -161,11 +161,9 @@ export class Grouping {
 }
 
 function countPairs(from: Int32Array, to: Int32Array, size: number, counts: Int32Array): void {
-  for (let row = 0; row < from.length; row++)
-    if (from[row] < size && to[row] < size && from[row] !== to[row]) counts[from[row]]++;
+  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) counts[from[row]]++;
 }
 
 function listPairs(from: Int32Array, to: Int32Array, size: number, next: Int32Array, all: Int32Array): void {
-  for (let row = 0; row < from.length; row++)
-    if (from[row] < size && to[row] < size && from[row] !== to[row]) all[--next[from[row]]] = to[row];
+  for (let row = 0; row < from.length; row++) if (from[row] < size && to[row] < size) all[--next[from[row]]] = to[row];
 }

@@ -43,14 +43,8 @@ function along(expr: Expr, part: number, standardised: readonly Expr[]): Expr {
   return cached(derivativesOf(expr), part, () => {
     const change = (input: Expr): Expr => along(input, part, standardised);
     if (isAggregate(expr)) return withArgs(expr, [change(expr.args[0]), expr.args[1]]);
-    if (expr.op)
-      return directional(
-        new Map(
-          inputsOf([expr])
-            .filter(hasParameter)
-            .map((x) => [x, change(x)]),
-        ),
-      )(expr);
+    const inputs = inputsOf([expr]).filter(hasParameter);
+    if (expr.op) return directional(new Map(inputs.map((input) => [input, change(input)])))(expr);
     if (!hasParameter(expr) || tangents.has(expr) || (part !== BOTH && !standardised.includes(expr))) return ZERO;
     const tangent = expr.index ? gathered("change", expr.index) : variable("change");
     tangents.set(tangent, { of: expr, part });
@@ -77,7 +71,7 @@ function spaceOf({ size, coordinates, data: { layout } }: Grouping): ParameterSp
   };
 }
 
-/** Fixed, unequal values stand in for the effects. */
+/** h as a function of θ alone, with fixed, unequal values for the effects. */
 const atSomeEffects = ({ term, standardised }: GroupedSumPlan): Expr =>
   total(substitute([term], new Map(standardised.map((z) => [z, sin(add(z.index as Expr, 1))])))[0]);
 
@@ -85,7 +79,7 @@ function addTo(totals: Float64Array, values: Float64Array, scale = 1): void {
   for (let i = 0; i < totals.length; i++) totals[i] += scale * values[i];
 }
 
-/** It serves Laplace's method, for which every share is 1. */
+/** It serves only Laplace's method, for which every share is 1, and keeps what one of that method's calls finds for the next. */
 export class TiedSum extends GroupedSum {
   private readonly space: ParameterSpace;
   private readonly vector: Float64Array;
@@ -191,11 +185,8 @@ export class TiedSum extends GroupedSum {
     if (weighting === "surrogate") addTo(slopes, this.leverage);
     for (let i = 0; i < moves.length; i++) jet.gradient[i] += moves[i] * slopes[thetaAt + i];
     this.curvatures = sensitivities.map((sensitivity, i) => {
-      this.set(
-        BOTH,
-        sensitivity,
-        Array.from(moves, (flag, j) => (i === j ? flag : 0)),
-      );
+      const inTheta = moves.map((flag, j) => (i === j ? flag : 0));
+      this.set(BOTH, sensitivity, inTheta);
       const [change, curvature] = [withoutTrace(BOTH), new Float64Array(this.ties.pattern.entries + 1)];
       const addColumn = (k: number): void => {
         const gradient = this.gradient(FIRST, SECOND, BOTH);
