@@ -5,6 +5,7 @@
  */
 import { type Expr, hasParameter, isAcross, isAggregate, type Op } from "../graph/expr.ts";
 import { fold, perExpression, postOrder } from "../graph/walk.ts";
+import type { Placed } from "../kernel/column.ts";
 import type { RowProgram } from "../kernel/program.ts";
 
 /** The columns of a data set. */
@@ -18,8 +19,8 @@ export interface Stage {
   program: RowProgram;
   /** For a scan, the column that numbers its series. */
   series?: Expr;
-  /** Turns what the pass stored into the nodes' values, in place. */
-  finish?(columns: readonly Float64Array[], data: ColumnSource): void;
+  /** A node's values from what the pass stored for it, unless they are the same. */
+  reduce?(stored: Float64Array, node: Expr, data: ColumnSource): Placed;
 }
 
 /** Nodes that are one linear map of the rows, applied to their `bodies`. Those may read the nodes themselves. */

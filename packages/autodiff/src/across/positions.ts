@@ -1,3 +1,5 @@
+import { newIntegers } from "../kernel/tasks.ts";
+
 /** A column of places in a table, in the form that loops over the rows read fastest. */
 export interface Positions {
   whole: Int32Array;
@@ -11,7 +13,7 @@ export interface Positions {
 const known = new WeakMap<Float64Array, Positions>();
 
 function read(column: Float64Array): Positions {
-  const whole = new Int32Array(column.length);
+  const whole = newIntegers(column.length);
   let most = 0;
   let hasFractions = false;
   let isSorted = true;

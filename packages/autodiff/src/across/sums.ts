@@ -1,6 +1,7 @@
 /** Sums over the rows of a group, and over the rows that come later or earlier in it. Each is linear in the rows. */
 import { apply, type Expr, isZero, type Op, type Operand, ZERO } from "../graph/expr.ts";
 import { closed, type Interval, nonNegative, reals, times } from "../graph/interval.ts";
+import type { Placed } from "../kernel/column.ts";
 import type { Direction } from "../kernel/layout.ts";
 import { RowProgram } from "../kernel/program.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
@@ -21,8 +22,8 @@ export const heldMaxBy = (body: Expr, groups: Expr): Expr => apply(heldMaxByOp, 
 export const sumFrom = (body: Operand, from: Expr, to: Expr, firsts: Expr): Expr =>
   apply(cumulativeOps[1], body, from, to, firsts);
 
-/** Replaces a column of the body's values, given the columns of the other arguments. */
-type Reduction = (values: Float64Array, ...keys: Float64Array[]) => void;
+/** From a column of the body's values, and the columns of the other arguments. */
+type Reduction = (values: Float64Array, ...keys: Float64Array[]) => Placed;
 
 const reductions = new Map<Op | undefined, Reduction>();
 
@@ -39,10 +40,8 @@ function reducing(name: string, keys: number, reduce: Reduction, rest: Partial<A
     stage: (nodes, once) => ({
       nodes,
       program: new RowProgram({ stores: nodes.map(({ args }) => args[0]), once }),
-      finish(columns, data) {
-        for (const [i, node] of nodes.entries())
-          reductions.get(node.op)?.(columns[i], ...node.args.slice(1).map((key) => data.column(key)));
-      },
+      reduce: (column, { op, args }, data) =>
+        (reductions.get(op) as Reduction)(column, ...args.slice(1).map((key) => data.column(key))),
     }),
     ...rest,
   };

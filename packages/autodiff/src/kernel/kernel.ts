@@ -1,10 +1,11 @@
 import type { Op } from "../graph/expr.ts";
+import { type Column, copyRows } from "./column.ts";
 import type { Layout } from "./layout.ts";
 
 /** What one pass over the rows reads and writes. It is plain data, so it can be sent to a worker thread. */
 export interface Pass {
   rows: number;
-  columns: readonly Float64Array[];
+  columns: readonly Column[];
   stores: readonly Float64Array[];
   uniforms: Float64Array;
   gatherTables: readonly Float64Array[];
@@ -60,14 +61,11 @@ export class Kernel {
     for (let start = from; start < to; start += blockRows) {
       const count = Math.min(blockRows, to - start);
       const even = count & ~1;
-      for (let j = 0; j < columns.length; j++) {
-        const rows = count === columns[j].length ? columns[j] : columns[j].subarray(start, start + count);
-        heap.set(rows, columnsAt[j] >> 3);
-      }
+      for (let j = 0; j < columns.length; j++) copyRows(columns[j], start, count, heap, columnsAt[j] >> 3);
       if (even) this.block(8 * even, 1);
       for (let j = 0; j < stores.length; j++)
         stores[j].set(heap.subarray(storesAt[j] >> 3, (storesAt[j] >> 3) + even), start);
-      if (even < count) this.runOddRow(pass, start + even);
+      if (even < count) this.runOddRow(pass, start + even, even);
     }
     return totals;
   }
@@ -81,8 +79,9 @@ export class Kernel {
       const count = Math.min(blockRows, rows - done);
       const start = direction === 1 ? done : rows - done - count;
       for (let j = 0; j < columns.length; j++) {
-        heap.set(columns[j].subarray(start, start + count), columnsAt[j] >> 3);
-        heap[(columnsAt[j] >> 3) + count] = columns[j][start + count - 1];
+        const at = columnsAt[j] >> 3;
+        copyRows(columns[j], start, count, heap, at);
+        heap[at + count] = heap[at + count - 1];
       }
       this.block(8 * count, 1);
       for (let j = 0; j < stores.length; j++)
@@ -92,9 +91,10 @@ export class Kernel {
   }
 
   /** A row left over fills both lanes, and counts half in each. */
-  private runOddRow({ columns, stores }: Pass, row: number): void {
+  private runOddRow({ columns, stores }: Pass, row: number, inBlock: number): void {
     const { columnsAt, storesAt } = this.layout;
-    for (let j = 0; j < columns.length; j++) heap.fill(columns[j][row], columnsAt[j] >> 3, (columnsAt[j] >> 3) + 2);
+    for (let j = 0; j < columns.length; j++)
+      heap.fill(heap[(columnsAt[j] >> 3) + inBlock], columnsAt[j] >> 3, (columnsAt[j] >> 3) + 2);
     this.block(16, 0.5);
     for (let j = 0; j < stores.length; j++) stores[j][row] = heap[storesAt[j] >> 3];
   }

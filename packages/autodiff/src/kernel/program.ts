@@ -1,6 +1,7 @@
 import type { Expr } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { namedOp } from "../ops/named.ts";
+import { rowsFrom } from "./column.ts";
 import { emit, type RowPlan } from "./emit.ts";
 import type { Tiling } from "./gram.ts";
 import { Kernel, type Pass, totalsLength } from "./kernel.ts";
@@ -68,14 +69,14 @@ export class RowProgram {
   private share(job: Job, threads?: number): void {
     const { kernel, callNames } = this;
     const { pass } = job;
-    const unshared = pass.columns.filter((column) => !isShared(column));
+    const unshared = pass.columns.filter((column): column is Float64Array => !("table" in column || isShared(column)));
     if (!callNames || !unshared.every(isBorrowed) || !pass.stores.every(isShared)) return;
     const workers = helpers(threads);
     if (!workers.length) return;
     // The rows that this thread is sure to reach first need no copy.
     const from = unshared.length ? Math.floor((0.9 * pass.rows) / (workers.length + 1)) : 0;
     const copies = mirrored(unshared, from);
-    const columns = pass.columns.map((column) => copies.get(column) ?? column.subarray(from));
+    const columns = pass.columns.map((column) => copies.get(column as Float64Array) ?? rowsFrom(column, from));
     const tail = { ...pass, rows: pass.rows - from, columns, stores: pass.stores.map((store) => store.subarray(from)) };
     const { module, layout } = kernel;
     const assignment: Assignment = { module, layout, callNames, job: { ...job, pass: tail, from } };

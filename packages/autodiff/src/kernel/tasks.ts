@@ -28,13 +28,20 @@ export const SHARED_ROWS = 16384;
  */
 const ballast = new WeakMap<SharedArrayBuffer, ArrayBuffer>();
 
-/** A column that other threads can read, if it is long enough for that to matter. */
-export function newColumn(rows: number): Float64Array {
-  if (!canShareMemory || rows < SHARED_ROWS) return zeros(rows);
-  const buffer = new SharedArrayBuffer(8 * rows);
-  ballast.set(buffer, new ArrayBuffer(buffer.byteLength));
-  return new Float64Array(buffer);
+function sharedBuffer(bytes: number): SharedArrayBuffer {
+  const buffer = new SharedArrayBuffer(bytes);
+  ballast.set(buffer, new ArrayBuffer(bytes));
+  return buffer;
 }
+
+const isWorthSharing = (rows: number): boolean => canShareMemory && rows >= SHARED_ROWS;
+
+/** A column that other threads can read, if it is long enough for that to matter. */
+export const newColumn = (rows: number): Float64Array =>
+  isWorthSharing(rows) ? new Float64Array(sharedBuffer(8 * rows)) : zeros(rows);
+
+export const newIntegers = (rows: number): Int32Array =>
+  isWorthSharing(rows) ? new Int32Array(sharedBuffer(4 * rows)) : new Int32Array(rows);
 
 export const isShared = (array: Float64Array): boolean => canShareMemory && array.buffer instanceof SharedArrayBuffer;
 

@@ -3,6 +3,7 @@ import { positionsIn } from "../across/positions.ts";
 import { type Expr, hasParameter, isAcross, isAggregate, isConstant, isVariable, variesByRow } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { perExpression } from "../graph/walk.ts";
+import { type Column, copyRows } from "../kernel/column.ts";
 import { RowProgram, type RunControl } from "../kernel/program.ts";
 import { newColumn } from "../kernel/tasks.ts";
 import { summand } from "../ops/aggregate.ts";
@@ -107,7 +108,7 @@ export class Frame {
       if (!variesByRow(expr)) this.known.set(expr, newColumn(this.rows).fill(this.scalar(expr)));
       else if (isVariable(expr)) this.known.set(expr, this.cells(expr)?.column ?? this.source(expr));
       else if (isAcross(expr))
-        this.known.set(expr, this.isPart() ? this.source(expr) : this.runStage(dataStage(expr))[0]);
+        this.known.set(expr, this.isPart() ? this.source(expr) : this.written(this.runStage(dataStage(expr))[0]));
       else computed.push(expr);
     }
     if (computed.length) {
@@ -148,17 +149,20 @@ export class Frame {
     if (!stages.length) return this.pass(program, values, scatterLevels, stores);
     const across = this.acrossColumns(stages, values);
     const result = this.pass(program, values, scatterLevels, stores, across);
-    for (const column of across.values()) giveBack(column);
+    for (const column of across.values()) giveBack("table" in column ? column.table : column);
     return result;
   }
 
-  private acrossColumns(stages: readonly Stage[], values?: ParameterValues): Map<Expr, Float64Array> {
-    const across = new Map<Expr, Float64Array>();
+  private acrossColumns(stages: readonly Stage[], values?: ParameterValues): Map<Expr, Column> {
+    const across = new Map<Expr, Column>();
     if (this.pickedFrom && !this.pickedFrom.isClosed) {
       const { frame, rows } = this.pickedFrom;
       const all = frame.acrossColumns(stages, values);
-      for (const [node, column] of all) across.set(node, pickedRows(column, rows));
-      for (const column of all.values()) giveBack(column);
+      for (const [node, column] of all) {
+        const values = frame.written(column);
+        across.set(node, pickedRows(values, rows));
+        giveBack(values);
+      }
       return across;
     }
     for (const stage of stages)
@@ -166,13 +170,24 @@ export class Frame {
     return across;
   }
 
-  private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Float64Array>): Float64Array[] {
+  private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Column>): Column[] {
     const { nodes, program, series } = stage;
     const columns = nodes.map(() => spareColumn(this.rows));
     const seriesCount = series && (variesByRow(series) ? positionsIn(this.column(series)).count : 1);
     this.pass(program, values, seriesCount ? [seriesCount] : none, columns, across);
-    stage.finish?.(columns, this);
-    return columns;
+    if (!stage.reduce) return columns;
+    const reduced = columns.map((column, i) => stage.reduce?.(column, nodes[i], this) as Column);
+    columns.forEach(giveBack);
+    return reduced;
+  }
+
+  /** The column as an array, in place of any table. */
+  private written(column: Column): Float64Array {
+    if (!("table" in column)) return column;
+    const values = spareColumn(this.rows);
+    copyRows(column, 0, this.rows, values, 0);
+    giveBack(column.table);
+    return values;
   }
 
   private pass(
@@ -180,7 +195,7 @@ export class Frame {
     values: ParameterValues | undefined,
     scatterLevels: readonly number[],
     stores?: readonly Float64Array[],
-    across?: ReadonlyMap<Expr, Float64Array>,
+    across?: ReadonlyMap<Expr, Column>,
   ): PassResult {
     let fixed = this.programColumns.get(program);
     if (!fixed) {
@@ -193,7 +208,7 @@ export class Frame {
     const inputs = uniforms.inputs.map((input) => (values ?? this).scalar(input));
     const pass = {
       rows: this.rows,
-      columns: columns as Float64Array[],
+      columns: columns as Column[],
       stores: stores ?? (storeCount ? Array.from({ length: storeCount }, () => newColumn(this.rows)) : none),
       uniforms: uniforms.run(inputs),
       gatherTables: values && gathers.length ? gathers.map((gathered) => values.table(gathered)) : none,
