@@ -5,7 +5,12 @@ import { addByGroup } from "../rows/group-sums.ts";
 import { spareColumn } from "../rows/spare-columns.ts";
 import { positionsIn } from "./positions.ts";
 
-const table = (size: number, value: number): Float64Array => spareColumn(size).fill(value);
+/** On shared memory, `fill` is several times slower than a loop. */
+function table(size: number, value: number): Float64Array {
+  const entries = spareColumn(size);
+  for (let place = 0; place < size; place++) entries[place] = value;
+  return entries;
+}
 
 function scatterBetween(totals: Float64Array, whole: Int32Array, places: Float64Array, values: Float64Array): void {
   for (let row = 0; row < whole.length; row++) {
@@ -16,20 +21,22 @@ function scatterBetween(totals: Float64Array, whole: Int32Array, places: Float64
   }
 }
 
-function sumRuns(totals: Float64Array, ends: Int32Array, values: Float64Array): void {
+function sumRuns(ends: Int32Array, values: Float64Array): Float64Array {
+  const totals = spareColumn(ends.length);
   for (let run = 0, row = 0; run < ends.length; run++) {
     let sum = 0;
     for (const end = ends[run]; row < end; row++) sum += values[row];
     totals[run] = sum;
   }
+  return totals;
 }
 
 /** Each group's sum. */
 export function sumWithin(values: Float64Array, groups: Float64Array): Placed {
   const { whole, count, ends } = positionsIn(groups);
+  if (ends) return { table: sumRuns(ends, values), whole };
   const totals = table(count, 0);
-  if (ends) sumRuns(totals, ends, values);
-  else addByGroup(totals, whole, values);
+  addByGroup(totals, whole, values);
   return { table: totals, whole };
 }
 
@@ -37,7 +44,8 @@ export function sumWithin(values: Float64Array, groups: Float64Array): Placed {
 export function greatestWithin(values: Float64Array, groups: Float64Array): Placed {
   const { whole, count } = positionsIn(groups);
   const greatest = table(count, -Infinity);
-  for (let row = 0; row < whole.length; row++) greatest[whole[row]] = Math.max(greatest[whole[row]], values[row]);
+  for (let row = 0; row < whole.length; row++)
+    if (values[row] > greatest[whole[row]]) greatest[whole[row]] = values[row];
   return { table: greatest, whole };
 }
 

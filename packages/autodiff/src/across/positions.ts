@@ -6,7 +6,7 @@ export interface Positions {
   /** One more than the greatest. */
   count: number;
   hasFractions: boolean;
-  /** If they never fall, the row after the last of each place, or 0 if it has none. */
+  /** If they never fall, the row after the last of each place. */
   ends?: Int32Array;
 }
 
@@ -25,7 +25,10 @@ function read(column: Float64Array): Positions {
     else most = place;
   }
   const ends = isSorted ? new Int32Array(most + 1) : undefined;
-  if (ends) for (let row = 0; row < whole.length; row++) ends[whole[row]] = row + 1;
+  if (ends) {
+    for (let row = 0; row < whole.length; row++) ends[whole[row]] = row + 1;
+    for (let place = 1; place <= most; place++) ends[place] ||= ends[place - 1];
+  }
   return { whole, count: most + 1, hasFractions, ends };
 }
 

@@ -147,6 +147,7 @@ export function emit({ sums = [], stores = [], grams = [], scatters = [], scan, 
     totalsCount: tilings.at(-1)?.end ?? sums.length,
     scatterWidths,
     direction: scan?.direction,
+    seriesAt: scan && outputAt(scan.series),
   };
   const arities = calls.map((op) => op.domain.length);
   return { bytes: assemble(arities, [...functions, block]), layout, calls, columns, uniforms, gathers, tilings };

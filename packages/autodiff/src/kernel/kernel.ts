@@ -11,9 +11,13 @@ export interface Pass {
   gatherTables: readonly Float64Array[];
   /** How many levels each scatter has. */
   scatterLevels: readonly number[];
+  /** For a scan: whether the rows of each series lie together. */
+  isStacked?: boolean;
 }
 
 const PAGE = 65536;
+/** A state that shrinks by 0.96 a row is forgotten, to the last bit, in this many. */
+const EARLY_ROWS = 1024;
 
 // One scratch memory a thread, into which each block of rows is copied. The copy doubles as the fetch into the
 // cache, and leaves the data in ordinary arrays: no 4 GB limit, and nothing to free.
@@ -55,6 +59,7 @@ export class Kernel {
 
   /** The totals over some of the rows. They stay valid until any kernel next runs on this thread. */
   run(pass: Pass, from: number, to: number): Float64Array {
+    if (this.layout.direction) return this.stretch(pass, from, to);
     const { blockRows, columnsAt, storesAt } = this.layout;
     const { columns, stores } = pass;
     const totals = this.prepare(pass);
@@ -70,14 +75,20 @@ export class Kernel {
     return totals;
   }
 
-  /** All the rows of a scan, in its direction. A block of odd length repeats its last row in the spare lane. */
-  scan(pass: Pass): Float64Array {
-    const { blockRows, columnsAt, storesAt, direction } = this.layout;
-    const { rows, columns, stores } = pass;
-    const lastStates = this.prepare(pass);
-    for (let done = 0; done < rows; done += blockRows) {
-      const count = Math.min(blockRows, rows - done);
-      const start = direction === 1 ? done : rows - done - count;
+  /**
+   * Some rows of a scan, in its direction. It gives a checkpoint: the last row's series, and that one's states.
+   * A block of odd length repeats its last row in the spare lane.
+   */
+  scan(pass: Pass, from: number, to: number, checkpoint?: Float64Array): Float64Array {
+    const { blockRows, columnsAt, storesAt, direction, seriesAt = 0, scatterWidths } = this.layout;
+    const { columns, stores } = pass;
+    const [width] = scatterWidths;
+    const states = this.prepare(pass);
+    let series = checkpoint?.[0] ?? Number.NaN;
+    if (checkpoint && series >= 0) states.set(checkpoint.subarray(1), series * width);
+    for (let done = 0; done < to - from; done += blockRows) {
+      const count = Math.min(blockRows, to - from - done);
+      const start = direction === 1 ? from + done : to - done - count;
       for (let j = 0; j < columns.length; j++) {
         const at = columnsAt[j] >> 3;
         copyRows(columns[j], start, count, heap, at);
@@ -86,8 +97,19 @@ export class Kernel {
       this.block(8 * count, 1);
       for (let j = 0; j < stores.length; j++)
         stores[j].set(heap.subarray(storesAt[j] >> 3, (storesAt[j] >> 3) + count), start);
+      series = heap[(seriesAt >> 3) + (direction === 1 ? count - 1 : 0)];
     }
-    return lastStates;
+    return Float64Array.from({ length: 1 + width }, (_, k) => (k ? states[series * width + k - 1] : series));
+  }
+
+  /** The same, begun early in place of a checkpoint. It gives that which the early rows lead to, and then the last. */
+  private stretch(pass: Pass, from: number, to: number): Float64Array {
+    const isForward = this.layout.direction === 1;
+    const [first, last] = isForward
+      ? [Math.max(0, from - EARLY_ROWS), from]
+      : [to, Math.min(pass.rows, to + EARLY_ROWS)];
+    const before = this.scan({ ...pass, stores: [] }, first, last);
+    return Float64Array.of(...before, ...this.scan(pass, from, to, before));
   }
 
   /** A row left over fills both lanes, and counts half in each. */

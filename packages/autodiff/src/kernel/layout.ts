@@ -20,6 +20,8 @@ export interface Layout {
   scatterWidths: number[];
   /** Set if each row needs the one before it, in this direction. The states are then the last scatter table. */
   direction?: Direction;
+  /** The vector that numbers their series. */
+  seriesAt?: number;
 }
 
 /** The parameters of every function of a kernel: the bytes of each column to work on, and a weight for the totals. */

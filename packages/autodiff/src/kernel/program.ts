@@ -6,6 +6,7 @@ import { emit, type RowPlan } from "./emit.ts";
 import type { Tiling } from "./gram.ts";
 import { Kernel, type Pass, totalsLength } from "./kernel.ts";
 import { isBorrowed, mirrored } from "./mirror.ts";
+import { mendStretches, STRETCH_ROWS } from "./stretches.ts";
 import { addPartials, awaitOthers, isShared, type Job, planJob, SHARED_ROWS, work } from "./tasks.ts";
 import { type Assignment, helpers } from "./threads.ts";
 
@@ -32,6 +33,8 @@ export class RowProgram {
   /** Absent if a call cannot be made from another thread. */
   private readonly callNames: string[] | undefined;
   private readonly tilings: readonly Tiling[];
+  /** For a scan: whether it was worth cutting into stretches when last it was. */
+  private forgets = true;
 
   constructor(plan: RowPlan) {
     const { bytes, layout, calls, columns, uniforms, gathers, tilings } = emit(plan);
@@ -53,16 +56,33 @@ export class RowProgram {
   run(pass: Pass, { threads, poll }: RunControl): Float64Array {
     const { kernel } = this;
     poll?.();
-    if (kernel.layout.direction) return kernel.scan(pass);
+    if (kernel.layout.direction) return this.scan(pass, { threads, poll });
     if (pass.rows < SHARED_ROWS) return kernel.run(pass, 0, pass.rows);
-    const job = planJob(pass, totalsLength(kernel.layout, pass.scatterLevels));
+    return addPartials(
+      this.finished(planJob(pass, totalsLength(kernel.layout, pass.scatterLevels)), { threads, poll }),
+    );
+  }
+
+  /** A scan has no totals. */
+  private scan(pass: Pass, control: RunControl): Float64Array {
+    const { kernel } = this;
+    const isWorthCutting = pass.isStacked && pass.rows >= 2 * STRETCH_ROWS && this.forgets;
+    if (!isWorthCutting || !helpers(control.threads).length) kernel.scan(pass, 0, pass.rows);
+    else {
+      const job = this.finished(planJob(pass, 2 * (1 + kernel.layout.scatterWidths[0]), STRETCH_ROWS), control);
+      this.forgets = 2 * mendStretches(kernel, job) < job.tasks;
+    }
+    return new Float64Array(0);
+  }
+
+  private finished(job: Job, { threads, poll }: RunControl): Job {
     this.share(job, threads);
     try {
-      work(kernel, job, 1, poll);
+      work(this.kernel, job, 1, poll);
     } finally {
       awaitOthers(job);
     }
-    return addPartials(job);
+    return job;
   }
 
   /** Sends a long pass to the other threads, if they can read it. They work from the last rows, and this one from the first. */

@@ -82,9 +82,9 @@ export function awaitOthers(job: Job): void {
 /** The partial totals of the last finished job, whose memory the next one takes. */
 let spare: Float64Array | undefined;
 
-export function planJob(pass: Pass, totalsLength: number): Job {
+export function planJob(pass: Pass, totalsLength: number, leastRows = 2048): Job {
   const mostTasks = Math.max(2, Math.min(256, Math.floor(2 ** 18 / totalsLength)));
-  const taskRows = 2048 * Math.ceil(pass.rows / mostTasks / 2048);
+  const taskRows = leastRows * Math.ceil(pass.rows / mostTasks / leastRows);
   const tasks = Math.ceil(pass.rows / taskRows);
   const length = tasks * totalsLength;
   const room = spare && spare.length >= length ? spare : newColumn(Math.max(length, SHARED_ROWS));

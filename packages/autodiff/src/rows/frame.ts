@@ -173,8 +173,9 @@ export class Frame {
   private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Column>): Column[] {
     const { nodes, program, series } = stage;
     const columns = nodes.map(() => spareColumn(this.rows));
-    const seriesCount = series && (variesByRow(series) ? positionsIn(this.column(series)).count : 1);
-    this.pass(program, values, seriesCount ? [seriesCount] : none, columns, across);
+    const numbers = series && variesByRow(series) ? positionsIn(this.column(series)) : undefined;
+    const isStacked = !numbers || numbers.ends !== undefined;
+    this.pass(program, values, series ? [numbers?.count ?? 1] : none, columns, across, isStacked);
     if (!stage.reduce) return columns;
     const reduced = columns.map((column, i) => stage.reduce?.(column, nodes[i], this) as Column);
     columns.forEach(giveBack);
@@ -196,6 +197,7 @@ export class Frame {
     scatterLevels: readonly number[],
     stores?: readonly Float64Array[],
     across?: ReadonlyMap<Expr, Column>,
+    isStacked?: boolean,
   ): PassResult {
     let fixed = this.programColumns.get(program);
     if (!fixed) {
@@ -213,6 +215,7 @@ export class Frame {
       uniforms: uniforms.run(inputs),
       gatherTables: values && gathers.length ? gathers.map((gathered) => values.table(gathered)) : none,
       scatterLevels,
+      isStacked,
     };
     return { totals: program.run(pass, this.control), stores: pass.stores };
   }

@@ -6,7 +6,13 @@ const [x, level] = ["x", "level"].map((name) => ad.variable(name, ad.reals, ad.R
 const [b, u] = [ad.variable("b"), ad.gathered("u", level)];
 const eta = ad.add(u, ad.mul(b, x));
 // The sine has no vector form, so a worker must find it by name.
-const objective = ad.total(ad.add(ad.softplus(eta), ad.sin(eta)));
+const single = ad.add(ad.softplus(eta), ad.sin(eta));
+// Of the two recursions, one forgets its start and one does not.
+const states = [0.5, 1].map((kept) => {
+  const state = ad.stateVariable();
+  return ad.recursion(ad.ZERO, [state], [ad.add(ad.mul(kept, state), ad.mul(b, x))])[0];
+});
+const objective = ad.sumOf([single, ...states.map(ad.sin), ad.sumBy(single, level)].map((term) => ad.total(term)));
 const frame = new ad.Frame(rows, (variable) => {
   const column = ad.newColumn(rows);
   for (let row = 0; row < rows; row++) column[row] = variable === x ? Math.cos(row) : row % 3;

@@ -8,9 +8,19 @@ import { sampleRows } from "../model/row-sample.ts";
 import type { Clusters } from "./covariance/clusters.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 
-/** Each row's set among those that the groupings join, numbered from 0; or −1 if no row of its set is fitted. */
-function joinedSets({ frame, model }: Dataset, groups: readonly Expr[]): { ofRow: Int32Array; count: number } {
+/** The sets of rows that the groupings join. */
+interface Sets {
+  /** Each row's set from 0, or −1 if no row of its set is fitted. */
+  ofRow: Int32Array;
+  count: number;
+  /** Where each ends, if they are known to follow one another. */
+  ends?: Int32Array;
+}
+
+function joinedSets({ frame, model }: Dataset, groups: readonly Expr[]): Sets {
   const [first, ...others] = frame.columns(groups).map(positionsIn);
+  if (!others.length && !variesByRow(model.included))
+    return { ofRow: first.whole, count: first.count, ends: first.ends };
   const parent = new Int32Array(first.count).map((_, k) => k);
   const root = (k: number): number => {
     let at = k;
@@ -98,12 +108,21 @@ export class DependentUnits {
     const { frame } = this.data;
     const sets = this.sets();
     if (!sets) return frame.sample(sampleRows(frame.rows, size), true);
-    const { ofRow, count } = sets;
+    const { ofRow, count, ends } = sets;
     if (count < MANY_GROUPS && !this.across.isSequential) return undefined;
-    const wanted = new Float64Array(count);
-    if (count >= MANY_GROUPS) for (const set of sampleRows(count, (count * size) / frame.rows)) wanted[set] = Infinity;
-    else for (let row = 0; row < ofRow.length; row++) wanted[ofRow[row]] += size / frame.rows;
+    const share = size / frame.rows;
     const rows: number[] = [];
+    if (ends) {
+      for (const set of count < MANY_GROUPS ? ends.keys() : sampleRows(count, share * count)) {
+        const first = ends[set - 1] ?? 0;
+        const end = count < MANY_GROUPS ? first + share * (ends[set] - first) : ends[set];
+        for (let row = first; row < end; row++) rows.push(row);
+      }
+      return frame.sample(rows, true);
+    }
+    const wanted = new Float64Array(count);
+    if (count >= MANY_GROUPS) for (const set of sampleRows(count, share * count)) wanted[set] = Infinity;
+    else for (let row = 0; row < ofRow.length; row++) wanted[ofRow[row]] += share;
     for (let row = 0; row < ofRow.length; row++) if (wanted[ofRow[row]]-- > 0) rows.push(row);
     return frame.sample(rows, true);
   }
