@@ -1,5 +1,6 @@
 import { check, compile, fit } from "thetahat";
 import { describe, expect, test } from "vitest";
+import { rowsOf } from "./across.ts";
 
 const MODEL = "y ~ normal(m, s)";
 const x = [1, 2, 4, 5, 7, 8, 11, 13];
@@ -52,6 +53,12 @@ describe("a summary row is refused", () => {
 });
 
 describe("honest data are fitted", () => {
+  test("differences of a series, whose rounding errors are no digits", async () => {
+    const differences = (x) => x.slice(1).map((value, i) => value - x[i]);
+    const levels = (await rowsOf("lakehuron")).map(({ level }) => level);
+    expect(refusalOf({ y: differences(differences(levels)) })).toBeUndefined();
+  });
+
   test.each([
     ["1, 2, 3", { x: [1, 2, 3], y: [1, 2, 3], z: [2, 4, 6] }],
     ["1, 2, 3 over and over", { y: Array.from({ length: 90 }, (_, i) => 1 + (i % 3)) }],

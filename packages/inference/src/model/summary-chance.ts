@@ -2,6 +2,8 @@
 
 /** Relative. Spreadsheets write 15 digits, and a long sum loses a few. */
 export const SUM_TOLERANCE = 1e-12;
+/** Relative to a column's spread. Differences of larger numbers, as of a series, carry those numbers' rounding errors. */
+const DIGIT_TOLERANCE = 1e-9;
 /** The digits and the spread of a column show in this many cells. */
 const SAMPLE_CELLS = 1000;
 /** Shares such as k / 30 are recognised if the two closest lie within this many steps. */
@@ -43,8 +45,8 @@ const isMultiple = (x: number, step: number, tolerance: number): boolean =>
   Math.abs(x - step * Math.round(x / step)) <= tolerance;
 
 /** The place of a number's last decimal, and at most 1. */
-function lastPlace(x: number): number {
-  const tolerance = SUM_TOLERANCE * Math.abs(x);
+function lastPlace(x: number, spread = 0): number {
+  const tolerance = Math.max(SUM_TOLERANCE * Math.abs(x), DIGIT_TOLERANCE * spread);
   let scale = 1;
   while (!isMultiple(x * scale, 1, tolerance * scale) && scale < 1e300) scale *= 10;
   return 1 / scale;
@@ -89,9 +91,10 @@ export function chanceOfAgreement(
   // Missing cells sort last.
   const others = sample.subarray(0, totalsOf(sample, 0, sample.length).count);
 
+  const spread = others[others.length - 1] - others[0];
   let [place, squares, ties] = [1, 0, 0];
   for (const x of others) {
-    place = Math.min(place, lastPlace(x));
+    place = Math.min(place, lastPlace(x, spread));
     squares += (x - mean) ** 2;
     if (x === cell) ties++;
   }
@@ -102,7 +105,7 @@ export function chanceOfAgreement(
   const scale = Math.sqrt(squares / (others.length - 1) + step ** 2);
   const width = Math.max(2 * error + (isSum ? step : step / count), SUM_TOLERANCE * Math.abs(sum));
   // If one cell alone has more decimals, any was as likely to be that one.
-  const oddOneOut = lastPlace(cell) < place ? 1 / (others.length + 1) : 1;
+  const oddOneOut = lastPlace(cell, spread) < place ? 1 / (others.length + 1) : 1;
   const chance = (oddOneOut * width * density((cell - mean) / scale)) / scale;
   return Math.min(1, Math.max(chance, ties / others.length, LEAST_CHANCE_PER_CELL ** count));
 }
