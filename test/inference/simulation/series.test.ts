@@ -2,7 +2,7 @@
 import { forecast, predict, residuals, simulate } from "thetahat";
 import { describe, expect, test } from "vitest";
 import expected from "../../reference/forecasts.json" with { type: "json" };
-import { codesOf, dataPath, expectClose, runCli } from "../../support.ts";
+import { codesOf, dataPath, expectClose, loadData, runCli } from "../../support.ts";
 import {
   arma,
   dax,
@@ -99,6 +99,17 @@ describe("forecasts", () => {
     const longRun = at.omega / (1 - persistence);
     const wanted = [0, 1, 2, 3, 4].map((k) => longRun + persistence ** k * (next - longRun));
     expectClose(forecast(volatility, "h", { steps: 5 }).estimate, wanted, 1e-9);
+  });
+
+  test("counts are forecast though some values of the parameters lead to a negative rate", async () => {
+    const model = "rate = w + a * lag(count) + b * lag(rate) start 3; count ~ poisson(rate)";
+    const result = quickFit(model, await loadData("discoveries"));
+    const { w, a, b } = valuesOf(result);
+    // The last count is 0.
+    const next = w + b * predict(result, "rate", { method: "delta" }).estimate.at(-1);
+    const { estimate, lower } = forecast(result, undefined, { steps: 3 });
+    expectClose(estimate, [next, w + (a + b) * next, w + (a + b) * (w + (a + b) * next)], 1e-7);
+    expect([...lower]).toEqual([0, 0, 0]);
   });
 
   test("a hidden Markov model's mean follows its chain", () => {

@@ -8,8 +8,13 @@ import { DrawnColumns } from "./drawn-columns.ts";
 import { OutcomeDrawer } from "./outcomes.ts";
 import { RowFunctions } from "./row-function.ts";
 
-/** Up to this share of the paths may fail, as one does that draws a negative square root. They are drawn again. */
-const MOST_FAILED = 0.01;
+/** The shares of the paths that may fail, and are left out. */
+const MOST_FAILED = {
+  /** At one value of θ a failure, such as drawing a negative square root, is the model's fault. */
+  atOneValue: 0.01,
+  /** Among many, some lie outside the model, though the fitted rows do not show it: they lead to a negative variance, say. */
+  overall: 0.5,
+};
 
 export class Paths {
   private readonly functions: RowFunctions;
@@ -35,10 +40,11 @@ export class Paths {
     const count = values.reduce((sum, { paths }) => sum + paths, 0);
     const recorded = drawn.map(() => exprs.map(() => new Float64Array(count)));
     const valuesIn = functions.of(exprs);
+    const mostFailed = count * (values.length > 1 ? MOST_FAILED.overall : MOST_FAILED.atOneValue);
     let [path, failed] = [0, 0];
     for (const { theta, paths } of values) {
       functions.load(this.rows.at(theta));
-      for (const end = path + paths; path < end; ) {
+      for (let tried = 0; tried < paths; tried++) {
         this.solution.watch.poll();
         try {
           for (let i = 0; i < drawn.length; i++) {
@@ -48,10 +54,10 @@ export class Paths {
           }
           path++;
         } catch (error) {
-          if (!(error instanceof InputError) || ++failed > MOST_FAILED * count) throw error;
+          if (!(error instanceof InputError) || ++failed > mostFailed) throw error;
         }
       }
     }
-    return recorded;
+    return recorded.map((row) => row.map((all) => all.subarray(0, path)));
   }
 }
