@@ -62,6 +62,15 @@ values$seasonal <- by_hand(function(mu, winter, theta, season, s) {
   for (t in 13:72) e[t] <- y[t] - mean[t] - theta * e[t - 1] - season * e[t - 12]
   sum(dnorm(e[-(1:12)], 0, s, log = TRUE))
 }, c(mu = 7.4, winter = 0.4, theta = 0.3, season = 0.2, s = 0.15))
+values$winters <- by_hand(function(alpha, beta, gamma, s) {
+  y <- load_data("co2")$co2; level <- y[1]; trend <- 0; season <- e <- numeric(96)
+  for (t in 2:96) {
+    before <- if (t > 12) season[t - 12] else 0
+    e[t] <- y[t] - level - trend - before
+    level <- level + trend + alpha * e[t]; trend <- trend + beta * e[t]; season[t] <- before + gamma * e[t]
+  }
+  sum(dnorm(e[-(1:24)], 0, s, log = TRUE))
+}, c(alpha = 0.3, beta = 0.02, gamma = 0.3, s = 0.5))
 r <- load_data("dax")$r
 volatility <- function(e, step, first = mean(e^2)) Reduce(step, head(e, -1), first, accumulate = TRUE)
 values$maGarch <- by_hand(function(mu, theta, omega, alpha, beta) {

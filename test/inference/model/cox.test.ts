@@ -85,8 +85,8 @@ describe("says what cannot be estimated", () => {
     expectClose(rowOf(result, "b").se, expected.strata.estimates.b.se);
   });
 
-  test.each(["time < 200", "-floor(time / 200)"])("a coefficient of %s, whose likelihood rises without end", (x) => {
-    const rows = lung.slice(0, 30);
+  test.each(["x < 200", "-floor(x / 200)"])("a coefficient of %s, whose likelihood rises without end", (x) => {
+    const rows = lung.slice(0, 30).map((row) => ({ ...row, x: row.time }));
     const result = byDelta(cox(`b * (${x})`), rows, { method: "profile" });
     expect(result.diagnostics.find(({ code }) => code === "no-maximum")?.names).toEqual(["b"]);
     expect(rowOf(result, "b").lower).toBeGreaterThan(0);
@@ -106,5 +106,6 @@ test.each([
   [cox("b * sex", "censored left when time < 20"), /takes only `censored right when`/],
   [cox("b * sex", "truncated (0, 2000)"), /not for truncation on the right/],
   [cox("b * sex", "truncated (306, inf)"), /never at risk/],
+  [cox("b * sex * log(time)"), /the time at which the row ends/],
   [cox(""), /takes a log hazard ratio/],
 ])("refuses %s", (model, message) => expect(() => byDelta(model, lung)).toThrow(message));

@@ -30,6 +30,15 @@ describe("agrees with R, from no starts", () => {
     expectFit(byDelta(model, huron), expected.holt, 1e-5);
   });
 
+  test("seasonal smoothing, whose gains are stable only if small", async () => {
+    const model = `e = co2 - level - season
+      level = lag(level + trend + (alpha + beta) * e) start co2
+      trend = lag(trend + beta * e) start 0
+      season = lag(season + gamma * e, 12) start 0
+      co2 ~ normal(level + season, s) where row() > 24`;
+    expectFit(byDelta(model, await rowsOf("co2")), expected.winters, 1e-4);
+  });
+
   test("a seasonal moving average with a factor", async () => {
     const rows = (await rowsOf("lung-deaths")).map((row) => ({
       ...row,
@@ -157,6 +166,16 @@ describe("a missing cell", () => {
       );
     },
   );
+
+  test("is refused as a series' label, since the row may belong to any", () => {
+    expect(() => byDelta(learning("rate"), withHoles(arms, "subject", [45]))).toThrow(/row 45 .*`subject`.*no series/);
+  });
+
+  test("is not blamed on a lag whose start is taken", () => {
+    const model = "q = lag(if(missing(right), q, q + a * (right - q)), subject) start 0.5; right ~ bernoulli(q)";
+    const [{ message }] = byDelta(`param a in (0, 1); ${model}`, withHoles(arms, "right", [1, 50])).diagnostics;
+    expect(message).toBe("2 of 300 rows are left out because `right` is missing.");
+  });
 
   test("does no harm at the end", () => {
     const result = byDelta(garch, withHoles(dax, "r", [498, 499, 500]));

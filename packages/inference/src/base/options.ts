@@ -1,14 +1,14 @@
 /** The checking of options, and the error for a call that is made wrongly. */
 
 import { InputError } from "@thetahat/parser";
-import { listed, suggestion } from "./wording.ts";
+import { alternatives, suggestion } from "./wording.ts";
 
 /** What a value must be, in words, and the test of that. */
 export type Rule = readonly [needs: string, accepts: (value: unknown) => boolean];
 export type Rules<Options> = Record<keyof Options, Rule>;
 
 export const oneOf = (...choices: readonly string[]): Rule => [
-  listed(choices).replace(" and ", " or "),
+  alternatives(choices),
   (value) => choices.includes(value as string),
 ];
 export const numberRule = (needs: string, accepts: (x: number) => boolean): Rule => [

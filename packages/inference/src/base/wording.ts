@@ -4,10 +4,12 @@ import type { Interval } from "@thetahat/autodiff";
 import { nearestName } from "@thetahat/parser";
 
 /** "a", "a and b", "a, b and c"; past `most`, "a, b and 7 more". */
-export function listed(items: readonly string[], most = 8): string {
+export function listed(items: readonly string[], most = 8, conjunction = "and"): string {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
 }
+
+export const alternatives = (items: readonly string[]): string => listed(items, undefined, "or");
 
 export const named = (names: readonly string[]): string => listed(names.map((name) => `\`${name}\``));
 

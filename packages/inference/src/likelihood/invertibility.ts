@@ -8,6 +8,7 @@ import {
   allNodes,
   anyOf,
   changesFrom,
+  contains,
   type Expr,
   groupsOf,
   hasParameter,
@@ -22,6 +23,7 @@ import { cached } from "../base/cached.ts";
 import { lookbackOf } from "../model/across/lags.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model, Term } from "../model/model.ts";
+import { parametersIn } from "../model/structure.ts";
 import { columnsIn } from "../model/validate.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { SearchPlan } from "../optimise/search.ts";
@@ -35,6 +37,9 @@ const GROWTH = {
   /** No more are needed to show an exponential. */
   rows: 400,
 };
+
+/** A start's gains are halved at most this many times. */
+const HALVINGS = 8;
 
 interface Filter {
   series: Expr;
@@ -73,6 +78,8 @@ const known = new WeakMap<Model, Filter[]>();
 export type Invertibility = NonNullable<SearchPlan["invertibility"]> & {
   /** The target, and −∞ where a filter is not invertible. */
   restricted(target: Target): Target;
+  /** A start at which the filters are invertible, made from any other. */
+  damped(theta: Float64Array): Float64Array;
 };
 
 /** `undefined` if the model has no filter. */
@@ -93,7 +100,22 @@ export function invertibilityOf(
     });
     return Math.max(...growths);
   }
+  // Of several gains, as in seasonal smoothing, nearly every guess is unstable, while small positive ones seldom are.
+  function damped(theta: Float64Array): Float64Array {
+    if (growthAt(theta) <= GROWTH.most) return theta;
+    const gains = filters.flatMap(({ changes }) => changes.flatMap(parametersIn));
+    const point = theta.slice();
+    for (let halvings = 0; halvings < HALVINGS; halvings++) {
+      for (const { parameter, position } of layout.coordinates) {
+        const gain = Math.abs(theta[position]) / (1 + Math.abs(theta[position])) / 2 ** halvings;
+        if (gains.includes(parameter) && contains(parameter.range, gain)) point[position] = gain;
+      }
+      if (growthAt(point) <= GROWTH.most) return point;
+    }
+    return theta;
+  }
   return {
+    damped,
     restricted: (target) => (theta, order) =>
       growthAt(theta) <= GROWTH.most
         ? target(theta, order)

@@ -25,7 +25,8 @@ import {
   withArgs,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
-import { acrossInputsOf, standInFor } from "../model/across/held.ts";
+import { standInFor } from "../model/across/held.ts";
+import { acrossIn } from "../model/across/reads.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { Density, DIVERGENT_MASS } from "../model/density.ts";
 import type { Model, Term } from "../model/model.ts";
@@ -56,7 +57,7 @@ function comparedPoints(likelihood: Likelihood, { theta, held, factor }: Maximum
 function verdictsOver(response: Expr, term: Expr, sample: RowSample, points: readonly Point[]): Verdict[] {
   const [y, multiple] = [variable("y"), variable("multiple")];
   // What a row reads from other rows is given.
-  const nodes = acrossInputsOf([term]);
+  const nodes = acrossIn([term]);
   const standIns = nodes.map(standInFor);
   const density = new Density(mul(multiple, replacing(term, [response, ...nodes], [y, ...standIns])), y, []);
   const inputs = density.inputs.map((input) => nodes[standIns.indexOf(input)] ?? input);

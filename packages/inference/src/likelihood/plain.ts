@@ -81,7 +81,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     },
     search: {
       rows: frame.rows,
-      start: (attempt) => startOf(likelihood, attempt),
+      start: (attempt) => invertibility?.damped(startOf(likelihood, attempt)) ?? startOf(likelihood, attempt),
       hasUserStarts: model.parameters.some((parameter) => parameter.start),
       unimodal,
       isStepwise: stepwise.length > 0,

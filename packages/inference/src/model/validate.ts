@@ -1,6 +1,7 @@
 /** Checks the data against the model, and counts the rows that it keeps and loses. */
 import {
   and,
+  anyOf,
   type Expr,
   type Frame,
   GAPS,
@@ -12,16 +13,18 @@ import {
   total,
   variablesOf,
   variesByRow,
+  ZERO,
 } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { counted, grouped, listed, named } from "../base/wording.ts";
+import { alternatives, counted, grouped, named } from "../base/wording.ts";
 import { refuseCarriedGaps } from "./across/carried-gaps.ts";
+import { lookbackOf } from "./across/lags.ts";
 import { censoredRows, censoringConditions, unmetCensoring, valuesIn } from "./censoring.ts";
 import { dataAmong, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
-import { missingIn } from "./missing.ts";
+import { missingIn, rowsThatRead } from "./missing.ts";
 import type { Check, Model, Term } from "./model.ts";
 import { rowsReadByAggregates } from "./terms.ts";
 
@@ -47,6 +50,12 @@ interface ValidationPlan {
 
 const plans = new WeakMap<Model, ValidationPlan>();
 
+/** 1 in the rows where a variable is missing. A recursion's lag is missing harmlessly where its `start` is taken. */
+function lostTo(variable: Expr, { reads }: Term): Expr {
+  if (!lookbackOf(variable)) return isMissing(variable);
+  return anyOf(reads.map((expr) => rowsThatRead(expr, (read) => (read === variable ? isMissing(read) : ZERO))));
+}
+
 function planOf(model: Model): ValidationPlan {
   const checks = model.terms.flatMap((term) =>
     term.checks.map((check) => ({ check, fails: and(term.active, check.fails) })),
@@ -56,7 +65,7 @@ function planOf(model: Model): ValidationPlan {
     .flatMap((term) => {
       const dropped = term.perRow ? term.dropped : not(rowsReadByAggregates(term) ?? ONE);
       const gappy = isZero(dropped) ? [] : dataReadBy(term.reads).filter((variable) => variable.level & GAPS);
-      const causes = gappy.map((variable) => ({ variable, rows: and(dropped, isMissing(variable)) }));
+      const causes = gappy.map((variable) => ({ variable, rows: and(dropped, lostTo(variable, term)) }));
       return causes.length ? [{ term, dropped, causes }] : [];
     });
   const censored = censoredRows(model.terms);
@@ -121,9 +130,8 @@ export function validate(data: Dataset): Validated {
       causes.filter(({ rows }) => count(rows)).map(({ variable, rows }) => [gapName(variable), count(rows)]),
     );
     const each = [...missing].map(([name, rows]) => `\`${name}\`${missing.size > 1 ? ` (${grouped(rows)})` : ""}`);
-    const which = listed(each).replace(/ and (?=[^,]*$)/, " or ");
     const from = likelihood.length > 1 ? ` of the term on line ${term.place.span.line}` : "";
-    const message = `${grouped(count(dropped))} of ${counted(frame.rows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${which} is missing.`;
+    const message = `${grouped(count(dropped))} of ${counted(frame.rows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${alternatives(each)} is missing.`;
     return [{ code: "rows-dropped", message, names: [...missing.keys()] }];
   });
 

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, countRule, type Rules, refuseUsage } from "../base/options.ts";
 import { uniforms } from "../base/random.ts";
 import { Watch } from "../base/watch.ts";
-import { counted, listed, named } from "../base/wording.ts";
+import { alternatives, counted, named } from "../base/wording.ts";
 import { fitDataset } from "../fit/fit.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
@@ -52,7 +52,7 @@ const rules: Rules<CoverageOptions> = {
   df: intervalRules.df,
   samples: countRule,
   methods: [
-    `a list of ${listed(methodNames).replace(" and ", " or ")}`,
+    `a list of ${alternatives(methodNames)}`,
     (value) => Array.isArray(value) && value.length > 0 && value.every(intervalRules.method[1]),
   ],
   targets: targetsRule,

@@ -29,7 +29,7 @@ import {
   supportOf,
 } from "../../distributions/index.ts";
 import { wholeEnds } from "../../distributions/support.ts";
-import { acrossInputsOf } from "../../model/across/held.ts";
+import { acrossIn } from "../../model/across/reads.ts";
 import { inflatesZero, type Response } from "../../model/responses.ts";
 import { evenNormalRule } from "../../numerics/quadrature-rules.ts";
 import { ChosenRows } from "./rows.ts";
@@ -69,7 +69,7 @@ function distinctRows(
   { frame, space }: Point,
 ): Map<number, number> | undefined {
   if (!term.perRow) return new Map([[0, frame.scalar(term.weight)]]);
-  const read = [...inputsOf([density]), ...acrossInputsOf([density])].map((input) => input.index ?? input);
+  const read = [...inputsOf([density]), ...acrossIn([density])].map((input) => input.index ?? input);
   const [weights, ...columns] = frame.columns([term.weight, ...read.filter((x) => variesByRow(x) && x !== outcome)]);
   const most = Math.min(MOST_ROWS.perParameter * space.size, MOST_ROWS.inAll);
   const [firsts, totals] = [new Map<string, number>(), new Map<number, number>()];

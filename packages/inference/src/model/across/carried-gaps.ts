@@ -55,6 +55,16 @@ export function refuseCarriedGaps(data: Dataset): void {
   for (const carried of cached(known, data.model, () => carriedIn(data.model))) {
     const lost = data.frame.column(carried.lost).indexOf(1);
     if (lost < 0) continue;
+    const series = columnsIn(carried.states.flatMap(({ lookback }) => lookback.by ?? []));
+    const unlabelled = series.find((name) => Number.isNaN(data.columns.labels(name).codes[lost]));
+    if (unlabelled)
+      throw new InputError({
+        code: "data",
+        place: carried.place,
+        cell: data.columns.cell(lost, unlabelled),
+        reason: "this cell is missing, so the row is in no series, and the recursion of its own would pass over it",
+        hint: "fill it in, or delete the row",
+      });
     const { row, column } = cellBehind(lost, carried, data);
     throw new InputError({
       code: "data",

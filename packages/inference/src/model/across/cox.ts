@@ -13,6 +13,7 @@ import {
   heldMaxBy,
   ifElse,
   influenceAcross,
+  isAcross,
   isFiniteNumber,
   isValue,
   lazy,
@@ -27,6 +28,7 @@ import {
   not,
   ONE,
   pickedRows,
+  postOrder,
   ROW,
   sub,
   sumBy,
@@ -162,6 +164,12 @@ export function coxTerm(node: Distributed, scope: Scope): Term {
   const rows = rowsOf(clauses, [time, predictor, stratum ?? ONE, ...clauses.reads], scope);
   const event = and(rows.active, not(clauses.censoredRight));
   const entry = clauses.truncation?.lo;
+  if (!entry && postOrder([predictor], isAcross).includes(time))
+    scope.refuse(
+      written,
+      "this reads the time at which the row ends, which is its outcome, and not the time of each risk set",
+      "for an effect that changes with time, split the rows into spells, and give `truncated (entry, inf)`",
+    );
   const place = scope.placeOf(node);
   const joined = acrossRows(
     [centred(predictor, scope).rest],
