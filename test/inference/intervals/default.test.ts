@@ -166,6 +166,14 @@ describe("the place of a sharp step has Siegmund's cut", () => {
     expectClose(result.interval("k", { null: rowOf(result, "k").upper }).p, 0.05, 1e-3);
   });
 
+  test("for a function of it that divides by it, or turns within the interval", () => {
+    const result = fit(model, { t, y });
+    const { lower, upper } = rowOf(result, "k");
+    expectFields(result.interval("100 / k"), { lower: 100 / upper, upper: 100 / lower }, 1e-9);
+    expectFields(result.interval("1 + (k - 47.3)^2"), { lower: 1, upper: 1 + (upper - 47.3) ** 2 }, 1e-9);
+    expectFields(result.interval("1 / (k - 49)"), { lower: -Infinity, upper: Infinity });
+  });
+
   test("at the last place where the profile is inside it", () => {
     // The rows at 59 and 60 take back 6 of the deviance of 8.25.
     expect(limitsIn(fit(model, { t, y: y.with(59, -1).with(60, -1) }))).toEqual([43, 65]);

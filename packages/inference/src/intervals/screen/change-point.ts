@@ -8,6 +8,7 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { transitionsIn } from "../../model/multimodal.ts";
 import { parametersIn } from "../../model/structure.ts";
+import { goldenSection } from "../../numerics/golden-section.ts";
 import { stepInRange } from "../../numerics/range-transform.ts";
 import { bisect } from "../../numerics/roots.ts";
 import { withHeld } from "../../optimise/diagnose/maximum.ts";
@@ -33,6 +34,8 @@ const SCAN = {
 const ASCENT = { tolerance: 1e-9, maxSteps: 30 };
 /** A statistic is found this closely, and no further out than where a p-value is under 2e-15. */
 const STATISTIC = { tolerance: 1e-5, largest: 8 };
+/** Golden sections towards a turning point of the quantity between two scanned places. */
+const TURNING_STEPS = 40;
 
 /** The estimates with the step's place moved, by a distance in its unconstrained coordinate. */
 type Mover = (distance: number) => Float64Array;
@@ -103,6 +106,15 @@ function scan(devianceAt: (distance: number) => number, cut: number, length: num
   return [...inside, bisect((x) => !(devianceAt(x) < cut), bracket, SCAN.edge * (bracket[1] - bracket[0]))[0]];
 }
 
+/** The greatest value of f from the first to the last of some rising points, which are close enough to show each turning point. */
+function greatest(f: (x: number) => number, points: number[]): number {
+  const values = points.map(f);
+  const best = Math.max(...values);
+  const k = values.indexOf(best);
+  const ends: [number, number] = [points[k - 1] ?? points[k], points[k + 1] ?? points[k]];
+  return ends.every(Number.isFinite) ? f(goldenSection(f, ends, points[k], TURNING_STEPS)) : best;
+}
+
 /** `undefined` unless the quantity is a function of a transition's place alone, and that is sharp enough to matter. */
 export function changePointLimits(
   { quantity, estimate }: Assessment,
@@ -110,7 +122,7 @@ export function changePointLimits(
 ): Limits | undefined {
   const { likelihood, maximum } = solution;
   const { objective, search, data } = likelihood;
-  const transitions = search.unimodal || quantity.denominators.length ? [] : transitionsIn(data.model);
+  const transitions = search.unimodal ? [] : transitionsIn(data.model);
   const [place, ...others] = transitions.length ? parametersIn(quantity.expr) : [];
   if (others.length || !transitions.some(({ location }) => location === place)) return undefined;
   const coordinate = data.layout.coordinates.find(({ parameter }) => parameter === place);
@@ -131,12 +143,18 @@ export function changePointLimits(
       distance,
       () => 2 * (maximum.value - (maximise(objective, moved(distance), { ...ASCENT, held })?.value ?? -Infinity)),
     );
-  const target = likelihood.target(quantity.expr);
+  const [g, ...denominators] = [quantity.expr, ...quantity.denominators].map((expr) => {
+    const target = likelihood.target(expr);
+    return (distance: number): number => target(moved(distance), 0).value;
+  });
   const limitsAt = (z: number): Limits => {
-    const values = [-1, 1]
-      .flatMap((side) => scan((x) => devianceAt(side * x), cutFor(z, correlation), length).map((x) => side * x))
-      .map((distance) => target(moved(distance), 0).value);
-    return { lower: Math.min(...values), upper: Math.max(...values), method: "profile" };
+    const [below, above] = [-1, 1].map((side) =>
+      scan((x) => devianceAt(side * x), cutFor(z, correlation), length).map((x) => side * x),
+    );
+    const distances = [...below.slice(1).reverse(), ...above];
+    const hasPole = denominators.some((at) => distances.some((x) => at(x) * at(0) <= 0));
+    if (hasPole) return { lower: quantity.range.lo, upper: quantity.range.hi, method: "profile" };
+    return { lower: -greatest((x) => -g(x), distances), upper: greatest(g, distances), method: "profile" };
   };
   const limits = limitsAt(critical);
   const statisticAt = (value: number): number => {
