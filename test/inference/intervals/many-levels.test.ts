@@ -31,6 +31,8 @@ test.each([
   ["divergence and an aliased column", "y ~ poisson(exp(a[g] + b * x + c * x))"],
   ["divergence and an aliased intercept", "y ~ poisson(exp(c + a[g] + b * x))"],
   ["a base level with no events", "param c, a[g] base 3; y ~ poisson(exp(c + a[g]))"],
+  ["a base level with few events", "param c, b, a[g] base 0; y ~ poisson(exp(c + a[g] + b * x))"],
+  ["a rare column", "y ~ poisson(exp(a[g] + b * (g == 1) * (x > 0)))"],
   ["a second factor", "param a[g], d[h] base 0, b, c; y ~ poisson(exp(a[g] + d[h] + b * x + c * x^2))"],
   ["two parameters a level", "v ~ normal(a[g] + b * x, s[g])"],
   ["a contrast", "y ~ poisson(exp(a[g] + b * x)); report d = a[3] - a[4]; report e = a[5] - a[4]"],
@@ -73,6 +75,50 @@ describe("one of many levels has its limits from its own rows", () => {
     const u = (upper - estimate) / se;
     const [r, q] = [Math.sqrt(4 * Math.log1p((u * u) / 4)), u / (1 + (u * u) / 4)];
     expectClose(r + Math.log(q / r) / r, Z, 1e-5);
+  });
+});
+
+describe("where a shared parameter rests on few events", () => {
+  /** Two rows a level. The first levels have the given counts, and the last has none. */
+  function countsOf(...first) {
+    const g = Array.from({ length: 90 }, (_, i) => i >> 1);
+    const y = g.map((level, i) => first[i] ?? (level === 44 ? 0 : 2 + ((i * i) % 5)));
+    return { g, y, x: g.map((_, i) => +(i === 0 || i === 2 || i === 3)), h: g.map((_, i) => i % 6) };
+  }
+
+  /** r* for the log ratio of two Poisson means, from their counts. */
+  function rstarAt(logRatio, over, under) {
+    const [n, estimate] = [over + under, Math.log(over / under)];
+    const logLik = (x) => over * x - n * Math.log1p(Math.exp(x));
+    const r = Math.sign(estimate - logRatio) * Math.sqrt(2 * (logLik(estimate) - logLik(logRatio)));
+    const q = (estimate - logRatio) * Math.sqrt((over * under) / n);
+    return r + Math.log(q / r) / r;
+  }
+
+  test.each([3, 7, 10])("a contrast with a base level of %i has the r* of the two counts", (count) => {
+    const result = fit("param c, a[g] base 0; y ~ poisson(exp(c + a[g]))", countsOf(count, 0, 30, 30));
+    const { lower, upper } = rowOf(result, "a[1]");
+    expectClose(rstarAt(lower, 60, count), Z, 1e-4);
+    expectClose(rstarAt(upper, 60, count), -Z, 1e-4);
+  });
+
+  test("a level that a rare column moves has the r* of the three counts that bear on it", () => {
+    const data = countsOf(8, 60, 30, 30);
+    const model = "y ~ poisson(exp(a[g] + b * x))";
+    const alone = Object.fromEntries(Object.entries(data).map(([name, column]) => [name, column.slice(0, 4)]));
+    const { lower, upper } = rowOf(fit(model, alone, { method: "rstar" }), "a[1]");
+    expectFields(rowOf(fit(model, data), "a[1]"), { lower, upper }, 1e-4);
+  });
+
+  test("beside random effects, a contrast with the base level has nearly the limits of the whole profile", () => {
+    const data = countsOf(1, 2, 30, 30);
+    const y = data.y.map((count, i) => count * (i > 3 && data.h[i] < 2 ? 2 : 1));
+    const model = "param c, tau > 0, a[g] base 0; random u[h] ~ normal(0, tau); y ~ poisson(exp(c + a[g] + u[h]))";
+    const result = fit(model, { ...data, y }, { method: "delta", nodes: 1 });
+    for (const name of ["a[1]", "a[44]"]) {
+      const [own, whole] = ["auto", "profile"].map((method) => result.interval(name, { method }));
+      expect(Math.abs(own.upper - whole.upper)).toBeLessThan(0.03);
+    }
   });
 });
 

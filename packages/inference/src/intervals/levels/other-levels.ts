@@ -2,17 +2,15 @@
  * What a large factor's levels say about the parameters that they share, once each level is at its best. One level moves
  * those parameters by only about a standard error, so a quadratic in their shift δ holds it all, and serves every level.
  */
-import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, type Jet, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import type { TangentModel } from "../rstar/adjustment.ts";
-import type { LevelBlock, LevelBlocks } from "./blocks.ts";
-import { entriesAt, withEntries } from "./restricted.ts";
+import { type LevelBlock, type LevelBlocks, ownRows } from "./blocks.ts";
+import { entriesAt } from "./restricted.ts";
 
 /** Each step with the maximum's Hessian gains a factor of about √n. */
 const STEPS = 3;
-/** The likelihood is too far from quadratic if a shift of a standard error differs from its prediction by this share. */
-const MOST_CURVATURE = 0.3;
 
 export type Entries = Pick<SymmetricMatrix, "get">;
 
@@ -63,15 +61,35 @@ export function restoreBlocks(
   for (const block of all) eliminate(matrix, freeIn(block, held), shared, complement, 1);
 }
 
-/** The quadratic that is 0 at 0, has no cross terms, and agrees with f at each ±eᵢ. */
-function quadraticThrough(f: (z: Float64Array) => number, size: number, axes: number[]): (z: Float64Array) => number {
-  const values = axes.map((i) => [1, -1].map((sign) => f(new Float64Array(size).with(i, sign))));
-  return (z) =>
-    values.reduce(
-      (sum, [ahead, behind], k) => sum + (z[axes[k]] * (ahead - behind + z[axes[k]] * (ahead + behind))) / 2,
-      0,
-    );
+/** How far the gradient of the base level's rows is from its linear approximation, at some values of the shared parameters. */
+function baseDeparture({ likelihood, maximum }: Solution, blocks: LevelBlocks): (at: Float64Array) => Float64Array {
+  const { baseRows, gathers, shared } = blocks;
+  if (!baseRows.length) return (at) => new Float64Array(at.length);
+  const { frame, space } = ownRows(likelihood.data, gathers, baseRows, shared);
+  const ofBase = likelihood.target(likelihood.data.model.objective, frame, space);
+  const centre = entriesAt(maximum.theta, shared);
+  const { gradient, hessian } = ofBase(centre, 2);
+  return (at) => {
+    const change = hessian.times(at.map((x, i) => x - centre[i]));
+    return ofBase(at, 1).gradient.map((slope, i) => slope - gradient[i] - change[i]);
+  };
 }
+
+/** A part for the levels, and one for the rows of a base level. */
+interface Errors {
+  levels: number;
+  base: number;
+}
+
+/** What is found one standard error along an axis of δ: the log factor, and by how many the quadratic misses that point. */
+interface AxisPoint extends Errors {
+  logFactor: number;
+  /** Each block's term of that, at its first position. */
+  terms?: Float64Array;
+}
+
+/** Where the likelihood ends or levels off that near. */
+const UNREACHED: AxisPoint = { logFactor: 0, levels: 1, base: 0 };
 
 export interface OtherLevels {
   /** The Hessian of ℓ in δ, and in θ. */
@@ -79,16 +97,14 @@ export interface OtherLevels {
   ofAll: Entries;
   /** The length of a shift, in standard errors. */
   distance(shift: Float64Array): number;
-  /** The log of Π |φ̃ₖₖ| / √|j̃ₖₖ| over the same at the maximum. It is the levels' factor of q, or without φ, of a marginal density. */
-  logFactor(shift: Float64Array): number;
+  /** In standard errors, how far the quadratic moves a limit of a function, each standard error of which brings this shift. */
+  errors(shift: Float64Array): Errors;
+  /** The log of Π |φ̃ₖₖ| / √|j̃ₖₖ| over the same at the maximum, for all but the `own` blocks. It is their factor of q, or without φ, of a marginal density. */
+  logFactor(shift: Float64Array, own: LevelBlock[]): number;
 }
 
-/** `undefined` if some shared parameter is too poorly determined. */
-export function otherLevelsOf(
-  { likelihood: { objective }, maximum }: Solution,
-  blocks: LevelBlocks,
-  model?: TangentModel,
-): OtherLevels | undefined {
+export function otherLevelsOf(solution: Solution, blocks: LevelBlocks, model?: TangentModel): OtherLevels {
+  const { likelihood, maximum } = solution;
   const { held, theta } = maximum;
   const { jet } = (model ?? maximum).iterate;
   const { shared: positions } = blocks;
@@ -98,35 +114,61 @@ export function otherLevelsOf(
   const whole = new Cholesky(jet.hessian, { negate: true, omit: held });
   const shared = new Cholesky(sharedHessian, { negate: true, omit: sharedHeld });
   const standardised = (shift: Float64Array): Float64Array => shared.forward(sharedHessian.times(shift)).map((x) => -x);
-  const free = blocks.all.map((block) => freeIn(block, held));
-  const logProduct = (curvatures: Entries, slopes?: Entries): number => {
-    let sum = 0;
-    for (const own of free) {
+  const logTerms = (curvatures: Entries, slopes?: Entries): Float64Array => {
+    const terms = new Float64Array(theta.length);
+    for (const block of blocks.all) {
+      const own = freeIn(block, held);
       const information = (-1) ** own.length * eliminate(curvatures, own);
-      sum += Math.log((slopes ? eliminate(slopes, own) : 1) / Math.sqrt(information));
+      terms[block.positions[0]] = Math.log((slopes ? eliminate(slopes, own) : 1) / Math.sqrt(information));
     }
-    return sum;
+    return terms;
   };
-  const atMaximum = logProduct(jet.hessian, model?.atMaximum.jacobian);
+  const atMaximum = logTerms(jet.hessian, model?.atMaximum.jacobian);
+  const departureAt = baseDeparture(solution, blocks);
   // The point is the one whose gradient is the quadratic's, so that a second-order shift, as of a scale, is counted too.
-  const logFactorAt = (z: Float64Array): number => {
-    const goal = withEntries(
-      new Float64Array(theta.length),
-      positions,
-      sharedHessian.times(shared.backward(z.slice())),
-    );
-    let [at, here] = [theta, jet];
+  const pointAt = (z: Float64Array): AxisPoint => {
+    const goal = sharedHessian.times(shared.backward(z.slice()));
+    let [at, here, departure]: [Float64Array, Jet, Float64Array] = [theta, jet, new Float64Array(z.length)];
     for (let steps = 0; steps <= STEPS; steps++) {
-      const step = whole.solve(here.gradient.map((slope, i) => slope - goal[i]));
+      const slopes = here.gradient.slice();
+      for (const [k, position] of positions.entries()) slopes[position] -= goal[k] + departure[k];
+      const step = whole.solve(slopes);
       at = at.map((x, i) => x + step[i]);
-      here = objective.evaluate(at, steps < STEPS ? 1 : 2);
+      here = likelihood.objective.evaluate(at, steps < STEPS ? 1 : 2);
+      departure = departureAt(entriesAt(at, positions));
     }
     const missed = standardised(Float64Array.from(positions, (i) => at[i] - theta[i])).map((x, i) => x - z[i]);
-    if (!(dot(missed, missed) < MOST_CURVATURE ** 2)) return Number.NaN;
-    return logProduct(here.hessian, model?.canonical(at).jacobian) - atMaximum;
+    const [levels, base] = [Math.hypot(...missed), Math.hypot(...shared.forward(departure))];
+    if (!(levels < UNREACHED.levels)) return UNREACHED;
+    const terms = logTerms(here.hessian, model?.canonical(at).jacobian).map((term, i) => term - atMaximum[i]);
+    const logFactor = terms.reduce((sum, term) => sum + term, 0);
+    return Number.isFinite(logFactor) ? { logFactor, terms, levels, base } : UNREACHED;
   };
-  const quadratic = quadraticThrough(logFactorAt, positions.length, freePositions(sharedHeld));
-  if (!Number.isFinite(quadratic(new Float64Array(positions.length).fill(1)))) return undefined;
-  const distance = (shift: Float64Array): number => Math.hypot(...standardised(shift));
-  return { hessian, ofAll: jet.hessian, distance, logFactor: (shift) => quadratic(standardised(shift)) };
+  const axes = freePositions(sharedHeld);
+  const points = axes.map((axis) =>
+    [1, -1].map((sign) => pointAt(new Float64Array(positions.length).with(axis, sign))),
+  );
+  const sumOverAxes = (
+    shift: Float64Array,
+    term: (z: number, ahead: AxisPoint, behind: AxisPoint) => number,
+  ): number => {
+    const z = standardised(shift);
+    return points.reduce((sum, [ahead, behind], k) => sum + term(z[axes[k]], ahead, behind), 0);
+  };
+  // A miss of m shows a third derivative of 2m. That biases the estimates by m, and moves a profile's limit by about as much.
+  const errorOf = (shift: Float64Array, part: keyof Errors): number =>
+    sumOverAxes(shift, (z, ahead, behind) => (Math.min(1, Math.abs(z)) * (ahead[part] + behind[part])) / 2);
+  return {
+    hessian,
+    ofAll: jet.hessian,
+    distance: (shift) => Math.hypot(...standardised(shift)),
+    errors: (shift) => ({ levels: errorOf(shift, "levels"), base: errorOf(shift, "base") }),
+    logFactor: (shift, own) =>
+      sumOverAxes(shift, (z, ...both) => {
+        const [ahead, behind] = both.map(({ logFactor, terms }) =>
+          own.reduce((rest, block) => rest - (terms?.[block.positions[0]] ?? 0), logFactor),
+        );
+        return (z * (ahead - behind + z * (ahead + behind))) / 2;
+      }),
+  };
 }

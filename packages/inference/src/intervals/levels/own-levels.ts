@@ -2,6 +2,7 @@
 import { dot, type Expr, SymmetricMatrix } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import { bisect } from "../../numerics/roots.ts";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { entryFunction } from "../functions.ts";
@@ -11,7 +12,7 @@ import { isAliased } from "./aliased.ts";
 import { absorbedByLevels } from "./base-level.ts";
 import { blocksIn, type LevelBlock, type LevelBlocks, ownRows, separableBlocks } from "./blocks.ts";
 import { type Entries, type OtherLevels, otherLevelsOf, restoreBlocks } from "./other-levels.ts";
-import { entriesAt, restrictedSolution, withParameters } from "./restricted.ts";
+import { awayFromEnds, entriesAt, restrictedSolution, withParameters } from "./restricted.ts";
 
 /**
  * The quadratic for the other levels moves a limit by about 1 / levels standard errors. It is used sooner where the whole
@@ -21,6 +22,10 @@ import { entriesAt, restrictedSolution, withParameters } from "./restricted.ts";
 export const LEAST_LEVELS = { plain: 200, costly: 40, perShared: 4 };
 /** The quadratic speaks for the shared parameters only if a function's own levels have at most this share of the levels, and of the information. */
 const MOST_SHARE = 0.05;
+/** The most that the quadratic may move a limit, in standard errors: a third of what the default allows the delta method. */
+export const MOST_ERROR = 0.03;
+/** A level is watched leaving its end where the log-likelihood has fallen by this much, found to this share of the way inside. */
+const LEAVING = { fall: 1, tolerance: 1 / 32 };
 
 /** A fit to the rows of some levels, with a quadratic for the others. Its θ holds their parameters, and then the shared ones. */
 export interface OwnLevels {
@@ -34,20 +39,26 @@ export interface OwnLevels {
   logRest(theta: Float64Array): number;
 }
 
-/** The `absorbed` shared parameters may come back from infinity, and bring the base level's rows with them. */
-function ownLevels(
+/** A function's own blocks, and whether the base level's rows come with them. */
+interface Part {
+  blocks: LevelBlocks;
+  own: LevelBlock[];
+  hasBase?: boolean;
+  /** The shared parameters that may come back from infinity. */
+  absorbed?: number[];
+}
+
+function fitOf(
   solution: Solution,
-  blocks: LevelBlocks,
   others: OtherLevels,
-  own: LevelBlock[],
-  absorbed: number[] = [],
+  { blocks, own, hasBase, absorbed = [] }: Part,
 ): OwnLevels | undefined {
   const { likelihood, maximum } = solution;
   const { data } = likelihood;
   const { shared } = blocks;
   const positions = [...own.flatMap((block) => block.positions), ...shared];
   const count = positions.length - shared.length;
-  const rows = [...own.flatMap((block) => block.rows), ...(absorbed.length ? blocks.baseRows : [])];
+  const rows = [...own.flatMap((block) => block.rows), ...(hasBase ? blocks.baseRows : [])];
   const { frame, space } = ownRows(data, blocks.gathers, rows, positions);
   const theta = entriesAt(maximum.theta, positions);
   const shiftOf = (at: Float64Array): Float64Array =>
@@ -86,9 +97,43 @@ function ownLevels(
       shiftOf,
       distanceOf: (at) => others.distance(shiftOf(at)),
       restOf,
-      logRest: (at) => others.logFactor(shiftOf(at)),
+      logRest: (at) => others.logFactor(shiftOf(at), own),
     }
   );
+}
+
+/**
+ * The gradients that pull the shared parameters at a function's limits, per standard error: its own, and that of any levels at an
+ * end as they leave it. Those fall by z² / 2, about z, with a gradient in proportion.
+ */
+function pullsOn(expr: Expr, solution: Solution, count: number): Float64Array[] {
+  const { likelihood, maximum, observed } = solution;
+  const slopes = slopesAt(expr, solution);
+  const se = Math.sqrt(observed.variance(slopes));
+  const pulls = [slopes.map((slope) => slope / se || 0)];
+  if (maximum.held.subarray(0, count).includes(1)) {
+    const [{ theta, held }, { evaluate }, inside] = [maximum, likelihood.objective, awayFromEnds(maximum)];
+    const pointAt = (share: number): Float64Array =>
+      theta.map((x, i) => (i < count && held[i] ? x + share * (inside[i] - x) : x));
+    const fallAt = (share: number): number => maximum.value - evaluate(pointAt(share), 0).value;
+    const [, share] = bisect((x) => !(fallAt(x) < LEAVING.fall), [0, 1], LEAVING.tolerance);
+    const fall = fallAt(share);
+    pulls.push(evaluate(pointAt(share), 1).gradient.map((slope) => slope / fall));
+  }
+  return pulls.filter((pull) => pull.every(Number.isFinite));
+}
+
+/** With the base level's rows too if the quadratic is not good enough for them, and `undefined` if it is not for the other levels. */
+function ownLevels(expr: Expr, solution: Solution, others: OtherLevels, part: Part): OwnLevels | undefined {
+  const own = fitOf(solution, others, part);
+  if (!own) return undefined;
+  const { maximum, observed } = own.solution;
+  const errors = pullsOn(expr, own.solution, maximum.theta.length - part.blocks.shared.length).map((pull) =>
+    others.errors(own.shiftOf(observed.times(pull).map((x, i) => x + maximum.theta[i]))),
+  );
+  if (!errors.every(({ levels }) => levels <= MOST_ERROR)) return undefined;
+  const suffices = part.hasBase || errors.every(({ levels, base }) => levels + base <= MOST_ERROR);
+  return suffices ? own : fitOf(solution, others, { ...part, hasBase: true });
 }
 
 /** The blocks, if there are enough of them for the quadratic. */
@@ -107,10 +152,10 @@ function manyBlocks(solution: Solution): LevelBlocks | undefined {
 }
 
 const knownBlocks = new WeakMap<Maximum, LevelBlocks | false>();
-const plainOthers = new WeakMap<Maximum, OtherLevels | false>();
+const plainOthers = new WeakMap<Maximum, OtherLevels>();
 
 /** The blocks that a function reads, if they are few among many. A function of a divergent base level needs none. */
-function fewBlocksIn(expr: Expr, solution: Solution): { blocks: LevelBlocks; own: LevelBlock[] } | undefined {
+function fewBlocksIn(expr: Expr, solution: Solution): Part | undefined {
   const { likelihood, maximum } = solution;
   const blocks = cached(knownBlocks, maximum, () => manyBlocks(solution) ?? false);
   if (!blocks) return undefined;
@@ -121,8 +166,8 @@ function fewBlocksIn(expr: Expr, solution: Solution): { blocks: LevelBlocks; own
   return own.length || isOfBase() ? { blocks, own } : undefined;
 }
 
-const plainOthersOf = (solution: Solution, blocks: LevelBlocks): OtherLevels | false =>
-  cached(plainOthers, solution.maximum, () => otherLevelsOf(solution, blocks) ?? false);
+const plainOthersOf = (solution: Solution, blocks: LevelBlocks): OtherLevels =>
+  cached(plainOthers, solution.maximum, () => otherLevelsOf(solution, blocks));
 
 /** Which of the shared parameters are on a boundary or divergent. */
 const sharedAtEnds = (solution: Solution, { shared }: LevelBlocks): number[] =>
@@ -135,7 +180,7 @@ const sharedAtEnds = (solution: Solution, { shared }: LevelBlocks): number[] =>
 export function ownLevelsFor(expr: Expr, solution: Solution, othersOf = plainOthersOf): OwnLevels | undefined {
   const few = fewBlocksIn(expr, solution);
   const others = few && !sharedAtEnds(solution, few.blocks).length && othersOf(solution, few.blocks);
-  return others ? ownLevels(solution, few.blocks, others, few.own) : undefined;
+  return others ? ownLevels(expr, solution, others, few) : undefined;
 }
 
 /**
@@ -156,7 +201,7 @@ export function levelPartFor(expr: Expr, solution: Solution): Solution | undefin
       (i) => !(ofAll.get(i, blocks.shared[k]) ** 2 <= MOST_SHARE * Math.abs(ofAll.get(i, i) * hessian[k][k])),
     );
   if (sharedAtEnds(solution, blocks).some(mayMove)) return undefined;
-  const part = ownLevels(solution, blocks, others, own, absorbed)?.solution;
+  const part = ownLevels(expr, solution, others, { ...few, absorbed, hasBase: absorbed.length > 0 })?.solution;
   const kept = [...positions, ...blocks.shared].flatMap((i, k) =>
     blocks.at[i] || !solution.maximum.held[i] || absorbed.includes(i) ? k : [],
   );

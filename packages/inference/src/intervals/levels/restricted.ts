@@ -4,7 +4,7 @@ import { cached } from "../../base/cached.ts";
 import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import type { Boundary, Flatness, Maximum } from "../../optimise/diagnose/maximum.ts";
+import { type Boundary, type Flatness, insidePoint, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import { informationFactor, iterateAt, type Objective, type Target } from "../../optimise/objective.ts";
 import type { SearchPlan } from "../../optimise/search.ts";
 
@@ -15,6 +15,12 @@ export function withEntries(whole: Float64Array, positions: readonly number[], p
   const result = whole.slice();
   for (const [k, position] of positions.entries()) result[position] = part[k];
   return result;
+}
+
+/** The estimates, with those on a boundary moved inside, and from where the approach to infinity began if any is divergent. */
+export function awayFromEnds(maximum: Maximum): Float64Array {
+  const start = maximum.flats.find((flat) => flat.approach)?.approach?.[0].theta;
+  return insidePoint(maximum).map((x, i) => (start && x === maximum.theta[i] ? start[i] : x));
 }
 
 /** A function of some entries of θ, with the others as they are in `theta`. */

@@ -4,13 +4,13 @@
  */
 import type { Expr } from "@thetahat/autodiff";
 import type { Solution } from "../../likelihood/solution.ts";
-import { heldFor, insidePoint, withHeld } from "../../optimise/diagnose/maximum.ts";
+import { heldFor, withHeld } from "../../optimise/diagnose/maximum.ts";
 import { maximise } from "../../optimise/maximise.ts";
 import { informationFactor, type Target } from "../../optimise/objective.ts";
 import { heldIn } from "../rstar/held.ts";
 import { blocksIn, type LevelBlocks, separableBlocks } from "./blocks.ts";
 import { profiledJet } from "./following.ts";
-import { entriesAt, withEntries, withParameters } from "./restricted.ts";
+import { awayFromEnds, entriesAt, withEntries, withParameters } from "./restricted.ts";
 
 /** The last step is allowed for unevaluated, so the value is good to about the square of the tolerance. */
 const LEVELS_ASCENT = { tolerance: 1e-10, maxSteps: 100 };
@@ -21,8 +21,7 @@ function profiledLevels(solution: Solution, { at, shared }: LevelBlocks): Target
   const { likelihood, maximum } = solution;
   const { objective } = likelihood;
   const fixed = withHeld(maximum.held, shared);
-  const approach = maximum.flats.find((flat) => flat.approach)?.approach;
-  const inside = insidePoint(maximum).map((x, i) => (approach && x === maximum.theta[i] ? approach[0].theta[i] : x));
+  const inside = awayFromEnds(maximum);
   const atEnds = heldIn(solution).positions.filter((position) => at[position]);
   const divergent = heldFor(maximum, (cause) => cause === "divergent");
   return (part, order) => {

@@ -15,22 +15,19 @@ export interface Problem {
   adjustment: Adjustment;
 }
 
-const known = new WeakMap<TangentModel, (OtherLevels & { jacobian: number[][] }) | false>();
-
 /** With the Jacobian of φ in the shared parameters' shift. */
-const othersOf = (
-  solution: Solution,
-  blocks: LevelBlocks,
-  tangent: TangentModel,
-): (OtherLevels & { jacobian: number[][] }) | false =>
-  cached(known, tangent, () => {
-    const others = tangent.form !== "recursive" && otherLevelsOf(solution, blocks, tangent);
-    return others
-      ? { ...others, jacobian: schurComplement(tangent.atMaximum.jacobian, blocks, solution.maximum.held) }
-      : false;
-  });
+type TangentLevels = OtherLevels & { jacobian: number[][] };
+
+const known = new WeakMap<TangentModel, TangentLevels>();
+
+const othersOf = (solution: Solution, blocks: LevelBlocks, tangent: TangentModel): TangentLevels =>
+  cached(known, tangent, () => ({
+    ...otherLevelsOf(solution, blocks, tangent),
+    jacobian: schurComplement(tangent.atMaximum.jacobian, blocks, solution.maximum.held),
+  }));
 
 function ownProblem(expr: Expr, whole: Solution, tangent: TangentModel): Problem | undefined {
+  if (tangent.form === "recursive") return undefined;
   const own = ownLevelsFor(expr, whole, (_, blocks) => othersOf(whole, blocks, tangent));
   const others = own && known.get(tangent);
   if (!others) return undefined;
