@@ -85,3 +85,26 @@ test.each([
     result.random.effects.filter(({ effect }) => effect === "v").map(({ estimate }) => estimate);
   expectClose(slopes(far), slopes(near), 1e-4);
 });
+
+test.each([
+  "random u[g] ~ normal(0, 1); y ~ normal(a + b * x + tau * u[g], s)",
+  "random u[g] ~ normal(0, 1); y ~ normal(a + b * x + exp(l) * u[g], s)",
+  "random u[g] ~ normal(0, sqrt(v)); y ~ normal(a + b * x + u[g], s)",
+  "random u[g] ~ normal(0, 1 / sqrt(p)); y ~ normal(a + b * x + u[g], s)",
+  "param a, b, s, tau in (0, 100); random u[g] ~ normal(0, tau); y ~ normal(a + b * x + u[g], s)",
+  "param a, b, s > 0, r in (0, 1); random u[g] ~ normal(0, s * sqrt(r)); y ~ normal(a + b * x + u[g], s * sqrt(1 - r))",
+])("the maximum at the slope within groups is found however the sd is written: %s", (text) => {
+  const rows = table(30, 4, (g, j, i) => {
+    const [between, within] = [10 * wobble(g), j - 1.5];
+    return { x: between + within, y: 3 * between - within + 0.2 * wobble(i) };
+  });
+  // By lme4's lmer, with REML = FALSE and a start at theta = 100.
+  expectClose(rowOf(delta(text, rows), "b").estimate, -0.9898787);
+});
+
+test("a correlation on its bound is named as it is written, and not as it is at a date's centre", () => {
+  // Every group's line passes through one point, just before the first day.
+  const rows = table(6, 4, (g, j) => ({ day: 2015 + j, y: wobble(g) * (1 + j) + 0.1 * [1, -1, -1, 1][j] }));
+  const result = delta("random u[g], v[g] ~ correlated(su, sv, rho); y ~ normal(a + u[g] + (b + v[g]) * day, s)", rows);
+  expect(result.diagnostics.find(({ code }) => code === "boundary").message).toContain("`rho` = -1");
+});

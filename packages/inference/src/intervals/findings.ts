@@ -59,12 +59,14 @@ const flatWording: Record<string, { code: string; say: (names: string[], solutio
 
 function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: Solution): Diagnostic[] {
   const { coordinates } = likelihood.data.layout;
-  const bounds = new Map(maximum.boundaries.map(({ position, bound }) => [position, bound]));
   const names = namesWith("boundary", answers);
-  const where = coordinates.flatMap(({ name, position }) =>
-    bounds.has(position) ? [`\`${name}\` = ${brief(bounds.get(position) as number, 10)}`] : [],
-  );
   if (!names.length) return [];
+  const bounds = new Map(maximum.boundaries.map(({ position, bound }) => [position, bound]));
+  // A correlation of 1 at a column's centre may be one of −1 as written.
+  const values = likelihood.valuesAt(maximum.theta.map((x, i) => bounds.get(i) ?? x));
+  const where = coordinates.flatMap(({ name, position }) =>
+    bounds.has(position) ? [`\`${name}\` = ${brief(values[position], 10)}`] : [],
+  );
   const message = `The maximum is on a boundary, at ${listed(where)}. A standard error means nothing there, and the others hold ${verb(where, "that parameter", "those parameters")} fixed. A profile interval is the one to use for ${named(names)}.`;
   return [{ code: "boundary", message, names }];
 }

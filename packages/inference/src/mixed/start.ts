@@ -1,5 +1,5 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
-import { type Expr, Point } from "@thetahat/autodiff";
+import { type Expr, hasParameter, Point, unitVector } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
@@ -9,7 +9,7 @@ import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
-import { afterStep, type Objective } from "../optimise/objective.ts";
+import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
 import { multistart } from "../optimise/search.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
@@ -45,8 +45,6 @@ const MANY_PARAMETERS = 50;
 const LOOSE = { tolerance: 0.1, maxSteps: 30 };
 /** An effect's variance starts at no less than this share of a group's sampling variance, since 0 is stationary. */
 const LEAST_VARIANCE = 0.3;
-/** A scale that is a lower power than this of a parameter cannot be set through it. */
-const LEAST_POWER = 0.01;
 /** How the starts after the first vary the scales. */
 const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
 
@@ -55,8 +53,43 @@ const UNSHRUNK = 1000;
 /** The starts of a nonlinear model without its effects, which are cheap, and how many of its maxima are followed up. */
 const WITHOUT_EFFECTS = { starts: 40, kept: 3 };
 
-/** The parameter that sets an effect's scale, with 1 at its position. */
-type Scale = { effect: RandomEffect; parameter: Parameter; step: Uint8Array };
+/** An effect, and the parameters that may set its size. */
+type Scale = { effect: RandomEffect; parameters: Parameter[] };
+
+const RESCALING = {
+  logTolerance: 0.3, // A scale that is this near the one wanted, in its log, is as good a start.
+  rounds: 5, // Enough though each goes only half of the way, as for a variance.
+};
+
+/**
+ * θ with one parameter after another moved until `logGap` is near 0, or as near as their ranges allow. The scale may be any
+ * power or exponential of a parameter, so the moves are both to multiples of it and by sums with it.
+ */
+function closingGap(
+  bounds: Bounds,
+  from: Float64Array,
+  positions: readonly number[],
+  first: number,
+  logGap: (theta: Float64Array) => number,
+): Float64Array {
+  let best = { theta: from, gap: first };
+  for (let round = 0; round < RESCALING.rounds; round++) {
+    const { theta, gap } = best;
+    const moves = positions.flatMap((i) =>
+      [gap, gap / 2, -gap].flatMap((change) => [
+        afterStep(bounds, theta, unitVector(theta.length, i), change),
+        ...(isBounded(bounds, i) ? [] : [theta.with(i, theta[i] * Math.exp(change))]),
+      ]),
+    );
+    for (const move of moves) {
+      if (Math.abs(best.gap) < RESCALING.logTolerance) return best.theta;
+      const left = logGap(move);
+      if (Math.abs(left) < Math.abs(best.gap)) best = { theta: move, gap: left };
+    }
+    if (best.theta === theta) break;
+  }
+  return best.theta;
+}
 
 export interface Starts {
   start(attempt: number): Float64Array;
@@ -74,15 +107,21 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
   const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
   const free = new Set(model.parameters.filter((one) => one.range.hi === Infinity && !inRows.includes(one)));
   const { centredEffects } = integrand.grouping.joint.conditioning;
+  /** Far from the data an intercept is nearly a multiple of the slope, so if it comes first, its z is the slope's. */
+  const measured = (effect: RandomEffect): RandomEffect => {
+    const pair = centredEffects.find((one) => one.isFirst && (effect === one.intercept || effect === one.slope));
+    return pair ? (effect === pair.slope ? pair.intercept : pair.slope) : effect;
+  };
   const scales = model.random.flatMap((effect): Scale[] => {
     const parameter = parametersIn(effect.scale).find((candidate) => free.delete(candidate));
-    // Far from the data an intercept is nearly a multiple of the slope, so if it comes first, its z is the slope's.
-    const pair = centredEffects.find((one) => one.isFirst && (effect === one.intercept || effect === one.slope));
-    const measured = pair ? (effect === pair.slope ? pair.intercept : pair.slope) : effect;
-    return parameter
-      ? [{ effect: measured, parameter, step: flagsOf(plain.data, (other) => other === parameter) }]
-      : [];
+    return parameter ? [{ effect, parameters: [parameter] }] : [];
   });
+  /** Without a parameter of its own, an effect's size is set by a bounded or shared one, or by what multiplies it where it is used. */
+  const scaleOf = (effect: RandomEffect): Scale =>
+    scales.find((scale) => scale.effect === effect) ?? {
+      effect,
+      parameters: hasParameter(effect.scale) ? parametersIn(effect.scale) : [...free],
+    };
 
   /** Correlations start at 0, and later attempts vary them. Recentred effects always start uncorrelated, and alike in size. */
   const guess = (attempt: number): Float64Array => {
@@ -102,23 +141,29 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
   /** θ with an effect's scale multiplied by what `factorFor` gives. */
   const rescaled = (
     theta: Float64Array,
-    { effect, step }: Scale,
+    { effect, parameters }: Scale,
     factorFor: (moments: Moments) => number,
   ): Float64Array => {
-    const moments = momentsOf(integrand, theta, effect);
-    // Information is proportional to the scale's square, which gives the scale's power of the parameter.
-    const power = referenceOf(effect.scale)
-      ? 1
-      : Math.log(momentsOf(integrand, afterStep(objective, theta, step), effect).information / moments.information) / 2;
+    const moments = momentsOf(integrand, theta, measured(effect));
     const change = Math.log(factorFor(moments));
-    return Math.abs(power) > LEAST_POWER && Number.isFinite(change)
-      ? afterStep(objective, theta, step, change / power)
-      : theta;
+    if (!Number.isFinite(change)) return theta;
+    const flags = flagsOf(plain.data, (parameter) => parameters.includes(parameter));
+    if (referenceOf(effect.scale)) return afterStep(objective, theta, flags, change);
+    // Information is proportional to the scale's square.
+    const logGap = (point: Float64Array): number =>
+      change - Math.log(momentsOf(integrand, point, measured(effect)).information / moments.information) / 2;
+    return closingGap(
+      objective,
+      theta,
+      [...flags.keys()].filter((i) => flags[i]),
+      change,
+      logGap,
+    );
   };
   const withScales = (from: Float64Array, attempt: number): Float64Array => {
     const factorFor = ({ information, variance }: Moments): number =>
       Math.sqrt(Math.max(variance, LEAST_VARIANCE / information)) * VARIATIONS[attempt % VARIATIONS.length];
-    const unset = scales.filter(({ parameter }) => attempt || !parameter.start);
+    const unset = scales.filter(({ parameters: [own] }) => attempt || !own.start);
     return unset.reduce((theta, scale) => rescaled(theta, scale, factorFor), from);
   };
   const known = new Map<number, Float64Array>();
@@ -152,15 +197,16 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
   /** The fit in which an effect's variance is so large that the slopes are those within its groups. */
   const withinGroups = (scale: Scale): Float64Array[] => {
     const theta = rescaled(usual(0), scale, ({ information }) => UNSHRUNK / Math.sqrt(information));
-    const fitted = maximise(marginal(), theta, { held: scale.step, ...LOOSE });
+    const moved = held.map((_, i) => +(theta[i] !== usual(0)[i]));
+    const fitted = moved.includes(1) && maximise(marginal(), theta, { held: moved, ...LOOSE });
     return fitted ? [fitted.theta] : [];
   };
   const rivals = [
     ...(inRows.some(({ start }) => start) ? [withScales(guess(0), 0)] : []),
     ...(plain.search.unimodal || isGeneralisedLinear(model) ? [] : otherMaxima()),
-    ...scales
-      .filter(({ effect }) => variesMostlyBetween(plain.data, effect.parameter.factor as Expr))
-      .flatMap(withinGroups),
+    ...model.random
+      .filter(({ parameter }) => variesMostlyBetween(plain.data, parameter.factor as Expr))
+      .flatMap((effect) => withinGroups(scaleOf(effect))),
   ];
   return {
     start: (attempt) => (rivals[attempt - 1] ?? usual(attempt && attempt - rivals.length)).slice(),
