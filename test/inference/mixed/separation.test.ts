@@ -16,6 +16,12 @@ test("one binary row a group does not identify the sd, and has the log-likelihoo
   expectClose(result.logLik, 4 * Math.log(2 / 3) + 2 * Math.log(1 / 3));
 });
 
+test("nor does it identify the scale of a heavy-tailed effect, by Laplace's method", () => {
+  const text = model.replace("normal(", "student_t(4, ");
+  const result = fit(text, { g: [1, 2, 3, 4, 5, 6], y: [0, 1, 1, 0, 1, 1] }, { nodes: 1 });
+  expect(codesOf(result)).toEqual(["not-identified"]);
+});
+
 test("two grouping columns that are the same determine only their total variance", () => {
   const g = [1, 1, 2, 2, 3, 3, 4, 4];
   const text =

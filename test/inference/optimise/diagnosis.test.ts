@@ -21,6 +21,8 @@ test.each([
     ["a", "b", "k"],
   ],
   ["y ~ gamma(k, r)", { y: [3, 3, 3] }, "no-maximum", ["k", "r"]],
+  ["y ~ gamma(1 / v, 1 / (v * m))", { y: [7, 7, 7, 7, 7] }, "no-maximum", ["v", "m"]],
+  ["y ~ beta(m * p, (1 - m) * p)", { y: [1e5 / (3 + 1e5), 1e5 / (3 + 1e5)] }, "no-maximum", ["m", "p"]],
   ["y ~ gamma(k, k / m)", { y: [0.3, 0.3, 0.3] }, "no-maximum", ["k", "m"]],
   ["y ~ gamma(k, k / exp(a[g]))", { y: [2, 2, 5, 5], g: [1, 1, 2, 2] }, "no-maximum", ["k", "a[1]", "a[2]"]],
   ["y ~ beta(a, b)", { y: [0.3, 0.3, 0.3] }, "no-maximum", ["a", "b"]],

@@ -34,5 +34,6 @@ test("equal maxima are called harmless only if there are reports, and none chang
     ).message;
   expect(noteOn("report total = ka + ke")).toMatch(/This is harmless/);
   expect(noteOn("report life = 1 / ke")).toMatch(/`life` is (1 instead of 10|10 instead of 1)\b.* `c [<>] 0` chooses/);
+  expect(noteOn("report day = 20240100 + 1 / ke")).toMatch(/`day` is 202401(01|10) instead of 202401(10|01)\b/);
   for (const reports of ["", "report life = 1 / ke"]) expect(noteOn(reports)).not.toMatch(/harmless/);
 });

@@ -12,8 +12,10 @@ import type { Solution } from "./solution.ts";
 
 /** Two maxima's log-likelihoods, in all or in one row, agree to this if they are equal: far above the ascents' error. */
 const EQUAL = 1e-5;
-/** A parameter that differs by a smaller share would print alike at both maxima. */
+/** A quantity is the same at two maxima if it differs by less than this share of both its size and its standard error. */
 const VISIBLE = 1e-3;
+/** Or by less than this share of its size, which is the ascents' error where it has no standard error. */
+const SAME_DIGITS = 1e-9;
 
 /** The priors whose own arguments are estimated. */
 const hierarchicalPriors = ({ data }: Likelihood): Observation[] =>
@@ -44,36 +46,47 @@ function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): b
 /** A parameter or a report, with its values at the maximum and at another. */
 type Change = { name: string; here: number; there: number };
 
-const isVisible = ({ here, there }: Change): boolean =>
-  !Object.is(here, there) && !(Math.abs(there - here) <= VISIBLE * Math.abs(here));
-
-function changedParameters({ likelihood, maximum }: Solution, theta: Float64Array): Change[] {
-  const [here, there] = [maximum.theta, theta].map(likelihood.valuesAt);
-  return likelihood.data.layout.coordinates
-    .map(({ name, position }) => ({ name, here: here[position], there: there[position] }))
-    .filter(isVisible);
+/** `se` is asked for only if the change is small beside the value, as that of a date is. */
+function isVisible({ here, there }: Change, se: () => number): boolean {
+  const change = Math.abs(there - here);
+  if (Object.is(here, there) || change <= SAME_DIGITS * Math.abs(here)) return false;
+  return !(change <= VISIBLE * Math.abs(here)) || change > VISIBLE * (se() || Infinity);
 }
 
-function changedReports({ likelihood, maximum }: Solution, theta: Float64Array): Change[] {
+function changedParameters({ likelihood, maximum, observed }: Solution, theta: Float64Array): Change[] {
+  const [here, there] = [maximum.theta, theta].map(likelihood.valuesAt);
+  return likelihood.data.layout.coordinates.flatMap((coordinate) => {
+    const { name, position } = coordinate;
+    const change = { name, here: here[position], there: there[position] };
+    const entry = likelihood.positionOf(coordinate);
+    return isVisible(change, () => (entry === undefined ? 0 : Math.sqrt(observed.varianceAt(entry)))) ? change : [];
+  });
+}
+
+function changedReports({ likelihood, maximum, observed }: Solution, theta: Float64Array): Change[] {
   return likelihood.data.model.reports
     .filter(({ value }) => !effectsIn([value]).length)
-    .map(({ name, value }) => {
+    .flatMap(({ name, value }) => {
       const [here, there] = [maximum.theta, theta].map((point) => likelihood.at(point).value(value));
-      return { name, here, there };
-    })
-    .filter(isVisible);
+      const se = (): number => Math.sqrt(observed.variance(likelihood.target(value)(maximum.theta, 1).gradient));
+      return isVisible({ name, here, there }, se) ? { name, here, there } : [];
+    });
 }
+
+/** With enough digits to tell a change's two values apart, and their middle from both. */
+const briefIn = ({ here, there }: Change, value: number): string =>
+  brief(value, Math.max(4, Math.ceil(2 + Math.log10(Math.abs(here / (there - here)))) || 0));
 
 const MOST_SHOWN = 6;
 
 const valuesThere = (changes: readonly Change[]): string =>
-  listed(changes.slice(0, MOST_SHOWN).map(({ name, there }) => `\`${name}\` = ${brief(there)}`));
+  listed(changes.slice(0, MOST_SHOWN).map((one) => `\`${one.name}\` = ${briefIn(one, one.there)}`));
 
 const bothValues = (changes: readonly Change[]): string =>
   listed(
     changes
       .slice(0, MOST_SHOWN)
-      .map(({ name, here, there }) => `\`${name}\` is ${brief(there)} instead of ${brief(here)}`),
+      .map((one) => `\`${one.name}\` is ${briefIn(one, one.there)} instead of ${briefIn(one, one.here)}`),
   );
 
 /** A range of one parameter that holds the maximum and not the other: by its sign if that changes, else half-way. */
@@ -84,7 +97,7 @@ function howToChoose(changes: readonly Change[], { likelihood }: Solution): stri
   if (!chosen) return "Starts at the other values choose that one.";
   const { name, here, there } = chosen;
   const bound = here * there < 0 ? 0 : (here + there) / 2;
-  return `The range \`${name} ${here > there ? ">" : "<"} ${brief(bound)}\` chooses the one reported, and starts at the other values choose that one.`;
+  return `The range \`${name} ${here > there ? ">" : "<"} ${briefIn(chosen, bound)}\` chooses the one reported, and starts at the other values choose that one.`;
 }
 
 /** It is harmless only if the model has reports, which are then what was asked, and none of them changes. */

@@ -3,9 +3,10 @@ import { add, hasParameter, mulOrZero, not, sqrt, total } from "@thetahat/autodi
 import { isDiscrete } from "../distributions/index.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
-import { CERTAIN, type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { CERTAIN, type Flatness, incommensurate, isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Likelihood } from "./likelihood.ts";
+import { type ColumnExtent, columnExtent } from "./recentring.ts";
 
 /** Whether the likelihood is a product of probabilities, which can tend to 1, and whether that is by censoring alone. */
 export function probabilitiesOf({ model, frame }: Dataset): "censored" | "discrete" | undefined {
@@ -34,19 +35,29 @@ const SPIKE = {
 };
 
 /** Whether a shape has grown until the density is a spike at each outcome, as a gamma's does on equal values. */
-function hasCollapsed({ theta }: Maximum, { data: { model }, at }: Likelihood): boolean {
+function hasCollapsed(maximum: Maximum, { data, at }: Likelihood): boolean {
+  const { model } = data;
   const [{ observation, active, perRow }, ...others] = model.terms;
   if (!observation || others.length || !perRow || model.dependence || isDiscrete(observation.applied)) return false;
+  const isNarrow = ({ centre, spread }: ColumnExtent): boolean => spread < SPIKE.variation * centre;
+  // Rounding error can look like an ordinary maximum, but a check of every row is worth its cost only for equal values.
+  if (
+    isOrdinary(maximum) &&
+    (hasParameter(observation.response) || !isNarrow(columnExtent(data, observation.response)))
+  )
+    return false;
   const { distribution, args } = observation.applied;
   const law = distribution.at(args);
   // A scale's collapse shows in the ascent itself.
   if (law.support.lo.value !== 0) return false;
-  const here = at(theta);
+  const here = at(maximum.theta);
   const [y, isActive, ...values] = here.columns([observation.response, active, ...args.filter(hasParameter)]);
   const isEvery = (test: (row: number) => boolean): boolean => isActive.every((flag, row) => !flag || test(row));
   if (!values.some((value) => isEvery((row) => value[row] > SPIKE.shape))) return false;
   const [mean, sd] = here.columns([law.mean(), sqrt(law.variance())]);
-  const toleranceAt = (row: number): number => Math.max(SPIKE.sds * sd[row], SPIKE.share * y[row]);
+  // At a true maximum some outcome is about a standard deviation from its mean, however narrow the sample.
+  const share = isOrdinary(maximum) ? 0 : SPIKE.share;
+  const toleranceAt = (row: number): number => Math.max(SPIKE.sds * sd[row], share * y[row]);
   return isEvery((row) => sd[row] < SPIKE.variation * y[row] && Math.abs(y[row] - mean[row]) < toleranceAt(row));
 }
 
@@ -55,11 +66,12 @@ export function withOutcomeVerdict(maximum: Maximum, likelihood: Likelihood): Ma
   const { data, objective, search } = likelihood;
   const { converged, smoothed, flats, boundaries, theta } = maximum;
   const has = (cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
-  if (smoothed || (converged && !flats.length) || has("unbounded")) return maximum;
+  if (smoothed || has("unbounded")) return maximum;
   const sizes = theta.map((x, i) => (Math.abs(x) || 1) * incommensurate(i));
   if (hasCollapsed(maximum, likelihood))
     return { ...maximum, converged: true, boundaries: [], flats: [{ cause: "unbounded", directions: [sizes] }] };
-  if (!converged || (has("divergent") && !boundaries.length) || !isCertain(maximum, data)) return maximum;
+  if (!converged || !flats.length || (has("divergent") && !boundaries.length) || !isCertain(maximum, data))
+    return maximum;
   const directions = [sizes.map((size, i) => size * maximum.held[i]), ...flats.flatMap((flat) => flat.directions)];
   const approach = maximise(objective, search.start(0))?.path;
   return { ...maximum, boundaries: [], flats: [{ cause: "divergent", directions, approach }] };

@@ -51,10 +51,10 @@ import { finiteValues, RowSample } from "../model/row-sample.ts";
 import { parametersIn } from "../model/structure.ts";
 
 /** A column's mean and standard deviation, roughly. */
-type Extent = { centre: number; spread: number };
+export type ColumnExtent = { centre: number; spread: number };
 
 /** A random intercept taken at a column's centre, where it is `intercept + centre · slope`. */
-export interface CentredEffect extends Extent {
+export interface CentredEffect extends ColumnExtent {
   intercept: RandomEffect;
   slope: RandomEffect;
   /** Whether the statement names the intercept first. */
@@ -80,12 +80,17 @@ export interface Recentring {
 const REMOTE = 20;
 const PREVIEW_ROWS = 64;
 
-/** `undefined` unless 0 is remote from the column. */
-export function remoteExtent({ frame, model }: Dataset, column: Expr): Extent | undefined {
+export function columnExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
   const values = finiteValues(new RowSample(frame, model.included, PREVIEW_ROWS).values(column));
   const mean = values.reduce((sum, x) => sum + x, 0) / values.length;
   const sd = Math.sqrt(values.reduce((sum, x) => sum + (x - mean) ** 2, 0) / values.length);
-  return sd > 0 && Math.abs(mean) > REMOTE * sd ? { centre: mean, spread: sd } : undefined;
+  return { centre: mean, spread: sd };
+}
+
+/** `undefined` unless the column varies, and 0 is remote from it. */
+export function remoteExtent(data: Dataset, column: Expr): ColumnExtent | undefined {
+  const extent = columnExtent(data, column);
+  return extent.spread > 0 && Math.abs(extent.centre) > REMOTE * extent.spread ? extent : undefined;
 }
 
 /** The parameter that a node is, if it has no levels. */
@@ -133,7 +138,7 @@ const growthsIn = perExpression((rowTerm): Growth[] => {
 });
 
 /** θ holds the amplitude at the centre. */
-function recentredGrowth({ product, amplitude, growth, column }: Growth, { centre }: Extent): Recentring {
+function recentredGrowth({ product, amplitude, growth, column }: Growth, { centre }: ColumnExtent): Recentring {
   const { variable } = amplitude;
   const atCentre = replacing(growth, [column], [constant(centre)]);
   return {
@@ -169,7 +174,7 @@ const harmonicsIn = perExpression((rowTerm): Harmonic[] => {
 });
 
 /** θ holds the amplitudes of the waves that start at the centre, which are those as written turned by the angle there. */
-function recentredHarmonic({ sum, angle, column, amplitudes }: Harmonic, { centre }: Extent): Recentring {
+function recentredHarmonic({ sum, angle, column, amplitudes }: Harmonic, { centre }: ColumnExtent): Recentring {
   const [a, b] = amplitudes.map(({ variable }) => variable);
   const turned = (by: number): Expr[] => {
     const turn = replacing(angle, [column], [constant(by)]);
@@ -226,7 +231,7 @@ const pairsIn = perExpression((rowTerm): Pair[] =>
 );
 
 /** θ holds the sd of the intercept at the centre, and its correlation with the slope there. */
-function recentredPair({ intercept, slope }: Pair, { centre, spread }: Extent): Recentring {
+function recentredPair({ intercept, slope }: Pair, { centre, spread }: ColumnExtent): Recentring {
   const [first, second, rho] = intercept.restrictions.map(([arg]) => arg);
   const isFirst = intercept.scale === first;
   const [sd, slopeSd] = isFirst ? [first, second] : [second, first];

@@ -84,7 +84,7 @@ function categoriesOf({ terms, dependence }: Model): Categories | undefined {
   return found.predictors.some((predictor) => fixesScale(linearForm(predictor))) ? undefined : found;
 }
 
-/** A normal effect that shifts all its group's rows alike, by an sd that is estimated. */
+/** An effect that shifts all its group's rows alike, by an sd that is estimated. */
 interface Intercept {
   sd: Expr;
   /** Each row's group, or −1. */
@@ -92,10 +92,10 @@ interface Intercept {
 }
 
 function interceptsIn(data: Dataset, { predictors }: Categories): Intercept[] {
-  return data.model.random.flatMap(({ parameter, scale, standardDensity, applied }) => {
+  return data.model.random.flatMap(({ parameter, scale, applied }) => {
     const [effect, ...others] = variablesOf(predictors).filter((node) => referenceOf(node)?.parameter === parameter);
     const factor = effect && referenceOf(effect)?.factor;
-    if (!factor || others.length || standardDensity || isDiscrete(applied)) return [];
+    if (!factor || others.length || isDiscrete(applied)) return [];
     const slopes = predictors.map((predictor) => derivative(predictor, effect)).filter((slope) => !isZero(slope));
     const sd = mul(slopes[0] ?? 0, scale);
     return hasParameter(sd) && !slopes.some(variesByRow) ? [{ sd, groups: data.labels(factor).codes }] : [];
@@ -180,7 +180,6 @@ function maximumBefore(end: Ascent, sd: Expr, { data, objective, at }: Likelihoo
 /** Whether the sd has grown until the integrand is a step, as when a threshold separates each group's outcomes. */
 function hasDiverged(likelihood: Likelihood, maximum: Maximum): boolean {
   // A raw term does not say what its outcomes are, so it must show that nothing is lost as everything doubles.
-
   const isLevel = (): boolean =>
     likelihood.objective.evaluate(scaled(maximum.theta, 2), 0).value > maximum.value - LEVEL;
   return likelihood.data.model.terms.every(
