@@ -32,6 +32,7 @@ test.each([
   ["hinge", "an extreme lies beyond a kink from the best offset", 38],
   ["hinge", "an extreme lies just inside an end", 516],
   ["hinge", "the profile rises above the cut between two rows", 700],
+  ["hinge", "a slight kink is higher than a smooth maximum", 36],
   ["hinge", "the maximum is on a row far from 0", 546],
   ["step", "the profile rises above the cut with a row part of the way up", 707],
   ["step", "the place has no limit beyond the first row", 145],

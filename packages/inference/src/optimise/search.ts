@@ -302,7 +302,9 @@ export function search(objective: Objective, plan: SearchPlan): SearchResult {
   const atLimit = maximumAtLimit(objective, plan, ends);
   if (atLimit) return { maximum: atLimit, others: [] };
   const { best, examined } = examineEnds(objective, plan, ends);
-  const atKinks = smoothing && (!best.converged || best.flats.length > 0) && maximumAtKinks(objective, smoothing, ends);
+  // An ascent stalls on a kink, and a slight one may not be recognised, so a lower smooth maximum must not win by default.
+  const isInDoubt = !best.converged || best.flats.length > 0 || ends.some(({ value }) => value > best.value + SAME.tie);
+  const atKinks = smoothing && isInDoubt && maximumAtKinks(objective, smoothing, ends);
   return atKinks ? { maximum: atKinks, others: [] } : { maximum: best, others: otherMaxima(best, examined) };
 }
 
