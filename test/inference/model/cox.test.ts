@@ -109,3 +109,14 @@ test.each([
   [cox("b * sex * log(time)"), /the time at which the row ends/],
   [cox(""), /takes a log hazard ratio/],
 ])("refuses %s", (model, message) => expect(() => byDelta(model, lung)).toThrow(message));
+
+test("a covariate may drift with time, which moves all of a risk set alike", () => {
+  const spells = (drift) =>
+    lung.flatMap((row) => [
+      { ...row, entry: 0, time: Math.min(row.time, 300), status: row.time > 300 ? 1 : row.status },
+      ...(row.time > 300 ? [{ ...row, entry: 300, sex: row.sex - drift }] : []),
+    ]);
+  // The later hazards are e¹⁶ times the earlier ones.
+  const drifting = byDelta(cox("b * sex", "truncated (entry, inf)"), spells(30));
+  expectFit(drifting, valuesOf(byDelta(cox("b * sex"), lung)));
+});

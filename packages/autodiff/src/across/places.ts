@@ -73,12 +73,14 @@ function runningSums(totals: Float64Array, size: number, direction: Direction, i
 }
 
 /** With `direction` 1 a row takes in the places after its own, and with −1, the transpose, those before. */
-export function cumulate(direction: Direction, values: Float64Array, ...[from, to, firsts]: Float64Array[]): Placed {
+export function cumulate(direction: Direction, values: Float64Array, ...keys: Float64Array[]): Placed {
+  const [from, to, firsts, entry] = keys;
   const [sources, targets] = [positionsIn(from), positionsIn(to)];
   const size = Math.max(sources.count, targets.count) + 1;
   const totals = table(size, 0);
   if (sources.hasFractions) scatterBetween(totals, sources.whole, from, values);
   else addByGroup(totals, sources.whole, values);
+  for (let row = 0; entry && row < entry.length; row++) totals[entry[row]] -= values[row];
   runningSums(totals, size, direction, firstPlaces(firsts));
   return { table: totals, whole: targets.whole, places: targets.hasFractions ? to : undefined };
 }

@@ -4,6 +4,7 @@ import { closed, type Interval, nonNegative, reals, times } from "../graph/inter
 import type { Placed } from "../kernel/column.ts";
 import type { Direction } from "../kernel/layout.ts";
 import { RowProgram } from "../kernel/program.ts";
+import { sub } from "../ops/arithmetic.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
 import type { AcrossOp } from "./operator.ts";
 import { cumulate, greatestWithin, sumWithin } from "./places.ts";
@@ -17,10 +18,11 @@ export const heldMaxBy = (body: Expr, groups: Expr): Expr => apply(heldMaxByOp, 
 /**
  * In each row, the sum of `body` over the rows of its stratum whose `from` is at or after this row's `to`. Both count
  * places from 0, and each stratum has a run of places to itself, which begins at `firsts`. A fraction stands for a mix
- * of the two places beside it.
+ * of the two places beside it. A row whose `entry`, a whole place, is at or after `to` is left out. A difference of two
+ * sums would do that too, but its curvature would lose twice as many digits.
  */
-export const sumFrom = (body: Operand, from: Expr, to: Expr, firsts: Expr): Expr =>
-  apply(cumulativeOps[1], body, from, to, firsts);
+export const sumFrom = (body: Operand, from: Expr, to: Expr, firsts: Expr, entry?: Expr): Expr =>
+  entry ? apply(enteredOp, body, from, to, firsts, entry) : apply(cumulativeOps[1], body, from, to, firsts);
 
 /** From a column of the body's values, and the columns of the other arguments. */
 type Reduction = (values: Float64Array, ...keys: Float64Array[]) => Placed;
@@ -59,13 +61,15 @@ export const heldMaxByOp: AcrossOp = reducing("max", 1, greatestWithin, {
   range: () => reals,
 });
 
-const cumulative = (direction: Direction): AcrossOp =>
-  reducing("cumulative", 3, (...columns) => cumulate(direction, ...columns), {
+const cumulative = (direction: Direction, keys = 3): AcrossOp =>
+  reducing("cumulative", keys, (...columns) => cumulate(direction, ...columns), {
     mapOf(node) {
-      const [body, from, to, firsts] = node.args;
-      const transpose = cumulativeOps[direction > 0 ? -1 : 1];
-      return { nodes: [node], bodies: [body], adjoints: ([slope]) => [apply(transpose, slope, to, from, firsts)] };
+      const [body, from, to, firsts, entry] = node.args;
+      const back = (slope: Expr, at?: Expr): Expr =>
+        at ? apply(cumulativeOps[direction > 0 ? -1 : 1], slope, to, at, firsts) : ZERO;
+      return { nodes: [node], bodies: [body], adjoints: ([slope]) => [sub(back(slope, from), back(slope, entry))] };
     },
   });
 
 const cumulativeOps: Record<Direction, AcrossOp> = { 1: cumulative(1), [-1]: cumulative(-1) };
+const enteredOp: AcrossOp = cumulative(1, 4);

@@ -125,8 +125,7 @@ function partialLikelihood(
   // The shift cancels, and keeps e^η within range.
   const eta = sub(joined.exprs[0], heldMaxBy(ifElse(active, joined.exprs[0], -Infinity), strata));
   const risk = mulOrZero(weight, exp(eta));
-  const atRisk = (place: Expr): Expr =>
-    sub(sumFrom(risk, exit, place, strata), entry ? sumFrom(risk, entry, place, strata) : 0);
+  const atRisk = (place: Expr): Expr => sumFrom(risk, exit, place, strata, entry);
   let logRisk = log(atRisk(add(exit, ifElse(event, div(earlier, ties), 0))));
   if (!isValue(frequency, 1)) {
     // A row of w events takes k to k + w − 1. With x = R d / T, the product of the x − k is Γ(w) / B(x − k − w + 1, w).
