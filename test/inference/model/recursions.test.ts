@@ -115,6 +115,19 @@ describe("a short series", () => {
     expect(byDelta(model, { y }).diagnostics[0].message).toMatch(/stops forgetting its start/);
   });
 
+  test("has it as a weighted loss too", () => {
+    const y = dax.slice(61, 91).map(({ r }, i) => r - dax[60 + i].r);
+    const loss = "e = y - mu - theta * lag(e) start y - mu; loglik -w * e^2";
+    expect(byDelta(loss, { y, w: y.map(() => 2) }).diagnostics[0].message).toMatch(/stops forgetting its start/);
+  });
+
+  test("may grow under a loss, if its recursion reads only a covariate", () => {
+    const paid = Array.from({ length: 80 }, (_, i) => 1 + Math.sin(i));
+    const y = paid.map((_, i) => paid.slice(0, i + 1).reduce((saved, x) => 1.05 * saved + x));
+    const result = byDelta("saved = paid + r * lag(saved) start paid; loglik -(y - saved)^2", { paid, y });
+    expectClose(rowOf(result, "r").estimate, 1.05);
+  });
+
   test("may grow, if its recursion reads no outcome", () => {
     const y = [2, 4, 8, 16, 32, 64, 128, 256];
     expectClose(rowOf(byDelta("n = rate * lag(n) start first; y ~ poisson(n)", { y }), "rate").estimate, 2);

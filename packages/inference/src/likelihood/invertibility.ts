@@ -16,6 +16,7 @@ import {
   isState,
   isVariable,
   Jet,
+  linearForm,
   postOrder,
   statesBeside,
 } from "@thetahat/autodiff";
@@ -47,15 +48,21 @@ interface Filter {
   changes: Expr[];
 }
 
-/** The columns that a term reads as outcomes. A raw term does not say, so it gives all that its own row reads. */
-function outcomeColumns({ observation, value }: Term): string[] {
+/**
+ * The columns that a term reads as outcomes. A raw term does not say. If its own row reads columns that no recursion
+ * does, other than as a weight, they are taken for its outcomes, and otherwise all are.
+ */
+function outcomeColumns({ observation, value }: Term, carried: readonly string[]): string[] {
   if (observation) return columnsIn([observation.response]);
-  return columnsIn(postOrder([value], isAcross).filter(isVariable));
+  const parts = linearForm(value).terms.map(({ term }) => term);
+  const own = columnsIn(postOrder(parts.length === 1 ? parts : [value], isAcross).filter(isVariable));
+  const others = own.filter((name) => !carried.includes(name));
+  return others.length ? others : own;
 }
 
 function filtersOf({ terms, logLik }: Model): Filter[] {
-  const outcomes = terms.flatMap(outcomeColumns);
   const states = allNodes([logLik]).filter((node) => isState(node) && hasParameter(node));
+  const outcomes = terms.flatMap((term) => outcomeColumns(term, columnsIn(states)));
   return [...new Set(states.map((state) => statesBeside(state)[0]))].flatMap((state) => {
     if (!columnsIn([state]).some((name) => outcomes.includes(name))) return [];
     const marks = state.args.flatMap((arg) => lookbackOf(arg)?.early ?? []);
