@@ -147,6 +147,13 @@ describe("choice sets", () => {
     expectFields(found, { estimate, se, method: Array(3).fill("delta-logit") });
   });
 
+  test("and so it has if a column lies far from 0", () => {
+    const moved = (rows) => ({ ...rows, spontaneous: rows.spontaneous.map((x) => x + 2000) });
+    const far = quickFit(`${text}\nloglik log(p) where case == 1`, moved(data));
+    const found = predict(far, "p", { data: moved(set), method: "delta-scaled" });
+    expectFields(found, { estimate, se, method: Array(3).fill("delta-logit") });
+  });
+
   test("a set that is appended with no choice has them too", () => {
     const more = { case: [null, null, null], ...set, stratum: [900, 900, 900] };
     const whole = Object.fromEntries(Object.entries(more).map(([name, cells]) => [name, [...data[name], ...cells]]));

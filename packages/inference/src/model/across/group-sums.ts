@@ -91,6 +91,11 @@ const absent = lazy(() =>
   }),
 );
 
+const written = new WeakMap<Expr, { body: Expr; factor: Expr }>();
+
+/** For what a sum's node adds up: the body as it was written, whose sum is that node times `factor`. */
+export const asWritten = (summand: Expr): { body: Expr; factor: Expr } | undefined => written.get(summand);
+
 /** `body` is absent for a count. */
 export function withinGroups(node: Call, body: Expr | undefined, groups: readonly Expression[], scope: Scope): Expr {
   const by = scope.factor(groups);
@@ -100,6 +105,7 @@ export function withinGroups(node: Call, body: Expr | undefined, groups: readonl
   const { common, rest } = centred(power, scope);
   const summand = isZero(common) ? (body ?? ONE) : mul(scale, exp(rest));
   const joined = acrossRows([summand], { by, rows, what: "this sum", place: scope.placeOf(node) }, scope);
+  if (body) written.set(joined.exprs[0], { body, factor: exp(common) });
   const count = sumBy(rows, joined.groups);
   let value = body ? mul(exp(common), sumBy(mulOrZero(rows, joined.exprs[0]), joined.groups)) : count;
   if (node.callee.name === "mean") {

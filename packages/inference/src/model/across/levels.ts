@@ -117,11 +117,6 @@ function groupsWithin(effects: readonly Expr[], joined: Joined, scope: Scope, gi
   return variable;
 }
 
-const written = new WeakMap<Expr, Expr>();
-
-/** The expression that `acrossRows` made this one from. */
-export const asWritten = (expr: Expr): Expr => written.get(expr) ?? expr;
-
 /** The expressions in a form that may stand in a node that reads other rows, and the column that numbers its groups. */
 export function acrossRows(exprs: readonly Expr[], joined: Joined, scope: Scope): { exprs: Expr[]; groups: Expr } {
   const { by } = joined;
@@ -134,7 +129,6 @@ export function acrossRows(exprs: readonly Expr[], joined: Joined, scope: Scope)
     return node;
   };
   const rewritten = fold<Expr>(exprs, restate, (node) => !hasParameter(node) || isAggregate(node));
-  for (const [i, expr] of rewritten.entries()) written.set(expr, exprs[i]);
   const plain = by ? scope.data.positions(by) : ZERO;
   return { exprs: rewritten, groups: effects.length ? groupsWithin(effects, joined, scope) : plain };
 }

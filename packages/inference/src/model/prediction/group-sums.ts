@@ -20,6 +20,7 @@ import {
   lazy,
   log,
   logOp,
+  mul,
   mulOrZeroOp,
   newColumn,
   not,
@@ -34,7 +35,7 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { findLevel } from "../../table/labels.ts";
-import { asWritten } from "../across/levels.ts";
+import { asWritten } from "../across/group-sums.ts";
 import { missingSoFar } from "../across/reads.ts";
 import { dataVariable, sourceOf } from "../data-variables.ts";
 import type { Dataset } from "../dataset.ts";
@@ -50,10 +51,12 @@ const factorOf = (sum: Expr): Expr => sourceOf(groupsOf(sum)).groups as Expr;
 /** The sum that a node is a row's share of, or the log of that, as exp(eta) / sum(exp(eta), g) is. */
 function wholeOf({ op, args: [part, below] }: Expr): Expr | undefined {
   const whole = op === divOp ? below : op === subOp && below.op === logOp ? below.args[0] : undefined;
-  const sum = whole?.op === ifOp ? whole.args[2] : whole;
-  if (sum?.op !== sumByOp || sum.args[0].op !== mulOrZeroOp || !hasParameter(sum)) return undefined;
-  const summand = asWritten(sum.args[0].args[1]);
-  return summand === (op === divOp ? part : exp(part)) && isPositive(summand.range) ? sum : undefined;
+  const value = whole?.op === ifOp ? whole.args[2] : whole;
+  const sum = value && [value, ...value.args].find((node) => node.op === sumByOp);
+  if (sum?.args[0].op !== mulOrZeroOp || !hasParameter(sum)) return undefined;
+  const { body, factor = ONE } = asWritten(sum.args[0].args[1]) ?? {};
+  const isShare = body === (op === divOp ? part : exp(part)) && value === mul(factor, sum);
+  return isShare && isPositive(body.range) ? sum : undefined;
 }
 
 export class GroupSums {
