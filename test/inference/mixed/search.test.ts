@@ -108,3 +108,16 @@ test("a correlation on its bound is named as it is written, and not as it is at 
   const result = delta("random u[g], v[g] ~ correlated(su, sv, rho); y ~ normal(a + u[g] + (b + v[g]) * day, s)", rows);
   expect(result.diagnostics.find(({ code }) => code === "boundary").message).toContain("`rho` = -1");
 });
+
+test("a kink that is smoothed more tightly than the nodes lie is no success", () => {
+  const g = Array.from({ length: 24 }, (_, row) => row % 6);
+  const y = g.map((level, row) => 1.5 * Math.sin(3 * level) + Math.sin(row * row));
+  const codesAt = (width) =>
+    fit(
+      `random u[g] ~ normal(0, tau); loglik -2 * sqrt((y - mu - u[g])^2 + ${width}^2)`,
+      { g, y },
+      { method: "delta", vcov: "observed" },
+    ).diagnostics.map(({ code }) => code);
+  expect(codesAt(0.3)).toEqual([]);
+  expect(codesAt(0.003)).toContain("not-converged");
+});

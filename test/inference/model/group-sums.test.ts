@@ -67,6 +67,11 @@ describe("conditional logit", () => {
     },
   );
 
+  test("refuses a random effect that cancels within each set", () => {
+    const text = `${matched("b * induced + u[stratum]")}\nrandom u[stratum] ~ normal(0, tau)`;
+    expect(() => byDelta(text, infert)).toThrow(/same whatever `u\[stratum\]` is/);
+  });
+
   test("finds separation", () => {
     const result = byDelta(matched("b * induced + c * case * (stratum < 4)"), infert, { method: "profile" });
     expect(result.diagnostics.find(({ code }) => code === "no-maximum")?.names).toEqual(["c"]);

@@ -10,8 +10,17 @@ const VISIBLE = 1e-4;
 /** On the same scale, a change that shows that the quadrature ran out of nodes. */
 export const UNCONVERGED = 1e-6;
 
+/** A change in a curvature that moves a standard error by 1%. */
+const CURVATURE_ERROR = 0.02;
+
 export function integralFindings({ maximum }: Solution, modes: ModeFinder, rule: AdaptiveRule): Diagnostic[] {
-  const change = maximum.converged && !maximum.flats.length && rule.errorAbove(VISIBLE, modes.at(maximum.theta));
+  const mode = maximum.converged && !maximum.flats.length ? modes.at(maximum.theta) : undefined;
+  const error = mode && rule.errorAbove(UNCONVERGED, mode) ? rule.curvatureError(mode) : 0;
+  if (error > CURVATURE_ERROR) {
+    const message = `The integral over the random effects had not settled: the last nodes changed its curvature by ${brief(100 * error, 2)}%, so the standard errors and limits cannot be trusted. A kink that is smoothed too tightly is the usual cause; smooth it more widely.`;
+    return [{ code: "not-converged", message }];
+  }
+  const change = rule.errorAbove(VISIBLE, mode);
   if (!change) return [];
   const message = `The integral over the random effects had not settled with the most nodes that the default uses: the last ones added changed the groups' log-likelihoods by ${brief(change, 2)} in all. The last digits of the estimates may be off.`;
   return [{ code: "rough-integral", message }];

@@ -11,6 +11,7 @@ import { plainLikelihood } from "../likelihood/plain.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { refuseCancelledEffects } from "./cancelled.ts";
 import { effectSpace, predictedByMode, targetWithEffects } from "./effect-space.ts";
 import { integralFindings } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
@@ -74,6 +75,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const { model } = data;
   const conditioning = new Conditioning(data);
   const plain = plainLikelihood(data, conditioning);
+  refuseCancelledEffects(plain);
   const modes = modesOf(jointOf(model, conditioning), data);
   const { grouping, parts } = modes.integrand;
   const rule = ruleFor(modes, options);

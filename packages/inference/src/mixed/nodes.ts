@@ -25,6 +25,8 @@ interface Chosen {
   nodes: number;
   /** How much the log-likelihood changed when the last were added. */
   change: number;
+  /** The sums before those were added. */
+  coarser?(): NodeSums;
 }
 
 const defaultRule = (nodes: number): Rule => (nodes >= STRETCHED_FROM ? stretchedRule(nodes) : gaussHermite(nodes));
@@ -77,6 +79,17 @@ export class AdaptiveRule implements Integrator {
     return change > least * Math.sqrt(this.integrand.grouping.components) ? change : undefined;
   }
 
+  /** The greatest share by which the last nodes changed a parameter's curvature. */
+  curvatureError(mode: Mode): number {
+    const { sums, coarser } = this.at(mode);
+    const [fine, coarse] = [sums.jet(2).hessian, coarser?.().jet(2).hessian];
+    const shares = Array.from(
+      { length: fine.size },
+      (_, i) => Math.abs((coarse ?? fine).diagonal(i) / fine.diagonal(i) - 1) || 0,
+    );
+    return shares.reduce((most, share) => Math.max(most, share), 0);
+  }
+
   private choose(mode: Mode): Chosen {
     const { integrand, asked, width, isSplit } = this;
     if (asked)
@@ -88,7 +101,12 @@ export class AdaptiveRule implements Integrator {
         ? splitQuadrature(integrand, mode, defaultRule(nodes))
         : new Quadrature(integrand, mode, [defaultRule(nodes)]);
     const { sums, changes } = refine(counts, sumsAt, this.tolerance);
-    return { sums, nodes: counts[changes.length - 1], change: changes[changes.length - 1] };
+    return {
+      sums,
+      nodes: counts[changes.length - 1],
+      change: changes[changes.length - 1],
+      coarser: () => sumsAt(counts[Math.max(0, changes.length - 2)]),
+    };
   }
 
   /** Each effect gets its own count, found with few nodes for the others. One that hardly varies then costs little. */
@@ -107,7 +125,8 @@ export class AdaptiveRule implements Integrator {
       lost = Math.max(lost, changes[losses.indexOf(Math.min(...losses))].pop() as number);
     }
     const unsettled = changes.flatMap((list) => (list.length === FOR_SEVERAL.length ? list.slice(-1) : []));
-    return { sums: sumsAt(counts()), nodes: Math.max(...counts()), change: Math.max(lost, ...unsettled) };
+    const coarser = (): NodeSums => sumsAt(changes.map(({ length }) => FOR_SEVERAL[Math.max(0, length - 2)]));
+    return { sums: sumsAt(counts()), nodes: Math.max(...counts()), change: Math.max(lost, ...unsettled), coarser };
   }
 
   readonly jet: Integrator["jet"] = (mode, order) => this.at(mode).sums.jet(order);
