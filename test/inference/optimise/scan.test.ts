@@ -12,11 +12,18 @@ test.each([
   "param m, s > 0, period, a > 0, phase in (0, 6.2832); y ~ normal(m + a * cos(2 * pi * t / period + phase), s)",
   "y ~ normal(m + b * t + a * sin(2 * pi * f * t) + c * cos(2 * pi * f * t), s); report period = 1 / f",
   "y ~ normal(m + a * sin(2 * pi * (t - delay) / period), s)",
+  "y ~ normal(m + a * sin(pi * t / period + phase)^2, s)",
 ])("a wave of many cycles is found, and not its alias: %s", (model) => {
   for (const period of [2.3, 7.7, 15]) {
     const rows = series(120, (i) => ({ t: 1900 + i, y: 3 + 2 * Math.sin((2 * Math.PI * i) / period + 4) + noise(i) }));
     expectClose(rowOf(delta(model, rows), "period").estimate, period, 1e-3);
   }
+});
+
+test("a phase is not whole turns away from its start", () => {
+  const rows = series(120, (i) => ({ t: 1900 + i, y: 2 * Math.sin(0.9 * i + 1) + noise(i) }));
+  const model = "param w, s > 0, a > 0, phase; y ~ normal(a * sin(w * (t - 1900) + phase), s)";
+  expectClose(rowOf(delta(model, rows), "phase").estimate, 1, 1e-2);
 });
 
 test("two waves are both found, in more rows than the starts are tried on", () => {

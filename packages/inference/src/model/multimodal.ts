@@ -1,6 +1,8 @@
 /** The parameters in which a model's form gives the likelihood many local maxima. */
 
 import {
+  absOp,
+  add,
   cosOp,
   type Expr,
   hasParameter,
@@ -8,9 +10,11 @@ import {
   leOp,
   linearForm,
   ltOp,
+  mul,
   perExpression,
   postOrder,
   sinOp,
+  squareOp,
   sub,
   variesByRow,
   ZERO,
@@ -29,7 +33,7 @@ interface Line {
   offset: Expr;
 }
 
-/** A sine or cosine of a line whose slope is unknown. Each frequency that the data resolve can be a local maximum. */
+/** A node that rises and falls with the sine of a line whose slope is unknown. Each frequency that the data resolve can be a local maximum. */
 export interface Wave extends Line {
   node: Expr;
   frequency: Parameter;
@@ -56,13 +60,23 @@ export const isWave = ({ op }: Expr): boolean => op === sinOp || op === cosOp;
 const ownParameter = (expr: Expr, other: Expr): Parameter | undefined =>
   parametersIn(expr).find((parameter) => !parameter.factor && !parametersIn(other).includes(parameter));
 
+/** The line whose sine a wave follows: cos x = sin(x + π/2), and a square or a size follows ∓cos 2x. */
+function sineLine({ op }: Expr, { column, slope, offset }: Line, isFolded: boolean): Line {
+  const [multiple, quarters] = isFolded ? [2, op === sinOp ? -1 : 1] : [1, op === sinOp ? 0 : 1];
+  return { column, slope: mul(multiple, slope), offset: add(mul(multiple, offset), (quarters * Math.PI) / 2) };
+}
+
 /** One for each distinct slope. */
 export const wavesIn: (rowTerm: Expr) => Wave[] = perExpression((rowTerm) => {
   const waves = new Map<Expr, Wave>();
-  for (const node of postOrder([rowTerm]).filter(isWave)) {
-    const line = lineIn(node.args[0]);
+  const nodes = postOrder([rowTerm]);
+  for (const wave of nodes.filter(isWave)) {
+    const line = lineIn(wave.args[0]);
     const frequency = line && ownParameter(line.slope, ZERO);
-    if (frequency) waves.set(line.slope, { ...line, node, frequency, phase: ownParameter(line.offset, line.slope) });
+    if (!frequency) continue;
+    const folded = nodes.find(({ op, args }) => (op === squareOp || op === absOp) && args[0] === wave);
+    const phase = ownParameter(line.offset, line.slope);
+    waves.set(line.slope, { ...sineLine(wave, line, folded !== undefined), node: folded ?? wave, frequency, phase });
   }
   return [...waves.values()];
 });

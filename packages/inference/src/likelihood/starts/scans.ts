@@ -12,7 +12,6 @@ import {
   ROW,
   reals,
   replacing,
-  sinOp,
   squareOp,
   variable,
   ZERO,
@@ -33,6 +32,7 @@ import { Guesser } from "./guesser.ts";
 const FREQUENCIES = 24;
 /** The share by which an expression may miss a value that was solved for, through rounding. */
 const SOLVED = 1e-9;
+const TURN = 2 * Math.PI;
 
 /** θ with one parameter moved so that an expression has a value, if its range allows that. */
 function solvedFor(
@@ -62,7 +62,9 @@ function fittedColumns({ data, at }: Likelihood, theta: Float64Array, exprs: rea
 
 /** Each row's score for adding the wave to a model that has none of its frequency: for a normal mean, the residual. */
 function scoreOf(rowTerm: Expr, { node, frequency }: Wave): Expr {
-  const alike = postOrder([rowTerm]).filter((other) => isWave(other) && parametersIn(other).includes(frequency));
+  const alike = postOrder([rowTerm]).filter(
+    (other) => other === node || (isWave(other) && parametersIn(other).includes(frequency)),
+  );
   const height = variable("wave", reals, ROW | PARAMETER);
   const term = replacing(
     rowTerm,
@@ -74,26 +76,34 @@ function scoreOf(rowTerm: Expr, { node, frequency }: Wave): Expr {
 
 /** The maxima of the scores' periodogram, each with its own phase. */
 function frequencyGrid(likelihood: Likelihood, wave: Wave, score: Expr, theta: Float64Array): Grid {
-  const { node, column, slope, offset, frequency, phase } = wave;
+  const { column, slope, offset, frequency, phase } = wave;
   const [times, scores] = fittedColumns(likelihood, theta, [column, score]);
   const mean = scores.reduce((sum, x) => sum + x, 0) / scores.length;
   const centred = scores.map((x) => x - mean);
+  const { valuesAt, thetaFor } = likelihood;
+  const start = likelihood.search.start(0);
   const withPhase = (point: Float64Array, omega: number): Float64Array => {
+    if (!phase) return point;
     const [cosine, sine] = [Math.cos, Math.sin].map((f) =>
       dot(
         centred,
         times.map((time) => f(omega * time)),
       ),
     );
-    const angle = node.op === sinOp ? Math.atan2(cosine, sine) : Math.atan2(-sine, cosine);
+    // Of the angles that are whole turns apart, the one that leaves the phase nearest 0, or the start that the user gave.
+    const position = likelihood.data.layout.positionOf(phase.variable);
+    const values = valuesAt(point).with(position, phase.start ? valuesAt(start)[position] : 0);
+    const atStart = likelihood.at(thetaFor(values)).value(offset);
+    const best = Math.atan2(cosine, sine);
+    const angle = best + TURN * Math.round((atStart - best) / TURN);
     // The phase's range may hold the angle only after a whole turn, or a half with the amplitude's sign changed.
     let phased: Float64Array | undefined;
     for (const turns of [0, 1, -1, 0.5, -0.5])
-      phased ??= phase && solvedFor(likelihood, point, phase, [offset, angle + 2 * Math.PI * turns]);
+      phased ??= solvedFor(likelihood, point, phase, [offset, angle + TURN * turns]);
     return phased ?? point;
   };
   const points: Float64Array[] = [];
-  const sign = Math.sign(likelihood.at(likelihood.search.start(0)).value(slope)) || 1;
+  const sign = Math.sign(likelihood.at(start).value(slope)) || 1;
   for (const size of strongestFrequencies(times, centred, FREQUENCIES)) {
     const point = solvedFor(likelihood, theta, frequency, [slope, sign * size]);
     if (point && points.push(withPhase(point, sign * size)) === FREQUENCIES) break;
