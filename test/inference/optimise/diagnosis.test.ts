@@ -189,3 +189,20 @@ test("a level is aliased however little the aliased column moves it", () => {
   const { estimates } = fit("y ~ student_t(4, a[g] + c * w, s)", data);
   expect(estimates.filter(({ se }) => se !== null).map(({ name }) => name)).toEqual(["s"]);
 });
+
+test("frontiers reach their limit with no noise when the sds are logs, or the shortfall is exponential", () => {
+  for (let seed = 0; seed < 6; seed++) {
+    const { normal } = seededDraws(seed);
+    const y = Array.from({ length: 25 }, () => 500 - 30 * Math.abs(normal()));
+    const highest = Math.max(...y);
+    const logs = `su = exp(lu); sv = exp(lv); s = sqrt(su^2 + sv^2)
+      loglik log(2) + logpdf(normal(a, s), y) + logcdf(normal(0, 1), (a - y) * su / (sv * s))`;
+    expect(fit(logs, { y }, { method: "delta" }).logLik).toBeGreaterThan(
+      25 * Math.LN2 + normalLogLik(y, highest) - 1e-4,
+    );
+    const exponential = `param a, su > 0, sv > 0
+      loglik -log(su) + (y - a) / su + sv^2 / (2 * su^2) + logcdf(normal(0, 1), (a - y) / sv - sv / su)`;
+    const shortfall = y.reduce((sum, x) => sum + highest - x, 0) / 25;
+    expect(fit(exponential, { y }, { method: "delta" }).logLik).toBeGreaterThan(-25 * (Math.log(shortfall) + 1) - 1e-4);
+  }
+});

@@ -87,9 +87,12 @@ function hasOverflowed(objective: Objective, { theta, jacobian, value }: Iterate
 }
 
 /** The curvatures that step lengths are measured in. They fall slowly, so that steps stay short where the curvature vanishes. */
-function rescale(scale: Float64Array, { hessian, gradient }: Iterate, projected?: Uint8Array): void {
+function rescale(scale: Float64Array, { hessian, gradient, value }: Iterate, projected?: Uint8Array): void {
   for (let i = 0; i < scale.length; i++) {
-    const own = Math.abs(hessian.diagonal(i)) || gradient[i] ** 2;
+    const curvature = Math.abs(hessian.diagonal(i));
+    // One that promises a gain beside which the value is rounding error, as in the far tail of a step, counts as 0.
+    const isNegligible = curvature * (1 + Math.abs(value)) <= Number.EPSILON * gradient[i] ** 2;
+    const own = isNegligible ? gradient[i] ** 2 : curvature;
     scale[i] = projected?.[i] ? PROJECTION.scale * own || 1 : Math.max(own, 0.25 * scale[i]) || 1;
   }
 }

@@ -264,7 +264,9 @@ function maximumAtKinks(objective: Objective, smoothing: Smoothing, ends: Ascent
 /** The highest limiting form, if it is as high as any of the ends. */
 function maximumAtLimit(objective: Objective, plan: SearchPlan, ends: Ascent[]): Maximum | undefined {
   // So near a step, the gain that an ascent predicts for its last step is no guide.
-  const highest = Math.max(...ends.map(({ iterate }) => iterate.value));
+  // With no kink to stop it, an ascent stalls on the way to a limit, or where cancellation has left its value meaningless.
+  const rivals = ends.filter(({ status }) => status !== "stalled" || plan.smoothing);
+  const highest = Math.max(...rivals.map(({ iterate }) => iterate.value));
   let best: Maximum | undefined;
   for (const form of plan.limitingForms?.() ?? [])
     best = limitingMaximum(objective, form, plan.start(0), best?.value ?? highest) ?? best;

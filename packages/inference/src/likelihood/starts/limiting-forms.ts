@@ -7,11 +7,16 @@ import {
   abs,
   div,
   type Expr,
+  expOp,
+  invlogitOp,
   isConstant,
   linearForm,
   logpnormOp,
   ONE,
+  type Op,
+  postOrder,
   stabilise,
+  tanhOp,
   total,
   variesByRow,
 } from "@thetahat/autodiff";
@@ -38,8 +43,13 @@ function selectionIn({ observation, value, perRow }: Term): Expr | undefined {
   return parts.length > 1 ? found?.term.args[0] : undefined;
 }
 
+const EXPONENTIALS = new Set<Op | undefined>([expOp, tanhOp, invlogitOp]);
+
+const isOnlyExponent = ({ variable }: Parameter, { value }: Term): boolean =>
+  !postOrder([value], ({ op }) => EXPONENTIALS.has(op)).includes(variable);
+
 /** The parameters that multiply such an argument, each with its mean size. */
-function steepnessesIn({ terms }: Model): { meanSize: Expr; parameter: Parameter }[] {
+function steepnessesIn({ terms }: Model): { meanSize: Expr; parameter: Parameter; isLog: boolean }[] {
   return terms.flatMap((term) => {
     const argument = selectionIn(term);
     if (!argument) return [];
@@ -50,7 +60,9 @@ function steepnessesIn({ terms }: Model): { meanSize: Expr; parameter: Parameter
       .map(parametersIn)
       .reduce((common, next) => common.filter((one) => next.includes(one)), parametersIn(argument));
     const meanSize = div(total(abs(argument), term.active), total(ONE, term.active));
-    return parameters.flatMap((parameter) => (parameter.factor ? [] : { meanSize, parameter }));
+    return parameters.flatMap((parameter) =>
+      parameter.factor ? [] : { meanSize, parameter, isLog: isOnlyExponent(parameter, term) },
+    );
   });
 }
 
@@ -60,9 +72,9 @@ const known = new WeakMap<Model, ReturnType<typeof steepnessesIn>>();
 export function limitingFormsOf({ data, objective, at }: Likelihood): LimitingForm[] {
   const { model, layout, frame } = data;
   const steepnesses = model.dependence ? [] : cached(known, model, () => steepnessesIn(model));
-  return steepnesses.flatMap(({ meanSize, parameter }) =>
+  return steepnesses.flatMap(({ meanSize, parameter, isLog }) =>
     [-1, 1].map((side) => {
-      const end = { position: layout.positionOf(parameter.variable), side };
+      const end = { position: layout.positionOf(parameter.variable), side, isLog };
       const isSteep = (theta: Float64Array): boolean => at(theta).value(meanSize) > STEEP * frame.rows;
       const steepened = (theta: Float64Array): Float64Array | undefined =>
         RATIOS.map((ratio) => towardsEnd(objective, theta, end, ratio)).find(isSteep);

@@ -9,6 +9,8 @@ export interface LimitingForm {
   position: number;
   /** 1 towards the upper end, and −1 towards the lower. */
   side: number;
+  /** Whether the steepness is exponential in the parameter, as it is in the log of an sd. */
+  isLog: boolean;
   /** θ with the parameter moved until the factor is nearly a step, if it gets there. */
   steepened(theta: Float64Array): Float64Array | undefined;
 }
@@ -23,14 +25,15 @@ const STAGES = {
   sharpening: 100, // The curvature in a parameter that the step pins down grows with it. Any other's settles.
 };
 
-/** θ with the parameter further towards its end by a ratio: in its distance from a bound, or else in its size. */
+/** θ with the parameter further towards its end by a ratio: in its distance from a bound, in its exponential, or else in its size. */
 export function towardsEnd(
   bounds: Bounds,
   theta: Float64Array,
-  { position, side }: Omit<LimitingForm, "steepened">,
+  { position, side, isLog }: Omit<LimitingForm, "steepened">,
   ratio: number,
 ): Float64Array {
-  if (!isBounded(bounds, position)) return theta.with(position, side * ratio * (Math.abs(theta[position]) || 1));
+  if (!isLog && !isBounded(bounds, position))
+    return theta.with(position, side * ratio * (Math.abs(theta[position]) || 1));
   return afterStep(bounds, theta, unitVector(theta.length, position), side * Math.log(ratio));
 }
 
