@@ -94,3 +94,16 @@ test("a credal fit keeps the design's verdict where its own maximum has a tie", 
   expect(codes("a + b * x + c * w")).toContain("no-maximum");
   expect(codes("a + b * x + c * (x - 1)")).toContain("not-identified");
 });
+
+test.each([
+  "y * (a + u[g]) - softplus(a + u[g])",
+  "logpdf(bernoulli(pnorm(a + u[g])), y)",
+  "y * log(invlogit(a + u[g])) + (1 - y) * log(1 - invlogit(a + u[g]))",
+  "-softplus((2 * y - 1) * (a + u[g]))",
+])("the raw term %s has the verdicts of a binary outcome", (term) => {
+  const [text, y] = [`random u[g] ~ normal(0, tau); loglik ${term}`, [0, 0, 1, 1, 1, 1]];
+  const single = fit(text, { g: [1, 2, 3, 4, 5, 6], y });
+  expect(codesOf(single)).toEqual(["not-identified"]);
+  expectClose(single.logLik, 4 * Math.log(2 / 3) + 2 * Math.log(1 / 3));
+  expect(codesOf(fit(text, { g: [1, 1, 2, 2, 3, 3], y }, { nodes: 1 }))).toEqual(["no-maximum"]);
+});

@@ -2,142 +2,25 @@
  * Discrete outcomes may not determine the sd of a random effect. The integrator cannot show that: Laplace's method has a
  * maximum that the likelihood lacks, and so has a quadrature once the integrand is a step.
  */
-import {
-  derivative,
-  type Expr,
-  eq,
-  gt,
-  hasParameter,
-  isZero,
-  type LinearForm,
-  linearForm,
-  mul,
-  ONE,
-  stabilise,
-  total,
-  variablesOf,
-  variesByRow,
-} from "@thetahat/autodiff";
+import { type Expr, hasParameter, total } from "@thetahat/autodiff";
 import { isDiscrete } from "../distributions/index.ts";
 import { observedCovariance } from "../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
-import type { Evaluator } from "../likelihood/parameterisation.ts";
 import { flagsOf } from "../likelihood/plain.ts";
-import type { Dataset } from "../model/dataset.ts";
-import { hasCategories, nameOf } from "../model/distribution-calls.ts";
-import { withoutEffects } from "../model/effects/statement.ts";
 import { kinksIn } from "../model/kinks.ts";
-import type { Model } from "../model/model.ts";
-import { referenceOf } from "../model/parameter.ts";
-import { parametersIn, underLink } from "../model/structure.ts";
+import { parametersIn } from "../model/structure.ts";
 import { examine, failed } from "../optimise/diagnose/examine.ts";
 import { type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
 import { UNCONVERGED } from "./findings.ts";
+import { categoriesOf, causeOf, type Intercept, interceptsIn, isSeparatedWithin } from "./group-outcomes.ts";
 import type { ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 
 /** A fall in the log-likelihood too small to tell two fits apart. */
 const LEVEL = 0.1;
-
-/** A model whose outcomes are categories, with linear predictors whose scale only the link fixes. */
-interface Categories {
-  predictors: Expr[];
-  /** Whether one predictor orders the outcomes. */
-  isOrdered: boolean;
-  /** In each row, how many trials there are, and the lowest and highest outcome among them. */
-  trials: Expr;
-  lowest: Expr;
-  highest: Expr;
-}
-
-function categoriesOf({ terms, dependence }: Model): Categories | undefined {
-  const [{ observation, weight }] = terms;
-  if (!observation || terms.length > 1 || !dependence?.throughEffects) return undefined;
-  const { response, applied, truncation, censoredLeft, censoredRight, interval } = observation;
-  if (truncation || interval || !isZero(censoredLeft) || !isZero(censoredRight)) return undefined;
-  const [name, { args }] = [nameOf(applied), applied];
-  let found: Categories = {
-    predictors: [...args],
-    isOrdered: name === "ordinal",
-    trials: weight,
-    lowest: response,
-    highest: response,
-  };
-  if (name === "bernoulli" || name === "binomial") {
-    const { link, predictor } = underLink(stabilise(args[args.length - 1]));
-    if (link === "identity" || link === "log") return undefined;
-    const size = args.length > 1 ? args[0] : ONE;
-    found = {
-      predictors: [predictor],
-      isOrdered: true,
-      trials: mul(weight, size),
-      lowest: eq(response, size),
-      highest: gt(response, 0),
-    };
-  } else if (!hasCategories(applied)) return undefined;
-  // An offset that varies fixes the predictor's scale. Among unordered outcomes, so do covariates that set them apart.
-  const fixesScale = ({ offset, terms: parts }: LinearForm): boolean =>
-    variesByRow(offset) || (!found.isOrdered && parts.some(({ coefficient }) => variesByRow(coefficient)));
-  return found.predictors.some((predictor) => fixesScale(linearForm(predictor))) ? undefined : found;
-}
-
-/** An effect that shifts all its group's rows alike, by an sd that is estimated. */
-interface Intercept {
-  sd: Expr;
-  /** Each row's group, or −1. */
-  groups: ArrayLike<number>;
-}
-
-function interceptsIn(data: Dataset, { predictors }: Categories): Intercept[] {
-  return data.model.random.flatMap(({ parameter, scale, applied }) => {
-    const [effect, ...others] = variablesOf(predictors).filter((node) => referenceOf(node)?.parameter === parameter);
-    const factor = effect && referenceOf(effect)?.factor;
-    if (!factor || others.length || isDiscrete(applied)) return [];
-    const slopes = predictors.map((predictor) => derivative(predictor, effect)).filter((slope) => !isZero(slope));
-    const sd = mul(slopes[0] ?? 0, scale);
-    return hasParameter(sd) && !slopes.some(variesByRow) ? [{ sd, groups: data.labels(factor).codes }] : [];
-  });
-}
-
-/**
- * With one trial a group, the coefficients can grow with the sd and leave each row's probability as it was. If no group has
- * two outcomes, the likelihood rises all along that way, as far as the sd may go.
- */
-function causeOf({ sd, groups }: Intercept, categories: Categories, { frame }: Dataset): Flatness["cause"] | undefined {
-  const [trials, lowest, highest] = [categories.trials, categories.lowest, categories.highest].map((expr) =>
-    frame.column(expr),
-  );
-  const outcomes = new Map<number, number>();
-  let isRepeated = false;
-  for (let row = 0; row < groups.length; row++) {
-    if (!(trials[row] > 0)) continue;
-    const known = outcomes.get(groups[row]);
-    if (lowest[row] !== highest[row] || (known ?? lowest[row]) !== lowest[row]) return undefined;
-    isRepeated ||= known !== undefined || trials[row] > 1;
-    outcomes.set(groups[row], lowest[row]);
-  }
-  if (!isRepeated) return "aliased";
-  return categories.isOrdered && sd.range.hi === Infinity ? "divergent" : undefined;
-}
-
-/** Whether in each group the outcomes rise with the fitted predictor, as they must for the sd to diverge. */
-function isSeparatedWithin(
-  { groups }: Intercept,
-  { predictors, trials, lowest, highest }: Categories,
-  here: Evaluator,
-): boolean {
-  const [eta, counts, low, high] = here.columns([withoutEffects(predictors[0]), trials, lowest, highest]);
-  const reached = new Map<number, number>();
-  const rows = [...counts.keys()].filter((row) => counts[row] > 0).sort((a, b) => eta[a] - eta[b] || low[b] - low[a]);
-  return rows.every((row) => {
-    const isInOrder = low[row] === high[row] && low[row] >= (reached.get(groups[row]) ?? 0);
-    reached.set(groups[row], low[row]);
-    return isInOrder;
-  });
-}
 
 const scaled = (theta: Float64Array, factor: number): Float64Array => theta.map((x) => factor * x);
 
@@ -253,7 +136,7 @@ export function searchWithSeparation(
 ): SearchResult {
   const { data, objective } = likelihood;
   const { model, frame } = data;
-  const categories = kinksIn(model.rowTerm).length ? undefined : categoriesOf(model);
+  const categories = categoriesOf(data);
   const intercepts = categories ? interceptsIn(data, categories) : [];
   for (const intercept of intercepts) {
     const cause = categories && causeOf(intercept, categories, data);
