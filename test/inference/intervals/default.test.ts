@@ -124,6 +124,12 @@ describe("among many rows the default corrects only what needs it", () => {
     expect(predict(result, "m").method).toEqual(g.map((level) => (level === "rare" ? "rstar" : "delta-log")));
   });
 
+  test("a slope with one far outlying row, which a sample would miss", () => {
+    const { normal, poisson } = draws(1);
+    const data = { x: x.map(normal).with(777, 0.8 * Math.sqrt(rows)), y: x.map(() => poisson(1)).with(777, 1) };
+    expect(methodsOf(fit("y ~ poisson(exp(a + b * x))", data))).toEqual(["delta", "rstar"]);
+  });
+
   test("few events", () => {
     expect(methodsOf(fit("y ~ bernoulli(p)", { y: x.map((_, i) => +(i % 20_000 === 7)) }))).toEqual(["rstar"]);
   });

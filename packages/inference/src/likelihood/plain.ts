@@ -67,8 +67,8 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   const dependent = dependence?.across && new DependentUnits(data, dependence.across, dependence.why);
   const rows = rowUnits(data, parameterisation);
   const units = lazy(() => dependent?.units(rows) ?? dependence ?? rows);
-  const subsample = (size: number): Objective | undefined => {
-    const sample = dependence ? dependent?.sample(size) : frame.sample(sampleRows(frame.rows, size));
+  const subsample = (size: number, also?: readonly number[]): Objective | undefined => {
+    const sample = dependence ? dependent?.sample(size) : frame.sample(sampleRows(frame.rows, size, also));
     return sample && objectiveOn(sample);
   };
   const likelihood: Likelihood = {

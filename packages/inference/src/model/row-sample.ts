@@ -22,13 +22,39 @@ export function spreadRows(rows: number, count: number): Int32Array {
   return picked;
 }
 
-/** Like `spreadRows`, but a large sample is taken in runs of 32 rows, which is much quicker to gather. */
-export function sampleRows(rows: number, count: number): Int32Array {
-  if (count < 4000) return spreadRows(rows, count);
-  const runs = spreadRows(rows >> 5, count / 32);
-  const picked = new Int32Array(32 * runs.length);
-  for (let i = 0; i < picked.length; i++) picked[i] = 32 * runs[i >> 5] + (i & 31);
+/** Like `spreadRows`, and `also` some others. A large sample is taken in runs of 32 rows, which is much quicker to gather. */
+export function sampleRows(rows: number, count: number, also: readonly number[] = []): Int32Array {
+  const shift = count < 4000 ? 0 : 5;
+  const runs = spreadRows(rows >> shift, count / 2 ** shift);
+  const picked = new Int32Array((runs.length << shift) + also.length);
+  for (let i = 0; i < runs.length << shift; i++) picked[i] = (runs[i >> shift] << shift) + (i & ((1 << shift) - 1));
+  picked.set(also, runs.length << shift);
   return picked;
+}
+
+/** The start of the run of 8 rows whose sum is farthest from `usual`. It costs a quarter of a test for each row, and passes over a run with a gap. */
+function farthestRun(x: Float64Array, usual: number): number {
+  let most = 0;
+  let start = 0;
+  for (let i = 0; i + 8 <= x.length; i += 8) {
+    const distance = Math.abs(
+      x[i] + x[i + 1] + (x[i + 2] + x[i + 3]) + (x[i + 4] + x[i + 5] + (x[i + 6] + x[i + 7])) - usual,
+    );
+    if (distance > most) {
+      most = distance;
+      start = i;
+    }
+  }
+  return start;
+}
+
+/** The row of a column's far outlier, if it has one after its first value. */
+export function farthestRow(values: Float64Array): number {
+  const first = values.find(Number.isFinite) ?? 0;
+  const starts = [farthestRun(values, 8 * first), values.length - 8];
+  const rows = starts.flatMap((start) => Array.from({ length: 8 }, (_, k) => start + k));
+  const distance = (row: number): number => Math.abs(values[row] - first) || 0;
+  return rows.reduce((best, row) => (distance(row) > distance(best) ? row : best));
 }
 
 /** The same array if all its values are finite, which is usual. */

@@ -27,7 +27,7 @@ export interface SearchPlan {
   /** For `multistart` alone: parameters that stay where they start. */
   held?: Uint8Array;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
-  subsample?(rows: number): Objective | undefined;
+  subsample?(rows: number, also?: readonly number[]): Objective | undefined;
   /** The parameters in which the objective's form gives it many local maxima. */
   scans?(): Scan[];
   /** The limits at which the objective may be highest, though no start leads there. */

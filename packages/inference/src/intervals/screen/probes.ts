@@ -3,12 +3,14 @@
  * With v drawn from the normal approximation, H(θ̂ + v) − H(θ̂) is the array T of third derivatives applied to v.
  */
 
-import { dot, type Frame, lazy, type SymmetricMatrix } from "@thetahat/autodiff";
+import { dot, type Frame, lazy, type SymmetricMatrix, variablesOf } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import { tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import { sampleRows } from "../../model/row-sample.ts";
+import { isRowData } from "../../model/data-variables.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import { farthestRow, sampleRows } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
 import { sampleSize } from "../../optimise/subsample.ts";
@@ -87,10 +89,20 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
   return biased && { around, biased, bias: step.map((x, i) => x * iterate.jacobian[i]) };
 }
 
-function onSample({ likelihood: { search, data }, maximum }: Solution, rows: number): Probes | undefined {
+/** One row far out in a column can skew the likelihood of them all. In a sample it counts many times over, and so shows. */
+function outlyingRows({ model, frame }: Dataset): number[] {
+  const columns = variablesOf([model.rowTerm]).filter(isRowData);
+  return [...new Set(columns.map((column) => farthestRow(frame.column(column))))];
+}
+
+function onSample(
+  { likelihood: { search, data }, maximum }: Solution,
+  rows: number,
+  outlying: () => number[],
+): Probes | undefined {
   const { theta, held } = maximum;
   const size = sampleSize(search, rows, 0);
-  const objective = size ? search.subsample?.(size) : undefined;
+  const objective = size ? search.subsample?.(size, outlying()) : undefined;
   const centre = objective && iterateAt(objective, theta, held);
   const probes = centre && probe(objective, centre, maximum);
   if (!probes) return undefined;
@@ -129,5 +141,9 @@ export const probesOf = (solution: Solution): (() => Probes | undefined)[] =>
     const sizes = new Set(
       samples.map(({ share, perParameter }) => Math.max(LEAST_SAMPLE, share * rows, perParameter * parameters)),
     );
-    return [...[...sizes].map((size) => lazy(() => onSample(solution, size))), lazy(() => onAllRows(solution))];
+    const outlying = lazy(() => outlyingRows(solution.likelihood.data));
+    return [
+      ...[...sizes].map((size) => lazy(() => onSample(solution, size, outlying))),
+      lazy(() => onAllRows(solution)),
+    ];
   });
