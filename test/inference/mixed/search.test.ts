@@ -86,6 +86,11 @@ test.each([
   expectClose(slopes(far), slopes(near), 1e-4);
 });
 
+const twoSlopes = table(30, 4, (g, j, i) => {
+  const [between, within] = [10 * wobble(g), j - 1.5];
+  return { j, x: between + within, y: 3 * between - within + 0.2 * wobble(i) };
+});
+
 test.each([
   "random u[g] ~ normal(0, 1); y ~ normal(a + b * x + tau * u[g], s)",
   "random u[g] ~ normal(0, 1); y ~ normal(a + b * x + exp(l) * u[g], s)",
@@ -94,12 +99,17 @@ test.each([
   "param a, b, s, tau in (0, 100); random u[g] ~ normal(0, tau); y ~ normal(a + b * x + u[g], s)",
   "param a, b, s > 0, r in (0, 1); random u[g] ~ normal(0, s * sqrt(r)); y ~ normal(a + b * x + u[g], s * sqrt(1 - r))",
 ])("the maximum at the slope within groups is found however the sd is written: %s", (text) => {
-  const rows = table(30, 4, (g, j, i) => {
-    const [between, within] = [10 * wobble(g), j - 1.5];
-    return { x: between + within, y: 3 * between - within + 0.2 * wobble(i) };
-  });
   // By lme4's lmer, with REML = FALSE and a start at theta = 100.
-  expectClose(rowOf(delta(text, rows), "b").estimate, -0.9898787);
+  expectClose(rowOf(delta(text, twoSlopes), "b").estimate, -0.9898787);
+});
+
+// By nlme's gls, with method = "ML" and a start at a correlation of 0.9999. An equal correlation is a random intercept.
+test.each([
+  ["rho^abs(j - other(j))", -0.9856047],
+  ["rho", -0.9898787],
+])("rows that are correlated by %s have that maximum too", (correlation, slope) => {
+  const result = delta(`y ~ normal(a + b * x, s) correlated ${correlation} within g`, twoSlopes);
+  expectClose(rowOf(result, "b").estimate, slope);
 });
 
 test("a correlation on its bound is named as it is written, and not as it is at a date's centre", () => {

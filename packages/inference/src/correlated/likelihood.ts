@@ -49,7 +49,7 @@ export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions)
   const densities = joints.map((joint): Target => joint.jet.bind(joint));
   const whole = plus(densities, others);
   const objectiveOf = (logLik: Target): Objective => ({ ...plain.objective, evaluate: plus([logLik], model.logPrior) });
-  const start = correlatedStarts(plain, conditioning, independent, objectiveOf(whole));
+  const { start, rivals } = correlatedStarts(plain, conditioning, independent, objectiveOf(whole));
   for (const { term } of joints) refuseAsymmetric(plain, term, start(0));
 
   const isLinear = first.residual.isLinear && joints.length === 1 && isZero(others);
@@ -68,6 +68,7 @@ export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions)
     !parametersIn(first.term.correlation.covariance).some((parameter) => inMean.includes(parameter));
 
   const work = joints.flatMap(({ groups }) => groups.patterns).reduce((sum, { size }) => sum + size ** 3, 0);
+  const isRegular = isLinear && first.groups.count >= MANY_GROUPS;
   const likelihood: Likelihood = {
     ...plain,
     objective: objectiveOf(logLik),
@@ -77,9 +78,9 @@ export function correlatedLikelihood(data: Dataset, { reml }: LikelihoodOptions)
     search: {
       ...plain.search,
       start,
-      unimodal: isLinear && first.groups.count >= MANY_GROUPS,
-      leastStarts: independent.length,
-      mostStarts: work > COSTLY.work ? COSTLY.starts : undefined,
+      unimodal: isRegular && !rivals,
+      leastStarts: 1 + rivals,
+      mostStarts: isRegular && rivals ? 1 + rivals : work > COSTLY.work ? COSTLY.starts : undefined,
       projected: undefined,
       smoothing: undefined,
       design: undefined,

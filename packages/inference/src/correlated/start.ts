@@ -1,12 +1,14 @@
 /** Starting values: the fit that takes the rows as independent, and then correlations of several strengths. */
 
-import { isZero, lazy, ONE } from "@thetahat/autodiff";
+import { type Expr, isZero, lazy, ONE } from "@thetahat/autodiff";
 import { uniforms } from "../base/random.ts";
 import type { Conditioning } from "../likelihood/conditioning.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { previewAt } from "../likelihood/preview.ts";
 import { Guesser } from "../likelihood/starts/guesser.ts";
+import { variesMostlyBetween } from "../mixed/between-groups.ts";
+import type { Starts } from "../mixed/start.ts";
 import { type CorrelatedTerm, correlatedTerms } from "../model/correlation/clause.ts";
 import { correlatedGroups } from "../model/correlation/groups.ts";
 import { pairFrame, whereRead } from "../model/correlation/pairs.ts";
@@ -38,6 +40,8 @@ const AIMS: Aim[] = [
   { typical: 1e-4, effect: 0.7 },
   ...[0.04, 0.08, 0.16, 0.3, 0.55, 2, 6].map((stretch) => ({ typical: 0.25, effect: 0.7, stretch })),
 ];
+/** At these the differences between groups have no weight, so that the slopes are those within groups. */
+const WITHIN_GROUPS = { byCorrelation: { typical: 0.999, effect: 0.7 }, byEffect: { typical: 0.05, effect: 1000 } };
 const PREVIEW_ROWS = 256;
 /** The fit of independent rows is only near the maximum, so more rows or a tighter tolerance would not improve the start. */
 const ENOUGH_ROWS = 2000;
@@ -45,14 +49,19 @@ const LOOSE = { tolerance: 0.1, maxSteps: 30 };
 /** How many maxima of a nonlinear mean with independent rows are followed up. */
 const MOST_RIVALS = 3;
 
+/** Marks the parameters that only the covariances of different rows depend on. */
+function outsideRows({ data }: Likelihood): Uint8Array {
+  const inRows = parametersIn(withoutEffects(data.model.logLik));
+  return flagsOf(data, (parameter) => !inRows.includes(parameter));
+}
+
 /** The maxima of the model with independent rows and no effects, the highest first. */
 export function independentFits(plain: Likelihood): Float64Array[] {
   const { model, frame, layout } = plain.data;
   const size = sampleSize(plain.search, ENOUGH_ROWS, layout.size);
   const rows = size && !layout.lead ? frame.sample(spreadRows(frame.rows, size)) : frame;
   const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective), rows) };
-  const inRows = parametersIn(withoutEffects(model.logLik));
-  const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
+  const held = outsideRows(plain);
   const start = plain.search.start(0);
   if (isGeneralisedLinear(model)) {
     const end = maximise(objective, start, { held, ...LOOSE });
@@ -75,6 +84,7 @@ function withCovariances(
   from: Float64Array,
   attempt: number,
   conditioning: Conditioning,
+  { typical, effect, stretch = 1 }: Aim = AIMS[attempt % AIMS.length],
 ): Float64Array {
   const { data } = plain;
   const { model, layout, frame } = data;
@@ -84,7 +94,6 @@ function withCovariances(
   const isKept = (parameter: Parameter): boolean => inRows.includes(parameter) || (!!parameter.start && !attempt);
   for (const { parameter, position } of layout.coordinates)
     if (isKept(parameter)) guesser.values.set(parameter, values[position]);
-  const { typical, effect, stretch = 1 } = AIMS[attempt % AIMS.length];
   let sd = 1;
   for (const term of correlatedTerms(model)) {
     const { written, loadings, sd: own } = term.correlation;
@@ -113,26 +122,47 @@ function withCovariances(
   return theta;
 }
 
-/** The first start is the best of the guesses, unless the user gave one. The other fits in `independent` come next. */
+/** A covariate that varies mostly between groups can have a maximum at its slope within them, too. */
+function aimsWithinGroups({ data }: Likelihood): Aim[] {
+  const hasRival = (factor: Expr | undefined): boolean => !!factor && variesMostlyBetween(data, factor);
+  return [
+    ...(correlatedTerms(data.model).some(({ correlation }) => hasRival(correlation.within))
+      ? [WITHIN_GROUPS.byCorrelation]
+      : []),
+    ...(data.model.random.some(({ parameter }) => hasRival(parameter.factor)) ? [WITHIN_GROUPS.byEffect] : []),
+  ];
+}
+
+/** The first start is the best of the guesses, unless the user gave one. Its rivals are the fits within groups, and the others in `independent`. */
 export function correlatedStarts(
   plain: Likelihood,
   conditioning: Conditioning,
   independent: readonly Float64Array[],
-  { evaluate }: Objective,
-): (attempt: number) => Float64Array {
+  objective: Objective,
+): Starts {
   const [best, ...rivals] = independent;
   const guess = (from: Float64Array, attempt: number): Float64Array =>
     withCovariances(plain, from, attempt, conditioning);
+  const aims = aimsWithinGroups(plain);
+  const fitAt = (aim: Aim): Float64Array => {
+    const theta = withCovariances(plain, best, 1, conditioning, aim);
+    return maximise(objective, theta, { held: outsideRows(plain), ...LOOSE })?.theta ?? theta;
+  };
   const ranked = lazy(() => {
     const canStretch = correlatedTerms(plain.data.model).flatMap(stretchable).length > 0;
     const tried = AIMS.filter(({ stretch }) => canStretch || !stretch).map((_, attempt) => {
       const theta = guess(best, attempt);
-      const { value } = evaluate(theta, 0);
+      const { value } = objective.evaluate(theta, 0);
       return { theta, attempt, value: Number.isFinite(value) ? value : -Number.MAX_VALUE };
     });
     const isUsers = ({ attempt }: { attempt: number }): number => +(!attempt && plain.search.hasUserStarts);
     tried.sort((a, b) => isUsers(b) - isUsers(a) || b.value - a.value);
-    return tried.map(({ theta }) => theta).toSpliced(1, 0, ...rivals.map((rival) => guess(rival, tried[0].attempt)));
+    return tried
+      .map(({ theta }) => theta)
+      .toSpliced(1, 0, ...aims.map(fitAt), ...rivals.map((rival) => guess(rival, tried[0].attempt)));
   });
-  return (attempt) => ranked()[attempt]?.slice() ?? guess(attempt % 2 ? best : plain.search.start(attempt), attempt);
+  return {
+    start: (attempt) => ranked()[attempt]?.slice() ?? guess(attempt % 2 ? best : plain.search.start(attempt), attempt),
+    rivals: aims.length + rivals.length,
+  };
 }
