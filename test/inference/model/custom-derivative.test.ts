@@ -20,3 +20,8 @@ test("a right rule passes, even if the values have only seven digits", () => {
   const { se } = fit("y ~ normal(m, 0.1)", data, rough).interval("arc(m)", { method: "delta" });
   expect(se).toBeCloseTo(0.1 / Math.sqrt(2 * (1 - 0.55 ** 2)), 6);
 });
+
+test("a wrong rule is refused though it is right at the first row's level", () => {
+  const levels = { g: [1, 1, 2, 2], y: [0.01, -0.01, 0.9, 0.8] };
+  expect(() => fit("param p[g]; y ~ normal(arc(p[g]), 0.1)", levels, withRule(wrong))).toThrow(/by its rule/);
+});

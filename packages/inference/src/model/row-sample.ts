@@ -86,8 +86,8 @@ export class RowSample {
     }
   }
 
-  /** `parameter` gives the value of each parameter that the expression reads. */
-  values(expr: Expr, parameter?: (input: Expr) => number): Float64Array {
+  /** `parameter` gives the value of each parameter that the expression reads, or its value in each of these rows. */
+  values(expr: Expr, parameter?: (input: Expr) => number | Float64Array): Float64Array {
     const { frame, rows } = this;
     const values = zeros(variesByRow(expr) ? rows.length : 1);
     if (isConstant(expr)) return values.fill(expr.value);
@@ -98,11 +98,15 @@ export class RowSample {
     }
     const tape = tapeOf(expr);
     const columns = tape.inputs.map((input) => (isRowData(input) ? frame.column(input) : undefined));
-    const inputs = tape.inputs.map((input, j) =>
+    const given = tape.inputs.map((input, j) =>
       columns[j] ? 0 : hasParameter(input) ? (parameter?.(input) ?? Number.NaN) : frame.scalar(input),
     );
+    const inputs = given.map(() => 0);
     for (let i = 0; i < values.length; i++) {
-      for (let j = 0; j < columns.length; j++) inputs[j] = columns[j]?.[rows[i]] ?? inputs[j];
+      for (let j = 0; j < columns.length; j++) {
+        const own = given[j];
+        inputs[j] = columns[j]?.[rows[i]] ?? (typeof own === "number" ? own : own[i]);
+      }
       values[i] = tape.run(inputs)[0];
     }
     return values;
