@@ -177,7 +177,8 @@ describe("the place of a sharp step has Siegmund's cut", () => {
     const { lower, upper } = rowOf(result, "k");
     expectFields(result.interval("100 / k"), { lower: 100 / upper, upper: 100 / lower }, 1e-9);
     expectFields(result.interval("1 + (k - 47.3)^2"), { lower: 1, upper: 1 + (upper - 47.3) ** 2 }, 1e-9);
-    expectFields(result.interval("1 / (k - 49)"), { lower: -Infinity, upper: Infinity });
+    for (const method of ["auto", "profile"])
+      expectFields(result.interval("1 / (k - 48.7)", { method }), { lower: -Infinity, upper: Infinity });
   });
 
   test("at the last place where the profile is inside it", () => {

@@ -3,6 +3,7 @@ import { type Expr, reals } from "@thetahat/autodiff";
 import { bisect } from "../../numerics/roots.ts";
 import type { Target } from "../../optimise/objective.ts";
 import type { Quantity } from "../quantity.ts";
+import { isFarFromQuadratic } from "../screen/irregular.ts";
 import { type Extent, extentOf, type Part } from "./extent.ts";
 import { between, type Region } from "./region.ts";
 
@@ -23,8 +24,8 @@ function oppositePoint(region: Region, denominator: Expr, centre: Float64Array):
   const target = likelihood.target(denominator);
   const { value, gradient } = target(centre, 1);
   const halfWidth = Math.sqrt(2 * region.drop * observed.variance(gradient));
-  if (!maximum.boundaries.length && !region.approach && Math.abs(value) > SAFE_HALF_WIDTHS * halfWidth)
-    return undefined;
+  const isRemote = !maximum.boundaries.length && !region.approach && Math.abs(value) > SAFE_HALF_WIDTHS * halfWidth;
+  if (isRemote && !isFarFromQuadratic(region.solution)) return undefined;
   const known = [value <= 0, value > 0].map((isAway) => (isAway ? { value, theta: centre } : undefined));
   const far = extentOf(region, denominator, reals, { centre, known })[value > 0 ? 0 : 1];
   if (!far || far.value * value >= 0) return undefined;
