@@ -67,6 +67,10 @@ describe.each([
       factor.inverseDiagonal(),
       b.map((_, i) => factor.solve(unit(size, i))[i]),
     );
+    expectClose(
+      factor.inverseRoot(),
+      b.flatMap((_, i) => [...factor.forward(unit(size, i))]),
+    );
   });
 
   test("negation comes before the shift", () => {

@@ -1,5 +1,6 @@
 import { BAND, innerProducts } from "./products.ts";
 import { SymmetricMatrix } from "./symmetric-matrix.ts";
+import { zeros } from "./zeros.ts";
 
 /** Below this many multiplications, plain loops finish before the vector kernel is compiled and warm. */
 const VECTOR_WORK = 1e6;
@@ -111,14 +112,13 @@ export class Cholesky {
     return this.backward(this.forward(b));
   }
 
-  /** The diagonal of A⁻¹: the squared lengths of the columns of L⁻¹, which are found a band at a time. */
-  inverseDiagonal(): Float64Array {
+  /** Visits the columns of L⁻¹, found a band at a time. From row `start` on, a column has row i at `entries[at + i]`. */
+  private visitInverse(visit: (column: number, entries: Float64Array, at: number, start: number) => void): void {
     const { size, lead, data: l } = this.factor;
-    const diagonal = new Float64Array(size);
     const band = this.bandWidth();
     const known = band < size ? new Float64Array(BAND * BAND) : undefined;
     const height = size - lead;
-    const columns = new Float64Array(Math.min(BAND, size) * height);
+    const columns = zeros(Math.min(BAND, size) * height);
     for (let first = 0; first < size; first += BAND) {
       const count = Math.min(BAND, size - first);
       // Above this row a column is 0, but for the one entry of a column in the lead.
@@ -137,13 +137,32 @@ export class Cholesky {
             const given = c < lead ? -l[at + c] * l[c] : +(c === i);
             const explained =
               (known ? known[BAND * k + i - top] : 0) + overlap(l, at + from, columns, columnAt + from, i - from);
-            const entry = l[at + i] === 0 ? 0 : (given - explained) * l[at + i];
-            columns[columnAt + i] = entry;
-            diagonal[c] += entry * entry;
+            columns[columnAt + i] = l[at + i] === 0 ? 0 : (given - explained) * l[at + i];
           }
         }
       }
+      for (let k = 0; k < count; k++) visit(first + k, columns, k * height - lead, start);
     }
+  }
+
+  /** L⁻ᵀ as a dense matrix, by rows. Its product with its transpose is A⁻¹. */
+  inverseRoot(): Float64Array {
+    const { size, lead, data: l } = this.factor;
+    const root = zeros(size * size);
+    this.visitInverse((column, entries, at, start) => {
+      for (let i = start; i < size; i++) root[column * size + i] = entries[at + i];
+    });
+    for (let i = 0; i < lead; i++) root[i * size + i] = l[i];
+    return root;
+  }
+
+  /** The diagonal of A⁻¹. */
+  inverseDiagonal(): Float64Array {
+    const { size, lead, data: l } = this.factor;
+    const diagonal = new Float64Array(size);
+    this.visitInverse((column, entries, at, start) => {
+      for (let i = start; i < size; i++) diagonal[column] += entries[at + i] ** 2;
+    });
     for (let i = 0; i < lead; i++) diagonal[i] += l[i] * l[i];
     return diagonal;
   }

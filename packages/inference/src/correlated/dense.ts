@@ -1,5 +1,5 @@
 /** Products of dense matrices, which are stored by rows. */
-import { BAND, type Cholesky, innerProducts, zeros } from "@thetahat/autodiff";
+import { BAND, type Cholesky, innerProducts } from "@thetahat/autodiff";
 
 /** Below this many multiplications, plain loops are quicker than the vector kernel. */
 const VECTOR_WORK = 2e5;
@@ -67,11 +67,6 @@ export function transposeInto(out: Float64Array, a: Float64Array, size: number):
 /** Sets `out` to the inverse of a factored matrix, as L⁻ᵀ L⁻¹. */
 export function invertInto(out: Float64Array, factor: Cholesky): void {
   const { length: size } = factor.pivots;
-  const [columns, unit] = [zeros(size * size), zeros(size)];
-  for (let j = 0; j < size; j++) {
-    unit[j] = 1;
-    columns.set(factor.forward(unit), j * size);
-    unit[j] = 0;
-  }
-  timesTransposed(out, [columns, columns], size, size, size);
+  const root = factor.inverseRoot();
+  timesTransposed(out, [root, root], size, size, size);
 }

@@ -22,7 +22,7 @@ import {
 } from "../model/correlation/groups.ts";
 import { Batch } from "./batch.ts";
 import { factorOf, matrixOf, onPairs } from "./covariances.ts";
-import { invertInto, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
+import { invertInto, squareTimes, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
 import type { IntegratedCoefficients } from "./restricted.ts";
 import { type LocalColumns, localColumns, RowExpression } from "./row-expression.ts";
 
@@ -30,6 +30,9 @@ import { type LocalColumns, localColumns, RowExpression } from "./row-expression
 interface Block extends RowPattern, LocalColumns {
   batches: Batch[];
   precision: Float64Array;
+  /** The entries of θ at `positions` for which `logDeterminant` and `precision` hold. While only the mean moves, they stand. */
+  invertedAt?: number[];
+  logDeterminant: number;
 }
 
 export class JointNormal {
@@ -44,6 +47,8 @@ export class JointNormal {
   /** Matrices as large as the largest group. */
   private readonly scratch: Float64Array[] = [];
   private readonly largest: number;
+  /** The `invertedAt` of the block whose products Vₖ P are in `scratch`. */
+  private multipliedAt?: number[];
 
   /** `near` is a θ at which the residuals are about as small as at the maximum. */
   constructor(
@@ -70,7 +75,7 @@ export class JointNormal {
         );
       const sets = levels.length && groups.length > 1 ? alikeGroups(groups, levels) : [groups];
       const batches = sets.map((alike) => new Batch(alike, slopes));
-      return { groups, size, pairsAt, positions, places, batches, precision: zeros(size * size) };
+      return { groups, size, pairsAt, positions, places, batches, precision: zeros(size * size), logDeterminant: 0 };
     });
     this.largest = this.blocks.reduce((most, { size }) => Math.max(most, size), 0);
     const columns = isLinear && this.residual.withSlopes(near);
@@ -88,12 +93,17 @@ export class JointNormal {
     const columns = residual.isLinear ? undefined : residual.withSlopes(theta);
     jet.value = this.logJacobian;
     for (const block of blocks) {
-      const factor = factorOf(matrixOf(values, block));
-      if (factor.weak.length) return Object.assign(jet, { value: Number.NaN });
-      jet.value -= block.groups.length * (factor.logDeterminant() / 2 + block.size * LOG_ROOT_TWO_PI);
+      const isKnown = block.invertedAt?.every((x, k) => x === theta[block.positions[k]]);
+      const factor = isKnown ? undefined : factorOf(matrixOf(values, block));
+      if (factor?.weak.length) return Object.assign(jet, { value: Number.NaN });
+      const logDeterminant = factor?.logDeterminant() ?? block.logDeterminant;
+      jet.value -= block.groups.length * (logDeterminant / 2 + block.size * LOG_ROOT_TWO_PI);
       // The value for a single group needs no inverse, which costs several times its factor.
-      const isDirect = order === 0 && !coefficients && block.groups.length === 1;
-      if (!isDirect) invertInto(block.precision, factor);
+      const isDirect = factor && order === 0 && !coefficients && block.groups.length === 1;
+      if (factor && !isDirect) {
+        invertInto(block.precision, factor);
+        [block.invertedAt, block.logDeterminant] = [block.positions.map((at) => theta[at]), logDeterminant];
+      }
       for (const batch of block.batches) {
         if (columns) batch.fill(columns);
         else batch.moveTo(theta);
@@ -113,7 +123,7 @@ export class JointNormal {
       this.weighPairs(block, spread);
       if (order < 2) continue;
       addCrossTerms(jet, block, slopes, coefficients);
-      this.addTraces(jet, block, slopes, spread);
+      this.addTraces(jet, block, slopes, spread, coefficients);
     }
     if (order > 1) coefficients?.addCurvature(jet);
     covariance.addWeighted(jet, this.pairWeights, theta);
@@ -158,8 +168,14 @@ export class JointNormal {
   }
 
   /** Adds tr(Vₖ P Vₗ Q), for Q = Σ (P / 2 − A), which takes the place of `spread`. */
-  private addTraces(jet: Jet, block: Block, slopes: readonly Float64Array[], spread: Float64Array): void {
-    const { size, pairsAt, groups, precision, positions, places } = block;
+  private addTraces(
+    jet: Jet,
+    block: Block,
+    slopes: readonly Float64Array[],
+    spread: Float64Array,
+    coefficients?: IntegratedCoefficients,
+  ): void {
+    const { size, pairsAt, groups, precision, positions, places, batches } = block;
     const cells = size * size;
     for (let at = 0; at < cells; at++) spread[at] = (groups.length * precision[at]) / 2 - spread[at];
     const matrices = positions.map((_, k) => this.matrixAt(2 + 2 * k).fill(0, 0, cells));
@@ -172,14 +188,32 @@ export class JointNormal {
         }
     const product = this.matrixAt(1);
     for (let k = 0; k < positions.length; k++) {
-      timesSymmetric(this.matrixAt(3 + 2 * k), matrices[k], precision, size);
-      timesSymmetric(product, matrices[k], spread, size);
+      const timesPrecision = this.matrixAt(3 + 2 * k);
+      if (this.multipliedAt !== block.invertedAt) timesSymmetric(timesPrecision, matrices[k], precision, size);
+      if (groups.length > 1 || 2 * batches[0].width > size) timesSymmetric(product, matrices[k], spread, size);
+      else timesLowRank(product, [matrices[k], timesPrecision], block, coefficients);
       // Vₖ is no longer needed, and makes room for Q Vₖ.
       transposeInto(matrices[k], product, size);
       for (let l = 0; l <= k; l++)
         jet.hessian.add(positions[k], positions[l], stretchProduct(matrices[k], 0, this.scratch[3 + 2 * l], 0, cells));
     }
+    this.multipliedAt = block.invertedAt;
   }
+}
+
+/** Sets `out` to Vₖ P / 2 − Vₖ A for a single group, whose A has a low rank. */
+function timesLowRank(
+  out: Float64Array,
+  [slope, timesPrecision]: readonly Float64Array[],
+  { size, batches: [batch] }: Block,
+  coefficients?: IntegratedCoefficients,
+): void {
+  const { solved, width } = batch;
+  const [moved, rank] = [zeros(size * width), coefficients ? width : 1];
+  squareTimes(moved, slope, coefficients?.weighted(batch) ?? solved, size, width);
+  for (let i = 0, at = 0; i < size; i++)
+    for (let j = 0; j < size; j++, at++)
+      out[at] = timesPrecision[at] / 2 - stretchProduct(moved, i * width, solved, j * width, rank);
 }
 
 /** Adds −½ rᵀ P r and −Jᵀ P J. Unless the residuals are linear, their kernel adds the gradient. */
