@@ -73,6 +73,17 @@ test("a group's mean of a column can stand in its effect's distribution", () => 
   expectClose(written.logLik, given.logLik, 1e-10);
 });
 
+test.each([["(z[site] == 1) * p + (z[site] == 0) * q"], ["z[site] * p + (1 - z[site]) * q"]])(
+  "%s gives each class's parameter the range that an `if` does",
+  (probability) => {
+    const [summed, branched] = [probability, "if(z[site], p, q)"].map((each) =>
+      fit(`random z[site] ~ bernoulli(psi); y ~ bernoulli(${each})`, data.seen, { set: { psi: 0.6 } }),
+    );
+    for (const { name, lower, upper, method } of branched.estimates)
+      expectFields(rowOf(summed, name), { lower, upper, method });
+  },
+);
+
 describe("classes with no starts", () => {
   const result = fit(`${CLASSES}; report variance = s^2`, data.classes);
 
@@ -245,6 +256,7 @@ test.each([
     {},
     /must be smooth in `u\[site\]`/,
   ],
+  ["random c[site] ~ categorical(0, e2); y ~ poisson(m[c[site]])", {}, /random effect `c`.*if\(c\[site\] == 1, a, b\)/],
   [`${POISSON}; report both = N[1] * N[2]`, {}, /another group's effect/],
 ])("%j with %j is refused", (text, options, message) => {
   expect(() => fit(text, data.counts, options)).toThrow(message);

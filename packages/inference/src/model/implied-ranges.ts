@@ -1,7 +1,7 @@
-import { type Expr, type Interval, ifOp, intersect, isConstant, isProduct, open, reals } from "@thetahat/autodiff";
+import { type Expr, type Interval, ifOp, intersect, isConstant, open, reals } from "@thetahat/autodiff";
 import { type Support, supportOf } from "../distributions/index.ts";
 import type { RangeRestriction } from "./correlation/ranges.ts";
-import { isSwitch } from "./effects/discrete.ts";
+import { inEachClass } from "./effects/discrete.ts";
 import type { Model } from "./model.ts";
 import { referenceOf } from "./parameter.ts";
 
@@ -20,8 +20,7 @@ export function impliedRanges(
     const seen = new Set<Expr>();
     for (let node = pending.pop(); node; node = pending.pop()) {
       if (node.op === ifOp && !seen.has(node)) pending.push(...node.args.slice(1));
-      // With an effect that is 0 or 1, z * p is if(z, p, 0).
-      if (isProduct(node) && !seen.has(node) && node.args.some(isSwitch)) pending.push(...node.args);
+      else if (!seen.has(node)) pending.push(...inEachClass(node));
       seen.add(node);
       const { parameter, level } = referenceOf(node) ?? {};
       // One level's use says nothing of the others.

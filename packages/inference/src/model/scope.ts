@@ -151,6 +151,12 @@ export class Scope extends Translator {
     const { name, declared, place } = referenceOf(culprit)?.parameter ?? { name: culprit.name, declared: true };
     if (!declared && place && place.span.start >= node.span.start && place.span.end <= node.span.end)
       this.refuseName(name, place, "is not a column", rule);
+    if (referenceOf(culprit)?.parameter.random)
+      this.refuse(
+        node,
+        `${rule}, but this has the random effect \`${name}\` in it`,
+        `for parameters that differ by class, write if(${culprit.name} == 1, a, b)`,
+      );
     return this.refuse(node, `${rule}, but this has the parameter \`${name}\` in it`);
   }
 

@@ -1,11 +1,13 @@
 /** The search for the maximum of a likelihood with discrete effects, which is a mixture's: it has saddles, and often several local maxima. */
-import { type Expr, type Frame, lazy } from "@thetahat/autodiff";
+import { type Expr, type Frame, hasParameter, lazy, substitute, ZERO } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import { Dataset } from "../../model/dataset.ts";
 import { countClasses, isSwitch, valuesOf } from "../../model/effects/discrete.ts";
+import { effectsIn } from "../../model/effects/statement.ts";
+import type { Model } from "../../model/model.ts";
 import { wavesIn } from "../../model/multimodal.ts";
 import type { ParameterLayout } from "../../model/parameter-layout.ts";
 import { spreadRows } from "../../model/row-sample.ts";
@@ -85,6 +87,15 @@ function refuseImpossibleGroup({ data, search }: Likelihood, rows: SummedRows): 
   });
 }
 
+/** Whether classes can take each other's groups. Absence, as in z * p, has no parameter with which to do so. */
+function hasRivalClasses({ random, uses }: Model): boolean {
+  const args = uses.flatMap(({ applied }) => applied.args);
+  return random.filter(valuesOf).some(({ effect }) => {
+    const readers = args.filter((arg) => effectsIn([arg]).includes(effect));
+    return !isSwitch(effect) || substitute(readers, new Map([[effect, ZERO]])).some(hasParameter);
+  });
+}
+
 /** `objectiveOf` adds to a log-likelihood of the rows the terms that are counted once. */
 export function planSummedSearch(
   plain: Likelihood,
@@ -140,9 +151,7 @@ export function planSummedSearch(
     start: (attempt) => cached(starts, attempt, () => startAt(attempt)).slice(),
     hasUserStarts,
     unimodal: false,
-    leastStarts: model.random.filter(valuesOf).every(({ effect }) => isSwitch(effect))
-      ? 0
-      : STARTS_PER_CLASS * Math.min(classes - 1, 5),
+    leastStarts: hasRivalClasses(model) ? STARTS_PER_CLASS * Math.min(classes - 1, 5) : 0,
     mostStarts: classes > 1 || !isPlain ? undefined : STARTS_FOR_COUNTS,
     subsample: canSample ? (groups) => scaledUp(sampled(groups), sampled(groups).target) : undefined,
     refuseInfeasible: () => refuseImpossibleGroup(plain, all),

@@ -1,8 +1,8 @@
 /** What is known of a discrete effect from its statement. */
-import type { Expr } from "@thetahat/autodiff";
+import { constant, type Expr, substitute } from "@thetahat/autodiff";
 import { isDiscrete, supportOf } from "../../distributions/index.ts";
 import type { Model, RandomEffect } from "../model.ts";
-import { effectOf } from "./statement.ts";
+import { effectOf, effectsIn } from "./statement.ts";
 
 /** A support with at most this many values is summed whole. */
 const MOST_VALUES = 64;
@@ -24,6 +24,13 @@ export function valuesOf({ applied }: RandomEffect): number[] | undefined {
 /** The combinations of the values of the effects that have few. */
 export const countClasses = ({ random }: Model): number =>
   random.reduce((product, effect) => product * (valuesOf(effect)?.length ?? 1), 1);
+
+/** An expression at each value of the first effect in it that has few. So z * p + (1 − z) * q gives q and p. */
+export function inEachClass(expr: Expr): Expr[] {
+  const [effect] = effectsIn([expr]).filter((node) => valuesOf(effectOf(node)));
+  const values = (effect && valuesOf(effectOf(effect))) ?? [];
+  return values.map((value) => substitute([expr], new Map([[effect, constant(value)]]))[0]);
+}
 
 /** Whether a variable is an effect that is 0 or 1. */
 export const isSwitch = (node: Expr): boolean => isDiscreteEffect(node) && valuesOf(effectOf(node))?.join() === "0,1";
