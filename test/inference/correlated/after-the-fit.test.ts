@@ -50,6 +50,13 @@ test("the default has the exact t limits of a balanced design", () => {
     expectFields(rowOf(fit(text, few, { reml }), "c"), { lower: -1.072687, upper: 3.572687, df: 6 }, 1e-3);
 });
 
+test("the default follows the skew of a moving average's correlation, whose matrix is singular near ½", () => {
+  // The profile of gls's restricted likelihood, with corARMA(q = 1, fixed = TRUE). Symmetric limits are 0.008 higher.
+  const text = "Reaction ~ normal(a + b * Days, s) correlated r * (abs(Days - other(Days)) == 1) within Subject";
+  const { lower, upper, se } = rowOf(fit(text, sleep, { reml: true }), "r");
+  expectWithin([lower, upper], [0.3962828, 0.4737229], 0.1 * se);
+});
+
 test("REML's default for unequal variances is Welch's interval", () => {
   // t.test(distance ~ Sex, subset(Orthodont, age == 8))
   const result = fit('distance ~ normal(a + c * (Sex == "Male"), s[Sex]) where age == 8', jaw, { reml: true });

@@ -16,7 +16,7 @@ import { scaleFor } from "../scale.ts";
 import { type AdjustedFit, adjustedFit } from "./adjusted-fit.ts";
 import { AdjustedProfile } from "./adjusted-profile.ts";
 import { meanSquareLimits } from "./mean-square-limits.ts";
-import { hasVarianceParameters, meanCoefficients } from "./roles.ts";
+import { hasVarianceParameters, isSharedCorrelation, meanCoefficients } from "./roles.ts";
 import { satterthwaiteOf } from "./satterthwaite.ts";
 import { skewedLevelLimits, studentLimits } from "./student-limits.ts";
 import { meanSuffices, variancesSuffice } from "./sufficiency.ts";
@@ -68,7 +68,10 @@ function correctedLimits(assessment: Assessment, request: Request, suitsDelta: b
   const isOfMean = !namesEffect(quantity) && used.every((parameter) => coefficients.has(parameter));
   const isPlain = (): boolean =>
     !isOfMean || !mayBeCurved(quantity, solution) || !isSkewed(assessment, request, new AdjustedProfile(solution));
-  if (variancesSuffice(solution, used) && (isVariance || (meanSuffices(solution, critical) && isPlain())))
+  // A correlation's matrix may turn singular well inside its range, as at ½ for a moving average, which skews its likelihood.
+  const isNearEdge = (): boolean =>
+    used.some((parameter) => isSharedCorrelation(parameter, solution)) && isSkewed(assessment, request);
+  if (variancesSuffice(solution, used) && (isVariance ? !isNearEdge() : meanSuffices(solution, critical) && isPlain()))
     return suitsDelta && !isOfMean && !namesEffect(quantity) ? meanSquareLimits(assessment, request) : undefined;
   const fit = adjustedFitOf(solution);
   if (isVariance) return fit && varianceLimits(assessment, request, fit);

@@ -5,6 +5,7 @@ import { cached } from "../../base/cached.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { correlatedTerms } from "../../model/correlation/clause.ts";
+import { pairFactorOf } from "../../model/correlation/other.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { effectsIn } from "../../model/effects/statement.ts";
 import type { Model, Term } from "../../model/model.ts";
@@ -16,6 +17,13 @@ import { afterStep } from "../../optimise/objective.ts";
 /** Whether the parameters divide into a mean's and those of variances. */
 export const hasVarianceParameters = ({ likelihood: { latent, data }, options }: Solution): boolean =>
   !!latent || !!options.reml || correlatedTerms(data.model).length > 0;
+
+/** Whether a parameter is in the correlation of rows, and not that of just one pair of visits. */
+export const isSharedCorrelation = (parameter: Parameter, { likelihood }: Solution): boolean =>
+  !pairFactorOf(parameter.factor)?.unordered &&
+  correlatedTerms(likelihood.data.model).some(({ correlation }) =>
+    parametersIn(correlation.written).includes(parameter),
+  );
 
 /** The arguments that place a response. A term with no distribution has only its value. */
 function predictorsOf({ observation, value }: Term): Expr[] {

@@ -2,8 +2,6 @@
 
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import { correlatedTerms } from "../../model/correlation/clause.ts";
-import { pairFactorOf } from "../../model/correlation/other.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import type { Coordinate } from "../../model/parameter-layout.ts";
 import { parametersIn } from "../../model/structure.ts";
@@ -12,7 +10,7 @@ import { isBounded, type Objective } from "../../optimise/objective.ts";
 import { criticalValue } from "../method.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import { groupCounts } from "./group-counts.ts";
-import { hasVarianceParameters, varianceCoordinates, variancePower } from "./roles.ts";
+import { hasVarianceParameters, isSharedCorrelation, varianceCoordinates, variancePower } from "./roles.ts";
 
 /** From this many degrees of freedom, a variance is distributed nearly as a multiple of χ² plus a constant. */
 export const MEAN_SQUARE_DF = 120;
@@ -42,10 +40,7 @@ function meanSquareOf(solution: Solution, { position, parameter }: Coordinate): 
   if (maximum.held[position]) return { df: 0, count: 0, power: 0 };
   const variance = observed.varianceAt(position) / maximum.iterate.jacobian[position] ** 2;
   if (objective.upper[position] - objective.lower[position] < Infinity) {
-    const isOfRows = correlatedTerms(data.model).some(({ correlation }) =>
-      parametersIn(correlation.written).includes(parameter),
-    );
-    const df = (isOfRows && !pairFactorOf(parameter.factor)?.unordered ? 1 : 4) / variance;
+    const df = (isSharedCorrelation(parameter, solution) ? 1 : 4) / variance;
     return { df, count: df, power: 0 };
   }
   // What is in no scale is taken for an sd, as a loading is.

@@ -20,16 +20,20 @@ import { coefficientCount } from "./sufficiency.ts";
 
 /**
  * Whether the likelihood is too skewed in a function of the coefficients for symmetric limits, as with few events. It is
- * followed to each delta limit with the variances held, since t allows for what they do.
+ * followed to each delta limit with the variances held, since t allows for what they do. With no `profile`, they move too.
  */
-export function isSkewed({ quantity }: Assessment, { solution, critical }: Request, profile: AdjustedProfile): boolean {
+export function isSkewed(
+  { quantity }: Assessment,
+  { solution, critical }: Request,
+  profile?: AdjustedProfile,
+): boolean {
   const { likelihood, maximum } = solution;
   const { objective } = likelihood;
-  const here = profile.conditional(maximum.iterate);
-  if (!here) return false;
+  const here = profile?.conditional(maximum.iterate);
+  const covariance = profile ? here && profile.covariance(here) : solution.observed;
+  if (!covariance) return false;
   const target = likelihood.target(scaleFor(quantity.range).of(quantity.expr));
   const { value, gradient } = target(maximum.theta, 1);
-  const covariance = profile.covariance(here);
   const se = Math.sqrt(covariance.variance(gradient));
   if (!(se > 0)) return false;
   const step = covariance.times(gradient).map((x, i) => x && x / (se * maximum.iterate.jacobian[i]));
