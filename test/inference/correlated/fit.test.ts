@@ -100,6 +100,32 @@ test("REML for a linear model gives lm's sd, standard errors and limits", () => 
   expectFields(result.interval("a / b"), { lower: 16.3809, upper: 43.16258 }, 1e-3);
 });
 
+describe.each([1, 2, 3, 4])("a series that drifts, number %i", (k) => {
+  const t = Array.from({ length: 30 }, (_, i) => i);
+  const y = t.map((i) => i + Math.sin(k * i * i) / 2);
+  const text = "y ~ normal(m, s) correlated rho^abs(t - other(t))";
+  const options = { keepSummaryRows: true };
+
+  test("has no restricted maximum, and its supremum is the likelihood of a random walk", () => {
+    const result = fit(text, { t, y }, { ...options, reml: true });
+    const variance = y.slice(1).reduce((sum, x, i) => sum + (x - y[i]) ** 2, 0) / 29;
+    expect(codesOf(result)).toContain("no-maximum");
+    expect(rowOf(result, "s").estimate).toBeNull();
+    expectClose(result.logLik, -14.5 * (Math.log(2 * Math.PI * variance) + 1), 1e-6);
+  });
+
+  test("has no upper limit for its sd", () =>
+    expect(rowOf(fit(text, { t, y }, options), "s")).toMatchObject({ upper: Infinity, method: "profile-adjusted" }));
+});
+
+test("a range and a nugget need no declaration", () => {
+  const { text, data } = models.spatial;
+  const [undeclared, declared] = [text.split(";")[0], text].map((each) => fit(each, data, { method: "delta-scaled" }));
+  expect(codesOf(undeclared)).toEqual([]);
+  for (const { name, lower, upper } of declared.estimates)
+    expectFields(rowOf(undeclared, name), { lower, upper }, 1e-5);
+});
+
 const AR1 = "correlated rho^abs(age - other(age)) within Subject";
 const repeated = { ...jaw, age: jaw.age.with(2, 10) };
 

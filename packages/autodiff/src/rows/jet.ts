@@ -22,6 +22,8 @@ const noHessian = new SymmetricMatrix(0);
 /** A function's value with its derivatives up to some order, built up by the chain rule. The others are empty. */
 export class Jet {
   value = 0;
+  /** The value's rounding error beyond that of a sum, as from a nearly singular matrix. */
+  noise = 0;
   readonly gradient: Float64Array;
   readonly hessian: SymmetricMatrix;
 
@@ -38,6 +40,7 @@ export class Jet {
     if (typeof source === "number") {
       if (source >= 0) this.gradient[source] += slope;
     } else if (slope !== 0) {
+      this.noise += Math.abs(slope) * source.noise;
       for (let i = 0; i < this.gradient.length; i++) this.gradient[i] += slope * source.gradient[i];
       if (this.order > 1) this.hessian.addMatrix(source.hessian, slope);
     }

@@ -2,7 +2,7 @@
 import { Cholesky, type Expr, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { CorrelatedTerm } from "../model/correlation/clause.ts";
-import { type CorrelatedGroups, correlatedGroups, type RowPattern } from "../model/correlation/groups.ts";
+import { type CorrelatedGroups, correlatedGroups, type RowPattern, triangleSize } from "../model/correlation/groups.ts";
 import { pairFrame } from "../model/correlation/pairs.ts";
 import { PIVOT } from "../optimise/diagnose/maximum.ts";
 import { RowExpression } from "./row-expression.ts";
@@ -22,6 +22,17 @@ export function matrixOf(values: Float64Array, { size, pairsAt }: RowPattern): S
 
 /** It has weak rows unless the matrix is positive definite. */
 export const factorOf = (matrix: SymmetricMatrix): Cholesky => new Cholesky(matrix, { tolerance: PIVOT.general });
+
+export interface Determinant {
+  log: number;
+  /** Its rounding error. Each pivot is what cancellation leaves of a diagonal entry, and has that entry's error. */
+  noise: number;
+}
+
+export function determinantOf(factor: Cholesky, values: Float64Array, { pairsAt }: RowPattern): Determinant {
+  const shares = factor.pivots.reduce((sum, pivot, i) => sum + values[pairsAt + triangleSize(i) + i] / pivot, 0);
+  return { log: factor.logDeterminant(), noise: Number.EPSILON * shares };
+}
 
 /** A group's matrix at one θ. */
 export interface FactoredGroup {

@@ -21,7 +21,7 @@ import {
   triangleSize,
 } from "../model/correlation/groups.ts";
 import { Batch } from "./batch.ts";
-import { factorOf, matrixOf, onPairs } from "./covariances.ts";
+import { type Determinant, determinantOf, factorOf, matrixOf, onPairs } from "./covariances.ts";
 import { invertInto, squareTimes, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
 import type { IntegratedCoefficients } from "./restricted.ts";
 import { type LocalColumns, localColumns, RowExpression } from "./row-expression.ts";
@@ -30,9 +30,8 @@ import { type LocalColumns, localColumns, RowExpression } from "./row-expression
 interface Block extends RowPattern, LocalColumns {
   batches: Batch[];
   precision: Float64Array;
-  /** The entries of θ at `positions` for which `logDeterminant` and `precision` hold. While only the mean moves, they stand. */
-  invertedAt?: number[];
-  logDeterminant: number;
+  /** The entries of θ at `positions` that `precision` is for. It stands while only the mean moves. */
+  inverted?: Determinant & { at: number[] };
 }
 
 export class JointNormal {
@@ -47,8 +46,8 @@ export class JointNormal {
   /** Matrices as large as the largest group. */
   private readonly scratch: Float64Array[] = [];
   private readonly largest: number;
-  /** The `invertedAt` of the block whose products Vₖ P are in `scratch`. */
-  private multipliedAt?: number[];
+  /** That of the block whose products Vₖ P are in `scratch`. */
+  private multiplied: Block["inverted"];
 
   /** `near` is a θ at which the residuals are about as small as at the maximum. */
   constructor(
@@ -75,7 +74,7 @@ export class JointNormal {
         );
       const sets = levels.length && groups.length > 1 ? alikeGroups(groups, levels) : [groups];
       const batches = sets.map((alike) => new Batch(alike, slopes));
-      return { groups, size, pairsAt, positions, places, batches, precision: zeros(size * size), logDeterminant: 0 };
+      return { groups, size, pairsAt, positions, places, batches, precision: zeros(size * size) };
     });
     this.largest = this.blocks.reduce((most, { size }) => Math.max(most, size), 0);
     const columns = isLinear && this.residual.withSlopes(near);
@@ -93,16 +92,19 @@ export class JointNormal {
     const columns = residual.isLinear ? undefined : residual.withSlopes(theta);
     jet.value = this.logJacobian;
     for (const block of blocks) {
-      const isKnown = block.invertedAt?.every((x, k) => x === theta[block.positions[k]]);
+      const { inverted, positions, groups, size } = block;
+      const isKnown = inverted?.at.every((x, k) => x === theta[positions[k]]);
       const factor = isKnown ? undefined : factorOf(matrixOf(values, block));
       if (factor?.weak.length) return Object.assign(jet, { value: Number.NaN });
-      const logDeterminant = factor?.logDeterminant() ?? block.logDeterminant;
-      jet.value -= block.groups.length * (logDeterminant / 2 + block.size * LOG_ROOT_TWO_PI);
+      const { log, noise } = factor ? determinantOf(factor, values, block) : (inverted as Determinant);
+      // The noise is taken off, so that it never makes a nearly singular matrix look the best.
+      jet.value -= groups.length * (log / 2 + size * LOG_ROOT_TWO_PI + noise);
+      jet.noise += groups.length * noise;
       // The value for a single group needs no inverse, which costs several times its factor.
-      const isDirect = factor && order === 0 && !coefficients && block.groups.length === 1;
+      const isDirect = factor && order === 0 && !coefficients && groups.length === 1;
       if (factor && !isDirect) {
         invertInto(block.precision, factor);
-        [block.invertedAt, block.logDeterminant] = [block.positions.map((at) => theta[at]), logDeterminant];
+        block.inverted = { log, noise, at: positions.map((position) => theta[position]) };
       }
       for (const batch of block.batches) {
         if (columns) batch.fill(columns);
@@ -189,7 +191,7 @@ export class JointNormal {
     const product = this.matrixAt(1);
     for (let k = 0; k < positions.length; k++) {
       const timesPrecision = this.matrixAt(3 + 2 * k);
-      if (this.multipliedAt !== block.invertedAt) timesSymmetric(timesPrecision, matrices[k], precision, size);
+      if (this.multiplied !== block.inverted) timesSymmetric(timesPrecision, matrices[k], precision, size);
       if (groups.length > 1 || 2 * batches[0].width > size) timesSymmetric(product, matrices[k], spread, size);
       else timesLowRank(product, [matrices[k], timesPrecision], block, coefficients);
       // Vₖ is no longer needed, and makes room for Q Vₖ.
@@ -197,7 +199,7 @@ export class JointNormal {
       for (let l = 0; l <= k; l++)
         jet.hessian.add(positions[k], positions[l], stretchProduct(matrices[k], 0, this.scratch[3 + 2 * l], 0, cells));
     }
-    this.multipliedAt = block.invertedAt;
+    this.multiplied = block.inverted;
   }
 }
 

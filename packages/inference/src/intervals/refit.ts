@@ -34,7 +34,7 @@ function watchedForHigher(solution: Solution): { watched: Solution; higher(): Fl
   // Far along a divergence, θ itself is rounded by more.
   const noiseAt = (theta: Float64Array): number => {
     const there = iterateAt(likelihood.objective, theta);
-    return there ? NOISE_MARGIN * parameterNoise(there) : 0;
+    return there ? NOISE_MARGIN * (parameterNoise(there) + there.jet.noise) : 0;
   };
   let higher: Float64Array | undefined;
   const evaluate: Target = (theta, order) => {

@@ -151,7 +151,10 @@ function trustRegionStep(region: State, iterate: Iterate, newton?: NewtonStep): 
 function hasConverged(iterate: Iterate, decrement: number, last: number, options: AscentOptions): boolean {
   if (!options.projected && decrement < CONVERGENCE.squared * Math.min(last, 1)) return true;
   if (last > 0 && decrement > CONVERGENCE.linear * last && decrement < CONVERGENCE.linearDecrement) return true;
-  return decrement < (options.tolerance ?? CONVERGENCE.decrement) + 4 * roundingFloor(iterate);
+  return (
+    decrement <
+    (options.tolerance ?? CONVERGENCE.decrement) + 4 * roundingFloor(iterate) + REGION.noiseMargin * iterate.jet.noise
+  );
 }
 
 /** Trust-region Newton ascent. `undefined` if the objective is not finite at the start. */

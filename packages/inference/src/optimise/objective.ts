@@ -114,4 +114,4 @@ export const parameterNoise = (iterate: Iterate): number => 30 * Math.sqrt(round
 
 /** How much two values of the objective can differ by rounding alone. */
 export const valueNoise = (iterate: Iterate): number =>
-  SUM_ERROR * (1 + Math.abs(iterate.value)) + parameterNoise(iterate);
+  SUM_ERROR * (1 + Math.abs(iterate.value)) + parameterNoise(iterate) + iterate.jet.noise;

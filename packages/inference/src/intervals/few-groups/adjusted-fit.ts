@@ -53,7 +53,10 @@ export function adjustedFit(profile: AdjustedProfile): AdjustedFit | undefined {
   const weakAt = (iterate: Iterate): Uint8Array => {
     const isWeak = (k: number): boolean => isBounded(objective, k) && -iterate.hessian.diagonal(k) < LEAST_INFORMATION;
     const weak = Uint8Array.from(iterate.theta, (_, k) => +isWeak(k));
-    return withHeld(weak, informationFactor(iterate, weak, PIVOT.linear).weak);
+    const factor = informationFactor(iterate, weak, PIVOT.linear);
+    // Several may near their bounds together, as an sd and an autocorrelation do towards a random walk.
+    const isWeakGivenOthers = (k: number): boolean => isBounded(objective, k) && factor.pivots[k] < LEAST_INFORMATION;
+    return withHeld(weak, [...factor.weak, ...[...weak.keys()].filter(isWeakGivenOthers)]);
   };
   const held = weakAt(first);
   const start = iterateAt(objective, first.theta, held, first.jet) as Iterate;

@@ -25,6 +25,7 @@ export function profiledJet(here: Followed | undefined, positions: readonly numb
   if (!here) return Object.assign(jet, { value: Number.NaN });
   const { value, gradient, jet: whole } = here.iterate;
   jet.value = value + dot(gradient, here.factor.solve(gradient)) / 2;
+  jet.noise = whole.noise;
   if (order === 0) return jet;
   for (const [k, direction] of followingDirections(here, positions).entries()) {
     jet.gradient[k] = dot(direction, whole.gradient);

@@ -2,6 +2,7 @@
 
 import {
   addOp,
+  divOp,
   type Expr,
   expOp,
   hasParameter,
@@ -15,6 +16,8 @@ import {
   powOp,
   rangeOf,
   reals,
+  squareOp,
+  subOp,
   ZERO,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
@@ -78,6 +81,22 @@ function decayRates({ args: [exponent] }: Expr): RangeRestriction[] {
   });
 }
 
+/** Unless a range is declared, a divisor of the distance between two rows is positive, and p in (1 − p) · r is a share. */
+function usualRanges(term: CorrelatedTerm): RangeRestriction[] {
+  const divisors = postOrder([term.correlation.written]).flatMap(({ op, args: [above, below] }) =>
+    op === divOp && !hasParameter(above) && readsOther([above]) ? [below.op === squareOp ? below.args[0] : below] : [],
+  );
+  const factors = partsOf(term)
+    .filter(isProduct)
+    .flatMap(({ args }) => args);
+  const shares = factors.flatMap(({ op, args }) => (op === subOp && args[0].value === 1 ? [args[1]] : []));
+  const all = [
+    ...divisors.map((node): RangeRestriction => [node, positive]),
+    ...shares.map((node): RangeRestriction => [node, open(0, 1)]),
+  ];
+  return all.filter(([node]) => isParameter(node) && node.range.lo === -Infinity && node.range.hi === Infinity);
+}
+
 /** The powers whose base is a parameter and whose exponent depends on the pair, as in rho^lag. */
 const powersIn = (term: CorrelatedTerm): Expr[] =>
   partsOf(term).filter(({ op, args }) => op === powOp && isParameter(args[0]) && readsOther([args[1]]));
@@ -97,5 +116,6 @@ export function correlationRanges(parts: Parts, bases: string): RangeRestriction
     ...terms.map(({ correlation }): RangeRestriction => [correlation.written, correlations]),
     ...terms.flatMap(powersIn).map(({ args }, k): RangeRestriction => [args[0], BASES[bases.split(",")[k] as Base]]),
     ...terms.flatMap(partsOf).flatMap((node) => (node.op === expOp ? decayRates(node) : [])),
+    ...terms.flatMap(usualRanges),
   ];
 }

@@ -1,6 +1,6 @@
 import { type Cholesky, unitVector } from "@thetahat/autodiff";
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../maximise.ts";
-import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
+import { afterStep, informationFactor, iterateAt, type Objective, stepBetween, valueNoise } from "../objective.ts";
 import { findBoundaries, roundedToBound } from "./boundary.ts";
 import { maximumByDesign } from "./by-design.ts";
 import { changingCurvature } from "./curvature.ts";
@@ -33,6 +33,8 @@ const EXAMINE = {
   hessianError: 1e-8, // If the last Newton step may have changed the Hessian by more, it is evaluated again,
   maxPolishes: 2, // which quadratic convergence needs no more often than this.
   noisyGain: 1e-5, // A stalled ascent that predicts less than this was stopped by rounding error.
+  leastNoise: 1e-12, // Less than this share of the value hides nothing.
+  noiseWindow: 1e4, // The last gains of an ascent, in multiples of the noise at its end.
   nearlyAsHigh: 1e-2, // The path from this far below the maximum shows the direction of divergence.
 
   wellBelow: 5, // An unbounded likelihood is fitted again from this far down its path, to see what else moves.
@@ -147,6 +149,22 @@ function beforeCancellation(objective: Objective, stalled: Ascent, held: Uint8Ar
   return ascent?.status === "converged" ? { ascent, position } : undefined;
 }
 
+/**
+ * An ascent towards a singular matrix ends where its gains are lost in a growing noise, which hides the flatness from the
+ * probes. At an ordinary maximum the noise has settled. This holds the parameter that last moved most.
+ */
+function amidGrowingNoise(objective: Objective, end: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const { path, value, iterate } = end;
+  const { theta, hessian, jet } = iterate;
+  if (!(jet.noise > EXAMINE.leastNoise * (1 + Math.abs(value)))) return undefined;
+  const near = path.find((point) => point.value > value - EXAMINE.noiseWindow * jet.noise)?.theta ?? theta;
+  if (!(jet.noise > 2 * objective.evaluate(near, 0).noise)) return undefined;
+  const travel = stepBetween(objective, near, theta).map((step, i) => Math.abs(step * step * hessian.diagonal(i)));
+  const position = travel.indexOf(Math.max(...travel));
+  const ascent = maximise(objective, theta, { held: withHeld(held, [position]) });
+  return ascent?.status === "converged" ? { ascent, position } : undefined;
+}
+
 type Reduced = FlatPoint & Pick<Maximum, "boundaries" | "flats">;
 
 /** Completes a maximum over the free parameters with the reasons why it is flat in the pinned ones. */
@@ -181,7 +199,7 @@ function examineOnce(
 ): Maximum | Float64Array {
   const { pivotTolerance = PIVOT.general, trusted = false } = options;
   let held = options.held ?? new Uint8Array(first.theta.length);
-  const cutShort = beforeCancellation(objective, first, held);
+  const cutShort = amidGrowingNoise(objective, first, held) ?? beforeCancellation(objective, first, held);
   const pinned = cutShort ? [cutShort.position] : [];
   if (cutShort) held = withHeld(held, pinned);
   let ascent = cutShort?.ascent ?? first;

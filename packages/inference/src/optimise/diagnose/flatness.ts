@@ -120,7 +120,7 @@ export function explainFlatness(
     if (turns && higher.found && higher.gain > tolerance) return higher.found.theta;
     if (turns && !slopes(divergent, moved))
       flats.push({ cause: "degenerate", directions: directions(divergent, moved) });
-    else if (onward.gain > -tolerance)
+    else if (onward.gain > -tolerance - 10 * (onward.found?.iterate.jet.noise ?? 0))
       flats.push({ cause: "divergent", directions: directions(divergent, moved), elsewhere: onward.found });
     // Rounding can spoil the fit further on. No maximum is so flat that half the way back loses nothing of the whole.
     else if (back.found && refit(only(pinned, (i) => -0.5 * travel[i])).gain > FLAT.halfway * back.gain)
