@@ -1,9 +1,10 @@
 /** A region on which a denominator changes sign falls into parts, and g may jump from +∞ to −∞ between them. */
 import { type Expr, reals } from "@thetahat/autodiff";
+import { transitionsIn } from "../../model/multimodal.ts";
+import { parametersIn } from "../../model/structure.ts";
 import { bisect } from "../../numerics/roots.ts";
 import type { Target } from "../../optimise/objective.ts";
 import type { Quantity } from "../quantity.ts";
-import { isFarFromQuadratic } from "../screen/irregular.ts";
 import { type Extent, extentOf, type Part } from "./extent.ts";
 import { between, type Region } from "./region.ts";
 
@@ -25,7 +26,9 @@ function oppositePoint(region: Region, denominator: Expr, centre: Float64Array):
   const { value, gradient } = target(centre, 1);
   const halfWidth = Math.sqrt(2 * region.drop * observed.variance(gradient));
   const isRemote = !maximum.boundaries.length && !region.approach && Math.abs(value) > SAFE_HALF_WIDTHS * halfWidth;
-  if (isRemote && !isFarFromQuadratic(region.solution)) return undefined;
+  // The place of a step may range far beyond its delta limits.
+  const places = transitionsIn(likelihood.data.model).map(({ location }) => location);
+  if (isRemote && !parametersIn(denominator).some((parameter) => places.includes(parameter))) return undefined;
   const known = [value <= 0, value > 0].map((isAway) => (isAway ? { value, theta: centre } : undefined));
   const far = extentOf(region, denominator, reals, { centre, known })[value > 0 ? 0 : 1];
   if (!far || far.value * value >= 0) return undefined;
