@@ -55,6 +55,17 @@ test.each(["weibull(k, s)", "weibull(k, exp(a))", "lognormal(m, s)", "loglogisti
   },
 );
 
+test("a reliability that has all but rounded to 1 keeps the digits of its limit", () => {
+  const model = "t ~ lognormal(m, s) censored right when e == 0; report R = exp(logsf(lognormal(m, s), 50))";
+  const result = fit(model, { t: [100, 200, 300, 300, 300], e: [0, 0, 0, 0, 0] }, { method: "profile" });
+  expectClose(rowOf(result, "R").lower, Math.exp(-DROP / 5), 1e-5);
+});
+
+test("a scale has no limiting value if any below the first time will do", () => {
+  const result = fit("t ~ weibull(k, s) censored left when e == 0", { t: [3, 5, 2, 8], e: [0, 0, 0, 0] });
+  expectFields(rowOf(result, "s"), { estimate: null, lower: 0 });
+});
+
 test("the least reliability may lie at a finite Weibull shape", () => {
   // The hazard at 500 is DROP / Σ(t / 500)ᵏ, and 4⁻ᵏ + 2ᵏ is least where 8ᵏ = 2.
   const least = 2 ** (-2 / 3) + 2 ** (1 / 3);

@@ -33,7 +33,8 @@ export function limitingValue(assessment: Assessment, request: Request, { lower,
   const width = upper - lower;
   if (!Number.isFinite(width)) return null;
   const end = [lo, hi].find((x) => (x === lower || x === upper) && Math.abs(estimate - x) <= AT_END * width);
-  if (end !== undefined) return end;
   const narrow = profileLimits(assessment, { ...smallestRequest(assessment, request), critical: NARROW.critical });
-  return (narrow.upper ?? Infinity) - (narrow.lower ?? -Infinity) <= NARROW.share * width ? estimate : null;
+  // The ascent may have gone to an end by chance, which only a narrow interval that was found can show.
+  if (narrow.lower === null || narrow.upper === null) return end ?? null;
+  return narrow.upper - narrow.lower <= NARROW.share * width ? (end ?? estimate) : null;
 }

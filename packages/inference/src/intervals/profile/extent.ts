@@ -1,4 +1,5 @@
 import {
+  constant,
   contains,
   div,
   type Expr,
@@ -114,7 +115,8 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   const target = likelihood.target(goal);
   const origin = target(part.centre, 0).value;
   const unscaled = (limit: Extreme): Extreme => {
-    const value = isLog ? scale.moved(start, limit.value - origin) : limit.value * unit;
+    // The value at the centre is no anchor, since a probability near 1 has lost the digits of its logit.
+    const value = isLog ? scale.inverse(constant(limit.value)).value : limit.value * unit;
     return { ...limit, value: Math.min(range.hi, Math.max(range.lo, value)) };
   };
 
