@@ -8,6 +8,7 @@ import { observedCovariance } from "../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { kinksIn } from "../model/kinks.ts";
+import type { Model } from "../model/model.ts";
 import { parametersIn } from "../model/structure.ts";
 import { examine, failed } from "../optimise/diagnose/examine.ts";
 import { type Flatness, incommensurate, type Maximum } from "../optimise/diagnose/maximum.ts";
@@ -62,7 +63,7 @@ function maximumBefore(end: Ascent, sd: Expr, { data, objective, at }: Likelihoo
 
 /** Whether the sd has grown until the integrand is a step, as when a threshold separates each group's outcomes. */
 function hasDiverged(likelihood: Likelihood, maximum: Maximum): boolean {
-  // A raw term does not say what its outcomes are, so it must show that nothing is lost as everything doubles.
+  // A raw term need not say what its outcomes are, so it must show that nothing is lost as everything doubles.
   const isLevel = (): boolean =>
     likelihood.objective.evaluate(scaled(maximum.theta, 2), 0).value > maximum.value - LEVEL;
   return likelihood.data.model.terms.every(
@@ -124,8 +125,14 @@ function whereAlike(likelihood: Likelihood, { sd }: Intercept, cause: Flatness["
   return end && divergentAt({ ...onTheWay(end), value: Number.NaN }, likelihood, false);
 }
 
+/** Whether there is one effect, which is normal, enters smoothly, and has no upper bound on its sd. */
+function hasOneFreeSd({ random: [{ standardDensity, scale }, ...others], rowTerm }: Model): boolean {
+  const isBounded = scale.range.hi < Infinity && hasParameter(scale);
+  return !others.length && !standardDensity && !isBounded && !kinksIn(rowTerm).length;
+}
+
 /**
- * The search for the maximum, with the verdict that the outcomes give on the sd of a normal effect. `byDefault` is the same
+ * The search for the maximum, with the verdict that the outcomes give on the sd of an effect. `byDefault` is the same
  * likelihood by the default quadrature, if the user chose the nodes.
  */
 export function searchWithSeparation(
@@ -143,14 +150,7 @@ export function searchWithSeparation(
     const settled = cause && whereAlike(likelihood, intercept, cause);
     if (settled) return settled;
   }
-  const [effect, ...others] = model.random;
-  if (
-    others.length ||
-    effect.standardDensity ||
-    kinksIn(model.rowTerm).length ||
-    (effect.scale.range.hi < Infinity && hasParameter(effect.scale))
-  )
-    return search(objective, likelihood.search);
+  if (!hasOneFreeSd(model)) return search(objective, likelihood.search);
   const [intercept] = categories?.isOrdered ? intercepts : [];
   const end = intercept && rule && !byDefault && frame.rows <= RAY.mostRows ? endOnRay(likelihood) : undefined;
   if (end) {
