@@ -131,3 +131,13 @@ test("a kink that is smoothed more tightly than the nodes lie is no success", ()
   expect(codesAt(0.3)).toEqual([]);
   expect(codesAt(0.003)).toContain("not-converged");
 });
+
+test("the default limits of a slope's sd do not depend on the origin of its column", () => {
+  const model = "random u[g], v[g] ~ correlated(su, sv, rho); y ~ normal(a + u[g] + (b + v[g]) * day, s)";
+  const [near, far] = [0, 2015].map((from) => {
+    const rows = table(8, 5, (g, j, i) => ({ day: from + j, y: 4 * wobble(g + 20) + wobble(g) * j + wobble(i) }));
+    const { lower, upper } = rowOf(fit(model, rows, { method: "auto" }), "sv");
+    return [lower, upper];
+  });
+  expectClose(far, near, 1e-3);
+});

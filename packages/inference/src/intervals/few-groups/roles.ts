@@ -1,6 +1,6 @@
 /** What each parameter does in a model with random effects or correlated rows, as far as its form says. */
 
-import { type Expr, substitute, unitVector, variesByRow, ZERO } from "@thetahat/autodiff";
+import { type Expr, type Interval, substitute, unitVector, variesByRow, ZERO } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
@@ -64,7 +64,12 @@ const POWER_STEP = 1e-3;
  * an sd or its log, 1 for a variance, and −1 for a precision. It is 0 for a parameter that is in no scale.
  */
 export function variancePower(likelihood: Likelihood, theta: Float64Array, position: number): number {
-  const { terms, random } = likelihood.data.model;
+  const { model, layout } = likelihood.data;
+  const { terms, random } = model;
+  // θ may hold the sds of correlated effects at a column's centre, and the scales as written are no power of those.
+  const { parameter } = layout.coordinates.find((one) => one.position === position) as Coordinate;
+  const isSd = ([arg, range]: [Expr, Interval]): boolean => arg === parameter.variable && range.hi === Infinity;
+  if (random.some(({ restrictions }) => restrictions.some(isSd))) return 2;
   const ofResponses = terms.flatMap(({ observation }) => {
     const at = observation?.applied.distribution.slotOf("scale");
     return observation && at !== undefined ? [observation.applied.args[at]] : [];
