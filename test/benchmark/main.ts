@@ -15,7 +15,7 @@ const ratios: Record<string, () => Promise<Ratio[]>> = {
   rstar: async () => (await import("./rstar.ts")).rstarRatios(),
   predict: async () => (await import("./predict.ts")).predictRatios(),
   credal: async () => (await import("./credal.ts")).credalRatios(),
-  random: async () => (await import("./random.ts")).randomRatios(),
+  growth: async () => (await import("./growth.ts")).growthRatios(),
 };
 
 const { values, positionals } = parseArgs({

@@ -89,3 +89,43 @@ report ed90 = ed50 * 9^(1 / h)`;
       "random u[g] ~ normal(0, tau)\nrandom v[h] ~ normal(0, omega)\ny ~ bernoulli(invlogit(eta + u[g] + v[h]))",
     ),
 };
+
+/** The predictor plus errors that are a moving average. */
+function movingAverage(eta: Float64Array, normal: () => number): Float64Array {
+  const shocks = eta.map(normal);
+  return eta.map((x, row) => x + shocks[row] + 0.5 * (shocks[row - 1] ?? 0));
+}
+
+const groupsOf = (size: number, like: Float64Array): Float64Array => like.map((_, row) => Math.floor(row / size));
+
+/** Models whose rows depend on each other, for any number of rows. */
+export const dependent: Record<string, (rows: number) => Workload> = {
+  "random effects": (rows) =>
+    grouped(rows, 3, [rows / 20], "random u[g] ~ normal(0, tau)\ny ~ bernoulli(invlogit(eta + u[g]))"),
+  cox: (rows) =>
+    regression(rows, 5, "b0 = 0; time ~ cox(eta) censored right when status == 0", (eta, { exponential, coin }) => ({
+      time: eta.map((x) => exponential() / Math.exp(x)),
+      status: eta.map(() => coin(1)),
+    })),
+  choice: (rows) =>
+    regression(rows, 5, "b0 = 0; loglik eta - log(sum(exp(eta), set)) where chosen", (eta, { exponential }) => {
+      const utility = eta.map((x) => x - Math.log(exponential()));
+      const best = (row: number): number => Math.max(...utility.subarray(row - (row % 4), row - (row % 4) + 4));
+      return { set: groupsOf(4, eta), chosen: utility.map((value, row) => +(value === best(row))) };
+    }),
+  recursion: (rows) =>
+    regression(rows, 3, "m = eta + theta * lag(y - m) start eta; y ~ normal(m, s)", (eta, { normal }) => ({
+      y: movingAverage(eta, normal),
+    })),
+  correlated: (rows) =>
+    regression(rows, 3, "y ~ normal(eta, s) correlated rho^abs(t - other(t)) within id", (eta, { normal }) => ({
+      y: movingAverage(eta, normal),
+      id: groupsOf(8, eta),
+      t: eta.map((_, row) => row % 8),
+    })),
+  occupancy: (rows) =>
+    regression(rows, 2, "random z[site] ~ bernoulli(psi); y ~ bernoulli(z[site] * invlogit(eta))", (eta, { coin }) => ({
+      site: groupsOf(4, eta),
+      y: eta.map((x, row) => (row % 12 < 4 ? 0 : coin(x))),
+    })),
+};

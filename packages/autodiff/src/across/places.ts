@@ -49,26 +49,26 @@ export function greatestWithin(values: Float64Array, groups: Float64Array): Plac
   return { table: greatest, whole };
 }
 
-/** 1 at the first place of each stratum. */
-const marks = new WeakMap<Float64Array, Uint8Array>();
+/** The first place of each stratum, in order. */
+const strata = new WeakMap<Float64Array, Int32Array>();
 
-function firstPlaces(firsts: Float64Array): Uint8Array {
-  let isFirst = marks.get(firsts);
-  if (!isFirst) {
+function firstPlaces(firsts: Float64Array): Int32Array {
+  let found = strata.get(firsts);
+  if (!found) {
     const { whole, count } = positionsIn(firsts);
-    isFirst = new Uint8Array(count);
-    for (let row = 0; row < whole.length; row++) isFirst[whole[row]] = 1;
-    marks.set(firsts, isFirst);
+    const marks = new Int32Array(count).fill(-1);
+    for (let row = 0; row < whole.length; row++) marks[whole[row]] = whole[row];
+    found = marks.filter((place) => place >= 0);
+    strata.set(firsts, found);
   }
-  return isFirst;
+  return found;
 }
 
-function runningSums(totals: Float64Array, size: number, direction: Direction, isFirst: Uint8Array): void {
-  for (let done = 1; done < size; done++) {
-    const later = direction > 0 ? size - done : done;
-    if (later < isFirst.length && isFirst[later]) continue;
-    if (direction > 0) totals[later - 1] += totals[later];
-    else totals[later] += totals[later - 1];
+/** In place, over `count` entries from `start`, `step` apart. */
+function runningSums(totals: Float64Array, start: number, count: number, step: number): void {
+  for (let done = 0, place = start, sum = 0; done < count; done++, place += step) {
+    sum += totals[place];
+    totals[place] = sum;
   }
 }
 
@@ -81,6 +81,10 @@ export function cumulate(direction: Direction, values: Float64Array, ...keys: Fl
   if (sources.hasFractions) scatterBetween(totals, sources.whole, from, values);
   else addByGroup(totals, sources.whole, values);
   for (let row = 0; entry && row < entry.length; row++) totals[entry[row]] -= values[row];
-  runningSums(totals, size, direction, firstPlaces(firsts));
+  const starts = firstPlaces(firsts);
+  for (let k = 0; k < starts.length; k++) {
+    const end = k + 1 < starts.length ? starts[k + 1] : size;
+    runningSums(totals, direction > 0 ? end - 1 : starts[k], end - starts[k], direction > 0 ? -1 : 1);
+  }
   return { table: totals, whole: targets.whole, places: targets.hasFractions ? to : undefined };
 }

@@ -60,12 +60,22 @@ function counter(sorted: Float64Array): (x: number) => number {
   };
 }
 
+/** A set is quicker than sorting while it is small, as when times are whole days. */
+const MOST_HASHED = 4096;
+
 function eventTimes(rows: Int32Array, { time, event }: Spells): { distinct: Float64Array; tolerance: number } {
-  const found = new Set<number>();
-  for (let i = 0; i < rows.length; i++) if (event[rows[i]]) found.add(time[rows[i]]);
-  const sorted = Float64Array.from(found).sort();
-  const tolerance = found.size ? TIED * Math.max(Math.abs(sorted[0]), Math.abs(sorted[found.size - 1])) : 0;
-  return { distinct: sorted.filter((at, i) => !i || at > sorted[i - 1] + tolerance), tolerance };
+  const [seen, found] = [new Set<number>(), new Float64Array(rows.length)];
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const at = time[rows[i]];
+    if (event[rows[i]] && (seen.size >= MOST_HASHED || seen.size < seen.add(at).size)) found[count++] = at;
+  }
+  const sorted = found.subarray(0, count).sort();
+  const tolerance = count ? TIED * Math.max(Math.abs(sorted[0]), Math.abs(sorted[count - 1])) : 0;
+  let distinct = 0;
+  for (let i = 0; i < count; i++)
+    if (!i || sorted[i] > sorted[distinct - 1] + tolerance) sorted[distinct++] = sorted[i];
+  return { distinct: sorted.subarray(0, distinct), tolerance };
 }
 
 export function riskSetsOf(spells: Spells): RiskSets {
