@@ -63,6 +63,12 @@ test("REML's default for unequal variances is Welch's interval", () => {
   expectFields(rowOf(result, "c"), { lower: -0.1389098, upper: 3.525273, df: 23.54458 }, 1e-3);
 });
 
+test("REML allows for few rows under a prior too: a very wide one leaves the limits of t.test", () => {
+  // t.test(c(26, 25, 29, 31))
+  const result = fit("y ~ normal(a, s); s ~ exponential(1e-6)", { y: [26, 25, 29, 31] }, { reml: true });
+  expectFields(rowOf(result, "a"), { lower: 23.36812, upper: 32.13188 }, 1e-3);
+});
+
 test("compare finds one correlation within another, and only then", () => {
   const [none, ar1, unstructured, exchangeable] = [
     "",

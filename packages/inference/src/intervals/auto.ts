@@ -36,7 +36,7 @@ export function ownCorrection({ solution, options, critical }: Request, predicte
   if (options.df !== undefined) return uncorrected;
   if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
   // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
-  if (hasPriors(solution)) return predicted || solution.options.reml ? uncorrected : undefined;
+  if (hasPriors(solution) && !solution.options.reml) return predicted ? uncorrected : undefined;
   const { likelihood } = solution;
   if (isSummed(likelihood.data.model)) return predicted ? uncorrected : undefined;
   if ((rowDependence(likelihood) && !tiesOf(likelihood)) || (solution.options.reml && !linearModelOf(solution)))
