@@ -118,6 +118,13 @@ describe.each([1, 2, 3, 4])("a series that drifts, number %i", (k) => {
     expect(rowOf(fit(text, { t, y }, options), "s")).toMatchObject({ upper: Infinity, method: "profile-adjusted" }));
 });
 
+test("a likelihood that rises without limit towards a singular matrix has no value", () => {
+  // The mean fits the sum of the one group's rows, whose variance goes to 0 with 1 + (n − 1) rho.
+  const result = fit("distance ~ normal(a, s) correlated rho where row() <= 12", jaw, delta);
+  expect(result.logLik).toBeNull();
+  expect(codesOf(result)).toEqual(["no-maximum"]);
+});
+
 test("a range and a nugget need no declaration", () => {
   const { text, data } = models.spatial;
   const [undeclared, declared] = [text.split(";")[0], text].map((each) => fit(each, data, { method: "delta-scaled" }));

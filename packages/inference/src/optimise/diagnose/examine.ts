@@ -157,6 +157,7 @@ function amidGrowingNoise(objective: Objective, end: Ascent, held: Uint8Array): 
   const { path, value, iterate } = end;
   const { theta, hessian, jet } = iterate;
   if (!(jet.noise > EXAMINE.leastNoise * (1 + Math.abs(value)))) return undefined;
+  if (unboundedParameters(objective, end, held).length) return undefined;
   const near = path.find((point) => point.value > value - EXAMINE.noiseWindow * jet.noise)?.theta ?? theta;
   if (!(jet.noise > 2 * objective.evaluate(near, 0).noise)) return undefined;
   const travel = stepBetween(objective, near, theta).map((step, i) => Math.abs(step * step * hessian.diagonal(i)));

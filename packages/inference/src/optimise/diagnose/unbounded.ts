@@ -9,6 +9,7 @@ const EXACT = {
   curvatureAtZero: 1e150, // A parameter that is 0 has no rounding error, so its curvature runs towards overflow.
   nudge: 1e-11, // This share of a parameter is well above its rounding error,
   leastNudge: 1e-60, // and this moves one that is 0.
+  noise: 1e-4, // A rise to a finite limit has ended long before a matrix is so nearly singular.
 };
 
 /** Signs that a parameter takes part in a rise without limit. */
@@ -30,7 +31,7 @@ export function unboundedParameters(objective: Objective, ascent: Ascent, held: 
     const curvature = jacobian[i] ? Math.abs(jet.hessian.diagonal(i)) : 0;
     return curvature * (error * sizes[i]) ** 2 > 1 || (curvature > EXACT.curvatureAtZero && theta[i] === 0);
   });
-  if (!exact.length && status !== "unbounded") return [];
+  if (!exact.length && status !== "unbounded" && !(jet.noise > EXACT.noise)) return [];
   // A scale that has shrunk to the rounding error of its residuals has stopped too. It shows when they are disturbed.
   const nudged = theta.map((x, i) => (exact.includes(i) ? x + EXACT.nudge * sizes[i] + EXACT.leastNudge : x));
   const disturbed = iterateAt(objective, nudged, held);
