@@ -1,4 +1,4 @@
-import { BAND, innerProducts } from "./products.ts";
+import { BAND, innerProducts, stretchProduct } from "./products.ts";
 import { SymmetricMatrix } from "./symmetric-matrix.ts";
 import { zeros } from "./zeros.ts";
 
@@ -59,7 +59,8 @@ export class Cholesky {
           const at = matrix.rowAt(i);
           const knownAt = BAND * (i - top) - left;
           for (let j = left, above = matrix.rowAt(left); j <= i && j < left + band; j++, above += size) {
-            const explained = (known ? known[knownAt + j] : 0) + overlap(l, at + from, l, above + from, j - from);
+            const explained =
+              (known ? known[knownAt + j] : 0) + stretchProduct(l, at + from, l, above + from, j - from);
             if (j === i) settle(i, at, explained);
             else if (l[above + j] !== 0) l[at + j] = (sign * data[at + j] - explained) * l[above + j];
           }
@@ -90,7 +91,7 @@ export class Cholesky {
     const y = new Float64Array(size);
     for (let i = 0; i < lead; i++) if (l[i] !== 0) y[i] = b[i] * l[i];
     for (let i = lead, at = lead; i < size; i++, at += size) {
-      if (l[at + i] !== 0) y[i] = (b[i] - overlap(l, at, y, 0, i)) * l[at + i];
+      if (l[at + i] !== 0) y[i] = (b[i] - stretchProduct(l, at, y, 0, i)) * l[at + i];
     }
     return y;
   }
@@ -136,7 +137,8 @@ export class Cholesky {
           for (let k = 0, c = first, columnAt = -lead; k < count; k++, c++, columnAt += height) {
             const given = c < lead ? -l[at + c] * l[c] : +(c === i);
             const explained =
-              (known ? known[BAND * k + i - top] : 0) + overlap(l, at + from, columns, columnAt + from, i - from);
+              (known ? known[BAND * k + i - top] : 0) +
+              stretchProduct(l, at + from, columns, columnAt + from, i - from);
             columns[columnAt + i] = l[at + i] === 0 ? 0 : (given - explained) * l[at + i];
           }
         }
@@ -176,21 +178,4 @@ export class Cholesky {
 
 function stretches(data: Float64Array, at: number, length: number, count: number, step: number): Float64Array[] {
   return Array.from({ length: count }, (_, i) => data.subarray(at + i * step, at + i * step + length));
-}
-
-/** The inner product of two stretches, in four sums that the processor can overlap. */
-function overlap(a: Float64Array, aAt: number, b: Float64Array, bAt: number, count: number): number {
-  let s0 = 0;
-  let s1 = 0;
-  let s2 = 0;
-  let s3 = 0;
-  let k = 0;
-  for (; k + 3 < count; k += 4) {
-    s0 += a[aAt + k] * b[bAt + k];
-    s1 += a[aAt + k + 1] * b[bAt + k + 1];
-    s2 += a[aAt + k + 2] * b[bAt + k + 2];
-    s3 += a[aAt + k + 3] * b[bAt + k + 3];
-  }
-  for (; k < count; k++) s0 += a[aAt + k] * b[bAt + k];
-  return s0 + s1 + s2 + s3;
 }

@@ -1,7 +1,7 @@
 /** The residuals r and their Jacobian J, for groups that share a covariance matrix V and depend on the same entries of θ. */
 
-import { Cholesky, SymmetricMatrix, zeros } from "@thetahat/autodiff";
-import { squareTimes, stretchProduct, timesTransposed } from "./dense.ts";
+import { Cholesky, SymmetricMatrix, stretchProduct, zeros } from "@thetahat/autodiff";
+import { squareTimes, timesTransposed } from "./dense.ts";
 import { localColumns, type Slope } from "./row-expression.ts";
 
 /** A column with less than this share of its squared length left is a combination of the earlier ones. */
@@ -40,14 +40,13 @@ export class Batch {
     const { groups, size, width, depth, design, places } = this;
     const slopes = columns.length - 1;
     design.fill(0);
-    for (let k = 0; k <= slopes; k++) {
-      const column = columns[k];
-      for (let g = 0; g < depth; g++) {
-        const rows = groups[g];
-        for (let i = 0; i < size; i++) {
-          const place = k && 1 + places[i * slopes + k - 1];
-          if (place || !k) design[(i * width + place) * depth + g] += column[rows[i]];
-        }
+    const rows = new Int32Array(depth);
+    for (let i = 0; i < size; i++) {
+      for (let g = 0; g < depth; g++) rows[g] = groups[g][i];
+      for (let k = 0; k <= slopes; k++) {
+        const place = k && 1 + places[i * slopes + k - 1];
+        const [column, at] = [columns[k], (i * width + place) * depth];
+        if (place || !k) for (let g = 0; g < depth; g++) design[at + g] += column[rows[g]];
       }
     }
   }

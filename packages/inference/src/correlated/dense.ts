@@ -1,15 +1,8 @@
 /** Products of dense matrices, which are stored by rows. */
-import { BAND, type Cholesky, innerProducts } from "@thetahat/autodiff";
+import { BAND, type Cholesky, innerProducts, stretchProduct } from "@thetahat/autodiff";
 
 /** Below this many multiplications, plain loops are quicker than the vector kernel. */
 const VECTOR_WORK = 2e5;
-
-/** The inner product of two stretches. */
-export function stretchProduct(a: Float64Array, aAt: number, b: Float64Array, bAt: number, length: number): number {
-  let sum = 0;
-  for (let k = 0; k < length; k++) sum += a[aAt + k] * b[bAt + k];
-  return sum;
-}
 
 /** Sets `out` to A Bᵀ, where A has `rows` rows and B has `columns`, each of one `length`. */
 export function timesTransposed(

@@ -8,7 +8,7 @@
  * The terms in rₖₗ, Vₖ alone and Vₖₗ are weighted sums over rows or pairs, which the kernels differentiate.
  */
 
-import { Jet, LOG_ROOT_TWO_PI, type Order, sub, total, zeros } from "@thetahat/autodiff";
+import { Jet, LOG_ROOT_TWO_PI, type Order, stretchProduct, sub, total, zeros } from "@thetahat/autodiff";
 import { limits } from "../base/limits.ts";
 import { counted, grouped } from "../base/wording.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
@@ -22,7 +22,7 @@ import {
 } from "../model/correlation/groups.ts";
 import { Batch } from "./batch.ts";
 import { type Determinant, determinantOf, factorOf, matrixOf, onPairs } from "./covariances.ts";
-import { invertInto, squareTimes, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
+import { invertInto, squareTimes, timesSymmetric, transposeInto } from "./dense.ts";
 import type { IntegratedCoefficients } from "./restricted.ts";
 import { type LocalColumns, localColumns, RowExpression } from "./row-expression.ts";
 

@@ -2,14 +2,14 @@
  * REML for correlated rows. The log-likelihood is quadratic in the coefficients, with the information M = Σ Xᵀ P X, so
  * integrating them out adds f = −½ log det(M / 2π). They stay in θ, where their maximum and curvature are those of GLS.
  */
-import { Cholesky, Jet, LOG_ROOT_TWO_PI, SymmetricMatrix, unitVector, zeros } from "@thetahat/autodiff";
+import { Cholesky, Jet, LOG_ROOT_TWO_PI, SymmetricMatrix, stretchProduct, unitVector, zeros } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { PIVOT } from "../optimise/diagnose/maximum.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { Batch } from "./batch.ts";
-import { invertInto, stretchProduct, timesSymmetric, transposeInto } from "./dense.ts";
+import { invertInto, timesSymmetric, transposeInto } from "./dense.ts";
 
 /**
  * f in one evaluation of a `JointNormal` whose X is fixed. With C = M⁻¹ and Sₖ = Σ Xᵀ P Vₖ P X, its derivatives are those
