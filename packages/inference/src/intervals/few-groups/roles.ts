@@ -76,8 +76,13 @@ export function variancePower(likelihood: Likelihood, theta: Float64Array, posit
   });
   const scales = [...random.map(({ scale }) => scale), ...ofResponses].filter((scale) => !effectsIn([scale]).length);
   const [here, there] = [0, POWER_STEP].map((step) => {
-    const at = likelihood.at(afterStep(likelihood.objective, theta, unitVector(theta.length, position), step));
-    return scales.map((scale) => (variesByRow(scale) ? at.columns([scale])[0] : [at.value(scale)]));
+    const moved = afterStep(likelihood.objective, theta, unitVector(theta.length, position), step);
+    const at = likelihood.at(moved);
+    return scales.map((scale) => {
+      if (!variesByRow(scale)) return [at.value(scale)];
+      // An sd for each level, as in s[visit], needs no pass over the rows.
+      return referenceOf(scale) ? at.inputs.table(scale) : at.columns([scale])[0];
+    });
   });
   let [sum, count] = [0, 0];
   for (const [k, values] of here.entries())
