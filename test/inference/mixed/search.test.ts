@@ -141,3 +141,10 @@ test("the default limits of a slope's sd do not depend on the origin of its colu
   });
   expectClose(far, near, 1e-3);
 });
+
+test("a variance that is written under a root, with no range, reaches 0", () => {
+  // Every group has the same mean.
+  const rows = table(8, 4, (g, j) => ({ y: [1, -1, 0.5, -0.5][j] * (1 + g / 9) }));
+  const result = delta("random u[g] ~ normal(0, sqrt(v)); y ~ normal(a + u[g], s)", rows);
+  expect([rowOf(result, "v").estimate, result.diagnostics.map(({ code }) => code)]).toEqual([0, ["boundary"]]);
+});

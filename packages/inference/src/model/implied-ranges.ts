@@ -1,4 +1,14 @@
-import { type Expr, type Interval, ifOp, intersect, isConstant, open, reals } from "@thetahat/autodiff";
+import {
+  type Expr,
+  type Interval,
+  ifOp,
+  intersect,
+  isConstant,
+  open,
+  positive,
+  reals,
+  sqrtOp,
+} from "@thetahat/autodiff";
 import { type Support, supportOf } from "../distributions/index.ts";
 import type { RangeRestriction } from "./correlation/ranges.ts";
 import { inEachClass } from "./effects/discrete.ts";
@@ -31,6 +41,9 @@ export function impliedRanges(
   };
   for (const { applied } of uses)
     for (const [i, { range }] of applied.distribution.slots.entries()) restrict(applied.args[i], range);
+  // A random effect's variance often has its maximum at 0, which a search finds only if that is a bound.
+  for (const { args } of random.flatMap(({ applied }) => applied.args).filter(({ op }) => op === sqrtOp))
+    restrict(args[0], positive);
   for (const [subject, range] of [...random.flatMap(({ restrictions }) => restrictions), ...further])
     restrict(subject, range);
   for (const { kind, observation } of terms) {
