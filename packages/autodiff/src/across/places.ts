@@ -2,15 +2,8 @@
 import type { Placed } from "../kernel/column.ts";
 import type { Direction } from "../kernel/layout.ts";
 import { addByGroup } from "../rows/group-sums.ts";
-import { spareColumn } from "../rows/spare-columns.ts";
+import { filledColumn, spareColumn } from "../rows/spare-columns.ts";
 import { positionsIn } from "./positions.ts";
-
-/** On shared memory, `fill` is several times slower than a loop. */
-function table(size: number, value: number): Float64Array {
-  const entries = spareColumn(size);
-  for (let place = 0; place < size; place++) entries[place] = value;
-  return entries;
-}
 
 function scatterBetween(totals: Float64Array, whole: Int32Array, places: Float64Array, values: Float64Array): void {
   for (let row = 0; row < whole.length; row++) {
@@ -35,17 +28,24 @@ function sumRuns(ends: Int32Array, values: Float64Array): Float64Array {
 export function sumWithin(values: Float64Array, groups: Float64Array): Placed {
   const { whole, count, ends } = positionsIn(groups);
   if (ends) return { table: sumRuns(ends, values), whole };
-  const totals = table(count, 0);
+  const totals = filledColumn(count, 0);
   addByGroup(totals, whole, values);
   return { table: totals, whole };
 }
 
+const pair = new Float64Array(2);
+
 /** Each group's greatest value. */
 export function greatestWithin(values: Float64Array, groups: Float64Array): Placed {
   const { whole, count } = positionsIn(groups);
-  const greatest = table(count, -Infinity);
-  for (let row = 0; row < whole.length; row++)
-    if (values[row] > greatest[whole[row]]) greatest[whole[row]] = values[row];
+  const greatest = filledColumn(count, -Infinity);
+  // A branch on the values would be mispredicted in most small groups.
+  for (let row = 0; row < whole.length; row++) {
+    const known = greatest[whole[row]];
+    pair[0] = known;
+    pair[1] = values[row];
+    greatest[whole[row]] = pair[+(values[row] > known)];
+  }
   return { table: greatest, whole };
 }
 
@@ -77,7 +77,7 @@ export function cumulate(direction: Direction, values: Float64Array, ...keys: Fl
   const [from, to, firsts, entry] = keys;
   const [sources, targets] = [positionsIn(from), positionsIn(to)];
   const size = Math.max(sources.count, targets.count) + 1;
-  const totals = table(size, 0);
+  const totals = filledColumn(size, 0);
   if (sources.hasFractions) scatterBetween(totals, sources.whole, from, values);
   else addByGroup(totals, sources.whole, values);
   for (let row = 0; entry && row < entry.length; row++) totals[entry[row]] -= values[row];

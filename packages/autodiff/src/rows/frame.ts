@@ -8,7 +8,7 @@ import { RowProgram, type RunControl } from "../kernel/program.ts";
 import { newColumn } from "../kernel/tasks.ts";
 import { summand } from "../ops/aggregate.ts";
 import { type Cells, crossedParts, findCells } from "./crossing.ts";
-import { giveBack, spareColumn } from "./spare-columns.ts";
+import { filledColumn, giveBack, spareColumn } from "./spare-columns.ts";
 
 /** The values of the parameters, which a program needs unless it reads data only. */
 export interface ParameterValues {
@@ -105,7 +105,7 @@ export class Frame {
     const computed: Expr[] = [];
     for (const expr of exprs) {
       if (this.known.has(expr)) continue;
-      if (!variesByRow(expr)) this.known.set(expr, newColumn(this.rows).fill(this.scalar(expr)));
+      if (!variesByRow(expr)) this.known.set(expr, filledColumn(this.rows, this.scalar(expr)));
       else if (isVariable(expr)) this.known.set(expr, this.cells(expr)?.column ?? this.source(expr));
       else if (isAcross(expr))
         this.known.set(expr, this.isPart() ? this.source(expr) : this.written(this.runStage(dataStage(expr))[0]));

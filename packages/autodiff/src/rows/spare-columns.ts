@@ -14,3 +14,10 @@ export function giveBack(column: Float64Array): void {
   if (alike) alike.push(column);
   else byLength.set(column.length, [column]);
 }
+
+/** On shared memory, `fill` is several times slower than a loop. */
+export function filledColumn(rows: number, value: number): Float64Array {
+  const column = spareColumn(rows);
+  for (let row = 0; row < rows; row++) column[row] = value;
+  return column;
+}

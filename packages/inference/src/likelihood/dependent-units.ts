@@ -5,6 +5,7 @@ import { InputError } from "@thetahat/parser";
 import type { Dataset } from "../model/dataset.ts";
 import type { Across } from "../model/model.ts";
 import { sampleRows } from "../model/row-sample.ts";
+import { joinedRows } from "../table/derived.ts";
 import type { Clusters } from "./covariance/clusters.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 
@@ -18,34 +19,12 @@ interface Sets {
 }
 
 function joinedSets({ frame, model }: Dataset, groups: readonly Expr[]): Sets {
-  const [first, ...others] = frame.columns(groups).map(positionsIn);
-  if (!others.length && !variesByRow(model.included))
-    return { ofRow: first.whole, count: first.count, ends: first.ends };
-  const parent = new Int32Array(first.count).map((_, k) => k);
-  const root = (k: number): number => {
-    let at = k;
-    for (; parent[at] !== at; at = parent[at]) parent[at] = parent[parent[at]];
-    return at;
-  };
-  for (const { whole, count } of others) {
-    const met = new Int32Array(count).fill(-1);
-    for (let row = 0; row < whole.length; row++) {
-      if (met[whole[row]] < 0) met[whole[row]] = first.whole[row];
-      parent[root(first.whole[row])] = root(met[whole[row]]);
-    }
-  }
-  const included = variesByRow(model.included) ? frame.column(model.included) : undefined;
-  const numbers = new Int32Array(first.count).fill(-1);
-  const roots = others.length ? parent.map(root) : parent;
-  const { whole } = first;
-  let count = 0;
-  for (let row = 0; row < whole.length; row++) {
-    const set = roots[whole[row]];
-    if (numbers[set] < 0 && (!included || included[row])) numbers[set] = count++;
-  }
-  const ofRow = new Int32Array(whole.length);
-  for (let row = 0; row < whole.length; row++) ofRow[row] = numbers[roots[whole[row]]];
-  return { ofRow, count };
+  const { rows } = frame;
+  if (!groups.every(variesByRow)) return { ofRow: new Int32Array(rows), count: 1, ends: Int32Array.of(rows) };
+  const keys = frame.columns(groups);
+  if (variesByRow(model.included)) return joinedRows(keys, { counted: frame.column(model.included) });
+  const { whole, count, ends } = positionsIn(keys[0]);
+  return keys.length > 1 ? joinedRows(keys, {}) : { ofRow: whole, count, ends };
 }
 
 function refuseSplitUnits(
@@ -90,7 +69,7 @@ export class DependentUnits {
   units(rows: Units): Likelihood["units"] {
     const { data, across, why } = this;
     const sets = this.sets();
-    if (!sets || (sets.count < 2 && across.isSequential)) return { ...rows, dependence: why };
+    if (!sets || (sets.count < 2 && across.isSequential)) return Object.assign(rows, { dependence: why });
     if (sets.count < 2) return { why: `${why}, and they are all one group` };
     return {
       kind: "group",

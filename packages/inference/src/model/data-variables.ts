@@ -141,8 +141,8 @@ export class DataVariables {
   /** A factor's codes as places in a table, with one more place for the rows where it is missing. */
   positions(factor: Expr): Expr {
     const read = (data: Dataset): Float64Array => {
+      if (!(factor.level & GAPS || data.fittedTo)) return data.labels(factor).codes;
       const { codes, levels } = data.labels(factor);
-      if (!(factor.level & GAPS || data.fittedTo)) return codes;
       const positions = newColumn(codes.length);
       for (let row = 0; row < codes.length; row++)
         positions[row] = Number.isNaN(codes[row]) ? levels.length : codes[row];

@@ -75,14 +75,11 @@ export class RowSample {
     if (!variesByRow(active)) this.rows = spreadRows(Math.max(frame.rows, 1), count);
     else {
       const flags = frame.column(active);
-      const spread = spreadRows(frame.rows, count);
-      const kept = spread.filter((row) => flags[row] !== 0);
-      if (4 * kept.length >= spread.length) this.rows = kept;
-      else {
-        const all: number[] = [];
-        for (let row = 0; row < flags.length; row++) if (flags[row] !== 0) all.push(row);
-        this.rows = spreadRows(all.length, count).map((i) => all[i]);
-      }
+      const keptOf = (tried: number): Int32Array => spreadRows(frame.rows, tried).filter((row) => flags[row] !== 0);
+      let [tried, kept] = [count, keptOf(count)];
+      // Where few rows have the term, more are tried.
+      for (; 4 * kept.length < Math.min(count, frame.rows) && tried < frame.rows; kept = keptOf(tried)) tried *= 16;
+      this.rows = spreadRows(kept.length, count).map((i) => kept[i]);
     }
   }
 

@@ -1,4 +1,4 @@
-import { isShared, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
+import { isShared, lazy, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
 import { isNumeral, isUsualMark, readNumeral, spellingOf } from "@thetahat/data";
 import { InputError, type Refusal } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
@@ -29,15 +29,24 @@ function remedy(word: string, row: number, name: string, levels: readonly string
 
 /** The same as `encode` gives, by a table in place of a hash, if the values are whole numbers that are not far apart. */
 function labelsOfCounts(values: Float64Array): TextColumn | undefined {
-  const codeOf = new Int32Array(2 * values.length);
-  const [codes, levels] = [newColumn(values.length), [] as string[]];
-  for (let row = 0; row < values.length; row++) {
-    const at = values[row] - values[0] + values.length;
-    if (!(Number.isSafeInteger(values[row]) && at >= 0 && at < codeOf.length)) return undefined;
-    codeOf[at] ||= levels.push(String(values[row]));
+  const rows = values.length;
+  const [codeOf, least] = [new Int32Array(2 * rows), (values[0] | 0) - rows];
+  const [codes, found] = [newColumn(rows), [] as number[]];
+  for (let row = 0; row < rows; row++) {
+    const whole = values[row] | 0;
+    const at = whole - least;
+    if (whole !== values[row] || at < 0 || at >= 2 * rows) return undefined;
+    codeOf[at] ||= found.push(whole);
     codes[row] = codeOf[at] - 1;
   }
-  return { codes, levels };
+  // A column that only groups the rows may have very many levels, and never need their labels.
+  const labels = lazy(() => found.map(String));
+  return {
+    codes,
+    get levels(): string[] {
+      return labels();
+    },
+  };
 }
 
 export function labelsOfNumbers(values: Float64Array): TextColumn {

@@ -1,5 +1,5 @@
 /** Columns that are made from others by more than row-by-row arithmetic. */
-import { newColumn } from "@thetahat/autodiff";
+import { newColumn, positionsIn } from "@thetahat/autodiff";
 import { encode, type TextColumn } from "./table.ts";
 
 /** The combinations that occur, labelled "a,x". */
@@ -19,7 +19,7 @@ export function combinedLabels(parts: readonly TextColumn[]): TextColumn {
 export const joinLabels = (labels: readonly string[]): string => labels.join(",");
 
 export function lagged(values: Float64Array, steps: number, by?: TextColumn): Float64Array {
-  const result = newColumn(values.length).fill(Number.NaN);
+  const result = newColumn(values.length).fill(Number.NaN, 0, by ? undefined : steps);
   if (!by) {
     if (steps < values.length) result.set(values.subarray(0, values.length - steps), steps);
     return result;
@@ -51,4 +51,36 @@ export function firstOfEachLevel({ codes, levels }: TextColumn, counts: (label: 
     flags[row] = 1;
   }
   return flags;
+}
+
+/**
+ * The sets of rows that a chain of shared levels joins, numbered from 0. Each key numbers its levels from 0. A row that is
+ * not `joining` links nothing, and is in no set; a set with no `counted` row gets no number. Such rows have −1.
+ */
+export function joinedRows(
+  keys: readonly Float64Array[],
+  { joining, counted = joining }: { joining?: Float64Array; counted?: Float64Array },
+): { ofRow: Int32Array; count: number } {
+  const [{ whole: first, count: levels }, ...others] = keys.map(positionsIn);
+  const parent = new Int32Array(levels).map((_, level) => level);
+  const root = (level: number): number => {
+    let at = level;
+    while (parent[at] !== at) at = parent[at] = parent[parent[at]];
+    return at;
+  };
+  for (const { whole, count } of others) {
+    const met = new Int32Array(count).fill(-1);
+    for (let row = 0; row < whole.length; row++) {
+      if (joining && !joining[row]) continue;
+      if (met[whole[row]] < 0) met[whole[row]] = first[row];
+      parent[root(first[row])] = root(met[whole[row]]);
+    }
+  }
+  const [roots, numbers] = [others.length ? parent.map(root) : parent, new Int32Array(levels).fill(-1)];
+  let count = 0;
+  for (let row = 0; row < first.length; row++)
+    if (numbers[roots[first[row]]] < 0 && (!counted || counted[row])) numbers[roots[first[row]]] = count++;
+  const ofRow = new Int32Array(first.length);
+  for (let row = 0; row < first.length; row++) ofRow[row] = joining && !joining[row] ? -1 : numbers[roots[first[row]]];
+  return { ofRow, count };
 }

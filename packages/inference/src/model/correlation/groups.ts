@@ -1,10 +1,11 @@
 /** The sets of rows that are jointly normal, sorted so that those with the same covariance matrix can share it. */
 
-import { type Expr, inputsOf } from "@thetahat/autodiff";
+import { type Expr, inputsOf, ZERO } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { limits } from "../../base/limits.ts";
 import { counted, grouped } from "../../base/wording.ts";
+import { joinedRows } from "../../table/derived.ts";
 import { sortedLevels } from "../../table/labels.ts";
 import type { TextColumn } from "../../table/table.ts";
 import { sourceOf } from "../data-variables.ts";
@@ -29,35 +30,6 @@ export interface CorrelatedGroups {
   ofRow: Int32Array;
   patterns: RowPattern[];
   pairs: RowPairs;
-}
-
-/** The rows that a chain of shared levels ties together. An absent factor has one level. */
-function tiedRows(data: Dataset, active: Float64Array, factors: readonly (Expr | undefined)[]): Int32Array {
-  const parent = new Int32Array(active.length);
-  for (let row = 0; row < parent.length; row++) parent[row] = row;
-  const rootOf = (start: number): number => {
-    let row = start;
-    while (parent[row] !== row) row = parent[row] = parent[parent[row]];
-    return row;
-  };
-  for (const factor of factors) {
-    const labels = factor && data.labels(factor);
-    const firstRow = new Int32Array(labels?.levels.length ?? 1).fill(-1);
-    for (let row = 0; row < parent.length; row++) {
-      if (!active[row]) continue;
-      const code = labels ? labels.codes[row] : 0;
-      if (firstRow[code] < 0) firstRow[code] = row;
-      else parent[rootOf(row)] = rootOf(firstRow[code]);
-    }
-  }
-  const [ofRoot, ofRow] = [0, 1].map(() => new Int32Array(parent.length).fill(-1));
-  for (let row = 0, count = 0; row < parent.length; row++) {
-    if (!active[row]) continue;
-    const root = rootOf(row);
-    if (ofRoot[root] < 0) ofRoot[root] = count++;
-    ofRow[row] = ofRoot[root];
-  }
-  return ofRow;
 }
 
 function membersOf(ofRow: Int32Array): Int32Array[] {
@@ -166,7 +138,8 @@ export const tyingFactors = ({ within, loadings }: Correlation): (Expr | undefin
 function findGroups(data: Dataset, { correlation, active }: CorrelatedTerm): CorrelatedGroups {
   const { written, sd, loadings, mean } = correlation;
   const factors = tyingFactors(correlation);
-  const ofRow = tiedRows(data, data.frame.column(active), factors);
+  const keys = factors.map((factor) => (factor ? data.labels(factor).codes : data.frame.column(ZERO)));
+  const { ofRow } = joinedRows(keys, { joining: data.frame.column(active) });
   const groups = membersOf(ofRow);
   const columns = [
     ...(factors.length > 1
