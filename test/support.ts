@@ -46,3 +46,16 @@ export const expectClose = (actual, expected, tolerance = 1e-6, path = "value") 
 /** The same for only the fields that `expected` names, as of a result's row. A list must still be whole. */
 export const expectFields = (actual, expected, tolerance = 1e-6, path = "value") =>
   compare(actual, expected, tolerance, path, true);
+
+/** Holds the gradient and Hessian at θ to central differences, and returns them with the value. */
+export function expectDerivatives(evaluate, theta) {
+  const { value, gradient, hessian } = evaluate(theta, 2);
+  const step = 1e-5;
+  theta.forEach((x, i) => {
+    const [up, down] = [x + step, x - step].map((moved) => evaluate(theta.with(i, moved), 1));
+    expect((up.value - down.value) / (2 * step)).toBeCloseTo(gradient[i], 4);
+    for (let j = 0; j < theta.length; j++)
+      expect((up.gradient[j] - down.gradient[j]) / (2 * step)).toBeCloseTo(hessian.get(i, j), 4);
+  });
+  return { value, gradient, hessian };
+}

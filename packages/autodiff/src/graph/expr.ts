@@ -92,6 +92,8 @@ export const isAggregate = (e: Expr): boolean => e.op?.role === "aggregate";
 export const isAcross = (e: Expr): boolean => e.op?.role === "across";
 /** A leaf that needs a value from outside. */
 export const isInput = (e: Expr): boolean => isVariable(e) || isAggregate(e);
+/** A leaf of one row's expression: an input, or a node that reads other rows. */
+export const isRowInput = (e: Expr): boolean => isInput(e) || isAcross(e);
 export const variesByRow = (e: Expr): boolean => (e.level & ROW) !== 0;
 export const hasParameter = (e: Expr): boolean => (e.level & PARAMETER) !== 0;
 export const same = (a: Expr, b: Expr): boolean => a === b || (isConstant(a) && isValue(b, a.value));

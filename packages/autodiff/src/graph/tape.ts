@@ -1,13 +1,11 @@
 import { addOp, divOp, mulOp, subOp } from "../ops/arithmetic.ts";
-import { type Expr, isAcross, isConstant, isInput, type Op } from "./expr.ts";
+import { type Expr, isConstant, isRowInput, type Op } from "./expr.ts";
 import { postOrder } from "./walk.ts";
 
 const inlined: readonly Op[] = [addOp, subOp, mulOp, divOp];
 const UNARY = inlined.length;
 const BINARY = UNARY + 1;
 const GENERAL = UNARY + 2;
-
-const isGiven = (node: Expr): boolean => isInput(node) || isAcross(node);
 
 /** Plain evaluation of expressions, one number at a time. */
 export class Tape {
@@ -22,8 +20,8 @@ export class Tape {
 
   constructor(outputs: readonly Expr[], inputs?: readonly Expr[]) {
     const given = new Set(inputs);
-    const nodes = postOrder(outputs, (node) => isGiven(node) || given.has(node));
-    this.inputs = inputs ?? nodes.filter(isGiven);
+    const nodes = postOrder(outputs, (node) => isRowInput(node) || given.has(node));
+    this.inputs = inputs ?? nodes.filter(isRowInput);
     this.slots = new Float64Array(this.inputs.length + nodes.length);
     const slotOf = new Map<Expr, number>(this.inputs.map((input, i) => [input, i]));
     const find = (node: Expr): number => slotOf.get(node) as number;
@@ -33,7 +31,7 @@ export class Tape {
       const slot = this.inputs.length + i;
       slotOf.set(node, slot);
       if (isConstant(node)) this.slots[slot] = node.value;
-      else if (!node.op || isGiven(node)) throw new Error(`no value is given for ${node.name || node.op?.name}`);
+      else if (!node.op || isRowInput(node)) throw new Error(`no value is given for ${node.name || node.op?.name}`);
       else {
         const args = node.args.map(find);
         const byArity = args.length === 1 ? UNARY : args.length === 2 ? BINARY : GENERAL;

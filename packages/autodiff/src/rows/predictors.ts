@@ -2,8 +2,8 @@ import {
   type Expr,
   GAPS,
   hasParameter,
-  isAcross,
   isInput,
+  isRowInput,
   isVariable,
   ONE,
   PARAMETER,
@@ -37,17 +37,15 @@ export interface Cut {
   predictors: Predictor[];
 }
 
-/** A derivative in a predictor is one row's own, so none may stand in a node that reads other rows. */
-const isWhole = (node: Expr): boolean => isInput(node) || isAcross(node);
-
 /**
  * Replaces each row-level sum that is linear in two or more parameters by one variable. Derivatives are then taken
  * in those few variables, so that code grows with the model's text and not with the square of its parameters.
  */
 export function cutAtPredictors(roots: readonly Expr[]): Cut {
-  const order = postOrder(roots, isWhole);
+  // A derivative in a predictor is one row's own, so none may stand in a node that reads other rows.
+  const order = postOrder(roots, isRowInput);
   const consumers = new Map<Expr, Expr[]>(order.map((node) => [node, []]));
-  for (const node of order) if (!isWhole(node)) for (const arg of node.args) consumers.get(arg)?.push(node);
+  for (const node of order) if (!isRowInput(node)) for (const arg of node.args) consumers.get(arg)?.push(node);
   const isRoot = new Set(roots);
   const isInnerSum = (node: Expr): boolean => {
     const users = consumers.get(node) ?? [];
@@ -71,7 +69,7 @@ export function cutAtPredictors(roots: readonly Expr[]): Cut {
     const inputs = form?.terms.filter(({ term }) => isInput(term)) ?? [];
     if (!form || inputs.length < 2) {
       if (isLinear(node)) linear.add(node);
-      if (!isWhole(node)) rebuilt.set(node, withArgs(node, node.args.map(current)));
+      if (!isRowInput(node)) rebuilt.set(node, withArgs(node, node.args.map(current)));
       continue;
     }
     const value = sumOf([form.offset, ...inputs.map(scaled)]);

@@ -26,8 +26,8 @@ import { distribution } from "./define.ts";
 import type { Distribution } from "./distribution.ts";
 import { moments, positiveOr, shareOf } from "./sample.ts";
 
-const logRest = (p: Expr): Expr => log(sub(1, p));
-const logOdds = (p: Expr): Expr => sub(log(p), logRest(p));
+export const logRest = (p: Expr): Expr => log(sub(1, p));
+export const logOdds = (p: Expr): Expr => sub(log(p), logRest(p));
 /** a / (a + b), in a form whose range is tight. */
 const share = (a: Expr, b: Expr): Expr => div(1, add(1, div(b, a)));
 const trials = { name: "n", range: nonNegative, integer: true } as const;

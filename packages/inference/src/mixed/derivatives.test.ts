@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { expectDerivatives } from "../../../../test/support.ts";
 import { uniforms } from "../base/random.ts";
 import { Watch } from "../base/watch.ts";
 
@@ -68,14 +69,7 @@ describe.each(models)("the marginal likelihood with %s", (_, text, options) => {
   test("has the gradient and Hessian that differences give", () => {
     const { likelihood, theta } = setUp();
     const { evaluate } = likelihood.objective;
-    const { gradient, hessian } = evaluate(theta, 2);
-    const step = 1e-5;
-    theta.forEach((x, i) => {
-      const [up, down] = [x + step, x - step].map((moved) => evaluate(theta.with(i, moved), 1));
-      expect((up.value - down.value) / (2 * step)).toBeCloseTo(gradient[i], 4);
-      for (let j = 0; j < theta.length; j++)
-        expect((up.gradient[j] - down.gradient[j]) / (2 * step)).toBeCloseTo(hessian.get(i, j), 4);
-    });
+    const { gradient } = expectDerivatives(evaluate, theta);
     if (options.reml || /v\[h\]|rival/.test(text) || text.includes("where") || "why" in likelihood.units) return;
     // With all the groups in one of two clusters, Σ s sᵀ is the gradient's own outer product.
     const ofRow = new Int32Array(likelihood.data.frame.rows).fill(1);

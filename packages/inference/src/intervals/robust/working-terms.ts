@@ -9,8 +9,7 @@ import {
   heldMaxByOp,
   ifElse,
   influenceAcross,
-  isAcross,
-  isInput,
+  isRowInput,
   isZero,
   log,
   mulOrZero,
@@ -46,11 +45,10 @@ export interface WorkingTerm {
 function innermost(expr: Expr): Expr {
   let found = expr;
   const frontier = new Set([expr]);
-  const isLeaf = (node: Expr): boolean => isInput(node) || isAcross(node);
-  for (const node of postOrder([expr], isLeaf).reverse()) {
+  for (const node of postOrder([expr], isRowInput).reverse()) {
     if (!frontier.has(node)) continue;
     if (frontier.size === 1) found = node;
-    if (isLeaf(node)) break;
+    if (isRowInput(node)) break;
     frontier.delete(node);
     for (const arg of node.args) if (hasParameter(arg)) frontier.add(arg);
   }

@@ -30,6 +30,7 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import { builtInDistribution, meanOf } from "../../distributions/index.ts";
+import { logOdds, logRest } from "../../distributions/proportions.ts";
 import type { Observation, Term } from "../../model/model.ts";
 import { logTails, type Response } from "../../model/responses.ts";
 
@@ -97,9 +98,6 @@ export function censoredPieces(response: Response): Piece[] {
   });
   return [pivotalPiece(response, endOr(isPoint, "lo"), not(anyOf([censoredLeft, censoredRight, isRange]))), ...ends];
 }
-
-const logRest = (p: Expr): Expr => log(sub(1, p));
-const logOdds = (p: Expr): Expr => sub(log(p), logRest(p));
 
 /** The coefficient of y in the log density of each exponential family of counts. */
 const naturalParameters: Record<string, (args: readonly Expr[]) => Expr> = {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { expectDerivatives } from "../../../../../test/support.ts";
 import { uniforms } from "../../base/random.ts";
 import { Watch } from "../../base/watch.ts";
 import { ModelCache } from "../../model/model-cache.ts";
@@ -45,14 +46,7 @@ describe.each(models)("the summed likelihood with %s", (_, text) => {
   test.each([1, 2])("has the gradient and Hessian that differences give, with seed %i", (seed) => {
     const draw = uniforms(seed);
     const theta = lower.map(() => 0.2 + 0.6 * draw());
-    const { value, gradient, hessian } = evaluate(theta, 2);
-    const step = 1e-5;
-    theta.forEach((x, i) => {
-      const [up, down] = [x + step, x - step].map((moved) => evaluate(theta.with(i, moved), 1));
-      expect((up.value - down.value) / (2 * step)).toBeCloseTo(gradient[i], 4);
-      for (let j = 0; j < theta.length; j++)
-        expect((up.gradient[j] - down.gradient[j]) / (2 * step)).toBeCloseTo(hessian.get(i, j), 4);
-    });
+    const { value, gradient } = expectDerivatives(evaluate, theta);
     const total = (values) => values.reduce((sum, x) => sum + x);
     const groups = likelihood.units.terms(theta);
     expect(total(groups.values())).toBeCloseTo(value, 9);
