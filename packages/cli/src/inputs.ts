@@ -4,7 +4,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { checkSize, type ReadOptions, readTable } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
-import { refuseUsage } from "@thetahat/inference";
+import { refuseUsage, splitList } from "@thetahat/inference";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { peek, readBytes, toText } from "./files.ts";
 import { setModelFile } from "./output.ts";
@@ -29,18 +29,23 @@ export function toNumber(text: string): number {
   return Number(text);
 }
 
-export const toList = (text: string, earlier: string[] = []): string[] =>
-  earlier.concat(text.split(",").map((item) => item.trim()));
+/** A column or a label goes in quotes if it has a comma outside brackets. */
+export const unquoted = (item: string): string => /^(["'`])((?:(?!\1).)*)\1$/s.exec(item.trim())?.[2] ?? item.trim();
+
+export const toList = (text: string, earlier: string[] = []): string[] => earlier.concat(splitList(text).map(unquoted));
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
-/** A comma or an equals sign may stand in a name, as in b[x,y]=0, so a pair ends after a value and outside brackets. */
+/** A name may hold a comma or an equals sign even outside brackets, so a pair ends only after its number. */
 export function toNamedNumbers(text: string, earlier: Record<string, number> = {}): Record<string, number> {
-  const pairs = text.split(/(?<==[^=,]*),(?![^[(]*[\])])/).map((item) => {
-    const at = item.lastIndexOf("=");
-    if (at < 1) throw new InvalidArgumentError("Write NAME=NUMBER");
-    return [item.slice(0, at).trim(), toNumber(item.slice(at + 1))];
-  });
+  const pairs: [string, number][] = [];
+  let unfinished: string[] = [];
+  for (const item of splitList(text)) {
+    const sides = splitList([...unfinished, item].join(","), "=");
+    unfinished = sides.length > 1 ? [] : sides;
+    if (sides.length > 1) pairs.push([sides.slice(0, -1).join("=").trim(), toNumber(sides[sides.length - 1])]);
+  }
+  if (unfinished.length || pairs.some(([name]) => !name)) throw new InvalidArgumentError("Write NAME=NUMBER");
   return { ...earlier, ...Object.fromEntries(pairs) };
 }
 

@@ -19,7 +19,7 @@ import { printRefusal } from "./output.ts";
 const manifest: { description: string; version: string } = createRequire(import.meta.url)("thetahat/package.json");
 const program = new Command("thetahat")
   .description(manifest.description)
-  .version(manifest.version)
+  .version(manifest.version, "--version", "print the version (or -V)")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 addFit(program);
@@ -43,8 +43,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
+// As a short option, -V would be found in any argument that starts with it, such as `-Vmax / K`.
+const args = process.argv.slice(2).map((argument, i) => (!i && argument === "-V" ? "--version" : argument));
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(args, { from: "user" });
 } catch (error) {
   if (error instanceof InputError) printRefusal([error]);
   else if (!(error instanceof CommanderError)) throw error;

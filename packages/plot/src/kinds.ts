@@ -1,4 +1,12 @@
-import { type CredalResult, type FitResult, isCoxFit, listed, OutOfTime, refuseUsage } from "@thetahat/inference";
+import {
+  type CredalResult,
+  type FitResult,
+  isCoxFit,
+  listed,
+  OutOfTime,
+  refuseUsage,
+  splitNames,
+} from "@thetahat/inference";
 import { nearestName } from "@thetahat/parser";
 import type { Figure } from "./figure.ts";
 import { contoursFigure } from "./figures/contours.ts";
@@ -53,18 +61,6 @@ export function checkKind(source: Source, kind: string): void {
   const near = nearestName(kind, kinds);
   const hint = near ? `did you mean \`${near}\`?` : `it has ${listed(kinds)}`;
   refuseUsage(`\`${source}\` has no plot called \`${kind}\``, hint);
-}
-
-/** A name may be an expression, so only a comma outside brackets and quotes parts two. */
-function splitNames(text: string): string[] {
-  const names = [""];
-  let depth = 0;
-  for (const [piece] of text.matchAll(/"[^"]*"|`[^`]*`|./gs)) {
-    depth += Number("([".includes(piece)) - Number(")]".includes(piece));
-    if (piece === "," && !depth) names.push("");
-    else names[names.length - 1] += piece;
-  }
-  return names.map((name) => name.trim()).filter(Boolean);
 }
 
 /** What a plot shows, as data. By default it is the first of `plotKinds`. `of` names its quantities or columns. */

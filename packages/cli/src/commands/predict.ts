@@ -1,8 +1,8 @@
-import { type Axis, type Grid, type Prediction, predict } from "@thetahat/inference";
+import { type Axis, type Grid, type Prediction, predict, splitList } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
-import { readData, readModel, repeated, toList, toNumber, withModelAndData } from "../inputs.ts";
+import { readData, readModel, repeated, toList, toNumber, unquoted, withModelAndData } from "../inputs.ts";
 import { printCsv, printDiagnostics, printResult } from "../output.ts";
 
 interface PredictFlags extends FitFlags {
@@ -13,19 +13,20 @@ interface PredictFlags extends FitFlags {
   conditional?: boolean;
 }
 
-const STEPS = /^([^:,]*)\.\.([^:,]*)(?::(.*))?$/;
+const STEPS = /^([^:,"'`]*)\.\.([^:,]*)(?::(.*))?$/;
 
 /** NAME, NAME=a,b,c or NAME=from..to:points, where any part of the last may be left out. */
 function toGrid(text: string, earlier: Grid = {}): Grid {
-  const [name, ...rest] = text.split("=");
-  if (!name.trim()) throw new InvalidArgumentError("Write NAME, NAME=a,b,c or NAME=from..to:points");
-  if (Object.hasOwn(earlier, name.trim())) throw new InvalidArgumentError("That column has a grid already");
+  const [column, ...rest] = splitList(text, "=");
+  const name = unquoted(column);
+  if (!name) throw new InvalidArgumentError("Write NAME, NAME=a,b,c or NAME=from..to:points");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError("That column has a grid already");
   const values = rest.join("=");
   const steps = STEPS.exec(values)
     ?.slice(1)
     .map((part) => (part ? toNumber(part) : undefined));
   const axis: Axis = !rest.length ? true : steps ? { from: steps[0], to: steps[1], points: steps[2] } : toList(values);
-  return { ...earlier, [name.trim()]: axis };
+  return { ...earlier, [name]: axis };
 }
 
 const FIELDS = ["estimate", "se", "lower", "upper", "method"] as const;

@@ -1,4 +1,5 @@
 import { checkOptions, columnRule, flagRule, type Rules, refuseUsage } from "../base/options.ts";
+import { splitNames } from "../base/split-list.ts";
 import { type RunOptions, runRules } from "../base/watch.ts";
 import { counted } from "../base/wording.ts";
 import { intervalRules } from "../intervals/options.ts";
@@ -64,7 +65,7 @@ export function variedNames(options: CredalOptions): string[] {
   checkOptions(options ?? {}, rules);
   const { vary, by, compare } = options ?? {};
   if (vary === undefined) refuseUsage("`vary` must name the parameter that differs between units");
-  const names = typeof vary === "string" ? vary.split(",").map((name) => name.trim()) : [...vary];
+  const names = typeof vary === "string" ? splitNames(vary) : [...vary];
   checkWidths(options, names.length);
   if (compare && by === undefined) refuseUsage("`compare` needs `by`, the column that the random effects belong to");
   return names;
