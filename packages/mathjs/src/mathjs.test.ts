@@ -7,11 +7,13 @@ import { expectClose, expectFields } from "../../../test/support.ts";
 
 const smooth =
   `A + B; A - B; A * B; A / (0.5 + B^2); -A; A^2; (1.5 + sin(A))^B; exp(cos(A)); log(1 + A^2); log1p(A^2); expm1(tanh(A));
+  asin(sin(A) / 2); acos(sin(A) / 2); sinh(sin(A)); cosh(sin(A));
   sqrt(2 + A^2); atan(A); invlogit(A); softplus(A); logsumexp(A, B); log2(1 + A^2); log10(3 + sin(A)); logit(invlogit(sin(A)) / 2)`.split(
     /;\s+/,
   );
 const others =
   `abs(A); min(A, B); max(A, B, 0.2); if(A < 0.3, B, -B); (A >= 0.1) * B; (A > 0.2 and not B <= 0.4) + (A != 7 or B); huber(A, 0.4);
+  round(A + 0.123); round(2.5) * A; round(-1.5) * A; ceil(A + 0.123); sign(A + 0.123); mod(A + 0.123, 0.7); atan2(A, 0.123 + B);
   pnorm(A); erf(A); erfc(A); lgamma(1 + A^2); lbeta(1 + A^2, 2); lchoose(9, 2 + sin(A)); digamma(1 + A^2); qnorm(invlogit(sin(A))); pi * A`.split(
     /;\s+/,
   );
@@ -72,7 +74,9 @@ test.each([
 test.each(
   `2 x y; e^x; log(x, 3); cbrt(y); nthRoot(y, 3); hypot(x, y); sign(y); gamma(x); gamma(y); x!; combinations(7, 3); sec(x) + csc(x) + cot(x); asin(y);
   acos(y); atan2(x, y); atan2(y, x); atan2(0, y); sinh(y); cosh(y); sech(y); asinh(y); acosh(1 + x); atanh(y); -1 < y < x; x > 0 ? y : 2; x xor y; 5% * x;
-  not x == 0; -x^2; x .* y ./ 2; square(x) + cube(y); LN2 * PI; true + x`.split(/;\s+/),
+  y % x; mod(x, y); round(2.5); round(-0.5); ceil(x); not x == 0; -x^2; x .* y ./ 2; square(x) + cube(y); LN2 * PI; true + x`.split(
+    /;\s+/,
+  ),
 )("mathjs's %s means the same in a model", (text) => {
   expectClose(compile(fromMathjs(math.parse(text)))(at), Number(math.evaluate(text, { ...at })), 1e-13);
 });
@@ -130,7 +134,7 @@ test.each([
   [() => toMathjs("x - mean(x, g)"), "reads the rows of a group"],
   [() => fromMathjs(math.parse("count(x)")), "nothing like mathjs's `count`"],
   [() => fromMathjs(math.parse("[1, 2] * x")), "nothing like mathjs's `[1, 2]`"],
-  [() => fromMathjs(math.parse("x mod 2")), "`x mod 2`"],
+  [() => fromMathjs(math.parse("x << 2")), "`x << 2`"],
   [() => columns(math.matrix([[1, 2]]), ["a"]), "2 columns, but 1 names"],
   [() => columns([[1, 2], [3]], ["a", "b"]), "must have 2 cells"],
   [() => columns({ x: [[1, 2]], x1: [3] }), "two columns are called `x1`"],

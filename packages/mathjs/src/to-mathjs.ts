@@ -15,6 +15,7 @@ const formulas = new Map(
     "huber/2": "if(abs(x) <= y, x^2 / 2, y * abs(x) - y^2 / 2)",
     "lbeta/2": "lgamma(x) + lgamma(y) - lgamma(x + y)",
     "lchoose/2": "lgamma(x + 1) - lgamma(y + 1) - lgamma(x - y + 1)",
+    "round/1": "if(mod(x, 1) == 0.5, 2 * round(x / 2), round(x))",
     "sechSquared/1": "sech(x)^2",
   }),
 );

@@ -20,6 +20,21 @@ const signs: Record<string, string> = {
   not: "\\lnot",
 };
 
+/** The functions of one argument that are written as a pair of brackets. */
+const fences = new Map([
+  ["abs", ["|", "|"]],
+  ["floor", ["\\lfloor ", "\\rfloor "]],
+  ["ceil", ["\\lceil ", "\\rceil "]],
+]);
+
+/** The functions that mathematics spells otherwise. */
+const operatorNames = new Map([
+  ["asin", "arcsin"],
+  ["acos", "arccos"],
+  ["atan", "arctan"],
+  ["sign", "sgn"],
+]);
+
 function escaped(text: string): string {
   const words: Record<string, string> = { "\\": "backslash", "^": "asciicircum", "~": "asciitilde" };
   return printable(text).replace(/[\\^~#$%&_{}]/g, (mark) => (words[mark] ? `\\text${words[mark]}{}` : `\\${mark}`));
@@ -55,7 +70,11 @@ function latexOne(node: Node, latex: (child: Node) => string): string {
       const { name } = node.callee;
       const args = node.args.map(latex).join(", ");
       if (name === "sqrt") return `\\sqrt{${args}}`;
-      return name === "abs" ? `\\left|${args}\\right|` : `\\mathop{\\text{${escaped(name)}}}\\mathopen{}${round(args)}`;
+      const fence = fences.get(name);
+      if (fence) return `\\left${fence[0]}${args}\\right${fence[1]}`;
+      if (name === "mod" && node.args.length === 2)
+        return round(node.args.map((arg) => atLeast(level.atom, arg)).join(" \\bmod "));
+      return `\\mathop{\\text{${operatorNames.get(name) ?? escaped(name)}}}\\mathopen{}${round(args)}`;
     }
     case "unary":
       return `${signs[node.operator] ?? node.operator} ${atLeast(level.product, node.operand)}`;

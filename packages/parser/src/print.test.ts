@@ -62,6 +62,9 @@ test.each([
   ["y ~ f(1) where a != 2", latex`y \sim \mathop{\text{f}}\mathopen{}\left(1\right)\text{ where }a \ne 2`],
   ["z = 2e-9^x", latex`z = {\left(2 \times 10^{-9}\right)}^{x}`],
   ["`\\input{a}%` = '$&_^'", latex`\textit{\textbackslash{}input\{a\}\%} = \texttt{"\$\&\_\textasciicircum{}"}`],
+  ["y = ceil(x)", String.raw`y = \left\lceil x\right\rceil `],
+  ["y = mod(x + 1, 24)", String.raw`y = \left(\left(x + 1\right) \bmod 24\right)`],
+  ["y = asin(x)", String.raw`y = \mathop{\text{arcsin}}\mathopen{}\left(x\right)`],
 ])("%s has its LaTeX", (text, expected) => expect(toLatex(parse(text).statements[0])).toBe(expected));
 
 test("a model's LaTeX has a line for each statement", () => {

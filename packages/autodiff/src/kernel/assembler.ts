@@ -15,7 +15,7 @@ const opcodes = {
   "f64x2.splat": SIMD + 20, "f64x2.extract_lane": SIMD + 33, "f64x2.replace_lane": SIMD + 34,
   "f64x2.eq": SIMD + 71, "f64x2.ne": SIMD + 72, "f64x2.lt": SIMD + 73, "f64x2.le": SIMD + 75,
   "v128.and": SIMD + 78, "v128.andnot": SIMD + 79, "v128.or": SIMD + 80, "v128.bitselect": SIMD + 82,
-  "f64x2.floor": SIMD + 117,
+  "f64x2.floor": SIMD + 117, "f64x2.nearest": SIMD + 148,
   "i64x2.shl": SIMD + 203, "i64x2.shr_u": SIMD + 205, "i64x2.add": SIMD + 206, "i64x2.sub": SIMD + 209,
   "f64x2.abs": SIMD + 236, "f64x2.neg": SIMD + 237, "f64x2.sqrt": SIMD + 239,
   "f64x2.add": SIMD + 240, "f64x2.sub": SIMD + 241, "f64x2.mul": SIMD + 242, "f64x2.div": SIMD + 243,

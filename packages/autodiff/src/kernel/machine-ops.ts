@@ -1,7 +1,7 @@
 import { apply, type Expr, type Op, type Operand } from "../graph/expr.ts";
 import { reals } from "../graph/interval.ts";
 import { addOp, divOp, mulOp, negOp, sqrtOp, squareOp, subOp } from "../ops/arithmetic.ts";
-import { absOp, floorOp, maxOp, minOp } from "../ops/logic.ts";
+import { absOp, floorOp, maxOp, minOp, roundOp } from "../ops/logic.ts";
 import { piecewiseConstant } from "../ops/shapes.ts";
 import type { Instruction } from "./assembler.ts";
 
@@ -22,6 +22,7 @@ export const machineCode: Map<Op, MachineCode> = new Map([
   [absOp, { instruction: "f64x2.abs" }],
   [sqrtOp, { instruction: "f64x2.sqrt" }],
   [floorOp, { instruction: "f64x2.floor" }],
+  [roundOp, { instruction: "f64x2.nearest" }],
   [minOp, { instruction: "f64x2.min" }],
   [maxOp, { instruction: "f64x2.max" }],
 ]);

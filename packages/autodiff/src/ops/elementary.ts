@@ -12,6 +12,7 @@ import {
 import {
   closed,
   contains,
+  decreasing,
   hull,
   type Interval,
   increasing,
@@ -39,8 +40,11 @@ export const pow = (base: Operand, exponent: Operand): Expr => apply(powOp, base
 export const sin = (x: Operand): Expr => apply(sinOp, x);
 export const cos = (x: Operand): Expr => apply(cosOp, x);
 export const tan = (x: Operand): Expr => apply(tanOp, x);
+export const asin = (x: Operand): Expr => apply(asinOp, x);
+export const acos = (x: Operand): Expr => apply(acosOp, x);
 export const atan = (x: Operand): Expr => apply(atanOp, x);
-
+export const sinh = (x: Operand): Expr => apply(sinhOp, x);
+export const cosh = (x: Operand): Expr => apply(coshOp, x);
 export const tanh = (x: Operand): Expr => apply(tanhOp, x);
 
 export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value), inverse: [log] });
@@ -147,6 +151,21 @@ export const tanOp: Op = {
   range: (a) => (Math.round(a.lo / Math.PI) === Math.round(a.hi / Math.PI) ? increasing(Math.tan)(a) : reals),
 };
 
+const sines = closed(-1, 1);
+/** 1 / √(1 − x²), with the difference factored so that it keeps its digits near ±1. */
+const asinSlope = (x: Expr): Expr => div(1, sqrt(mul(sub(1, x), add(1, x))));
+
+export const asinOp: Op = rising("asin", Math.asin, { derivative: steep(asinSlope), inverse: [sin] }, sines);
+
+export const acosOp: Op = {
+  name: "acos",
+  domain: [sines],
+  evaluate: Math.acos,
+  derivative: steep((x) => neg(asinSlope(x))),
+  range: decreasing(Math.acos, sines),
+  inverse: [cos],
+};
+
 export const atanOp: Op = rising("atan", Math.atan, { derivative: smooth((x) => div(1, add(1, square(x)))) });
 
 /** The angle of the point (x, y), from the quotient that is at most 1, so that its derivatives are exact on the axes too. */
@@ -155,6 +174,16 @@ export function atan2(y: Operand, x: Operand): Expr {
   const nearAxis = add(atan(div(y, ifElse(eq(x, 0), 1, x))), ifElse(lt(x, 0), halfTurn, 0));
   return ifElse(lt(abs(x), abs(y)), sub(div(halfTurn, 2), atan(div(x, y))), nearAxis);
 }
+
+export const sinhOp: Op = rising("sinh", Math.sinh, { derivative: smooth((x) => cosh(x)) });
+
+export const coshOp: Op = {
+  name: "cosh",
+  domain: [reals],
+  evaluate: Math.cosh,
+  derivative: smooth((x) => sinh(x)),
+  range: (a) => increasing(Math.cosh)(magnitude(a)),
+};
 
 export const tanhOp: Op = rising("tanh", Math.tanh, {
   // 1 − tanh²x rounds to 0 beyond |x| ≈ 19.

@@ -24,7 +24,7 @@ import {
   negated,
   reals,
 } from "../graph/interval.ts";
-import { mul, neg, negOp, sub } from "./arithmetic.ts";
+import { div, mul, neg, negOp, sub } from "./arithmetic.ts";
 import { piecewiseConstant } from "./shapes.ts";
 
 export const lt = (a: Operand, b: Operand): Expr => apply(ltOp, a, b);
@@ -44,6 +44,10 @@ export const isFiniteNumber = (a: Operand): Expr => apply(isFiniteOp, a);
 export const abs = (a: Operand): Expr => apply(absOp, a);
 export const sign = (a: Operand): Expr => sub(gt(a, 0), lt(a, 0));
 export const floor = (a: Operand): Expr => apply(floorOp, a);
+export const ceil = (a: Operand): Expr => neg(floor(neg(a)));
+export const round = (a: Operand): Expr => apply(roundOp, a);
+/** The remainder with the sign of the divisor, as R's `%%`. */
+export const mod = (a: Operand, b: Operand): Expr => sub(a, mul(b, floor(div(a, b))));
 export const min = (a: Operand, b: Operand): Expr => apply(minOp, a, b);
 export const max = (a: Operand, b: Operand): Expr => apply(maxOp, a, b);
 /** 1 where the operand is not 0. */
@@ -55,7 +59,7 @@ export function within(x: Operand, { lo, hi, loOpen, hiOpen }: Interval): Expr {
 }
 
 /** Whether the node is a test, which gives 0 or 1. */
-export const isCondition = ({ op }: Expr): boolean => op?.jumps === true && op !== floorOp;
+export const isCondition = ({ op }: Expr): boolean => op?.jumps === true && op !== floorOp && op !== roundOp;
 
 /** A test's answer, where the arguments' ranges settle it. */
 type Decision = (a: Interval, b: Interval) => boolean | undefined;
@@ -136,14 +140,18 @@ export const absOp: Op = {
   simplify: (a) => (a.op === negOp ? abs(a.args[0]) : a.range.lo >= 0 ? a : a.range.hi <= 0 ? neg(a) : undefined),
 };
 
-export const floorOp: Op = {
-  name: "floor",
+const toWhole = (name: string, evaluate: (x: number) => number): Op => ({
+  name,
   domain: [reals],
-  evaluate: Math.floor,
+  evaluate,
   derivative: piecewiseConstant,
   jumps: true,
-  range: (a) => closed(Math.floor(a.lo), Math.floor(a.hi)),
-};
+  range: (a) => closed(evaluate(a.lo), evaluate(a.hi)),
+});
+
+export const floorOp: Op = toWhole("floor", Math.floor);
+/** A half goes to the even neighbour, as in R, NumPy and WebAssembly. `Math.round` takes it up. */
+export const roundOp: Op = toWhole("round", (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)));
 
 function greater(a: Interval, b: Interval): Interval {
   const lo = Math.max(a.lo, b.lo);

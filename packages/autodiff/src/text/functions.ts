@@ -1,7 +1,24 @@
 import { apply, type Expr } from "../graph/expr.ts";
 import { sqrt } from "../ops/arithmetic.ts";
-import { atan, atan2, cos, exp, expm1, log, log1p, log2, log10, sin, tan, tanh } from "../ops/elementary.ts";
-import { abs, floor, ifElse, max, min } from "../ops/logic.ts";
+import {
+  acos,
+  asin,
+  atan,
+  atan2,
+  cos,
+  cosh,
+  exp,
+  expm1,
+  log,
+  log1p,
+  log2,
+  log10,
+  sin,
+  sinh,
+  tan,
+  tanh,
+} from "../ops/elementary.ts";
+import { abs, ceil, floor, ifElse, max, min, mod, round, sign } from "../ops/logic.ts";
 import { huber, invlogit, logit, logsumexp, softplus } from "../ops/logistic.ts";
 import { namedOp } from "../ops/named.ts";
 import { digamma, erf, erfc, lbeta, lchoose, lgamma, pnorm, qnorm } from "../special/index.ts";
@@ -23,11 +40,18 @@ const unary = {
   log10,
   sqrt,
   abs,
+  sign,
   floor,
+  ceil,
+  round,
   sin,
   cos,
   tan,
+  asin,
+  acos,
   atan,
+  sinh,
+  cosh,
   tanh,
   lgamma,
   digamma,
@@ -53,6 +77,7 @@ export const functions: ReadonlyMap<string, Callable> = new Map<string, Callable
   ["max", folding(max)],
   ["logsumexp", folding(logsumexp)],
   ["atan2", { parameters: ["y", "x"], build: atan2 }],
+  ["mod", { parameters: ["x", "y"], build: mod }],
   ["lbeta", { parameters: ["a", "b"], build: lbeta }],
   ["lchoose", { parameters: ["n", "k"], build: lchoose }],
   ["huber", { parameters: ["r", "k"], build: huber }],

@@ -46,7 +46,12 @@ const foreignNames = new Map(
     pmax: "max",
     gammaln: "lgamma",
     Phi: "pnorm",
+    arcsin: "asin",
+    arccos: "acos",
     arctan: "atan",
+    arctan2: "atan2",
+    ceiling: "ceil",
+    sgn: "sign",
   }),
 );
 

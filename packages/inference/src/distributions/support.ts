@@ -1,5 +1,6 @@
 import {
   add,
+  ceil,
   type Expr,
   floor,
   ge,
@@ -9,7 +10,6 @@ import {
   le,
   lift,
   lt,
-  neg,
   type Operand,
   or,
   sub,
@@ -33,11 +33,9 @@ export function supportFrom({ lo, hi, loOpen = false, hiOpen = false }: Limits):
 export const upTo = (y: Expr): Support => supportFrom({ lo: -Infinity, hi: y });
 export const above = (y: Expr): Support => supportFrom({ lo: y, hi: Infinity, loOpen: true });
 
-const ceiling = (x: Expr): Expr => neg(floor(neg(x)));
-
 /** The first and the last whole number in a range. */
 export function wholeEnds({ lo, hi, loOpen, hiOpen }: Support): [Expr, Expr] {
-  return [loOpen ? add(floor(lo), 1) : ceiling(lo), hiOpen ? sub(ceiling(hi), 1) : floor(hi)];
+  return [loOpen ? add(floor(lo), 1) : ceil(lo), hiOpen ? sub(ceil(hi), 1) : floor(hi)];
 }
 
 /** The same whole numbers, between ends that are included. An included end that varies is taken to be whole. */

@@ -1,10 +1,12 @@
 /** Why the delta method may have no answer for a function of θ. Quantities and predicted rows take the same tests. */
-import { allNodes, type Expr, hasParameter, isCondition, lazy } from "@thetahat/autodiff";
+
+import { allNodes, type Expr, hasParameter, lazy } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { type Covariance, observedCovariance } from "../likelihood/covariance/covariance.ts";
 import { FLAT_SLOPE } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
+import { isJump } from "../model/kinks.ts";
 import { type Flatness, incommensurate, insidePoint } from "../optimise/diagnose/maximum.ts";
 import type { Ascent } from "../optimise/maximise.ts";
 import { afterStep } from "../optimise/objective.ts";
@@ -96,7 +98,7 @@ function limitsAtBoundary(f: Functions, { maximum }: Solution): (i: number) => [
   };
 }
 
-const hasJump = (expr: Expr): boolean => allNodes([expr]).some((node) => hasParameter(node) && isCondition(node));
+const hasJump = (expr: Expr): boolean => allNodes([expr]).some((node) => hasParameter(node) && isJump(node));
 
 /** What the tests need to know of the functions' formula. */
 export interface Form {

@@ -1,13 +1,12 @@
 /** `random` statements, as effects that are each a function of independent standardised effects. */
 import {
+  ceil,
   type Expr,
-  floor,
   hasParameter,
   isAcross,
   isInput,
   isZero,
   mul,
-  neg,
   PARAMETER,
   perExpression,
   postOrder,
@@ -151,7 +150,7 @@ export function readEffects(statements: readonly Statement[], scope: Scope): Ran
 export const withoutEffects: (expr: Expr) => Expr = perExpression((expr) => {
   const effects = effectsIn([expr]);
   const typical = ({ applied }: RandomEffect): Expr =>
-    isDiscrete(applied) ? neg(floor(neg(withoutEffects(meanOf(applied))))) : ZERO;
+    isDiscrete(applied) ? ceil(withoutEffects(meanOf(applied))) : ZERO;
   const zs = new Map(withParents(effects).map((effect) => [effect.standardised, typical(effect)]));
   const values = new Map(effects.map((node) => [node, substitute([effectOf(node).value], zs)[0]]));
   return substitute([expr], values)[0];

@@ -1,0 +1,38 @@
+import { fit, predict } from "thetahat";
+import { test } from "vitest";
+import { expectClose, expectFields, rowOf } from "../../support.ts";
+
+const x = [-2.5, -1.5, -0.6, 0, 0.49999999999999994, 0.5, 1.5, 2.5, 26];
+const y = [19.1, 21.4, 20.3, 19.6, 20.9, 20.2, 19.8, 21, 20.4];
+const MEAN = "y ~ normal(m, s)";
+
+// From R, with `ceiling` and `%%`.
+test.each([
+  ["round(x)", [-2, -2, -1, 0, 0, 0, 2, 2, 26]],
+  ["ceil(x)", [-2, -1, 0, 0, 1, 1, 2, 3, 26]],
+  ["sign(x)", [-1, -1, -1, 0, 1, 1, 1, 1, 1]],
+  ["mod(x, 24)", [21.5, 22.5, 23.4, 0, 0.5, 0.5, 1.5, 2.5, 2]],
+  ["mod(x, -2)", [-0.5, -1.5, -0.6, 0, -1.5, -1.5, -0.5, -1.5, 0]],
+])("%s is R's, in the kernel and for a constant", (formula, expected) => {
+  const result = fit(MEAN, { x, y });
+  const m = rowOf(result, "m").estimate;
+  const inRows = Array.from(predict(result, `m + ${formula}`).estimate, (value) => value - m);
+  const alone = x.map((value) => result.interval(formula.replace("x", String(value))).estimate);
+  expectClose([inRows, alone], [expected, expected], 1e-13);
+});
+
+test("the new functions' names may still be columns, parameters, definitions and a user's own functions", () => {
+  const text = "function round(v) = 2 * v\nceil = sign + asin\nmod ~ normal(round(ceil), cosh)";
+  expectFields(rowOf(fit(text, { mod: [1, 2, 6], sign: [1, 0, -1] }), "asin"), { estimate: 1.5 });
+});
+
+test("an arcsine's limits keep to its range", () => {
+  const result = fit("k ~ binomial(20, p); report angle = asin(sqrt(p))", { k: [1] }, { method: "delta-scaled" });
+  // The arcsine stabilises the variance, at 1 / 4n.
+  expectFields(rowOf(result, "angle"), { se: Math.sqrt(1 / 80), method: "delta-logit" });
+});
+
+test("a rounded parameter's interval takes in each whole number that its own interval reaches", () => {
+  const result = fit(`${MEAN}; report whole = round(m - 0.15)`, { y });
+  expectFields(rowOf(result, "whole"), { estimate: 20, lower: 20, upper: 21 });
+});
