@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
 import { fit, isFailure } from "thetahat";
+import * as autodiff from "thetahat/autodiff";
 import { readTable } from "thetahat/data";
 import { parse } from "thetahat/parser";
 import { afterAll, describe, expect, test } from "vitest";
@@ -81,6 +82,11 @@ describe.each(pages)("%s", (page) => {
       await expect(run("sh", ["-c", script])).resolves.toBeDefined();
     });
   }
+});
+
+test("thetahat/autodiff exports only what its page names", () => {
+  const page = read("docs/autodiff.md");
+  expect(Object.keys(autodiff).filter((name) => !new RegExp(`\`${name}[\`(]`).test(page))).toEqual([]);
 });
 
 test.each(

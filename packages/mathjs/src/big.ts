@@ -16,12 +16,13 @@ export function evaluateBig(
 ): BigNumber {
   if (!(Number.isInteger(precision) && precision > 0 && precision <= 300))
     throw new InputError({ code: "usage", reason: "the precision must be a whole number of digits from 1 to 300" });
-  const tree = treeOf(formula, Object.keys(values));
+  const { tree, kept } = treeOf(formula, Object.keys(values));
   walk(tree, (node) => {
     if (node.type === "call" && FLOAT_ONLY.test(node.callee.name))
       refuse(`mathjs cannot compute \`${node.callee.name}\` in BigNumber`);
   });
-  const missing = freeNames(tree).find((name) => !Object.hasOwn(values, name) && name !== "pi" && name !== "inf");
+  const constants = ["pi", "inf", ...kept.filter((name) => /^e$/i.test(name))];
+  const missing = freeNames(tree).find((name) => !Object.hasOwn(values, name) && !constants.includes(name));
   if (missing) throw new InputError({ code: "usage", reason: `no number is given for \`${missing}\`` });
 
   // By default mathjs takes numbers within 1e-12 of each other to be equal, and gives log(−1) a complex value.

@@ -2,20 +2,27 @@ import { derive } from "@thetahat/inference";
 import { type Expression, freeNames, parseExpression, print } from "@thetahat/parser";
 import type { MathNode } from "mathjs";
 import { filled } from "./formulas.ts";
-import { fromMathjs } from "./from-mathjs.ts";
+import { ambiguitiesIn, fromMathjs } from "./from-mathjs.ts";
 import { toMathjs } from "./to-mathjs.ts";
 
 /** An expression in our language, or a mathjs node. */
 export type Formula = string | MathNode;
 
-export const treeOf = (formula: Formula, variables?: readonly string[]): Expression =>
-  parseExpression(typeof formula === "string" ? formula : fromMathjs(formula, variables));
+/**
+ * With `variables`, the result goes back to mathjs, which gives any other name its own meaning: the scope's if it has one.
+ * Those names are then `kept` as they are, and none needs refusing.
+ */
+export function treeOf(formula: Formula, variables?: readonly string[]): { tree: Expression; kept: string[] } {
+  if (typeof formula === "string") return { tree: parseExpression(formula), kept: [] };
+  const kept = variables ? ambiguitiesIn(formula, variables).map(({ name }) => name) : [];
+  return { tree: parseExpression(fromMathjs(formula, [...(variables ?? []), ...kept])), kept };
+}
 
 /** The derivative in the named variables, one for a slope and two for a curvature. */
 type Derivative = (...by: string[]) => MathNode;
 
 function differentiated(formula: Formula, given?: readonly string[]): [names: readonly string[], Derivative] {
-  const tree = treeOf(formula, given);
+  const { tree } = treeOf(formula, given);
   const free = freeNames(tree).filter((name) => name !== "pi" && name !== "inf");
   const declared = free.map((name) => print({ type: "name", name, span: tree.span }));
   const names = given ?? free;

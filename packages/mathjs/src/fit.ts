@@ -36,10 +36,17 @@ export function columns(data: MatrixData | Grid, names?: readonly string[]): Dat
   return namedColumns(data, names, isGrid, cellsOf);
 }
 
+export interface MathjsFitOptions extends FitOptions {
+  /** The parameters whose names mathjs would take for a constant or a unit, such as `e`. */
+  variables?: readonly string[];
+}
+
 /** `fit`, for a log-likelihood that may be a mathjs node, and for columns that may be matrices. */
-export function fit(model: Formula, data: MatrixData | Data = {}, options: FitOptions = {}): FitResult {
+export function fit(model: Formula, data: MatrixData | Data = {}, settings: MathjsFitOptions = {}): FitResult {
+  const { variables = [], ...options } = settings;
   const isTable = typeof (data as { column?: unknown }).column === "function";
   const own = Array.isArray(data) || isTable ? (data as Data) : columns(data as MatrixData);
   const names = isTable ? (own as { names: string[] }).names : Object.keys(Array.isArray(own) ? (own[0] ?? {}) : own);
-  return fitText(typeof model === "string" ? model : fromMathjs(model, names), own, options);
+  const known = names.concat(variables, Object.keys(options.set ?? {}));
+  return fitText(typeof model === "string" ? model : fromMathjs(model, known), own, options);
 }

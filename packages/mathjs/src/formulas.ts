@@ -29,6 +29,6 @@ export const applied = (formula: string, args: readonly Expression[]): Expressio
 export const isGrouped = (callee: string, { length }: readonly Expression[]): boolean =>
   callee === "row" || (callee === "count" && length > 0) || ((callee === "sum" || callee === "mean") && length > 1);
 
-export function refuse(reason: string): never {
-  throw new InputError({ code: "model", reason });
+export function refuse(reason: string, hint?: string): never {
+  throw new InputError({ code: "model", reason, hint });
 }

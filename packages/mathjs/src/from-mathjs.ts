@@ -1,5 +1,7 @@
+import { refuseUsage } from "@thetahat/inference";
 import { type Expression, print, type Span } from "@thetahat/parser";
 import * as math from "mathjs";
+import { type Ambiguity, ambiguities } from "./ambiguous.ts";
 import { applied, binaryNames, isGrouped, refuse } from "./formulas.ts";
 
 const span: Span = { start: 0, end: 0, line: 1, column: 1 };
@@ -43,7 +45,6 @@ const formulas = new Map(
 const constants = new Map(
   Object.entries({
     e: "exp(1)",
-    E: "exp(1)",
     PI: "pi",
     LN2: "log(2)",
     LN10: "log(10)",
@@ -83,7 +84,8 @@ function expressionOf(node: math.MathNode, variables: readonly string[]): Expres
   if (math.isConstantNode(node)) {
     const value: unknown = node.value;
     if (typeof value === "string") return { type: "text", value, span };
-    return value === null || value === undefined ? unsupported(node) : { type: "number", value: Number(value), span };
+    const isReal = value !== null && value !== undefined && !math.isUnit(value) && !math.isComplex(value);
+    return isReal ? { type: "number", value: Number(value), span } : unsupported(node);
   }
   if (math.isOperatorNode(node) && formulas.has(`${node.fn}/${Math.min(node.args.length, 2)}`))
     return called(node.fn, node.args.map(inner));
@@ -100,14 +102,31 @@ function expressionOf(node: math.MathNode, variables: readonly string[]): Expres
   return node.index.dotNotation ? name(`${target.name}.${node.name}`) : { type: "index", target, indices, span };
 }
 
+const statementsOf = (node: math.MathNode): math.MathNode[] =>
+  math.isBlockNode(node) ? node.blocks.map((block) => block.node) : [node];
+
+/** `variables`, and the names that the node defines. */
+function knownNames(node: math.MathNode, variables: readonly string[]): string[] {
+  if (!math.isNode(node)) refuse("a mathjs node belongs here, such as one from `math.parse`");
+  if (!Array.isArray(variables)) refuseUsage("`variables` must be a list of names");
+  return [...variables, ...statementsOf(node).flatMap((each) => (math.isAssignmentNode(each) ? [each.name] : []))];
+}
+
+/** The names that may be mathjs's own, or else parameters. */
+export const ambiguitiesIn = (node: math.MathNode, variables: readonly string[]): Ambiguity[] =>
+  ambiguities(node, knownNames(node, variables));
+
 /**
  * The model text of a mathjs node. In a block, assignments become definitions and functions, and each other expression
- * a `loglik`. `variables` names those that mathjs would take for a constant, such as `e`.
+ * a `loglik`. `variables` names those that mathjs would take for a constant or a unit, such as `e`.
  */
 export function fromMathjs(node: math.MathNode, variables: readonly string[] = []): string {
-  if (!math.isNode(node)) refuse("a mathjs node belongs here, such as one from `math.parse`");
-  const nodes = math.isBlockNode(node) ? node.blocks.map((block) => block.node) : [node];
-  const bound = [...variables, ...nodes.flatMap((each) => (math.isAssignmentNode(each) ? [each.name] : []))];
+  for (const { name, reason, otherwise } of ambiguitiesIn(node, variables))
+    refuse(
+      `\`${name}\` ${reason}`,
+      `if it is a parameter or a column, name it among the \`variables\`; if not, ${otherwise}`,
+    );
+  const bound = knownNames(node, variables);
   const statementOf = (each: math.MathNode): string => {
     if (math.isFunctionAssignmentNode(each)) {
       const body = expressionOf(each.expr, [...bound, ...each.params]);
@@ -118,5 +137,5 @@ export function fromMathjs(node: math.MathNode, variables: readonly string[] = [
     const value = expressionOf(each, bound);
     return print(each === node ? value : { type: "loglik", value, clauses: [], span });
   };
-  return nodes.map(statementOf).join("\n");
+  return statementsOf(node).map(statementOf).join("\n");
 }

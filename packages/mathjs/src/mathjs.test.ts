@@ -126,6 +126,46 @@ test("vectors, sparse matrices and BigNumbers are data, and a column may be call
   expectClose(fit(math.parse("-(e - m)^2"), { e: math.matrix([1, 5]) }).estimates[0].estimate, 3);
 });
 
+test.each([
+  ["d / (1 + (x / e)^b)", "e"],
+  ["d x^b / (e^b + x^b)", "e"],
+  ["-e^2 / 2", "e"],
+  ["E x / (K + x)", "E"],
+  ["E^x", "E"],
+  ["x / (5 cm)", "cm"],
+  ["a 3 kg^2", "kg"],
+  ["t^2 * 9.81 m / s^2", "m"],
+  ["x gravity", "gravity"],
+])("%s is refused until %s is said to be a variable", (text, name) => {
+  expect(() => fromMathjs(math.parse(text))).toThrow(new RegExp(`^\`${name}\` .* in mathjs`));
+  expect(compile(fromMathjs(math.parse(text), [name])).variables).toContain(name);
+});
+
+test.each([
+  ["a e^(-b t) + (e)^x + pow(e, y)", "a * exp(-b * t) + exp(x) + exp(y)"],
+  ["2 a + 3 b - (x - m)^2 / (2 s^2)", "2 * a + 3 * b - (x - m)^2 / (2 * s^2)"],
+  ["b year + 2 min(x, y)", "b * year + 2 * min(x, y)"],
+  ["2 km / (km + x)", "2 * km / (km + x)"],
+  ["f(e) = 2 e", "function f(e) = 2 * e"],
+])("%s has no unit and no doubtful e", (text, model) => expect(fromMathjs(math.parse(text))).toBe(model));
+
+test("e is fitted once it is among the variables, and a unit after a column is refused", () => {
+  const data = { x: [1, 2, 4], y: [0.25, 0.5, 1] };
+  const model = math.parse("-(y - x / e)^2");
+  expect(() => fit(model, data)).toThrow("Euler's number");
+  expectFields(fit(model, data, { variables: ["e"], method: "delta" }).estimates, [{ name: "e", estimate: 4 }]);
+  expect(() => fit(math.parse("-(y - a sin(x deg))^2"), data)).toThrow("`deg` has a unit");
+});
+
+test("a derivative or a BigNumber leaves e to the scope, as mathjs does", () => {
+  const node = math.parse("b x / e");
+  const [slope] = gradient(node, ["b"]);
+  expectClose([slope.evaluate({ x: 6, e: 2 }), slope.evaluate({ x: 6 })], [3, 6 / Math.E], 1e-15);
+  expect(() => gradient(node)).toThrow("Euler's number");
+  expect(evaluateBig(node, { b: 1, x: 1 }, 25).toFixed(22)).toBe("0.3678794411714423215955");
+  expect(evaluateBig(node, { b: 1, x: 1, e: 4 }).toNumber()).toBe(0.25);
+});
+
 test("mathjs's sum and mean of several values are no sums within groups", () => {
   expect(fromMathjs(math.parse("mean(a, b, c) * sum(a, b)"))).toBe("(a + b + c) / 3 * (a + b)");
 });

@@ -4,7 +4,7 @@ import { type Data, matrixColumns, namedColumns } from "@thetahat/inference";
 type Cells = ArrayLike<number | string | boolean | null | undefined>;
 export type TensorData = Readonly<Record<string, Tensor | Cells>>;
 
-const isTensor = (value: unknown): value is Tensor => value instanceof Tensor;
+export const isTensor = (value: unknown): value is Tensor => value instanceof Tensor;
 const cellsOf = (tensor: Tensor, names: string | readonly string[]): [string, Cells][] =>
   matrixColumns<number>(tensor.dataSync(), tensor.shape, names);
 

@@ -1,14 +1,20 @@
-import { customGrad, div, mul, type Scalar, scalar, split, type Tensor, tensor, tidy } from "@tensorflow/tfjs";
+import { add, cast, concat, div, reshape, type Scalar, scalar, split, type Tensor, tidy } from "@tensorflow/tfjs";
 import { type Data, type Differentiable, differentiable, InputError, type ModelOptions } from "@thetahat/inference";
-import { columns, type TensorData } from "./columns.ts";
+import { columns, isTensor, type TensorData } from "./columns.ts";
+import { valueAt, zeroOfData } from "./operations.ts";
 
 type Tensors = Readonly<Record<string, Tensor>>;
 
 /** Each parameter is a tensor with one value, or with one for each row of the data. */
 export type LogLikelihood = (parameters: Tensors, data?: TensorData) => Scalar;
 
-/** The value and its gradient are computed in float64 by our own kernel, and rounded to float32 only at the end. */
-function recorded(evaluate: Differentiable, parameters: Tensors, data: Data): { total: Scalar; nobs: number } {
+/** `data` is the columns, and `sources` the tensors that they were read from. */
+function recorded(
+  evaluate: Differentiable,
+  parameters: Tensors,
+  data: Data,
+  sources: readonly Tensor[],
+): { total: Scalar; nobs: number } {
   const named = Object.entries(parameters);
   for (const [name, { shape, size }] of named) {
     if (size === 1 || size === shape?.[0]) continue;
@@ -16,19 +22,20 @@ function recorded(evaluate: Differentiable, parameters: Tensors, data: Data): { 
     throw new InputError({ code: "usage", reason: `\`${name}\` ${found}, and needs one value, or one for each row` });
   }
   const values = Object.fromEntries(named.map(([name, own]) => [name, own.dataSync()]));
-  const { value, gradient, nobs } = evaluate(values, data);
-  const operation = customGrad(() => ({
-    value: scalar(value),
-    gradFunc: (upstream: Tensor) =>
-      named.map(([name, { shape }]) => mul(upstream, tensor(Float32Array.from(gradient[name]), shape))),
-  }));
-  return { total: operation(...named.map(([, own]) => own)) as Scalar, nobs };
+  const evaluation = evaluate(values, data);
+  const total = tidy(() => {
+    const parts = named.map(([, own]) => reshape(own.dtype === "float32" ? own : cast(own, "float32"), [-1]));
+    const value = parts.length ? valueAt(evaluation, concat(parts)) : scalar(evaluation.value);
+    return sources.length ? add<Scalar>(value, zeroOfData(sources)) : value;
+  });
+  return { total, nobs: evaluation.nobs };
 }
 
 /** A model's log-likelihood, with its log priors, as a function that TensorFlow.js can differentiate. */
 export function logLikelihood(text: string, options: ModelOptions = {}): LogLikelihood {
   const evaluate = differentiable(text, options);
-  return (parameters, data = {}) => recorded(evaluate, parameters, columns(data)).total;
+  return (parameters, data = {}) =>
+    recorded(evaluate, parameters, columns(data), Object.values(data).filter(isTensor)).total;
 }
 
 export interface LossOptions extends ModelOptions {
@@ -51,7 +58,7 @@ export function loss(text: string, settings: LossOptions): (labels: Tensor, outp
       }
       const parts = width === 1 ? [predicted] : split(predicted, width, 1);
       const parameters = Object.fromEntries(outputs.flatMap((name, j) => (name === null ? [] : [[name, parts[j]]])));
-      const { total, nobs } = recorded(evaluate, parameters, columns(observed, labels));
-      return div<Scalar>(total, -nobs);
+      const { total, nobs } = recorded(evaluate, parameters, columns(observed, labels), [observed]);
+      return div<Scalar>(total, -Math.max(nobs, 1));
     });
 }

@@ -130,3 +130,77 @@ test("a mean that would be taken of one value is refused", () => {
   const centred = logLikelihood("y ~ normal(2 * m - mean(m), 1)");
   expect(() => centred({ m: tf.tensor1d([1, 2]) }, { y: [0, 1] })).toThrow("sum(...) / count()");
 });
+
+test.each(Object.keys(references))("the second and third derivatives of %s agree with differences", (text) => {
+  const [ours, data] = [logLikelihood(text), { y: draw(1, 0.1, 3), d: flags(2) }];
+  const [at, direction] = [
+    [draw(3, -1, 1), tf.scalar(0.8)],
+    [draw(7, -1, 1), tf.scalar(0.3)],
+  ];
+  const slopeOf = (f) => (eta, s) =>
+    tf.addN(
+      tf
+        .grads(f)([eta, s])
+        .map((part, i) => part.mul(direction[i]).sum()),
+    );
+  // The square makes the gradient that reaches our operation depend on the parameters too.
+  const first = slopeOf((eta, s) => ours({ s, eta }, data).square());
+  for (const f of [first, slopeOf(first)]) {
+    const moved = (step) => f(...at.map((x, i) => x.add(direction[i].mul(step)))).dataSync()[0];
+    const difference = (8 * (moved(0.03) - moved(-0.03)) - (moved(0.06) - moved(-0.06))) / 0.36;
+    expectClose(slopeOf(f)(...at).dataSync()[0], difference, 1e-3);
+  }
+});
+
+test("the curvature of a Poisson log-likelihood in its log mean is minus the mean, and leaks no tensor", () => {
+  const logLik = logLikelihood("y ~ poisson(exp(eta))");
+  const at = tf.tensor1d([0, 1]);
+  const before = tf.memory().numTensors;
+  const curvature = tf.grad(tf.grad((eta) => logLik({ eta }, { y: [3, 4] })))(at);
+  expectClose([...curvature.dataSync()], [-1, -Math.E]);
+  expect(tf.memory().numTensors).toBe(before + 1);
+});
+
+test("a gradient through the data is refused", () => {
+  const logLik = logLikelihood("y ~ normal(m, 1)");
+  const slope = (held) => tf.grad((m) => logLik({ m }, { y: held(m.mul(3)) }))(tf.tensor1d([1, 2]));
+  expect(() => slope((y) => y)).toThrow("a tensor of the data");
+  expect([...slope((y) => y.dataSync()).dataSync()]).toEqual([2, 4]);
+});
+
+test.each([
+  `y ~ normal(eta, 1) where d == 1; y ~ exponential(exp(eta)) where d == 0`,
+  `y ~ normal(eta, 1) where g == "a"; y ~ normal(eta, 2) where g == "b"`,
+  `y ~ normal(eta + level(g, "a", "b"), 1)`,
+  "y ~ exponential(exp(eta)) censored right when k == 2",
+  "z ~ normal(eta, 1); y ~ normal(eta, 1)",
+  "loglik -sum((z - eta)^2)",
+])("the batches of %s add up to the whole, however few rows they hold", (text) => {
+  const data = {
+    y: [1.25, 2.5, 3.75, 7.5, 0.5, 2],
+    z: [Number.NaN, Number.NaN, 1, 2, 3, Number.NaN],
+    d: [1, 1, 1, 1, 0, 0],
+    k: [0, 1, 1, 0, 2, 2],
+    g: ["a", "a", "a", "a", "b", null],
+  };
+  const [logLik, eta] = [logLikelihood(text), draw(8, -1, 1, [6])];
+  const inBatches = (size) => (all) =>
+    tf.addN(
+      Array.from({ length: 6 / size }, (_, i) => {
+        const batch = Object.entries(data).map(([name, cells]) => [name, cells.slice(i * size, (i + 1) * size)]);
+        return logLik({ eta: all.slice(i * size, size) }, Object.fromEntries(batch));
+      }),
+    );
+  const [whole, ...split] = [6, 3, 2, 1].map((size) => tf.valueAndGrad(inBatches(size))(eta));
+  for (const { value, grad } of split) {
+    expectSame(value, whole.value);
+    expectSame(grad, whole.grad);
+  }
+});
+
+test("a batch with no row in any term has a loss and a gradient of 0", () => {
+  const meanLoss = loss("y ~ normal(m - sum(m) / count(), 1) where y > 0", { labels: ["y"], outputs: ["m"] });
+  const { value, grad } = tf.valueAndGrad((m) => meanLoss(tf.tensor2d([[-1], [-2]]), m))(tf.tensor2d([[1], [2]]));
+  expectSame(value, tf.scalar(0));
+  expectSame(grad, tf.zeros([2, 1]));
+});

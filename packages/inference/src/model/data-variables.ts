@@ -158,7 +158,8 @@ export class DataVariables {
     const read = (data: Dataset): Float64Array => {
       const { levels } = data.labels(factor);
       const code = findLevel(levels, label);
-      if (code < 0 && !data.fittedTo) throw absentLevel(label, levels, `no row of \`${factor.name}\``, place);
+      if (code < 0 && !data.fittedTo && !data.isBatch)
+        throw absentLevel(label, levels, `no row of \`${factor.name}\``, place);
       return Float64Array.of(code);
     };
     return this.once(`code ${factor.id} ${label}`, () =>

@@ -11,6 +11,8 @@ export class Dataset {
   readonly frame: Frame;
   /** Set if the table is the user's whole table, and no simulated sample or part of one. */
   isAsGiven = false;
+  /** Set for a minibatch, which may hold no row for a term or for a label. */
+  isBatch = false;
   private readonly factors = new Map<Expr, TextColumn>();
   private ownLayout: ParameterLayout | undefined;
 

@@ -137,7 +137,7 @@ export function validate(data: Dataset): Validated {
 
   const readsRows = likelihood.filter((term) => term.perRow || rowsReadByAggregates(term));
   for (const { place, perRow, active, dropped, reads } of readsRows) {
-    if (frame.rows && count(perRow ? active : model.included)) continue;
+    if (frame.rows && (data.isBatch || count(perRow ? active : model.included))) continue;
     const [where] = reads;
     const lost = !perRow || frame.scalar(total(and(dropped, not(missingIn(where))))) || !variesByRow(where);
     const unmet = ["no row meets its `where`", valuesIn(where, data)].filter(Boolean).join(", since ");

@@ -1,14 +1,21 @@
 /** A model's log-likelihood as a plain function, for an optimiser that is not ours, such as a neural network's. */
 import {
+  add,
+  allNodes,
   contains,
+  directional,
   type Expr,
   Frame,
   gathered,
+  hasParameter,
+  isAggregate,
   nonNegative,
   type ParameterSpace,
   Point,
   ROW,
   substitute,
+  summand,
+  total,
   variable,
   variesByRow,
 } from "@thetahat/autodiff";
@@ -27,28 +34,78 @@ import { parametersIn } from "../model/structure.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
 
+/** A function at a point x, which holds the values of all its inputs end to end. */
 export interface Evaluation {
-  /** The log-likelihood, with the log priors if there are any. */
   value: number;
-  /** For each parameter, as many entries as it was given. */
-  gradient: Record<string, Float64Array>;
-  nobs: number;
+  gradient: Float64Array;
+  /** The derivative along v, as a function of x followed by v. Its gradient starts with the Hessian times v. */
+  along(v: ArrayLike<number>): Evaluation;
 }
 
-/** `parameters` gives each parameter one value, or one for each row of the data. */
-export type Differentiable = (parameters: Readonly<Record<string, ArrayLike<number>>>, data?: Data) => Evaluation;
+/** The log-likelihood with any log priors. `parameters` gives each one value, or one for each row of the data. */
+export type Differentiable = (
+  parameters: Readonly<Record<string, ArrayLike<number>>>,
+  data?: Data,
+) => Evaluation & { nobs: number };
+
+interface Form {
+  expr: Expr;
+  /** Each has one value, or is gathered and has one for each row. */
+  inputs: readonly Expr[];
+}
 
 const row = variable("row", nonNegative, ROW);
 
-/** The objective with some parameters looked up row by row. */
-function rowWise({ objective }: Model, varying: readonly Parameter[]): Expr {
+/** The objective with the `varying` parameters looked up row by row. */
+function rowWise(objective: Expr, parameters: readonly Parameter[], varying: readonly Parameter[]): Form {
   const lookups = new Map(varying.map(({ name, range, variable: own }) => [own, gathered(name, row, range)]));
-  const [expr] = substitute([objective], lookups);
-  if (!variesByRow(expr)) return expr;
+  const [expr, ...inputs] = substitute([objective, ...parameters.map((parameter) => parameter.variable)], lookups);
+  if (!variesByRow(expr)) return { expr, inputs };
   refuseUsage(
     `a term with no column in it counts once, so it cannot use ${named(varying.map(({ name }) => name))} with a value for each row`,
     "put it inside sum(...)",
   );
+}
+
+/** The derivative along a direction, whose components are further inputs. */
+function directionalForm({ expr, inputs }: Form): Form {
+  const direction = inputs.map(({ name, index }) => (index ? gathered(name, index) : variable(name)));
+  const changes = new Map(inputs.map((input, i) => [input, direction[i]]));
+  for (const node of allNodes([expr]))
+    if (isAggregate(node) && hasParameter(node)) changes.set(node, total(directional(changes)(summand(node))));
+  return { expr: directional(changes)(expr), inputs: [...inputs, ...direction] };
+}
+
+const directionalForms = new WeakMap<Form, Form>();
+
+function joined(parts: readonly ArrayLike<number>[]): Float64Array {
+  const whole = new Float64Array(parts.reduce((size, part) => size + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+function evaluation(form: Form, frame: Frame, x: Float64Array): Evaluation {
+  const offsets = new Map<Expr, number>();
+  let size = 0;
+  for (const input of form.inputs) {
+    offsets.set(input, size);
+    size += input.index ? frame.rows : 1;
+  }
+  const positionOf = (input: Expr): number => offsets.get(input) as number;
+  const tableOf = (lookup: Expr): Int32Array => new Int32Array(frame.rows).map((_, i) => positionOf(lookup) + i);
+  const space: ParameterSpace = { size, lead: 0, positionOf, tableOf };
+  const { value, gradient } = new Point(frame, space, x).jet(form.expr, 1);
+  const along = (v: ArrayLike<number>): Evaluation =>
+    evaluation(
+      cached(directionalForms, form, () => directionalForm(form)),
+      frame,
+      joined([x, v]),
+    );
+  return { value, gradient, along };
 }
 
 /** The model was read with one value a parameter, and the mean of one value is that value. */
@@ -80,9 +137,11 @@ function checkValues({ name, factor, range }: Parameter, values: ArrayLike<numbe
 export function differentiable(text: string, options: ModelOptions = {}): Differentiable {
   checkOptions(options, modelRules);
   const cache = new ModelCache(text);
-  const forms = new WeakMap<Model, Map<string, Expr>>();
+  const forms = new WeakMap<Model, Map<string, Form>>();
   return (given, table) => {
-    const data = cache.bind(table, options, new Watch({}));
+    // The checks for slips in a whole table would refuse some batches by chance.
+    const data = cache.bind(table, { ...options, keepSummaryRows: true }, new Watch({}));
+    Object.assign(data, { isAsGiven: false, isBatch: true });
     const { model, columns } = data;
     if (model.dependence) refuseUsage(`the model has no likelihood row by row, since ${model.dependence.why}`);
     const values = new Map(Object.entries(given));
@@ -94,29 +153,18 @@ export function differentiable(text: string, options: ModelOptions = {}): Differ
       );
     const { nobs } = validate(data);
 
-    const varying = model.parameters.filter(({ name }) => values.get(name)?.length !== 1);
-    const known = cached(forms, model, () => new Map<string, Expr>());
-    const expr = cached(known, varying.map(({ name }) => name).join("\0"), () => {
+    const parameters = [...values.keys()].map((name) => model.scope.names.parameters.get(name) as Parameter);
+    const varying = parameters.filter(({ name }) => values.get(name)?.length !== 1);
+    // With no rows a mean is 0 / 0, which the chain rule would carry into the gradient of the empty sum.
+    const objective = nobs ? model.objective : add(model.onceTerm, model.logPrior);
+    const known = cached(forms, model, () => new Map<string, Form>());
+    const form = cached(known, JSON.stringify([!nobs, [...values.keys()], varying.map(({ name }) => name)]), () => {
       refuseLostMeans(cache, data, varying);
-      return rowWise(model, varying);
+      return rowWise(objective, parameters, varying);
     });
-
-    const offsets = new Map<string, number>();
-    let size = 0;
-    for (const [name, { length }] of values) {
-      offsets.set(name, size);
-      size += length;
-    }
-    const theta = new Float64Array(size);
-    for (const [name, each] of values) theta.set(each, offsets.get(name));
-    const positionOf = ({ name }: Expr): number => offsets.get(name) as number;
-    const tableOf = (lookup: Expr): Int32Array => new Int32Array(columns.rows).map((_, i) => positionOf(lookup) + i);
-    const space: ParameterSpace = { size, lead: 0, positionOf, tableOf };
     const frame = new Frame(columns.rows, (column) =>
       column === row ? new Float64Array(columns.rows).map((_, i) => i) : sourceOf(column).read(data),
     );
-    const { value, gradient } = new Point(frame, space, theta).jet(expr, 1);
-    const parts = [...offsets].map(([name, at]) => [name, gradient.slice(at, at + (values.get(name)?.length ?? 0))]);
-    return { value, gradient: Object.fromEntries(parts), nobs };
+    return { ...evaluation(form, frame, joined([...values.values()])), nobs };
   };
 }
