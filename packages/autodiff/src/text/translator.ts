@@ -14,7 +14,7 @@ import { constant, type Expr, variable } from "../graph/expr.ts";
 import { add, div, mul, neg, sub } from "../ops/arithmetic.ts";
 import { pow } from "../ops/elementary.ts";
 import { and, eq, ge, gt, le, lt, ne, not, or } from "../ops/logic.ts";
-import { auxiliaryFunction, type Callable, constants, functions } from "./functions.ts";
+import { argumentLabels, auxiliaryFunction, type Callable, constants, functions, type Signature } from "./functions.ts";
 
 const operators: Record<Binary["operator"], (a: Expr, b: Expr) => Expr> = {
   "+": add,
@@ -150,10 +150,11 @@ export class Translator {
     );
   }
 
-  checkArity({ callee, args, span }: Call, { parameters, variadic }: Omit<Callable, "build">): void {
-    if (args.length === parameters.length || (variadic && args.length > parameters.length)) return;
+  checkArity({ callee, args, span }: Call, signature: Signature): void {
+    const { parameters, optional, variadic } = signature;
+    if (optional || args.length === parameters.length || (variadic && args.length > parameters.length)) return;
     const count = `${variadic ? "at least " : ""}${parameters.length} argument${parameters.length === 1 ? "" : "s"}`;
-    const usage = `${callee.name}(${[...parameters, ...(variadic ? ["..."] : [])].join(", ")})`;
+    const usage = `${callee.name}(${argumentLabels(signature).join(", ")})`;
     this.refuse({ span }, `\`${callee.name}\` takes ${count}, not ${args.length}`, `write ${usage}`);
   }
 }

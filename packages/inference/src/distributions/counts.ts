@@ -39,8 +39,8 @@ export function fromZero(law: Formulas & Pick<Law, "logcdf" | "logsf">): Formula
 /** The mean, kept off 0. */
 const meanCount = (y: Float64Array): number => Math.max(meanOfSample(y), 0.5 / y.length);
 
-/** P(Y = y) = mean^y exp(−mean) / y! */
 export const poisson: Distribution = distribution({
+  description: "Poisson counts: P(Y = y) = mean^y exp(−mean) / y!",
   slots: { mean: nonNegative },
   discrete: true,
   law: ({ mean }) =>
@@ -55,8 +55,9 @@ export const poisson: Distribution = distribution({
   singlePeak: { slot: "mean", links: ["log", "identity"] },
 });
 
-/** P(Y = y) = Γ(y + size) / (Γ(size) y!) p^size (1 − p)^y, p = size / (size + mean) */
 export const negbinomial: Distribution = distribution({
+  description:
+    "Negative binomial, for overdispersed counts: P(Y = y) = Γ(y + size) / (Γ(size) y!) p^size (1 − p)^y, p = size / (size + mean)",
   slots: { mean: nonNegative, size: positive },
   discrete: true,
   law({ mean, size }) {
@@ -81,8 +82,8 @@ export const negbinomial: Distribution = distribution({
   singlePeak: { slot: "mean", links: ["log"] },
 });
 
-/** The failures before the first success: P(Y = y) = p (1 − p)^y */
 export const geometric: Distribution = distribution({
+  description: "Geometric, the failures before the first success: P(Y = y) = p (1 − p)^y",
   slots: { p: interval(0, 1, true, false) },
   discrete: true,
   law({ p }) {

@@ -10,7 +10,7 @@ import { supportFrom, wholeSupport } from "./support.ts";
 import type { Template } from "./trials.ts";
 
 export interface DistributionDefinition<Name extends string = string>
-  extends Pick<Distribution, "start" | "singlePeak"> {
+  extends Pick<Distribution, "description" | "start" | "singlePeak"> {
   /** The arguments in order: each one's range by its name, or a list of slots. */
   readonly slots: Readonly<Record<Name, Interval>> | readonly (Slot & { readonly name: Name })[];
   /** If left out, the location and the scale are found by trial. The predictor is by default the slot of `singlePeak`. */
@@ -58,6 +58,7 @@ export function distribution<const Name extends string>(definition: Distribution
   const closed = lazy(() => (discrete ? undefined : closedTail(template())));
 
   const made: Distribution = {
+    description: definition.description,
     slots,
     slotOf(role) {
       const names =

@@ -59,6 +59,8 @@ export interface Roles<Name extends string = string> {
 }
 
 export interface Distribution {
+  /** One line, for an editor to show. */
+  readonly description?: string;
   readonly slots: readonly Slot[];
   /** The position of the argument that has a role, if one has. */
   slotOf(role: keyof Roles): number | undefined;

@@ -35,8 +35,8 @@ function gumbelStart({ y }: Sample): number[] {
   return [mean - EULER * scale, scale];
 }
 
-/** For maxima: F(y) = exp(−e^(−z)), z = (y − loc) / scale */
 export const gumbel: Distribution = distribution({
+  description: "Gumbel, for maxima: F(y) = exp(−e^(−z)), z = (y − loc) / scale",
   slots: { loc: reals, scale: positive },
   roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardMaximum, loc, scale),
@@ -73,8 +73,9 @@ function throughZero(shape: Expr, quotient: Expr, first: number, term: (k: numbe
   return ifElse(lt(abs(shape), 0.05), polynomial(shape, terms), quotient);
 }
 
-/** Generalised extreme value: F(y) = exp(−(1 + shape z)^(−1 / shape)), z = (y − loc) / scale */
 export const gev: Distribution = distribution({
+  description:
+    "Generalised extreme value, for block maxima: F(y) = exp(−(1 + shape z)^(−1 / shape)), z = (y − loc) / scale",
   slots: { loc: reals, scale: positive, shape: reals },
   roles: { location: "loc", scale: "scale" },
   law({ loc, scale, shape }) {
@@ -111,8 +112,9 @@ const standardExponential: Base = {
   quantile: (p) => neg(log(sub(1, p))),
 };
 
-/** Generalised Pareto: P(Y > y) = (1 + shape z)^(−1 / shape), z = (y − loc) / scale ≥ 0 */
 export const gpd: Distribution = distribution({
+  description:
+    "Generalised Pareto, for excesses over a threshold: P(Y > y) = (1 + shape z)^(−1 / shape), z = (y − loc) / scale ≥ 0",
   slots: { loc: reals, scale: positive, shape: reals },
   roles: { location: "loc", scale: "scale" },
   law({ loc, scale, shape }) {

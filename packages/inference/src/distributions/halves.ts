@@ -46,8 +46,8 @@ function folded(
   return { support: nonNegative, ...locationScale(half, ZERO, scale) };
 }
 
-/** f(y) = 2 φ(y / sd) / sd, y ≥ 0 */
 export const halfNormal: Distribution = distribution({
+  description: "Half-normal: f(y) = 2 φ(y / sd) / sd, y ≥ 0",
   slots: { sd: positive },
   roles: { scale: "sd" },
   law: ({ sd }) =>
@@ -65,8 +65,8 @@ export const halfNormal: Distribution = distribution({
   singlePeak: { slot: "sd", links: ["log"] },
 });
 
-/** f(y) = 2 / (π scale (1 + (y / scale)²)), y ≥ 0 */
 export const halfCauchy: Distribution = distribution({
+  description: "Half-Cauchy: f(y) = 2 / (π scale (1 + (y / scale)²)), y ≥ 0",
   slots: { scale: positive },
   roles: { scale: "scale" },
   law: ({ scale }) =>

@@ -35,8 +35,8 @@ import type { Distribution } from "./distribution.ts";
 import { knownOr, logMoments, meanOfSample, moments, positiveOr } from "./sample.ts";
 import { EULER, logLocationScale, standardLogistic, standardMinimum, standardNormal } from "./standard.ts";
 
-/** P(Y > y) = exp(−rate y) */
 export const exponential: Distribution = distribution({
+  description: "Exponential waiting times: P(Y > y) = exp(−rate y)",
   slots: { rate: positive },
   roles: {},
   law: ({ rate }) => ({
@@ -54,8 +54,8 @@ export const exponential: Distribution = distribution({
 /** At 0, the log of a density that starts out as c · y^(shape − 1): −∞, log c at shape 1, or ∞. */
 const atOrigin = (shape: Expr, logC: Expr): Expr => add(mulOrZero(sub(shape, 1), -Infinity), logC);
 
-/** F(y) = Φ((log y − meanlog) / sdlog) */
 export const lognormal: Distribution = distribution({
+  description: "Log-normal: F(y) = Φ((log y − meanlog) / sdlog)",
   slots: { meanlog: reals, sdlog: positive },
   roles: {},
   law({ meanlog, sdlog }) {
@@ -78,8 +78,8 @@ function fromLogMoments(scale: Expr, logMoment: (k: number) => Expr): { mean(): 
   return { mean, variance: () => mul(square(mean()), asPositive(excess())) };
 }
 
-/** P(Y > y) = exp(−(y / scale)^shape) */
 export const weibull: Distribution = distribution({
+  description: "Weibull lifetimes: P(Y > y) = exp(−(y / scale)^shape)",
   slots: { shape: positive, scale: positive },
   roles: { scale: "scale" },
   law: ({ shape, scale }) => ({
@@ -95,8 +95,8 @@ export const weibull: Distribution = distribution({
   singlePeak: { slot: "scale", links: ["log"] },
 });
 
-/** P(Y > y) = 1 / (1 + (y / scale)^shape) */
 export const loglogistic: Distribution = distribution({
+  description: "Log-logistic lifetimes: P(Y > y) = 1 / (1 + (y / scale)^shape)",
   slots: { shape: positive, scale: positive },
   roles: { scale: "scale" },
   law: ({ shape, scale }) => ({
@@ -123,8 +123,8 @@ function gammaStart(y: Float64Array, knownShape: number): number[] {
   return [shape, positiveOr(shape / mean)];
 }
 
-/** f(y) = rate^shape y^(shape − 1) exp(−rate y) / Γ(shape) */
 export const gamma: Distribution = distribution({
+  description: "Gamma: f(y) = rate^shape y^(shape − 1) exp(−rate y) / Γ(shape)",
   slots: { shape: positive, rate: positive },
   roles: {},
   law: ({ shape, rate }) => ({
@@ -140,8 +140,8 @@ export const gamma: Distribution = distribution({
   singlePeak: { slot: "rate", links: ["log"] },
 });
 
-/** f(y) = scale^shape y^(−shape − 1) exp(−scale / y) / Γ(shape) */
 export const inverseGamma: Distribution = distribution({
+  description: "Inverse gamma: f(y) = scale^shape y^(−shape − 1) exp(−scale / y) / Γ(shape)",
   slots: { shape: positive, scale: positive },
   roles: { scale: "scale" },
   law({ shape, scale }) {
@@ -159,8 +159,8 @@ export const inverseGamma: Distribution = distribution({
   singlePeak: { slot: "scale", links: ["log"] },
 });
 
-/** f(y) = √(shape / (2π y³)) exp(−shape (y − mean)² / (2 mean² y)) */
 export const inverseGaussian: Distribution = distribution({
+  description: "Inverse Gaussian: f(y) = √(shape / (2π y³)) exp(−shape (y − mean)² / (2 mean² y))",
   slots: { mean: positive, shape: positive },
   roles: { predictor: "mean" },
   law({ mean, shape }) {

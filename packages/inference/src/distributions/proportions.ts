@@ -33,8 +33,8 @@ const share = (a: Expr, b: Expr): Expr => div(1, add(1, div(b, a)));
 const trials = { name: "n", range: nonNegative, integer: true } as const;
 const concaveInP: Distribution["singlePeak"] = { slot: "p", links: ["logit", "probit", "cloglog", "log", "identity"] };
 
-/** P(Y = 1) = p, P(Y = 0) = 1 − p */
 export const bernoulli: Distribution = distribution({
+  description: "A binary outcome: P(Y = 1) = p, P(Y = 0) = 1 − p",
   slots: { p: closedUnit },
   discrete: true,
   law: ({ p }) => ({
@@ -50,8 +50,8 @@ export const bernoulli: Distribution = distribution({
   singlePeak: concaveInP,
 });
 
-/** P(Y = y) = C(n, y) p^y (1 − p)^(n − y) */
 export const binomial: Distribution = distribution({
+  description: "Binomial, the successes in n trials: P(Y = y) = C(n, y) p^y (1 − p)^(n − y)",
   slots: [trials, { name: "p", range: closedUnit }],
   discrete: true,
   law: ({ n, p }) =>
@@ -67,8 +67,9 @@ export const binomial: Distribution = distribution({
   singlePeak: concaveInP,
 });
 
-/** P(Y = y) = C(n, y) B(y + a, n − y + b) / B(a, b) */
 export const betaBinomial: Distribution = distribution({
+  description:
+    "Beta-binomial, for overdispersed successes in n trials: P(Y = y) = C(n, y) B(y + a, n − y + b) / B(a, b)",
   slots: [trials, { name: "a", range: positive }, { name: "b", range: positive }],
   discrete: true,
   law({ n, a, b }) {
@@ -88,8 +89,8 @@ export const betaBinomial: Distribution = distribution({
   },
 });
 
-/** f(y) = y^(a − 1) (1 − y)^(b − 1) / B(a, b) */
 export const beta: Distribution = distribution({
+  description: "Beta, for proportions: f(y) = y^(a − 1) (1 − y)^(b − 1) / B(a, b)",
   slots: { a: positive, b: positive },
   roles: {},
   law({ a, b }) {

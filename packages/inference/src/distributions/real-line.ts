@@ -4,8 +4,8 @@ import type { Distribution } from "./distribution.ts";
 import { medians, moments, positiveOr } from "./sample.ts";
 import { locationScale, standardCauchy, standardLogistic, standardNormal, standardStudent } from "./standard.ts";
 
-/** f(y) = exp(−z² / 2) / (sd √(2π)), z = (y − mean) / sd */
 export const normal: Distribution = distribution({
+  description: "Normal: f(y) = exp(−z² / 2) / (sd √(2π)), z = (y − mean) / sd",
   slots: { mean: reals, sd: positive },
   roles: { location: "mean", scale: "sd" },
   law: ({ mean, sd }) => locationScale(standardNormal, mean, sd),
@@ -13,8 +13,8 @@ export const normal: Distribution = distribution({
   singlePeak: { slot: "mean", links: ["identity"] },
 });
 
-/** F(y) = 1 / (1 + e^(−z)), z = (y − loc) / scale */
 export const logistic: Distribution = distribution({
+  description: "Logistic: F(y) = 1 / (1 + e^(−z)), z = (y − loc) / scale",
   slots: { loc: reals, scale: positive },
   roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardLogistic, loc, scale),
@@ -25,16 +25,17 @@ export const logistic: Distribution = distribution({
   singlePeak: { slot: "loc", links: ["identity"] },
 });
 
-/** f(y) = 1 / (π scale (1 + z²)), z = (y − loc) / scale */
 export const cauchy: Distribution = distribution({
+  description: "Cauchy: f(y) = 1 / (π scale (1 + z²)), z = (y − loc) / scale",
   slots: { loc: reals, scale: positive },
   roles: { location: "loc", scale: "scale" },
   law: ({ loc, scale }) => locationScale(standardCauchy, loc, scale),
   start: ({ y, known }) => medians(y, known[0]),
 });
 
-/** f(y) = (1 + z² / df)^(−(df + 1) / 2) / (scale √df B(df / 2, 1 / 2)), z = (y − loc) / scale */
 export const studentT: Distribution = distribution({
+  description:
+    "Student's t, for heavy tails: f(y) = (1 + z² / df)^(−(df + 1) / 2) / (scale √df B(df / 2, 1 / 2)), z = (y − loc) / scale",
   slots: { df: positive, loc: reals, scale: positive },
   roles: { location: "loc", scale: "scale" },
   law: ({ df, loc, scale }) => locationScale(standardStudent(df), loc, scale),
@@ -45,8 +46,8 @@ export const studentT: Distribution = distribution({
   },
 });
 
-/** f(y) = 1 / (hi − lo) on [lo, hi] */
 export const uniform: Distribution = distribution({
+  description: "Uniform: f(y) = 1 / (hi − lo) on [lo, hi]",
   slots: { lo: reals, hi: reals },
   roles: {},
   law({ lo, hi }) {

@@ -1,4 +1,4 @@
-import { contains, isConstant } from "@thetahat/autodiff";
+import { contains, isConstant, type Signature } from "@thetahat/autodiff";
 import { type Call, type Expression, InputError } from "@thetahat/parser";
 import { brief, rangeText } from "../base/wording.ts";
 import {
@@ -32,43 +32,69 @@ export function refuseUnnumberedLabels(response: Expression, applied: Applied, s
   );
 }
 
+function readMixture(node: Call, scope: Scope): Applied {
+  if (node.args.length < 3 || node.args.length % 2 === 0) {
+    scope.refuse(
+      node,
+      "`mixture` takes a weight before each distribution but the last, which has the rest",
+      "write mixture(w, normal(m1, s1), normal(m2, s2))",
+    );
+  }
+  const isWeight = (_: Expression, i: number): boolean => i % 2 === 0 && i < node.args.length - 1;
+  const weights = node.args.filter(isWeight).map((arg) => scope.number(arg));
+  const parts = node.args.filter((arg, i) => !isWeight(arg, i)).map((arg) => scope.distribution(arg));
+  try {
+    return mixture(weights, parts);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError({ ...error.refusal, place: scope.placeOf(node) }) : error;
+  }
+}
+
 /** The distributions whose arguments are other distributions, or any number of values. */
 const combinators = new Map(
-  Object.entries<(node: Call, scope: Scope) => Applied>({
-    mixture(node, scope) {
-      if (node.args.length < 3 || node.args.length % 2 === 0) {
-        scope.refuse(
-          node,
-          "`mixture` takes a weight before each distribution but the last, which has the rest",
-          "write mixture(w, normal(m1, s1), normal(m2, s2))",
-        );
-      }
-      const isWeight = (_: Expression, i: number): boolean => i % 2 === 0 && i < node.args.length - 1;
-      const weights = node.args.filter(isWeight).map((arg) => scope.number(arg));
-      const parts = node.args.filter((arg, i) => !isWeight(arg, i)).map((arg) => scope.distribution(arg));
-      try {
-        return mixture(weights, parts);
-      } catch (error) {
-        throw error instanceof InputError ? new InputError({ ...error.refusal, place: scope.placeOf(node) }) : error;
-      }
+  Object.entries<Signature & { read(node: Call, scope: Scope): Applied }>({
+    mixture: {
+      parameters: ["w1", "D1"],
+      optional: ["w2", "D2"],
+      variadic: true,
+      description:
+        "A mixture: D1 with probability w1, and so on. The last distribution has no weight, and takes the rest.",
+      read: readMixture,
     },
-    zero_inflated(node, scope) {
-      scope.checkArity(node, { parameters: ["p", "distribution"] });
-      return zeroInflated(scope.number(node.args[0]), scope.distribution(node.args[1]));
+    zero_inflated: {
+      parameters: ["p", "distribution"],
+      description: "0 with probability p, and otherwise the distribution",
+      read: ({ args }, scope) => zeroInflated(scope.number(args[0]), scope.distribution(args[1])),
     },
-    categorical(node, scope) {
-      scope.checkArity(node, { parameters: ["eta1", "eta2"], variadic: true });
-      return categorical(node.args.map((arg) => scope.number(arg)));
+    categorical: {
+      parameters: ["eta1", "eta2"],
+      variadic: true,
+      description: "Multinomial logit: outcome k, from 1, has a probability in proportion to exp(etak)",
+      read: ({ args }, scope) => categorical(args.map((arg) => scope.number(arg))),
     },
-    ordinal(node, scope) {
-      scope.checkArity(node, { parameters: ["eta", "cut1"], variadic: true });
-      const [eta, ...cuts] = node.args.map((arg) => scope.number(arg));
-      return ordinal(eta, cuts);
+    ordinal: {
+      parameters: ["eta", "cut1"],
+      variadic: true,
+      description: "Proportional odds, for ordered outcomes from 1: logit P(Y ≤ k) = cutk − eta",
+      read(node, scope) {
+        const [eta, ...cuts] = node.args.map((arg) => scope.number(arg));
+        return ordinal(eta, cuts);
+      },
     },
   }),
 );
 
 export const distributionNames: readonly string[] = [...builtInNames, ...combinators.keys()];
+
+export const signatureOf = ({ slots, description }: Distribution): Signature => ({
+  parameters: slots.map(({ name }) => name),
+  description,
+});
+
+export const distributionSignatures = (): [string, Signature][] => [
+  ...builtInNames.map((name): [string, Signature] => [name, signatureOf(builtInDistribution(name) as Distribution)]),
+  ...combinators,
+];
 
 const foreignNames = new Map(
   Object.entries({
@@ -98,7 +124,8 @@ export function namesDistribution(node: Expression, { callables }: Scope): node 
 export function distributionCall(node: Call, scope: Scope): Applied {
   const { name } = node.callee;
   const combinator = scope.callables.hasDistribution(name) ? undefined : combinators.get(name);
-  const applied = combinator ? combinator(node, scope) : plainCall(node, scope);
+  if (combinator) scope.checkArity(node, combinator);
+  const applied = combinator ? combinator.read(node, scope) : plainCall(node, scope);
   names.set(applied.distribution, name);
   applied.distribution.slots.forEach(({ name: slot, range }, i) => {
     const arg = applied.args[i];
@@ -119,7 +146,7 @@ function plainCall(node: Call, scope: Scope): Applied {
     const known = [...distributionNames, ...scope.callables.distributionNames()];
     scope.refuseUnknown(node.callee, "distribution", known, `define it: distribution ${name}(y; ...) = ...`);
   }
-  scope.checkArity(node, { parameters: distribution.slots.map((slot) => slot.name) });
+  scope.checkArity(node, signatureOf(distribution));
   const args = node.args.map((arg) => scope.number(arg));
   return { distribution, args: args.map((arg, i) => (distribution.slots[i].integer ? asCount(arg, scope) : arg)) };
 }
