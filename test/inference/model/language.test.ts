@@ -45,7 +45,6 @@ describe("linear", () => {
 
   test.each([
     ['param a, b base "white", s; bwt ~ normal(a + linear(b, race), s)', /factor\(g, "control"\)/],
-    ["bwt ~ normal(a + linear(b, race * factor(smoke)), s)", /c\[race, smoke\]/],
     ['bwt ~ normal(a + linear(b, "z*"), s)', /matches "z\*"/],
     ['bwt ~ normal(a + linear(b, factor(race, "wite")), s)', /did you mean "white"/],
   ])("%s is refused", (model, message) => {

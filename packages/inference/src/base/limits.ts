@@ -9,6 +9,8 @@ export const limits = {
   /** Parameters that stand in a row's term outside any linear predictor. */
   nonlinearParameters: 200,
   parameters: 200_000,
+  /** Coefficients of one spline. */
+  splineCoefficients: 200,
   /** Rows that a recursion may look back. */
   recursionLag: 400,
   /** Future rows in one forecast, each of which keeps its value on every path. */

@@ -46,10 +46,9 @@ function sidesOf(text: string): string[] {
   return [...sides, text.slice(from)].map((side) => side.trim());
 }
 
-/** The quantities that one side stands for: several, if it names a parameter with levels or the whole of a `linear`. */
+/** The quantities that one side stands for: several, if it names a parameter with levels a term of a `linear`, or the whole of one. */
 function quantitiesFor(side: string, data: Dataset): Quantity[] {
-  const family = data.model.scope.names.families.get(side);
-  const members = new Set([...(family?.members.values() ?? [])].map(({ parameter }) => parameter));
+  const members = new Set([...data.model.scope.names.families.values()].flatMap((family) => family.parametersOf(side)));
   const levels = data.layout.coordinates.filter(({ parameter }) => members.has(parameter) || parameter.name === side);
   return levels.length ? levels.map(parameterQuantity) : [quantityFor(side, data)];
 }

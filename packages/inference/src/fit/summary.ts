@@ -8,6 +8,7 @@ import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
 import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { emptyCellFindings } from "../model/linear.ts";
 import { rolesOf } from "../model/roles.ts";
 import type { Validated } from "../model/validate.ts";
 import { readerNotes } from "../table/columns.ts";
@@ -42,6 +43,7 @@ export function summarise(
     diagnostics: [
       ...readerNotes(data.columns),
       ...diagnostics,
+      ...emptyCellFindings(data),
       ...obstacleFindings(answers, solution),
       ...otherMaximaFindings(solution),
       ...(latent?.findings(solution) ?? []),

@@ -114,6 +114,12 @@ export const forms: ReadonlyMap<string, Form> = new Map(
     other: otherForm,
     days: daysForm,
     marginal: marginalForm,
+    spline: (node, scope) =>
+      scope.refuse(
+        node,
+        "a spline can stand only as a term of `linear`, or as a factor in one",
+        "write a + linear(b, spline(x, 4))",
+      ),
     linear: (node, scope) => linearPredictor(node, scope),
   }),
 );

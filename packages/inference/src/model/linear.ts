@@ -1,5 +1,5 @@
 /** `linear(b, x1, log(x2), g, "z*")`: a coefficient for each term, and for each level but the first of a factor. */
-import { type Expr, mul, productOf, sumOf, variesByRow } from "@thetahat/autodiff";
+import { type Expr, mul, ONE, sumOf, variesByRow } from "@thetahat/autodiff";
 import {
   type Call,
   type Expression,
@@ -10,17 +10,27 @@ import {
   printExpression,
 } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { limits } from "../base/limits.ts";
-import { grouped, listed } from "../base/wording.ts";
+import { counted, grouped, listed } from "../base/wording.ts";
+import { readsOther } from "./correlation/other.ts";
+import { Crossing, prefixesOf, textsBetween } from "./crossing.ts";
+import type { Dataset } from "./dataset.ts";
 import type { Parameter } from "./parameter.ts";
+import { levelsInUse } from "./parameter-layout.ts";
 import type { Scope } from "./scope.ts";
+import { splineBasis, splineKnots } from "./spline.ts";
 
 interface Member {
   /** The parameter in each row, or the number that the caller fixed it at. */
   coefficient: Expr;
   parameter?: Parameter;
-  /** For a factor, the text before and after a level's label in the coefficient's name. */
+  /** The name of its whole term, such as `b[spline(x, 4)]`. */
+  term: string;
+  /** For factors, the text before and after the parameter's level in a coefficient's label. */
   around?: [string, string];
+  /** For factors, the text round each one's level. */
+  pieces?: string[];
 }
 
 /** The coefficients that share one name. A term that stands in two calls has the same coefficient in both. */
@@ -28,24 +38,35 @@ export class Family {
   readonly members: Map<string, Member> = new Map();
   /** The columns that each pattern matched in the fitted data, which later expressions keep to. */
   readonly matches: Map<string, readonly string[]> = new Map();
+  /** The knots of each spline. A second call, as with another x through a function, keeps those of the first. */
+  readonly knots: Map<string, Expr[]> = new Map();
+
+  constructor(private readonly name: string) {}
 
   get firstLabel(): string {
     return [...this.members.keys()][0];
+  }
+
+  /** The parameters that a name stands for, if it is the family's own or that of one of its terms. */
+  parametersOf(name: string): Parameter[] {
+    return [...this.members.values()].flatMap(({ parameter, term }) =>
+      parameter && (name === this.name || name === term) ? parameter : [],
+    );
   }
 
   member(label: string | undefined, node: Index, scope: Scope): Expr {
     const [index] = node.indices;
     const plain = this.members.get(label ?? textOf(index));
     if (plain && !plain.around) return plain.coefficient;
-    // "g=a * x" also starts as the levels of `g` alone do, so the longest ending wins.
+    // "g=a * x" also starts as the levels of `g` alone do, so the match with the most fixed text wins.
     const [match] = [...this.members.values()]
-      .filter(({ around }) => around && label?.startsWith(around[0]) && label.endsWith(around[1]))
-      .sort((a, b) => String(b.around).length - String(a.around).length);
+      .filter(({ pieces }) => pieces && label && textsBetween(label, pieces))
+      .sort((a, b) => String(b.pieces).length - String(a.pieces).length);
     if (label && match?.parameter && match.around) {
       const [before, after] = match.around;
       return match.parameter.level(label.slice(before.length, label.length - after.length), scope.placeOf(index));
     }
-    const labels = [...this.members].map(([key, { around }]) => around?.join("…") ?? key);
+    const labels = [...this.members].map(([key, { pieces }]) => pieces?.join("…") ?? key);
     const near = label && nearestName(label, labels);
     const all = listed(labels.map((known) => `"${known}"`));
     const hint = near ? `did you mean "${near}"?` : `its coefficients are ${all}`;
@@ -60,8 +81,13 @@ function factorsOf(node: Expression): Expression[] {
   return [rest, ...found];
 }
 
+interface Categorical {
+  column: Expression;
+  base?: string;
+}
+
 /** The column and any chosen base level, if this is `factor(g)`, `factor(g, "base")` or a column of text. */
-function categorical(node: Expression, scope: Scope): { column: Expression; base?: string } | undefined {
+function categorical(node: Expression, scope: Scope): Categorical | undefined {
   if (node.type === "call" && node.callee.name === "factor") {
     const [column, base] = node.args;
     if (!column || node.args.length > 2)
@@ -124,6 +150,74 @@ function expanded(terms: readonly Expression[], family: Family, scope: Scope): E
 
 const textOf = (node: Expression): string => (node.type === "name" ? node.name : printExpression(node));
 
+const isSpline = (node: Expression, scope: Scope): node is Call =>
+  node.type === "call" && node.callee.name === "spline" && !scope.callables.hasFunction("spline");
+
+/** One column of the design, or what multiplies a factor's. */
+interface Regressor {
+  labels: string[];
+  value: Expr;
+}
+
+function splineRegressors(node: Call, family: Family, scope: Scope): Regressor[] {
+  scope.checkArity(node, { parameters: ["x", "df"] });
+  const [subject, size] = node.args;
+  const [x, { value: df }] = [scope.dataOnly(subject, "a spline"), scope.number(size)];
+  if (!variesByRow(x)) scope.refuse(subject, "a spline needs a column, and this has none in it");
+  if (!(Number.isInteger(df) && df >= 1 && df <= limits.splineCoefficients))
+    scope.refuse(
+      size,
+      `a spline's number of coefficients is a whole number from 1 to ${limits.splineCoefficients}`,
+      `write spline(${textOf(subject)}, 4)`,
+    );
+  const knots = cached(family.knots, `${textOf(node)} ${df}`, () =>
+    splineKnots(x, df, textOf(subject), scope.placeOf(node)),
+  );
+  return splineBasis(x, knots).map((value, i) => ({ labels: [`${textOf(node)}${i + 1}`], value }));
+}
+
+/** The product of the parts: one regressor, or one for each choice among the splines' basis functions. */
+function regressorsOf(parts: readonly Expression[], family: Family, scope: Scope): Regressor[] {
+  let products: Regressor[] = [{ labels: [], value: ONE }];
+  for (const part of parts) {
+    const own = isSpline(part, scope)
+      ? splineRegressors(part, family, scope)
+      : [{ labels: [textOf(part)], value: scope.dataOnly(part, "a term of `linear`") }];
+    if (products.length * own.length > limits.denseParameters)
+      scope.refuse(part, `this product of splines has more than ${grouped(limits.denseParameters)} coefficients`);
+    products = products.flatMap((left) =>
+      own.map((right) => ({ labels: [...left.labels, ...right.labels], value: mul(left.value, right.value) })),
+    );
+  }
+  return products;
+}
+
+/** A term's factors as a parameter's levels. A crossed factor that names no base takes that of its own term among `terms`. */
+function levelsOf(
+  factors: readonly Categorical[],
+  node: Expression,
+  terms: readonly Expression[],
+  scope: Scope,
+): Pick<Parameter, "factor" | "base"> {
+  if (factors.length === 1) return { factor: scope.factor([factors[0].column]), base: factors[0].base ?? true };
+  const alone = terms.flatMap((term) => categorical(term, scope) ?? []);
+  const parts = factors.map(({ column, base }) => ({
+    name: textOf(column),
+    factor: scope.factor([column]),
+    base: base ?? alone.find((other) => textOf(other.column) === textOf(column))?.base,
+  }));
+  if (new Set(parts.map(({ factor }) => factor)).size < parts.length)
+    scope.refuse(node, "a factor cannot be crossed with itself");
+  if (readsOther(parts.map(({ factor }) => factor)))
+    scope.refuse(
+      node,
+      "`linear` does not cross the factors of two rows",
+      "give each pair of levels a parameter: r[g, other(g)]",
+    );
+  const base = new Crossing(parts, scope.placeOf(node), scope.data);
+  return { factor: base.factor, base };
+}
+
 export function linearPredictor(call: Call, scope: Scope): Expr {
   scope.checkArity(call, { parameters: ["b", "x1"], variadic: true });
   const [head, ...terms] = call.args;
@@ -141,49 +235,65 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
     );
   if (names.finished && !names.families.has(head.name))
     scope.refuse(head, `the model has no \`linear(${head.name}, ...)\``);
-  const family = cached(names.families, head.name, () => new Family());
+  const family = cached(names.families, head.name, () => new Family(head.name));
   const seen = new Set<string>();
 
   const termOf = (node: Expression): Expr => {
     const parts = factorsOf(node);
-    const [first, second] = parts.flatMap((part) => categorical(part, scope) ?? []);
-    const column: Expression | undefined = first?.column;
-    if (second)
-      scope.refuse(
-        node,
-        "`linear` does not cross two factors",
-        `give each pair of levels a parameter: c[${textOf(column)}, ${textOf(second.column)}]`,
-      );
+    const factors = parts.flatMap((part) => categorical(part, scope) ?? []);
     const numeric = parts.filter((part) => !categorical(part, scope));
-    const value = column
-      ? productOf(numeric.map((part) => scope.dataOnly(part, "a term of `linear`")))
-      : scope.dataOnly(node, "a term of `linear`");
-    if (!column && !variesByRow(value))
+    const isPlain = !factors.length && !parts.some((part) => isSpline(part, scope));
+    const regressors = regressorsOf(isPlain ? [node] : numeric, family, scope);
+    if (!factors.length && !variesByRow(regressors[0].value))
       scope.refuse(node, "a term of `linear` needs a column", "add the intercept outside: a + linear(b, ...)");
-    const around: Member["around"] = column && [
-      `${textOf(column)}=`,
-      numeric.map((part) => ` * ${textOf(part)}`).join(""),
-    ];
-    const key = around?.join("") ?? textOf(node);
-    if (seen.has(key)) scope.refuse(node, `\`${textOf(node)}\` stands twice in \`linear\``);
-    seen.add(key);
-    const { coefficient } = cached(family.members, key, (): Member => {
+    const columns = factors.map(({ column }) => textOf(column));
+    const nameWith = (labels: readonly string[]): string => `${head.name}[${[...columns, ...labels].join(" * ")}]`;
+    const term = nameWith(isPlain ? [textOf(node)] : numeric.map(textOf));
+    const identity = JSON.stringify([columns.toSorted(), numeric.map(textOf)]);
+    if (seen.has(identity)) scope.refuse(node, `\`${textOf(node)}\` stands twice in \`linear\``);
+    seen.add(identity);
+
+    const newMember = (name: string, after: string): Member => {
       if (names.finished)
         scope.refuse(node, `the model has no coefficient of \`${head.name}\` for \`${textOf(node)}\``);
-      const name = `${head.name}[${around?.[0].slice(0, -1).concat(around[1]) ?? key}]`;
-      const fixed = names.fixed(name) ?? names.fixed(head.name);
-      if (fixed && around && fixed.value !== 0)
+      const fixed = names.fixed(name) ?? names.fixed(term) ?? names.fixed(head.name);
+      if (fixed && factors.length && fixed.value !== 0)
         scope.refuse(node, `\`${name}\` stands for the contrasts of a factor, and they can be fixed only at 0`);
-      const factor = column && scope.factor([column]);
-      if (fixed) return { coefficient: fixed, around };
-      const levelName = around && ((label: string): string => `${head.name}[${around.join(label)}]`);
-      const levels = factor && { factor, base: first.base ?? (true as const), levelName };
+      const levels = factors.length ? levelsOf(factors, node, terms, scope) : undefined;
+      // The label of a cell names its factors already.
+      const around: Member["around"] = levels && [columns.length > 1 ? "" : `${columns[0]}=`, after];
+      const pieces = levels && [...prefixesOf(columns), after];
+      if (fixed) return { coefficient: fixed, term, around, pieces };
+      const levelName = around && ((label: string): string => `${head.name}[${around[0]}${label}${after}]`);
       const range = scope.fixedRange(declaration?.range);
-      const parameter = names.add({ name, place: scope.placeOf(node), range, declared: true, ...levels }, scope);
+      const parameter = names.add(
+        { name, place: scope.placeOf(node), range, declared: true, ...levels, levelName },
+        scope,
+      );
       if (declaration) parameter.start = names.startOf(declaration, scope);
-      return { coefficient: factor ? scope.gather(parameter) : parameter.variable, parameter, around };
-    });
-    return mul(coefficient, value);
+      return { coefficient: levels ? scope.gather(parameter) : parameter.variable, parameter, term, around, pieces };
+    };
+    return sumOf(
+      regressors.map(({ labels, value }) => {
+        const key = [...columns.map((column) => `${column}=`), ...labels].join(" * ");
+        const after = labels.map((label) => ` * ${label}`).join("");
+        return mul(cached(family.members, key, () => newMember(nameWith(labels), after)).coefficient, value);
+      }),
+    );
   };
   return sumOf(expanded(terms, family, scope).map(termOf));
+}
+
+/** Says which combinations of crossed factors have no row, where R would give a coefficient of NA. */
+export function emptyCellFindings(data: Dataset): Diagnostic[] {
+  const crossed = new Map(
+    data.model.parameters.filter(({ base }) => base instanceof Crossing).map((each) => [each.factor, each]),
+  );
+  return [...crossed.values()].flatMap((parameter) => {
+    const { count, first } = (parameter.base as Crossing).empty(levelsInUse(data, parameter));
+    if (!count) return [];
+    const others = count > 1 ? `, or ${counted(count - 1, "other combination")} of those factors` : "";
+    const message = `No fitted row has \`${first}\`${others}. An empty cell has no coefficient and no prediction, and one at a base level leaves other coefficients undetermined.`;
+    return [{ code: "empty-cell", message, names: [parameter.name] }];
+  });
 }

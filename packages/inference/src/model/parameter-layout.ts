@@ -105,8 +105,8 @@ export class ParameterLayout implements ParameterSpace {
     const { base } = parameter;
     const chosen = typeof base === "string" ? this.resolve(base, labels, parameter, parameter.place) : undefined;
     const pinned = base === true ? labels[0] : chosen;
-    this.levelPositions.set(parameter, new Map(pinned === undefined ? [] : [[pinned, -1]]));
-    return labels.filter((label) => label !== pinned);
+    this.levelPositions.set(parameter, new Map(labels.map((label) => [label, -1])));
+    return typeof base === "object" ? base.free(labels) : labels.filter((label) => label !== pinned);
   }
 
   private resolve(label: string, labels: readonly string[], { factor }: Parameter, place: Parameter["place"]): string {

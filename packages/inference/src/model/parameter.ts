@@ -1,6 +1,7 @@
 import { type Expr, gathered, type Interval, open, variable } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
+import type { Crossing } from "./crossing.ts";
 
 /** What a variable in the graph stands for. */
 export interface Reference {
@@ -30,8 +31,8 @@ export class Parameter {
   readonly range: Interval;
   /** The factor that it was declared with, if it has levels. */
   readonly factor: Expr | undefined;
-  /** The level held at 0: a label, or `true` for the first in sorted order. */
-  readonly base: string | true | undefined;
+  /** The level held at 0: a label, `true` for the first in sorted order, or the crossing that says which of its cells are. */
+  readonly base: string | true | Crossing | undefined;
   /** A random effect, which is integrated out and has no place in θ. */
   readonly random: boolean;
   /** Declared, or else made a parameter only by being no other kind of name. */
@@ -79,7 +80,8 @@ export class Parameter {
   /** A base level is 0, whatever the range of the others. */
   private valueRange(label?: string): Interval {
     const { lo, hi } = this.range;
-    const mayBeBase = this.base !== undefined && (label === undefined || this.base === true || this.base === label);
+    const mayBeBase =
+      this.base !== undefined && (label === undefined || typeof this.base !== "string" || this.base === label);
     if (!mayBeBase || (lo < 0 && hi > 0)) return this.range;
     return { lo: Math.min(lo, 0), hi: Math.max(hi, 0), loOpen: lo < 0, hiOpen: hi > 0 };
   }

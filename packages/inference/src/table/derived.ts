@@ -3,7 +3,7 @@ import { newColumn, positionsIn } from "@thetahat/autodiff";
 import { encode, type TextColumn } from "./table.ts";
 
 /** The combinations that occur, labelled "a,x". */
-export function combinedLabels(parts: readonly TextColumn[]): TextColumn {
+export function combinedLabels(parts: readonly TextColumn[], separator?: string): TextColumn {
   return parts.reduce((left, right) => {
     const width = right.levels.length;
     const keyAt = (row: number): number | undefined => {
@@ -11,12 +11,12 @@ export function combinedLabels(parts: readonly TextColumn[]): TextColumn {
       return Number.isNaN(key) ? undefined : key;
     };
     return encode(left.codes.length, keyAt, (key) =>
-      joinLabels([left.levels[Math.floor(key / width)], right.levels[key % width]]),
+      joinLabels([left.levels[Math.floor(key / width)], right.levels[key % width]], separator),
     );
   });
 }
 
-export const joinLabels = (labels: readonly string[]): string => labels.join(",");
+export const joinLabels = (labels: readonly string[], separator = ","): string => labels.join(separator);
 
 export function lagged(values: Float64Array, steps: number, by?: TextColumn): Float64Array {
   const result = newColumn(values.length).fill(Number.NaN, 0, by ? undefined : steps);

@@ -2,10 +2,10 @@ import { InputError, nearestName, type Place } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import { listed } from "../base/wording.ts";
 
-/** What a label says however it is spelt, part by part if it joins several columns. */
+/** What a label says however it is spelt, part by part if it joins several columns, as "2,a" and "x=2 * g=a" do. */
 const meaningOf = (label: string): string =>
-  label.replace(/[^,]+/g, (part) => {
-    if (/^(true|false)$/i.test(part)) return part.toUpperCase();
+  label.replace(/[^,=*]+/g, (part) => {
+    if (/^(true|false)$/i.test(part.trim())) return part.trim().toUpperCase();
     return part.trim() && !Number.isNaN(Number(part)) ? String(Number(part)) : part;
   });
 

@@ -214,6 +214,8 @@ export class PredictionRows {
     for (const input of inputsOf([this.space.restate(expr, this.adapt)]).filter(variesByRow)) {
       if (grouping.includes(input)) continue;
       const { parameter, factor = input } = referenceOf(input) ?? {};
+      // A cell of crossed factors may be empty, which costs only its own rows their answers.
+      if (typeof parameter?.base === "object") continue;
       const { labels, columns } = sourceOf(factor);
       if (!labels || !(parameter || columns.every((name) => this.fitted.columns.has(name)))) continue;
       const known = parameter ? [...this.space.levels(parameter).keys()] : this.fitted.labels(factor).levels;
