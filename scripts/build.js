@@ -1,9 +1,10 @@
-// Bundles the public entries, the command and the worker script: `node scripts/build.js [FOLDER] [--types] [--playground]`.
+// Bundles the public entries and the command: `node scripts/build.js [FOLDER] [--types] [--playground]`.
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { inlineWorkers } from "./inline-workers.js";
 import { noticesFor } from "./notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -54,7 +55,7 @@ try {
   mkdirSync(staging, { recursive: true });
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { ...entries, cli: "packages/cli/src/main.ts", worker: "packages/autodiff/src/kernel/worker.ts" },
+    entryPoints: { ...entries, cli: "packages/cli/src/main.ts" },
     outdir: staging,
     bundle: true,
     splitting: true,
@@ -64,6 +65,9 @@ try {
     target: "es2023",
     minifyWhitespace: true,
     minifySyntax: true,
+    // Node prints the whole line of an uncaught error.
+    lineLimit: 200,
+    plugins: [inlineWorkers],
     legalComments: "eof",
     metafile: true,
     external: ["node:*", ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],

@@ -30,6 +30,7 @@ const flags = (): Option[] => [
   ]),
   parsed("--nodes <count>", "quadrature nodes for each random effect; 1 is the Laplace approximation", toNumber),
   new Option("--reml", "restricted maximum likelihood, for a normal response or random effects"),
+  parsed("--start <name=number,...>", "where the search begins", toNamedNumbers),
   parsed("--threads <count>", "at most this many threads (default: one a core)", toNumber),
   parsed("--time-limit <seconds>", "stop after this long", toNumber),
 ];

@@ -29,5 +29,7 @@ export async function fitQuietly(input: ModelInput, flags: FitFlags, mentions: r
 /** What the fit found that bears on every later answer, and what the reader of any new rows assumed. */
 export const fitNotes = ({ diagnostics }: FitResult, newRows?: Table): Diagnostic[] => [
   ...diagnostics.filter(({ code }) => ["data-note", "rows-dropped", "multiple-maxima"].includes(code)),
-  ...(newRows?.notes ?? []).map((message) => ({ code: "data-note", message: `In the new rows: ${message}` })),
+  ...(newRows?.notes ?? []).map(
+    (message): Diagnostic => ({ code: "data-note", message: `In the new rows: ${message}` }),
+  ),
 ];

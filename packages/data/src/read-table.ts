@@ -1,3 +1,4 @@
+import { checkOptions, type Rule, type Rules, refuseUsage } from "./check-options.ts";
 import { AS_CSV, checkSize, formatOf, subjectOf } from "./formats.ts";
 import { dataError, decoding, quote } from "./refusal.ts";
 import type { ReadOptions, Table } from "./table.ts";
@@ -46,13 +47,42 @@ async function readText(source: string, subject: string, options: ReadOptions): 
   return (await import("./delimited.ts")).readDelimited(text, options);
 }
 
+const text: Rule = ["text", (value) => typeof value === "string"];
+const callback: Rule = ["a function", (value) => typeof value === "function"];
+const rules: Rules<ReadOptions> = {
+  fileName: text,
+  sheet: ["a name or a position", (value) => typeof value === "string" || Number.isInteger(value)],
+  delimiter: text,
+  decimal: text,
+  missing: ["a list of texts", (value) => Array.isArray(value) && value.every(text[1])],
+  wanted: callback,
+  onProgress: callback,
+};
+
+/** A file's text or its bytes. A `File` is a `Blob`. */
+export type FileContent = string | ArrayBufferView | ArrayBufferLike | Blob;
+
+/** By its tag, since `instanceof` fails for an object from another realm, such as a test runner's. */
+async function bytesOf(content: Exclude<FileContent, string>): Promise<Uint8Array> {
+  if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
+  const kind: unknown = content?.[Symbol.toStringTag as never];
+  if (kind === "ArrayBuffer" || kind === "SharedArrayBuffer") return new Uint8Array(content as ArrayBuffer);
+  if (kind === "Blob" || kind === "File") return new Uint8Array(await (content as Blob).arrayBuffer());
+  return refuseUsage(
+    "`readTable` takes a file's content: text, a Uint8Array, an ArrayBuffer or a Blob",
+    kind === "Promise" ? "put `await` before it" : undefined,
+  );
+}
+
 /** Reads delimited text, JSON, xlsx, Parquet or Arrow, plain or in gzip. Only the reader that is needed is loaded. */
-export async function readTable(input: Uint8Array | string, options: ReadOptions = {}): Promise<Table> {
+export async function readTable(content: FileContent, options: ReadOptions = {}): Promise<Table> {
+  checkOptions(options, rules);
   const subject = subjectOf(options.fileName);
   if (options.decimal !== undefined && options.decimal !== "." && options.decimal !== ",") {
     throw dataError(`${quote(options.decimal)} cannot be a decimal mark`, "give --decimal . or --decimal ,");
   }
-  if (typeof input === "string") return readText(input.replace(/^\ufeff/, ""), subject, options);
+  if (typeof content === "string") return readText(content.replace(/^\ufeff/, ""), subject, options);
+  const input = await bytesOf(content);
   checkSize(input, input.length, options.fileName);
   const packed = formatOf(input, subject) === "gzip";
   const bytes = packed ? await decoding("gzip", () => gunzip(input, options.fileName)) : input;

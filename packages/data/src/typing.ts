@@ -102,8 +102,24 @@ export function cellOf(value: unknown): Cell | undefined {
   return undefined;
 }
 
+const IS_LITTLE_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+
+/** Copies an array of 64-bit integers by their halves, which makes no bigint. False for anything else, or if one is not exact as a number. */
+export function copyIntegers(values: ArrayLike<unknown>, into: Float64Array, start = 0): boolean {
+  if (!(values instanceof BigInt64Array || values instanceof BigUint64Array) || !IS_LITTLE_ENDIAN) return false;
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const least = values instanceof BigInt64Array ? Number.MIN_SAFE_INTEGER : 0;
+  for (let row = 0; row < values.length; row++) {
+    const value = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
+    if (value < least || value > Number.MAX_SAFE_INTEGER) return false;
+    into[start + row] = value;
+  }
+  return true;
+}
+
 /** Copies values that are all numbers or absent, and says whether they were. */
 function copyNumbers(values: ArrayLike<unknown>, into: Float64Array, start: number): boolean {
+  if (copyIntegers(values, into, start)) return true;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     const cell = typeof value === "number" ? value : cellOf(value);

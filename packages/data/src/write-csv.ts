@@ -1,4 +1,5 @@
 import { printable } from "@thetahat/parser";
+import { refuseUsage } from "./check-options.ts";
 
 const CHUNK_CHARACTERS = 1 << 16;
 /** What makes a spreadsheet run a cell as a formula. */
@@ -22,9 +23,10 @@ function field(value: number | string | null | undefined): string {
 
 /** CSV text in chunks. Numbers keep every digit; null and NaN are empty cells. */
 export function* writeCsv(header: string[], columns: ArrayLike<number | string | null>[]): Iterable<string> {
-  const rows = columns[0]?.length ?? 0;
-  if (columns.length !== header.length || columns.some(({ length }) => length !== rows)) {
-    throw new RangeError("writeCsv takes one name for each column, and columns of one length");
+  const isShaped = Array.isArray(columns) && Array.isArray(header) && header.every((name) => typeof name === "string");
+  const rows = columns?.[0]?.length ?? 0;
+  if (!isShaped || columns.length !== header.length || columns.some((column) => column?.length !== rows)) {
+    refuseUsage("writeCsv takes one name for each column, and columns of one length");
   }
   let chunk = `${header.map(textField).join(",")}\n`;
   for (let row = 0; row < rows; row++) {

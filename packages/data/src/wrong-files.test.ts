@@ -58,9 +58,9 @@ const gallery: Record<string, [Uint8Array | string, (ReadOptions & { column?: st
 
 test("every wrong file is refused with its place and cause", async () => {
   const entries: string[] = [];
-  for (const [title, [input, options]] of Object.entries(gallery)) {
+  for (const [title, [input, { column, ...options } = {}]] of Object.entries(gallery)) {
     const error = await readTable(input, options)
-      .then((table) => (options?.column ? [options.column] : table.names).map(table.column))
+      .then((table) => (column ? [column] : table.names).map(table.column))
       .catch((thrown) => thrown);
     expect.soft(error, title).toBeInstanceOf(InputError);
     // What a JSON parser says differs between engines.

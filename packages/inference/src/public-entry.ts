@@ -1,7 +1,8 @@
 /** The package `thetahat`: what the manual documents. The shells and bridges get more, from index.ts. */
 export { type Primitive, primitive } from "@thetahat/autodiff";
-export { InputError } from "@thetahat/parser";
-export { type Diagnostic, isFailure } from "./base/diagnostic.ts";
+export { type ErrorCode, InputError } from "@thetahat/parser";
+export { type Diagnostic, type DiagnosticCode, isFailure } from "./base/diagnostic.ts";
+export type { TextTable } from "./base/layout.ts";
 export { limits } from "./base/limits.ts";
 export type { Progress } from "./base/watch.ts";
 export { type ComparedFit, type CompareOptions, type Comparison, compare } from "./compare/compare.ts";
@@ -29,7 +30,8 @@ export {
 export { type CompiledModel, compile, fit } from "./fit/fit.ts";
 export type { FitOptions } from "./fit/options.ts";
 export type { FitResult, FitSummary } from "./fit/result.ts";
-export type { Estimate } from "./intervals/estimate.ts";
+export { estimatesTable } from "./fit/table.ts";
+export type { Estimate, MethodLabel } from "./intervals/estimate.ts";
 export type { IntervalOptions, MethodName, Side } from "./intervals/options.ts";
 export type { Contour, ProfileContours, ProfileCurve } from "./intervals/profile/curves.ts";
 export type { GroupEffect, RandomSummary } from "./likelihood/latent.ts";
@@ -41,7 +43,6 @@ export { type PosteriorMean, type PosteriorProbability, posteriorMean, probabili
 export { type LevelReports, reportsBy } from "./predict/by-level.ts";
 export { type PredictOptions, predict } from "./predict/predict.ts";
 export type { Prediction } from "./predict/prediction.ts";
-export { estimatesTable, type TextTable } from "./present/table.ts";
 export { type Coverage, type CoverageOptions, coverage } from "./simulation/coverage.ts";
 export { type Forecast, type ForecastOptions, forecast } from "./simulation/forecast.ts";
 export { residuals } from "./simulation/residuals.ts";

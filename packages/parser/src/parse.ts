@@ -54,6 +54,7 @@ export interface Parsed {
 }
 
 function parseUpTo(errorLimit: number, source: string): Parsed {
+  if (typeof source !== "string") throw new InputError({ code: "usage", reason: "the model must be text" });
   const span = { start: 0, end: source.length, line: 1, column: 1 };
   const model: Model = { type: "model", statements: [], comments: [], span };
   const errors: InputError[] = [];

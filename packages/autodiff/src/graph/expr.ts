@@ -1,4 +1,6 @@
 import { closed, type Interval, reals } from "./interval.ts";
+import { countStep } from "./polling.ts";
+import { noteNode } from "./temporary.ts";
 
 /** A node's level is the union of these flags over the variables below it; a constant has none. */
 export const ROW = 1;
@@ -69,7 +71,12 @@ export type Operand = Expr | number;
 
 const noArgs: readonly Expr[] = [];
 
-export const constant = (value: number): Expr => new Expr(undefined, noArgs, 0, closed(value, value), value);
+export function constant(value: number): Expr {
+  const node = new Expr(undefined, noArgs, 0, closed(value, value), value);
+  noteNode(node, noArgs);
+  return node;
+}
+
 export const lift = (x: Operand): Expr => (typeof x === "number" ? constant(x) : x);
 export const ZERO: Expr = constant(0);
 export const ONE: Expr = constant(1);
@@ -102,11 +109,16 @@ const opIds = new WeakMap<Op, number>();
 
 /** Builds a node: folds constants, applies the operation's identities, and shares an equal node if there is one. */
 export function apply(op: Op, ...operands: Operand[]): Expr {
+  countStep();
   const args = operands.map(lift);
   let level = op.role === "machine" || op.role === "across" ? ROW : 0;
   for (const arg of args) level |= arg.level;
   if (op.role === "aggregate") level = (level & ~ROW) | DATA_SCALAR;
-  if (level === 0) return constant(op.evaluate(...args.map((arg) => arg.value)));
+  if (level === 0) {
+    const folded = constant(op.evaluate(...args.map((arg) => arg.value)));
+    noteNode(folded, args);
+    return folded;
+  }
   if (op.commutative && (isConstant(args[1]) || (!isConstant(args[0]) && args[1].id < args[0].id))) args.reverse();
   const simpler = op.simplify?.(...args);
   if (simpler) return simpler;
@@ -125,5 +137,6 @@ export function apply(op: Op, ...operands: Operand[]): Expr {
     owner.parents ??= new Map();
     owner.parents.set(key, node);
   }
+  noteNode(node, args, owner?.parents, key);
   return node;
 }

@@ -1,5 +1,6 @@
 import { apply, type Expr, isAggregate, isInput, isVariable } from "./expr.ts";
 import type { Interval } from "./interval.ts";
+import { countStep } from "./polling.ts";
 
 /**
  * Each node below the roots once, arguments first, without entering the nodes that `isLeaf` accepts.
@@ -12,6 +13,7 @@ export function postOrder(roots: readonly Expr[], isLeaf: (node: Expr) => boolea
   const nextArg: number[] = [];
   const enter = (node: Expr): void => {
     if (seen.has(node)) return;
+    countStep();
     seen.add(node);
     if (node.op === undefined || isLeaf(node)) order.push(node);
     else {

@@ -1,5 +1,8 @@
 /** The binary format of WebAssembly, under the names of its specification. No mathematics lives here. */
 
+import { countStep } from "../graph/polling.ts";
+import { isAddressSpaceShort } from "./memory.ts";
+
 export const I32 = 0x7f;
 export const F64 = 0x7c;
 export const V128 = 0x7b;
@@ -11,6 +14,7 @@ const opcodes = {
   end: 0x0b, br_if: 0x0d, call: 0x10, "local.get": 0x20, "local.set": 0x21, "local.tee": 0x22,
   "i32.load": 0x28, "f64.load": 0x2b, "f64.store": 0x39,
   "i32.lt_u": 0x49, "i32.add": 0x6a, "i32.sub": 0x6b, "i32.mul": 0x6c, "f64.add": 0xa0, "f64.mul": 0xa2, "i32.trunc_f64_s": 0xaa,
+  "i64.extend_i32_u": 0xad,
   "v128.load": SIMD + 0, "v128.load64_splat": SIMD + 10, "v128.store": SIMD + 11, "i8x16.shuffle": SIMD + 13,
   "f64x2.splat": SIMD + 20, "f64x2.extract_lane": SIMD + 33, "f64x2.replace_lane": SIMD + 34,
   "f64x2.eq": SIMD + 71, "f64x2.ne": SIMD + 72, "f64x2.lt": SIMD + 73, "f64x2.le": SIMD + 75,
@@ -34,6 +38,9 @@ function pushUnsigned(bytes: number[], value: number): void {
 export class FunctionBody {
   readonly bytes: number[] = [];
   readonly locals: number[] = [];
+  private readonly isWide = isAddressSpaceShort();
+  /** By type, the local that holds a value while the address under it is widened. */
+  private readonly spares: number[] = [];
 
   constructor(readonly parameters: readonly number[]) {}
 
@@ -47,6 +54,7 @@ export class FunctionBody {
   }
 
   op(instruction: Instruction, immediate?: number): this {
+    countStep();
     const opcode = opcodes[instruction];
     if (opcode >= SIMD) {
       this.bytes.push(0xfd);
@@ -58,8 +66,18 @@ export class FunctionBody {
 
   /** A load or a store at the address on the stack plus `offset`. */
   memory(instruction: Instruction, offset: number): this {
+    if (this.isWide) this.widenAddress(instruction);
     pushUnsigned(this.op(instruction, 2).bytes, offset);
     return this;
+  }
+
+  private widenAddress(instruction: Instruction): void {
+    if (!instruction.includes(".store")) this.op("i64.extend_i32_u");
+    else {
+      const type = instruction.startsWith("v128") ? V128 : instruction.startsWith("f64") ? F64 : I32;
+      this.spares[type] ??= this.local(type);
+      this.set(this.spares[type]).op("i64.extend_i32_u").get(this.spares[type]);
+    }
   }
 
   /** The vector at `offset` past the address in a local. */
@@ -138,7 +156,7 @@ export function assemble(
   return Uint8Array.from(
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
       section(1, types),
-      section(2, [...imports, [...name("env"), ...name("memory"), 0x02, 0x00, 1]]),
+      section(2, [...imports, [...name("env"), ...name("memory"), 0x02, isAddressSpaceShort() ? 0x04 : 0x00, 1]]),
       section(3, typeIndices),
       section(7, [[...name("block"), 0x00, ...counted(imports.length + functions.length - 1, [])]]),
       section(10, code),

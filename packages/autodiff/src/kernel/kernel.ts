@@ -1,6 +1,7 @@
 import type { Op } from "../graph/expr.ts";
 import { type Column, copyRows } from "./column.ts";
 import type { Layout } from "./layout.ts";
+import { memoryOf } from "./memory.ts";
 
 /** What one pass over the rows reads and writes. It is plain data, so it can be sent to a worker thread. */
 export interface Pass {
@@ -15,27 +16,21 @@ export interface Pass {
   isStacked?: boolean;
 }
 
-const PAGE = 65536;
 /** A state that shrinks by 0.96 a row is forgotten, to the last bit, in this many. */
 const EARLY_ROWS = 1024;
 
 // One scratch memory a thread, into which each block of rows is copied. The copy doubles as the fetch into the
 // cache, and leaves the data in ordinary arrays: no 4 GB limit, and nothing to free.
-let memory: WebAssembly.Memory | undefined;
 let bytes: Uint8Array;
 let ints: Int32Array;
 let heap: Float64Array = new Float64Array(0);
 
-function reserve(size: number): WebAssembly.Memory {
-  memory ??= new WebAssembly.Memory({ initial: 8 });
-  if (size > heap.byteLength) {
-    const shortfall = size - memory.buffer.byteLength;
-    if (shortfall > 0) memory.grow(Math.ceil(shortfall / PAGE));
-    bytes = new Uint8Array(memory.buffer);
-    ints = new Int32Array(memory.buffer);
-    heap = new Float64Array(memory.buffer);
-  }
-  return memory;
+function reserve(size: number): void {
+  if (size <= heap.byteLength) return;
+  const { buffer } = memoryOf(size);
+  bytes = new Uint8Array(buffer);
+  ints = new Int32Array(buffer);
+  heap = new Float64Array(buffer);
 }
 
 export function totalsLength({ totalsCount, scatterWidths }: Layout, scatterLevels: readonly number[]): number {
@@ -53,7 +48,7 @@ export class Kernel {
     readonly layout: Layout,
     calls: readonly Op[],
   ) {
-    const env = { ...Object.fromEntries(calls.map((op, i) => [i, op.evaluate])), memory: reserve(PAGE) };
+    const env = { ...Object.fromEntries(calls.map((op, i) => [i, op.evaluate])), memory: memoryOf(0) };
     this.block = new WebAssembly.Instance(module, { env }).exports.block as Kernel["block"];
   }
 

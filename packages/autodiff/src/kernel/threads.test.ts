@@ -2,20 +2,20 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
+import { inlineWorkers } from "../../../../scripts/inline-workers.js";
 
-test("one, two and three threads give the same bits, and the process then ends by itself", () => {
+test("one, two and three threads give the same bits, and the process then ends by itself", async () => {
   const outdir = mkdtempSync(join(tmpdir(), "threads-"));
   onTestFinished(() => rmSync(outdir, { recursive: true }));
-  buildSync({
+  await build({
     absWorkingDir: import.meta.dirname,
-    entryPoints: { main: "../testing/threaded.ts", worker: "worker.ts" },
+    entryPoints: { main: "../testing/threaded.ts" },
     outdir,
     bundle: true,
-    splitting: true,
     format: "esm",
-    external: ["node:*"],
+    plugins: [inlineWorkers],
   });
   writeFileSync(join(outdir, "package.json"), '{ "type": "module" }');
   const output = execFileSync(process.execPath, [join(outdir, "main.js")], { encoding: "utf8", timeout: 100_000 });

@@ -1,6 +1,8 @@
-/** The pool of worker threads under Node. Elsewhere there are none, and the calling thread runs every task. */
+/** The pool of worker threads under Node. Elsewhere, or if none can start, the calling thread runs every task. */
 import type { Layout } from "./layout.ts";
+import { isAddressSpaceShort } from "./memory.ts";
 import { canShareMemory, type Job } from "./tasks.ts";
+import { workerSource } from "./worker-source.ts";
 
 export interface Assignment {
   module: WebAssembly.Module;
@@ -12,25 +14,37 @@ export interface Assignment {
 type Worker = import("node:worker_threads").Worker;
 
 const node = globalThis.process?.getBuiltinModule;
-const workers: Worker[] = [];
-// Only the built package has a worker script that Node can load.
-let available = canShareMemory && node !== undefined && !import.meta.url?.endsWith(".ts");
 
-function startWorker(): Worker {
-  const script = "./worker.js";
-  const worker = new (node("node:worker_threads").Worker)(new URL(script, import.meta.url), { execArgv: [] });
-  // A bundler may have left the script behind. No task is then ever claimed, so the pass still completes.
-  worker.on("error", () => {
+/** A thread of Node's that runs a script's text. `undefined` outside Node, and where threads are forbidden. */
+export function nodeWorker(source: string): Worker | undefined {
+  try {
+    return node && new (node("node:worker_threads").Worker)(source, { eval: true, execArgv: [] });
+  } catch {
+    return undefined;
+  }
+}
+
+export const coreCount = (): number =>
+  node?.("node:os").availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
+
+const workers: Worker[] = [];
+let available = canShareMemory && node !== undefined;
+
+function startWorker(): void {
+  const worker = workerSource === undefined ? undefined : nodeWorker(workerSource);
+  const giveUp = (): void => {
     available = false;
-  });
-  worker.unref();
-  return worker;
+  };
+  // A worker that fails claims no task, so the pass still completes.
+  worker?.on("error", giveUp).unref();
+  if (worker) workers.push(worker);
+  else giveUp();
 }
 
 /** The workers that join the calling thread, for at most `threads` threads in all. They start on first use. */
 export function helpers(threads?: number): Worker[] {
-  if (!available) return [];
-  const wanted = Math.max(0, (threads ?? Math.min(node("node:os").availableParallelism(), 8)) - 1);
-  while (workers.length < wanted) workers.push(startWorker());
+  if (!available || isAddressSpaceShort()) return [];
+  const wanted = Math.max(0, (threads ?? Math.min(coreCount(), 8)) - 1);
+  while (available && workers.length < wanted) startWorker();
   return workers.slice(0, wanted);
 }

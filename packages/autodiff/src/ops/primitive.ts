@@ -1,3 +1,4 @@
+import { InputError } from "@thetahat/parser";
 import { apply, type Expr, lift, type Op, type Operand } from "../graph/expr.ts";
 import { type Interval, reals } from "../graph/interval.ts";
 import { partials } from "./shapes.ts";
@@ -20,7 +21,14 @@ const primitives = new WeakSet<Op>();
 export const isPrimitive = ({ op }: Expr): boolean => op !== undefined && primitives.has(op);
 
 /** A new operation from its value in JavaScript and its derivative rule. Derivatives of every order follow from the rule. */
-export function primitive({ name, value, derivatives, range = reals }: PrimitiveDefinition): Primitive {
+export function primitive(definition: PrimitiveDefinition): Primitive {
+  const { name, value, derivatives, range = reals } = definition ?? {};
+  const hasRules = Array.isArray(derivatives) && derivatives.every((rule) => typeof rule === "function");
+  if (typeof name !== "string" || typeof value !== "function" || !hasRules)
+    throw new InputError({
+      code: "usage",
+      reason: "`primitive` takes a `name`, a function `value`, and a list of functions `derivatives`",
+    });
   const op: Op = {
     name,
     domain: derivatives.map(() => reals),

@@ -57,11 +57,11 @@ export function pickedRows(all: Float64Array, rows: ArrayLike<number>): Float64A
 
 /** A data set: a column for each row-level variable, and whatever has been computed from the data alone. */
 export class Frame {
-  private readonly known = new Map<Expr, Float64Array>();
-  private readonly scalars = new Map<Expr, number>();
+  private readonly known = new WeakMap<Expr, Float64Array>();
+  private readonly scalars = new WeakMap<Expr, number>();
   private readonly crossings = new Map<Expr, Cells>();
   /** A column with a parameter in it has no entry. */
-  private readonly programColumns = new Map<RowProgram, (Float64Array | undefined)[]>();
+  private readonly programColumns = new WeakMap<RowProgram, (Float64Array | undefined)[]>();
   /** For rows that were picked from a frame: which, and whether they have all the rows that they read. */
   protected pickedFrom?: { frame: Frame; rows: ArrayLike<number>; isClosed: boolean };
 

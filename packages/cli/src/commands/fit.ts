@@ -1,26 +1,10 @@
-import {
-  compile,
-  effectsTable,
-  estimatesTable,
-  type FitOptions,
-  type FitResult,
-  fitLines,
-  refuseUsage,
-} from "@thetahat/inference";
+import { compile, type FitOptions, fitText, refuseUsage } from "@thetahat/inference";
 import type { Command } from "commander";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
-import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
+import { terminalWidth } from "../layout.ts";
 import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
-
-const fitText = (result: FitResult, withEffects = false): string =>
-  paragraphs(
-    alignedTable(estimatesTable(result)),
-    withEffects && result.random && alignedTable(effectsTable(result.random)),
-    fitLines(result).map(wrapped).join("\n"),
-    diagnosticLines(result.diagnostics),
-  );
 
 type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean };
 
@@ -34,6 +18,11 @@ export function addFit(program: Command): void {
       const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
-      await present(result, flags, () => printResult(result, () => fitText(result, flags.effects)), input.dataPath);
+      await present(
+        result,
+        flags,
+        () => printResult(result, () => fitText(result, { effects: flags.effects, columns: terminalWidth() })),
+        input.dataPath,
+      );
     });
 }

@@ -1,11 +1,9 @@
-/** The checking of options, and the error for a call that is made wrongly. */
+/** The rules that options are checked by. */
 
-import { InputError } from "@thetahat/parser";
-import { alternatives, suggestion } from "./wording.ts";
+import type { Rule } from "@thetahat/data";
+import { alternatives } from "./wording.ts";
 
-/** What a value must be, in words, and the test of that. */
-export type Rule = readonly [needs: string, accepts: (value: unknown) => boolean];
-export type Rules<Options> = Record<keyof Options, Rule>;
+export { checkOptions, type Rule, type Rules, refuseUsage } from "@thetahat/data";
 
 export const oneOf = (...choices: readonly string[]): Rule => [
   alternatives(choices),
@@ -22,22 +20,3 @@ export const recordRule = (of: string, accepts: (entry: unknown) => boolean): Ru
   `an object of ${of}`,
   (value) => typeof value === "object" && Object.values(value as object).every(accepts),
 ];
-
-export function refuseUsage(reason: string, hint?: string): never {
-  throw new InputError({ code: "usage", reason, hint });
-}
-
-/** Refuses an unknown option, which would otherwise be ignored in silence, and a value that breaks its rule. */
-export function checkOptions<Options extends object>(options: Options, rules: Rules<Options>): void {
-  if (typeof options !== "object" || options === null) refuseUsage("the options must be an object");
-  for (const name in options) {
-    const value = options[name];
-    if (value === undefined) continue;
-    if (!Object.hasOwn(rules, name))
-      refuseUsage(`there is no option \`${name}\``, suggestion(name, Object.keys(rules)));
-    const [needs, accepts] = rules[name];
-    if (value !== null && accepts(value)) continue;
-    const shown = typeof value === "string" ? `, not "${value}"` : typeof value === "number" ? `, not ${value}` : "";
-    refuseUsage(`\`${name}\` must be ${needs}${shown}`);
-  }
-}

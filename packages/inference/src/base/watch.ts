@@ -1,4 +1,4 @@
-import type { RunControl } from "@thetahat/autodiff";
+import { type RunControl, withPolling } from "@thetahat/autodiff";
 import type { Diagnostic } from "./diagnostic.ts";
 import { countRule, numberRule, type Rules } from "./options.ts";
 
@@ -17,6 +17,7 @@ export interface RunOptions {
   timeLimit?: number;
   /** Called about ten times a second. It may throw, or abort the signal, to cancel. */
   onProgress?: (progress: Progress) => void;
+  /** Cancels this call, and no later question about its result. Only `fitAsync` lets a timer abort it. */
   signal?: AbortSignal;
 }
 
@@ -35,7 +36,7 @@ export class OutOfTime extends Error {
 
 const REPORT_EVERY_MS = 100;
 
-/** Keeps the time limit, reports progress and cancels, whenever a pass over the rows polls it. */
+/** Keeps the time limit, reports progress and cancels, whenever a pass over the rows or the compiler polls it. */
 export class Watch implements RunControl {
   readonly threads: number | undefined;
   private readonly isTimed: boolean;
@@ -46,7 +47,7 @@ export class Watch implements RunControl {
   private started = 0;
   private reported = 0;
 
-  constructor(private readonly options: RunOptions) {
+  constructor(private options: RunOptions) {
     const { threads, timeLimit, onProgress, signal } = options;
     this.threads = threads;
     this.isTimed = Boolean(timeLimit || onProgress || signal);
@@ -57,6 +58,11 @@ export class Watch implements RunControl {
   restart(beforeRows?: () => void): void {
     if (this.isTimed) this.started = this.reported = performance.now();
     this.pending = beforeRows;
+  }
+
+  /** Ends the call that the signal was given to. */
+  finish(): void {
+    this.options = { ...this.options, signal: undefined };
   }
 
   readonly poll = (): void => {
@@ -74,7 +80,7 @@ export class Watch implements RunControl {
   attempt<T>(stage: string, run: () => T, share?: number): T | undefined {
     this.enter(stage, share);
     try {
-      return run();
+      return withPolling(this.isTimed ? this.check : undefined, run);
     } catch (error) {
       if (error instanceof OutOfTime) return undefined;
       throw error;
@@ -86,7 +92,7 @@ export class Watch implements RunControl {
     return { code: "not-converged", message: `The time limit of ${this.options.timeLimit} s passed ${when}.` };
   }
 
-  private check(): void {
+  private readonly check = (): void => {
     const { timeLimit = Infinity, onProgress, signal } = this.options;
     const now = performance.now();
     const seconds = (now - this.started) / 1000;
@@ -96,5 +102,5 @@ export class Watch implements RunControl {
     }
     signal?.throwIfAborted();
     if (seconds > timeLimit) throw new OutOfTime(`The time limit of ${timeLimit} s passed`);
-  }
+  };
 }

@@ -39,7 +39,7 @@ interface Entry extends NamedFit {
 function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestResult | Diagnostic {
   const [small, large] = pair.toSorted((a, b) => a.row.parameters - b.row.parameters);
   const names = pair.map(({ name }) => name);
-  const skipped = (code: string, why: string): Diagnostic => ({
+  const skipped = (code: Diagnostic["code"], why: string): Diagnostic => ({
     code,
     message: `There is no likelihood-ratio test between "${names[0]}" and "${names[1]}": ${why}.`,
     names,
@@ -66,7 +66,7 @@ function testBetween(pair: readonly Entry[], { nested }: CompareOptions): TestRe
 
 function notesOn(entries: readonly Entry[]): Diagnostic[] {
   const notes: Diagnostic[] = [];
-  const note = (code: string, about: readonly Entry[], say: (which: string) => string): void => {
+  const note = (code: Diagnostic["code"], about: readonly Entry[], say: (which: string) => string): void => {
     const names = about.map(({ name }) => name);
     if (names.length) notes.push({ code, message: say(listed(names.map((name) => `"${name}"`))), names });
   };

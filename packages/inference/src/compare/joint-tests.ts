@@ -19,8 +19,8 @@ export function jointTests(
   ];
   const found = new Map(tests.flatMap(({ diagnostics }) => diagnostics).map((note) => [note.message, note]));
   const hasAnswer = tests.some(({ p }) => p !== null);
-  const diagnostics = [...found.values()].map((note) =>
-    hasAnswer && isFailure(note) ? { ...note, code: "not-tested" } : note,
+  const diagnostics = [...found.values()].map(
+    (note): Diagnostic => (hasAnswer && isFailure(note) ? { ...note, code: "not-tested" } : note),
   );
   if (obstacle) diagnostics.push({ code: "not-tested", message: `There is no likelihood-ratio test: ${obstacle}.` });
   if (!hasAnswer && !diagnostics.some(isFailure))

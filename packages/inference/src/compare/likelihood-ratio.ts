@@ -150,6 +150,6 @@ export function likelihoodRatioTest(
     const message = "The test found a higher maximum than the fit's, and uses that one.";
     return maximum === first.maximum
       ? test
-      : { ...test, diagnostics: [...test.diagnostics, { code: "multiple-maxima", message }] };
+      : { ...test, diagnostics: [...test.diagnostics, { code: "multiple-maxima" as const, message }] };
   }).found;
 }

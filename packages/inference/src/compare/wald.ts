@@ -1,5 +1,6 @@
 import { Cholesky, dot, SymmetricMatrix } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { counted, named } from "../base/wording.ts";
 import type { FitResult } from "../fit/result.ts";
 import { correctsByDefault } from "../intervals/options.ts";
@@ -51,7 +52,7 @@ export function waldTest(
 
   const restrictions = assessRestrictions(written, solution, settings);
   const diagnostics = findingsOf(restrictions, solution);
-  const refusal = (code: string, message: string, names: string[]): TestResult =>
+  const refusal = (code: Diagnostic["code"], message: string, names: string[]): TestResult =>
     noTest("wald", [...diagnostics, { code, message, names }]);
   const atEnd = restrictions.filter(isOnBoundary).map(({ quantity }) => quantity.name);
   if (atEnd.length) {

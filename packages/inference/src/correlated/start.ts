@@ -13,6 +13,7 @@ import { type CorrelatedTerm, correlatedTerms } from "../model/correlation/claus
 import { correlatedGroups } from "../model/correlation/groups.ts";
 import { pairFrame, whereRead } from "../model/correlation/pairs.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
+import { hasStart } from "../model/given-starts.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
@@ -91,7 +92,8 @@ function withCovariances(
   const guesser = new Guesser(attempt < AIMS.length ? undefined : uniforms(attempt));
   const values = plain.valuesAt(from);
   const inRows = parametersIn(withoutEffects(model.logLik));
-  const isKept = (parameter: Parameter): boolean => inRows.includes(parameter) || (!!parameter.start && !attempt);
+  const isKept = (parameter: Parameter): boolean =>
+    inRows.includes(parameter) || (hasStart(parameter, plain.data) && !attempt);
   for (const { parameter, position } of layout.coordinates)
     if (isKept(parameter)) guesser.values.set(parameter, values[position]);
   let sd = 1;

@@ -27,6 +27,7 @@ export function credal(text: string, data: Data, options: CredalOptions): Credal
     checkMass({ likelihood: problem.likelihood, maximum: problem.ordinary.maximum });
     return resultOf(new Analysis(problem, cache.tree, { ...options }, checked), options);
   });
+  watch.finish();
   if (result) return result;
   const summary = emptySummary(dataset, names, options);
   summary.diagnostics.push(watch.expiry("before a maximum was found"));

@@ -174,6 +174,8 @@ export function checkDistribution(
   values: readonly number[],
   { tolerance = 1e-8, levels = [0.001, 0.2, 0.55, 0.9, 0.999] }: CheckOptions = {},
 ): Discrepancy[] {
+  if (!subject?.slots || !Array.isArray(values))
+    refuseUsage("`checkDistribution` takes a distribution, and a list of values for its slots");
   const { slots } = subject;
   if (values.length !== slots.length)
     refuseUsage(`the distribution takes ${slots.length} arguments, not ${values.length}`);

@@ -15,10 +15,11 @@ import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { isSummed } from "../model/effects/discrete.ts";
 import { ModelCache } from "../model/model-cache.ts";
+import { noRoles } from "../model/roles.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
 import { type FitOptions, fitRules } from "./options.ts";
-import { FitResult } from "./result.ts";
+import { FitResult, type FitSummary } from "./result.ts";
 import { summarise, unfinishedSummary } from "./summary.ts";
 
 /** The pipeline of a fit. A stage gives `undefined` if the time limit passes. */
@@ -54,6 +55,19 @@ function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
   return options.reml ? restrictedPlainLikelihood(data) : plainLikelihood(data);
 }
 
+function unreadSummary({ level = 0.95, vcov = "observed" }: FitOptions, watch: Watch): FitSummary {
+  const diagnostics = [watch.expiry("before the model was read")];
+  return { logLik: null, nobs: 0, level, vcov, estimates: [], diagnostics, roles: noRoles() };
+}
+
+function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
+  options.signal?.throwIfAborted();
+  const dataset = watch.attempt("reading the model", () => cache.bind(data, options, watch));
+  const result = dataset ? fitDataset(dataset, options, watch) : new FitResult(unreadSummary(options, watch));
+  watch.finish();
+  return result;
+}
+
 /** A model that is parsed once, and whose kernels serve every data set with the same kinds of column. */
 export class CompiledModel {
   private readonly cache: ModelCache;
@@ -69,12 +83,15 @@ export class CompiledModel {
   fit(data?: Data, options?: FitOptions): FitResult {
     if (options !== undefined) checkOptions(options, fitRules);
     const settings = { ...this.defaults, ...options };
-    const watch = new Watch(settings);
-    return fitDataset(this.cache.bind(data, settings, watch), settings, watch);
+    return fitModel(this.cache, data, settings, new Watch(settings));
   }
 }
 
 /** `options` serve every fit of the model, unless that fit gives its own. */
 export const compile = (text: string, options: FitOptions = {}): CompiledModel => new CompiledModel(text, options);
 
-export const fit = (text: string, data?: Data, options: FitOptions = {}): FitResult => compile(text, options).fit(data);
+export function fit(text: string, data?: Data, options: FitOptions = {}): FitResult {
+  checkOptions(options, fitRules);
+  const watch = new Watch(options);
+  return fitModel(new ModelCache(text), data, { ...options }, watch);
+}

@@ -1,5 +1,7 @@
+import { withTemporaryNodes } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, countRule, type Rule, refuseUsage } from "../base/options.ts";
+import { suggestion } from "../base/wording.ts";
 import { Estimate } from "../intervals/estimate.ts";
 import { aggregateFindings, answerFindings } from "../intervals/findings.ts";
 import { type Request, requestFor } from "../intervals/method.ts";
@@ -10,6 +12,7 @@ import { answerAll, withRefits } from "../intervals/refit.ts";
 import type { RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Roles } from "../model/roles.ts";
+import { fitText } from "./text.ts";
 
 /** What a result keeps out of its JSON. */
 interface Fitted {
@@ -40,7 +43,7 @@ const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
 ];
 
 /** What the JSON of a fit holds. */
-export type FitSummary = Omit<FitResult, "interval" | "profile" | "contours">;
+export type FitSummary = Omit<FitResult, "get" | "interval" | "profile" | "contours" | "toString" | symbol>;
 
 export class FitResult {
   /** Without the priors. */
@@ -67,21 +70,44 @@ export class FitResult {
     if (state) fitted.set(this, state);
   }
 
+  /** The row of a parameter or a report, by its name in `estimates`. */
+  get(name: string): Estimate {
+    const row = this.estimates.find((each) => each.name === name);
+    if (row) return row;
+    if (typeof name !== "string") refuseUsage("a row's name must be text");
+    const names = this.estimates.map((each) => each.name);
+    return refuseUsage(
+      `the result has no row \`${name}\``,
+      suggestion(name, names) ?? "`interval` takes any expression",
+    );
+  }
+
+  /** The table that the command prints. */
+  toString(): string {
+    return fitText(this);
+  }
+
+  /** So that `console.log` prints it under Node. */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
   /** The row for any further g(θ), with no refit. What was found about it is in its own `diagnostics`. */
   interval(target: string, options: IntervalOptions = {}): Estimate {
     checkOptions(options, intervalRules);
     const own = solutionOf(this);
     const settings = optionsFor(this, options);
-    const quantity = quantityFor(target, own.likelihood.data);
-    const { solution, answers, moved } = answerAll([quantity], own, settings);
-    const diagnostics = [
-      ...moved,
-      ...answerFindings(answers, solution),
-      ...aggregateFindings([quantity], solution, settings),
-    ];
-
-    const [{ row }] = answers;
-    return new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics });
+    return withTemporaryNodes(() => {
+      const quantity = quantityFor(target, own.likelihood.data);
+      const { solution, answers, moved } = answerAll([quantity], own, settings);
+      const diagnostics = [
+        ...moved,
+        ...answerFindings(answers, solution),
+        ...aggregateFindings([quantity], solution, settings),
+      ];
+      const [{ row }] = answers;
+      return new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics });
+    });
   }
 
   /** The profile likelihood of a quantity, at the values `at` or at `points` values round its interval. */
@@ -107,6 +133,7 @@ export class FitResult {
   }
 
   private profiling<T>(options: IntervalOptions, run: (request: Request) => T): T {
-    return withRefits(solutionOf(this), (solution) => run(requestFor(solution, optionsFor(this, options)))).found;
+    const ask = (solution: Solution): T => run(requestFor(solution, optionsFor(this, options)));
+    return withTemporaryNodes(() => withRefits(solutionOf(this), ask).found);
   }
 }

@@ -1,6 +1,35 @@
 import { type Diagnostic, isFailure } from "../base/diagnostic.ts";
 import type { Reference } from "./reference.ts";
 
+/** Where r* has only one of the limits, each is named. */
+type RootMethod = "rstar" | "modified-profile" | "profile";
+
+/** How a row's limits were made. docs/intervals.md says what each means. */
+export type MethodLabel =
+  | "none"
+  | "delta"
+  | "delta-log"
+  | "delta-logit"
+  | "delta-loglog"
+  | "t"
+  | "chi-squared"
+  | "profile"
+  | "profile-robust"
+  | "profile-normal"
+  | "profile-support"
+  | "profile-mid-p"
+  | "profile-adjusted"
+  | "rstar"
+  | "modified-profile"
+  | "marginal"
+  | "satterthwaite"
+  | "satterthwaite-profile"
+  | "mean-square"
+  | "sandwich-t"
+  | "sandwich-score"
+  | "credal"
+  | `${RootMethod}/${RootMethod}`;
+
 /** What a method says about one quantity. A limit that it cannot give is `null`. */
 export interface Limits {
   lower: number | null;
@@ -50,7 +79,7 @@ export const jsonNumber = (x: unknown): unknown => (x === Infinity || x === -Inf
 export class Estimate {
   readonly lower: number | null;
   readonly upper: number | null;
-  readonly method: string;
+  readonly method: MethodLabel;
   declare readonly gaps?: [number, number][];
   declare readonly side?: "lower" | "upper";
   declare readonly df?: number;
@@ -67,7 +96,7 @@ export class Estimate {
   ) {
     this.lower = lower;
     this.upper = upper;
-    this.method = method;
+    this.method = method as MethodLabel;
     if (gaps?.length) this.gaps = gaps;
     if (side) this.side = side;
     if (df !== undefined) this.df = df;

@@ -38,24 +38,25 @@ function divergenceMessage(names: string[], { likelihood }: Solution): string {
   return `${named(names)} ${verb(names, "has", "have")} no finite estimate: the likelihood keeps rising as a parameter runs to infinity. ${cause}`;
 }
 
-const flatWording: Record<string, { code: string; say: (names: string[], solution: Solution) => string }> = {
-  divergent: { code: "no-maximum", say: divergenceMessage },
-  limiting: {
-    code: "no-maximum",
-    say: (names) =>
-      `${named(names)} ${verb(names, "has a limiting value", "have limiting values")} as a parameter runs to infinity. That is the estimate, with a profile interval and no standard error.`,
-  },
-  aliased: {
-    code: "not-identified",
-    say: (names) =>
-      `The data cannot determine ${named(names)}: ${verb(names, "it", "they")} can change ${verb(names, "", "together ")}with no change in the likelihood. Fix or drop a parameter, give a factor a \`base\` level, or report a combination that is determined.`,
-  },
-  unbounded: {
-    code: "no-maximum",
-    say: (names, solution) =>
-      `The likelihood has no upper limit, so ${named(names)} ${verb(names, "has", "have")} no estimate. ${collapseAdvice(solution)}`,
-  },
-};
+const flatWording: Record<string, { code: Diagnostic["code"]; say: (names: string[], solution: Solution) => string }> =
+  {
+    divergent: { code: "no-maximum", say: divergenceMessage },
+    limiting: {
+      code: "no-maximum",
+      say: (names) =>
+        `${named(names)} ${verb(names, "has a limiting value", "have limiting values")} as a parameter runs to infinity. That is the estimate, with a profile interval and no standard error.`,
+    },
+    aliased: {
+      code: "not-identified",
+      say: (names) =>
+        `The data cannot determine ${named(names)}: ${verb(names, "it", "they")} can change ${verb(names, "", "together ")}with no change in the likelihood. Fix or drop a parameter, give a factor a \`base\` level, or report a combination that is determined.`,
+    },
+    unbounded: {
+      code: "no-maximum",
+      say: (names, solution) =>
+        `The likelihood has no upper limit, so ${named(names)} ${verb(names, "has", "have")} no estimate. ${collapseAdvice(solution)}`,
+    },
+  };
 
 function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: Solution): Diagnostic[] {
   const { coordinates } = likelihood.data.layout;

@@ -1,3 +1,4 @@
+import { temporary } from "@thetahat/autodiff";
 import { parseExpression } from "@thetahat/parser";
 import { type Rule, refuseUsage } from "../base/options.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -15,7 +16,7 @@ export function quantityFor(text: string, data: Dataset): Quantity {
   if (named) return reportQuantity(named, model.scope.uses, data);
   const scope = model.scope.extend(text, columns);
   const value = parseExpression(text);
-  const report = readReport({ value }, text, scope.number(value), scope);
+  const report = temporary(() => readReport({ value }, text, scope.number(value), scope));
   return reportQuantity(report, [...model.scope.uses, ...scope.uses], data);
 }
 

@@ -1,5 +1,6 @@
 import { type Expr, type Frame, isConstant, lazy, Point } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
+import { hasStart } from "../model/given-starts.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { smoothedObjective } from "../model/smoothing.ts";
@@ -82,7 +83,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     search: {
       rows: frame.rows,
       start: (attempt) => invertibility?.damped(startOf(likelihood, attempt)) ?? startOf(likelihood, attempt),
-      hasUserStarts: model.parameters.some((parameter) => parameter.start),
+      hasUserStarts: model.parameters.some((parameter) => hasStart(parameter, data)),
       unimodal,
       isStepwise: stepwise.length > 0,
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,

@@ -1,9 +1,11 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
+
 import { type Expr, hasParameter, Point, unitVector } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
+import { hasStart } from "../model/given-starts.ts";
 import type { RandomEffect } from "../model/model.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
@@ -129,12 +131,12 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
     for (const coordinate of layout.coordinates) {
       const { parameter, position } = coordinate;
       const isCorrelation = held[position] && parameter.range.lo === -1 && parameter.range.hi === 1;
-      if (isCorrelation && (attempt ? plain.positionOf(coordinate) === undefined : !parameter.start))
+      if (isCorrelation && (attempt ? plain.positionOf(coordinate) === undefined : !hasStart(parameter, plain.data)))
         theta[position] = 0;
     }
     for (const { sds, spread } of centredEffects) {
       const [intercept, slope] = sds.map(({ variable }) => layout.positionOf(variable));
-      if (attempt || !sds[1].start) theta[slope] = theta[intercept] / spread;
+      if (attempt || !hasStart(sds[1], plain.data)) theta[slope] = theta[intercept] / spread;
     }
     return theta;
   };
@@ -163,7 +165,7 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
   const withScales = (from: Float64Array, attempt: number): Float64Array => {
     const factorFor = ({ information, variance }: Moments): number =>
       Math.sqrt(Math.max(variance, LEAST_VARIANCE / information)) * VARIATIONS[attempt % VARIATIONS.length];
-    const unset = scales.filter(({ parameters: [own] }) => attempt || !own.start);
+    const unset = scales.filter(({ parameters: [own] }) => attempt || !hasStart(own, plain.data));
     return unset.reduce((theta, scale) => rescaled(theta, scale, factorFor), from);
   };
   const known = new Map<number, Float64Array>();

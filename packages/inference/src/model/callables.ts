@@ -54,7 +54,8 @@ export class Callables {
   private readonly functions = new Map<string, Defined<FunctionDefinition>>();
   private readonly texts = new Map<string, Defined<DistributionDefinition>>();
   private readonly made = new Map<string, Distribution>();
-  private readonly results = new Map<string, Expr>();
+  /** By the scope that asked, so that a later question keeps nothing here. */
+  private results = new WeakMap<Scope, Map<string, Expr>>();
   private readonly inProgress: string[] = [];
   private readonly files = new Set<string>();
 
@@ -94,7 +95,7 @@ export class Callables {
     const given = source === undefined ? undefined : { file: path.value, source };
     const found = typeof files === "function" ? files(path.value, from.file) : given;
     const hint = files ? undefined : "give its text in the `files` option";
-    if (!found) refuseIn(from, path, `the file "${path.value}" cannot be read`, hint);
+    if (typeof found?.source !== "string") refuseIn(from, path, `the file "${path.value}" cannot be read`, hint);
     if (this.files.has(found.file)) return;
     if (this.files.add(found.file).size > MAX_FILES) refuseIn(from, path, `a model can use at most ${MAX_FILES} files`);
     let statements: readonly Statement[];
@@ -109,7 +110,7 @@ export class Callables {
 
   /** Drops the expansions so far, once a definition that they may have read has changed. */
   forget(): void {
-    this.results.clear();
+    this.results = new WeakMap();
     this.made.clear();
   }
 
@@ -149,7 +150,8 @@ export class Callables {
     const args = call.args.map((arg) => scope.valueOrDistribution(arg));
     const key = `${node.name.name}(${args.map((arg) => (arg.level ? `#${arg.id}` : arg.value))}`;
     const locals = new Map(node.parameters.map(({ name }, i) => [name, args[i]]));
-    return cached(this.results, key, () =>
+    const results = cached(this.results, scope, () => new Map<string, Expr>());
+    return cached(results, key, () =>
       this.expanding(call.callee, scope, () => scope.within(locals, origin, () => scope.translate(node.body))),
     );
   }

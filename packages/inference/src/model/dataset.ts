@@ -3,6 +3,7 @@ import { cached } from "../base/cached.ts";
 import type { Columns } from "../table/columns.ts";
 import type { TextColumn } from "../table/table.ts";
 import { sourceOf } from "./data-variables.ts";
+import type { GivenStarts } from "./given-starts.ts";
 import type { Model } from "./model.ts";
 import { ParameterLayout } from "./parameter-layout.ts";
 
@@ -13,6 +14,7 @@ export class Dataset {
   isAsGiven = false;
   /** Set for a minibatch, which may hold no row for a term or for a label. */
   isBatch = false;
+  starts: GivenStarts = new Map();
   private readonly factors = new Map<Expr, TextColumn>();
   private ownLayout: ParameterLayout | undefined;
 

@@ -1,10 +1,10 @@
 import { SHARED_ROWS, startThreads } from "@thetahat/autodiff";
 import { parse, type Model as Tree } from "@thetahat/parser";
-import { refuseUsage } from "../base/options.ts";
 import type { Watch } from "../base/watch.ts";
 import { Columns } from "../table/columns.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { Dataset } from "./dataset.ts";
+import { givenStarts } from "./given-starts.ts";
 import type { Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 import { readModel } from "./read-model.ts";
@@ -18,7 +18,6 @@ export class ModelCache {
   private readonly entries: { model: Model; key: unknown[] }[] = [];
 
   constructor(readonly source: string) {
-    if (typeof source !== "string") refuseUsage("the model must be text");
     this.tree = parse(source);
   }
 
@@ -29,6 +28,7 @@ export class ModelCache {
     const dataset = new Dataset(this.modelFor(columns, options), columns, watch);
     dataset.isAsGiven = true;
     if (!options.keepSummaryRows) refuseSummaryRows(dataset);
+    if (options.start) dataset.starts = givenStarts(dataset, options.start);
     return dataset;
   }
 

@@ -10,6 +10,15 @@ export interface Roles {
   constants: string[];
 }
 
+export const noRoles = (): Roles => ({
+  columns: [],
+  parameters: [],
+  random: [],
+  definitions: [],
+  reports: [],
+  constants: [],
+});
+
 export function rolesOf({ scope, parameters, random, reports }: Model): Roles {
   const reported = reports.map(({ name }) => name);
   const constants = [...scope.names.constantsUsed];

@@ -1,10 +1,11 @@
-import { inputsOf, isState, isValue, isZero, variesByRow } from "@thetahat/autodiff";
+import { inputsOf, isState, isValue, isZero, variesByRow, withTemporaryNodes } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
-import type { Diagnostic } from "../base/diagnostic.ts";
+import type { Diagnostic, DiagnosticCode } from "../base/diagnostic.ts";
 import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
 import { brief, grouped, rowList } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
+import type { MethodLabel } from "../intervals/estimate.ts";
 import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
 import { type Request, requestFor, twoSided } from "../intervals/method.ts";
 import { correctsByDefault, type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
@@ -140,7 +141,7 @@ function correctRows(
   return [{ code: "interpolated", message, names: [formula.name] }];
 }
 
-const reasons: Partial<Record<State, { code: string; why: string }>> = {
+const reasons: Partial<Record<State, { code: DiagnosticCode; why: string }>> = {
   missing: { code: "rows-dropped", why: "a cell that it reads is missing, or holds a level that no fitted row has" },
   aliased: { code: "not-identified", why: "there it depends on parameters that the data cannot tell apart" },
   divergent: { code: "no-maximum", why: "there it depends on a parameter that runs to infinity" },
@@ -173,7 +174,7 @@ function rescale({ estimate, se, lower, upper }: RowAnswers, [factors, shifts]: 
 }
 
 /** A factor of 0 leaves only the shift, whether or not the data determine what it multiplies. */
-function markConstant(answers: RowAnswers, factors: Float64Array, method: string): void {
+function markConstant(answers: RowAnswers, factors: Float64Array, method: MethodLabel): void {
   const { estimate, se, lower, upper, state } = answers;
   for (let row = factors.indexOf(0); row >= 0; row = factors.indexOf(0, row + 1)) {
     if (states[state[row]] === "missing" || states[state[row]] === "undefined") continue;
@@ -199,7 +200,7 @@ function answerRows(
   // An expression with no column is one report, which may have a declared range.
   const shapes = isDelta(request) && variesByRow(core) ? addLimits(inner, rows, answers, request) : undefined;
   if (!shapes) for (let row = 0; row < state.length; row++) state[row] ||= stateCode("individual");
-  if (affine) markConstant(answers, affine[0], isDelta(request) ? "delta" : (request.options.method as string));
+  if (affine) markConstant(answers, affine[0], isDelta(request) ? "delta" : (request.options.method as MethodLabel));
   const diagnostics =
     shapes && correctsByDefault(request.options) ? correctRows(inner, shapes, rows, answers, request) : [];
   const marked = markedRows(state);
@@ -254,6 +255,10 @@ function factorColumns({ factorUses, random, terms }: Model): Set<string> {
 /** An expression's estimate and interval in each row. With no `target`, the mean of the response, or a Cox fit's survival. */
 export function predict(result: FitResult, target?: string, options: PredictOptions = {}): Prediction {
   checkOptions(options, rules);
+  return withTemporaryNodes(() => predictionOf(result, target, options));
+}
+
+function predictionOf(result: FitResult, target: string | undefined, options: PredictOptions): Prediction {
   const solution = solutionOf(result);
   const fitted = solution.likelihood.data;
   const { data, grid, conditional, ...own } = options;

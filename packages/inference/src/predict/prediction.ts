@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { jsonNumber } from "../intervals/estimate.ts";
+import { jsonNumber, type MethodLabel } from "../intervals/estimate.ts";
 import { cellsOf } from "../model/prediction/grid.ts";
 import type { Columns } from "../table/columns.ts";
 import type { RowAnswers } from "./row-intervals.ts";
@@ -13,7 +13,7 @@ export class Prediction {
   readonly se: Float64Array;
   readonly lower: Float64Array;
   readonly upper: Float64Array;
-  readonly method: string[];
+  readonly method: MethodLabel[];
   /** Present if the limits of some row have degrees of freedom. */
   declare readonly df?: Float64Array;
   readonly #columns: Columns;
@@ -32,7 +32,7 @@ export class Prediction {
     this.se = se;
     this.lower = lower;
     this.upper = upper;
-    this.method = method;
+    this.method = method as MethodLabel[];
     if (df) this.df = df;
     this.#columns = columns;
   }

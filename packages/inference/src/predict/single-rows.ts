@@ -1,5 +1,6 @@
 /** Rows that are answered one at a time, each as the report that its values make of the expression. */
 
+import { temporary } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Answer } from "../intervals/answer.ts";
@@ -48,7 +49,7 @@ export function answerIndividually(
 ): { answers: Answer[]; moved: Diagnostic[] } {
   const inputs = rowInputsOf(formula.value);
   const quantities = groups.map(({ values }) => {
-    const own = atValues(formula, inputs, values, rows, acrossRange);
+    const own = temporary(() => atValues(formula, inputs, values, rows, acrossRange));
     return reportQuantity(own, own.uses, rows.fitted);
   });
   return answerAll(quantities, solution, { ...options, covariates: "fixed" }, method);

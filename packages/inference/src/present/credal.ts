@@ -1,11 +1,12 @@
 /** A credal result as text, for the terminal, a report or a page. */
 
+import type { TextTable } from "../base/layout.ts";
 import { brief, counted, listed } from "../base/wording.ts";
 import type { CdfBounds, CredalResult } from "../credal/result/result.ts";
 import type { Position } from "../credal/result/units.ts";
 import type { PathPoint } from "../credal/width/path.ts";
+import { estimatesTable, formatNumber } from "../fit/table.ts";
 import type { Estimate } from "../intervals/estimate.ts";
-import { estimatesTable, formatNumber, type TextTable } from "./table.ts";
 
 export interface Section {
   title: string;

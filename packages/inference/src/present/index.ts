@@ -17,8 +17,8 @@ export { uniforms } from "../base/random.ts";
 export { splitList, splitNames } from "../base/split-list.ts";
 export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";
+export { percent } from "../fit/table.ts";
 export type { Covariate, Observed } from "./observed.ts";
-export { percent } from "./table.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>
   result instanceof CredalResult ? analysisOf(result).problem.data : solutionOf(result).likelihood.data;

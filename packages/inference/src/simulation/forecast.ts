@@ -137,7 +137,7 @@ function summarise(
 }
 
 function findings(name: string, { estimate, se, lower }: Answers, isDropped: (i: number) => boolean): Diagnostic[] {
-  const note = (code: string, lacks: string, why: string, test: (i: number) => boolean): Diagnostic[] => {
+  const note = (code: Diagnostic["code"], lacks: string, why: string, test: (i: number) => boolean): Diagnostic[] => {
     const some = [...lower.keys()].filter(test);
     return some.length
       ? [{ code, message: `\`${name}\` has no ${lacks} in ${rowList(some)}: ${why}.`, names: [name] }]

@@ -1,6 +1,12 @@
 import { newColumn } from "@thetahat/autodiff";
 import {
+  type ArrowTable,
+  type ArrowVector,
+  arrowCells,
   type Column,
+  copyIntegers,
+  isArrowTable,
+  isArrowVector,
   isNumeral,
   type Table as ReadTable,
   spellingOf,
@@ -23,7 +29,9 @@ export interface Table extends ReadTable {
 }
 
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
-export type Data = Readonly<Record<string, ArrayLike<Cell>>> | readonly Readonly<Record<string, Cell>>[] | Table;
+type GivenColumns = Readonly<Record<string, ArrayLike<Cell> | ArrowVector>>;
+/** A row is any object, since a row that an `interface` describes is no `Record`, and may have fields that no model reads. */
+export type Data = GivenColumns | readonly object[] | Table | ArrowTable;
 
 function refuse(reason: string, cell?: { row?: number; column?: string }): never {
   throw new InputError({ code: "data", reason, cell });
@@ -67,12 +75,12 @@ function fromCells(name: string, rows: number, cellAt: (row: number) => unknown,
 
 const noLine = (): undefined => undefined;
 
-function fromColumns(data: Readonly<Record<string, ArrayLike<Cell>>>): Table {
+function fromColumns(data: GivenColumns): Table {
   const names = Object.keys(data);
   for (const name of names) {
     const cells: unknown = data[name];
-    if (!Array.isArray(cells) && !ArrayBuffer.isView(cells))
-      refuse("a column must be an array or a typed array", { column: name });
+    if (!Array.isArray(cells) && !(ArrayBuffer.isView(cells) && "length" in cells) && !isArrowVector(cells))
+      refuse("a column must be an array, a typed array or an Arrow vector", { column: name });
     if (data[name].length !== data[names[0]].length) {
       refuse(`it has ${data[name].length} rows, but \`${names[0]}\` has ${data[names[0]].length}`, { column: name });
     }
@@ -82,11 +90,13 @@ function fromColumns(data: Readonly<Record<string, ArrayLike<Cell>>>): Table {
   const borrowed = new BorrowedColumns();
   // A result answers later questions from its data, whatever the caller has done since, so what is cheap to copy is copied.
   const column = (name: string): Column => {
-    const cells = data[name];
+    const given = data[name];
+    const cells = isArrowVector(given) ? arrowCells(given) : given;
     if (cells instanceof Float64Array && rows >= BORROWED_ROWS) return borrowed.take(name, cells);
-    if (!ArrayBuffer.isView(cells) || typeof cells[0] !== "number")
-      return fromCells(name, rows, (row) => cells[row], notes);
+    const slowly = (): Column => fromCells(name, rows, (row) => cells[row], notes);
+    if (!ArrayBuffer.isView(cells)) return slowly();
     const copy = newColumn(rows);
+    if (typeof cells[0] !== "number") return copyIntegers(cells, copy) ? copy : slowly();
     copy.set(cells as ArrayLike<number>);
     return copy;
   };
@@ -112,15 +122,32 @@ function fromRows(data: readonly Readonly<Record<string, Cell>>[]): Table {
   };
 }
 
+function fromArrow(table: ArrowTable): Table {
+  const names = table.schema.fields.map(({ name }) => name);
+  const own = fromColumns(Object.fromEntries(names.map((name, i) => [name, table.getChildAt(i) as ArrowVector])));
+  const isRepeated = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+  return {
+    ...own,
+    column: (name) => (isRepeated(name) ? refuse("two columns have this name", { column: name }) : own.column(name)),
+  };
+}
+
+function isTable(data: object): data is Table {
+  const { column, lineOf, names } = data as Table;
+  return typeof column === "function" && typeof lineOf === "function" && Array.isArray(names);
+}
+
 export function toTable(data: Data = {}): Table {
-  if (typeof data !== "object" || data === null)
-    refuseUsage(
-      "the data must be an object of columns or an array of rows",
-      "`readTable` of thetahat/data reads a file's text",
-    );
-  if (data instanceof Promise) refuseUsage("the data is a promise", "put `await` before `readTable`");
   if (Array.isArray(data)) return fromRows(data);
-  return typeof (data as Table).column === "function"
-    ? (data as Table)
-    : fromColumns(data as Record<string, ArrayLike<Cell>>);
+  if (isArrowTable(data)) return fromArrow(data);
+  const kind = Object.prototype.toString.call(data).slice("[object ".length, -1);
+  if (kind === "Promise") refuseUsage("the data is a promise", "put `await` before `readTable`");
+  if (kind !== "Object" && kind !== "Module")
+    refuseUsage(
+      `the data must be an object of columns, an array of rows or an Arrow table, not ${data === null ? "null" : `a value of type ${kind}`}`,
+      /String|Buffer|Uint8Array|Blob|File/.test(kind)
+        ? "`readTable` of thetahat/data reads a file's content"
+        : undefined,
+    );
+  return isTable(data) ? data : fromColumns(data as GivenColumns);
 }

@@ -6,7 +6,7 @@ import { counted } from "../../base/wording.ts";
 import { type Answer, blank, isUndetermined } from "../../intervals/answer.ts";
 import { assess } from "../../intervals/assess.ts";
 import { normalLimits } from "../../intervals/delta.ts";
-import { Estimate } from "../../intervals/estimate.ts";
+import { Estimate, type Limits } from "../../intervals/estimate.ts";
 import { obstacleFindings } from "../../intervals/findings.ts";
 import { noLimits } from "../../intervals/method.ts";
 import type { Quantity } from "../../intervals/quantity.ts";
@@ -101,7 +101,7 @@ export class Answers {
     if ([lower, upper].some(Number.isNaN))
       return noValue("credal", name, "its formula has no value in part of the interval");
     const message = `The bounds of \`${name}\` are the extremes that a dense search found. Interval arithmetic could not rule out others, as its formula has no tight rule for ranges.`;
-    const diagnostics = proven ? [] : [{ code: "bounds-unproven", message, names: [name] }];
+    const diagnostics: Diagnostic[] = proven ? [] : [{ code: "bounds-unproven", message, names: [name] }];
     return { row: new Estimate(name, null, null, { lower, upper, method: "credal", diagnostics }) };
   }
 
@@ -117,7 +117,7 @@ export class Answers {
     if (obstacle === "undefined") return noValue("none", name, "its formula has no finite value at the estimates");
     const critical = Math.sqrt(inflation) * student(df).critical(tailOf({ level: this.level }));
     const isInside = se > 0 && estimate > range.lo && estimate < range.hi;
-    const limits = Number.isFinite(se)
+    const limits: Limits = Number.isFinite(se)
       ? { ...normalLimits(estimate, se, critical, isInside ? scaleFor(range) : undefined), df }
       : { lower: null, upper: null, method: "none" };
     return { row: new Estimate(name, estimate, Number.isFinite(se) ? se : null, limits), obstacle };

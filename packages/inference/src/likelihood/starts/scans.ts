@@ -17,6 +17,7 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import { withoutEffects } from "../../model/effects/statement.ts";
+import { hasStart } from "../../model/given-starts.ts";
 import { isWave, lineIn, type Transition, transitionsIn, type Wave, wavesIn } from "../../model/multimodal.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { RowSample } from "../../model/row-sample.ts";
@@ -92,7 +93,7 @@ function frequencyGrid(likelihood: Likelihood, wave: Wave, score: Expr, theta: F
     );
     // Of the angles that are whole turns apart, the one that leaves the phase nearest 0, or the start that the user gave.
     const position = likelihood.data.layout.positionOf(phase.variable);
-    const values = valuesAt(point).with(position, phase.start ? valuesAt(start)[position] : 0);
+    const values = valuesAt(point).with(position, hasStart(phase, likelihood.data) ? valuesAt(start)[position] : 0);
     const atStart = likelihood.at(thetaFor(values)).value(offset);
     const best = Math.atan2(cosine, sine);
     const angle = best + TURN * Math.round((atStart - best) / TURN);

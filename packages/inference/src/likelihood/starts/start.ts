@@ -8,6 +8,7 @@ import { meanOfSample } from "../../distributions/sample.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { isDiscreteEffect, valuesOf } from "../../model/effects/discrete.ts";
 import { effectOf, effectsIn } from "../../model/effects/statement.ts";
+import { startValue } from "../../model/given-starts.ts";
 import type { DistributionUse, Model, RandomEffect } from "../../model/model.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
@@ -122,11 +123,11 @@ function variedGuess(
   );
 }
 
-function userStarts({ model, frame }: Dataset, guesser: Guesser, { attempt, random }: Draw): void {
-  for (const [k, parameter] of model.parameters.entries()) {
-    const { start, range, name, place } = parameter;
-    if (!start) continue;
-    const value = frame.scalar(start);
+function userStarts(data: Dataset, guesser: Guesser, { attempt, random }: Draw): void {
+  for (const [k, parameter] of data.model.parameters.entries()) {
+    const { range, name, place } = parameter;
+    const value = startValue(parameter, data);
+    if (value === undefined) continue;
     if (!(value >= range.lo && value <= range.hi && Number.isFinite(value))) {
       const needs = range.lo === -Infinity && range.hi === Infinity ? "a finite number" : rangeText(range);
       const reason = `\`${name}\` starts at ${brief(value, 10)}, but must be ${needs}`;
@@ -202,6 +203,7 @@ function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number
   const theta = new Float64Array(layout.size);
   for (const { parameter, position, label } of layout.coordinates) {
     let value = guesser.values.get(parameter) ?? guesser.defaultIn(parameter.range);
+    if (!random && label !== undefined) value = data.starts.get(parameter)?.get(label) ?? value;
     if (random && label !== undefined) value *= 1 + 0.2 * (random() - 0.5);
     if (random && rescale && position === attempt % layout.size)
       value *= (random() < 0.5 ? -1 : 1) * 10 ** (4 * random());

@@ -1,4 +1,4 @@
-import { reals } from "@thetahat/autodiff";
+import { reals, temporary } from "@thetahat/autodiff";
 import { parseExpression } from "@thetahat/parser";
 import { refuseUsage } from "../../base/options.ts";
 import { meanOf } from "../../distributions/index.ts";
@@ -28,7 +28,7 @@ export function formulaFor(text: string, { model, columns }: Dataset, newRows?: 
   const scope = model.scope.extend(text, newRows ? withColumnsOf(newRows, columns) : columns);
   const node = parseExpression(text);
   const place = scope.placeOf(node);
-  const value = conditionalMean(scope.number(node), place);
+  const value = temporary(() => conditionalMean(scope.number(node), place));
   return { name: text, value, range: reals, place, uses: [...model.scope.uses, ...scope.uses] };
 }
 

@@ -1,13 +1,8 @@
 /** A result's rows as text, for the terminal, a report or a page. */
-import type { Estimate } from "../intervals/estimate.ts";
-import type { CoverageRow } from "../simulation/tally.ts";
 
-export interface TextTable {
-  header: string[];
-  rows: string[][];
-  /** Which columns hold numbers, and so are aligned on the decimal point. */
-  numeric: boolean[];
-}
+import type { TextTable } from "../base/layout.ts";
+import { refuseUsage } from "../base/options.ts";
+import type { Estimate } from "../intervals/estimate.ts";
 
 type Row = Pick<Estimate, "name" | "estimate" | "se" | "lower" | "upper" | "method" | "side" | "df" | "null" | "p">;
 
@@ -51,7 +46,9 @@ function methodText({ method, df }: Row): string {
 }
 
 /** A row with a one-sided limit shows only that one. The null and its p-value get columns if some row has them. */
-export function estimatesTable({ estimates, level }: { estimates: readonly Row[]; level: number }): TextTable {
+export function estimatesTable(result: { estimates: readonly Row[]; level: number }): TextTable {
+  if (!Array.isArray(result?.estimates)) refuseUsage("this call takes a result with `estimates`");
+  const { estimates, level }: { estimates: readonly Row[]; level: number } = result;
   const side = estimates.find((row) => row.side)?.side;
   const ends =
     side && estimates.every((row) => row.side === side || row.lower === null) ? [side] : (["lower", "upper"] as const);
@@ -75,22 +72,5 @@ export function estimatesTable({ estimates, level }: { estimates: readonly Row[]
         methodText(row),
       ];
     }),
-  };
-}
-
-/** Shares are in per cent. */
-export function coverageTable({ rows }: { rows: readonly CoverageRow[] }): TextTable {
-  const header = ["", "truth", "method", "covers %", "se", "below", "above", "width", "none", "fell back"];
-  const percent = (share: number | null): string => (share === null ? "-" : (100 * share).toFixed(1));
-  return {
-    header,
-    numeric: header.map((_, j) => j === 1 || j > 2),
-    rows: rows.map((row, i) => [
-      ...(row.name === rows[i - 1]?.name ? ["", ""] : [row.name, formatNumber(row.truth, row.width)]),
-      row.method,
-      ...[row.coverage, row.se, row.below, row.above].map(percent),
-      formatNumber(row.width, row.width),
-      ...[row.noInterval, row.fellBack].map(percent),
-    ]),
   };
 }
