@@ -203,17 +203,17 @@ export const families: Record<string, (draws: Draws) => Problem> = {
     const overMiddles = (f: typeof logLik, hill: number): number => {
       const [from, steps] = hill > 4 ? [logs.slice(0, doses), [-3, -1, 1, 3]] : [[3.5], [-20, -3, -1, 1, 3, 20]];
       const own = from.flatMap((at) => steps.map((step) => at + step / hill));
-      return highest((middle) => f(middle, hill), sorted([...middles, ...own]), 3, 10);
+      return highest((middle) => f(middle, hill), sorted([...middles, ...own]));
     };
     const givenTop = (top: number) => (middle: number, hill: number) =>
       regressionGiven(y, [shares(middle, hill), shares(middle, -hill)], 0, top);
     const steeper = [...slopes, ...geometric(3e3, 1e11, 12)];
     const profiles: Problem["profiles"] = {
+      hill: { at: (hill) => overMiddles(logLik, hill), grid: slopes },
       ec50: {
         at: (ec50) => highest((hill) => logLik(Math.log(ec50 / unit), hill), steeper, 2, 10),
         grid: middles.map((middle) => unit * Math.exp(middle)),
       },
-      hill: { at: (hill) => overMiddles(logLik, hill), grid: slopes },
       top: { at: (top) => highest((hill) => overMiddles(givenTop(top), hill), slopes, 2, 10) },
     };
     const curve = pick(draws, ["1 / (1 + (ec50 / x)^hill)", "invlogit(hill * (log(x) - log(ec50)))"]);
@@ -320,6 +320,7 @@ export const families: Record<string, (draws: Draws) => Problem> = {
     const [y, failed] = [lives.map((life) => unit * Math.min(life, end)), lives.map((life) => +(life < end))];
     const top = Math.max(...y);
     const profile: Curve = (k) => {
+      if (!sum(failed)) return 0;
       const rate = sum(failed) / sum(y.map((time) => (time / top) ** k));
       return dot(
         failed,

@@ -1,4 +1,4 @@
-/** A fit may say that it failed, but one that does not must have the maximum and the profile limits of a brute-force search. */
+/** A fit may say that it failed, but any maximum and profile limits that it gives must be those of a brute-force search. */
 import { expect, test } from "vitest";
 import { families } from "./brute-force.ts";
 import { judge, problemOf } from "./judge.ts";
@@ -45,4 +45,19 @@ test.each([
   ["four-parameter logistic", "cancellation does not widen the region of a power law", 215],
 ])("in a %s, %s", (family, _, seed) => {
   expect(judge(problemOf(family, seed))).toEqual({ faults: [] });
+});
+
+test.each([
+  ["cancellation hides that a power law is the limit", 583],
+  ["the midpoint overflows short of a power law", 43],
+  ["the profile of the slope rises before it falls", 721],
+  ["a plateau's limit is far from the power law", 237],
+  ["the first ascent ends where a step has no slope left", 6223],
+  ["the step becomes narrower than rounding", 1843],
+])("a four-parameter logistic has no maximum, and the limits of its supremum, where %s", (_, seed) => {
+  expect(judge(problemOf("four-parameter logistic", seed))).toEqual({
+    failure: "no-maximum",
+    hasMaximum: false,
+    faults: [],
+  });
 });

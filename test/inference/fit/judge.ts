@@ -30,12 +30,15 @@ export function problemOf(family: string, seed: number): Problem {
 function limitFaults({ name, estimate, lower, upper }, { at, grid }: Profile, cut: number): string[] {
   const size = Math.max(...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs));
   return [lower, upper].flatMap((limit, k) => {
+    if (limit === null) return [];
     const isEnd = limit === 0 || !Number.isFinite(limit);
     const far = limit === 0 ? VANISHING * estimate : (k ? FAR : -FAR) * size;
     const excess = at(isEnd ? (grid?.at(-k) ?? far) : limit) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
     // A profile can jump, as where a knot passes the last row.
-    const [inside, outside] = [-NUDGE, NUDGE].map((share) => at(limit + share * (limit - estimate)));
+    const [inside, outside] = [-NUDGE, NUDGE].map((share) =>
+      at(limit + share * (limit - (estimate ?? (k ? Math.min(0, 2 * limit) : Math.max(0, 2 * limit))))),
+    );
     if (!isEnd && inside > cut && outside < cut) return [];
     return [`the profile of ${name} has fallen by ${DROP - excess} at its limit ${limit}`];
   });
@@ -48,7 +51,7 @@ function hasFiniteMaximum({ at, grid }: Required<Profile>): boolean {
   return [0, nearest - 1, nearest + 1, grid.length - 1].every((i) => i in grid && at(grid[i]) < height - LEVEL);
 }
 
-/** The code of any failure, and whether a finite maximum exists all the same. Without a failure, every wrong number. */
+/** The code of any failure, whether a finite maximum exists all the same, and every wrong number. */
 export function judge({ model, data, profiles }: Problem): {
   failure?: string;
   hasMaximum?: boolean;
@@ -57,19 +60,25 @@ export function judge({ model, data, profiles }: Problem): {
   const result = fit(model, data, { method: "profile" });
   const failure = result.diagnostics.find(isFailure)?.code;
   const gridded = Object.entries(profiles).filter(([, { grid }]) => grid) as [string, Required<Profile>][];
-  if (failure) return { failure, hasMaximum: gridded.every(([, profile]) => hasFiniteMaximum(profile)), faults: [] };
+  const verdict = failure && { failure, hasMaximum: gridded.every(([, profile]) => hasFiniteMaximum(profile)) };
   const [[, first]] = gridded;
-  const rows = result.estimates.filter(({ name }) => name in profiles);
-  // A maximum beyond the grid is the fit's to find, but it must then be as high as it says.
-  const top = Math.max(maximumOf(first.at, first.grid)[1], profiles[rows[0].name].at(rows[0].estimate));
-  if (!(Math.abs(result.logLik - top) < TOLERANCE)) return { faults: [`logLik is ${result.logLik}, not ${top}`] };
+  const rows = result.estimates.filter(
+    ({ name, lower, upper }) => name in profiles && (!failure || lower !== null || upper !== null),
+  );
+  if (!rows.length) return { ...verdict, faults: [] };
+  // A maximum beyond the grid is the fit's to find, but it must then be as high as it says. One at infinity has no place to check.
+  const { name, estimate } = rows[0];
+  const found = estimate === null ? result.logLik : profiles[name].at(estimate);
+  const top = Math.max(maximumOf(first.at, first.grid)[1], found);
+  if (!(Math.abs(result.logLik - top) < TOLERANCE))
+    return { ...verdict, faults: [`logLik is ${result.logLik}, not ${top}`] };
   const faults = rows.flatMap((row) => limitFaults(row, profiles[row.name], top - DROP));
   // Unless the fit names another maximum, no value outside the limits may be above the cut.
   if (!result.diagnostics.some(({ code }) => code === "multiple-maxima"))
     for (const { name, lower, upper } of rows) {
       const { at, grid = [] } = profiles[name];
-      const missed = grid.find((x) => (x < lower || x > upper) && at(x) > top - DROP + TOLERANCE);
+      const missed = grid.find((x) => (x < (lower ?? x) || x > (upper ?? x)) && at(x) > top - DROP + TOLERANCE);
       if (missed !== undefined) faults.push(`the limits of ${name}, ${lower} and ${upper}, leave out ${missed}`);
     }
-  return { faults };
+  return { ...verdict, faults };
 }

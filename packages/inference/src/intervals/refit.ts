@@ -2,7 +2,8 @@ import { Jet } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { type Solution, solve } from "../likelihood/solution.ts";
 import { examine } from "../optimise/diagnose/examine.ts";
-import { isOrdinary } from "../optimise/diagnose/maximum.ts";
+import { FLAT } from "../optimise/diagnose/flatness.ts";
+import { hasFlatness, isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import { iterateAt, parameterNoise, type Target, valueNoise } from "../optimise/objective.ts";
 import { type Answer, answer } from "./answer.ts";
@@ -17,8 +18,11 @@ const MAX_REFITS = 5;
 function refit(solution: Solution, from: Float64Array): Solution | undefined {
   const { likelihood, options, watch, maximum: old, others } = solution;
   const ascent = maximise(likelihood.objective, from);
-  const maximum = ascent && examine(likelihood.objective, ascent, { design: likelihood.search.design });
-  if (!maximum?.converged || maximum.flats.some(({ cause }) => cause === "unbounded")) return undefined;
+  // A point far along a divergence does not show the way there.
+  const approach = old.flats.find((flat) => flat.approach)?.approach ?? [];
+  const whole = ascent && { ...ascent, path: [...approach, ...ascent.path] };
+  const maximum = whole && examine(likelihood.objective, whole, { design: likelihood.search.design });
+  if (!maximum?.converged || hasFlatness(maximum, "unbounded")) return undefined;
   const passed = isOrdinary(old) ? [{ theta: old.theta, value: old.value, degenerate: false }] : [];
   return solve(likelihood, options, watch, { maximum, others: [...others, ...passed] });
 }
@@ -30,7 +34,8 @@ const NOISE_MARGIN = 100;
 /** The same solution, which notes the first higher point that it is asked about. It then has no values, which ends any search. */
 function watchedForHigher(solution: Solution): { watched: Solution; higher(): Float64Array | undefined } {
   const { likelihood, maximum } = solution;
-  const ceiling = maximum.value + LEAST_EXCESS + NOISE_MARGIN * valueNoise(maximum.iterate);
+  const excess = hasFlatness(maximum, "divergent") ? FLAT.onwardGain : LEAST_EXCESS;
+  const ceiling = maximum.value + excess + NOISE_MARGIN * valueNoise(maximum.iterate);
   // Far along a divergence, θ itself is rounded by more.
   const noiseAt = (theta: Float64Array): number => {
     const there = iterateAt(likelihood.objective, theta);

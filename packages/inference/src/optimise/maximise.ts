@@ -1,6 +1,7 @@
 import { dot } from "@thetahat/autodiff";
 import {
   afterStep,
+  type Bounds,
   type Iterate,
   isBounded,
   iterateAt,
@@ -78,11 +79,13 @@ const PROJECTION = { tolerance: 1e-6, maxSteps: 40, negligible: 1e-14, scale: 1e
 /** A size that counts as infinite, and whose square is still finite. */
 export const HUGE = 1e100;
 
+/** Whether a parameter is past that size, or nearer its bound than the inverse of it. */
+export const isPast = (size: number, bounds: Bounds, theta: Float64Array, i: number): boolean =>
+  Math.abs(theta[i]) > size || Math.min(theta[i] - bounds.lower[i], bounds.upper[i] - theta[i]) < 1 / size;
+
 function hasOverflowed(objective: Objective, { theta, jacobian, value }: Iterate): boolean {
-  for (let i = 0; i < theta.length; i++) {
-    if (jacobian[i] === 0) continue;
-    if (value > HUGE || Math.abs(theta[i]) > HUGE || (isBounded(objective, i) && jacobian[i] < 1 / HUGE)) return true;
-  }
+  for (let i = 0; i < theta.length; i++)
+    if (jacobian[i] !== 0 && (value > HUGE || isPast(HUGE, objective, theta, i))) return true;
   return false;
 }
 

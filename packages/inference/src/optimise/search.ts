@@ -1,11 +1,12 @@
 import { dot } from "@thetahat/autodiff";
 import { examine, failed } from "./diagnose/examine.ts";
+import { FLAT } from "./diagnose/flatness.ts";
 import { type LimitingForm, limitingMaximum } from "./diagnose/limiting-maximum.ts";
-import { isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
+import { hasFlatness, heldFor, isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "./maximise.ts";
-import { type Objective, parameterNoise } from "./objective.ts";
+import { type Objective, parameterNoise, stepBetween } from "./objective.ts";
 import { type Scan, scannedStarts } from "./scan.ts";
 import { maximiseViaSubsample, sampleSize } from "./subsample.ts";
 
@@ -218,8 +219,20 @@ function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[
 const remoteness = (theta: Float64Array, start: Float64Array): number =>
   theta.reduce((sum, x, i) => sum + (Math.abs(x - start[i]) / (Math.abs(x) + Math.abs(start[i])) || 0), 0);
 
-const isProper = ({ converged, flats }: Maximum): boolean =>
-  converged && flats.every(({ cause }) => cause !== "unbounded");
+const isProper = (maximum: Maximum): boolean => maximum.converged && !hasFlatness(maximum, "unbounded");
+
+/**
+ * Whether a maximum diverges in one parameter, in which a point has come more than half as far as the ascent did.
+ * With several held at once, a ridge can pass for a divergence.
+ */
+function liesAlong(objective: Objective, point: Float64Array, maximum: Maximum): boolean {
+  const [first] = maximum.flats.find(({ approach }) => approach)?.approach ?? [];
+  const held = heldFor(maximum, (cause) => cause === "divergent");
+  const position = held.indexOf(1);
+  if (!first || position < 0 || held.includes(1, position + 1)) return false;
+  const [whole, own] = [maximum.theta, point].map((theta) => stepBetween(objective, first.theta, theta)[position]);
+  return own / whole > 0.5;
+}
 
 /** Examines the ends that may matter, highest first, and chooses among them. */
 function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { best: Maximum; examined: Maximum[] } {
@@ -247,7 +260,12 @@ function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { 
   const start = tied.length > 1 ? plan.start(0) : ends[0].theta;
   const distance = (one: Maximum): number => (one === fromFirstStart ? -1 : remoteness(one.theta, start));
   tied.sort((a, b) => +isOrdinary(b) - +isOrdinary(a) || distance(a) - distance(b));
-  return { best: tied[0] ?? examined.find(({ converged }) => converged) ?? examined[0], examined };
+  // An end far along a divergence can seem level or kinked, and one that shows the divergence may have stopped a little short.
+  const explains = (one: Maximum): boolean =>
+    isProper(one) && one.value > highest - FLAT.onwardGain && liesAlong(objective, tied[0].theta, one);
+  const isInDoubt = tied[0]?.flats.length > 0 && !hasFlatness(tied[0], "divergent");
+  const divergent = isInDoubt ? examined.find(explains) : undefined;
+  return { best: divergent ?? tied[0] ?? examined.find(({ converged }) => converged) ?? examined[0], examined };
 }
 
 /** A maximum at kinks, if it is as high as any of the ends. */

@@ -1,10 +1,13 @@
 /** Limits where the maximum is at infinity, as under separation. The region is then unbounded, but most functions end on one side. */
 import type { Expr } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import type { Solution } from "../../likelihood/solution.ts";
 import type { Part } from "./extent.ts";
 import { interiorPoint } from "./interior-point.ts";
 import { further, infiniteChange, type Search } from "./multistart.ts";
 import { profilePointAt } from "./profile-point.ts";
-import type { Extreme, Region } from "./region.ts";
+import { centredAt, type Extreme, Region } from "./region.ts";
+import { canSlice } from "./sliced-extremes.ts";
 
 /** A heavy barrier can send a parameter back to infinity, where nothing recalls it, and a light one can stall at the cut. */
 const FIRST_WEIGHTS = [1, 0.03];
@@ -28,4 +31,24 @@ export function searchFromFinite(region: Region, expr: Expr, { centre, allows }:
         best = further(best, interiorPoint(region, goal, side, centre, mu), side, unit);
     return best;
   };
+}
+
+/** By the drop. The quantities of a fit share a region's slices. */
+const finiteRegions = new WeakMap<Solution, Map<number, Region | undefined>>();
+
+/**
+ * A nonlinear regression's region may reach a limiting form of its curve whether or not the supremum lies there, and slices
+ * follow it there in either case. This is the region as seen from a finite point inside it, if it can be sliced.
+ */
+export function aboutFinitePoint(region: Region): Region | undefined {
+  const { solution, drop } = region;
+  const { flats, boundaries } = solution.maximum;
+  if (!flats.length || boundaries.length || flats.some(({ cause }) => cause !== "divergent") || !canSlice(solution))
+    return undefined;
+  const known = cached(finiteRegions, solution, () => new Map<number, Region | undefined>());
+  return cached(known, drop, () => {
+    const centre = region.released()?.centre();
+    const centred = centre && centredAt(solution, centre);
+    return centred && new Region(centred, drop);
+  });
 }

@@ -21,7 +21,7 @@ import {
 } from "@thetahat/autodiff";
 import { kinksIn } from "../../model/kinks.ts";
 import { isParameter } from "../../model/parameter.ts";
-import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
+import { isIsolated } from "../../optimise/diagnose/maximum.ts";
 import { HUGE } from "../../optimise/maximise.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
@@ -121,8 +121,7 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   };
 
   // Where the maximum is regular, Newton's method finds both limits, which may be only local extremes.
-  const isRegular =
-    !region.approach && isOrdinary({ ...maximum, flats: maximum.flats.filter(({ cause }) => cause === "degenerate") });
+  const isRegular = !region.approach && isIsolated(maximum);
   const atMaximum = isRegular && !part.allows ? profilePointAt(region, target, maximum.iterate) : undefined;
   const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
   const widened = (side: number, found: Extreme | undefined): Extreme | undefined => {

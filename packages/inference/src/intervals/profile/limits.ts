@@ -7,6 +7,7 @@ import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { type Method, noLimits, type Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
+import { aboutFinitePoint } from "./divergence.ts";
 import { divergentLevelLimits, staysAtInfinity } from "./divergent-level.ts";
 import { type Extent, extentOf } from "./extent.ts";
 import { withEdgeExtent } from "./no-events.ts";
@@ -77,6 +78,8 @@ export const profileLimits: Method = (assessment, request) => {
     obstacle === "divergent" && !quantity.denominators.length && divergentLevelLimits(request.solution, drop, quantity);
   if (level) return { lower: level[0], upper: level[1], method, gaps: [], diagnostics: [] };
   const region = new Region(request.solution, drop);
+  const finite = aboutFinitePoint(region);
+  if (finite) return limitsFrom(extentsOver(finite, quantity), quantity, method);
   const extents = obstacle === "divergent" ? undefined : extentsOver(region, quantity);
   const held = extents && limitsFrom(extents, quantity, method);
   if (held && extents.flat().every((end) => end && staysAtInfinity(request.solution, end.theta))) return held;

@@ -1,4 +1,5 @@
 import { cached } from "../../base/cached.ts";
+import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { bisect } from "../../numerics/roots.ts";
 import { heldFor, insidePoint, PIVOT, redundantParameters, withHeld } from "../../optimise/diagnose/maximum.ts";
@@ -36,6 +37,16 @@ function approachOf({ maximum, likelihood }: Solution): Ascent["path"] | undefin
   const first = own && !likelihood.latent ? maximise(likelihood.objective, likelihood.search.start(0)) : undefined;
   const isSameWay = first?.theta.every((x, i) => !maximum.held[i] || x * maximum.theta[i] >= 0);
   return first && isSameWay && Math.abs(first.value - maximum.value) < SAME_HEIGHT ? first.path : own;
+}
+
+/** A solution whose searches start from another point, and measure by the curvature there. Its maximum keeps its height. */
+export function centredAt(solution: Solution, theta: Float64Array): Solution | undefined {
+  const { objective } = solution.likelihood;
+  const iterate = iterateAt(objective, theta);
+  if (!iterate) return undefined;
+  const held = new Uint8Array(theta.length);
+  const maximum = { ...solution.maximum, theta, iterate, factor: informationFactor(iterate), held, flats: [] };
+  return { ...solution, maximum, observed: observedCovariance(objective, maximum) };
 }
 
 /** The values of θ whose objective is within `drop` of the maximum. */

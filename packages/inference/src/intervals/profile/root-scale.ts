@@ -20,13 +20,12 @@ import {
   withArgs,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
-import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Parameter } from "../../model/parameter.ts";
 import { parametersIn } from "../../model/structure.ts";
-import { isOrdinary } from "../../optimise/diagnose/maximum.ts";
-import { informationFactor, iterateAt, type Target } from "../../optimise/objective.ts";
-import { type Extreme, Region } from "./region.ts";
+import { isIsolated } from "../../optimise/diagnose/maximum.ts";
+import type { Target } from "../../optimise/objective.ts";
+import { centredAt, type Extreme, Region } from "./region.ts";
 import { slicedExtremes } from "./sliced-extremes.ts";
 
 /** It widens the range of the log by this factor, at the cost of three digits. */
@@ -55,7 +54,7 @@ function inRoot(expr: Expr, parameter: Parameter): { rewritten: Expr; isRaised: 
 function rootSolution(solution: Solution): { rooted: Solution; position: number } | undefined {
   const { likelihood, maximum } = solution;
   const { model, layout } = likelihood.data;
-  if (likelihood.latent || likelihood.search.projected?.includes(0) !== true || !isOrdinary(maximum)) return undefined;
+  if (likelihood.latent || likelihood.search.projected?.includes(0) !== true || !isIsolated(maximum)) return undefined;
   const coordinate = layout.coordinates.find(({ parameter, position }) => {
     const isPositive = parameter.range.lo === 0 && parameter.range.hi === Infinity && !parameter.factor;
     return isPositive && !likelihood.search.projected?.[position] && !inRoot(model.objective, parameter).isRaised;
@@ -65,14 +64,8 @@ function rootSolution(solution: Solution): { rooted: Solution; position: number 
   const target = (expr: Expr): Target => likelihood.target(inRoot(expr, coordinate.parameter).rewritten);
   const objective = { ...likelihood.objective, evaluate: target(model.objective) };
   const theta = maximum.theta.with(position, maximum.theta[position] ** (1 / ROOT));
-  const iterate = iterateAt(objective, theta);
-  if (!iterate) return undefined;
-  const moved = { ...maximum, theta, iterate, factor: informationFactor(iterate) };
-  const observed = observedCovariance(objective, moved);
-  return {
-    rooted: { ...solution, likelihood: { ...likelihood, objective, target }, maximum: moved, observed },
-    position,
-  };
+  const rooted = centredAt({ ...solution, likelihood: { ...likelihood, objective, target } }, theta);
+  return rooted && { rooted, position };
 }
 
 const rootSolutions = new WeakMap<Solution, ReturnType<typeof rootSolution>>();

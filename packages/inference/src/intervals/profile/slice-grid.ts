@@ -121,10 +121,13 @@ export class SliceGrid {
     return at(reached);
   }
 
-  /** Whether the profile has levelled off above the cut, as it does where a logistic curve becomes a step or a power law. */
+  /**
+   * Whether the profile has levelled off above the cut, as it does where a logistic curve becomes a step or a power law.
+   * One that rises ever more slowly may only be nearing its maximum.
+   */
   private hasLevelled(passed: readonly number[]): boolean {
     const [first, before, here] = passed.slice(-3).map((offset) => this.slices.slack(offset));
-    return Math.abs(here - before) <= Math.min(OUTWARDS.level * here, Math.abs(before - first) + LIMIT.gain);
+    return Math.abs(here - before) <= Math.min(OUTWARDS.level * here, first - before + LIMIT.gain);
   }
 
   /** Doubles a step from an offset that is inside until the region ends, or shows that it has no end. */
@@ -138,7 +141,8 @@ export class SliceGrid {
       const last = slices.isInside(next) ? next : this.edge(before, next);
       if (last !== next) {
         // At a limiting form of the model, overflow and cancellation must not pass for an end.
-        const isLost = breaksDown || ((isPastRows || slices.hasLinear) && slices.isFarAt(last));
+        const isLost =
+          breaksDown || this.jumpsFarOut(before, last) || ((isPastRows || slices.hasLinear) && slices.isFarAt(last));
         const mayBeLimit = slices.hasScale && isLost && (isPastRows || passed.length > 1);
         if (!(mayBeLimit && this.approachesLimit(passed.at(-2) ?? from, before, last))) this.evenly(from, last);
         return;
@@ -151,6 +155,13 @@ export class SliceGrid {
       isEndless = passed.length > most || nearsBound || (this.hasLevelled(passed) && slices.isFarAt(last));
       if (isEndless) this.approaches.push({ last, before, remainder: 0 });
     }
+  }
+
+  /** Whether the profile is still level at an end that is far out in the log, as where a step is narrower than rounding. */
+  private jumpsFarOut(inside: number, end: number): boolean {
+    const { slices } = this;
+    const isFar = slices.isLog && Math.abs(end) > OUTWARDS.longestLog / 4;
+    return isFar && slices.slack(end) > (1 - OUTWARDS.level) * slices.slack(inside);
   }
 
   /** Whether the profile is still level half of the way from an offset to a seeming end. If so, an approach stops there. */

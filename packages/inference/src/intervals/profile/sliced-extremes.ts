@@ -133,6 +133,13 @@ function placesOf({ solution, objective }: Region, { centre, position }: Slices)
   return { size, offsetAt, around };
 }
 
+/** Whether the model is a smooth regression that is linear in all but a few parameters. */
+export function canSlice({ likelihood: { search, latent } }: Solution): boolean {
+  return (
+    !latent && !search.smoothing && !!search.projected && freePositions(search.projected).length <= SLICING.parameters
+  );
+}
+
 /** Whether one parameter is the model's only knot, or the only one that it is not linear in. Each slice is then regular. */
 export function hasRegularSlices({ solution }: Region): boolean {
   const { search, latent } = solution.likelihood;

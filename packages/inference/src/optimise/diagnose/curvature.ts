@@ -1,9 +1,9 @@
 import { unitVector } from "@thetahat/autodiff";
-import { maximise } from "../maximise.ts";
+import { type AscentOptions, maximise } from "../maximise.ts";
 import { afterStep, informationFactor, iterateAt, type Objective, valueNoise } from "../objective.ts";
 import { freePositions, incommensurate, type Maximum, withHeld } from "./maximum.ts";
 
-type Candidate = Pick<Maximum, "iterate" | "factor" | "held">;
+type Candidate = Pick<Maximum, "iterate" | "factor" | "held"> & Pick<AscentOptions, "projected">;
 
 /** Steps are in standard errors. */
 const CURVATURE = {
@@ -20,12 +20,13 @@ const PROFILE_ASCENT = { maxSteps: 30, tolerance: 1e-8 };
  * A straight step leaves a narrow, curved ridge at once, which changes the curvature although the maximum is an
  * ordinary one. It is if the parameter's profile falls as its standard error says, on both sides.
  */
-function hasQuadraticProfile(objective: Objective, { iterate, factor, held }: Candidate, position: number): boolean {
+function hasQuadraticProfile(objective: Objective, point: Candidate, position: number): boolean {
+  const { iterate, factor, held, projected } = point;
   const response = factor.solve(unitVector(held.length, position));
   const { profileStep: step, change } = CURVATURE;
   return [step, -step].every((share) => {
     const start = afterStep(objective, iterate.theta, response, share / Math.sqrt(response[position]));
-    const found = maximise(objective, start, { held: withHeld(held, [position]), ...PROFILE_ASCENT });
+    const found = maximise(objective, start, { held: withHeld(held, [position]), projected, ...PROFILE_ASCENT });
     return found !== undefined && Math.abs((2 * (iterate.value - found.value)) / step ** 2 - 1) < change;
   });
 }

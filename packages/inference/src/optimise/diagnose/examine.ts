@@ -1,5 +1,5 @@
 import { type Cholesky, unitVector } from "@thetahat/autodiff";
-import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../maximise.ts";
+import { type Ascent, type AscentOptions, HUGE, isPast, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, informationFactor, iterateAt, type Objective, stepBetween, valueNoise } from "../objective.ts";
 import { findBoundaries, roundedToBound } from "./boundary.ts";
 import { maximumByDesign } from "./by-design.ts";
@@ -10,6 +10,7 @@ import {
   CERTAIN,
   type Flatness,
   freePositions,
+  hasFlatness,
   isOrdinary,
   type Maximum,
   PIVOT,
@@ -55,20 +56,23 @@ export function examine(objective: Objective, first: Ascent, options: ExamineOpt
 
 /** A verdict can come of rounding error, or of holding the wrong parameters, and then has a second test. */
 function reconsidered(objective: Objective, ascent: Ascent, maximum: Maximum, options: ExamineOptions): Maximum {
-  const has = ({ flats }: Maximum, cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
-
-  if (ascent.status === "converged" && !maximum.converged) {
-    // The ascent went so far towards a limiting form of the model that rounding defeats the probes.
-    const earlier = examineOnce(objective, { ...ascent, status: "stalled" }, options);
-    if (!(earlier instanceof Float64Array) && has(earlier, "divergent")) return earlier;
+  const isDegenerate = hasFlatness(maximum, "degenerate") && !hasFlatness(maximum, "divergent");
+  if (isDegenerate || (ascent.status === "converged" && !maximum.converged)) {
+    // The ascent may have gone so far towards a limiting form of the model that rounding defeats the probes.
+    const cutShort = beforeCancellation(objective, ascent, heldBy(options, ascent));
+    const earlier = cutShort && examineOnce(objective, ascent, options, { cutShort });
+    if (earlier && !(earlier instanceof Float64Array) && hasFlatness(earlier, "divergent")) return earlier;
   }
   if (isOrdinary(maximum)) return roundedToBound(objective, maximum) ?? maximum;
-  if (has(maximum, "divergent")) return onBoundInstead(objective, maximum, options) ?? maximum;
-  if (!has(maximum, "degenerate") || ascent.status !== "converged") return maximum;
+  if (hasFlatness(maximum, "divergent")) return onBoundInstead(objective, maximum, options) ?? maximum;
+  if (!isDegenerate || ascent.status !== "converged") return maximum;
   // A curved ridge changes the curvature in all its parameters, and cannot be followed with all of them held.
-  const other = examineOnce(objective, ascent, options, true);
-  return other instanceof Float64Array || !other.flats.length || has(other, "degenerate") ? maximum : other;
+  const other = examineOnce(objective, ascent, options, { singly: true });
+  return other instanceof Float64Array || !other.flats.length || hasFlatness(other, "degenerate") ? maximum : other;
 }
+
+const heldBy = ({ held }: ExamineOptions, { theta }: Pick<Ascent, "theta">): Uint8Array =>
+  held ?? new Uint8Array(theta.length);
 
 /** A parameter that tends to a bound diverges in its log. It is on a boundary if the others, refitted there, have an ordinary maximum as high. */
 function onBoundInstead(objective: Objective, maximum: Maximum, options: ExamineOptions): Maximum | undefined {
@@ -77,10 +81,7 @@ function onBoundInstead(objective: Objective, maximum: Maximum, options: Examine
   for (const position of freePositions(maximum.held.map((flag) => +!flag))) {
     const bound = theta[position] < first.theta[position] ? objective.lower[position] : objective.upper[position];
     if (!Number.isFinite(bound) || boundaries.some((known) => known.position === position)) continue;
-    const held = withHeld(options.held ?? new Uint8Array(theta.length), [
-      position,
-      ...boundaries.map((known) => known.position),
-    ]);
+    const held = withHeld(heldBy(options, maximum), [position, ...boundaries.map((known) => known.position)]);
     const there = maximise(objective, theta.with(position, bound), { held });
     if (!there || !isStrictMaximum(there) || there.value < value - EXAMINE.noisyGain) continue;
     const found = findBoundaries(objective, there.iterate, [position]);
@@ -139,9 +140,8 @@ function findKink(objective: Objective, { iterate }: Ascent, held: Uint8Array): 
  * On the way to a limiting form of the model large terms can cancel, and their rounding stalls an ascent that has
  * nothing left to gain. This goes back to where the values are still exact, and holds the parameter that grew most.
  */
-function beforeCancellation(objective: Objective, stalled: Ascent, held: Uint8Array): HeldAscent | undefined {
-  const { status, newton, path, value, theta } = stalled;
-  if (status !== "stalled" || !newton || newton.decrement > EXAMINE.noisyGain) return undefined;
+function beforeCancellation(objective: Objective, end: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const { path, value, theta } = end;
   const { theta: near } = path.find((point) => point.value > value - EXAMINE.noisyGain) ?? { theta };
   const growth = theta.map((x, i) => Math.abs(x / near[i]) || 0);
   const position = growth.indexOf(Math.max(...growth));
@@ -164,6 +164,31 @@ function amidGrowingNoise(objective: Objective, end: Ascent, held: Uint8Array): 
   const position = travel.indexOf(Math.max(...travel));
   const ascent = maximise(objective, theta, { held: withHeld(held, [position]) });
   return ascent?.status === "converged" ? { ascent, position } : undefined;
+}
+
+/**
+ * A limit that is approached like a small power of a parameter is still some way off when that parameter overflows. Unlike
+ * a rise without limit, the last half of its digits gains next to nothing. This holds the parameter where it is.
+ */
+function levelAtOverflow(objective: Objective, end: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const { status, path, value, theta } = end;
+  if (status !== "unbounded") return undefined;
+  const position = freePositions(held).find((i) => isPast(HUGE, objective, theta, i));
+  if (position === undefined) return undefined;
+  const halfway = path.findLast((point) => !isPast(Math.sqrt(HUGE), objective, point.theta, position));
+  if (!halfway || value - halfway.value > EXAMINE.nearlyAsHigh) return undefined;
+  const ascent = maximise(objective, theta, { held: withHeld(held, [position]) });
+  return ascent?.status === "converged" ? { ascent, position } : undefined;
+}
+
+/** Where double precision has ended an ascent that was tending to a limit, a fit with the parameter at fault held. */
+function endedByPrecision(objective: Objective, end: Ascent, held: Uint8Array): HeldAscent | undefined {
+  const isSpent = end.status === "stalled" && !!end.newton && end.newton.decrement <= EXAMINE.noisyGain;
+  return (
+    levelAtOverflow(objective, end, held) ??
+    amidGrowingNoise(objective, end, held) ??
+    (isSpent ? beforeCancellation(objective, end, held) : undefined)
+  );
 }
 
 type Reduced = FlatPoint & Pick<Maximum, "boundaries" | "flats">;
@@ -196,11 +221,11 @@ function examineOnce(
   objective: Objective,
   first: Ascent,
   options: ExamineOptions,
-  singly = false,
+  retry: { singly?: boolean; cutShort?: HeldAscent } = {},
 ): Maximum | Float64Array {
   const { pivotTolerance = PIVOT.general, trusted = false } = options;
-  let held = options.held ?? new Uint8Array(first.theta.length);
-  const cutShort = amidGrowingNoise(objective, first, held) ?? beforeCancellation(objective, first, held);
+  let held = heldBy(options, first);
+  const { singly, cutShort = endedByPrecision(objective, first, held) } = retry;
   const pinned = cutShort ? [cutShort.position] : [];
   if (cutShort) held = withHeld(held, pinned);
   let ascent = cutShort?.ascent ?? first;
@@ -217,7 +242,7 @@ function examineOnce(
     const proven = fullRank && trusted && ascent.quadratic && round === 0 && Math.abs(ascent.value) > CERTAIN;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
-      const curvature = changingCurvature(objective, { iterate, factor, held });
+      const curvature = changingCurvature(objective, { iterate, factor, held, projected: options.projected });
       suspects = curvature.suspects;
       const hessianError = curvature.drift * Math.sqrt(newton?.decrement ?? 0);
       const isStale = !suspects.length && status === "converged" && hessianError > EXAMINE.hessianError;

@@ -1,5 +1,5 @@
 import type { Cholesky } from "@thetahat/autodiff";
-import { type Ascent, maximise } from "../maximise.ts";
+import { type Ascent, HUGE, isPast, maximise } from "../maximise.ts";
 import {
   afterStep,
   type Iterate,
@@ -12,7 +12,7 @@ import {
 } from "../objective.ts";
 import { type Flatness, incommensurate, type Maximum, PIVOT } from "./maximum.ts";
 
-const FLAT = {
+export const FLAT = {
   gain: 1e-7, // Two ascents to one ridge end this close.
   onwardGain: 1e-4, // A divergent parameter has less than this left to gain,
   halfway: 1e-3, // and made all but this share of its last gain in half the way (a quartic maximum leaves 1/16),
@@ -107,7 +107,9 @@ export function explainFlatness(
       !isBounded(objective, i) && travel[i] * iterate.theta[i] < 0 && !iterateAt(objective, iterate.theta.with(i, 0));
     const ahead = (i: number): number => (nearsPole(i) ? -iterate.theta[i] : travel[i]);
     const onward = refit(only(pinned, (i) => 0.5 * ahead(i)));
-    if (onward.found && onward.gain > FLAT.onwardGain + tolerance) return onward.found.theta;
+    // No ascent can go on from beyond an overflow.
+    const isAtEnd = divergent.some((i) => isPast(HUGE, objective, iterate.theta, i));
+    if (!isAtEnd && onward.found && onward.gain > FLAT.onwardGain + tolerance) return onward.found.theta;
     const moved = (i: number): number => Math.abs(travel[i]) || naturalStep(objective, whole, i);
     // One that has come nearer to 0 may have stopped at a stationary point, as a skew normal's shape does, and turn beyond it.
     const nearsZero = (i: number): boolean =>
@@ -120,7 +122,7 @@ export function explainFlatness(
     if (turns && higher.found && higher.gain > tolerance) return higher.found.theta;
     if (turns && !slopes(divergent, moved))
       flats.push({ cause: "degenerate", directions: directions(divergent, moved) });
-    else if (onward.gain > -tolerance - 10 * (onward.found?.iterate.jet.noise ?? 0))
+    else if (isAtEnd || onward.gain > -tolerance - 10 * (onward.found?.iterate.jet.noise ?? 0))
       flats.push({ cause: "divergent", directions: directions(divergent, moved), elsewhere: onward.found });
     // Rounding can spoil the fit further on. No maximum is so flat that half the way back loses nothing of the whole.
     else if (back.found && refit(only(pinned, (i) => -0.5 * travel[i])).gain > FLAT.halfway * back.gain)

@@ -59,6 +59,13 @@ export const freePositions = (held: Uint8Array): number[] => [...held.keys()].fi
 export const isOrdinary = ({ converged, boundaries, flats }: Maximum): boolean =>
   converged && !boundaries.length && !flats.length;
 
+/** Whether it is a single finite point inside the ranges, with or without curvature. */
+export const isIsolated = ({ converged, boundaries, flats }: Maximum): boolean =>
+  converged && !boundaries.length && flats.every(({ cause }) => cause === "degenerate");
+
+export const hasFlatness = ({ flats }: Maximum, cause: Flatness["cause"]): boolean =>
+  flats.some((flat) => flat.cause === cause);
+
 export const withHeld = (held: Uint8Array, positions: readonly number[]): Uint8Array => {
   const more = held.slice();
   for (const position of positions) more[position] = 1;
