@@ -17,7 +17,7 @@ export type { Gram, RowPlan, Scatter } from "./kernel/emit.ts";
 export { borrow } from "./kernel/mirror.ts";
 export * from "./kernel/program.ts";
 export { isShared, newColumn, SHARED_ROWS } from "./kernel/tasks.ts";
-export { coreCount, helpers as startThreads, nodeWorker } from "./kernel/threads.ts";
+export { coreCount, defaultThreads, helpers as startThreads, nodeWorker } from "./kernel/threads.ts";
 export * from "./matrix/cholesky.ts";
 export * from "./matrix/products.ts";
 export * from "./matrix/symmetric-matrix.ts";

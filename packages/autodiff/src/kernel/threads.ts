@@ -27,6 +27,8 @@ export function nodeWorker(source: string): Worker | undefined {
 export const coreCount = (): number =>
   node?.("node:os").availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 
+export const defaultThreads = (): number => Math.min(coreCount(), 8);
+
 const workers: Worker[] = [];
 let available = canShareMemory && node !== undefined;
 
@@ -44,7 +46,7 @@ function startWorker(): void {
 /** The workers that join the calling thread, for at most `threads` threads in all. They start on first use. */
 export function helpers(threads?: number): Worker[] {
   if (!available || isAddressSpaceShort()) return [];
-  const wanted = Math.max(0, (threads ?? Math.min(coreCount(), 8)) - 1);
+  const wanted = Math.max(0, (threads ?? defaultThreads()) - 1);
   while (available && workers.length < wanted) startWorker();
   return workers.slice(0, wanted);
 }

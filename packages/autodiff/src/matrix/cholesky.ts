@@ -69,6 +69,15 @@ export class Cholesky {
     }
   }
 
+  /** The factor whose `triangle` this is. It knows no pivots. */
+  static of(triangle: SymmetricMatrix): Cholesky {
+    return Object.assign(new Cholesky(new SymmetricMatrix(0)), { factor: triangle });
+  }
+
+  get triangle(): SymmetricMatrix {
+    return this.factor;
+  }
+
   /** A small matrix is one band, and needs no kernel. */
   private bandWidth(): number {
     const { size, lead } = this.factor;

@@ -40,3 +40,9 @@ export function rowList(rows: readonly number[]): string {
   const shown = rows.slice(0, 5).map((row) => grouped(row + 1));
   return `${rows.length === 1 ? "row" : "rows"} ${listed(rows.length > 5 ? [...shown, `${grouped(rows.length - 5)} more`] : shown)}`;
 }
+
+/** Whether a text has a name in it, and not only as a part of a longer one. */
+export function mentionedIn(text: string): (name: string) => boolean {
+  const words = new Set(text.match(/\w+/g));
+  return (name) => (/^\w+$/.test(name) ? words.has(name) : text.includes(name));
+}

@@ -6,7 +6,7 @@ import { effectsIn } from "../model/effects/statement.ts";
 import { entryFunction, singleFunction } from "./functions.ts";
 import { assessFunctions, flatCauses, type Obstacle } from "./obstacles.ts";
 import type { IntervalOptions } from "./options.ts";
-import type { Quantity } from "./quantity.ts";
+import { type Quantity, sumsOverRows } from "./quantity.ts";
 
 /** What the normal approximation says about a quantity, and whether it can say anything. */
 export interface Assessment {
@@ -50,6 +50,19 @@ function assessEntry(quantity: Quantity, position: number, solution: Solution): 
 export function assess(quantity: Quantity, solution: Solution, { covariates }: IntervalOptions = {}): Assessment {
   const position = solution.likelihood.positionOf(quantity.coordinate);
   if (position !== undefined) return assessEntry(quantity, position, solution);
+  if (covariates === "sampled" || !sumsOverRows(quantity.expr)) return assessExpression(quantity, solution, covariates);
+  const numbers = (): Omit<Assessment, "quantity"> => {
+    const { quantity: _, ...rest } = assessExpression(quantity, solution);
+    return rest;
+  };
+  return { quantity, ...solution.likelihood.data.learnt("assessment", [quantity.expr], numbers) };
+}
+
+function assessExpression(
+  quantity: Quantity,
+  solution: Solution,
+  covariates?: IntervalOptions["covariates"],
+): Assessment {
   const { expr, denominators, coordinate } = quantity;
   checkDerivatives(expr, quantity.place, solution.likelihood, solution.maximum.theta);
   const written = singleFunction(expr, solution);

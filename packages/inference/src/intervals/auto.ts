@@ -19,6 +19,7 @@ import { changePointLimits } from "./screen/change-point.ts";
 import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
 import { isFarFromQuadratic } from "./screen/irregular.ts";
 import { normalProfileLimits } from "./screen/normal-profile.ts";
+import { keptCorrection, uncorrectedLimits } from "./without-rows.ts";
 
 /** A way to correct the delta method that decides for itself where it is needed. */
 interface Correction {
@@ -34,6 +35,7 @@ export const hasPriors = ({ likelihood }: Solution): boolean => !isZero(likeliho
 /** `undefined` for a likelihood that is a sum of the rows' terms, and for a posterior. `predicted` is for a named random effect. */
 export function ownCorrection({ solution, options, critical }: Request, predicted = false): Correction | undefined {
   if (options.df !== undefined) return uncorrected;
+  if (!solution.likelihood.data.hasRows) return keptCorrection(solution) ?? (predicted ? uncorrected : undefined);
   if (needsSandwich(solution)) return { limits: sandwichLimits, isNeedless: () => sandwichSuffices(solution, options) };
   // Neither a predicted effect nor a restricted likelihood has a marginal posterior.
   if (hasPriors(solution) && !solution.options.reml) return predicted ? uncorrected : undefined;
@@ -70,10 +72,12 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   if (t) return t;
   const delta = scaledNormalLimits(assessment, request);
   const ofScale = linear && chiSquaredLimits(assessment, request, linear);
-  if (solution.options.reml) return ofScale ?? fewGroupsLimits(assessment, request);
+  const { hasRows } = solution.likelihood.data;
+  if (solution.options.reml) return ofScale ?? (hasRows ? fewGroupsLimits : uncorrectedLimits)(assessment, request);
   const errors = obstacle || ofScale ? undefined : quantityErrors(quantity, request);
   const slack = DELTA_TOLERANCE - (errors?.likelihood ?? Number.NaN);
   if (keepsDelta && delta && errors && errors.curvature <= slack) return delta;
+  if (!hasRows && !ofScale) return uncorrectedLimits(assessment, request);
   const isOnlyCurved = slack > 0 && solution.likelihood.search.rows >= MANY_ROWS && !readsRows(quantity);
   const corrected = firstWhole([
     () => ofScale,

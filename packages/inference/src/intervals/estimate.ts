@@ -104,6 +104,11 @@ export class Estimate {
     if (diagnostics?.length) this.diagnostics = diagnostics;
   }
 
+  /** A row that has lost its class, between threads or in a file. */
+  static from(row: Omit<Estimate, "toJSON">): Estimate {
+    return new Estimate(row.name, row.estimate, row.se, row);
+  }
+
   toJSON(): Record<string, unknown> {
     const { name, estimate, se, ...rest } = this;
     return Object.fromEntries(

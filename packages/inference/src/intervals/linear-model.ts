@@ -100,7 +100,7 @@ function sharedSd(model: Model): Power | false {
 }
 
 const forms = new WeakMap<Model, Power | false>();
-const counts = new WeakMap<Maximum, { count: number; df: number }>();
+const freeCounts = new WeakMap<Maximum, number>();
 
 export function linearModelOf(solution: Solution): LinearModel | undefined {
   const { likelihood, maximum } = solution;
@@ -108,12 +108,10 @@ export function linearModelOf(solution: Solution): LinearModel | undefined {
   const sd = cached(forms, model, () => sharedSd(model));
   if (!sd || isRobust(solution) || maximum.boundaries.length) return undefined;
   if (maximum.flats.some(({ cause }) => cause !== "aliased")) return undefined;
-  const { count, df } = cached(counts, maximum, () => {
-    const countOf = ({ weight, perRow }: Term): number =>
-      variesByRow(weight) ? frame.scalar(total(weight)) : frame.scalar(weight) * (perRow ? frame.rows : 1);
-    const count = model.terms.reduce((sum, term) => sum + countOf(term), 0);
-    return { count, df: count - (freePositions(maximum.held).length - 1) };
-  });
+  const countOf = ({ weight, perRow }: Term): number =>
+    variesByRow(weight) ? frame.scalar(total(weight)) : frame.scalar(weight) * (perRow ? frame.rows : 1);
+  const count = likelihood.data.learnt("count", [], () => model.terms.reduce((sum, term) => sum + countOf(term), 0));
+  const df = count - cached(freeCounts, maximum, () => freePositions(maximum.held).length - 1);
   return df > 0 ? { count: solution.options.reml ? df : count, df, sd } : undefined;
 }
 

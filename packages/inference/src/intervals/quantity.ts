@@ -101,6 +101,11 @@ function describe(
   return { name, expr: value, range, denominators: denominatorsIn(value, uses).filter(canVanish), place };
 }
 
+/** Whether each of its values takes a pass over the rows, as an average marginal effect's does. */
+export const sumsOverRows: (expr: Expr) => boolean = perExpression((expr) =>
+  inputsOf([expr]).some((input) => isAggregate(input) && hasParameter(input)),
+);
+
 /** What does not depend on the data serves every fit of a compiled model. */
 const described = new WeakMap<Report, Quantity>();
 
@@ -110,7 +115,8 @@ export function reportQuantity(report: Report, uses: readonly DistributionUse[],
   if (known) return known;
   if (inputsOf([report.value]).some((input) => isAggregate(input) || !hasParameter(input))) {
     const valued = withDataValues(report.value, data);
-    return describe(report, uses, tightRanges(valued, data.frame)(valued));
+    const range = (): Interval => tightRanges(valued, data.frame)(valued);
+    return describe(report, uses, sumsOverRows(valued) ? data.learnt("range", [report.value], range) : range());
   }
   const quantity = describe(report, uses, rangesOf(report.value)(report.value));
   described.set(report, quantity);

@@ -51,7 +51,7 @@ export function checkDerivatives(
   theta: Float64Array,
   active?: Expr,
 ): void {
-  for (const node of primitivesIn(expr)) {
+  for (const node of likelihood.data.hasRows ? primitivesIn(expr) : []) {
     const op = node.op as Op;
     const inRows = previewAt(likelihood, theta, active ?? likelihood.data.model.included, ROWS);
     const columns = node.args.map(inRows);

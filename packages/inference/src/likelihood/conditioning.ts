@@ -111,7 +111,8 @@ export class Conditioning {
           !kept.includes(parameter) && (!varied.includes(parameter) || (i === 0 && isConstant(coefficient))),
       );
       const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
-      const r = triangle(columns, new RowSample(frame, model.included, rows));
+      const inputs = columns.map(({ parameter }) => parameter.variable);
+      const r = data.learnt("recombined", inputs, () => triangle(columns, new RowSample(frame, model.included, rows)));
       if (r) this.add(columns, r);
     }
     const replacements = new Map(recentrings.flatMap((one) => one.replacements));

@@ -80,7 +80,10 @@ export interface Recentring {
 const REMOTE = 20;
 const PREVIEW_ROWS = 64;
 
-export function columnExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
+export const columnExtent = (data: Dataset, column: Expr): ColumnExtent =>
+  data.learnt("extent", [column], () => measureExtent(data, column));
+
+function measureExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
   const values = finiteValues(new RowSample(frame, model.included, PREVIEW_ROWS).values(column));
   const mean = values.reduce((sum, x) => sum + x, 0) / values.length;
   const sd = Math.sqrt(values.reduce((sum, x) => sum + (x - mean) ** 2, 0) / values.length);

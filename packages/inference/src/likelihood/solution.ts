@@ -63,7 +63,7 @@ const sandwiched = new WeakMap<Covariance, Solution | undefined>();
  */
 export function sandwichOfLoss(solution: Solution): Solution | undefined {
   const { likelihood, maximum, options, covariance } = solution;
-  if (options.vcov || !isLoss(likelihood, maximum)) return undefined;
+  if (options.vcov || !likelihood.data.hasRows || !isLoss(likelihood, maximum)) return undefined;
   return cached(sandwiched, covariance, () => {
     try {
       return withSandwich(solution);

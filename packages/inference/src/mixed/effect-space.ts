@@ -10,6 +10,7 @@ import {
   lazy,
   Point,
   perExpression,
+  pickedRows,
   reals,
   stabilise,
   substitute,
@@ -22,8 +23,13 @@ import type { RandomEffect } from "../model/model.ts";
 import { Parameter, type Reference, referenceOf } from "../model/parameter.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
-import type { Grouping } from "./grouping.ts";
+import type { Grouping, Levels } from "./grouping.ts";
 import type { Mode } from "./mode.ts";
+
+/** Where each group's effects are in z. */
+export interface GroupLayout extends Pick<Grouping, "data" | "size" | "pattern" | "coordinatesOf"> {
+  levelsOf(effect: RandomEffect): Pick<Levels, "labels" | "rows">;
+}
 
 /** An effect's z, as a parameter with the same levels. */
 const standardisedOf = perExpression((effect) => {
@@ -32,7 +38,7 @@ const standardisedOf = perExpression((effect) => {
 });
 
 /** What the row variables of an effect's formula are in one named group, as in `u["north"]`. */
-function inGroup(node: Expr, grouping: Grouping): (variable: Expr) => Expr {
+function inGroup(node: Expr, grouping: GroupLayout): (variable: Expr) => Expr {
   const { data } = grouping;
   const { parameter: own, level } = referenceOf(node) as Required<Reference>;
   const { labels, rows } = grouping.levelsOf(effectOf(node));
@@ -40,14 +46,17 @@ function inGroup(node: Expr, grouping: Grouping): (variable: Expr) => Expr {
   if (at < 0) throw absentLevel(level.label, labels, `no fitted row of \`${own.factor?.name}\``, level.place);
   return (variable) => {
     const { parameter, factor } = referenceOf(variable) ?? {};
-    const cell = data.frame.column(factor ?? variable)[rows[at]];
-    if (!parameter || !factor) return constant(cell);
-    return parameter.level(factor === own.factor ? labels[at] : data.labels(factor).levels[cell]);
+    if (parameter && factor === own.factor) return parameter.level(labels[at]);
+    const source = factor ?? variable;
+    const cell = data.learnt("in each group", [own.variable, source], () =>
+      pickedRows(data.frame.column(source), rows),
+    )[at];
+    return parameter && factor ? parameter.level(data.labels(factor).levels[cell]) : constant(cell);
   };
 }
 
 /** An effect, at a named level or picked by a column, in terms of θ and z. */
-function restateEffect(node: Expr, adapt: (node: Expr) => Expr | undefined, grouping: Grouping): Expr {
+function restateEffect(node: Expr, adapt: (node: Expr) => Expr | undefined, grouping: GroupLayout): Expr {
   const effect = effectOf(node);
   const isNamed = referenceOf(node)?.level !== undefined;
   const placed = isNamed ? inGroup(node, grouping) : (variable: Expr) => adapt(variable) ?? variable;
@@ -73,6 +82,8 @@ export interface Conditional {
   times(vector: Float64Array): Float64Array;
   /** Of two that share a row. */
   covariance(i: number, j: number): number;
+  /** Present if they are at their mode. */
+  mode?: ConditionalMode & { pattern: Grouping["pattern"] };
 }
 
 /** The z that a space holds after θ. */
@@ -89,7 +100,7 @@ export type ConditionalMode = Pick<Mode, "effects" | "sensitivities"> & {
 };
 
 export function predictedByMode(
-  grouping: Grouping,
+  grouping: GroupLayout,
   modeAt: (theta: Float64Array) => ConditionalMode | undefined,
 ): Predicted {
   return {
@@ -99,6 +110,7 @@ export function predictedByMode(
       const mode = modeAt(theta);
       return (
         mode && {
+          mode: { ...mode, pattern: grouping.pattern },
           effects: mode.effects,
           sensitivities: () => mode.sensitivities(),
           times: (vector) => mode.factor.solve(vector),
@@ -116,7 +128,7 @@ export class AtMode implements SpacePoint {
 
   constructor(
     private readonly theta: Float64Array,
-    private readonly given: Conditional | undefined,
+    readonly given: Conditional | undefined,
     private readonly size: number,
   ) {
     const unknown = lazy(() => new Float64Array(size + 1).fill(Number.NaN));
@@ -179,7 +191,7 @@ const jetKernel = (graph: Expr) => (point: Point) => point.jet(graph, 1);
 
 export function effectSpace(
   { data, compile }: Likelihood,
-  grouping: Grouping,
+  grouping: GroupLayout,
   predicted: Predicted,
 ): EffectSpace<AtMode> {
   const plain = parameterSpace(data);

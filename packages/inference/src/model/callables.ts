@@ -57,6 +57,8 @@ export class Callables {
   /** By the scope that asked, so that a later question keeps nothing here. */
   private results = new WeakMap<Scope, Map<string, Expr>>();
   private readonly inProgress: string[] = [];
+  /** The texts that `use` brought in, as a `files` option that would bring in the same. */
+  readonly included: Map<string, string> = new Map();
   private readonly files = new Set<string>();
 
   constructor(
@@ -96,7 +98,9 @@ export class Callables {
     const found = typeof files === "function" ? files(path.value, from.file) : given;
     const hint = files ? undefined : "give its text in the `files` option";
     if (typeof found?.source !== "string") refuseIn(from, path, `the file "${path.value}" cannot be read`, hint);
-    if (this.files.has(found.file)) return;
+    const isKnown = this.files.has(found.file);
+    this.included.set(path.value, (this.included.get(path.value) ?? "") + (isKnown ? "" : `${found.source}\n`));
+    if (isKnown) return;
     if (this.files.add(found.file).size > MAX_FILES) refuseIn(from, path, `a model can use at most ${MAX_FILES} files`);
     let statements: readonly Statement[];
     try {

@@ -17,6 +17,7 @@ import { cached } from "../base/cached.ts";
 import { type Columns, labelsOfNumbers } from "../table/columns.ts";
 import { combinedLabels, lagged } from "../table/derived.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
+import { answerFrom } from "../table/outline.ts";
 import type { TextColumn } from "../table/table.ts";
 import { factorOfPair, inFirstRow, otherVariable, readsOther } from "./correlation/other.ts";
 import type { Dataset } from "./dataset.ts";
@@ -34,6 +35,8 @@ export interface Source {
   plain?: { column: string } | { lagOf: Expr; steps: number; by?: Expr };
   /** For a variable that numbers groups or series: the factor whose levels they are. */
   groups?: Expr;
+  /** For a variable of new rows: the model's own, which it stands for. */
+  copyOf?: Expr;
   /** Whether it numbers the rows, marks those at the start of a series, or marks those that count in a group's sum. */
   role?: "row" | "start" | "counted";
 }
@@ -70,7 +73,7 @@ export class DataVariables {
   ) {}
 
   ask<T>(ask: (columns: Columns) => T): T {
-    const answer = ask(this.columns as Columns);
+    const answer = answerFrom(this.columns as Columns, ask);
     this.questions.push({ ask, answer });
     return answer;
   }

@@ -9,7 +9,10 @@ import { ParameterLayout } from "./parameter-layout.ts";
 
 /** A model's view of one table: values for its data variables, and a place in θ for each of its parameters. */
 export class Dataset {
-  readonly frame: Frame;
+  frame: Frame;
+  /** False for a saved fit, which answers from what was `learnt`. */
+  readonly hasRows: boolean = true;
+  onLearnt?: (topic: string, nodes: readonly Expr[], value: unknown) => void;
   /** Set if the table is the user's whole table, and no simulated sample or part of one. */
   isAsGiven = false;
   /** Set for a minibatch, which may hold no row for a term or for a label. */
@@ -31,6 +34,16 @@ export class Dataset {
   get layout(): ParameterLayout {
     this.ownLayout ??= new ParameterLayout(this);
     return this.ownLayout;
+  }
+
+  /**
+   * Something that later questions need of the rows, named by a topic and the nodes that it is about. It must be plain
+   * data, and no row's: a saved fit keeps it.
+   */
+  learnt<T>(topic: string, nodes: readonly Expr[], compute: () => T): T {
+    const value = compute();
+    this.onLearnt?.(topic, nodes, value);
+    return value;
   }
 
   labels(factor: Expr): TextColumn {

@@ -21,7 +21,10 @@ export const variableOf = ({ parameter, label }: Coordinate): Expr =>
 const MIN_LEAD = 24;
 
 /** The labels of a parameter's levels that some fitted row reads, sorted. */
-export function levelsInUse(data: Dataset, parameter: Parameter): string[] {
+export const levelsInUse = (data: Dataset, parameter: Parameter): string[] =>
+  data.learnt("levels in use", [parameter.variable], () => findLevelsInUse(data, parameter));
+
+function findLevelsInUse(data: Dataset, parameter: Parameter): string[] {
   const uses = data.model.factorUses.filter((use) => use.parameter === parameter);
   const labels = new Set<string>();
   if (!uses.length) uses.push({ parameter, factor: parameter.factor as Expr, active: data.model.included });

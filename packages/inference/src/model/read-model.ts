@@ -18,6 +18,7 @@ import { type Declaration, type Report as ReportNode, type Model as Tree, walk }
 import { limits } from "../base/limits.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
+import { answerFrom } from "../table/outline.ts";
 import { dependenceAcross } from "./across/dependence.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { correlationFactorUses, dependenceByCorrelation } from "./correlation/clause.ts";
@@ -187,9 +188,10 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMistakes(parts, text.tree);
   const bases = powerBases(parts);
-  const implied = impliedRanges(parts, correlationRanges(parts, bases(columns)));
+  const powers = answerFrom(columns, bases);
+  const implied = impliedRanges(parts, correlationRanges(parts, powers));
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
-  if (bases(columns)) parts.scope.data.ask(bases);
+  if (powers) parts.scope.data.ask(bases);
   refuseMisspeltColumns(parts);
   const model = { ...parts, ...sums(parts.terms) };
   if (model.parameters.length > limits.nonlinearParameters) refuseTooNonlinear(model);

@@ -1,4 +1,4 @@
-/** The default rule for all rows at once: exact t limits where they hold, and otherwise a mark on the rows that need correcting. */
+/** The default rule for all rows at once: exact t limits where they hold, and otherwise the rows that need correcting. */
 import type { Expr, Interval } from "@thetahat/autodiff";
 import { ownCorrection } from "../intervals/auto.ts";
 import { type LinearModel, linearModelOf, linearRange, tCritical } from "../intervals/linear-model.ts";
@@ -90,24 +90,25 @@ function setTLimits(
   return rounded;
 }
 
-/** `answers` has the limits of `delta-scaled`. */
+/** `answers` has the limits of `delta-scaled`. It gives back the rows that need correcting. */
 export function applyDefaultRule(
   expr: Expr,
   shapes: readonly RowShape[],
   rows: PredictionRows,
   answers: RowAnswers,
   request: Request,
-): void {
+): number[] {
   const own = ownCorrection(request, effectsIn([expr]).length > 0);
-  if (own?.isNeedless()) return;
+  if (own?.isNeedless()) return [];
   const linear = own ? undefined : linearModelOf(request.solution);
   const range = linear && linearRange(expr, linear);
-  const individual = stateCode("individual");
+  const doubtful: number[] = [];
   for (const shape of shapes) {
     const chosen = measuredRows(shape, answers, "fine");
     let left: Iterable<number> = chosen;
     if (range) left = setTLimits([range, shape.range], chosen, answers, request, linear);
     else if (!own && chosen.length) left = doubtfulRows(expr, shape.range, chosen, rows, answers, request);
-    for (const row of left) answers.state[row] = individual;
+    for (const row of left) doubtful.push(row);
   }
+  return doubtful.sort((a, b) => a - b);
 }

@@ -5,12 +5,15 @@ import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options
 import { brief, grouped, rowList } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import { blank } from "../intervals/answer.ts";
+import { ownCorrection } from "../intervals/auto.ts";
 import type { MethodLabel } from "../intervals/estimate.ts";
 import { answerFindings, obstacleFindings } from "../intervals/findings.ts";
 import { type Request, requestFor, twoSided } from "../intervals/method.ts";
 import { correctsByDefault, type IntervalOptions, intervalRules, methodTraits } from "../intervals/options.ts";
 import { DELTA_TOLERANCE } from "../intervals/screen/delta-error.ts";
+import { approximateNote, hasQuadraticMean } from "../intervals/without-rows.ts";
 import { spaceFor } from "../likelihood/latent.ts";
+import { isRobust } from "../likelihood/solution.ts";
 import { acrossIn, groupingsIn } from "../model/across/reads.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Model } from "../model/model.ts";
@@ -126,7 +129,10 @@ function correctRows(
   answers: RowAnswers,
   request: Request,
 ): Diagnostic[] {
-  applyDefaultRule(formula.value, shapes, rows, answers, request);
+  const doubtful = applyDefaultRule(formula.value, shapes, rows, answers, request);
+  if (!rows.fitted.hasRows && !ownCorrection(request))
+    return doubtful.length ? [approximateNote(formula.name, ` in ${rowList(doubtful)}`)] : [];
+  for (const row of doubtful) answers.state[row] = stateCode("individual");
   const budget = mostSingleRows(rows.fitted.frame.rows);
   const chosen = shapes.map((shape) => measuredRows(shape, answers, "individual"));
   const most = Math.min(MOST_EXACT_ROWS, budget >> 1);
@@ -136,9 +142,11 @@ function correctRows(
     sizes[k] > most / shapes.length ? interpolateRows(formula, range, chosen[k], rows, answers, request, budget) : 0,
   );
   const error = Math.max(...errors);
-  if (!(error > DELTA_TOLERANCE)) return [];
+  const isExact = rows.fitted.hasRows || (hasQuadraticMean(request.solution) && !isRobust(request.solution));
+  const notes = isExact ? [] : [approximateNote(formula.name)];
+  if (!(error > DELTA_TOLERANCE)) return notes;
   const message = `The limits of \`${formula.name}\` are interpolated between some of the rows, and may be off by ${brief(error, 2)} standard errors. Predict at ${grouped(most)} rows or fewer for exact ones.`;
-  return [{ code: "interpolated", message, names: [formula.name] }];
+  return [...notes, { code: "interpolated", message, names: [formula.name] }];
 }
 
 const reasons: Partial<Record<State, { code: DiagnosticCode; why: string }>> = {
@@ -245,7 +253,7 @@ function withForecastHint(diagnostics: Diagnostic[], { value }: Formula, { model
 }
 
 /** The columns that a parameter's levels or a sum's groups come from, which a grid takes as levels even if they hold numbers. */
-function factorColumns({ factorUses, random, terms }: Model): Set<string> {
+export function factorColumns({ factorUses, random, terms }: Model): Set<string> {
   const strata = terms.map(({ cox }) => ({ factor: cox?.stratum }));
   const indexed = [...factorUses, ...random.map(({ parameter }) => parameter), ...strata];
   const factors = [...indexed.flatMap(({ factor }) => factor ?? []), ...groupingsIn(terms.map(({ value }) => value))];

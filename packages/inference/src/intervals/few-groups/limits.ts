@@ -51,7 +51,7 @@ function varianceLimits({ quantity }: Assessment, { critical }: Request, fit: Ad
 }
 
 /** However many the groups, a ratio of coefficients can be skewed, and so can a parameter of a nonlinear mean. */
-function mayBeCurved(quantity: Quantity, { likelihood, maximum }: Solution): boolean {
+export function mayBeCurved(quantity: Quantity, { likelihood, maximum }: Solution): boolean {
   const { model, layout } = likelihood.data;
   if (quantity.coordinate) return !likelihood.latent && !layout.lead && !isGeneralisedLinear(model);
   const { hessian } = likelihood.target(scaleFor(quantity.range).of(quantity.expr))(maximum.theta, 2);

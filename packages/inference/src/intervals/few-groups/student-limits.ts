@@ -2,9 +2,11 @@
 
 import { constant } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import type { Solution } from "../../likelihood/solution.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { bisect } from "../../numerics/roots.ts";
 import type { Target } from "../../optimise/objective.ts";
+import { needRows } from "../../table/outline.ts";
 import type { Assessment } from "../assess.ts";
 import type { Limits } from "../estimate.ts";
 import { entryFunction, singleFunction } from "../functions.ts";
@@ -17,7 +19,7 @@ import { type Scale, scaleFor } from "../scale.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { AdjustedFit } from "./adjusted-fit.ts";
 import { meanCoefficients } from "./roles.ts";
-import { type Measured, type Spread, satterthwaiteOf } from "./satterthwaite.ts";
+import { type Measured, Satterthwaite, type Spread, satterthwaiteOf } from "./satterthwaite.ts";
 import { VariancePart } from "./variance-part.ts";
 
 /** How closely a statistic is found where it has no closed form. */
@@ -27,23 +29,21 @@ export const toNormal = (t: number, reference: Reference): number =>
   Math.sign(t) * student().critical(reference.tail(Math.abs(t)));
 
 /** The function as the coefficients move it. Its gradient is kept fixed, so that g(β) has the df of β. */
-function throughCoefficients(target: Target, { profile, centre, iterate }: AdjustedFit): Measured {
-  const { gradient } = target(centre.iterate.theta, 1);
+function throughCoefficients(target: Target, satterthwaite: Satterthwaite): Measured {
+  const { gradient } = target(satterthwaite.points.centre.theta, 1);
   return {
-    valuesAt: (theta) => [target(profile.withPsi(theta, iterate.theta), 0).value],
+    valuesAt: (theta) => [target(satterthwaite.withCentralPsi(theta), 0).value],
     variances: (covariance) => [covariance.variance(gradient)],
   };
 }
 
-function spreadOn(scale: Scale, quantity: Quantity, fit: AdjustedFit): Spread {
-  const { solution } = fit.profile;
+function spreadOn(scale: Scale, quantity: Quantity, solution: Solution, satterthwaite: Satterthwaite): Spread {
   const { likelihood } = solution;
-  const satterthwaite = satterthwaiteOf(fit);
   const position = scale.method === "delta" ? likelihood.positionOf(quantity.coordinate) : undefined;
   if (position !== undefined) return satterthwaite.spreadOf(entryFunction(position, solution));
   const expr = scale.of(quantity.expr);
   if (namesEffect(quantity)) return satterthwaite.spreadOf(singleFunction(expr, solution), true);
-  return satterthwaite.spreadOf(throughCoefficients(likelihood.target(expr), fit));
+  return satterthwaite.spreadOf(throughCoefficients(likelihood.target(expr), satterthwaite));
 }
 
 /** t limits on the profile of one of many levels, if its rows make it too skewed for symmetric ones. */
@@ -54,7 +54,7 @@ export function skewedLevelLimits(
   profileOf: (variance: number) => LevelProfile,
 ): Limits | undefined {
   const scale = scaleFor(quantity.range);
-  const { centre, variance, df } = spreadOn(scale, quantity, fit);
+  const { centre, variance, df } = spreadOn(scale, quantity, fit.profile.solution, satterthwaiteOf(fit));
   if (!(variance > 0 && df > 0)) return undefined;
   const [profile, reference] = [profileOf(variance), student(df)];
   const t = reference.critical(student().tail(critical));
@@ -68,11 +68,18 @@ export function skewedLevelLimits(
 
 const parts = new WeakMap<AdjustedFit, VariancePart>();
 
-export function studentLimits(assessment: Assessment, request: Request, fit: AdjustedFit): Limits | undefined {
+/** A saved fit has only its `Satterthwaite`, which serves no function of the variance parameters. */
+export function studentLimits(
+  assessment: Assessment,
+  request: Request,
+  fit: AdjustedFit | Satterthwaite,
+): Limits | undefined {
   const { quantity, estimate } = assessment;
+  const isSaved = fit instanceof Satterthwaite;
+  const { solution } = isSaved ? request : fit.profile;
   const { likelihood } = request.solution;
   const scale = scaleFor(quantity.range);
-  const { centre, variance, df } = spreadOn(scale, quantity, fit);
+  const { centre, variance, df } = spreadOn(scale, quantity, solution, isSaved ? fit : satterthwaiteOf(fit));
   if (!(variance > 0 && df > 0)) return undefined;
   const [spread, reference] = [Math.sqrt(variance), student(df)];
   const used = quantity.coordinate || namesEffect(quantity) ? [] : parametersIn(quantity.expr);
@@ -80,6 +87,7 @@ export function studentLimits(assessment: Assessment, request: Request, fit: Adj
   const halfWidths = (critical: number): number[] => {
     const own = spread * reference.critical(student().tail(critical));
     if (!hasVariances) return [own, own];
+    if (isSaved) return needRows();
     const part = cached(parts, fit, () => new VariancePart(fit));
     return part.halfWidths(likelihood.target(scale.of(quantity.expr)), used, critical).map((x) => Math.hypot(own, x));
   };

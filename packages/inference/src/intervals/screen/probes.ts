@@ -132,6 +132,11 @@ const LONG_SERIES = 20_000;
 
 const known = new WeakMap<Maximum, (() => Probes | undefined)[]>();
 
+/** For a saved fit, which cannot make its own. */
+export function setProbes({ maximum }: Solution, probes: Probes | undefined): void {
+  known.set(maximum, [() => probes]);
+}
+
 /** On samples of the rows if there are many, and then on them all. Each is made when it is first asked for. */
 export const probesOf = (solution: Solution): (() => Probes | undefined)[] =>
   cached(known, solution.maximum, () => {

@@ -11,13 +11,26 @@ import { isSummed } from "../effects/discrete.ts";
 import type { Formula } from "./restate.ts";
 
 /** The columns that a further expression may name: the fitted ones, and any others of the new rows. */
-function withColumnsOf(table: Table, fitted: Columns): Columns {
-  return new Columns({
-    names: [...new Set([...fitted.names, ...table.names])],
-    rows: fitted.rows,
-    column: (name) => (fitted.has(name) ? fitted.raw(name) : table.column(name)),
-    lineOf: () => undefined,
-  });
+class JoinedColumns extends Columns {
+  constructor(
+    table: Table,
+    private readonly fitted: Columns,
+  ) {
+    super({
+      names: [...new Set([...fitted.names, ...table.names])],
+      rows: fitted.rows,
+      column: (name) => (fitted.has(name) ? fitted.raw(name) : table.column(name)),
+      lineOf: () => undefined,
+    });
+  }
+
+  override isText(name: string): boolean {
+    return this.fitted.has(name) ? this.fitted.isText(name) : super.isText(name);
+  }
+
+  override hasGaps(name: string): boolean {
+    return this.fitted.has(name) ? this.fitted.hasGaps(name) : super.hasGaps(name);
+  }
 }
 
 /** Any expression of a fitted model's names, which may differ by row. */
@@ -25,7 +38,7 @@ export function formulaFor(text: string, { model, columns }: Dataset, newRows?: 
   if (typeof text !== "string") refuseUsage("a target must be text, such as `invlogit(a + b * x)`");
   const report = model.reports.find(({ name }) => name === text);
   if (report) return { ...report, uses: model.scope.uses };
-  const scope = model.scope.extend(text, newRows ? withColumnsOf(newRows, columns) : columns);
+  const scope = model.scope.extend(text, newRows ? new JoinedColumns(newRows, columns) : columns);
   const node = parseExpression(text);
   const place = scope.placeOf(node);
   const value = temporary(() => conditionalMean(scope.number(node), place));

@@ -20,7 +20,6 @@ function refuseTooLarge(rows: number): void {
 
 /** The distinct values that a column has in the fitted rows, in order. */
 function fittedValues(name: string, { columns, frame, model }: Dataset, asLevels: boolean): (string | number)[] {
-  columns.require(name, "the grid");
   const weights = frame.column(model.rowWeight);
   const isFitted = (value: number, row: number): boolean => weights[row] > 0 && Number.isFinite(value);
   const isLabelled = asLevels ? "codes" in columns.asGroup(name) : columns.isText(name);
@@ -36,7 +35,9 @@ function valuesOf(name: string, axis: Axis, fitted: Dataset, factors: ReadonlySe
   if (typeof steps !== "object" || !steps || Object.keys(steps).some((key) => !/^(from|to|points)$/.test(key)))
     refuseUsage(`the grid of \`${name}\` must be a list of values, { from, to, points }, or true`);
   const asLevels = axis === true && factors.has(name);
-  const known = steps.from === undefined || steps.to === undefined ? fittedValues(name, fitted, asLevels) : [];
+  const isOpen = steps.from === undefined || steps.to === undefined;
+  if (isOpen) fitted.columns.require(name, "the grid");
+  const known = isOpen ? fitted.learnt(`values of ${name}`, [], () => fittedValues(name, fitted, asLevels)) : [];
   if (axis === true && (typeof known[0] === "string" || asLevels || known.length <= 2)) return known;
   const { from = known[0], to = known.at(-1), points = DEFAULT_POINTS } = steps;
   if (typeof from !== "number" || typeof to !== "number" || !Number.isFinite(to - from))
@@ -72,7 +73,8 @@ export function gridTable(grid: Grid, base: Table | undefined, fitted: Dataset, 
     rows,
     column(name) {
       const at = parts.findLastIndex((part) => part.has(name));
-      const hasLabels = fitted.columns.has(name) && "codes" in fitted.columns.raw(name);
+      const hasLabels =
+        fitted.columns.has(name) && fitted.learnt(`${name} has labels`, [], () => "codes" in fitted.columns.raw(name));
       return repeated(hasLabels ? parts[at].asGroup(name) : parts[at].raw(name), rowsFrom(at + 1), rows);
     },
     lineOf: (row) => base?.lineOf(Math.floor(row / rowsFrom(1))),

@@ -113,12 +113,16 @@ export class GroupSums {
 
   /** NaN in the rows whose groups are not fitted ones. */
   private fittedValues(sum: Expr, fitted: Dataset): Float64Array {
-    const counted = allOf(inputsOf([sum]).filter(isCounted));
-    const [values, counts] = fitted.frame.columns([sum, counted]);
     const [from, to] = [fitted, this.data].map((data) => data.labels(factorOf(sum)));
-    const byLabel = new Map<string, number>();
-    for (let row = 0; row < values.length; row++)
-      if (counts[row]) byLabel.set(from.levels[from.codes[row]], values[row]);
+    const byLabel = new Map(
+      fitted.learnt("by group", [sum], () => {
+        const [values, counts] = fitted.frame.columns([sum, allOf(inputsOf([sum]).filter(isCounted))]);
+        const found = new Map<string, number>();
+        for (let row = 0; row < values.length; row++)
+          if (counts[row]) found.set(from.levels[from.codes[row]], values[row]);
+        return [...found];
+      }),
+    );
     const byCode = to.levels.map(
       (label) => byLabel.get(label) ?? byLabel.get(from.levels[findLevel(from.levels, label)]),
     );

@@ -88,8 +88,9 @@ class NewData extends Dataset {
 /** A column that was complete when the model was read may have gaps in new rows. */
 const withGaps = perExpression((variable) => {
   const source = sourceOf(variable);
-  const { labels, plain, columns } = source;
-  if (!labels || plain || variable.level & GAPS) return dataVariable(variable.name, variable.level | GAPS, source);
+  const { labels, plain, columns, copyOf = variable } = source;
+  if (!labels || plain || variable.level & GAPS)
+    return dataVariable(variable.name, variable.level | GAPS, { ...source, copyOf });
   const gapped = (data: Dataset): TextColumn => {
     const own = labels(data);
     const holed = columns.filter((name) => data.columns.hasGaps(name)).map((name) => data.columns.labels(name).codes);
@@ -102,6 +103,7 @@ const withGaps = perExpression((variable) => {
   };
   const factor: Expr = dataVariable(variable.name, variable.level | GAPS, {
     columns,
+    copyOf,
     labels: gapped,
     read: (data) => data.labels(factor).codes,
   });

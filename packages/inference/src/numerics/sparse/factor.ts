@@ -23,12 +23,14 @@ export class SparseFactor {
   constructor(
     readonly pattern: Pattern,
     matrix: Float64Array,
+    /** Whether `matrix` is the `lower` of a saved factor, which then serves only to solve and to invert. */
+    isFactored = false,
   ) {
     const { size, starts, rows, order, entries, rowStarts, fullFrom } = pattern;
     const lower = matrix.slice(0, entries);
     const scaled = new Float64Array(entries);
     const work = new Float64Array(size);
-    for (let j = 0; j < size; j++) {
+    for (let j = 0; j < size && !isFactored; j++) {
       const first = starts[j];
       const end = starts[j + 1];
       for (let at = first; at < end; at++) work[rows[at]] = lower[at];
