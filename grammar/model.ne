@@ -24,6 +24,8 @@ Statement ->
   | "function" Name "(" Names:? ")" "=" Expression End            {% build.functionDefinition %}
   | "distribution" Name "(" "integer":? Name Range:? (";" Slots:?):? ")" "=" Expression Pieces End
                                                                   {% build.distribution %}
+  | "time" Name ("within" Names):? ("start" Expression):? End     {% build.time %}
+  | "d" "/" "dt" "(" Name ")" "=" Expression Changes End          {% build.equation %}
   | "use" Text End                                                {% build.use %}
   | Expression End                                                {% build.bareTerm %}
 
@@ -38,6 +40,9 @@ Clause ->
   | "truncated" (Interval | Range)                    {% build.truncated %}
   | "sampling":? "weight" Expression                  {% build.weight %}
   | "correlated" Expression ("within" Names):?        {% build.correlated %}
+
+Changes -> null {% build.empty %} | Changes Change {% build.append %}
+Change -> ("start" | "jump") Expression
 
 Declarations -> Declaration {% build.append %} | Declarations "," Declaration {% build.append %}
 Declaration -> Name By:? Settings

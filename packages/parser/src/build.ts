@@ -202,6 +202,34 @@ export function distribution(parts: [...Head, Lexeme, Expression, List<Tree.Piec
   };
 }
 
+export function time(
+  parts: [Lexeme, Name, [Lexeme, List<Name>] | null, [Lexeme, Expression] | null, Lexeme],
+): Tree.Statement {
+  const [word, clock, groups, start, end] = parts;
+  return {
+    type: "time",
+    clock,
+    within: toArray(groups?.[1]),
+    ...(start && { start: start[1] }),
+    span: cover(word, end),
+  };
+}
+
+type Change = [[Lexeme], Expression];
+
+export function equation(
+  parts: [Lexeme, Lexeme, Lexeme, Lexeme, Name, Lexeme, Lexeme, Expression, List<Change>, Lexeme],
+): Tree.Statement {
+  const [first, , , , name, , , rate, changes, end] = parts;
+  const built: Tree.Equation = { type: "equation", name, rate, span: cover(first, end) };
+  for (const [[word], value] of toArray(changes)) {
+    const key = word.value as "start" | "jump";
+    if (built[key]) throw new Mistake(word, `\`${name.name}\` already has a ${key}`);
+    built[key] = value;
+  }
+  return built;
+}
+
 export function use([word, path]: [Lexeme, Tree.TextLiteral]): Tree.Statement {
   return { type: "use", path, span: cover(word, path) };
 }

@@ -13,6 +13,8 @@ const examples = new Map(
     function: "function f(x, y) = expression",
     distribution: "distribution name(y; a > 0, b) = log density",
     use: 'use "file.model"',
+    time: "time hours within id start 0",
+    jump: "d/dt(amount) = -k * amount start 0 jump dose",
     censored: "censored right when status == 0",
     truncated: "truncated (0, inf)",
     sampling: "sampling weight w",
@@ -84,7 +86,9 @@ function bracketMistake({ line, found, before, expected, opener }: Scene): Mista
 function unexpected({ line, at, found, before, expected }: Scene): Mistake {
   const reason = `expected ${describe(expected)}${before ? ` after ${shown(before)}` : ""}`;
   const keyword = line.slice(0, at).findLast(({ type, isKeyword }) => type === "keyword" || isKeyword)?.value ?? "";
-  const example = examples.get(clauseOf.get(keyword) ?? keyword) ?? examples.get(line[0].value);
+  const opening = line[0].type === "keyword" ? line[0].value : "";
+  const example =
+    examples.get(opening === "time" ? opening : (clauseOf.get(keyword) ?? keyword)) ?? examples.get(opening);
   let hint = example && `write it like \`${example}\``;
   if (expected.has("*") && (found.type === "name" || found.type === "number" || found.value === "(")) {
     hint ??= "a product needs `*`, and a name with a space goes in backticks";

@@ -1,5 +1,5 @@
 import { escaped, type Lexeme, lex } from "./lexer.ts";
-import { followsOperand, splitLines } from "./lines.ts";
+import { derivativeSign, followsOperand, splitLines } from "./lines.ts";
 import { parse } from "./parse.ts";
 
 function isTight(before: Lexeme, next: Lexeme, earlier: Lexeme | undefined): boolean {
@@ -18,8 +18,9 @@ export function format(source: string): string {
   /** What goes before each token of a statement, if it stays on the same line. */
   const gaps = new Map<Lexeme, string>();
   for (const line of splitLines(all)) {
+    const sign = derivativeSign(line);
     line.forEach((lexeme, at) => {
-      gaps.set(lexeme, !at ? "\n" : isTight(line[at - 1], lexeme, line[at - 2]) ? "" : " ");
+      gaps.set(lexeme, !at ? "\n" : at < sign.length || isTight(line[at - 1], lexeme, line[at - 2]) ? "" : " ");
     });
   }
   let text = "";

@@ -32,10 +32,10 @@ test("a statement has one reading, even when its names are keywords", () => {
   );
 });
 
-test("the whole parser is under 42 kB minified, and runs without Node's globals", () => {
+test("the whole parser is under 44 kB minified, and runs without Node's globals", () => {
   const entryPoints = [`${root}packages/parser/src/index.ts`];
   const options = { entryPoints, bundle: true, minify: true, platform: "browser", write: false };
-  expect(buildSync({ ...options, format: "esm" }).outputFiles[0].contents.length).toBeLessThan(42_000);
+  expect(buildSync({ ...options, format: "esm" }).outputFiles[0].contents.length).toBeLessThan(44_000);
   const script = buildSync({ ...options, globalName: "parser" }).outputFiles[0].text;
   const sandbox = { contextCodeGeneration: { strings: false } };
   expect(runInNewContext(`${script}; parser.format("σ=2**x")`, {}, sandbox)).toBe("σ = 2^x\n");

@@ -57,7 +57,11 @@ export function arrow(line: Line): Mistake | undefined {
 /** A line that reads as the rest of the one above it. */
 export function strayContinuation([first, second]: Line): Mistake | undefined {
   const isClause = [...clauseKeywords, "within"].includes(first.value);
-  const owner = isClause ? "observation" : first.value === "start" && "definition";
+  const owner = isClause
+    ? "observation"
+    : first.value === "jump"
+      ? "equation"
+      : first.value === "start" && "definition";
   if (owner && ["name", "number", "open"].includes(second.type))
     return new Mistake(first, `${shown(first)} must follow its ${owner}`, "move it to the line above");
   if (!/^([-+*/^~=,]|and|or)$/.test(first.value) || (first.type === "name" && second.type !== "name")) return undefined;
@@ -111,6 +115,12 @@ export const habits: Habit[] = [
     ],
   ({ found, expected }) =>
     found.type === "comparison" && expected.has("and") && ["comparisons cannot be chained", "write `a < x and x < b`"],
+  ({ found, line }) =>
+    found.value === "=" &&
+    /^d\w* \/ d\w+ |^d \( \w+ \) \/ dt /.test(line.map(({ value }) => value).join(" ")) && [
+      "this is not how a differential equation is written",
+      "write `d/dt(x) = ...`, with `dt` whatever the clock is called",
+    ],
   ({ found, before, line, at, opener, expected }) => {
     if (found.value !== "=" || !expected.has("%comparison")) return undefined;
     const callee = opener && line[line.indexOf(opener) - 1];

@@ -15,6 +15,7 @@ const signs: Record<string, string> = {
   "<=": "\\le",
   ">=": "\\ge",
   "~": "\\sim",
+  "d/dt": "\\frac{d}{dt}",
   and: "\\land",
   or: "\\lor",
   not: "\\lnot",
@@ -94,7 +95,7 @@ function latexOne(node: Node, latex: (child: Node) => string): string {
       // The rest is laid out as it is printed, with a number standing for each child.
       const parts: string[] = [];
       const layout = printOne(node, (child) => String(parts.push(latex(child)) - 1));
-      return layout.replace(/( ?)(\d+)|[<>]=|~| ?[a-z][a-z ]*/g, (piece, space, part) => {
+      return layout.replace(/( ?)(\d+)|[<>]=|~|d\/dt| ?[a-z][a-z ]*/g, (piece, space, part) => {
         if (!part) return piece === " in " ? " \\in " : (signs[piece] ?? `\\text{${piece}}`);
         // Maths mode ignores a space, so the one before a clause moves inside its keyword.
         return (space + parts[part]).replace(/^ \\text\{/, "\\text{ ");

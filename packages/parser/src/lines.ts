@@ -2,15 +2,23 @@ import type { Lexeme } from "./lexer.ts";
 
 export const statementKeywords = ["param", "report", "random", "loglik", "logprior", "function", "distribution", "use"];
 export const clauseKeywords = ["where", "censored", "truncated", "weight", "sampling", "correlated"];
-const laterKeywords = new Set([...clauseKeywords, "and", "or", "when", "in", "start", "base", "within"]);
+const laterKeywords = new Set([...clauseKeywords, "and", "or", "when", "in", "start", "base", "within", "jump"]);
 
 /** The tokens of one statement, the last of them an `end`. */
 export type Line = Lexeme[];
 
 export const opensWith = ([first]: Line, word: string): boolean => first.type === "keyword" && first.value === word;
 
+/** The `d`, `/` and `dt` of a differential equation, which read as one word. Any other statement has none. */
+export function derivativeSign(line: Line): Lexeme[] {
+  const head = line.slice(0, 7).map(({ value }, at) => (at === 4 ? "" : value));
+  return head.join(" ") === "d / dt (  ) =" ? line.slice(0, 3) : [];
+}
+
 /** Whether a statement's first word says what kind it is, rather than being a name as in `random ~ ...`. */
 function opensStatement(word: string, next: Lexeme | undefined): boolean {
+  // Many data sets have a column called `time`, so it opens a statement only where it cannot be an operand.
+  if (word === "time") return next?.type === "name" && next.value !== "and" && next.value !== "or";
   if (!statementKeywords.includes(word)) return false;
   if (!next) return true;
   if (["(", "+", "-"].includes(next.value)) return word === "loglik" || word === "logprior";

@@ -31,6 +31,7 @@ export function printOne(node: Node, text: (child: Node) => string): string {
   const after = (lead: string, child: Node | undefined): string => (child ? lead + text(child) : "");
   const each = (lead: string, nodes: readonly Node[]): string => (nodes.length ? lead + list(nodes, lead) : "");
   const within = (range: Range | undefined): string => after(range?.lower && range.upper ? " in " : " ", range);
+  const groups = (by: readonly Node[]): string => (by.length ? ` within ${list(by)}` : "");
   const indexed = (name: Node, by: readonly Node[]): string => text(name) + (by.length ? `[${list(by)}]` : "");
   const interval = ({ lower, upper }: Range): string =>
     `${lower?.closed ? "[" : "("}${lower ? text(lower.value) : "-inf"}, ${upper ? text(upper.value) : "inf"}${upper?.closed ? "]" : ")"}`;
@@ -69,7 +70,7 @@ export function printOne(node: Node, text: (child: Node) => string): string {
     case "weight":
       return `${node.kind === "sampling" ? "sampling " : ""}weight ${text(node.weight)}`;
     case "correlated":
-      return `correlated ${text(node.correlation)}${node.within.length ? ` within ${list(node.within)}` : ""}`;
+      return `correlated ${text(node.correlation)}${groups(node.within)}`;
     case "definition":
       return `${text(node.name)} = ${text(node.value)}${after(" start ", node.start)}`;
     case "distributed":
@@ -100,6 +101,10 @@ export function printOne(node: Node, text: (child: Node) => string): string {
     }
     case "use":
       return `use ${text(node.path)}`;
+    case "time":
+      return `time ${text(node.clock).replace(/^(and|or)$/, "`$1`")}${groups(node.within)}${after(" start ", node.start)}`;
+    case "equation":
+      return `d/dt(${text(node.name)}) = ${text(node.rate)}${after(" start ", node.start)}${after(" jump ", node.jump)}`;
     case "comment":
       return escaped(`#${node.text}`);
     case "model":

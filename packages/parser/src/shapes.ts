@@ -45,10 +45,12 @@ export const shapes: { [Type in Node["type"]]: Record<Fields<Type>, string> } = 
     pieces: "piece*",
   },
   use: { path: "text" },
+  time: { clock: "name", within: "name*", start: "Expression?" },
+  equation: { name: "name", rate: "Expression", start: "Expression?", jump: "Expression?" },
 };
 
 export const unions = {
   Expression: "number text name index call unary binary",
   Clause: "where censored interval truncated weight correlated",
-  Statement: "definition distributed loglik logprior report param random function distribution use",
+  Statement: "definition distributed loglik logprior report param random function distribution use time equation",
 };

@@ -1,5 +1,5 @@
 import { lex } from "./lexer.ts";
-import { splitLines } from "./lines.ts";
+import { derivativeSign, splitLines } from "./lines.ts";
 import type { Span } from "./tree.ts";
 
 export interface Token {
@@ -12,7 +12,7 @@ export interface Token {
 /** Everything but white space, classified for highlighting. It takes any text, finished or not, and never throws. */
 export function tokens(source: string): Token[] {
   const all = lex(source);
-  splitLines(all);
+  for (const lexeme of splitLines(all).flatMap(derivativeSign)) lexeme.isKeyword = true;
   const lexemes = all.filter(({ type }) => type !== "newline");
   return lexemes.map(({ type, value, span, isKeyword }, at) => {
     let kind: string = type;

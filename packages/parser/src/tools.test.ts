@@ -58,6 +58,7 @@ test("transform replaces nodes and leaves the original as it was", () => {
 test.each([
   ["y ~ gamma(gamma, b[g]) where mu > 0; mu = a", "y gamma b g a"],
   ["param b[g] start s; random u[h] ~ normal(0, tau); report r = b[g] + u[h]", "g s h tau"],
+  ["time t within g start t0; d/dt(x) = -k * x start x0 jump d", "t g t0 k x0 d"],
   ["h = w + lag(h) start mean(e); y ~ f(h) correlated r[v, other(v)] within g, k", "w e y r v g k"],
   ["function f(x) = x * k; z = f + x", "k f x"],
   ["distribution d(y > lo; a start mean(y)) = a * y, quantile(p) = p * a, cdf = q; loglik cdf", "lo q cdf"],
@@ -70,6 +71,7 @@ test.each([
   ["param start start start, base[in] base 'x'", "knknpnpnpkt"],
   ["y ~ f() censored left when left or not or", "nofppkkknkkn"],
   ["start = start start start", "nonkn"],
+  ["time time within time; d/dt(jump) = d jump jump", "knknpkkkpnponkn"],
   ["within ~ correlated() correlated (within) within within, correlated", "nofppkpnpknpn"],
   ["y ~ f() truncated (0, 1] sampling weight w", "nofppkp1p1pkkn"],
   ["distribution d(integer y in [0, 1]) = integer", "kfpknkp1p1ppon"],

@@ -204,8 +204,36 @@ export interface Use extends Located {
   path: TextLiteral;
 }
 
+/** `time hours within id start 0`: the clock of the differential equations. */
+export interface Time extends Located {
+  type: "time";
+  clock: Name;
+  /** The columns whose levels each have a solution; empty if there is one for all rows. */
+  within: Name[];
+  start?: Expression;
+}
+
+/** `d/dt(name) = rate start value jump amount` */
+export interface Equation extends Located {
+  type: "equation";
+  name: Name;
+  rate: Expression;
+  start?: Expression;
+  jump?: Expression;
+}
+
 export type Statement =
-  Definition | Distributed | RawTerm | Report | Param | Random | FunctionDefinition | DistributionDefinition | Use;
+  | Definition
+  | Distributed
+  | RawTerm
+  | Report
+  | Param
+  | Random
+  | FunctionDefinition
+  | DistributionDefinition
+  | Use
+  | Time
+  | Equation;
 
 /** `text` is what follows the `#`. */
 export interface Comment extends Located {

@@ -11,7 +11,7 @@ const node = (type, fields, optional = {}) =>
 const list = (item, minLength = 0) => fc.array(item, { minLength, maxLength: 3 });
 
 export const keywords = `param report random loglik logprior function distribution use where censored left right when
-  in truncated weight sampling correlated within start base integer and or not`.split(/\s+/);
+  in truncated weight sampling correlated within start base integer and or not time jump d dt`.split(/\s+/);
 
 const anyText = fc.string({ unit: fc.constantFrom(..."ab1 .#;\"'`\\(σ😀"), maxLength: 4 });
 const name = node("name", {
@@ -78,6 +78,8 @@ const statement = fc.oneof(
     { support: range },
   ),
   node("use", { path: text }),
+  node("time", { clock: name, within: list(name) }, { start: expression }),
+  node("equation", { name, rate: expression }, { start: expression, jump: expression }),
 );
 
 export const models = node("model", {
