@@ -33,4 +33,25 @@ values$interaction <- anova(lm(breaks ~ wool * tension, breaks))["wool:tension",
 values$additive <- as.numeric(logLik(lm(breaks ~ wool + tension, breaks)))
 values$coxCrossed <- coefficients(coxph(Surv(breaks) ~ wool * tension, breaks))
 
+library(multcomp)
+exactly <- GenzBretz(abseps = 1e-5, maxpts = 3e5)
+# The same integral as in confint, whose own search for the quantile is too coarse.
+joint <- function(tests) {
+  set.seed(1)
+  se <- sqrt(diag(vcov(tests)))
+  covered <- function(c) {
+    lower <- if (tests$alternative == "two.sided") -c else -Inf
+    pmvt(rep(lower, length(se)), rep(c, length(se)), df = tests$df, corr = cov2cor(vcov(tests)), algorithm = exactly, seed = 1)
+  }
+  critical <- uniroot(function(c) covered(c) - 0.95, c(1.5, 3), tol = 1e-6)$root
+  list(halfWidth = unname(critical * se), p = c(summary(tests, test = adjusted(algorithm = exactly))$test$pvalues))
+}
+plants <- aov(weight ~ group, load_data("plantgrowth"))
+values$dunnett <- joint(glht(plants, mcp(group = "Dunnett")))
+values$dunnettAbove <- joint(glht(plants, mcp(group = "Dunnett"), alternative = "greater"))
+values$unbalanced <- joint(glht(lm(Days ~ Age, quine), mcp(Age = "Tukey")))
+values$logistic <- joint(glht(glm(low ~ race + lwt, binomial, births, control = tight), mcp(race = "Tukey")))
+balanced <- TukeyHSD(aov(breaks ~ wool * tension, breaks))$`wool:tension`
+values$tukey <- list(halfWidth = balanced[1, "upr"] - balanced[1, "diff"], p = sort(unname(balanced[, "p adj"])))
+
 save_values(values, "design")

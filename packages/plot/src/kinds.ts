@@ -49,6 +49,7 @@ const kindsFrom = (source: Source): PlotKind[] => Object.keys(makers[source]) as
 
 /** The plots that a result has, in the order of a report. A path, and what is read from it, takes one varied parameter. */
 export function plotKinds(result: Result): PlotKind[] {
+  if (sourceOf(result) === "fit" && (result as FitResult).by !== undefined) return ["intervals"];
   if (sourceOf(result) === "fit" && isCoxFit(result as FitResult)) return ["curve", "intervals", "profile", "contours"];
   return kindsFrom(sourceOf(result)).filter(
     (kind) => !["path", "membership"].includes(kind) || (result as CredalResult).vary.length === 1,

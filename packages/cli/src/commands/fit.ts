@@ -1,5 +1,5 @@
-import { compile, type FitOptions, fitText, refuseUsage } from "@thetahat/inference";
-import type { Command } from "commander";
+import { compile, type FitOptions, fitText, refuseUsage, splitNames } from "@thetahat/inference";
+import { type Command, Option } from "commander";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { terminalWidth } from "../layout.ts";
@@ -8,14 +8,20 @@ import { type PresentationFlags, present, withPresentation } from "../presentati
 
 type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean };
 
+const toNames = (text: string, earlier: string[] = []): string[] => earlier.concat(splitNames(text));
+
 export function addFit(program: Command): void {
   const command = program.command("fit").description("fit a model, with an interval for each parameter and report");
   withPresentation(withFitOptions(withModelAndData(command)), "fit")
-    .option("--effects", "print each group's random effect, with its standard error")
+    .option("--by <column>", "a separate fit for each level of this column, as one table")
+    .option("--only <name,...>", "work out and print only these rows", toNames)
+    .option("--simultaneous", "limits that hold jointly for all the reports, as Tukey's and Dunnett's do")
+    .addOption(new Option("--effects", "print each group's random effect, with its standard error").conflicts("by"))
     .action(async (modelPath, dataPath, flags: Flags) => {
       const input = await readModel([modelPath, dataPath], flags);
-      const model = compile(input.text, { ...input.options, ...fitOptions(flags) });
-      const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster]));
+      const { by, only, simultaneous } = flags;
+      const model = compile(input.text, { ...input.options, ...fitOptions(flags), by, only, simultaneous });
+      const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
       await present(

@@ -1,5 +1,5 @@
 /** After these the command exits with 1: some quantity has no answer. */
-const failures = ["not-identified", "no-maximum", "not-converged", "no-interval"] as const;
+const failures = ["not-identified", "no-maximum", "not-converged", "no-interval", "level-refused"] as const;
 
 /** docs/diagnostics.md says what each means, or which page does. */
 export type DiagnosticCode =
@@ -37,6 +37,7 @@ export type DiagnosticCode =
   | "rough-integral"
   | "rows-dropped"
   | "samples-refused"
+  | "simultaneous"
   | "split"
   | "unchecked"
   | "whole-sample"

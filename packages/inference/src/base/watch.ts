@@ -60,6 +60,15 @@ export class Watch implements RunControl {
     this.pending = beforeRows;
   }
 
+  /** A watch for a part of this call, which shares its time limit and reports the stage that this one is at. */
+  ofPart(): Watch {
+    const { onProgress } = this.options;
+    const report = ({ seconds }: Progress): void => onProgress?.({ stage: this.stage, share: this.share, seconds });
+    const part = new Watch({ ...this.options, onProgress: onProgress && report });
+    part.started = this.started;
+    return part;
+  }
+
   /** Ends the call that the signal was given to. */
   finish(): void {
     this.options = { ...this.options, signal: undefined };

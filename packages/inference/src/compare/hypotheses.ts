@@ -6,8 +6,8 @@ import { brief, rangeText } from "../base/wording.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
 import type { Assessment } from "../intervals/assess.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
-import { parameterQuantity, type Quantity, reportQuantity } from "../intervals/quantity.ts";
-import { quantityFor } from "../intervals/question.ts";
+import { type Quantity, reportQuantity } from "../intervals/quantity.ts";
+import { parametersNamed, quantityFor } from "../intervals/question.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { assessAtMaximum } from "./covariance.ts";
@@ -48,9 +48,8 @@ function sidesOf(text: string): string[] {
 
 /** The quantities that one side stands for: several, if it names a parameter with levels a term of a `linear`, or the whole of one. */
 function quantitiesFor(side: string, data: Dataset): Quantity[] {
-  const members = new Set([...data.model.scope.names.families.values()].flatMap((family) => family.parametersOf(side)));
-  const levels = data.layout.coordinates.filter(({ parameter }) => members.has(parameter) || parameter.name === side);
-  return levels.length ? levels.map(parameterQuantity) : [quantityFor(side, data)];
+  const parameters = parametersNamed(side, data);
+  return parameters.length ? parameters : [quantityFor(side, data)];
 }
 
 function restriction(left: Quantity, right: Quantity | undefined, data: Dataset): Restriction {

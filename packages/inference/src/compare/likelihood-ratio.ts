@@ -4,6 +4,7 @@ import type { FitResult } from "../fit/result.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import type { Assessment } from "../intervals/assess.ts";
 import { hasPriors } from "../intervals/auto.ts";
+import { covarianceMatrix } from "../intervals/covariance-matrix.ts";
 import { correctsByDefault } from "../intervals/options.ts";
 import { type Constraint, constrainedMaximum } from "../intervals/profile/constrained.ts";
 import { Region } from "../intervals/profile/region.ts";
@@ -16,7 +17,7 @@ import type { Parameter } from "../model/parameter.ts";
 import type { Coordinate } from "../model/parameter-layout.ts";
 import { parametersIn } from "../model/structure.ts";
 import { redundantParameters, withHeld } from "../optimise/diagnose/maximum.ts";
-import { covarianceMatrix, findingsOf } from "./covariance.ts";
+import { findingsOf } from "./covariance.ts";
 import {
   type AssessedRestriction,
   assessRestrictions,

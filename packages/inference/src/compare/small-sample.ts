@@ -3,6 +3,7 @@
 import { Cholesky, mul, reals, SymmetricMatrix, sub, sumOf, unitVector } from "@thetahat/autodiff";
 import { answer } from "../intervals/answer.ts";
 import { ownCorrection } from "../intervals/auto.ts";
+import { covarianceMatrix } from "../intervals/covariance-matrix.ts";
 import type { Estimate } from "../intervals/estimate.ts";
 import { type LinearModel, linearModelOf, linearRange } from "../intervals/linear-model.ts";
 import { requestFor } from "../intervals/method.ts";
@@ -11,7 +12,6 @@ import { reportQuantity } from "../intervals/quantity.ts";
 import { student } from "../intervals/reference.ts";
 import { needsSandwich } from "../intervals/robust/limits.ts";
 import type { Solution } from "../likelihood/solution.ts";
-import { covarianceMatrix } from "./covariance.ts";
 import { type AssessedRestriction, DEPENDENT, type Restriction } from "./hypotheses.ts";
 import { chiSquaredTail, fTail, type TestResult } from "./test-result.ts";
 

@@ -3,10 +3,11 @@ import { InputError } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { counted, named } from "../base/wording.ts";
 import type { FitResult } from "../fit/result.ts";
+import { covarianceMatrix } from "../intervals/covariance-matrix.ts";
 import { correctsByDefault } from "../intervals/options.ts";
 import { type Reference, referenceFor, student } from "../intervals/reference.ts";
 import { isRobust } from "../likelihood/solution.ts";
-import { covarianceMatrix, findingsOf } from "./covariance.ts";
+import { findingsOf } from "./covariance.ts";
 import {
   type AssessedRestriction,
   assessRestrictions,

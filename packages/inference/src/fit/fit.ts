@@ -1,8 +1,8 @@
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { correlatedLikelihood } from "../correlated/likelihood.ts";
-import { quantitiesOf } from "../intervals/question.ts";
 import { answerAll } from "../intervals/refit.ts";
+import { answerJointly } from "../intervals/simultaneous/joint-answers.ts";
 import { checkMass } from "../likelihood/check-mass.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
@@ -18,24 +18,30 @@ import { ModelCache } from "../model/model-cache.ts";
 import { noRoles } from "../model/roles.ts";
 import { validate } from "../model/validate.ts";
 import type { Data } from "../table/table.ts";
-import { type FitOptions, fitRules } from "./options.ts";
+import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
+import { type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
 import { FitResult, type FitSummary } from "./result.ts";
+import { fitSeparately } from "./separate-fits.ts";
 import { summarise, unfinishedSummary } from "./summary.ts";
 
 /** The pipeline of a fit. A stage gives `undefined` if the time limit passes. */
-export function fitDataset(data: Dataset, options: FitOptions, watch: Watch): FitResult {
+export function fitDataset(data: Dataset, options: PipelineOptions, watch: Watch): FitResult {
   const checked = watch.attempt("checking the data", () => validate(data));
   const likelihood = checked && watch.attempt("finding the maximum", () => likelihoodOf(data, options));
-  const solution = likelihood && watch.attempt("finding the maximum", () => solve(likelihood, options, watch));
+  const quantities = likelihood && watch.attempt("checking the data", () => chosenQuantities(data, options));
+  const members = quantities && options.simultaneous ? jointMembers(quantities, options) : [];
+  const solution = quantities && watch.attempt("finding the maximum", () => solve(likelihood, options, watch));
   const result =
     solution &&
     watch.attempt("finding intervals", () => {
       checkMass(solution);
-      const quantities = quantitiesOf(data);
       // A profile may lead to a higher maximum, which the answers then describe.
-      const { solution: highest, answers } = answerAll(quantities, solution, options);
+      const { solution: highest, ...found } =
+        members.length && solution.maximum.converged
+          ? answerJointly(quantities, { members, fits: options.jointFits ?? 1 }, solution, options)
+          : answerAll(quantities, solution, options);
       watch.restart();
-      return new FitResult(summarise(highest, quantities, answers, checked, options), { solution: highest, options });
+      return new FitResult(summarise(highest, quantities, found, checked, options), { solution: highest, options });
     });
   return result ?? new FitResult(unfinishedSummary(data, checked, options, watch));
 }
@@ -62,8 +68,15 @@ function unreadSummary({ level = 0.95, vcov = "observed" }: FitOptions, watch: W
 
 function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
   options.signal?.throwIfAborted();
-  const dataset = watch.attempt("reading the model", () => cache.bind(data, options, watch));
-  const result = dataset ? fitDataset(dataset, options, watch) : new FitResult(unreadSummary(options, watch));
+  const { by } = options;
+  // Starts and summary rows are for each level's own fit to check.
+  const reading = by === undefined ? options : { ...options, start: undefined, keepSummaryRows: true };
+  const dataset = watch.attempt("reading the model", () => cache.bind(data, reading, watch));
+  const result = !dataset
+    ? new FitResult(unreadSummary(options, watch))
+    : by === undefined
+      ? fitDataset(dataset, options, watch)
+      : new FitResult(fitSeparately(dataset, by, options, watch, (...level) => ({ ...fitModel(cache, ...level) })));
   watch.finish();
   return result;
 }

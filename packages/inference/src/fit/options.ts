@@ -1,9 +1,30 @@
-import type { Rules } from "../base/options.ts";
+import { columnRule, flagRule, type Rules } from "../base/options.ts";
 import { type RunOptions, runRules } from "../base/watch.ts";
 import { type IntervalOptions, intervalRules } from "../intervals/options.ts";
+import { targetsRule } from "../intervals/question.ts";
 import { type LikelihoodOptions, likelihoodRules } from "../likelihood/options.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
 
-export interface FitOptions extends IntervalOptions, RunOptions, ModelOptions, LikelihoodOptions {}
+export interface FitOptions extends IntervalOptions, RunOptions, ModelOptions, LikelihoodOptions {
+  /** A column. Each of its levels gets a separate fit, and a row is named as in `ec50[A]`. */
+  by?: string;
+  /** The names of the rows to work out. That of a parameter with levels, or of a `linear`, stands for all its rows. */
+  only?: readonly string[];
+  /** Whether the reports' limits hold jointly, and their p-values are adjusted to match. */
+  simultaneous?: boolean;
+}
 
-export const fitRules: Rules<FitOptions> = { ...intervalRules, ...runRules, ...modelRules, ...likelihoodRules };
+export interface PipelineOptions extends FitOptions {
+  /** Over how many separate fits simultaneous limits are to hold. */
+  jointFits?: number;
+}
+
+export const fitRules: Rules<FitOptions> = {
+  ...intervalRules,
+  ...runRules,
+  ...modelRules,
+  ...likelihoodRules,
+  by: columnRule,
+  only: targetsRule,
+  simultaneous: flagRule,
+};

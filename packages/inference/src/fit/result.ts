@@ -12,6 +12,7 @@ import { answerAll, withRefits } from "../intervals/refit.ts";
 import type { RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Roles } from "../model/roles.ts";
+import type { LevelSummary } from "./separate-fits.ts";
 import { fitText } from "./text.ts";
 
 /** What a result keeps out of its JSON. */
@@ -25,6 +26,11 @@ const fitted = new WeakMap<FitResult, Fitted>();
 /** What a result answers later questions from. Asking starts the time limit afresh. */
 export function solutionOf(result: FitResult): Solution {
   if (!(result instanceof FitResult)) refuseUsage("this call takes the result of `fit`");
+  if (result.by !== undefined)
+    refuseUsage(
+      `this result is a table of separate fits by \`${result.by}\`, and the question needs one fit`,
+      `fit one level's rows with \`where\`, or give the parameters levels, as in a[${result.by}]`,
+    );
   const solution =
     fitted.get(result)?.solution ?? refuseUsage("the fit ran out of time, so it can answer no further question");
   solution.watch.restart(() => solution.likelihood.data.columns.table.borrowed?.checkUnchanged());
@@ -58,6 +64,9 @@ export class FitResult {
   declare readonly level: number;
   declare readonly vcov: "observed" | "robust";
   declare readonly cluster?: string;
+  /** Present if each level of this column has a separate fit. `logLik` and `nobs` are then the sums of the `levels`' own. */
+  declare readonly by?: string;
+  declare readonly levels?: LevelSummary[];
   /** Every parameter, then every report. */
   declare readonly estimates: Estimate[];
   declare readonly diagnostics: Diagnostic[];

@@ -1,4 +1,5 @@
 import { isZero } from "@thetahat/autodiff";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Watch } from "../base/watch.ts";
 import { type Answer, blank } from "../intervals/answer.ts";
 import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
@@ -24,7 +25,7 @@ function logLikOf({ likelihood, maximum }: Solution): number | null {
 export function summarise(
   solution: Solution,
   quantities: readonly Quantity[],
-  answers: readonly Answer[],
+  { answers, note }: { answers: readonly Answer[]; note?: Diagnostic },
   { nobs, censored, diagnostics }: Validated,
   options: FitOptions,
 ): FitSummary {
@@ -51,6 +52,7 @@ export function summarise(
       ...lossFindings(solution),
       ...ownDiagnostics(answers),
       ...aggregateFindings(quantities, solution, options),
+      ...(note ? [note] : []),
     ],
     roles: rolesOf(data.model),
     ...(latent && { random: latent.summary(solution) }),
@@ -61,11 +63,11 @@ export function summarise(
 export function unfinishedSummary(
   { model }: Dataset,
   checked: Validated | undefined,
-  { level = 0.95, vcov = "observed" }: FitOptions,
+  { level = 0.95, vcov = "observed", only }: FitOptions,
   watch: Watch,
 ): FitSummary {
   const roles = rolesOf(model);
-  const estimates = [...roles.parameters, ...roles.reports].map(blank);
+  const estimates = (only ?? [...roles.parameters, ...roles.reports]).map(blank);
   const diagnostics = [...(checked?.diagnostics ?? []), watch.expiry("before a maximum was found")];
   return { logLik: null, nobs: checked?.nobs ?? 0, level, vcov, estimates, diagnostics, roles };
 }

@@ -7,9 +7,21 @@ import type { FitSummary } from "./result.ts";
 import { estimatesTable, formatNumber } from "./table.ts";
 
 /** One line of what was fitted: rows, log-likelihood, and the kind of standard error. */
-export function headline({ nobs, censored, logLik, logEvidence, vcov, cluster, reml, random }: FitSummary): string {
+export function headline({
+  nobs,
+  censored,
+  logLik,
+  logEvidence,
+  vcov,
+  cluster,
+  reml,
+  random,
+  by,
+  levels,
+}: FitSummary): string {
   const fixed = (x: number): string => (Math.abs(x) < 1e12 ? x.toFixed(3) : x.toExponential(6));
   const parts = [
+    levels && `${counted(levels.length, "separate fit")} by ${by}`,
     nobs > 0 && counted(nobs, "row"),
     censored !== undefined && `${grouped(censored)} censored`,
     logLik !== null && `log-likelihood ${fixed(logLik)}`,

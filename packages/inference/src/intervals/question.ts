@@ -20,6 +20,14 @@ export function quantityFor(text: string, data: Dataset): Quantity {
   return reportQuantity(report, [...model.scope.uses, ...scope.uses], data);
 }
 
+/** The estimated numbers that a name stands for: one, the levels of a parameter, a term of a `linear`, or the whole of one. */
+export function parametersNamed(name: string, { model, layout }: Dataset): Quantity[] {
+  const members = new Set([...model.scope.names.families.values()].flatMap((family) => family.parametersOf(name)));
+  return layout.coordinates
+    .filter((each) => each.name === name || each.parameter.name === name || members.has(each.parameter))
+    .map(parameterQuantity);
+}
+
 /** Every parameter, then every report. */
 export function quantitiesOf(data: Dataset): Quantity[] {
   const { model, layout } = data;

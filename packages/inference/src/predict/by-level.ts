@@ -33,7 +33,7 @@ import { formulaFor } from "../model/prediction/formula.ts";
 import { type Formula, keyOf, rowInputsOf } from "../model/prediction/restate.ts";
 import { atValues, PredictionRows } from "../model/prediction/rows.ts";
 import { columnsIn } from "../model/validate.ts";
-import { sortedLevels } from "../table/labels.ts";
+import { rowsByLevel } from "../table/parts.ts";
 import { membershipOf, Subgroup } from "./subgroup.ts";
 
 export interface LevelReports {
@@ -61,12 +61,11 @@ function withinLevel(expr: Expr, kept: ReadonlySet<Expr>, membership: Expr): Exp
 }
 
 /** The fitted rows of each level, with the levels in order. */
-function rowsByLevel({ columns, frame, model }: Dataset, by: string): [string, number[]][] {
-  const { codes, levels } = columns.labels(by);
+function fittedRowsByLevel({ columns, frame, model }: Dataset, by: string): [string, number[]][] {
   const weights = frame.column(model.rowWeight);
-  const rows = new Map(sortedLevels(levels).map((label): [string, number[]] => [label, []]));
-  for (let row = 0; row < codes.length; row++) if (weights[row] > 0) rows.get(levels[codes[row]])?.push(row);
-  return [...rows].filter(([, members]) => members.length);
+  return rowsByLevel(columns.labels(by))
+    .map(([label, rows]): [string, number[]] => [label, rows.filter((row) => weights[row] > 0)])
+    .filter(([, members]) => members.length);
 }
 
 /** The formula with the one value that each of its columns has in a level's rows. */
@@ -123,7 +122,7 @@ export function reportsBy(
   if (!formulas.length)
     refuseUsage(`the model has no report that differs between levels of \`${by}\``, "name a target, such as `mean(p)`");
   const answers: Answer[][] = formulas.map(() => []);
-  for (const [label, members] of rowsByLevel(data, by)) {
+  for (const [label, members] of fittedRowsByLevel(data, by)) {
     const subgroup = new Subgroup(data, members);
     const quantities = formulas.map((formula) => {
       const own = variesByRow(formula.value) ? atLevel(formula, subgroup, formula.rows, by) : formula;

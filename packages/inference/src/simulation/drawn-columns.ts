@@ -1,18 +1,11 @@
-import { type Expr, newColumn } from "@thetahat/autodiff";
+import type { Expr } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { columnOf, sourceRows, unlagged } from "../model/responses.ts";
+import { picked } from "../table/parts.ts";
 import type { Column, Table } from "../table/table.ts";
 import type { ByRow } from "./row-function.ts";
-
-/** A column's cells in the order of the given rows. */
-export function picked(column: Column, rows: ArrayLike<number>): Column {
-  const cells = "codes" in column ? column.codes : column;
-  const values = newColumn(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = cells[rows[i]];
-  return "codes" in column ? { codes: values, levels: column.levels } : values;
-}
 
 /** The data, with the columns that a simulation writes. Each holds either new numbers, or copies of its own cells. */
 export class DrawnColumns {

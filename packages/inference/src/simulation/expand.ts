@@ -5,7 +5,7 @@ import { sourceOf } from "../model/data-variables.ts";
 import { Dataset } from "../model/dataset.ts";
 import { isLag, responsesOf, rowReads } from "../model/responses.ts";
 import { Columns } from "../table/columns.ts";
-import { picked } from "./drawn-columns.ts";
+import { picked } from "../table/parts.ts";
 import { cannotSimulate } from "./obstacles.ts";
 
 const MOST_ROWS = 20_000_000;

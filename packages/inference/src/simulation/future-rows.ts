@@ -13,8 +13,8 @@ import { columnsIn } from "../model/validate.ts";
 import { appended } from "../table/appended.ts";
 import { Columns } from "../table/columns.ts";
 import { combinedLabels } from "../table/derived.ts";
+import { picked } from "../table/parts.ts";
 import type { Column, Table } from "../table/table.ts";
-import { picked } from "./drawn-columns.ts";
 import { nextRows } from "./row-function.ts";
 
 /** The factors whose levels are the series along which outcomes are read. `undefined` stands for the whole file. */

@@ -61,6 +61,7 @@ export class Columns {
   readonly rows: number;
   readonly names: readonly string[];
   private readonly read = new Map<string, Column>();
+  private readonly gaps = new Map<string, boolean>();
   private readonly labelled = new Map<string, TextColumn>();
   /** The columns of numerals that serve as labels, and would lose their spelling as numbers. */
   private readonly spelt = new Map<string, TextColumn>();
@@ -80,7 +81,8 @@ export class Columns {
       refuseUsage(`${option} names \`${name}\`, which is not a column`, suggestion(name, this.names));
   }
 
-  private stored(name: string): Column {
+  /** A column as its table gives it. */
+  stored(name: string): Column {
     return cached(this.read, name, () => this.table.column(name));
   }
 
@@ -95,10 +97,16 @@ export class Columns {
     return this.raw(name);
   }
 
-  /** Whether some cell is missing or infinite. */
+  /** Whether some cell is missing or infinite. A part of a table answers for the whole, so that one compiled model serves every part. */
   hasGaps(name: string): boolean {
+    const { origin, borrowed } = this.table;
+    if (origin) return origin.whole.hasGaps(name);
     const column = this.stored(name);
-    return (this.table.borrowed?.scanOf(name) ?? scanColumn("codes" in column ? column.codes : column)).hasGaps;
+    return cached(
+      this.gaps,
+      name,
+      () => (borrowed?.scanOf(name) ?? scanColumn("codes" in column ? column.codes : column)).hasGaps,
+    );
   }
 
   /** Whether it holds words, and not numerals or TRUE and FALSE. */
@@ -154,7 +162,7 @@ export class Columns {
   /** Where a row, counted from 0, is for the user. */
   cell(row: number, column?: string): NonNullable<Refusal["cell"]> {
     const line = this.table.lineOf(row);
-    return line === undefined ? { row: row + 1, column } : { line, column };
+    return line === undefined ? { row: (this.table.origin?.rows[row] ?? row) + 1, column } : { line, column };
   }
 }
 

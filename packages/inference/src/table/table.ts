@@ -16,6 +16,7 @@ import {
 import { InputError } from "@thetahat/parser";
 import { refuseUsage } from "../base/options.ts";
 import { BorrowedColumns } from "./borrowed-columns.ts";
+import type { Columns } from "./columns.ts";
 
 /** From here on, copying a column would cost as much as fitting it. */
 const BORROWED_ROWS = 65_536;
@@ -26,6 +27,8 @@ export type { Column, TextColumn };
 export interface Table extends ReadTable {
   /** The columns that are still the caller's own arrays. */
   borrowed?: BorrowedColumns;
+  /** For a part of a table: the whole, and the place there of each row. */
+  origin?: { whole: Columns; rows: readonly number[] };
 }
 
 export type Cell = number | bigint | string | boolean | Date | null | undefined;

@@ -86,7 +86,7 @@ function panelOf(rows: readonly Row[], notes: string[], tone: number): Panel {
 
 /** The table's row or rows of that name, or else the row of a further expression. */
 export function rowsNamed(result: Tabled, name: string): Row[] {
-  const rows = result.estimates.filter((row) => row.name === name || familyOf(row) === name);
+  const rows = result.estimates.filter((row) => row.name === name || row.name.startsWith(`${name}[`));
   if (rows.length) return rows;
   if (result.interval) return [result.interval(name)];
   const near = nearestName(name, result.estimates.map(familyOf));
@@ -107,7 +107,8 @@ function noteOf(row: Row): string {
 
 export function intervalsFigure(result: Tabled, of: readonly string[]): Figure {
   const { estimates, level, roles } = result;
-  const isReport = ({ name }: Row): boolean => roles?.reports.includes(name) ?? false;
+  const isReport = (row: Row): boolean =>
+    roles?.reports.some((name) => name === row.name || name === familyOf(row)) ?? false;
   const reports = estimates.filter(isReport).slice(0, MOST_ROWS);
   const rows = of.length
     ? of.flatMap((name) => rowsNamed(result, name))
