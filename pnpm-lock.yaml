@@ -14,6 +14,12 @@ importers:
       sirv:
         specifier: 3.0.2
         version: 3.0.2
+      vscode-languageserver:
+        specifier: 11.0.2
+        version: 11.0.2
+      vscode-languageserver-textdocument:
+        specifier: 1.0.16
+        version: 1.0.16
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.12
@@ -93,12 +99,21 @@ importers:
       '@thetahat/plot':
         specifier: workspace:*
         version: link:../plot
+      '@thetahat/service':
+        specifier: workspace:*
+        version: link:../service
       commander:
         specifier: 14.0.3
         version: 14.0.3
       sirv:
         specifier: 3.0.2
         version: 3.0.2
+      vscode-languageserver:
+        specifier: 11.0.2
+        version: 11.0.2
+      vscode-languageserver-textdocument:
+        specifier: 1.0.16
+        version: 1.0.16
 
   packages/data:
     dependencies:
@@ -201,6 +216,9 @@ importers:
       '@thetahat/plot':
         specifier: workspace:*
         version: link:../plot
+      '@thetahat/service':
+        specifier: workspace:*
+        version: link:../service
     devDependencies:
       playwright-core:
         specifier: 1.66.1
@@ -236,6 +254,15 @@ importers:
       '@types/d3-array':
         specifier: 3.2.2
         version: 3.2.2
+
+  packages/service:
+    dependencies:
+      '@thetahat/inference':
+        specifier: workspace:*
+        version: link:../inference
+      '@thetahat/parser':
+        specifier: workspace:*
+        version: link:../parser
 
   packages/tfjs:
     dependencies:
@@ -2546,6 +2573,23 @@ packages:
       jsdom:
         optional: true
 
+  vscode-jsonrpc@10.0.2:
+    resolution: {integrity: sha512-U6K7wa1t8jTZf7eoHJLKSNdHE0oi9r/+/4TSXWPSLQ2FSQVMYLR5TvzQHrYjwW/lLjq0eTm+pi8vWz4jSV7o4w==}
+    engines: {node: '>=14.17.0'}
+
+  vscode-languageserver-protocol@3.18.7:
+    resolution: {integrity: sha512-5oItSZDTTehe0zXzwJCFUMso6RfUb2FWVTFfQxAesV3nTbkY1hjW3O6q8872M9TACEXFcALaU5xU37sGudYI8g==}
+
+  vscode-languageserver-textdocument@1.0.16:
+    resolution: {integrity: sha512-qeNEuOi9a3qkqRf7Gfez2WL2VwlBTLCNekHBGO9kxPVUp9XuY15yfTJ9jwvOwKI0I2MhUUfZq95NSp+LK1CLQg==}
+
+  vscode-languageserver-types@3.18.6:
+    resolution: {integrity: sha512-DEDtik4YupS+nOg4JxqJ2H5ec/m4tTD9a5mGcBVGYkQKZQo1AIF3ZToiP8+A0kUzyhyqX5dMnPDEnhtmzts7GA==}
+
+  vscode-languageserver@11.0.2:
+    resolution: {integrity: sha512-H9kpIzliLfhF+zWpixEQErHqcLzu2dC4iWL4Wdvls0WVWRfsEABntsAInZvJ8eikmftjIeQiASWgR9Gt/2eGuQ==}
+    hasBin: true
+
   w3c-keyname@2.2.8:
     resolution: {integrity: sha512-dpojBhNsCNN7T82Tm7k26A6G9ML3NkhDsnw9n/eoxSRlVBB4CEtIQ/KTCLI2Fwf3ataSXRhYFkQi3SlnFwPvPQ==}
 
@@ -4826,6 +4870,21 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  vscode-jsonrpc@10.0.2: {}
+
+  vscode-languageserver-protocol@3.18.7:
+    dependencies:
+      vscode-jsonrpc: 10.0.2
+      vscode-languageserver-types: 3.18.6
+
+  vscode-languageserver-textdocument@1.0.16: {}
+
+  vscode-languageserver-types@3.18.6: {}
+
+  vscode-languageserver@11.0.2:
+    dependencies:
+      vscode-languageserver-protocol: 3.18.7
 
   w3c-keyname@2.2.8: {}
 

@@ -70,7 +70,7 @@ export const withModelAndData = (command: Command): Command =>
   );
 
 /** A file that a model brings in with `use` is found from the folder of the file that names it. */
-const filesBeside =
+export const filesBeside =
   (modelPath?: string): FitOptions["files"] =>
   (path, from = modelPath) => {
     const file = resolve(dirname(from ?? "."), path);

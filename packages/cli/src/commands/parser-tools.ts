@@ -1,6 +1,6 @@
 import { check, refuseUsage, roleLines } from "@thetahat/inference";
 import { format, parseAll, toJson, toLatex, treeSchema } from "@thetahat/parser";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { writeFile } from "../files.ts";
 import { type InputFlags, readData, readModel, withModel, withModelAndData } from "../inputs.ts";
 import { wrapped } from "../layout.ts";
@@ -31,7 +31,7 @@ export function addParserTools(program: Command): void {
       if (errors.length) return printRefusal(errors);
       const verdict = roles
         ? "The model is well formed."
-        : "The syntax is right. Checking the names needs the data, or a `param` statement.";
+        : "The syntax and the calls are right. Checking the other names needs the data, or a `param` statement.";
       printParagraphs(result, [verdict, ...(roles ? roleLines(roles) : [])].map(wrapped).join("\n"));
     },
   );
@@ -49,4 +49,12 @@ export function addParserTools(program: Command): void {
       else if (text.includes("\ufffd")) refuseUsage(`"${path}" is not UTF-8, and rewriting it would lose characters`);
       else writeFile(path, format(text));
     });
+
+  program
+    .command("lsp")
+    .description("a language server for an editor, on standard input and output")
+    // Editors add these two, and the server's library reads the second for itself.
+    .addOption(new Option("--stdio").hideHelp())
+    .addOption(new Option("--clientProcessId <id>").hideHelp())
+    .action(async () => (await import("../lsp/server.ts")).serve());
 }

@@ -1,4 +1,4 @@
-import type { Callable, Expr, Primitive } from "@thetahat/autodiff";
+import type { Callable, Expr, Primitive, Signature } from "@thetahat/autodiff";
 import {
   type Call,
   type DistributionDefinition,
@@ -13,6 +13,7 @@ import {
 import { cached } from "../base/cached.ts";
 import { named } from "../base/wording.ts";
 import type { Distribution } from "../distributions/index.ts";
+import { signatureOf } from "./distribution-calls.ts";
 import type { Scope } from "./scope.ts";
 import { textDistribution } from "./text-distribution.ts";
 
@@ -25,6 +26,8 @@ export interface Extensions {
     | Readonly<Record<string, string>>
     | ((path: string, from?: string) => { file: string; source: string } | undefined);
 }
+
+export type CallKind = "distribution" | "function";
 
 export type Origin = Omit<Place, "span">;
 
@@ -132,6 +135,23 @@ export class Callables {
 
   hasDistribution(name: string): boolean {
     return this.texts.has(name) || own(this.extensions.distributions, name) !== undefined;
+  }
+
+  signature(name: string, kind: CallKind): Signature | undefined {
+    const written =
+      kind === "function"
+        ? this.functions.get(name)?.node.parameters
+        : this.texts.get(name)?.node.slots.map((slot) => slot.name);
+    if (written) return { parameters: written.map((parameter) => parameter.name) };
+    if (kind === "function") return this.primitive(name);
+    const given = own(this.extensions.distributions, name);
+    return given && signatureOf(given);
+  }
+
+  /** The text of each other file that defines something. */
+  sharedSources(): string[] {
+    const origins = [...this.functions.values(), ...this.texts.values()].map(({ origin }) => origin);
+    return [...new Set(origins.flatMap(({ file, source }) => (file === undefined ? [] : source)))];
   }
 
   primitive(name: string): Callable | undefined {

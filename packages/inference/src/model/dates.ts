@@ -71,7 +71,6 @@ function daysOfLabels(labels: readonly string[], refuse: (at: number, reason: st
 }
 
 export function daysForm(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["date"] });
   const [date] = node.args;
   const written = scope.labelIfAny(date);
   if (written !== undefined)

@@ -12,6 +12,7 @@ import {
   nonNegative,
   not,
   ROW,
+  type Signature,
   sumOf,
   total,
   variesByRow,
@@ -28,7 +29,11 @@ import { linearPredictor } from "./linear.ts";
 import { missingIn } from "./missing.ts";
 import type { Scope } from "./scope.ts";
 
-type Form = (node: Call, scope: Scope) => Expr;
+interface Form extends Signature {
+  readonly description: string;
+  /** The number of arguments is checked first, unless some are `optional`. */
+  readonly read: (node: Call, scope: Scope) => Expr;
+}
 
 /** What each row weighs in an aggregate. It is a variable because the rows are known only once every term is read. */
 export function rowWeightOf(scope: Scope): Expr {
@@ -39,16 +44,33 @@ export function rowWeightOf(scope: Scope): Expr {
 
 const weightFor = (body: Expr, scope: Scope): Expr => mul(rowWeightOf(scope), not(missingIn(body)));
 
-function onDistribution(second: string | undefined, build: (applied: Applied, x: Expr) => Expr): Form {
-  return (node, scope) => {
-    scope.checkArity(node, { parameters: second ? ["distribution", second] : ["distribution"] });
-    const applied = scope.distribution(node.args[0]);
-    const x = second ? scope.number(node.args[1]) : undefined;
-    const result = build(applied, x as Expr);
-    scope.uses.push({ applied, outcome: second === "x" ? x : undefined, result, place: scope.placeOf(node) });
-    return result;
+function onDistribution(
+  second: string | undefined,
+  build: (applied: Applied, x: Expr) => Expr,
+): Omit<Form, "description"> {
+  return {
+    parameters: second ? ["distribution", second] : ["distribution"],
+    read(node, scope) {
+      const applied = scope.distribution(node.args[0]);
+      const x = second ? scope.number(node.args[1]) : undefined;
+      const result = build(applied, x as Expr);
+      scope.uses.push({ applied, outcome: second === "x" ? x : undefined, result, place: scope.placeOf(node) });
+      return result;
+    },
   };
 }
+
+const meanOfDistribution = onDistribution(undefined, meanOf);
+
+/** What `linear` reads for itself is refused anywhere else. */
+const onlyInLinear =
+  (what: string, example: string): Form["read"] =>
+  (node, scope) =>
+    scope.refuse(
+      node,
+      `${what} can stand only as a term of \`linear\`, or as a factor in one`,
+      `write a + linear(b, ${example})`,
+    );
 
 /** The first argument of `sum` or `mean`. Any others are the columns that group the rows. */
 function summedIn(node: Call, scope: Scope): Expr {
@@ -64,7 +86,10 @@ function sum(node: Call, scope: Scope): Expr {
 }
 
 function mean(node: Call, scope: Scope): Expr {
-  if (node.args.length && scope.isDistribution(node.args[0])) return onDistribution(undefined, meanOf)(node, scope);
+  if (node.args.length && scope.isDistribution(node.args[0])) {
+    scope.checkArity(node, meanOfDistribution);
+    return meanOfDistribution.read(node, scope);
+  }
   const body = summedIn(node, scope);
   if (node.args.length > 1) return withinGroups(node, body, node.args.slice(1), scope);
   const weight = weightFor(body, scope);
@@ -73,7 +98,6 @@ function mean(node: Call, scope: Scope): Expr {
 
 /** A column that is complete here may have gaps in new rows, so its test is kept. */
 function missing(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["x"] });
   const [subject] = node.args;
   const isText = subject.type === "name" && scope.isTextColumn(subject.name);
   const value = isText ? scope.factor([subject]) : scope.number(subject);
@@ -81,9 +105,7 @@ function missing(node: Call, scope: Scope): Expr {
   return isMissing(isVariable(value) && isRowData(value) ? value : ifElse(missingIn(value), Number.NaN, 0));
 }
 
-/** level(y, "low", "mid", "high") is 1, 2 or 3, and 0 for any other label. */
 function level(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["column", '"first"', '"second"'], variadic: true });
   const [subject, ...labels] = node.args;
   const column = scope.number(subject);
   const written = labels.map((arg) => scope.label(arg));
@@ -97,29 +119,91 @@ function level(node: Call, scope: Scope): Expr {
 
 export const forms: ReadonlyMap<string, Form> = new Map(
   Object.entries<Form>({
-    logpdf: onDistribution("x", logDensity),
-    logcdf: onDistribution("x", logCdf),
-    logsf: onDistribution("x", logSf),
-    cdf: onDistribution("x", (applied, x) => exp(logCdf(applied, x))),
-    quantile: onDistribution("p", quantileOf),
-    variance: onDistribution(undefined, varianceOf),
-    mean,
-    sum,
-    count: (node, scope) =>
-      node.args.length ? withinGroups(node, undefined, node.args, scope) : total(1, rowWeightOf(scope)),
-    lag: lagForm,
-    row: rowForm,
-    missing,
-    level,
-    other: otherForm,
-    days: daysForm,
-    marginal: marginalForm,
-    spline: (node, scope) =>
-      scope.refuse(
-        node,
-        "a spline can stand only as a term of `linear`, or as a factor in one",
-        "write a + linear(b, spline(x, 4))",
-      ),
-    linear: (node, scope) => linearPredictor(node, scope),
+    logpdf: {
+      ...onDistribution("x", logDensity),
+      description: "The log density at x, or the log probability of a count",
+    },
+    logcdf: { ...onDistribution("x", logCdf), description: "log P(Y ≤ x)" },
+    logsf: { ...onDistribution("x", logSf), description: "The log of the survival function, log P(Y > x)" },
+    cdf: {
+      ...onDistribution("x", (applied, x) => exp(logCdf(applied, x))),
+      description: "The distribution function, P(Y ≤ x)",
+    },
+    quantile: {
+      ...onDistribution("p", quantileOf),
+      description: "The least y with P(Y ≤ y) ≥ p; the median at p = 0.5",
+    },
+    variance: { ...onDistribution(undefined, varianceOf), description: "The variance of a distribution" },
+    mean: {
+      parameters: ["x"],
+      optional: ["g"],
+      variadic: true,
+      description: "The mean over the fitted rows, or over those of each row's level of g; or a distribution's mean",
+      read: mean,
+    },
+    sum: {
+      parameters: ["x"],
+      optional: ["g"],
+      variadic: true,
+      description: "The sum over the fitted rows, or over those of each row's level of g",
+      read: sum,
+    },
+    count: {
+      parameters: [],
+      optional: ["g"],
+      variadic: true,
+      description: "The number of fitted rows, or of those in each row's level of g",
+      read: (node, scope) =>
+        node.args.length ? withinGroups(node, undefined, node.args, scope) : total(1, rowWeightOf(scope)),
+    },
+    lag: {
+      parameters: ["x"],
+      optional: ["g", "steps"],
+      description: "x one or more rows back, in the file or among the rows of the same level of g",
+      read: lagForm,
+    },
+    row: {
+      parameters: [],
+      optional: ["g"],
+      variadic: true,
+      description: "The row's number from 1, in the file or in its level of g",
+      read: rowForm,
+    },
+    missing: { parameters: ["x"], description: "1 where x reads a missing cell, and otherwise 0", read: missing },
+    level: {
+      parameters: ["column", '"first"', '"second"'],
+      variadic: true,
+      description: "1, 2, ... for these labels, and 0 for any other",
+      read: level,
+    },
+    other: {
+      parameters: ["x"],
+      description: "In a correlated clause, x in the second row of the pair",
+      read: otherForm,
+    },
+    days: { parameters: ["date"], description: "A date as days since 1970-01-01", read: daysForm },
+    marginal: {
+      parameters: ["x"],
+      description: "The average of x over the distribution of its random effects",
+      read: marginalForm,
+    },
+    linear: {
+      parameters: ["b", "x1"],
+      variadic: true,
+      description:
+        "A linear predictor with no intercept: a coefficient of b for each term, and for each level of a factor but its base",
+      read: (node, scope) => linearPredictor(node, scope),
+    },
+    factor: {
+      parameters: ["g"],
+      optional: ["base"],
+      description: "In linear, a column as a factor, whose base level is the first unless it is given",
+      read: onlyInLinear("`factor`", "factor(g)"),
+    },
+    spline: {
+      parameters: ["x", "df"],
+      description: "In linear, a natural cubic spline with df coefficients, and knots at quantiles of x",
+      read: onlyInLinear("a spline", "spline(x, 4)"),
+    },
   }),
 );

@@ -219,7 +219,6 @@ function levelsOf(
 }
 
 export function linearPredictor(call: Call, scope: Scope): Expr {
-  scope.checkArity(call, { parameters: ["b", "x1"], variadic: true });
   const [head, ...terms] = call.args;
   const { names } = scope;
   const isTaken = (name: string): boolean =>

@@ -306,8 +306,13 @@ export class Scope extends Translator {
 
   protected override call(node: Call): Expr {
     const { name } = node.callee;
-    const own = this.callables.call(node, this) ?? forms.get(name)?.(node, this);
+    const own = this.callables.call(node, this);
     if (own) return own;
+    const form = forms.get(name);
+    if (form) {
+      this.checkArity(node, form);
+      return form.read(node, this);
+    }
     if (namesDistribution(node, this)) {
       const hint = namesakes.get(name) ?? `use it after ~, or as in logpdf(${name}(...), x)`;
       this.refuse(node.callee, `\`${name}\` is a distribution, not a function`, hint);

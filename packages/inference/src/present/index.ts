@@ -1,14 +1,12 @@
 /** What a shell, a plot or an editor needs beside a result. */
-import { constants, functions, lift, qnormOp } from "@thetahat/autodiff";
+import { lift, qnormOp } from "@thetahat/autodiff";
 import type { Comparison } from "../credal/result/compare.ts";
 import { analysisOf, CredalResult } from "../credal/result/result.ts";
-import { builtInDistribution, quantileOf } from "../distributions/index.ts";
+import { quantileOf } from "../distributions/index.ts";
 import { beta } from "../distributions/proportions.ts";
 import { type FitResult, solutionOf } from "../fit/result.ts";
 import { coxTermsOf } from "../model/across/cox.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { distributionNames } from "../model/distribution-calls.ts";
-import { forms } from "../model/forms.ts";
 import { soleCoxTerm } from "../predict/survival/curve.ts";
 import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
@@ -18,6 +16,8 @@ export { splitList, splitNames } from "../base/split-list.ts";
 export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";
 export { percent } from "../fit/table.ts";
+export { vocabulary, type Word } from "../model/vocabulary.ts";
+export { sharedSources } from "../standalone/draft.ts";
 export type { Covariate, Observed } from "./observed.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>
@@ -39,21 +39,3 @@ export const randomCounterpart = (result: CredalResult): Comparison | undefined 
 export const betaQuantile = (p: number, a: number, b: number): number =>
   quantileOf({ distribution: beta, args: [lift(a), lift(b)] }, lift(p)).value;
 export const normalQuantile = (p: number): number => qnormOp.evaluate(p);
-
-export interface Word {
-  name: string;
-  kind: "distribution" | "function" | "constant";
-  /** What its arguments are called, where it has a plain list of them. */
-  parameters?: readonly string[];
-}
-
-const slotNames = (name: string): Word["parameters"] => builtInDistribution(name)?.slots.map((slot) => slot.name);
-
-/** The built-in names of the language, for an editor to complete. */
-export const vocabulary = (): Word[] => [
-  ...distributionNames.map((name): Word => ({ name, kind: "distribution", parameters: slotNames(name) })),
-  { name: "cox", kind: "distribution", parameters: ["eta", "stratum"] },
-  ...[...functions].map(([name, { parameters }]): Word => ({ name, kind: "function", parameters })),
-  ...[...forms.keys()].map((name): Word => ({ name, kind: "function" })),
-  ...[...constants.keys()].map((name): Word => ({ name, kind: "constant" })),
-];

@@ -74,15 +74,24 @@ export const freeCalculus: Calculus = calculus((source) => new FreeScope(source)
 export const declaredNames = ({ statements }: Tree): string[] =>
   statements.flatMap((node) => (node.type === "param" ? node.declarations.map(({ name }) => name.name) : []));
 
+function linearCalls(tree: Tree): Call[] {
+  const calls: Call[] = [];
+  walk(tree, (node) => {
+    if (node.type === "call" && node.callee.name === "linear") calls.push(node);
+  });
+  return calls;
+}
+
+export const coefficientNames = (tree: Tree): string[] =>
+  linearCalls(tree).flatMap(({ args: [head] }) => (head?.type === "name" ? head.name : []));
+
 /** A table with no rows that stands in for the data: every free name but the parameters is a column of it. */
 export function assumedColumns(tree: Tree, parameters: readonly string[]): Record<string, number[]> {
-  const coefficients: string[] = [];
-  walk(tree, (node) => {
-    if (node.type === "call" && node.callee.name === "linear" && node.args[0]?.type === "name")
-      coefficients.push(node.args[0].name);
-  });
-  const columns = freeNames(tree).filter(
-    (name) => !parameters.includes(name) && !coefficients.includes(name) && !constants.has(name),
+  const others = new Set([...parameters, ...coefficientNames(tree), ...constants.keys()]);
+  // A pattern such as "x*" matches itself.
+  const patterns = linearCalls(tree).flatMap(({ args }) =>
+    args.flatMap((arg) => (arg.type === "text" ? arg.value : [])),
   );
+  const columns = [...freeNames(tree).filter((name) => !others.has(name)), ...patterns];
   return Object.fromEntries(columns.map((name) => [name, []]));
 }

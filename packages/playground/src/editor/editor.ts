@@ -3,10 +3,11 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Known } from "@thetahat/service";
 import type { Problem } from "../protocol.ts";
-import { complete } from "./complete.ts";
+import { complete, format, hover, signature } from "./assistance.ts";
 import { highlighting } from "./highlight.ts";
-import { learn, type Names, names } from "./names.ts";
+import { learn, names } from "./names.ts";
 
 const theme = EditorView.theme({
   "&": { border: "1px solid var(--line)", borderRadius: "5px", background: "var(--well)", maxHeight: "55vh" },
@@ -17,6 +18,12 @@ const theme = EditorView.theme({
   ".cm-placeholder": { color: "var(--soft)" },
   "& .cm-tooltip, & .cm-panels": { border: "1px solid var(--line)", background: "var(--paper)", color: "var(--ink)" },
   "& .cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)", color: "var(--paper)" },
+  ".cm-help, .cm-tooltip.cm-completionInfo": {
+    maxWidth: "min(28rem, 85vw)",
+    padding: "0.25rem 0.5rem",
+    fontSize: "13px",
+    overflowWrap: "anywhere",
+  },
   ".cm-lintRange-error": {
     backgroundImage: "none",
     textDecoration: "underline wavy var(--bad)",
@@ -39,6 +46,9 @@ export class Editor {
       history(),
       closeBrackets(),
       autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
+      hover,
+      signature,
+      keymap.of([{ key: "Shift-Alt-f", run: format }]),
       Prec.highest(keymap.of(tabCompletes)),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       placeholder("y ~ normal(a + b * x, sigma)"),
@@ -59,7 +69,7 @@ export class Editor {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
-  learn(known: Partial<Names>): void {
+  learn(known: Partial<Known>): void {
     this.view.dispatch({ effects: learn.of(known) });
   }
 

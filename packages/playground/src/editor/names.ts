@@ -1,16 +1,10 @@
 import { StateEffect, StateField } from "@codemirror/state";
-import type { Word } from "@thetahat/inference";
+import type { Known } from "@thetahat/service";
+
+export const learn = StateEffect.define<Partial<Known>>();
 
 /** What the editor knows beyond its text. */
-export interface Names {
-  words: readonly Word[];
-  columns: readonly string[];
-  parameters: readonly string[];
-}
-
-export const learn = StateEffect.define<Partial<Names>>();
-
-export const names = StateField.define<Names>({
+export const names = StateField.define<Known>({
   create: () => ({ words: [], columns: [], parameters: [] }),
   update(known, { effects }) {
     const news = effects.find((effect) => effect.is(learn));

@@ -30,6 +30,7 @@ import {
   pickedRows,
   postOrder,
   ROW,
+  type Signature,
   sub,
   sumBy,
   sumFrom,
@@ -66,6 +67,13 @@ export interface CoxModel {
 export type CoxTerm = Term & { cox: CoxModel };
 
 export const coxTermsOf = ({ terms }: Model): CoxTerm[] => terms.filter((term): term is CoxTerm => !!term.cox);
+
+export const coxSignature: Signature = {
+  parameters: ["eta"],
+  optional: ["stratum"],
+  variadic: true,
+  description: "Cox's proportional hazards, by partial likelihood, with log hazard ratio eta",
+};
 
 export const isCox = ({ distribution: { callee } }: Distributed, scope: Scope): boolean =>
   callee.name === "cox" && !scope.callables.hasDistribution("cox");

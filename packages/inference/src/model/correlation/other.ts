@@ -82,7 +82,6 @@ export function refuseAcrossRows(exprs: readonly Expr[], at: Pick<Place, "span">
 }
 
 export function otherForm(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["x"] });
   if (scope.names.finished) refuseStrayOther(scope.placeOf(node));
   const value = scope.number(node.args[0]);
   if (!variesByRow(value)) scope.refuse(node.args[0], "`other` needs a column, and this has none in it");

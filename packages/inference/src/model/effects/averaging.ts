@@ -113,7 +113,6 @@ export function averagedOverEffects(written: Expr): Expr | undefined {
 
 /** marginal(e) */
 export function marginalForm(node: Call, scope: Scope): Expr {
-  scope.checkArity(node, { parameters: ["x"] });
   const body = scope.number(node.args[0]);
   const read = effectsByColumn(body);
   if (!read.length)

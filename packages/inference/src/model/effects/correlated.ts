@@ -10,6 +10,7 @@ import {
   ONE,
   open,
   positive,
+  type Signature,
   sqrt,
   square,
   sub,
@@ -105,3 +106,10 @@ export function conditionals(loadings: readonly Expr[][], effects: readonly Expr
     return [mean, row[i]];
   });
 }
+
+export const correlatedSignature: Signature = {
+  parameters: ["sd1", "sd2", "rho"],
+  optional: [],
+  variadic: true,
+  description: "Jointly normal random effects of mean 0: an sd for each, and then a correlation for each pair",
+};
