@@ -5,7 +5,7 @@
 import type { Diagnostic } from "../../base/diagnostic.ts";
 import { brief, named } from "../../base/wording.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import { type Answer, answer } from "../answer.ts";
+import { type Answer, answer, blank } from "../answer.ts";
 import { assess } from "../assess.ts";
 import { covarianceMatrix } from "../covariance-matrix.ts";
 import { Estimate } from "../estimate.ts";
@@ -50,12 +50,22 @@ function sharedDf(answers: readonly Answer[]): number {
 }
 
 function familyAnswers(
-  { members, fits }: Family,
+  family: Family,
   solution: Solution,
   options: IntervalOptions,
-): { answers: Answer[]; level: number } {
+): { answers: Answer[]; note: Diagnostic } {
+  const { members, fits } = family;
   const sides = (options.side ?? "both") === "both" ? 2 : 1;
-  const law = new MaxT(correlationsOf(members, solution, options), sides === 2, solution.watch.poll);
+  const { watch } = solution;
+  const law = watch.attempt(
+    "finding intervals",
+    () => new MaxT(correlationsOf(members, solution, options), sides === 2, watch.poll),
+  );
+  if (!law)
+    return {
+      answers: members.map(({ name }) => ({ row: blank(name) })),
+      note: watch.expiry("before the joint limits were found"),
+    };
   const tail = anyOf(sides * tailOf(options), 1 / fits) / sides;
   const answersFor = (df: number): { answers: Answer[]; level: number } => {
     const level = 1 - sides * law.tailOfEach(tail, df);
@@ -71,7 +81,7 @@ function familyAnswers(
     const ofFamily = Math.min(1, row.p * law.multiplicity(student(df).critical(row.p / sides), df));
     return { row: new Estimate(row.name, row.estimate, row.se, { ...row, p: anyOf(ofFamily, fits) }), obstacle };
   };
-  return { answers: answers.map(adjusted), level };
+  return { answers: answers.map(adjusted), note: jointNote(family, level) };
 }
 
 function jointNote({ members, fits }: Family, level: number): Diagnostic {
@@ -89,13 +99,13 @@ export function answerJointly(
   options: IntervalOptions,
 ): { solution: Solution; answers: Answer[]; note: Diagnostic } {
   const { solution, found } = withRefits(first, (current) => {
-    const { answers, level } = familyAnswers(family, current, options);
+    const { answers, note } = familyAnswers(family, current, options);
     const joint = new Map(family.members.map((member, i) => [member, answers[i]]));
     const request = requestFor(current, options);
     const all = quantities.map(
       (quantity, i) => joint.get(quantity) ?? answer(quantity, request, i / quantities.length),
     );
-    return { all, level };
+    return { all, note };
   });
-  return { solution, answers: withSharedNotes(found.all), note: jointNote(family, found.level) };
+  return { solution, answers: withSharedNotes(found.all), note: found.note };
 }

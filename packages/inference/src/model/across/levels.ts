@@ -43,7 +43,7 @@ export interface Joined {
 function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }: Joined, scope: Scope): Expr {
   return scope.data.once(`levels ${parameter.name} ${factor.id} ${rows.id}`, () => {
     const all: string[] = JSON.parse(
-      scope.data.ask((columns) => JSON.stringify(unfitted(columns).labels(factor).levels)),
+      scope.data.ask((columns) => JSON.stringify(sortedLevels(unfitted(columns).labels(factor).levels))),
     );
     if (all.length > limits.denseParameters)
       scope.refuse(
@@ -51,7 +51,7 @@ function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }:
         `\`${parameter.name}\` has ${grouped(all.length)} levels that change within ${what}, and the limit is ${grouped(limits.denseParameters)}`,
       );
     const isOwn = factor === parameter.factor;
-    const labels = sortedLevels([...all]).slice(parameter.base === true && isOwn ? 1 : 0);
+    const labels = all.slice(parameter.base === true && isOwn ? 1 : 0);
     return sumOf(
       labels.map((label) =>
         mul(eq(factor, scope.data.code(factor, label, place)), parameter.levelAmong(label, { factor, rows })),
