@@ -66,6 +66,8 @@ test("errors of syntax, of names and of data are underlined in place, and go onc
   const underlined = () => page.locator(".cm-lintRange-error").allTextContents();
   await typeModel(page, "dead ~ binomial(n, p) wher dose > 1");
   await expect.poll(underlined).toEqual(["wher"]);
+  await typeModel(page, "dead ~ binomial(n, ln(p))\nq = 1 +* 2\nreport r = sqr(p)");
+  await expect.poll(underlined).toEqual(["ln", "*", "sqr"]);
   await typeModel(page, "dead ~ binomal(n, p)");
   await expect.poll(underlined).toEqual(["binomal"]);
   expect(await page.getByRole("alert").textContent()).toContain("did you mean binomial?");
@@ -188,6 +190,20 @@ test("the keyboard alone completes a name, leaves the editor and changes the plo
   await tabTo("[name=kind]");
   await page.keyboard.press("ArrowRight");
   await expect.poll(() => plotTitle(page)).toBe("Profile likelihood");
+});
+
+test("the editor shows a signature while a call is typed, explains a name on hover, and formats", async () => {
+  const page = await open(linkTo({ model: "", data: "budworm.csv" }));
+  await page.locator("#preview table").waitFor();
+  await page.locator(".cm-content").click();
+  await page.keyboard.type("dead~binomial(n,");
+  expect(await page.locator(".cm-help code").innerHTML()).toBe("binomial(n, <b>p</b>)");
+  await page.keyboard.type("p) # <i>kept</i>");
+  await page.keyboard.press("Shift+Alt+F");
+  expect(await page.locator(".cm-line").first().textContent()).toBe("dead ~ binomial(n, p)  # <i>kept</i>");
+  expect(await page.locator(".cm-help").count()).toBe(0);
+  await page.locator("#editor .token-function").hover();
+  expect(await page.locator(".cm-help").textContent()).toContain("the successes in n trials");
 });
 
 test.each(["light", "dark"])("in %s, on a phone, the playground and its report fit the screen", async (colorScheme) => {

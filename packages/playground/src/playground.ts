@@ -104,8 +104,10 @@ export class Playground implements Client {
     const jobs: Job[] = [{ kind: "words" }];
     if (source) jobs.push({ kind: "data", source });
     const isUnread = source && "problem" in (this.outcomeOf({ kind: "data", source }) ?? {});
-    if (isUnread || this.model.isEmpty || this.model.problems.length) return jobs;
-    jobs.push({ kind: "roles", model, source }, { kind: "result", question });
+    if (isUnread || this.model.isEmpty) return jobs;
+    jobs.push({ kind: "analysis", model, source });
+    if (this.model.problems.length) return jobs;
+    jobs.push({ kind: "result", question });
     if (!("answer" in (this.outcomeOf({ kind: "result", question }) ?? {}))) return jobs;
     return [...jobs, ...(this.download ? [this.download] : []), this.plotJob()];
   }
@@ -116,7 +118,7 @@ export class Playground implements Client {
 
   receive(job: Job, outcome: Outcome): void {
     this.received.set(job.kind, { key: keyOf(job), outcome });
-    const { words, data, roles, result, plot, file } = { [job.kind]: outcome } as { [K in Kind]?: Outcome<K> };
+    const { words, data, analysis, result, plot, file } = { [job.kind]: outcome } as { [K in Kind]?: Outcome<K> };
     if (words && "answer" in words) this.editor.learn({ words: words.answer });
     if (data && keyOf(job) === keyOf({ kind: "data", source: this.data.source })) {
       const columns = "answer" in data ? data.answer.names : [];
@@ -124,9 +126,9 @@ export class Playground implements Client {
       this.editor.learn({ columns });
       this.options.offer("by", columns);
     }
-    if (roles && "answer" in roles && roles.answer) {
-      this.editor.learn({ parameters: [...roles.answer.parameters, ...roles.answer.random] });
-      this.options.offer("vary", roles.answer.parameters);
+    if (analysis && "answer" in analysis && analysis.answer.roles) {
+      this.editor.learn({ parameters: analysis.answer.known.parameters });
+      this.options.offer("vary", analysis.answer.roles.parameters);
     }
     if (result && "answer" in result) {
       this.results.showResult(result.answer);
@@ -164,7 +166,10 @@ export class Playground implements Client {
     const outcome = this.outcomeOf({ kind: "result", question: this.question });
     const isFitted = outcome !== undefined && "answer" in outcome;
     this.results.markStale(!isFitted, !isFitted || !this.outcomeOf(this.plotJob()));
-    const problems = outcome && "problem" in outcome ? [outcome.problem] : this.model.problems;
+    const analysis = this.outcomeOf({ kind: "analysis", model: this.model.text, source: this.data.source });
+    // The page finds the syntax errors at once, and the worker adds the rest. A fit may refuse more, such as an option.
+    const found = analysis && "answer" in analysis ? analysis.answer.problems : this.model.problems;
+    const problems = !found.length && outcome && "problem" in outcome ? [outcome.problem] : found;
     // Places refer to the text as it was last read, and typing may have gone on since.
     if (this.editor.text === this.model.text) this.editor.mark(problems);
     // A screen reader reads an alert out each time that it is replaced.

@@ -2,6 +2,7 @@
 import type { ReadOptions } from "@thetahat/data";
 import type { Roles, Word } from "@thetahat/inference";
 import type { PlotKind } from "@thetahat/plot";
+import type { Known } from "@thetahat/service";
 
 export interface Source {
   /** Differs for each file or pasted text. */
@@ -30,7 +31,7 @@ export type Format = "svg" | "html" | "csv" | "md";
 export interface Asks {
   words: object;
   data: { source: Source };
-  roles: Pick<Question, "model" | "source">;
+  analysis: Pick<Question, "model" | "source">;
   result: { question: Question };
   plot: { question: Question; shown: Shown; pixels: number };
   file: { question: Question; shown: Shown; format: Format };
@@ -39,7 +40,7 @@ export interface Asks {
 export interface Answers {
   words: Word[];
   data: { names: string[]; rows: number; head: string[][]; numeric: boolean[] };
-  roles: Roles | undefined;
+  analysis: { roles?: Roles; known: Known; problems: Problem[] };
   result: { html: string; kinds: PlotKind[]; milliseconds: number; width?: number; elbow?: number };
   plot: { svg: string; caption: string };
   file: string;

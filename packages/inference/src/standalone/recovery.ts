@@ -5,7 +5,7 @@ import { type Draft, statementAt } from "./draft.ts";
 
 /** The clock and the differential equations need each other, as if each defined and read this name. */
 const SYSTEM = "dt";
-const isOfSystem = ({ type }: Statement): boolean => ["time", "equation"].includes(type);
+const isOfSystem = ({ type }: Statement): boolean => type === "time" || type === "equation";
 
 function namesIn(statement: Statement): string[] {
   const names = isOfSystem(statement) ? [SYSTEM] : [];

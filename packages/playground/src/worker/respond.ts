@@ -2,7 +2,6 @@ import { readTable, type Table } from "@thetahat/data";
 import {
   type CredalOptions,
   type CredalResult,
-  check,
   credal,
   type FitOptions,
   fit,
@@ -21,6 +20,7 @@ import {
   toCsv,
   toMarkdown,
 } from "@thetahat/plot";
+import { analyse } from "@thetahat/service";
 import { problemOf } from "../problem.ts";
 import type { Answers, Asks, Job, Kind, Message, Question, Shown, Source } from "../protocol.ts";
 
@@ -104,7 +104,10 @@ async function figureOf(question: Question, shown: Shown): Promise<Figure> {
 const answers: { [K in Kind]: (ask: Asks[K]) => Promise<Answers[K]> } = {
   words: async () => vocabulary(),
   data: async ({ source }) => headOf(await tableOf(source)),
-  roles: async ({ model, source }) => check(model, source && (await tableOf(source))).roles,
+  async analysis({ model, source }) {
+    const { errors, roles, known } = analyse(model, source && (await tableOf(source)));
+    return { roles, known, problems: errors.map((error) => problemOf(error, model)) };
+  },
   async result({ question }) {
     const started = performance.now();
     const result = await resultOf(question);
