@@ -16,7 +16,8 @@ const layers = [
   ["correlated"],
   ["intervals"],
   ["fit"],
-  ["predict", "compare", "posterior", "standalone", "simulation", "credal"],
+  ["predict", "compare", "posterior", "standalone", "simulation", "credal", "worker"],
+  ["saved"],
   ["present"],
   ["."],
 ];

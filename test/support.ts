@@ -19,6 +19,13 @@ export function runCli(args, input = undefined) {
   return { status, stdout, stderr };
 }
 
+const steps = Array.from({ length: 1500 }, (_, i) => `h${i + 1} = tanh(h${i} * c${i % 12} + d)`);
+/** A fit that takes minutes, most of them to compile, for the tests of stopping one. */
+export const longFit = {
+  model: `h0 = a * x\n${steps.join("\n")}\ny ~ normal(h1500, s)`,
+  rows: Array.from({ length: 50 }, (_, i) => ({ x: i / 50, y: Math.sin(i / 7) })),
+};
+
 export const rowOf = (result, name) => result.estimates.find((row) => row.name === name);
 export const codesOf = (result) => result.diagnostics.map(({ code }) => code);
 

@@ -6,13 +6,18 @@ import { expect, onTestFinished } from "vitest";
 import { buildPlayground } from "../../scripts/build-playground.js";
 import { root } from "../support.ts";
 
-/** Builds the site, serves it by the built command, and starts Chromium: the one that CHROMIUM names, or else that on PATH. */
+/** Starts the Chromium that CHROMIUM names, or else that on PATH. */
+export function launch() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Builds the site, serves it by the built command, and starts Chromium. */
 export async function start() {
   const cli = process.env.THETAHAT_CLI ?? `${root}dist/cli.js`;
   await buildPlayground(join(dirname(cli), "playground"));
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await launch();
   const server = spawn(process.execPath, [cli, "playground", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
   const [address] = /http\S+/.exec(String(await once(server.stdout, "data")));
 

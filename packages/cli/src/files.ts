@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { refuseUsage } from "@thetahat/inference";
 
@@ -50,6 +51,11 @@ export function peek(path: string): [start: Uint8Array, size: number] {
 }
 
 export const toText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+export function checkFolder(path: string): void {
+  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
+    refuseUsage(`cannot write "${path}": there is no such folder`);
+}
 
 export function writeFile(path: string, content: string): void {
   try {

@@ -1,12 +1,10 @@
 /** `--format`, `--plot` and `--report`, for any command whose result has a table of estimates. */
 
-import { statSync } from "node:fs";
-import { basename, dirname } from "node:path";
-import { refuseUsage } from "@thetahat/inference";
+import { basename } from "node:path";
 import { InputError } from "@thetahat/parser";
 import type { PlotKind, Result, Source } from "@thetahat/plot";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { writeFile } from "./files.ts";
+import { checkFolder, writeFile } from "./files.ts";
 import { printDiagnostics, printResult } from "./output.ts";
 
 interface WantedPlot {
@@ -33,11 +31,6 @@ function toPlots(text: string, earlier: WantedPlot[] = []): WantedPlot[] {
 function toPage(path: string): string {
   if (!/\.html?$/i.test(path)) throw new InvalidArgumentError("The file's name must end in .html");
   return path;
-}
-
-function checkFolder(path: string): void {
-  if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
-    refuseUsage(`cannot write "${path}": there is no such folder`);
 }
 
 const kindsHelp: Record<Source, string> = {

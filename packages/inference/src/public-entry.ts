@@ -43,6 +43,8 @@ export { type PosteriorMean, type PosteriorProbability, posteriorMean, probabili
 export { type LevelReports, reportsBy } from "./predict/by-level.ts";
 export { type PredictOptions, predict } from "./predict/predict.ts";
 export type { Prediction } from "./predict/prediction.ts";
+export { type LoadOptions, load } from "./saved/load.ts";
+export { save } from "./saved/save.ts";
 export { type Coverage, type CoverageOptions, coverage } from "./simulation/coverage.ts";
 export { type Forecast, type ForecastOptions, forecast } from "./simulation/forecast.ts";
 export { residuals } from "./simulation/residuals.ts";
@@ -54,3 +56,4 @@ export { type DeltaOptions, type DeltaResult, delta } from "./standalone/delta.t
 export { type Derivation, derive } from "./standalone/derive.ts";
 export type { Estimates } from "./standalone/estimates.ts";
 export type { Data, Table } from "./table/table.ts";
+export { fitAsync } from "./worker/fit-async.ts";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { check, compile, fit, InputError, predict } from "thetahat";
 import { readTable } from "thetahat/data";
 import { describe, expect, test } from "vitest";
-import { codesOf, dataPath, expectClose, root, runCli } from "../../support.ts";
+import { codesOf, dataPath, expectClose, longFit, root, runCli } from "../../support.ts";
 
 const line = "y ~ normal(a + b * x, s)";
 const points = { x: [1, 2, 3, 4, 5], y: [1, 3, 2, 5, 4] };
@@ -49,8 +49,7 @@ describe("a result", () => {
 });
 
 test("the time limit holds while the model is read", () => {
-  const steps = Array.from({ length: 1500 }, (_, i) => `h${i + 1} = tanh(h${i} * c + d)`);
-  const result = fit(`h0 = a * x\n${steps.join("\n")}\ny ~ normal(h1500, s)`, points, { timeLimit: 1e-6 });
+  const result = fit(longFit.model, longFit.rows, { timeLimit: 1e-6 });
   expect([codesOf(result), result.diagnostics[0].message]).toEqual([
     ["not-converged"],
     expect.stringContaining("was read"),

@@ -1,12 +1,14 @@
-import { compile, type FitOptions, fitText, refuseUsage, splitNames } from "@thetahat/inference";
+import { compile, type FitOptions, fitText, refuseUsage, save, splitNames } from "@thetahat/inference";
 import { type Command, Option } from "commander";
+import { writeFile } from "../files.ts";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { terminalWidth } from "../layout.ts";
 import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
+import { checkSavePath, saveOption } from "../saved-fit.ts";
 
-type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean };
+type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean; save?: string };
 
 const toNames = (text: string, earlier: string[] = []): string[] => earlier.concat(splitNames(text));
 
@@ -17,13 +19,16 @@ export function addFit(program: Command): void {
     .option("--only <name,...>", "work out and print only these rows", toNames)
     .option("--simultaneous", "limits that hold jointly for all the reports, as Tukey's and Dunnett's do")
     .addOption(new Option("--effects", "print each group's random effect, with its standard error").conflicts("by"))
+    .addOption(saveOption())
     .action(async (modelPath, dataPath, flags: Flags) => {
       const input = await readModel([modelPath, dataPath], flags);
+      if (flags.save !== undefined) checkSavePath(flags.save, [modelPath, dataPath]);
       const { by, only, simultaneous } = flags;
       const model = compile(input.text, { ...input.options, ...fitOptions(flags), by, only, simultaneous });
       const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
+      if (flags.save !== undefined) writeFile(flags.save, `${save(result)}\n`);
       await present(
         result,
         flags,

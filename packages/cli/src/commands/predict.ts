@@ -1,12 +1,23 @@
-import { type Axis, type Grid, type Prediction, predict, splitList } from "@thetahat/inference";
+import {
+  type Axis,
+  type FitResult,
+  type Grid,
+  type MethodName,
+  type Prediction,
+  predict,
+  splitList,
+  type Table,
+} from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
 import { readData, readModel, repeated, toList, toNumber, unquoted, withModelAndData } from "../inputs.ts";
 import { printCsv, printDiagnostics, printResult } from "../output.ts";
+import { fitOption, readSavedFit } from "../saved-fit.ts";
 
 interface PredictFlags extends FitFlags {
   target?: string[];
+  fit?: string;
   at?: string;
   grid?: Grid;
   keep?: string[];
@@ -41,6 +52,23 @@ function printPredictions(predictions: readonly Prediction[], inputs: readonly s
   return printCsv([...inputs, ...titles], columns);
 }
 
+/** A saved fit's own method is the default for its predictions. */
+async function fitAndNewRows(
+  paths: readonly (string | undefined)[],
+  flags: PredictFlags,
+  mentions: readonly string[],
+): Promise<{ result: FitResult; data?: Table; method?: MethodName }> {
+  const newRows = (text: string): Promise<Table | undefined> =>
+    readData(flags.at, { ...flags, sheet: undefined }, [text, ...mentions]);
+  if (flags.fit !== undefined) {
+    const result = await readSavedFit(flags.fit, paths, flags, mentions);
+    return { result, data: await newRows(result.roles.columns.join("\n")), method: flags.method };
+  }
+  const input = await readModel(paths, flags);
+  const data = await newRows(input.text);
+  return { result: await fitQuietly(input, flags, mentions), data, method: flags.method ?? "auto" };
+}
+
 export function addPredict(program: Command): void {
   const command = withModelAndData(program.command("predict"))
     .description("an expression with its interval in each row, as CSV")
@@ -49,6 +77,7 @@ export function addPredict(program: Command): void {
       "what to predict; may be repeated (default: the response's mean, or a Cox fit's survival)",
       repeated,
     )
+    .addOption(fitOption())
     .option("--at <file>", "new rows to predict at (default: the fitted data)")
     .option(
       "--grid <column=values>",
@@ -58,13 +87,11 @@ export function addPredict(program: Command): void {
     .option("--conditional", "the response given the fitted rows that are correlated with it: kriging, or a forecast")
     .option("--keep <columns>", "further columns to copy to the output", toList);
   withFitOptions(command, ["null", "covariates"]).action(async (modelPath, dataPath, flags: PredictFlags) => {
-    const { target: targets = [], grid, keep = [], method = "auto", conditional } = flags;
-    const input = await readModel([modelPath, dataPath], flags);
+    const { target: targets = [], grid, keep = [], conditional, level, df, side } = flags;
     const mentions = [...targets, ...Object.keys(grid ?? {}), ...keep];
-    const data = await readData(flags.at, { ...flags, sheet: undefined }, [input.text, ...mentions]);
-    const result = await fitQuietly(input, flags, mentions);
+    const { result, data, method } = await fitAndNewRows([modelPath, dataPath], flags, mentions);
     const predictions = (flags.target ?? [undefined]).map((target) =>
-      predict(result, target, { data, grid, method, conditional }),
+      predict(result, target, { data, grid, method, conditional, level, df, side }),
     );
     const inputs = [...new Set([...keep, ...predictions.flatMap((prediction) => prediction.inputs)])];
     const diagnostics = [...fitNotes(result, data), ...predictions.flatMap((prediction) => prediction.diagnostics)];

@@ -24,6 +24,7 @@ export type DiagnosticCode =
   | "middle-position"
   | "multiple-maxima"
   | "narrowest"
+  | "needs-rows"
   | "no-curvature"
   | "no-moment"
   | "no-p-value"

@@ -7,7 +7,7 @@ import { checkMass } from "../likelihood/check-mass.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { plainLikelihood } from "../likelihood/plain.ts";
-import { solve } from "../likelihood/solution.ts";
+import { type Solution, solve } from "../likelihood/solution.ts";
 import { summedLikelihood } from "../mixed/discrete/likelihood.ts";
 import { marginalLikelihood } from "../mixed/likelihood.ts";
 import { restrictedPlainLikelihood } from "../mixed/reml.ts";
@@ -17,6 +17,7 @@ import { isSummed } from "../model/effects/discrete.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { noRoles } from "../model/roles.ts";
 import { validate } from "../model/validate.ts";
+import type { SearchResult } from "../optimise/search.ts";
 import type { Data } from "../table/table.ts";
 import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
 import { type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
@@ -41,7 +42,10 @@ export function fitDataset(data: Dataset, options: PipelineOptions, watch: Watch
           ? answerJointly(quantities, { members, fits: options.jointFits ?? 1 }, solution, options)
           : answerAll(quantities, solution, options);
       watch.restart();
-      return new FitResult(summarise(highest, quantities, found, checked, options), { solution: highest, options });
+      return new FitResult(summarise(highest, quantities, found, checked, options), {
+        solution: () => highest,
+        options,
+      });
     });
   return result ?? new FitResult(unfinishedSummary(data, checked, options, watch));
 }
@@ -66,7 +70,7 @@ function unreadSummary({ level = 0.95, vcov = "observed" }: FitOptions, watch: W
   return { logLik: null, nobs: 0, level, vcov, estimates: [], diagnostics, roles: noRoles() };
 }
 
-function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
+export function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
   options.signal?.throwIfAborted();
   const { by } = options;
   // Starts and summary rows are for each level's own fit to check.
@@ -79,6 +83,18 @@ function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions
       : new FitResult(fitSeparately(dataset, by, options, watch, (...level) => ({ ...fitModel(cache, ...level) })));
   watch.finish();
   return result;
+}
+
+/** The solution of a fit that was made elsewhere. The maximum is searched for again unless `known` gives it. */
+export function solvedAgain(
+  text: string,
+  data: Data,
+  options: FitOptions,
+  known: (likelihood: Likelihood) => SearchResult | undefined,
+): Solution {
+  const watch = new Watch(options);
+  const likelihood = likelihoodOf(new ModelCache(text).bind(data, options, watch), options);
+  return solve(likelihood, options, watch, known(likelihood));
 }
 
 /** A model that is parsed once, and whose kernels serve every data set with the same kinds of column. */

@@ -12,16 +12,20 @@ import { answerAll, withRefits } from "../intervals/refit.ts";
 import type { RandomSummary } from "../likelihood/latent.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Roles } from "../model/roles.ts";
+import type { FitOptions } from "./options.ts";
 import type { LevelSummary } from "./separate-fits.ts";
 import { fitText } from "./text.ts";
 
 /** What a result keeps out of its JSON. */
 interface Fitted {
-  solution: Solution;
-  options: IntervalOptions;
+  /** A fit that was made elsewhere builds it at the first question. */
+  solution(): Solution;
+  options: FitOptions;
 }
 
 const fitted = new WeakMap<FitResult, Fitted>();
+
+export const solutionIfAny = (result: FitResult): Solution | undefined => fitted.get(result)?.solution();
 
 /** What a result answers later questions from. Asking starts the time limit afresh. */
 export function solutionOf(result: FitResult): Solution {
@@ -32,7 +36,7 @@ export function solutionOf(result: FitResult): Solution {
       `fit one level's rows with \`where\`, or give the parameters levels, as in a[${result.by}]`,
     );
   const solution =
-    fitted.get(result)?.solution ?? refuseUsage("the fit ran out of time, so it can answer no further question");
+    solutionIfAny(result) ?? refuseUsage("the fit ran out of time, so it can answer no further question");
   solution.watch.restart(() => solution.likelihood.data.columns.table.borrowed?.checkUnchanged());
   return solution;
 }

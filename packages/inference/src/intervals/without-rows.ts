@@ -37,7 +37,7 @@ export function keepCorrection({ maximum }: Solution, correction: Kept): void {
 
 /** `where` may name some rows. */
 export const approximateNote = (name: string, where = ""): Diagnostic => ({
-  code: "needs-rows" as Diagnostic["code"],
+  code: "needs-rows",
   message: `The limits of \`${name}\`${where} come from the normal approximation. The default would check or correct them with the fitted rows, which a saved fit does not hold: give those too, or set \`method\` to "delta-scaled".`,
   names: [name],
 });

@@ -166,7 +166,7 @@ export class Columns {
   }
 }
 
-function shareable(values: Float64Array): Float64Array {
+export function shareable(values: Float64Array): Float64Array {
   if (values.length < SHARED_ROWS || isShared(values)) return values;
   const copy = newColumn(values.length);
   copy.set(values);

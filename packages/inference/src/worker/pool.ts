@@ -1,0 +1,104 @@
+/** The workers of `fitAsync`. One is started for each fit that runs at once, up to a limit, and is kept a while for the next. */
+import { coreCount, lazy, nodeWorker } from "@thetahat/autodiff";
+import type { FitAnswer, FitJob } from "./fit-job.ts";
+import { JobWorker, NoWorker, type Port } from "./jobs.ts";
+
+/** Even on one core, a short fit should not have to wait for a few long ones. */
+const LEAST_WORKERS = 4;
+const IDLE_MS = 30_000;
+
+type FitWorker = JobWorker<FitJob, FitAnswer>;
+
+interface Member {
+  worker: FitWorker;
+  /** Under Node, whether it keeps the process alive. */
+  hold(isHeld: boolean): void;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+// The script is as large as the library, so it is loaded only when it is needed.
+const script = lazy(async () => (await import("./worker-source.ts")).workerSource);
+let scriptUrl: string | undefined;
+
+function startUnderNode(source: string): Member | undefined {
+  const thread = nodeWorker(source);
+  if (!thread) return undefined;
+  const port: Port = {
+    onmessage: null,
+    onerror: null,
+    postMessage: (job) => thread.postMessage(job),
+    terminate: () => void thread.terminate(),
+  };
+  thread.on("message", (data) => port.onmessage?.({ data } as MessageEvent));
+  thread.on("error", (error) => port.onerror?.({ error, message: error.message } as ErrorEvent));
+  return { worker: new JobWorker(port), hold: (isHeld) => (isHeld ? thread.ref() : thread.unref()) };
+}
+
+function startInBrowser(source: string): Member | undefined {
+  try {
+    scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    return { worker: new JobWorker(new Worker(scriptUrl)), hold: () => {} };
+  } catch {
+    return undefined;
+  }
+}
+
+const idle: Member[] = [];
+/** Each begins a fit that waits for its turn. */
+const waiting = new Set<() => void>();
+let running = 0;
+
+export const runningFits = (): number => running;
+
+function turn(signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const begin = (): void => {
+      running++;
+      waiting.delete(begin);
+      signal?.removeEventListener("abort", giveUp);
+      resolve();
+    };
+    const giveUp = (): void => {
+      waiting.delete(begin);
+      reject(signal?.reason);
+    };
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", giveUp, { once: true });
+    waiting.add(begin);
+    if (running < Math.max(LEAST_WORKERS, coreCount())) begin();
+  });
+}
+
+function rest(member: Member): void {
+  member.hold(false);
+  idle.push(member);
+  member.timer = setTimeout(() => {
+    idle.splice(idle.indexOf(member), 1);
+    member.worker.stop();
+  }, IDLE_MS);
+  member.timer.unref?.();
+}
+
+/** Lends a worker, and ends it if the signal is aborted meanwhile. It rejects with `NoWorker` where none can start. */
+export async function withWorker<T>(
+  signal: AbortSignal | undefined,
+  use: (worker: FitWorker) => Promise<T>,
+): Promise<T> {
+  const source = await script();
+  await turn(signal);
+  const member = idle.pop() ?? (source === undefined ? undefined : (startUnderNode(source) ?? startInBrowser(source)));
+  const stop = (): void => member?.worker.stop(signal?.reason);
+  try {
+    if (!member) throw new NoWorker();
+    clearTimeout(member.timer);
+    member.hold(true);
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", stop);
+    return await use(member.worker);
+  } finally {
+    signal?.removeEventListener("abort", stop);
+    if (member && !member.worker.hasEnded) rest(member);
+    running--;
+    waiting.values().next().value?.();
+  }
+}
