@@ -52,7 +52,7 @@ describe("gives what `fit` gives", () => {
       await fitAsync("y ~ poisson(m)", data, { by: "g" }),
     ];
     expect(there).toStrictEqual(here);
-    expect(there.diagnostics[0].message).toContain("line 4");
+    expect(there.diagnostics[0].message).toContain("Line 4");
   });
 
   test("for a refusal, with its line", async () => {
