@@ -47,6 +47,6 @@ export function fit(model: Formula, data: MatrixData | Data = {}, settings: Math
   const isTable = typeof (data as { column?: unknown }).column === "function";
   const own = Array.isArray(data) || isTable ? (data as Data) : columns(data as MatrixData);
   const names = isTable ? (own as { names: string[] }).names : Object.keys(Array.isArray(own) ? (own[0] ?? {}) : own);
-  const known = names.concat(variables, Object.keys(options.set ?? {}));
+  const known = names.concat(variables, Object.keys({ ...options.set, ...options.start }));
   return fitText(typeof model === "string" ? model : fromMathjs(model, known), own, options);
 }

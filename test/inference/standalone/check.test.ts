@@ -22,6 +22,8 @@ test.each([
   "y ~ normal(lag(), s)",
   "y ~ mixture(normal(a, 1), normal(b, 1))",
   "y ~ normal(m, s); report q = quantile(dnorm(m, s), 0.5)",
+  "y ~ mixture(w, normal(a, 1), dnorm(b, 1))",
+  "y ~ normal(m, s); report a = m; report q = quantile(normal(m, -1), 0.5)",
   "a = b + 1; b = 2 * a; y ~ normal(a, s)",
   "m = 1; m = 2; y ~ normal(m, s)",
   "function f(x) = x; y ~ normal(f(a, b), s)",

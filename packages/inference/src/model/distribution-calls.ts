@@ -32,6 +32,9 @@ export function refuseUnnumberedLabels(response: Expression, applied: Applied, s
   );
 }
 
+/** A weight stands before each distribution but the last. */
+export const isMixturePart = ({ args }: Call, at: number): boolean => at % 2 === 1 || at === args.length - 1;
+
 function readMixture(node: Call, scope: Scope): Applied {
   if (node.args.length < 3 || node.args.length % 2 === 0) {
     scope.refuse(
@@ -40,9 +43,8 @@ function readMixture(node: Call, scope: Scope): Applied {
       "write mixture(w, normal(m1, s1), normal(m2, s2))",
     );
   }
-  const isWeight = (_: Expression, i: number): boolean => i % 2 === 0 && i < node.args.length - 1;
-  const weights = node.args.filter(isWeight).map((arg) => scope.number(arg));
-  const parts = node.args.filter((arg, i) => !isWeight(arg, i)).map((arg) => scope.distribution(arg));
+  const weights = node.args.filter((_, i) => !isMixturePart(node, i)).map((arg) => scope.number(arg));
+  const parts = node.args.filter((_, i) => isMixturePart(node, i)).map((arg) => scope.distribution(arg));
   try {
     return mixture(weights, parts);
   } catch (error) {

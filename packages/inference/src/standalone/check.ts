@@ -1,4 +1,4 @@
-import { type InputError, limits, type Model as Tree } from "@thetahat/parser";
+import { type InputError, limits, type Statement, type Model as Tree } from "@thetahat/parser";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
@@ -26,7 +26,11 @@ export interface ModelCheck {
 }
 
 type Findings = { errors: InputError[]; result?: Omit<ModelCheck, "errors"> };
-type Reader = (data: Data, summarise: (bound: Dataset) => Findings["result"]) => Findings;
+type Reader = (
+  data: Data,
+  summarise: (bound: Dataset) => Findings["result"],
+  skipped?: readonly Statement[],
+) => Findings;
 
 function withData(bound: Dataset): Findings["result"] {
   const checked = validate(bound);
@@ -34,18 +38,26 @@ function withData(bound: Dataset): Findings["result"] {
   return { roles: rolesOf(bound.layout && bound.model), ...checked };
 }
 
-function withoutData(tree: Tree, read: Reader): Findings {
-  const declared = declaredNames(tree);
-  const found = read(assumedColumns(tree, declared), ({ model }) => ({ roles: rolesOf(model), diagnostics: [] }));
+/** With `param`, every other free name is a column. */
+function withDeclarations(tree: Tree, read: Reader): Findings {
+  const summarise = ({ model }: Dataset): Findings["result"] => ({ roles: rolesOf(model), diagnostics: [] });
+  const { errors, result } = read(assumedColumns(tree, declaredNames(tree)), summarise);
   // Which coefficients `linear` has depends on which columns hold text.
   const families = coefficientNames(tree);
   const isAboutCoefficient = ({ refusal: { place } }: InputError): boolean =>
     families.some((name) => place?.source.startsWith(`${name}[`, place.span.start));
-  const errors = found.errors.filter((error) => !isAboutCoefficient(error));
-  if (declared.length) return { ...found, errors };
-  // A free name may be a column or a parameter. An error is certain if it stands when all are the one, and when all are the other.
-  const asParameters = new Set(errors.length ? read({}, () => undefined).errors.map(({ message }) => message) : []);
-  return { errors: errors.filter((error) => asParameters.has(error.message) && !isAboutWhole(error)) };
+  return { errors: errors.filter((error) => !isAboutCoefficient(error)), result };
+}
+
+/** A free name may be a parameter or a column. An error is certain if it stands when all are the one, and when all are the other. */
+function withNeither(tree: Tree, read: Reader): Findings {
+  const possible = read({}, () => undefined).errors.filter((error) => !isAboutWhole(error));
+  if (!possible.length) return { errors: [] };
+  // A report of columns is always refused, and each refusal costs a reading.
+  const suspects = new Set(possible.map((error) => statementAt(error, tree.statements)));
+  const skipped = tree.statements.filter((statement) => statement.type === "report" && !suspects.has(statement));
+  const again = new Set(read(assumedColumns(tree, []), () => undefined, skipped).errors.map(({ message }) => message));
+  return { errors: possible.filter(({ message }) => again.has(message)) };
 }
 
 /** An error in another file, or in the data alone, comes last. */
@@ -59,8 +71,11 @@ export function check(text: string, data?: Data, options: ModelOptions = {}): Mo
   const draft = new Draft(text, options);
   const calls = wrongCalls(draft);
   const faulty = [...draft.faulty, ...calls.flatMap(({ error }) => statementAt(error, draft.tree.statements) ?? [])];
-  const read: Reader = (table, summarise) =>
-    readPastErrors(draft, faulty, (source) => summarise(new ModelCache(source).bind(table, options, new Watch({}))));
+  const read: Reader = (table, summarise, skipped = []) =>
+    readPastErrors(draft, [...faulty, ...skipped], (source) =>
+      summarise(new ModelCache(source).bind(table, options, new Watch({}))),
+    );
+  const withoutData = declaredNames(draft.tree).length ? withDeclarations : withNeither;
   const { errors, result } = data === undefined ? withoutData(draft.tree, read) : read(data, withData);
   const certain = calls.filter(({ call }) => !draft.mayDefine(call.callee.name)).map(({ error }) => error);
   const all = [...draft.errors, ...certain, ...errors].sort((a, b) => positionOf(a) - positionOf(b));

@@ -3,6 +3,7 @@ import { auxiliaryFunction, type Signature } from "@thetahat/autodiff";
 import { type Call, InputError, type Node, nearestName, walk } from "@thetahat/parser";
 import type { CallKind } from "../model/callables.ts";
 import { DataVariables } from "../model/data-variables.ts";
+import { isMixturePart } from "../model/distribution-calls.ts";
 import { Names } from "../model/names.ts";
 import { Scope } from "../model/scope.ts";
 import { builtInSignatures } from "../model/vocabulary.ts";
@@ -22,11 +23,10 @@ export function wrongCalls({ tree, source, callables }: Draft): { call: Call; er
   function needsDistribution(call: Call, parent: Node | undefined): boolean {
     if (parent?.type === "distributed" || parent?.type === "random") return parent.distribution === call;
     if (parent?.type !== "call") return false;
-    const { name } = parent.callee;
-    const outer = callables.hasFunction(name)
-      ? undefined
-      : (builtIn.function.get(name) ?? builtIn.distribution.get(name));
-    return outer?.parameters[parent.args.indexOf(call)] === "distribution";
+    const [{ name }, at] = [parent.callee, parent.args.indexOf(call)];
+    if (callables.hasFunction(name) || callables.hasDistribution(name)) return false;
+    if (name === "mixture") return isMixturePart(parent, at);
+    return (builtIn.function.get(name) ?? builtIn.distribution.get(name))?.parameters[at] === "distribution";
   }
 
   // An unknown name is refused before its arguments are read, so the scope gives the words that a fit would use.
