@@ -30,6 +30,7 @@ export {
 export { type CompiledModel, compile, fit } from "./fit/fit.ts";
 export type { FitOptions } from "./fit/options.ts";
 export type { FitResult, FitSummary } from "./fit/result.ts";
+export type { LevelSummary } from "./fit/separate-fits.ts";
 export { estimatesTable } from "./fit/table.ts";
 export type { Estimate, MethodLabel } from "./intervals/estimate.ts";
 export type { IntervalOptions, MethodName, Side } from "./intervals/options.ts";

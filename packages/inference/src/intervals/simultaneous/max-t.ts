@@ -14,7 +14,7 @@ type Matrix = readonly (readonly number[])[];
 /** A statistic with less of its variance left than this is a combination of the others. */
 const DEPENDENT = 1e-10;
 /** A few dimensions need few points, and each point costs a step for every pair of statistics. */
-const POINTS = { least: 2048, perSquaredRank: 512, steps: 1e8 };
+const POINTS = { least: 2048, perSquaredRank: 2048, steps: 1e8 };
 /** The τ are binned on this grid. Beyond its end Φ̄ underflows. */
 const GRID = { end: 37, perUnit: 128 };
 const BINS = 2 * GRID.end * GRID.perUnit + 1;

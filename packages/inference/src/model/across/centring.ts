@@ -4,6 +4,7 @@
  */
 
 import { type Expr, linearForm, mul, ONE, sub, sumOf, variesByRow, ZERO } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
 import type { Columns } from "../../table/columns.ts";
 import { unfitted } from "../dataset.ts";
 import { finiteValues, RowSample } from "../row-sample.ts";
@@ -13,10 +14,21 @@ import type { Scope } from "../scope.ts";
 const FAR = 100;
 const PREVIEW_ROWS = 40;
 
+const wholeCentres = new WeakMap<Columns, Map<Expr, number>>();
+
+/** A part of a table takes the centre of the whole if that is near enough, so that one compiled model serves both. */
 function centreOf(column: Expr, columns: Columns): number {
+  const whole = columns.table.origin?.whole;
+  const usual = whole
+    ? cached(
+        cached(wholeCentres, whole, () => new Map<Expr, number>()),
+        column,
+        () => centreOf(column, whole),
+      )
+    : 0;
   const values = finiteValues(new RowSample(unfitted(columns).frame, ONE, PREVIEW_ROWS).values(column));
   const range = Math.max(...values) - Math.min(...values);
-  return range > 0 && Math.abs(values[0]) > FAR * range ? values[0] : 0;
+  return range > 0 && Math.abs(values[0] - usual) > FAR * range ? values[0] : usual;
 }
 
 /** A predictor as `common`, which is the same in every row, plus `rest`. */
