@@ -35,6 +35,8 @@ test.each([
   ["y ~ normal(`bo", ["`body mass`"], []],
   ["y ~ normal(a, # the mean\n  s", ["sqrt", "pi", "a"], ["report"]],
   ["re", ["report", "param", "dose", "time", "d/dt"], ["where"]],
+  ["d/dt(gut) = -k * gut j", ["jump", "start"], ["dose"]],
+  ["time hours w", ["within"], ["dose"]],
   ["a = 1; re", ["report"], ["where"]],
   ["y ~ weibull(k, s) ce", ["censored", "where"], ["dose"]],
   ["y ~ weibull(k, s) censored r", ["left", "right"], ["where"]],
@@ -93,6 +95,8 @@ test.each([
   ],
   ["function f(dose) = 2 * do|se", { description: "An argument of f" }],
   ["y ~ normal(a, 1) wh|ere x > 0", { kind: "keyword", heading: "where" }],
+  ["d/d|t(gut) = -k * gut", { kind: "keyword", heading: "d/dt" }],
+  ["d/dt(gut) = -k * g|ut start dose", { kind: "definition", heading: "d/dt(gut) = -k * gut start dose" }],
   ["a = p|i", { kind: "constant", description: String(Math.PI) }],
 ])("hovering in %j shows %j", (text, shown) => expect(asked(hoverAt, text)).toMatchObject(shown));
 

@@ -62,6 +62,7 @@ test.each([
   ["random u[sex] ~ normal(0, tau); y ~ norml(u[sex], s)", "norml"],
   ["random u[sex] ~ norml(0, tau); y ~ normal(u[sex], s); report r = marginal(u[sex])", "norml"],
   ['y ~ norml(linear(b, sex), s); report r = b["sex=M"]; b ~ normal(0, 1)', "norml"],
+  ["random u[sex] ~ normal(0, tau); m = a + u[sex]; report r = a; y ~ norml(m, s)", "norml"],
   ["param a, s in (1, 0); y ~ normal(a, s)", "in (1, 0)"],
 ])("the one fault of %j brings no others", (text, place) => {
   for (const table of [data, undefined])

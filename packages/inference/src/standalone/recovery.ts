@@ -25,28 +25,40 @@ const unquoted = (name: string): string => name.replaceAll("`", "");
 /** The statements that are still read. */
 class Remainder {
   readonly statements: Set<Statement>;
-  /** The names in all the others. */
+  /** The names that the others read, directly or through definitions. */
   readonly lost: Set<string> = new Set();
   private readonly readers = new Map<string, Statement[]>();
+  private readonly definers = new Map<string, Statement[]>();
 
   constructor({ tree, unparsed }: Draft) {
     this.statements = new Set(tree.statements);
-    for (const statement of tree.statements)
+    for (const statement of tree.statements) {
       for (const name of new Set(namesIn(statement))) cached(this.readers, name, () => []).push(statement);
+      for (const name of definedBy(statement)) cached(this.definers, name, () => []).push(statement);
+    }
     // Text that does not parse may define any name in it.
     for (const { kind, text } of unparsed) {
       const name = kind === "keyword" && text === "time" ? SYSTEM : unquoted(text);
-      this.lost.add(name);
+      this.lose([name]);
       if (kind !== "function" || name === SYSTEM) this.drop(this.readers.get(name) ?? []);
     }
   }
 
-  drop(faulty: Iterable<Statement>): void {
-    const pending = [...faulty];
-    for (let statement = pending.pop(); statement; statement = pending.pop()) {
+  drop(faulty: readonly Statement[]): void {
+    const all = new Set(faulty);
+    for (const statement of all) {
       if (!this.statements.delete(statement)) continue;
-      for (const name of namesIn(statement)) this.lost.add(name);
-      for (const name of definedBy(statement)) pending.push(...(this.readers.get(name) ?? []));
+      this.lose(namesIn(statement));
+      for (const name of definedBy(statement)) for (const reader of this.readers.get(name) ?? []) all.add(reader);
+    }
+  }
+
+  private lose(names: readonly string[]): void {
+    const all = new Set(names);
+    for (const name of all) {
+      if (this.lost.has(name)) continue;
+      this.lost.add(name);
+      for (const read of this.definers.get(name)?.flatMap(namesIn) ?? []) all.add(read);
     }
   }
 }

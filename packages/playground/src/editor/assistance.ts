@@ -2,9 +2,12 @@
 import type { CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { type Command, EditorView, hoverTooltip, showTooltip, type Tooltip } from "@codemirror/view";
-import { completionsAt, formatted, hoverAt, signatureAt } from "@thetahat/service";
+import { completionsAt, type Entry, formatted, hoverAt, signatureAt } from "@thetahat/service";
 import { element } from "../dom.ts";
 import { names } from "./names.ts";
+
+/** Of equally good matches, a column comes first and a distribution last. */
+const boosts: Partial<Record<Entry["kind"], number>> = { column: 1, function: -1, distribution: -2 };
 
 export function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
   const found = completionsAt(state.doc.toString(), pos, state.field(names));
@@ -12,7 +15,7 @@ export function complete({ state, pos, explicit }: CompletionContext): Completio
   const options = found.options.map(({ label, kind, heading, description }) => {
     const isCalled = kind === "function" || kind === "distribution";
     const detail = isCalled ? heading.slice(label.length) : kind === "name" ? undefined : kind;
-    return { label, detail, info: description || undefined, boost: kind === "column" ? 1 : isCalled ? -1 : 0 };
+    return { label, detail, info: description || undefined, boost: boosts[kind] };
   });
   return { from: found.from, options };
 }
