@@ -57,4 +57,3 @@ export interface Problem {
 }
 
 export type Outcome<K extends Kind = Kind> = { answer: Answers[K] } | { problem: Problem };
-export type Message = Outcome | { progress: string };

@@ -24,22 +24,23 @@ function setUp(wanted) {
   return { ...state, want };
 }
 
-test("a quick job keeps its worker, which then skips to the latest question", () => {
+test("a quick job keeps its worker, which then skips to the latest question", async () => {
   const { workers, want } = setUp("a");
   want("b");
   want("c");
   workers[0].onmessage({ data: { answer: 1 } });
-  vi.runAllTimers();
+  await vi.runAllTimersAsync();
   workers[0].onmessage({ data: { answer: 2 } });
   expect(workers.map(({ jobs }) => jobs)).toEqual([["a", "c"]]);
   expect(workers[0].terminate).not.toHaveBeenCalled();
 });
 
-test("a slow job that is no longer wanted loses its worker, and a late answer is ignored", () => {
+test("a slow job that is no longer wanted loses its worker, and a late answer is ignored", async () => {
   const { workers, received, want } = setUp("a");
   want("b");
   vi.runAllTimers();
   workers[0].onmessage({ data: { answer: 1 } });
+  await vi.runAllTimersAsync();
   expect(workers[0].terminate).toHaveBeenCalledOnce();
   expect([workers[1].jobs, received]).toEqual([["b"], []]);
 });
@@ -52,8 +53,9 @@ test("a slow job that is wanted again runs on", () => {
   expect(workers[0].terminate).not.toHaveBeenCalled();
 });
 
-test("a worker that fails is reported once, and not started again and again", () => {
+test("a worker that fails is reported once, and not started again and again", async () => {
   const { workers, received } = setUp("a");
-  workers[0].onerror();
+  workers[0].onerror({});
+  await vi.runAllTimersAsync();
   expect([workers.length, received]).toEqual([1, [["a", { problem: { message: expect.stringContaining("reload") } }]]]);
 });

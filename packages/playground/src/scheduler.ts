@@ -1,7 +1,9 @@
-import type { Job, Kind, Message, Outcome } from "./protocol.ts";
+import { JobWorker, type Port, type Report } from "@thetahat/inference/jobs";
+import type { Job, Kind, Outcome } from "./protocol.ts";
 
 /** A job that is no longer wanted may run this much longer. A worker that is spared keeps its table and its compiled code. */
 const GRACE_MS = 400;
+const LOST = "The worker that fits could not run. Check that the server is up, and reload the page.";
 
 export interface Client {
   /** The jobs whose answers the page should be showing, in the order to do them. */
@@ -15,13 +17,13 @@ export const keyOf = (value: unknown): string => JSON.stringify(value);
 
 /** Keeps one worker at whichever wanted job has no answer yet, and ends a worker that is stuck in an unwanted one. */
 export class Scheduler {
-  private worker: Worker | undefined;
+  private worker: JobWorker<Job, Outcome> | undefined;
   private running: Job | undefined;
   private deadline: ReturnType<typeof setTimeout> | undefined;
   private readonly answered = new Map<Kind, string>();
 
   constructor(
-    private readonly newWorker: () => Worker,
+    private readonly newWorker: () => Port,
     private readonly client: Client,
   ) {}
 
@@ -45,7 +47,7 @@ export class Scheduler {
   /** Ends the worker wherever it is. Nothing more is done until the next update. */
   stop(): void {
     this.clearDeadline();
-    this.worker?.terminate();
+    this.worker?.stop();
     this.worker = this.running = undefined;
   }
 
@@ -54,30 +56,21 @@ export class Scheduler {
     this.deadline = undefined;
   }
 
-  private start(job: Job | undefined): void {
+  private async start(job: Job | undefined): Promise<void> {
     this.running = job;
     this.client.busy(job);
     if (!job) return;
-    this.worker ??= this.newWorker();
+    this.worker ??= new JobWorker(this.newWorker());
     const { worker } = this;
-    const finish = (outcome: Outcome): void => {
-      this.clearDeadline();
-      this.running = undefined;
-      this.answered.set(job.kind, keyOf(job));
-      this.client.receive(job, outcome);
-      this.update();
-    };
-    worker.onmessage = ({ data }: MessageEvent<Message>) => {
-      if (worker !== this.worker) return;
-      if ("progress" in data) this.client.busy(job, data.progress);
-      else finish(data);
-    };
-    worker.onerror = () => {
-      if (worker !== this.worker) return;
-      this.stop();
-      const message = "The worker that fits could not run. Check that the server is up, and reload the page.";
-      finish({ problem: { message } });
-    };
-    worker.postMessage(job);
+    const report: Report = ({ stage, share }) =>
+      this.client.busy(job, share === undefined ? stage : `${stage}, ${Math.round(100 * share)}%`);
+    const outcome = await worker.run(job, report).catch(() => ({ problem: { message: LOST } }));
+    if (worker !== this.worker) return;
+    if (worker.hasEnded) this.worker = undefined;
+    this.clearDeadline();
+    this.running = undefined;
+    this.answered.set(job.kind, keyOf(job));
+    this.client.receive(job, outcome);
+    this.update();
   }
 }

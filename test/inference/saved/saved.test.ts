@@ -39,10 +39,10 @@ const cases = {
   "group-means": ['y ~ normal(a + b * (year - mean(year, g)) + c * (g == "c"), s)', trend, {}, later, ["b / s"]],
   aliased: ["y ~ normal(a + m[g], s)", trend, {}, later, ["a", 'm["a"] - m["b"]']],
   average: [
-    "p = invlogit(a + b * age); case ~ bernoulli(p); report risk = mean(p)",
+    "p = invlogit(a + b * spontaneous); case ~ bernoulli(p); report risk = mean(p)",
     "infert",
     { method: "delta-scaled" },
-    { age: [25] },
+    { spontaneous: [2] },
     ["risk"],
   ],
   clusters: [
@@ -167,6 +167,11 @@ describe("the default method with no rows", () => {
     expect(codesOf(prediction)).toEqual(["needs-rows"]);
     expectClose(limitsOf(prediction), limitsOf(predict(result, "p", { ...at, method: "delta-scaled" })), 1e-12);
     expect(again.interval("ld50")).toEqual(result.get("ld50"));
+  });
+
+  test("gives no joint test that would rest on approximate limits", () => {
+    const again = load(save(fit("loglik -abs(dist - a - b * speed)", cars)));
+    expect(() => thetahat.waldTest(again, ["a", "b"])).toThrow("needs the rows");
   });
 
   test("keeps a parameter's t limits for few clusters", async () => {

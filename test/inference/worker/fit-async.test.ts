@@ -84,6 +84,14 @@ describe("gives what `fit` gives", () => {
   });
 });
 
+test.runIf(process.platform === "linux")("fits at once under a limit on address space neither crash nor print", () => {
+  const script = `import { fitAsync } from "${root}dist/index.js";
+    const results = await Promise.all([1, 2, 3].map((y) => fitAsync("y ~ poisson(m)", { y: [y] })));
+    console.log(results.map((result) => result.get("m").estimate.toFixed(6)).join());`;
+  const command = 'ulimit -v 8388608 && exec "$0" --input-type=module -e "$1" 2>&1';
+  expect(String(execFileSync("sh", ["-c", command, process.execPath, script]))).toBe("1.000000,2.000000,3.000000\n");
+});
+
 test("the caller may change its data once the call is made", async () => {
   const y = Float64Array.of(1, 2, 6);
   const pending = fitAsync("y ~ normal(m, 1)", { y });

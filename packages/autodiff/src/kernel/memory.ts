@@ -20,10 +20,11 @@ function refuse(reason: string): never {
 }
 
 function wideMemory(): WebAssembly.Memory {
-  // Up to Node 22 such memories are behind a flag. Later ones surround them too, unless that is turned off.
-  const flag = WebAssembly.validate(WIDE_MEMORY) ? "--no-wasm-memory64-trap-handling" : "--experimental-wasm-memory64";
   try {
-    globalThis.process?.getBuiltinModule?.("node:v8").setFlagsFromString(flag);
+    const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+    // Up to Node 23 such memories are behind a flag, and from then on V8 surrounds them too unless that is turned off.
+    if (!WebAssembly.validate(WIDE_MEMORY)) setFlagsFromString("--experimental-wasm-memory64");
+    if (Number.parseInt(process.versions.node, 10) >= 23) setFlagsFromString("--no-wasm-memory64-trap-handling");
     return new WebAssembly.Instance(new WebAssembly.Module(WIDE_MEMORY)).exports.m as WebAssembly.Memory;
   } catch {
     return refuse("there is too little address space for the 256 MB of WebAssembly memory that a fit needs");

@@ -15,10 +15,30 @@ type Worker = import("node:worker_threads").Worker;
 
 const node = globalThis.process?.getBuiltinModule;
 
-/** A thread of Node's that runs a script's text. `undefined` outside Node, and where threads are forbidden. */
-export function nodeWorker(source: string): Worker | undefined {
+/** The address space of a thread's code, heap, stack and kernel memory. */
+const THREAD_BYTES = 2 ** 30;
+let threadsAlive = 0;
+
+/** A thread that finds no address space ends the whole process, so under `ulimit -v` the room is checked first. Linux shows it. */
+function hasRoomForThread(): boolean {
   try {
-    return node && new (node("node:worker_threads").Worker)(source, { eval: true, execArgv: [] });
+    const numberIn = (file: string, pattern: RegExp): number =>
+      Number(pattern.exec(node("node:fs").readFileSync(`/proc/self/${file}`, "latin1"))?.[1]);
+    const room = numberIn("limits", /Max address space +(\d+)/) - 1024 * numberIn("status", /VmSize:\s+(\d+)/);
+    // Those that are still starting have yet to take theirs.
+    return !(room < THREAD_BYTES * (threadsAlive + 1));
+  } catch {
+    return true;
+  }
+}
+
+/** A thread of Node's that runs a script's text. `undefined` outside Node, and where threads are forbidden or have no room. */
+export function nodeWorker(source: string): Worker | undefined {
+  if (!node || !hasRoomForThread()) return undefined;
+  try {
+    const worker = new (node("node:worker_threads").Worker)(source, { eval: true, execArgv: [] });
+    threadsAlive++;
+    return worker.on("exit", () => threadsAlive--);
   } catch {
     return undefined;
   }

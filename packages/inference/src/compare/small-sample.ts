@@ -11,7 +11,9 @@ import type { IntervalOptions } from "../intervals/options.ts";
 import { reportQuantity } from "../intervals/quantity.ts";
 import { student } from "../intervals/reference.ts";
 import { needsSandwich } from "../intervals/robust/limits.ts";
+import { isApproximate } from "../intervals/without-rows.ts";
 import type { Solution } from "../likelihood/solution.ts";
+import { needRows } from "../table/outline.ts";
 import { type AssessedRestriction, DEPENDENT, type Restriction } from "./hypotheses.ts";
 import { chiSquaredTail, fTail, type TestResult } from "./test-result.ts";
 
@@ -55,9 +57,10 @@ function testedRows(
 ): Estimate[] {
   if (restrictions.length > MOST_CORRECTED) return [];
   const request = requestFor(solution, { ...options, side: "both", null: undefined });
-  return uncorrelated(restrictions, solution).map(
+  const rows = uncorrelated(restrictions, solution).map(
     ({ quantity, value }) => answer(quantity, { ...request, nullOf: () => value }).row,
   );
+  return rows.some(isApproximate) ? needRows() : rows;
 }
 
 /** The square of the statistic, t or normal, that has a row's p-value. Wald's stands in where that has underflowed. */

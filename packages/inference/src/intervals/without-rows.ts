@@ -42,6 +42,9 @@ export const approximateNote = (name: string, where = ""): Diagnostic => ({
   names: [name],
 });
 
+export const isApproximate = ({ diagnostics = [] }: Limits): boolean =>
+  diagnostics.some(({ code }) => code === "needs-rows");
+
 const noted = (limits: Limits, { quantity }: Assessment): Limits => ({
   ...limits,
   diagnostics: [approximateNote(quantity.name)],

@@ -8,6 +8,7 @@ import type { FitOptions } from "../fit/options.ts";
 import { FitResult, optionsFor } from "../fit/result.ts";
 import { Estimate } from "../intervals/estimate.ts";
 import type { IntervalOptions } from "../intervals/options.ts";
+import { isApproximate } from "../intervals/without-rows.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import type { Extensions } from "../model/callables.ts";
@@ -122,7 +123,7 @@ class ResultWithoutRows extends FitResult {
       : this.estimates.find(({ name }) => name === target);
     try {
       const row = super.interval(target, options);
-      return own && row.diagnostics?.some(({ code }) => code === "needs-rows") && isAsFitted() ? own : row;
+      return own && isApproximate(row) && isAsFitted() ? own : row;
     } catch (error) {
       if (own && error instanceof RowsNeeded && isAsFitted()) return own;
       throw error;

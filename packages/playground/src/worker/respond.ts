@@ -8,6 +8,7 @@ import {
   InputError,
   vocabulary,
 } from "@thetahat/inference";
+import type { Report } from "@thetahat/inference/jobs";
 import { printable } from "@thetahat/parser";
 import {
   draw,
@@ -22,7 +23,7 @@ import {
 } from "@thetahat/plot";
 import { analyse } from "@thetahat/service";
 import { problemOf } from "../problem.ts";
-import type { Answers, Asks, Job, Kind, Message, Question, Shown, Source } from "../protocol.ts";
+import type { Answers, Asks, Job, Kind, Outcome, Question, Shown, Source } from "../protocol.ts";
 
 const HEAD_ROWS = 4;
 const HEAD_COLUMNS = 30;
@@ -67,16 +68,16 @@ function widthOf(text: string): CredalOptions["width"] {
 const [tables, studies, elbows] = [latest<Promise<Table>>(), latest<CredalResult>(), latest<number | undefined>()];
 const [results, figures] = [latest<Result>(), latest<Figure>()];
 
-const send = (message: Message): void => postMessage(message);
-const onProgress = ({ stage, share }: { stage: string; share?: number }): void =>
-  send({ progress: share === undefined ? stage : `${stage}, ${Math.round(100 * share)}%` });
+/** That of the job in hand. */
+let sendProgress: Report | undefined;
+const onProgress: Report = (progress) => sendProgress?.(progress);
 
 const tableOf = (source: Source): Promise<Table> =>
-  tables(source, async () =>
-    readTable(new Uint8Array(await source.blob.arrayBuffer()), {
+  tables(source, () =>
+    readTable(source.blob, {
       ...source.reading,
       fileName: source.name,
-      onProgress: (share) => onProgress({ stage: "reading the data", share }),
+      onProgress: (share) => onProgress({ stage: "reading the data", share, seconds: 0 }),
     }),
   );
 
@@ -130,11 +131,11 @@ const answers: { [K in Kind]: (ask: Asks[K]) => Promise<Answers[K]> } = {
   },
 };
 
-/** Does one of the worker's jobs, and posts its outcome to the page. */
-export async function respond(job: Job): Promise<void> {
+export async function respond(job: Job, toPage: Report): Promise<Outcome> {
+  sendProgress = toPage;
   try {
-    send({ answer: await answers[job.kind](job as never) });
+    return { answer: await answers[job.kind](job as never) };
   } catch (error) {
-    send({ problem: problemOf(error, "question" in job ? job.question.model : undefined) });
+    return { problem: problemOf(error, "question" in job ? job.question.model : undefined) };
   }
 }
