@@ -1,5 +1,5 @@
 import { fit, predict } from "thetahat";
-import { test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectClose, expectFields, rowOf } from "../../support.ts";
 
 const x = [-2.5, -1.5, -0.6, 0, 0.49999999999999994, 0.5, 1.5, 2.5, 26];
@@ -35,4 +35,34 @@ test("an arcsine's limits keep to its range", () => {
 test("a rounded parameter's interval takes in each whole number that its own interval reaches", () => {
   const result = fit(`${MEAN}; report whole = round(m - 0.15)`, { y });
   expectFields(rowOf(result, "whole"), { estimate: 20, lower: 20, upper: 21 });
+});
+
+describe("an angle near the point where it wraps", () => {
+  const t = Array.from({ length: 12 }, (_, i) => 2 * i);
+  const wave = t.map((hour, i) => 2 * Math.cos((Math.PI * (hour - 6)) / 12) + Math.sin(7 * i * i));
+  const text = `w = 2 * pi / 24; y ~ normal(m + a * cos(w * t) + b * sin(w * t), s)
+    report peak = atan2(b, a) / w; report hour = mod(peak, 24); report night = hour < 6`;
+  const later = (hours, options) => fit(text, { t: t.map((hour) => hour + hours), y: wave }, options);
+
+  test.each(["auto", "delta-scaled", "profile"])(
+    "has the limits and the test that it has elsewhere, by %s",
+    (method) => {
+      const clear = rowOf(later(0, { method, null: { peak: 7 } }), "peak");
+      for (const [name, at] of [
+        ["peak", 11.9],
+        ["hour", 23.9],
+        ["hour", 12.1],
+      ]) {
+        const shift = at - clear.estimate;
+        const found = rowOf(later(shift, { method, null: { [name]: 7 + shift - 24 } }), name);
+        expectFields(found, { estimate: at, lower: clear.lower + shift, upper: clear.upper + shift, p: clear.p }, 1e-4);
+      }
+    },
+  );
+
+  test("still wraps inside a comparison, which is then not certain", () => {
+    const shift = 23.9 - rowOf(later(0), "peak").estimate;
+    const { estimate, upper } = rowOf(later(shift), "night");
+    expect([estimate, upper === 0]).toEqual([0, false]);
+  });
 });

@@ -4,6 +4,7 @@ import {
   hasParameter,
   isConstant,
   isZero,
+  lift,
   ONE,
   type Op,
   type Operand,
@@ -168,11 +169,16 @@ export const acosOp: Op = {
 
 export const atanOp: Op = rising("atan", Math.atan, { derivative: smooth((x) => div(1, add(1, square(x)))) });
 
+/** The y and x of each node that `atan2` has built. */
+export const angleArguments: WeakMap<Expr, readonly Expr[]> = new WeakMap();
+
 /** The angle of the point (x, y), from the quotient that is at most 1, so that its derivatives are exact on the axes too. */
 export function atan2(y: Operand, x: Operand): Expr {
   const halfTurn = ifElse(lt(y, 0), -Math.PI, Math.PI);
   const nearAxis = add(atan(div(y, ifElse(eq(x, 0), 1, x))), ifElse(lt(x, 0), halfTurn, 0));
-  return ifElse(lt(abs(x), abs(y)), sub(div(halfTurn, 2), atan(div(x, y))), nearAxis);
+  const angle = ifElse(lt(abs(x), abs(y)), sub(div(halfTurn, 2), atan(div(x, y))), nearAxis);
+  angleArguments.set(angle, [lift(y), lift(x)]);
+  return angle;
 }
 
 export const sinhOp: Op = rising("sinh", Math.sinh, { derivative: smooth((x) => cosh(x)) });

@@ -46,12 +46,21 @@ export const sign = (a: Operand): Expr => sub(gt(a, 0), lt(a, 0));
 export const floor = (a: Operand): Expr => apply(floorOp, a);
 export const ceil = (a: Operand): Expr => neg(floor(neg(a)));
 export const round = (a: Operand): Expr => apply(roundOp, a);
-/** The remainder with the sign of the divisor, as R's `%%`. */
-export const mod = (a: Operand, b: Operand): Expr => sub(a, mul(b, floor(div(a, b))));
 export const min = (a: Operand, b: Operand): Expr => apply(minOp, a, b);
 export const max = (a: Operand, b: Operand): Expr => apply(maxOp, a, b);
 /** 1 where the operand is not 0. */
 export const truth = (a: Operand): Expr => (isCondition(lift(a)) ? lift(a) : ne(a, 0));
+
+/** The dividend and the divisor of each node that `mod` has built. */
+export const remainderArguments: WeakMap<Expr, readonly Expr[]> = new WeakMap();
+
+/** The remainder with the sign of the divisor, as R's `%%`. */
+export function mod(a: Operand, b: Operand): Expr {
+  const remainder = sub(a, mul(b, floor(div(a, b))));
+  // With a divisor of 0 or infinity, the node may simplify to the dividend's own.
+  if (remainder !== a) remainderArguments.set(remainder, [lift(a), lift(b)]);
+  return remainder;
+}
 
 /** 1 where x lies in the range. Infinite ends are not tested. */
 export function within(x: Operand, { lo, hi, loOpen, hiOpen }: Interval): Expr {

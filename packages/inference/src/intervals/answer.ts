@@ -1,6 +1,7 @@
 import { InputError } from "@thetahat/parser";
 import { finiteOrNull } from "../base/finite.ts";
 import { brief, rangeText } from "../base/wording.ts";
+import { unwrapped } from "./angles.ts";
 import { type Assessment, assess } from "./assess.ts";
 import { hasDivergentLimits, limitingValue } from "./divergent.ts";
 import { Estimate, type Limits } from "./estimate.ts";
@@ -71,11 +72,12 @@ function divergentAnswer(assessment: Assessment, request: Request, share?: numbe
 }
 
 /** `share` is how many of the call's quantities are done. */
-export function answer(quantity: Quantity, request: Request, share?: number): Answer {
-  const { name } = quantity;
-  const { solution, options } = request;
+export function answer(written: Quantity, asked: Request, share?: number): Answer {
+  const { name } = written;
+  const { solution, options } = asked;
   const { watch } = solution;
   if (!solution.maximum.converged) return { row: blank(name) };
+  const [quantity, request] = unwrapped(written, asked);
   const assessment = watch.attempt("finding intervals", () => assess(quantity, solution, options), share);
   const { estimate = Number.NaN, se = Number.NaN, obstacle } = assessment ?? {};
   if (assessment?.obstacle === "divergent" && hasDivergentLimits(quantity.expr, request))
