@@ -51,8 +51,10 @@ test.each([
   ["cancellation hides that a power law is the limit", 583],
   ["the midpoint overflows short of a power law", 43],
   ["the profile of the slope rises before it falls", 721],
+  ["the slope's furthest slice is inexact", 3728],
   ["a plateau's limit is far from the power law", 237],
   ["the first ascent ends where a step has no slope left", 6223],
+  ["a slice has a second maximum at a step", 5155],
   ["the step becomes narrower than rounding", 1843],
 ])("a four-parameter logistic has no maximum, and the limits of its supremum, where %s", (_, seed) => {
   expect(judge(problemOf("four-parameter logistic", seed))).toEqual({

@@ -55,6 +55,8 @@ export class Region {
   readonly cut: number;
   /** One parameter for each direction that the data do not determine. Those on a boundary are free to leave it. */
   readonly held: Uint8Array;
+  /** Those that `holding` has added. */
+  private readonly fixed: readonly number[] = [];
   private width: number | undefined;
 
   constructor(
@@ -82,15 +84,16 @@ export class Region {
   holding(position: number): Region {
     const { maximum } = this.solution;
     const isRedundant = redundantParameters(maximum);
+    const fixed = [...this.fixed, position];
     const needed = withHeld(
       this.held.map((flag, i) => flag & ~isRedundant[i]),
-      [position],
+      fixed,
     );
     const whole =
       isRedundant.includes(1) && iterateAt(this.objective, maximum.iterate.theta, needed, maximum.iterate.jet);
     const { weak } = whole ? informationFactor(whole, needed, PIVOT.linear) : { weak: undefined };
     const held = weak ? withHeld(needed, weak) : withHeld(this.held, [position]);
-    return Object.assign(new Region(this.solution, this.drop, this.approach), { held });
+    return Object.assign(new Region(this.solution, this.drop, this.approach), { held, fixed });
   }
 
   /** The objective for a barrier of weight μ. Kinks are smoothed by too little to move the region far. */

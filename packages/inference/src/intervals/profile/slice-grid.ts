@@ -138,6 +138,14 @@ export class SliceGrid {
     for (let step = firstStep, isEndless = false; !isEndless; step *= 2) {
       const [before, next] = [passed.at(-1) ?? from, from + step];
       const breaksDown = slices.breaksDown(next);
+      // Far out, a search for the place where the slices break down is slow, and a level profile needs none.
+      const isFarOut = breaksDown && passed.length > 1 && slices.isFarAt(before);
+      if (
+        isFarOut &&
+        this.isLevel(before, (before + next) / 2) &&
+        this.approachesLimit(passed[passed.length - 2], before, next)
+      )
+        return;
       const last = slices.isInside(next) ? next : this.edge(before, next);
       if (last !== next) {
         // At a limiting form of the model, overflow and cancellation must not pass for an end.
@@ -157,18 +165,20 @@ export class SliceGrid {
     }
   }
 
+  private isLevel(from: number, to: number): boolean {
+    const [earlier, here] = [from, to].map((offset) => this.slices.slack(offset));
+    return Math.abs(here - earlier) <= OUTWARDS.level * here;
+  }
+
   /** Whether the profile is still level at an end that is far out in the log, as where a step is narrower than rounding. */
   private jumpsFarOut(inside: number, end: number): boolean {
-    const { slices } = this;
-    const isFar = slices.isLog && Math.abs(end) > OUTWARDS.longestLog / 4;
-    return isFar && slices.slack(end) > (1 - OUTWARDS.level) * slices.slack(inside);
+    return this.slices.isLog && Math.abs(end) > OUTWARDS.longestLog / 4 && this.isLevel(inside, end);
   }
 
   /** Whether the profile is still level half of the way from an offset to a seeming end. If so, an approach stops there. */
   private approachesLimit(before: number, inside: number, end: number): boolean {
     const [quarter, last] = [0.25, 0.5].map((share) => inside + share * (end - inside));
-    const [earlier, here] = [quarter, last].map((offset) => this.slices.slack(offset));
-    if (!(Math.abs(here - earlier) <= OUTWARDS.level * here)) return false;
+    if (!this.isLevel(quarter, last)) return false;
     this.offsets.push(last);
     this.approaches.push({ last, before, remainder: 0 });
     return true;

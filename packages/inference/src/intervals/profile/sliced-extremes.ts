@@ -44,7 +44,7 @@ function extremeOver(grid: SliceGrid, target: Target, side: number): Extreme | u
     const onward = end && !remainder ? slices.fixedValue(target, end.theta, 2 * last) : undefined;
     const [from, to] = onward === undefined ? [height(before), height(last)] : [height(last), side * onward];
     const isFurthest = height(last) >= furthest && furthest > -Infinity;
-    return isFurthest && to - from >= SLICING.growth * Math.abs(to - atCentre) && to > from;
+    return isFurthest && to > atCentre && to - from >= SLICING.growth * (to - atCentre);
   };
   const diverged = offsets.map(at).find(isInfinite) ?? approaches.filter(diverges).map(({ last }) => at(last))[0];
   if (diverged) return { value: side * Infinity, theta: diverged.theta };

@@ -8,7 +8,14 @@ import { goldenSection } from "../../numerics/golden-section.ts";
 import { stepInRange } from "../../numerics/range-transform.ts";
 import { freePositions, PIVOT } from "../../optimise/diagnose/maximum.ts";
 import { type Ascent, maximise } from "../../optimise/maximise.ts";
-import { type Iterate, informationFactor, isBounded, type Target, valueNoise } from "../../optimise/objective.ts";
+import {
+  afterStep,
+  type Iterate,
+  informationFactor,
+  isBounded,
+  type Target,
+  valueNoise,
+} from "../../optimise/objective.ts";
 import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
@@ -21,6 +28,8 @@ export const LIMIT = {
 };
 /** A valley is searched to this many half-widths of its quadratic, in steps that leave an error of about 1e-6 of g's range. */
 const VALLEY = { halfWidths: 2, goldenSteps: 16, nearEnd: 0.99 };
+/** In the log. A logistic curve that is 50 times as steep is a step between any two doses. */
+const RESTART = 4;
 const SLICE_ASCENT = { tolerance: 1e-10, maxSteps: 60 };
 
 /** The slices of a region across one parameter. A slice is named by its offset from the centre, in the unconstrained coordinate. */
@@ -89,12 +98,25 @@ export class Slices {
     return !this.isInside(offset) && this.maximumAt(offset)?.status !== "converged";
   }
 
-  /** Whether a slice that seems outside is inside after all, from the maximum of one beside it. If so, all are in doubt. */
+  /** A point with each other nonlinear parameter that has a bound moved far from it in turn, as a slope is to make a step. */
+  private restartsFrom(theta: Float64Array): Float64Array[] {
+    const { objective, held, solution } = this.within;
+    const { projected } = solution.likelihood.search;
+    return (projected && !this.isFar(theta) ? freePositions(projected) : [])
+      .filter((i) => !held[i] && isBounded(objective, i))
+      .map((i) => afterStep(objective, theta, unitVector(theta.length, i), RESTART));
+  }
+
+  /** Whether a slice that seems outside is inside after all, from the maximum of one beside it or from afar. If so, all are in doubt. */
   isInsideFrom(beside: number, offset: number): boolean {
-    // Where the profile has come down to the cut, the end is a true one.
-    const start = this.slack(beside) > LIMIT.gain ? this.maximumAt(beside)?.theta : undefined;
-    const found = start && this.ascentFrom(start, offset);
-    if (!found || !(found.value > this.within.cut)) return false;
+    const theta = this.maximumAt(beside)?.theta;
+    if (!theta) return false;
+    // Where the profile has come down to the cut, only another local maximum of the slice can be above it.
+    const starts = [...(this.slack(beside) > LIMIT.gain ? [theta] : []), ...this.restartsFrom(theta)];
+    const found = starts
+      .map((start) => this.ascentFrom(start, offset))
+      .find((end) => end && end.value > this.within.cut);
+    if (!found) return false;
     for (const at of this.maxima.keys()) if (!this.isInside(at)) this.maxima.delete(at);
     this.maxima.set(offset, found);
     return true;
@@ -176,11 +198,17 @@ export class Slices {
       };
       return maximise({ ...objective, evaluate }, start, { held, projected, stop, ...SLICE_ASCENT });
     };
+    // A coefficient's own curvature can vanish as it grows, and then does not show what its cancelling costs.
+    const withNoise: Target = (theta, order) => {
+      const jet = objective.evaluate(theta, order);
+      jet.noise += Number.EPSILON * this.distanceOf(theta);
+      return jet;
+    };
     const whereExact: Target = (theta, order) =>
       cancels(theta)
         ? Object.assign(new Jet(solution.likelihood.data.layout, order), { value: -Infinity })
-        : objective.evaluate(theta, order);
-    let found = ascend(objective.evaluate, this.moved(near, offset));
+        : withNoise(theta, order);
+    let found = ascend(withNoise, this.moved(near, offset));
     if (found && cancels(found.theta)) {
       // A step has overshot to where the value is rounding error, so it is taken again and kept short of there.
       const previous = found.path.findLast(({ theta }) => !cancels(theta));
@@ -207,13 +235,22 @@ export class Slices {
     });
   }
 
-  /** The linear coefficients, if there are any, grow in inverse proportion to the distance from a limiting form. */
-  private isFar(theta: Float64Array, distance = LIMIT.far): boolean {
+  /**
+   * From the centre, in standard errors with the others known. The linear coefficients, if there are any, grow in inverse
+   * proportion to the distance from a limiting form.
+   */
+  private distanceOf(theta: Float64Array): number {
     const { maximum, likelihood } = this.within.solution;
     const { hessian } = maximum.iterate.jet;
-    const hasGone = (x: number, i: number): boolean =>
-      likelihood.search.projected?.[i] !== 0 && (x - this.centre[i]) ** 2 * -hessian.diagonal(i) > distance ** 2;
-    return this.hasScale && theta.some(hasGone);
+    let square = 0;
+    for (let i = 0; this.hasScale && i < theta.length; i++)
+      if (likelihood.search.projected?.[i] !== 0)
+        square = Math.max(square, (theta[i] - this.centre[i]) ** 2 * -hessian.diagonal(i) || 0);
+    return Math.sqrt(square);
+  }
+
+  private isFar(theta: Float64Array, distance = LIMIT.far): boolean {
+    return this.distanceOf(theta) > distance;
   }
 
   /** Whether a function has gone with a divergent parameter, and as far from its value at the centre. */
