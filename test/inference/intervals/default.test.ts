@@ -220,3 +220,10 @@ test("many rows with the same note share one", () => {
   const { diagnostics } = fit("y ~ poisson(m[g])", { g: [..."abcdef"], y: [3, 4, 5, 6, 7, 8] }, { null: -1 });
   expectFields(diagnostics, [{ code: "null-out-of-range", names: [..."abcdef"].map((level) => `m[${level}]`) }]);
 });
+
+test("the mean of a sampled column has Student's interval", () => {
+  const result = fit("y ~ normal(a + b * x, s)", { x: [1, 2, 4, 7, 9], y: [1, 3, 3, 6, 8] });
+  // The variance of x is 11.3, and t has 4 degrees of freedom.
+  const halfWidth = 2.7764451051977987 * Math.sqrt(11.3 / 5);
+  expectClose(limitsOf(result.interval("mean(x)", { covariates: "sampled" })), [4.6 - halfWidth, 4.6 + halfWidth]);
+});

@@ -13,7 +13,7 @@ import { smallestProfileLimits } from "./levels/smallest.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
 import { marginalLimits } from "./posterior/marginal.ts";
-import { needsSandwich, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
+import { needsSandwich, sampledLimits, sandwichLimits, sandwichSuffices } from "./robust/limits.ts";
 import { rstarLimits } from "./rstar/rstar.ts";
 import { changePointLimits } from "./screen/change-point.ts";
 import { DELTA_TOLERANCE, quantityErrors } from "./screen/delta-error.ts";
@@ -66,7 +66,8 @@ const MANY_ROWS = 2000;
 function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: boolean): Limits {
   const { quantity, se, obstacle, sampled } = assessment;
   const { solution } = request;
-  if (sampled || se === 0) return scaledDeltaLimits(assessment, request);
+  if (se === 0) return scaledDeltaLimits(assessment, request);
+  if (sampled) return sampledLimits(assessment, request);
   const linear = obstacle ? undefined : linearModelOf(solution);
   const t = linear && tLimits(assessment, request, linear);
   if (t) return t;

@@ -59,7 +59,7 @@ function levelProblems(rows: WorkingRows): (level: number) => WorkingRows {
 }
 
 /** Independent parts of a variance, each with its expected size, combined by Satterthwaite's rule. */
-function combined(parts: readonly (Correction & { size: number })[]): Correction {
+export function combined(parts: readonly (Correction & { size: number })[]): Correction {
   const usable = parts.filter(({ size, inflation, df }) => size > 0 && inflation > 0 && df > 0);
   const sum = (of: (part: (typeof parts)[number]) => number): number => usable.reduce((a, part) => a + of(part), 0);
   const size = sum((part) => part.size);

@@ -12,6 +12,7 @@ import { type Assessment, assess } from "../assess.ts";
 import { scaledDeltaLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { deltaStatistic } from "../hypothesis.ts";
+import { linearModelOf } from "../linear-model.ts";
 import { type Method, type Request, requestFor } from "../method.ts";
 import type { IntervalOptions } from "../options.ts";
 import { profileRootAt } from "../profile/profile-root.ts";
@@ -19,7 +20,7 @@ import { student, tailOf } from "../reference.ts";
 import { scaleFor } from "../scale.ts";
 import { DELTA_TOLERANCE } from "../screen/delta-error.ts";
 import type { Correction } from "./bell-mccaffrey.ts";
-import { correctorFor, countCorrection, lacksRowTerms, partitionOf } from "./corrections.ts";
+import { combined, correctorFor, countCorrection, lacksRowTerms, partitionOf } from "./corrections.ts";
 import { greatestLeverage } from "./greatest-leverage.ts";
 import { needsScoreTest, scoreLimits } from "./score-limits.ts";
 
@@ -115,5 +116,25 @@ export const sandwichLimits: Method = (assessment, request) => {
   const serves = (correction: Correction): boolean =>
     !needsScoreTest(solution) && isNegligible(correction, solution, tailOf(options));
   const correction = correctorFor(solution)(gradient, serves);
+  return widenedLimits(assessment, request, correction);
+};
+
+/**
+ * For an average over sampled rows, where the covariance is the model's. The rows' part of its variance has n − 1 degrees of
+ * freedom, which for a column's mean gives Student's interval. The estimates' part has those of a linear model, or is known.
+ */
+export const sampledLimits: Method = (assessment, request) => {
+  const { likelihood, maximum, observed } = request.solution;
+  const count = "why" in likelihood.units ? 0 : likelihood.units.count;
+  const { quantity, se } = assessment;
+  if (!(se > 0 && count > 1)) return scaledDeltaLimits(assessment, request);
+  const share = observed.variance(likelihood.target(quantity.expr)(maximum.theta, 1).gradient) / se ** 2;
+  const linear = linearModelOf(request.solution);
+  const ofEstimates = linear ? { inflation: linear.count / linear.df, df: linear.df } : { inflation: 1, df: Infinity };
+  const ofRows = { inflation: count / (count - 1), df: count - 1 };
+  const correction = combined([
+    { ...ofEstimates, size: share * ofEstimates.inflation },
+    { ...ofRows, size: (1 - share) * ofRows.inflation },
+  ]);
   return widenedLimits(assessment, request, correction);
 };
