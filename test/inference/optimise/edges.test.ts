@@ -27,6 +27,12 @@ describe("on a boundary", () => {
     expect([rowOf(result, "shape").estimate, codesOf(result)]).toEqual([0, ["boundary"]]);
   });
 
+  test.each(["1 / d", "mu / d"])("a negative binomial of size %s may be the Poisson", (size) => {
+    const result = fit(`y ~ negbinomial(mu, ${size})`, { y: [2, 3, 4, 3, 3, 2, 4, 3] });
+    expect([rowOf(result, "d").estimate, rowOf(result, "d").lower, codesOf(result)]).toEqual([0, 0, ["boundary"]]);
+    expectFields(rowOf(result, "mu"), { estimate: 3, se: Math.sqrt(3 / 8) });
+  });
+
   test("a ratio of two estimates of 0 is not identified", () => {
     const result = arms('p["b"] / p["a"]');
     expect([blanks(result), codesOf(result)]).toEqual([["r"], ["not-identified", "boundary"]]);

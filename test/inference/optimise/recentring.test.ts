@@ -1,4 +1,4 @@
-import { fit } from "thetahat";
+import { fit, predict } from "thetahat";
 import { expect, test } from "vitest";
 import { codesOf, expectClose, expectFields, rowOf } from "../../support.ts";
 
@@ -49,3 +49,38 @@ test("an amplitude at the year 0 has a standard error whose square would underfl
   const [log] = fit("y ~ poisson(exp(a + b * year))", data, { method: "delta" }).estimates;
   expectClose([Math.log(a.estimate), a.se / a.estimate], [log.estimate, log.se]);
 });
+
+test.each([
+  ["a / exp(-b * year)", 1],
+  ["exp(b * year) / a", -1],
+  ["2 * a / (n * exp(-b * year))", 1],
+])("%s is the fit of a log-linear model", (mean, power) => {
+  const data = { year: [2000, 2001, 2002, 2003, 2004], y: [10, 13, 15, 19, 22], n: [2, 2, 2, 2, 2] };
+  const result = fit(`y ~ poisson(${mean})`, data, { method: "delta" });
+  const [log, { estimate, se }] = fit("y ~ poisson(exp(a + b * year))", data, { method: "delta" }).estimates;
+  expectFields(rowOf(result, "b"), { estimate, se });
+  expectClose(power * Math.log(rowOf(result, "a").estimate), log.estimate);
+});
+
+test("the default limits of an amplitude at the year 0 are not symmetric", () => {
+  const data = { year: [2000, 2001, 2002, 2003, 2004, 2005], y: [100, 98, 97, 96, 94, 93] };
+  const [a] = fit("y ~ poisson(a * exp(b * year))", data).estimates;
+  const [log] = fit("y ~ poisson(exp(a + b * year))", data, { method: "profile" }).estimates;
+  expectClose(Math.log(a.lower), log.lower, 1e-5);
+});
+
+test.each(["a[g] + b[g] * day", "a + linear(b, day, g, day * g)"])(
+  "%s has each level's own line when the days are written as yyyymmdd",
+  (mean) => {
+    const g = [..."pqr"].flatMap((label) => [label, label, label]);
+    const day = g.map((_, i) => 20240301 + (i % 3));
+    const y = [1, 3, 2, 4, 4, 7, 0, 5, 4];
+    const result = fit(`m = ${mean}; y ~ normal(m, s)`, { g, day, y });
+    expect(codesOf(result)).toEqual([]);
+    // A line through three evenly spaced points leaves (y₁ − 2 y₂ + y₃)² / 6, and has their mean at the middle one.
+    const variance = (9 + 9 + 36) / 6 / 9;
+    expectClose(result.logLik, -4.5 * (Math.log(2 * Math.PI * variance) + 1));
+    const middle = predict(result, "m", { data: { g: ["q"], day: [20240302] } });
+    expectClose([middle.estimate[0], middle.se[0]], [5, Math.sqrt(variance / 3)]);
+  },
+);

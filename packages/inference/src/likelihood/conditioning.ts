@@ -18,6 +18,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
 import { parametersIn } from "../model/structure.ts";
+import { atSameLevel, type LevelOrigin, levelOriginsOf } from "./level-origins.ts";
 import { recentredArguments } from "./recentred-arguments.ts";
 import { type CentredEffect, compatible, isFree, multipliedOut, recentredForms } from "./recentring.ts";
 
@@ -89,6 +90,7 @@ export class Conditioning {
   /** The user's parameter is its own z plus these multiples of others. */
   private readonly mixes = new Map<Parameter, Mix>();
   private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
+  private readonly origins: LevelOrigin[];
   /** The entries of θ that recentring fills, in terms of the user's parameters. */
   private readonly entries: Map<Parameter, Expr>;
   readonly isIdentity: boolean;
@@ -105,7 +107,12 @@ export class Conditioning {
     this.entries = new Map(recentrings.flatMap(({ entries }) => entries));
     this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
     const kept = [...this.entries.values()].flatMap(parametersIn);
-    for (const design of designsOf(model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm)) {
+    const term = model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm;
+    this.origins = levelOriginsOf(data, term).filter(
+      ({ intercept, slope, centre, spread }) =>
+        spread < WELL_CONDITIONED * Math.abs(centre) && ![intercept, slope].some((one) => varied.includes(one)),
+    );
+    for (const design of designsOf(term)) {
       const columns = design.filter(
         ({ parameter, coefficient }, i) =>
           !kept.includes(parameter) && (!varied.includes(parameter) || (i === 0 && isConstant(coefficient))),
@@ -116,11 +123,15 @@ export class Conditioning {
       if (r) this.add(columns, r);
     }
     const replacements = new Map(recentrings.flatMap((one) => one.replacements));
-    this.isIdentity = this.mixes.size + replacements.size === 0;
+    this.isIdentity = this.mixes.size + this.origins.length + replacements.size === 0;
     if (this.isIdentity) return;
     const rebuild = (node: Expr, args: readonly Expr[]): Expr => {
-      const mix = this.mixes.get(referenceOf(node)?.parameter as Parameter);
-      return mix ? sumOf([node, ...mix.map(([other, share]) => mul(share, other.variable))]) : withArgs(node, args);
+      const parameter = referenceOf(node)?.parameter as Parameter;
+      const shifts = [
+        ...(this.mixes.get(parameter) ?? []).map(([other, share]) => mul(share, other.variable)),
+        ...this.originsOf(parameter).map(({ slope, multiple }) => mul(-multiple, atSameLevel(node, slope))),
+      ];
+      return shifts.length ? sumOf([node, ...shifts]) : withArgs(node, args);
     };
     const recentred = (expr: Expr): Expr[] => (replacements.size ? substitute([expr], replacements) : [expr]);
     this.rewrite = perExpression((expr) => fold<Expr>(recentred(expr), rebuild, (node) => !hasParameter(node))[0]);
@@ -138,9 +149,13 @@ export class Conditioning {
     });
   }
 
+  private originsOf(parameter: Parameter): LevelOrigin[] {
+    return this.origins.filter(({ intercept }) => intercept === parameter);
+  }
+
   /** Whether the parameter's place in θ holds something other than its own value. */
   alters(parameter: Parameter): boolean {
-    return this.mixes.has(parameter) || this.entries.has(parameter);
+    return this.mixes.has(parameter) || this.entries.has(parameter) || this.originsOf(parameter).length > 0;
   }
 
   /** Turns the user's values into z, in place. */
@@ -168,6 +183,9 @@ export class Conditioning {
           if (coordinate.parameter === parameter) theta[coordinate.position] += shift;
       });
     }
+    for (const { parameter, label = "", position } of this.origins.length ? layout.coordinates : [])
+      for (const { slope, multiple } of this.originsOf(parameter))
+        theta[position] += sized(multiple) * (theta[layout.positionOfLevel(slope, label) as number] ?? 0);
     return theta;
   }
 }

@@ -6,6 +6,7 @@ import {
   cos,
   cutAtPredictors,
   div,
+  divOp,
   type Expr,
   expOp,
   fold,
@@ -107,15 +108,25 @@ export const isFree = ({ range }: Parameter): boolean => range.lo === -Infinity 
 export const isScalable = ({ range }: Parameter): boolean =>
   [range.lo, range.hi].every((end) => !end || !Number.isFinite(end));
 
-/** amplitude · growth, among the factors of a product, where growth is exp(rate · column) or base^(rate · column). */
-type Growth = { product: Expr; amplitude: Parameter; growth: Expr; column: Expr };
+/**
+ * amplitude · growth^power, or its reciprocal, among the factors of a product. The power is ±1, and growth is
+ * exp(rate · column) or base^(rate · column).
+ */
+type Growth = { product: Expr; amplitude: Parameter; growth: Expr; power: number; column: Expr };
 
-function factorsOf(product: Expr): Expr[] {
-  const isFactor = (node: Expr): boolean => !isProduct(node);
-  const factors = postOrder([product], isFactor).filter(isFactor);
-  // A factor that is met twice would be a square.
-  const uses = postOrder([product], isFactor).flatMap((node) => (isFactor(node) ? [] : node.args));
-  return new Set(uses).size === uses.length ? factors : [];
+const isFactor = (node: Expr): boolean => !isProduct(node) && node.op !== divOp;
+
+/** Each with its power, which is −1 for a divisor. */
+function factorsOf(product: Expr): Map<Expr, number> {
+  const powers = new Map([[product, 1]]);
+  for (const [node, power] of powers) {
+    for (const [i, arg] of isFactor(node) ? [] : node.args.entries()) {
+      // A factor that is met twice would be a square.
+      if (powers.has(arg)) return new Map();
+      powers.set(arg, node.op === divOp && i ? -power : power);
+    }
+  }
+  return new Map([...powers].filter(([node]) => isFactor(node)));
 }
 
 const growthsIn = perExpression((rowTerm): Growth[] => {
@@ -128,26 +139,29 @@ const growthsIn = perExpression((rowTerm): Growth[] => {
     if (line && isZero(line.offset) && !variesByRow(replacing(node, [line.column], [ONE])))
       columns.set(node, line.column);
   }
-  return (columns.size ? nodes.filter(isProduct) : []).flatMap((product) => {
-    const factors = factorsOf(product);
+  return (columns.size ? nodes.filter((node) => !isFactor(node)) : []).flatMap((product) => {
+    const powers = factorsOf(product);
+    const factors = [...powers.keys()];
     const growth = factors.find((factor) => columns.has(factor));
     const isOnce = (parameter: Parameter): boolean =>
       factors.filter((factor) => parametersIn(factor).includes(parameter)).length === 1;
     const amplitude = factors
       .flatMap((factor) => scalarParameter(factor) ?? [])
       .find((one) => isScalable(one) && isOnce(one));
-    return growth && amplitude ? [{ product, amplitude, growth, column: columns.get(growth) as Expr }] : [];
+    if (!growth || !amplitude) return [];
+    const power = powers.get(growth) === powers.get(amplitude.variable) ? 1 : -1;
+    return [{ product, amplitude, growth, power, column: columns.get(growth) as Expr }];
   });
 });
 
 /** θ holds the amplitude at the centre. */
-function recentredGrowth({ product, amplitude, growth, column }: Growth, { centre }: ColumnExtent): Recentring {
+function recentredGrowth({ product, amplitude, growth, power, column }: Growth, { centre }: ColumnExtent): Recentring {
   const { variable } = amplitude;
-  const atCentre = replacing(growth, [column], [constant(centre)]);
+  const atCentre = replacing(growth, [column], [constant(power * centre)]);
   return {
     replacements: [
       [product, replacing(product, [growth], [replacing(growth, [column], [sub(column, centre)])])],
-      [variable, mul(variable, replacing(growth, [column], [constant(-centre)]))],
+      [variable, mul(variable, replacing(growth, [column], [constant(-power * centre)]))],
       [log(variable), sub(log(variable), stabilise(log(atCentre)))],
     ],
     entries: [[amplitude, mul(variable, atCentre)]],

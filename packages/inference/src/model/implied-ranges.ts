@@ -1,15 +1,17 @@
 import {
+  divOp,
   type Expr,
   type Interval,
   ifOp,
   intersect,
   isConstant,
+  isPositive,
   open,
   positive,
   reals,
   sqrtOp,
 } from "@thetahat/autodiff";
-import { type Support, supportOf } from "../distributions/index.ts";
+import { type Applied, type Support, supportOf } from "../distributions/index.ts";
 import type { RangeRestriction } from "./correlation/ranges.ts";
 import { inEachClass } from "./effects/discrete.ts";
 import type { Model } from "./model.ts";
@@ -17,6 +19,19 @@ import { referenceOf } from "./parameter.ts";
 
 const constantPart = ({ lo, hi }: Support): Interval =>
   open(isConstant(lo) ? lo.value : -Infinity, isConstant(hi) ? hi.value : Infinity);
+
+/**
+ * The d of a positive shape that is written as c / d, with c positive. An infinite shape is often a simpler distribution, as
+ * the Poisson is a negative binomial's, so the maximum may be at d = 0. A search finds it only if that is a bound.
+ */
+function dispersionsIn({ distribution, args }: Applied): Expr[] {
+  const positives = args.filter((_, i) => distribution.slots[i].range.lo >= 0);
+  const isShape = (i: number): boolean => i !== distribution.slotOf("scale") && i !== distribution.slotOf("predictor");
+  return args.flatMap((arg, i) => {
+    const [numerator, divisor] = arg.op === divOp && positives.includes(arg) && isShape(i) ? arg.args : [];
+    return numerator && (isPositive(numerator.range) || positives.includes(numerator)) ? divisor : [];
+  });
+}
 
 /** The ranges that parameters take from restricted slots and from priors, where those are narrower than their own. */
 export function impliedRanges(
@@ -39,8 +54,10 @@ export function impliedRanges(
       ranges.set(parameter.name, intersect(ranges.get(parameter.name) ?? reals, range));
     }
   };
-  for (const { applied } of uses)
+  for (const { applied } of uses) {
     for (const [i, { range }] of applied.distribution.slots.entries()) restrict(applied.args[i], range);
+    for (const dispersion of dispersionsIn(applied)) restrict(dispersion, positive);
+  }
   // A random effect's variance often has its maximum at 0, which a search finds only if that is a bound.
   for (const { args } of random.flatMap(({ applied }) => applied.args).filter(({ op }) => op === sqrtOp))
     restrict(args[0], positive);

@@ -3,7 +3,7 @@
  * by z²/6 of the likelihood's third derivative along the quantity, and by z²/2 of the quantity's own second derivative.
  * Both derivatives show as changes in the standard error from probe to probe.
  */
-import type { Frame } from "@thetahat/autodiff";
+import { type Expr, type Frame, isInput, linearForm } from "@thetahat/autodiff";
 import { observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import { readsRows } from "../assess.ts";
 import { entryFunction, type Functions, type Numbers, singleFunction } from "../functions.ts";
@@ -92,6 +92,8 @@ export function deltaErrors({ on, isLinear }: Screened, count: number, request: 
   return { likelihood, curvature };
 }
 
+const isSumOfInputs = (expr: Expr): boolean => linearForm(expr).terms.every(({ term }) => isInput(term));
+
 export function quantityErrors(quantity: Quantity, request: Request): { likelihood: number; curvature: number } {
   const { solution } = request;
   const position = solution.likelihood.positionOf(quantity.coordinate);
@@ -99,6 +101,9 @@ export function quantityErrors(quantity: Quantity, request: Request): { likeliho
     position === undefined
       ? singleFunction(scaleFor(quantity.range).of(quantity.expr), solution, readsRows(quantity) ? rows?.() : undefined)
       : entryFunction(position, solution);
-  const { likelihood, curvature } = deltaErrors({ on, isLinear: quantity.coordinate !== undefined }, 1, request);
+  // A recombined coefficient is still linear in θ, but an amplitude at a remote origin is not.
+  const isLinear =
+    position !== undefined || (!!quantity.coordinate && solution.likelihood.compile(quantity.expr, isSumOfInputs));
+  const { likelihood, curvature } = deltaErrors({ on, isLinear }, 1, request);
   return { likelihood: likelihood[0], curvature: curvature[0] };
 }
