@@ -16,6 +16,7 @@ const ratios: Record<string, () => Promise<Ratio[]>> = {
   predict: async () => (await import("./predict.ts")).predictRatios(),
   credal: async () => (await import("./credal.ts")).credalRatios(),
   growth: async () => (await import("./growth.ts")).growthRatios(),
+  server: async () => (await import("./server.ts")).serverCosts(),
 };
 
 const { values, positionals } = parseArgs({

@@ -15,13 +15,12 @@ import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { isSummed } from "../model/effects/discrete.ts";
 import { ModelCache } from "../model/model-cache.ts";
-import { noRoles } from "../model/roles.ts";
 import { validate } from "../model/validate.ts";
 import type { SearchResult } from "../optimise/search.ts";
 import type { Data } from "../table/table.ts";
 import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
 import { type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
-import { FitResult, type FitSummary } from "./result.ts";
+import { FitResult } from "./result.ts";
 import { fitSeparately } from "./separate-fits.ts";
 import { summarise, unfinishedSummary } from "./summary.ts";
 
@@ -65,11 +64,6 @@ function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
   return options.reml ? restrictedPlainLikelihood(data) : plainLikelihood(data);
 }
 
-function unreadSummary({ level = 0.95, vcov = "observed" }: FitOptions, watch: Watch): FitSummary {
-  const diagnostics = [watch.expiry("before the model was read")];
-  return { logLik: null, nobs: 0, level, vcov, estimates: [], diagnostics, roles: noRoles() };
-}
-
 export function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
   options.signal?.throwIfAborted();
   const { by } = options;
@@ -77,7 +71,7 @@ export function fitModel(cache: ModelCache, data: Data | undefined, options: Fit
   const reading = by === undefined ? options : { ...options, start: undefined, keepSummaryRows: true };
   const dataset = watch.attempt("reading the model", () => cache.bind(data, reading, watch));
   const result = !dataset
-    ? new FitResult(unreadSummary(options, watch))
+    ? new FitResult(unfinishedSummary(undefined, undefined, options, watch))
     : by === undefined
       ? fitDataset(dataset, options, watch)
       : new FitResult(fitSeparately(dataset, by, options, watch, (...level) => ({ ...fitModel(cache, ...level) })));

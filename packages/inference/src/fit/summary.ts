@@ -10,7 +10,7 @@ import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.t
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { emptyCellFindings } from "../model/linear.ts";
-import { rolesOf } from "../model/roles.ts";
+import { noRoles, rolesOf } from "../model/roles.ts";
 import type { Validated } from "../model/validate.ts";
 import { readerNotes } from "../table/columns.ts";
 import type { FitOptions } from "./options.ts";
@@ -61,13 +61,16 @@ export function summarise(
 
 /** A fit that ran out of time, in which nothing is estimated. */
 export function unfinishedSummary(
-  { model }: Dataset,
+  data: Dataset | undefined,
   checked: Validated | undefined,
   { level = 0.95, vcov = "observed", only }: FitOptions,
   watch: Watch,
 ): FitSummary {
-  const roles = rolesOf(model);
+  const roles = data ? rolesOf(data.model) : noRoles();
   const estimates = (only ?? [...roles.parameters, ...roles.reports]).map(blank);
-  const diagnostics = [...(checked?.diagnostics ?? []), watch.expiry("before a maximum was found")];
+  const diagnostics = [
+    ...(checked?.diagnostics ?? []),
+    watch.expiry(data ? "before a maximum was found" : "before the model was read"),
+  ];
   return { logLik: null, nobs: checked?.nobs ?? 0, level, vcov, estimates, diagnostics, roles };
 }

@@ -19,6 +19,7 @@ export type MethodLabel =
   | "profile-support"
   | "profile-mid-p"
   | "profile-adjusted"
+  | "mid-p"
   | "rstar"
   | "modified-profile"
   | "marginal"
@@ -34,7 +35,7 @@ export type MethodLabel =
 export interface Limits {
   lower: number | null;
   upper: number | null;
-  method: string;
+  method: MethodLabel;
   /** Set if the limits rest on another standard error than the fit's covariance gives. */
   se?: number | null;
   /** The values between the limits that the interval leaves out. */
@@ -96,7 +97,7 @@ export class Estimate {
   ) {
     this.lower = lower;
     this.upper = upper;
-    this.method = method as MethodLabel;
+    this.method = method;
     if (gaps?.length) this.gaps = gaps;
     if (side) this.side = side;
     if (df !== undefined) this.df = df;

@@ -55,7 +55,7 @@ export function twoSided(request: Request): Request {
 }
 
 /** No limits, and the sentence that says why. */
-export function noLimits(method: string, name: string, why: string): Limits {
+export function noLimits(method: Limits["method"], name: string, why: string): Limits {
   const message = `\`${name}\` has no interval: ${why}.`;
   return { lower: null, upper: null, method, diagnostics: [{ code: "no-interval", message, names: [name] }] };
 }

@@ -2,6 +2,7 @@
 
 import { type Interval, reals, unitVector } from "@thetahat/autodiff";
 import { correctedLimits } from "../intervals/auto.ts";
+import type { MethodLabel } from "../intervals/estimate.ts";
 import type { Functions } from "../intervals/functions.ts";
 import type { Request } from "../intervals/method.ts";
 import { scaleFor } from "../intervals/scale.ts";
@@ -67,7 +68,7 @@ export function interpolateRows(
   const coordinates = [centre.map((x, i) => x / se[i]), se.map(Math.log), ...describing].map((column) =>
     column.map((x) => (Number.isFinite(x) ? x : 0)),
   );
-  const methods = new Map<string, number>();
+  const methods = new Map<MethodLabel, number>();
   const evaluate = (points: readonly number[]): number[][] => {
     const some = points.map((i) => chosen[i]);
     const groups = differentRows(scaled, rows, some, Infinity) ?? [];

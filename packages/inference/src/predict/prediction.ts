@@ -32,7 +32,7 @@ export class Prediction {
     this.se = se;
     this.lower = lower;
     this.upper = upper;
-    this.method = method as MethodLabel[];
+    this.method = method;
     if (df) this.df = df;
     this.#columns = columns;
   }

@@ -18,6 +18,7 @@ import {
 import { isUndetermined } from "../intervals/answer.ts";
 import { LimitRule, plainLimits } from "../intervals/delta.ts";
 import { hasDivergentLimits } from "../intervals/divergent.ts";
+import type { MethodLabel } from "../intervals/estimate.ts";
 import type { Request } from "../intervals/method.ts";
 import { assessFunctions } from "../intervals/obstacles.ts";
 import { scaleFor } from "../intervals/scale.ts";
@@ -47,7 +48,7 @@ export interface RowAnswers {
   se: Float64Array;
   lower: Float64Array;
   upper: Float64Array;
-  method: string[];
+  method: MethodLabel[];
   /** Present if some row has degrees of freedom. */
   df?: Float64Array;
   /** Places in `states`. */

@@ -1,5 +1,5 @@
 /** The workers of `fitAsync`. One is started for each fit that runs at once, up to a limit, and is kept a while for the next. */
-import { coreCount, lazy, nodeWorker } from "@thetahat/autodiff";
+import { coreCount, nodeWorker } from "@thetahat/autodiff";
 import type { FitAnswer, FitJob } from "./fit-job.ts";
 import { JobWorker, NoWorker, type Port } from "./jobs.ts";
 
@@ -16,8 +16,6 @@ interface Member {
   timer?: ReturnType<typeof setTimeout>;
 }
 
-// The script is as large as the library, so it is loaded only when it is needed.
-const script = lazy(async () => (await import("./worker-source.ts")).workerSource);
 let scriptUrl: string | undefined;
 
 function startUnderNode(source: string): Member | undefined {
@@ -84,7 +82,8 @@ export async function withWorker<T>(
   signal: AbortSignal | undefined,
   use: (worker: FitWorker) => Promise<T>,
 ): Promise<T> {
-  const source = await script();
+  // The script is as large as the library, so it is loaded only when it is needed.
+  const { workerSource: source } = await import("./worker-source.ts");
   await turn(signal);
   const member = idle.pop() ?? (source === undefined ? undefined : (startUnderNode(source) ?? startInBrowser(source)));
   const stop = (): void => member?.worker.stop(signal?.reason);

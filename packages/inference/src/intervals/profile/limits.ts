@@ -17,7 +17,7 @@ import { Region } from "./region.ts";
 const extentsOver = (region: Region, quantity: Quantity): Extent[] =>
   partsOf(region, quantity).map((part) => extentOf(region, quantity.expr, quantity.range, part));
 
-function limitsFrom(parts: readonly Extent[], { name, range }: Quantity, method: string): Limits {
+function limitsFrom(parts: readonly Extent[], { name, range }: Quantity, method: Limits["method"]): Limits {
   const extents = parts.map((extent) => extent.map((end) => end?.value ?? Number.NaN));
   const [lower, upper] = [range.lo, range.hi].map((end, k) => {
     const values = extents.map((extent) => extent[k]);

@@ -133,7 +133,7 @@ function joined([lower, upper]: (Limit | undefined)[], rest: Limits | undefined,
     return ((value < middle ? lower : upper) ?? lower ?? upper)?.statisticAt?.(value) ?? Number.NaN;
   };
   const diagnostics = rest?.diagnostics?.filter(({ code }) => code !== "not-converged" || !lower || !upper);
-  const method = [...methods].join("/") || (rest?.method ?? "profile");
+  const method = ([...methods].join("/") as Limits["method"]) || (rest?.method ?? "profile");
   return { ...rest, lower: lower?.value ?? null, upper: upper?.value ?? null, method, statisticAt, diagnostics };
 }
 

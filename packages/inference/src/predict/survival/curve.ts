@@ -3,6 +3,7 @@
 import { type Expr, GAPS, newColumn, ROW, reals, sumOf, ZERO } from "@thetahat/autodiff";
 import { refuseUsage } from "../../base/options.ts";
 import { isUndetermined } from "../../intervals/answer.ts";
+import type { MethodLabel } from "../../intervals/estimate.ts";
 import type { Request } from "../../intervals/method.ts";
 import { assessFunctions } from "../../intervals/obstacles.ts";
 import { correctsByDefault, methodTraits } from "../../intervals/options.ts";
@@ -43,7 +44,7 @@ function lastTimes({ cox, weight }: CoxTerm, fitted: Dataset): Float64Array {
   return last;
 }
 
-function requestedLimits(request: Request): { method: string; critical: number; df?: number } {
+function requestedLimits(request: Request): { method: MethodLabel; critical: number; df?: number } {
   const { solution, options, critical, reference } = request;
   const { method = "auto" } = options;
   if (!methodTraits[method].fromDelta)
@@ -119,7 +120,7 @@ export class SurvivalCurve {
         state[row] ||= stateCode(isUndetermined(obstacle) ? obstacle : "undefined");
     });
     const [estimate, se, lower, upper] = Array.from({ length: 4 }, () => newColumn(state.length));
-    const methods = new Array<string>(state.length).fill(method);
+    const methods = new Array<MethodLabel>(state.length).fill(method);
     places.forEach((place, row) => {
       if (hazard()[place] > 0) {
         const [h, spread] = [Math.exp(found.estimate[row]), found.se[row]];
