@@ -1,6 +1,7 @@
 /** `--format`, `--plot` and `--report`, for any command whose result has a table of estimates. */
 
 import { basename } from "node:path";
+import { type FitResult, save } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
 import type { PlotKind, Result, Source } from "@thetahat/plot";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -14,6 +15,8 @@ interface WantedPlot {
 }
 
 export interface PresentationFlags {
+  /** Only `fit` has it. */
+  save?: string;
   format?: "csv" | "markdown";
   plot?: WantedPlot[];
   report?: string;
@@ -61,9 +64,10 @@ export const withPresentation = (command: Command, source: Source): Command =>
 /** Writes every file that can be made, and then refuses the first that cannot. */
 async function writeFiles(
   result: Result,
-  { plot: wanted = [], report: page }: PresentationFlags,
+  { plot: wanted = [], report: page, save: savePath }: PresentationFlags,
   dataPath?: string,
 ): Promise<void> {
+  if (savePath !== undefined) writeFile(savePath, `${save(result as FitResult)}\n`);
   if (!wanted.length && !page) return;
   const { plot, report } = await import("@thetahat/plot");
   if (page)

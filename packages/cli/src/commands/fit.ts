@@ -1,6 +1,5 @@
-import { compile, type FitOptions, fitText, refuseUsage, save, splitNames } from "@thetahat/inference";
+import { compile, type FitOptions, fitText, refuseUsage, splitNames } from "@thetahat/inference";
 import { type Command, Option } from "commander";
-import { writeFile } from "../files.ts";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { terminalWidth } from "../layout.ts";
@@ -8,7 +7,7 @@ import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 import { checkSavePath, saveOption } from "../saved-fit.ts";
 
-type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean; save?: string };
+type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean };
 
 const toNames = (text: string, earlier: string[] = []): string[] => earlier.concat(splitNames(text));
 
@@ -28,7 +27,6 @@ export function addFit(program: Command): void {
       const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
-      if (flags.save !== undefined) writeFile(flags.save, `${save(result)}\n`);
       await present(
         result,
         flags,
