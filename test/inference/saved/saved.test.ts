@@ -37,6 +37,7 @@ const cases = {
   "calendar-years": ["y ~ normal(a + b * year + c * year^2, s)", trend, {}, later, ["b + 2 * c * 2000"]],
   growth: ["y ~ normal(a * exp(r * year), s)", trend, { method: "delta-scaled" }, later, ["log(2) / r"]],
   "group-means": ['y ~ normal(a + b * (year - mean(year, g)) + c * (g == "c"), s)', trend, {}, later, ["b / s"]],
+  "lines-by-level": ["y ~ normal(a[g] + b[g] * (year + 1e5), s)", trend, {}, later, ['a["b"]']],
   aliased: ["y ~ normal(a + m[g], s)", trend, {}, later, ["a", 'm["a"] - m["b"]']],
   average: [
     "p = invlogit(a + b * spontaneous); case ~ bernoulli(p); report risk = mean(p)",
@@ -174,8 +175,11 @@ describe("the default method with no rows", () => {
     expect(() => thetahat.waldTest(again, ["a", "b"])).toThrow("needs the rows");
   });
 
-  test("keeps a parameter's t limits for few clusters", async () => {
-    const result = fit("Reaction ~ normal(a + b * Days, s)", await loadData("sleepstudy"), { cluster: "Subject" });
+  test.each([undefined, ["a"]])("keeps a parameter's t limits for few clusters, with only %s", async (only) => {
+    const result = fit("Reaction ~ normal(a + b * Days, s)", await loadData("sleepstudy"), {
+      cluster: "Subject",
+      only,
+    });
     const { lower, upper, df } = result.interval("2 * b");
     expectFields(load(save(result)).interval("2 * b"), { lower, upper, df });
   });

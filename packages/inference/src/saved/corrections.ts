@@ -9,6 +9,7 @@ import { Satterthwaite } from "../intervals/few-groups/satterthwaite.ts";
 import { requestFor } from "../intervals/method.ts";
 import { correctsByDefault } from "../intervals/options.ts";
 import { parameterQuantity } from "../intervals/quantity.ts";
+import { answerAll } from "../intervals/refit.ts";
 import { needsSandwich } from "../intervals/robust/limits.ts";
 import { type Probe, probesOf, setProbes } from "../intervals/screen/probes.ts";
 import { keepCorrection, type Widening } from "../intervals/without-rows.ts";
@@ -93,9 +94,13 @@ export function savedCorrections(
     near: points.near.map(savedPoint),
     far: points.far.map(savedPoint),
   };
+  const parameters = solution.likelihood.data.layout.coordinates.map(parameterQuantity);
+  const rows = (): readonly Estimate[] =>
+    options.only || options.simultaneous
+      ? answerAll(parameters, solution, { level: options.level }).answers.map(({ row }) => row)
+      : estimates;
   solution.watch.restart();
-  const widenings =
-    !points && correctsByDefault(options) && !options.only ? wideningsOf(solution, estimates) : undefined;
+  const widenings = !points && correctsByDefault(options) ? inTime(() => wideningsOf(solution, rows())) : undefined;
   return { own: { isNeedless: false, satterthwaite, widenings } };
 }
 

@@ -165,6 +165,9 @@ export function learntBy(solution: Solution): Learnt {
   return learnt;
 }
 
+/** A later version may recombine more parameters than the one that saved a fit. These answers make it leave them as they were. */
+const UNASKED: Partial<Learnt> = { extent: [{ centre: Number.NaN, spread: Number.NaN }], recombined: [] };
+
 class FrameWithoutRows extends Frame {
   constructor(private readonly data: DatasetWithoutRows) {
     super(data.columns.rows, (variable) => sourceOf(variable).read(data), data.frame.control);
@@ -197,7 +200,7 @@ export class DatasetWithoutRows extends Dataset {
   }
 
   override learnt<T>(topic: string, nodes: readonly Expr[]): T {
-    return (this.lookUp(topic, nodes) ?? needRows())[0] as T;
+    return (this.lookUp(topic, nodes) ?? UNASKED[topic] ?? needRows())[0] as T;
   }
 
   override labels(factor: Expr): TextColumn {
