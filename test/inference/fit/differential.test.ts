@@ -36,6 +36,8 @@ test.each([
   ["hinge", "the maximum is on a row far from 0", 546],
   ["step", "the profile rises above the cut with a row part of the way up", 707],
   ["step", "the place has no limit beyond the first row", 145],
+  ["random intercept", "a tiny sd has a lower limit of 0", 21556],
+  ["negative binomial", "a huge size has no upper limit", 21540],
   ["growth", "the coefficient is 1e-167", 6],
   ["growth", "the coefficient's limit is 1e25 times its estimate", 112],
   ["four-parameter logistic", "the midpoint's limit is that of a step", 71],

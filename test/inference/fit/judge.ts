@@ -65,7 +65,8 @@ export function judge({ model, data, profiles }: Problem): {
   const rows = result.estimates.filter(
     ({ name, lower, upper }) => name in profiles && (!failure || lower !== null || upper !== null),
   );
-  if (!rows.length) return { ...verdict, faults: [] };
+  // Beside a parameter that is not identified, the manual promises only the limits with that one held.
+  if (!rows.length || failure === "not-identified") return { ...verdict, faults: [] };
   // A maximum beyond the grid is the fit's to find, but it must then be as high as it says. One at infinity has no place to check.
   const { name, estimate } = rows[0];
   const found = estimate === null ? result.logLik : profiles[name].at(estimate);

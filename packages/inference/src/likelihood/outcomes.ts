@@ -3,7 +3,7 @@ import { add, hasParameter, mulOrZero, not, sqrt, total } from "@thetahat/autodi
 import { isDiscrete } from "../distributions/index.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Term } from "../model/model.ts";
-import { CERTAIN, type Flatness, incommensurate, isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
+import { CERTAIN, hasFlatness, incommensurate, isOrdinary, type Maximum } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Likelihood } from "./likelihood.ts";
 import { type ColumnExtent, columnExtent } from "./recentring.ts";
@@ -65,13 +65,12 @@ function hasCollapsed(maximum: Maximum, { data, at }: Likelihood): boolean {
 export function withOutcomeVerdict(maximum: Maximum, likelihood: Likelihood): Maximum {
   const { data, objective, search } = likelihood;
   const { converged, smoothed, flats, boundaries, theta } = maximum;
-  const has = (cause: Flatness["cause"]): boolean => flats.some((flat) => flat.cause === cause);
-  if (smoothed || has("unbounded")) return maximum;
+  if (smoothed || hasFlatness(maximum, "unbounded")) return maximum;
   const sizes = theta.map((x, i) => (Math.abs(x) || 1) * incommensurate(i));
   if (hasCollapsed(maximum, likelihood))
     return { ...maximum, converged: true, boundaries: [], flats: [{ cause: "unbounded", directions: [sizes] }] };
-  if (!converged || !flats.length || (has("divergent") && !boundaries.length) || !isCertain(maximum, data))
-    return maximum;
+  const isKnown = hasFlatness(maximum, "divergent") && !boundaries.length;
+  if (!converged || !flats.length || isKnown || !isCertain(maximum, data)) return maximum;
   const directions = [sizes.map((size, i) => size * maximum.held[i]), ...flats.flatMap((flat) => flat.directions)];
   const approach = maximise(objective, search.start(0))?.path;
   return { ...maximum, boundaries: [], flats: [{ cause: "divergent", directions, approach }] };

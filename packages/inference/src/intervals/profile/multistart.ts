@@ -3,6 +3,7 @@ import { dot, type Expr, inputsOf, isAggregate, type Jet, unitVector, variesByRo
 import { uniforms } from "../../base/random.ts";
 import { kinksIn, smoothedKinks } from "../../model/kinks.ts";
 import { parametersIn } from "../../model/structure.ts";
+import { HUGE } from "../../optimise/maximise.ts";
 import { afterStep, iterateAt, jacobianAt, type Target, unconstrainedDerivatives } from "../../optimise/objective.ts";
 import { upwardDirection } from "../../optimise/steps.ts";
 import type { Part } from "./extent.ts";
@@ -71,9 +72,9 @@ function startsFor(region: Region, expr: Expr, centre: Float64Array): Float64Arr
     .flatMap((step) => region.along(centre, step) ?? []);
 }
 
-/** A factor of 1e10 either way, and short of where the exponential overflows. */
+/** A factor of 1e10 either way. A search that stalls needs half of it, which must come before an ascent stops at `HUGE`. */
 export const infiniteChange = (unit: number, isLog: boolean): number =>
-  isLog ? Math.min(25 + 10 * unit, 600) : 1e10 * unit;
+  isLog ? Math.min(25 + 10 * unit, 1.5 * Math.log(HUGE)) : 1e10 * unit;
 
 /** The better of two extremes on one side. */
 export function further(

@@ -137,22 +137,18 @@ export class SliceGrid {
     const levelDoublings = isPastRows && !slices.hasBound(firstStep) ? OUTWARDS.pastRows : OUTWARDS.doublings;
     for (let step = firstStep, isEndless = false; !isEndless; step *= 2) {
       const [before, next] = [passed.at(-1) ?? from, from + step];
+      const earlier = passed.at(-2) ?? from;
       const breaksDown = slices.breaksDown(next);
       // Far out, a search for the place where the slices break down is slow, and a level profile needs none.
       const isFarOut = breaksDown && passed.length > 1 && slices.isFarAt(before);
-      if (
-        isFarOut &&
-        this.isLevel(before, (before + next) / 2) &&
-        this.approachesLimit(passed[passed.length - 2], before, next)
-      )
-        return;
+      if (isFarOut && this.isLevel(before, (before + next) / 2) && this.approachesLimit(earlier, before, next)) return;
       const last = slices.isInside(next) ? next : this.edge(before, next);
       if (last !== next) {
         // At a limiting form of the model, overflow and cancellation must not pass for an end.
         const isLost =
           breaksDown || this.jumpsFarOut(before, last) || ((isPastRows || slices.hasLinear) && slices.isFarAt(last));
         const mayBeLimit = slices.hasScale && isLost && (isPastRows || passed.length > 1);
-        if (!(mayBeLimit && this.approachesLimit(passed.at(-2) ?? from, before, last))) this.evenly(from, last);
+        if (!(mayBeLimit && this.approachesLimit(earlier, before, last))) this.evenly(from, last);
         return;
       }
       passed.push(last);
@@ -160,9 +156,16 @@ export class SliceGrid {
       const changes = Math.abs(slices.slack(before) - slices.slack(last)) > LIMIT.gain;
       const most = !changes ? levelDoublings : slices.hasScale ? OUTWARDS.slowDoublings : OUTWARDS.doublings;
       const nearsBound = slices.isLog && Math.abs(last) > OUTWARDS.longestLog;
-      isEndless = passed.length > most || nearsBound || (this.hasLevelled(passed) && slices.isFarAt(last));
+      isEndless = passed.length > most || nearsBound || this.hasReachedLimit(passed, last + step);
       if (isEndless) this.approaches.push({ last, before, remainder: 0 });
     }
+  }
+
+  /** Whether the profile has levelled off far out. One doubling more, to `next`, can lead from short of there to no digits left. */
+  private hasReachedLimit(passed: readonly number[], next: number): boolean {
+    const { slices } = this;
+    if (!this.hasLevelled(passed)) return false;
+    return slices.isFarAt(passed[passed.length - 1]) || (slices.isFarAt(next) && slices.hasFailed(next));
   }
 
   private isLevel(from: number, to: number): boolean {

@@ -93,9 +93,13 @@ export class Slices {
     return !!ascent && this.isFar(ascent.theta);
   }
 
+  hasFailed(offset: number): boolean {
+    return this.maximumAt(offset)?.status !== "converged";
+  }
+
   /** Whether a slice is outside only because its ascent failed. */
   breaksDown(offset: number): boolean {
-    return !this.isInside(offset) && this.maximumAt(offset)?.status !== "converged";
+    return !this.isInside(offset) && this.hasFailed(offset);
   }
 
   /** A point with each other nonlinear parameter that has a bound moved far from it in turn, as a slope is to make a step. */
