@@ -4,7 +4,17 @@
  * Hessian with each node linear in θ. So no node ever needs second derivatives of its own, and a gradient needs no first.
  */
 import { derivative, derivatives, differentiator } from "../graph/derivative.ts";
-import { type Expr, hasParameter, isAggregate, isZero, PARAMETER, ROW, variable, ZERO } from "../graph/expr.ts";
+import {
+  type Expr,
+  hasParameter,
+  isAggregate,
+  isZero,
+  joinsRows,
+  PARAMETER,
+  ROW,
+  variable,
+  ZERO,
+} from "../graph/expr.ts";
 import { fold, inputsOf, substitute, withArgs } from "../graph/walk.ts";
 import { add, mulOrZero, sumOf } from "../ops/arithmetic.ts";
 import { cutAtPredictors, type Predictor, predictorValues } from "../rows/predictors.ts";
@@ -39,7 +49,7 @@ function lagrangianOf(term: Expr): Lagrangian {
   const mapped = new Set(maps.flatMap(({ nodes }) => nodes));
   const cut = cutAtPredictors([term, ...maps.flatMap(({ bodies }) => bodies)]);
   const standIns = new Map(
-    [...new Set([...mapped, ...acrossNodesOf([term])])].map((node) => [
+    [...new Set([...mapped, ...acrossNodesOf([term]).filter(joinsRows)])].map((node) => [
       node,
       variable("S", node.range, ROW | PARAMETER),
     ]),
@@ -81,7 +91,7 @@ export const influenceAcross = (term: Expr): Expr => lagrangianOf(term).constrai
 
 /** How many variables a total's Hessian is taken in, row by row. */
 export function predictorCount(term: Expr): number {
-  if (!acrossNodesOf([term]).length) return cutAtPredictors([term]).predictors.length;
+  if (!acrossNodesOf([term]).some(joinsRows)) return cutAtPredictors([term]).predictors.length;
   return lagrangianOf(term).predictors.length;
 }
 

@@ -5,22 +5,23 @@
  */
 import { type Expr, hasParameter, isAcross, isAggregate, type Op } from "../graph/expr.ts";
 import { fold, perExpression, postOrder } from "../graph/walk.ts";
-import type { Placed } from "../kernel/column.ts";
-import type { RowProgram } from "../kernel/program.ts";
+import type { Column } from "../kernel/column.ts";
+import type { RowProgram, RunControl } from "../kernel/program.ts";
 
 /** The columns of a data set. */
 export interface ColumnSource {
   column(expr: Expr): Float64Array;
+  readonly control: RunControl;
 }
 
-/** One pass, which stores a column for each of `nodes`. */
+/** One pass, which gives a column for each of `nodes`. */
 export interface Stage {
   nodes: readonly Expr[];
   program: RowProgram;
   /** For a scan, the column that numbers its series. */
   series?: Expr;
-  /** A node's values from what the pass stored for it, unless they are the same. */
-  reduce?(stored: Float64Array, node: Expr, data: ColumnSource): Placed;
+  /** The nodes' values from what the program stored, unless they are the same. */
+  reduce?(stored: readonly Float64Array[], data: ColumnSource): Column[];
 }
 
 /** Nodes that are one linear map of the rows, applied to their `bodies`. Those may read the nodes themselves. */

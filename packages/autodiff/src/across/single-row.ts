@@ -10,8 +10,8 @@ import type { Frame } from "../rows/frame.ts";
 import { acrossNodesOf } from "./operator.ts";
 import { isState } from "./recursion.ts";
 
-/** The column that numbers the series of a state, or the groups of a sum. */
-export const groupsOf = (node: Expr): Expr => node.args[isState(node) ? 0 : 1];
+/** The column that numbers the series of a state or a solution, or the groups of a sum. */
+export const groupsOf = (node: Expr): Expr => node.args[isState(node) || node.op?.isChained ? 0 : 1];
 
 /** The derivatives of one order, which share a pass. */
 interface Batch {

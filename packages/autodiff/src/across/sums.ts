@@ -42,8 +42,10 @@ function reducing(name: string, keys: number, reduce: Reduction, rest: Partial<A
     stage: (nodes, once) => ({
       nodes,
       program: new RowProgram({ stores: nodes.map(({ args }) => args[0]), once }),
-      reduce: (column, { op, args }, data) =>
-        (reductions.get(op) as Reduction)(column, ...args.slice(1).map((key) => data.column(key))),
+      reduce: (stored, data) =>
+        nodes.map(({ op, args }, i) =>
+          (reductions.get(op) as Reduction)(stored[i], ...args.slice(1).map((key) => data.column(key))),
+        ),
     }),
     ...rest,
   };

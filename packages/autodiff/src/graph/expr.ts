@@ -39,6 +39,8 @@ export interface Op {
    * other rows, and is a leaf to whatever evaluates one row. `machine`: exists only inside a kernel.
    */
   readonly role?: "aggregate" | "across" | "machine";
+  /** Set if it reads other rows, but its arguments with a parameter are the same in all of them, so the chain rule holds row by row. */
+  readonly isChained?: boolean;
 }
 
 let nextId = 0;
@@ -97,6 +99,8 @@ export const isZero = (e: Expr): boolean => isValue(e, 0);
 export const isVariable = (e: Expr): boolean => e.op === undefined && e.level !== 0;
 export const isAggregate = (e: Expr): boolean => e.op?.role === "aggregate";
 export const isAcross = (e: Expr): boolean => e.op?.role === "across";
+/** A node through which a row's derivatives depend on other rows' arguments. */
+export const joinsRows = (e: Expr): boolean => isAcross(e) && !e.op?.isChained;
 /** A leaf that needs a value from outside. */
 export const isInput = (e: Expr): boolean => isVariable(e) || isAggregate(e);
 /** A leaf of one row's expression: an input, or a node that reads other rows. */

@@ -137,11 +137,12 @@ const section = (id: number, items: readonly number[][]): number[] => [id].conca
 
 /**
  * A module that imports `env.memory` and the functions `env.0`, `env.1`, … of the given arities from f64 to f64,
- * and exports its last function as `block`.
+ * and exports its last functions under `names`.
  */
 export function assemble(
   importArities: readonly number[],
   functions: readonly FunctionBody[],
+  names: readonly string[] = ["block"],
 ): Uint8Array<ArrayBuffer> {
   const signature = (takes: number[], gives: number[]): number[] => [0x60, ...sized(takes), ...sized(gives)];
   const types = [
@@ -150,6 +151,8 @@ export function assemble(
   ];
   const imports = importArities.map((_, i) => [...name("env"), ...name(`${i}`), 0x00, ...counted(i, [])]);
   const typeIndices = functions.map((_, i) => counted(imports.length + i, []));
+  const firstExport = imports.length + functions.length - names.length;
+  const exports = names.map((text, i) => [...name(text), 0x00, ...counted(firstExport + i, [])]);
   const code = functions.map(({ locals, bytes }) =>
     sized(vector(locals.map((type) => [1, type])).concat(bytes, [opcodes.end])),
   );
@@ -158,7 +161,7 @@ export function assemble(
       section(1, types),
       section(2, [...imports, [...name("env"), ...name("memory"), 0x02, isAddressSpaceShort() ? 0x04 : 0x00, 1]]),
       section(3, typeIndices),
-      section(7, [[...name("block"), 0x00, ...counted(imports.length + functions.length - 1, [])]]),
+      section(7, exports),
       section(10, code),
     ),
   );

@@ -39,6 +39,12 @@ export function totalsLength({ totalsCount, scatterWidths }: Layout, scatterLeve
   return length;
 }
 
+/** A module's exports, with this thread's memory and the operations that it calls. */
+export function instantiate(module: WebAssembly.Module, calls: readonly Op[]): Record<string, Kernel["block"]> {
+  const env = { ...Object.fromEntries(calls.map((op, i) => [i, op.evaluate])), memory: memoryOf(0) };
+  return new WebAssembly.Instance(module, { env }).exports as Record<string, Kernel["block"]>;
+}
+
 /** A compiled module, ready to run on this thread. */
 export class Kernel {
   private readonly block: (bytes: number, weight: number) => void;
@@ -48,8 +54,7 @@ export class Kernel {
     readonly layout: Layout,
     calls: readonly Op[],
   ) {
-    const env = { ...Object.fromEntries(calls.map((op, i) => [i, op.evaluate])), memory: memoryOf(0) };
-    this.block = new WebAssembly.Instance(module, { env }).exports.block as Kernel["block"];
+    this.block = instantiate(module, calls).block;
   }
 
   /** The totals over some of the rows. They stay valid until any kernel next runs on this thread. */

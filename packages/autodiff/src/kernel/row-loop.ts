@@ -19,7 +19,7 @@ export interface Addresses {
 const HELD_UNIFORMS = 12;
 
 /** Writes the steps of a loop that takes two rows at a time, or one that fills both lanes. */
-class StepWriter {
+export class StepWriter {
   readonly f: FunctionBody = kernelFunction();
   /** The row's offset in a vector, in bytes. */
   readonly row: number = this.f.local(I32);
@@ -27,7 +27,7 @@ class StepWriter {
 
   constructor(
     steps: readonly Step[],
-    private readonly at: Addresses,
+    private readonly at: Omit<Addresses, "totalsAt">,
     private readonly rows: 1 | 2,
   ) {
     const fixed = new Set(steps.flatMap(({ node }) => node.args).filter((arg) => !variesByRow(arg)));

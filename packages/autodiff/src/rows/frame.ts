@@ -171,13 +171,13 @@ export class Frame {
   }
 
   private runStage(stage: Stage, values?: ParameterValues, across?: ReadonlyMap<Expr, Column>): Column[] {
-    const { nodes, program, series } = stage;
-    const columns = nodes.map(() => spareColumn(this.rows));
+    const { program, series } = stage;
+    const columns = Array.from({ length: program.storeCount }, () => spareColumn(this.rows));
     const numbers = series && variesByRow(series) ? positionsIn(this.column(series)) : undefined;
     const isStacked = !numbers || numbers.ends !== undefined;
     this.pass(program, values, series ? [numbers?.count ?? 1] : none, columns, across, isStacked);
     if (!stage.reduce) return columns;
-    const reduced = columns.map((column, i) => stage.reduce?.(column, nodes[i], this) as Column);
+    const reduced = stage.reduce(columns, this);
     columns.forEach(giveBack);
     return reduced;
   }

@@ -2,7 +2,7 @@ import { acrossRowSum } from "../across/lagrangian.ts";
 import { NetJet } from "../across/net-jet.ts";
 import { acrossNodesOf } from "../across/operator.ts";
 import { derivatives, type Order } from "../graph/derivative.ts";
-import { type Expr, hasParameter, isAggregate, isZero } from "../graph/expr.ts";
+import { type Expr, hasParameter, isAggregate, isZero, joinsRows } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { inputsOf, perExpression } from "../graph/walk.ts";
 import { summand } from "../ops/aggregate.ts";
@@ -18,7 +18,7 @@ function perOrder<T>(build: (expr: Expr, order: Order) => T): (expr: Expr, order
 
 const cutOf = perExpression((aggregate) => cutAtPredictors([summand(aggregate)]));
 
-const readsOtherRows = perExpression((aggregate) => acrossNodesOf([summand(aggregate)]).length > 0);
+const readsOtherRows = perExpression((aggregate) => acrossNodesOf([summand(aggregate)]).some(joinsRows));
 
 const rowSumOf = perOrder((aggregate, order) => {
   if (order && readsOtherRows(aggregate)) return acrossRowSum(summand(aggregate), order);

@@ -3,8 +3,8 @@ import {
   GAPS,
   hasParameter,
   isInput,
-  isRowInput,
   isVariable,
+  joinsRows,
   ONE,
   PARAMETER,
   ROW,
@@ -43,9 +43,10 @@ export interface Cut {
  */
 export function cutAtPredictors(roots: readonly Expr[]): Cut {
   // A derivative in a predictor is one row's own, so none may stand in a node that reads other rows.
-  const order = postOrder(roots, isRowInput);
+  const isLeaf = (node: Expr): boolean => isInput(node) || joinsRows(node);
+  const order = postOrder(roots, isLeaf);
   const consumers = new Map<Expr, Expr[]>(order.map((node) => [node, []]));
-  for (const node of order) if (!isRowInput(node)) for (const arg of node.args) consumers.get(arg)?.push(node);
+  for (const node of order) if (!isLeaf(node)) for (const arg of node.args) consumers.get(arg)?.push(node);
   const isRoot = new Set(roots);
   const isInnerSum = (node: Expr): boolean => {
     const users = consumers.get(node) ?? [];
@@ -69,7 +70,7 @@ export function cutAtPredictors(roots: readonly Expr[]): Cut {
     const inputs = form?.terms.filter(({ term }) => isInput(term)) ?? [];
     if (!form || inputs.length < 2) {
       if (isLinear(node)) linear.add(node);
-      if (!isRowInput(node)) rebuilt.set(node, withArgs(node, node.args.map(current)));
+      if (!isLeaf(node)) rebuilt.set(node, withArgs(node, node.args.map(current)));
       continue;
     }
     const value = sumOf([form.offset, ...inputs.map(scaled)]);

@@ -1,6 +1,6 @@
 export { digamma, lbeta, lchoose, lgamma, lgammaOp, polygamma } from "./gamma.ts";
 export { gammaKernel, logBetaLower, logBetaUpper, logGammaLower, logGammaUpper } from "./incomplete.ts";
-export { logIntegral, logSeries } from "./integral.ts";
+export { integral, logIntegral, logSeries } from "./integral.ts";
 export { asLogProbability, asPositive, undefinedWhere } from "./known-range.ts";
 export {
   erf,

@@ -1,12 +1,13 @@
-import { constant, type Expr, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
+import { constant, type Expr, isZero, lift, type Op, type Operand, same, variable, ZERO } from "../graph/expr.ts";
 import { linearForm } from "../graph/linear.ts";
 import { dependents, replacing, substitute } from "../graph/walk.ts";
-import { add, div, mul, neg, sqrtOp, sub } from "../ops/arithmetic.ts";
+import { add, div, mul, mulOrZero, neg, sqrtOp, sub, sumOf } from "../ops/arithmetic.ts";
 import { log, log1p, log1pOp, log2Op, log10Op, logOp, powOp } from "../ops/elementary.ts";
-import { absOp, eq, floor, gt, ifElse, isFiniteNumber, leOp, lt, ltOp, max, min, or } from "../ops/logic.ts";
+import { absOp, and, eq, floor, gt, ifElse, isFiniteNumber, leOp, lt, ltOp, max, min, or } from "../ops/logic.ts";
 import { logsumexp } from "../ops/logistic.ts";
 import { logMass, type Rule } from "./log-mass.ts";
 import { negativeHalf, positiveHalf, quadrature, unitFromEnds, wholeLine } from "./quadrature.ts";
+import { signedMass } from "./signed-mass.ts";
 import { summation } from "./summation.ts";
 
 const singularAtZero = new Set<Op | undefined>([logOp, log2Op, log10Op, sqrtOp, powOp, absOp]);
@@ -54,12 +55,19 @@ const overPiece: Rule = (f, [isOpenBelow, isOpenAbove, isProper]) => {
   return quadrature(f, isOpenAbove ? positiveHalf : unitFromEnds);
 };
 
+/** ∫ f over a piece is `width` · ∫ `body` over `offset`, in the domain that the settings of `overPiece` pick. */
+interface Piece {
+  body: Expr;
+  offset: Expr;
+  width: Expr;
+  openEnds: [Expr, Expr];
+}
+
 /**
  * One smooth piece, carried to a fixed domain, so that limits that move need no terms of their own in a derivative.
  * A point is an end plus an offset, and each trigger is built from these two, so that 1 − x is exact near x = 1.
  */
-function logPiece(f: Expr, x: Expr, breaks: readonly Break[], lo: Expr, hi: Expr): Expr {
-  if (same(lo, hi)) return constant(-Infinity);
+function pieceOf(f: Expr, x: Expr, breaks: readonly Break[], lo: Expr, hi: Expr): Piece {
   const isOpenBelow = lo.range.lo > -Infinity ? ZERO : eq(lo, -Infinity);
   const isOpenAbove = hi.range.hi < Infinity ? ZERO : eq(hi, Infinity);
   const first = ifElse(isOpenBelow, ifElse(isOpenAbove, 0, hi), lo);
@@ -76,9 +84,23 @@ function logPiece(f: Expr, x: Expr, breaks: readonly Break[], lo: Expr, hi: Expr
     else if (node.op === log1pOp)
       replacements.set(node, ifElse(lt(g, 0.5), log(g), log1p(substitute(node.args, replacements)[0])));
   }
-  const [body] = substitute([f], replacements);
-  const mass = logMass("integral", body, offset, overPiece, [isOpenBelow, isOpenAbove, lt(lo, hi)]);
-  return ifElse(or(eq(lo, hi), gt(lo, hi)), -Infinity, add(mass, log(width)));
+  return { body: substitute([f], replacements)[0], offset, width, openEnds: [isOpenBelow, isOpenAbove] };
+}
+
+/** What `integrate` makes of each piece that may have a length. */
+function byPieces(
+  f: (x: Expr) => Expr,
+  lo: Operand,
+  hi: Operand,
+  integrate: (piece: Piece, lo: Expr, hi: Expr) => Expr,
+): Expr[] {
+  const x = variable("x");
+  const body = f(x);
+  const breaks = breaksOf(body, x);
+  const cuts = cutsOf(breaks, lift(lo), lift(hi));
+  return cuts
+    .slice(1)
+    .flatMap((to, i) => (same(cuts[i], to) ? [] : integrate(pieceOf(body, x, breaks, cuts[i], to), cuts[i], to)));
 }
 
 /**
@@ -86,12 +108,25 @@ function logPiece(f: Expr, x: Expr, breaks: readonly Break[], lo: Expr, hi: Expr
  * The range is cut where f has a kink, a jump or a singularity at a place that is known in closed form.
  */
 export function logIntegral(f: (x: Expr) => Expr, lo: Operand, hi: Operand): Expr {
-  const x = variable("x");
-  const body = f(x);
-  const breaks = breaksOf(body, x);
-  const cuts = cutsOf(breaks, lift(lo), lift(hi));
-  const pieces = cuts.slice(1).map((cut, i) => logPiece(body, x, breaks, cuts[i], cut));
-  return pieces.reduce((a, b) => logsumexp(a, b));
+  const pieces = byPieces(f, lo, hi, ({ body, offset, width, openEnds }, from, to) => {
+    const mass = logMass("integral", body, offset, overPiece, [...openEnds, lt(from, to)]);
+    return ifElse(or(eq(from, to), gt(from, to)), -Infinity, add(mass, log(width)));
+  });
+  return pieces.length ? pieces.reduce((a, b) => logsumexp(a, b)) : constant(-Infinity);
+}
+
+/** ∫ f(x) dx for an f of either sign, cut in the same way. It has no value if f has none where it matters. */
+export function integral(f: (x: Expr) => Expr, lo: Operand, hi: Operand): Expr {
+  const upwards = (from: Operand, to: Operand): Expr =>
+    sumOf(
+      byPieces(f, from, to, ({ body, offset, width, openEnds }, a, b) => {
+        // A piece of no length still has a derivative in its ends.
+        const isProper = or(lt(a, b), and(eq(a, b), isFiniteNumber(a)));
+        return mulOrZero(width, signedMass("integral", body, offset, overPiece, [...openEnds, isProper]));
+      }),
+    );
+  const isReversed = gt(lo, hi);
+  return ifElse(isReversed, isZero(isReversed) ? 0 : neg(upwards(hi, lo)), upwards(lo, hi));
 }
 
 /** log Σ exp(f(k)) over the whole numbers from `lo` to `hi`, either of which may be infinite. */

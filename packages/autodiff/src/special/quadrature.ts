@@ -33,7 +33,7 @@ export const unitFromEnds: Stretch = {
 const ORDER = 16;
 
 /** The Legendre polynomials of degrees 0 to ORDER at x. */
-function legendre(x: number): number[] {
+export function legendre(x: number): number[] {
   const p = [1, x];
   for (let n = 1; n < ORDER; n++) p.push(((2 * n + 1) * x * p[n] - n * p[n - 1]) / (n + 1));
   return p;

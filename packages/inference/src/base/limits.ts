@@ -13,6 +13,8 @@ export const limits = {
   splineCoefficients: 200,
   /** Rows that a recursion may look back. */
   recursionLag: 400,
+  /** Levels of one parameter within one solution of differential equations. */
+  occasions: 24,
   /** Future rows in one forecast, each of which keeps its value on every path. */
   forecastRows: 5_000,
   /** Numbers in one Hessian: 400 MB. */

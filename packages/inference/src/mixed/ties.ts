@@ -1,5 +1,5 @@
 /** Effects that change among the rows which a sum, a recursion or a risk set joins. Their Hessian has dense blocks. */
-import { acrossNodesOf, type Expr, inputsOf, isState } from "@thetahat/autodiff";
+import { acrossNodesOf, type Expr, inputsOf, isState, joinsRows } from "@thetahat/autodiff";
 import { limits } from "../base/limits.ts";
 import { counted, grouped } from "../base/wording.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -22,7 +22,7 @@ export function linksAcross(
 ): Int32Array[] {
   const links = new Map<string, Int32Array>();
   let changes = false;
-  for (const node of acrossNodesOf([term])) {
+  for (const node of acrossNodesOf([term]).filter(joinsRows)) {
     // A sum over a risk set has its strata last.
     const groups = node.args.at(isState(node) ? 0 : -1) as Expr;
     for (const z of inputsOf([node])) {

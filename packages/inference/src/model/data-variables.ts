@@ -37,8 +37,8 @@ export interface Source {
   groups?: Expr;
   /** For a variable of new rows: the model's own, which it stands for. */
   copyOf?: Expr;
-  /** Whether it numbers the rows, marks those at the start of a series, or marks those that count in a group's sum. */
-  role?: "row" | "start" | "counted";
+  /** Whether it numbers the rows, marks those at the start of a series or that count in a group's sum, or numbers the solutions of differential equations. */
+  role?: "row" | "start" | "counted" | "series";
 }
 
 const sources = new WeakMap<Expr, Source>();

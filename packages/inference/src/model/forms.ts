@@ -27,6 +27,7 @@ import { daysForm } from "./dates.ts";
 import { marginalForm } from "./effects/averaging.ts";
 import { linearPredictor } from "./linear.ts";
 import { missingIn } from "./missing.ts";
+import { atForm, integralForm } from "./ode/at.ts";
 import type { Scope } from "./scope.ts";
 
 interface Form extends Signature {
@@ -182,6 +183,12 @@ export const forms: ReadonlyMap<string, Form> = new Map(
       read: otherForm,
     },
     days: { parameters: ["date"], description: "A date as days since 1970-01-01", read: daysForm },
+    at: { parameters: ["x", "time"], description: "x at a time of the differential equations' clock", read: atForm },
+    integral: {
+      parameters: ["e", "x", "lo", "hi"],
+      description: "The integral of e over x from lo to hi, either of which may be infinite",
+      read: integralForm,
+    },
     marginal: {
       parameters: ["x"],
       description: "The average of x over the distribution of its random effects",

@@ -113,7 +113,7 @@ function outcomeNames(source: string, { names }: Scope): Set<string> {
   const found = new Set(parts.flatMap((part) => freeNames(part)));
   for (const name of found) {
     const definition = names.definitions.get(name);
-    if (definition) for (const used of freeNames(definition.value)) found.add(used);
+    if (definition && "value" in definition) for (const used of freeNames(definition.value)) found.add(used);
   }
   return found;
 }

@@ -9,13 +9,22 @@ import {
   reals,
   variesByRow,
 } from "@thetahat/autodiff";
-import { type Declaration, type Definition, freeNames, type Name, type Report, type Statement } from "@thetahat/parser";
+import {
+  type Declaration,
+  type Definition,
+  type Equation,
+  freeNames,
+  type Name,
+  type Report,
+  type Statement,
+} from "@thetahat/parser";
 import { rangeText } from "../base/wording.ts";
 import { Recursions } from "./across/recursions.ts";
 import { refuseCycle } from "./callables.ts";
 import { pairFactorOf } from "./correlation/other.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
+import { DifferentialEquations } from "./ode/equations.ts";
 import { Parameter, type ParameterOptions } from "./parameter.ts";
 import type { Scope } from "./scope.ts";
 
@@ -33,7 +42,7 @@ export class Names {
   /** The coefficients of each `linear(b, …)`, by `b`. */
   readonly families: Map<string, Family> = new Map();
   readonly declarations: Map<string, Declaration> = new Map();
-  readonly definitions: Map<string, Definition | Report> = new Map();
+  readonly definitions: Map<string, Definition | Report | Equation> = new Map();
   /** Names that `correlated` reports in terms of other parameters. */
   readonly derived: Map<string, DerivedReport> = new Map();
   /** The names on the left of a `~`. */
@@ -47,6 +56,7 @@ export class Names {
   finished = false;
   private readonly values = new Map<string, Expr>();
   readonly recursions: Recursions = new Recursions(this.values);
+  readonly equations: DifferentialEquations = new DifferentialEquations(this.values);
   private readonly inProgress: string[] = [];
 
   constructor(readonly settings: Settings) {}
@@ -63,7 +73,7 @@ export class Names {
       return name;
     };
     for (const statement of statements) {
-      if (statement.type === "definition" || statement.type === "report")
+      if (statement.type === "definition" || statement.type === "report" || statement.type === "equation")
         this.definitions.set(claim(statement.name), statement);
       if (statement.type === "random") for (const { name } of statement.effects) claim(name);
       if (statement.type === "distributed" && statement.left.type === "name") this.withPriors.add(statement.left.name);
@@ -71,6 +81,7 @@ export class Names {
       this.open = false;
       for (const declaration of statement.declarations) this.declarations.set(claim(declaration.name), declaration);
     }
+    this.equations.collect(statements, scope);
   }
 
   /** Makes a parameter, within the range that its uses imply. */

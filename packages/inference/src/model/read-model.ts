@@ -100,6 +100,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   names.collect(statements, scope);
   declareAhead(text, scope);
   const random = readEffects(statements, scope);
+  names.equations.solve(scope);
   const terms = statements.flatMap((statement) => {
     if (statement.type === "distributed") return scope.counted.reading(() => distributedTerms(statement, scope));
     const isRaw = statement.type === "loglik" || statement.type === "logprior";

@@ -89,6 +89,24 @@ export class Scope extends Translator {
     }
   }
 
+  withLocal<T>(name: string, value: Expr, read: () => T): T {
+    return this.within(new Map([...this.locals, [name, value]]), this.origin, read);
+  }
+
+  /** What a name stands for already, with no parameter made of it. */
+  meaningIfAny(node: Name): Expr | undefined {
+    const { parameters, declarations } = this.names;
+    const isKnown = this.isDefined(node) || [parameters, declarations].some((own) => own.has(node.name));
+    return isKnown ? this.translate(node) : this.data.column(node.name);
+  }
+
+  /** Drops what was read with stand-ins that are now gone: the uses of distributions, and the calls of functions. */
+  forget(isStale: (expr: Expr) => boolean): void {
+    const kept = this.uses.filter(({ result, applied }) => ![result, ...applied.args].some(isStale));
+    this.uses.splice(0, Infinity, ...kept);
+    this.callables.forget();
+  }
+
   atTopLevel<T>(read: () => T): T {
     return this.within(new Map(), this.topOrigin, read);
   }

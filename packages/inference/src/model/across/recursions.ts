@@ -138,9 +138,7 @@ export class Recursions {
     const solved = solve(circle, sides, scope);
 
     // What was read with the stand-ins is read again with the values, so that its distributions are known by those.
-    const kept = scope.uses.filter(({ result, applied }) => ![result, ...applied.args].some((x) => reads(x, circle)));
-    scope.uses.splice(0, Infinity, ...kept);
-    scope.callables.forget();
+    scope.forget((expr) => reads(expr, circle));
     for (const member of members) this.values.delete(member);
     for (const [i, node] of started.entries()) this.values.set(node.name.name, solved(circle.standIns[i]));
     for (const { value, lookback } of circle.states) {

@@ -1,0 +1,57 @@
+/** Gaussian elimination with partial pivoting, for small dense matrices that are not symmetric. */
+export class LuFactor {
+  /** Row by row. The caller fills it, and `factorise` overwrites it. */
+  readonly entries: Float64Array;
+  private readonly pivots: Int32Array;
+
+  constructor(readonly size: number) {
+    this.entries = new Float64Array(size * size);
+    this.pivots = new Int32Array(size);
+  }
+
+  factorise(): void {
+    const { entries, pivots, size } = this;
+    for (let k = 0; k < size; k++) {
+      let best = k;
+      for (let i = k + 1; i < size; i++)
+        if (Math.abs(entries[i * size + k]) > Math.abs(entries[best * size + k])) best = i;
+      pivots[k] = best;
+      for (let j = k; best !== k && j < size; j++) {
+        const moved = entries[k * size + j];
+        entries[k * size + j] = entries[best * size + j];
+        entries[best * size + j] = moved;
+      }
+      for (let i = k + 1; i < size; i++) {
+        const share = entries[i * size + k] / entries[k * size + k];
+        entries[i * size + k] = share;
+        for (let j = k + 1; share !== 0 && j < size; j++) entries[i * size + j] -= share * entries[k * size + j];
+      }
+    }
+  }
+
+  /** In place. */
+  solve(x: Float64Array): void {
+    const { entries, pivots, size } = this;
+    for (let k = 0; k < size; k++) {
+      const value = x[pivots[k]];
+      x[pivots[k]] = x[k];
+      x[k] = value;
+      for (let i = k + 1; i < size; i++) x[i] -= entries[i * size + k] * value;
+    }
+    for (let i = size - 1; i >= 0; i--) {
+      let sum = x[i];
+      for (let j = i + 1; j < size; j++) sum -= entries[i * size + j] * x[j];
+      x[i] = sum / entries[i * size + i];
+    }
+  }
+
+  determinant(): { sign: number; log: number } {
+    const result = { sign: 1, log: 0 };
+    for (const [k, row] of this.pivots.entries()) {
+      const pivot = this.entries[k * this.size + k];
+      result.sign *= Math.sign(row === k ? pivot : -pivot);
+      result.log += Math.log(Math.abs(pivot));
+    }
+    return result;
+  }
+}

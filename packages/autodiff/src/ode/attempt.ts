@@ -1,0 +1,28 @@
+/** One lane's attempt at a step. The lane sets the first three fields, and a rule the rest. */
+export class Attempt {
+  /** As a share of the span. */
+  step = 0;
+  isImplicit = false;
+  /** Whether to take any finite result. */
+  isForced = false;
+  outcome: "open" | "accepted" | "rejected" = "rejected";
+  /** The next step over this one. */
+  growth = 1;
+  /** The squared errors of the last two estimates, as shares of what is allowed. */
+  error = 0;
+  earlierError = 0;
+
+  constructor(readonly lane: number) {}
+
+  get passes(): boolean {
+    return this.error <= 1 || (this.isForced && this.error < Infinity);
+  }
+}
+
+const GROWTH = { least: 0.2, most: 4, safety: 0.85 };
+
+/** By how much a step could change, if its squared error is of this order in its length, for that just to pass. */
+export function growthFor(order: number, error: number): number {
+  const growth = GROWTH.safety * Math.exp(-Math.log(error) / (2 * order));
+  return growth > GROWTH.least ? Math.min(growth, GROWTH.most) : GROWTH.least;
+}

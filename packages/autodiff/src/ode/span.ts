@@ -1,0 +1,110 @@
+/** The choice of steps and of the rule, in one lane, across one span of time after another. */
+import type { Machine } from "./machine.ts";
+import { Attempt } from "./attempt.ts";
+
+/** The first step, as a share of the span. It is irrational, so that its substeps do not fall in phase with a cycle. */
+const FIRST_SHARE = (3 - Math.sqrt(5)) / 2;
+/** A rate such as √t has no step that passes at its start. This share of the span is too short for its error to count. */
+const FORCED_SHARE = 1e-20;
+/** For each state, an implicit step costs about as much as this many explicit ones, each of which is stable for so many decay times. */
+const IMPLICIT_COST = { steps: 5, decayTimes: 3 };
+/** The implicit rule is tried after this many explicit steps, if the rest of the span would take it at least so many. */
+const TRIAL = { after: 8, steps: 4 };
+
+export class Span extends Attempt {
+  /** How much of the span is crossed. */
+  done = 0;
+  /** The length of time that the next step may take, or 0 if that is not known. */
+  length = 0;
+  /** `done` before the last accepted step, or NaN if the states from then are gone. */
+  private before = Number.NaN;
+  private explicitSteps = 0;
+  /** During a trial of the implicit rule, the length to go back to. */
+  private fallback = 0;
+
+  constructor(
+    lane: number,
+    private readonly machine: Machine,
+  ) {
+    super(lane);
+  }
+
+  get duration(): number {
+    return this.machine.heap[2 * this.machine.layout.span + this.lane];
+  }
+
+  /** Forgets the last series. */
+  reset(): void {
+    this.length = this.explicitSteps = this.fallback = 0;
+    this.isImplicit = false;
+  }
+
+  /** Begins the span that the machine has just been aimed at. */
+  begin(): void {
+    this.done = this.duration === 0 && !this.machine.layout.hasClockDerivatives ? 1 : 0;
+    this.before = Number.NaN;
+  }
+
+  /** Sets the next step, of at most this much time. */
+  plan(most: number): void {
+    const duration = Math.abs(this.duration);
+    const left = 1 - this.done;
+    this.length ||= FIRST_SHARE * duration;
+    const share = duration ? this.length / duration : 1;
+    const even = share >= left ? left : 2 * share > left ? left / 2 : share;
+    this.step = most < even * duration ? most / duration : even;
+    this.isForced = this.done === 0 && this.step <= FORCED_SHARE;
+  }
+
+  /** Takes in the attempt's outcome. */
+  update(): void {
+    const duration = Math.abs(this.duration);
+    const taken = this.step * duration;
+    const isAccepted = this.outcome === "accepted";
+    if (isAccepted) {
+      this.before = this.done;
+      this.done = this.step >= 1 - this.done ? 1 : this.done + this.step;
+    }
+    // A step that a row or a switch cut short says little about a longer one.
+    const wasCut = isAccepted && this.growth >= 1 && taken < this.length;
+    this.length = wasCut ? Math.max(this.length, taken * this.growth) : taken * this.growth;
+    this.chooseRule((1 - this.done) * duration);
+  }
+
+  private chooseRule(timeLeft: number): void {
+    const { heap, layout } = this.machine;
+    const cost = IMPLICIT_COST.steps * layout.stateCount;
+    /** The length at which an implicit step repays its cost. */
+    const repaying = (cost * IMPLICIT_COST.decayTimes) / heap[2 * layout.fastest + this.lane];
+    if (!this.isImplicit) {
+      const isStiff = timeLeft > TRIAL.steps * repaying && 2 * cost * this.length > repaying && repaying > 0;
+      if (++this.explicitSteps < TRIAL.after || !isStiff) return;
+      this.isImplicit = true;
+      this.fallback = this.length;
+      this.length = Math.max(this.length, repaying);
+      return;
+    }
+    const hasFailedTrial = this.fallback > 0 && this.outcome !== "accepted";
+    if (hasFailedTrial) this.length = this.fallback;
+    this.fallback = 0;
+    this.explicitSteps = hasFailedTrial ? -cost : 0;
+    this.isImplicit = !hasFailedTrial && 2 * this.length > repaying && repaying > 0;
+  }
+
+  /** Takes back the last accepted step, if it can, and gives the time that it had crossed. */
+  undo(): number {
+    const crossed = (this.done - this.before) * Math.abs(this.duration);
+    if (Number.isNaN(crossed)) return crossed;
+    this.machine.inLane(this.lane, this.machine.procedures.undo);
+    this.done = this.before;
+    this.before = Number.NaN;
+    return crossed;
+  }
+
+  /** Whether the steps have become too short to move the clock. */
+  get isStuck(): boolean {
+    return (
+      this.outcome === "rejected" && (this.isForced || this.step < 8 * Number.EPSILON * this.done || !this.duration)
+    );
+  }
+}
