@@ -12,6 +12,7 @@ import type { RowProgram, RunControl } from "../kernel/program.ts";
 export interface ColumnSource {
   column(expr: Expr): Float64Array;
   readonly control: RunControl;
+  readonly isRough: boolean;
 }
 
 /** One pass, which gives a column for each of `nodes`. */

@@ -1,14 +1,13 @@
 import type { Expr } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
-import { namedOp } from "../ops/named.ts";
 import { rowsFrom } from "./column.ts";
 import { emit, type RowPlan } from "./emit.ts";
 import type { Tiling } from "./gram.ts";
 import { Kernel, type Pass, totalsLength } from "./kernel.ts";
 import { isBorrowed, mirrored } from "./mirror.ts";
 import { mendStretches, STRETCH_ROWS } from "./stretches.ts";
-import { addPartials, awaitOthers, isShared, type Job, planJob, SHARED_ROWS, work } from "./tasks.ts";
-import { type Assignment, helpers } from "./threads.ts";
+import { addPartials, complete, isShared, type Job, planJob, SHARED_ROWS } from "./tasks.ts";
+import { type Assignment, callNamesOf, helpers } from "./threads.ts";
 
 export interface RunControl {
   /** At most this many threads. By default, one a core. */
@@ -40,7 +39,7 @@ export class RowProgram {
     const { bytes, layout, calls, columns, uniforms, gathers, tilings } = emit(plan);
     this.tilings = tilings;
     this.kernel = new Kernel(new WebAssembly.Module(bytes), layout, calls);
-    this.callNames = calls.every((op) => namedOp(op.name) === op) ? calls.map((op) => op.name) : undefined;
+    this.callNames = callNamesOf(calls);
     this.columns = columns;
     this.gathers = gathers;
     this.uniforms = new Tape(uniforms);
@@ -77,12 +76,7 @@ export class RowProgram {
 
   private finished(job: Job, { threads, poll }: RunControl): Job {
     this.share(job, threads);
-    try {
-      work(this.kernel, job, 1, poll);
-    } finally {
-      awaitOthers(job);
-    }
-    return job;
+    return complete(this.kernel, job, poll);
   }
 
   /** Sends a long pass to the other threads, if they can read it. They work from the last rows, and this one from the first. */

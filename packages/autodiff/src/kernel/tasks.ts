@@ -3,10 +3,15 @@
  * so the result has the same bits whichever threads run them.
  */
 import { zeros } from "../matrix/zeros.ts";
-import type { Kernel, Pass } from "./kernel.ts";
+import type { Pass } from "./kernel.ts";
 
-export interface Job {
-  pass: Pass;
+/** What does a task. Its totals have one length for all the tasks of a pass. */
+export interface Runner<P> {
+  run(pass: P, from: number, to: number): Float64Array;
+}
+
+export interface Job<P extends { rows: number } = Pass> {
+  pass: P;
   /** The row that the pass's columns begin at. */
   from: number;
   taskRows: number;
@@ -45,20 +50,27 @@ export const newIntegers = (rows: number): Int32Array =>
 
 export const isShared = (array: Float64Array): boolean => canShareMemory && array.buffer instanceof SharedArrayBuffer;
 
-function finish({ claims, tasks }: Job): void {
+type Claims = Pick<Job, "claims" | "tasks">;
+
+function finish({ claims, tasks }: Claims): void {
   if (Atomics.add(claims, tasks, 1) === tasks - 1) Atomics.notify(claims, tasks);
 }
 
-export const isFinished = ({ claims, tasks }: Job): boolean => Atomics.load(claims, tasks) === tasks;
+export const isFinished = ({ claims, tasks }: Claims): boolean => Atomics.load(claims, tasks) === tasks;
 
 /** Runs each task that is still free, from the first (`direction` 1) or from the last (−1). */
-export function work(kernel: Kernel, job: Job, direction: 1 | -1, betweenTasks?: () => void): void {
+export function work<P extends { rows: number }>(
+  runner: Runner<P>,
+  job: Job<P>,
+  direction: 1 | -1,
+  betweenTasks?: () => void,
+): void {
   const { pass, from, taskRows, tasks, partials, claims } = job;
   for (let task = direction > 0 ? 0 : tasks - 1; task < tasks && task * taskRows >= from; task += direction) {
     if (Atomics.exchange(claims, task, 1)) continue;
     try {
       const start = task * taskRows - from;
-      const totals = kernel.run(pass, start, Math.min(pass.rows, start + taskRows));
+      const totals = runner.run(pass, start, Math.min(pass.rows, start + taskRows));
       partials.set(totals, task * totals.length);
     } catch (error) {
       // A task that fails on another thread must spoil the totals, and not leave an earlier pass's in their place.
@@ -72,17 +84,27 @@ export function work(kernel: Kernel, job: Job, direction: 1 | -1, betweenTasks?:
 }
 
 /** Gives up the tasks that no thread has begun, as when a pass is cancelled, and waits for the rest. */
-export function awaitOthers(job: Job): void {
+function awaitOthers(job: Claims): void {
   const { claims, tasks } = job;
   for (let task = 0; task < tasks; task++) if (!Atomics.exchange(claims, task, 1)) finish(job);
   for (let done = Atomics.load(claims, tasks); done < tasks; done = Atomics.load(claims, tasks))
     Atomics.wait(claims, tasks, done);
 }
 
+/** The calling thread's part: it works from the first task, and returns once all are done. `poll` may throw, to cancel. */
+export function complete<P extends { rows: number }>(runner: Runner<P>, job: Job<P>, poll?: () => void): Job<P> {
+  try {
+    work(runner, job, 1, poll);
+  } finally {
+    awaitOthers(job);
+  }
+  return job;
+}
+
 /** The partial totals of the last finished job, whose memory the next one takes. */
 let spare: Float64Array | undefined;
 
-export function planJob(pass: Pass, totalsLength: number, leastRows = 2048): Job {
+export function planJob<P extends { rows: number }>(pass: P, totalsLength: number, leastRows = 2048): Job<P> {
   const mostTasks = Math.max(2, Math.min(256, Math.floor(2 ** 18 / totalsLength)));
   const taskRows = leastRows * Math.ceil(pass.rows / mostTasks / leastRows);
   const tasks = Math.ceil(pass.rows / taskRows);
@@ -94,7 +116,7 @@ export function planJob(pass: Pass, totalsLength: number, leastRows = 2048): Job
 }
 
 /** Ends a job whose tasks have all finished. */
-export function addPartials({ tasks, partials }: Job): Float64Array {
+export function addPartials({ tasks, partials }: Pick<Job, "tasks" | "partials">): Float64Array {
   const length = partials.length / tasks;
   const totals = new Float64Array(length);
   for (let task = 0; task < tasks; task++) {

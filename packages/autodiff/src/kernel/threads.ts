@@ -1,15 +1,22 @@
 /** The pool of worker threads under Node. Elsewhere, or if none can start, the calling thread runs every task. */
+import type { Op } from "../graph/expr.ts";
+import type { SolverLayout } from "../ode/compile.ts";
+import type { SolverPass } from "../ode/solver.ts";
+import { namedOp } from "../ops/named.ts";
 import type { Layout } from "./layout.ts";
 import { isAddressSpaceShort } from "./memory.ts";
 import { canShareMemory, type Job } from "./tasks.ts";
 import { workerSource } from "./worker-source.ts";
 
-export interface Assignment {
-  module: WebAssembly.Module;
-  layout: Layout;
-  callNames: string[];
-  job: Job;
-}
+/** A pass over rows, or over the series of differential equations. */
+export type Assignment = { module: WebAssembly.Module; callNames: string[] } & (
+  | { layout: Layout; job: Job }
+  | { solverLayout: SolverLayout; job: Job<SolverPass> }
+);
+
+/** `undefined` if one of the calls cannot be made from another thread. */
+export const callNamesOf = (calls: readonly Op[]): string[] | undefined =>
+  calls.every((op) => namedOp(op.name) === op) ? calls.map((op) => op.name) : undefined;
 
 type Worker = import("node:worker_threads").Worker;
 

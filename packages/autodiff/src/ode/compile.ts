@@ -5,9 +5,9 @@ import { type Assignments, type Call, RoutineWriter } from "../kernel/routines.t
 import { add, div, mul, neg, productOf, sqrt, square, sub, sumOf } from "../ops/arithmetic.ts";
 import { abs, and, ge, ifElse, isFiniteNumber, max, not } from "../ops/logic.ts";
 import { SUBSTEPS } from "./extrapolation.ts";
-import { DERIVATIVE_SLACK, ROUNDING } from "./tolerance.ts";
 import { slot } from "./switches.ts";
 import type { Component, Sensitivities } from "./system.ts";
+import { DERIVATIVE_SLACK, ROUNDING } from "./tolerance.ts";
 
 /** Numbers that the solver sets or reads. */
 const scalarNames = ["chosen", "tolerance", "step", "substep", "near", "overshoot", "fastest"] as const;
@@ -166,12 +166,18 @@ class SolverWriter {
       return sumOf([mul(v.tolerance, faded), ifElse(isFiniteNumber(rounding), rounding, 0), 1e-300]);
     });
     // A state that has only ever been 0 gives its derivatives no scale, so they take a small share of the others'.
-    const fromOthers = mul(1e-6, allowed.reduce((a, b) => max(a, b)));
+    const fromOthers = mul(
+      1e-6,
+      allowed.reduce((a, b) => max(a, b)),
+    );
     const absolute = this.components.map(({ quantity, partial }, i): [Expr, Expr] => {
       const units = productOf(partial.map((formal) => max(1, abs(formals[formal]))));
       const own = allowed[states.indexOf(quantity)] ?? constant(Infinity);
       const borrowed = ifElse(heights[states.indexOf(quantity)] ?? 1, 0, fromOthers);
-      return [this.element(v.absolute, i), partial.length ? div(mul(DERIVATIVE_SLACK, add(own, borrowed)), units) : own];
+      return [
+        this.element(v.absolute, i),
+        partial.length ? div(mul(DERIVATIVE_SLACK, add(own, borrowed)), units) : own,
+      ];
     });
     return [
       ...absolute,
@@ -219,7 +225,12 @@ class SolverWriter {
       undo: [this.each(...this.inLane([[v.state, v.saved]]))],
     };
     for (const [j, count] of SUBSTEPS.entries())
-      procedures[`column${j}`] = [this.once([[v.substep, mul(2 / count, v.step)]]), first, leap(count - 1), this.extrapolation(j)];
+      procedures[`column${j}`] = [
+        this.once([[v.substep, mul(2 / count, v.step)]]),
+        first,
+        leap(count - 1),
+        this.extrapolation(j),
+      ];
     return procedures;
   }
 

@@ -81,7 +81,13 @@ export class Radau {
   }
 
   /** Column `stage` of the blocks δᵢⱼ I − h `weights`ᵢ J, from the Jacobian that the machine holds. */
-  private fill({ entries, size }: LuFactor, stage: number, weights: readonly number[], { lane, step }: Attempt, clears: boolean): void {
+  private fill(
+    { entries, size }: LuFactor,
+    stage: number,
+    weights: readonly number[],
+    { lane, step }: Attempt,
+    clears: boolean,
+  ): void {
     const { heap, layout } = this.machine;
     const n = layout.stateCount;
     if (clears) entries.fill(0);
@@ -102,7 +108,13 @@ export class Radau {
       for (let i = 0; i < changes.length; i++) heap[later + 2 * i] = heap[state + 2 * i] + changes[i];
       if (withMatrix) {
         procedures.jacobian();
-        this.fill(this.matrix, j, tableau().a.map((row) => row[j]), attempt, !j);
+        this.fill(
+          this.matrix,
+          j,
+          tableau().a.map((row) => row[j]),
+          attempt,
+          !j,
+        );
       }
       procedures.rates();
       for (let i = 0; i < rates.length; i++) rates[i] = heap[later + 2 * i];
@@ -124,14 +136,18 @@ export class Radau {
       }
     }
     this.matrix.solve(residual);
-    for (let i = 0; i < STAGES; i++) for (let k = 0; k < n; k++) if (places[k] >= 0) changes[i][places[k]] += residual[i * n + k];
+    for (let i = 0; i < STAGES; i++)
+      for (let k = 0; k < n; k++) if (places[k] >= 0) changes[i][places[k]] += residual[i * n + k];
   }
 
   /** An error in a component, as a share of what is allowed. */
   private share(error: number, place: number, lane: number): number {
     const { heap, layout } = this.machine;
     const value = heap[2 * (layout.state + place) + lane] + this.changes[STAGES - 1][place];
-    return error / (heap[2 * (layout.absolute + place) + lane] + heap[2 * (layout.relative + place) + lane] * Math.abs(value));
+    return (
+      error /
+      (heap[2 * (layout.absolute + place) + lane] + heap[2 * (layout.relative + place) + lane] * Math.abs(value))
+    );
   }
 
   private solveStages(attempt: Attempt): boolean {
@@ -140,7 +156,8 @@ export class Radau {
       this.evaluate(attempt, true);
       this.correct(blocks[0], attempt.step);
       size = 0;
-      for (let i = 0; i < this.residual.length; i++) size += this.share(this.residual[i], i % stateCount, attempt.lane) ** 2 / STAGES;
+      for (let i = 0; i < this.residual.length; i++)
+        size += this.share(this.residual[i], i % stateCount, attempt.lane) ** 2 / STAGES;
       if (!(size < Infinity) || iteration === NEWTON.iterations) return false;
     }
     for (let b = 1; b < blocks.length; b++) {
@@ -163,7 +180,8 @@ export class Radau {
         residual[k] = GAMMA * defect;
       }
       this.filter.solve(residual);
-      for (let k = 0; k < places.length; k++) if (places[k] >= 0) squares += this.share(residual[k], places[k], lane) ** 2;
+      for (let k = 0; k < places.length; k++)
+        if (places[k] >= 0) squares += this.share(residual[k], places[k], lane) ** 2;
     }
     return squares;
   }

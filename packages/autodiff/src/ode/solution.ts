@@ -24,9 +24,9 @@ import { remembering } from "../special/recent.ts";
 import { chronologyOf } from "./chronology.ts";
 import type { Failure } from "./lane.ts";
 import { type Inputs, Solutions, type Wanted } from "./solutions.ts";
-import { ROUGH_TOLERANCE, TOLERANCE } from "./tolerance.ts";
 import { slot } from "./switches.ts";
 import { type Equations, System, withFormal } from "./system.ts";
+import { ROUGH_TOLERANCE, TOLERANCE } from "./tolerance.ts";
 
 /** A node's arguments are the time, the system's other formals and its columns; in the rows, after the series. */
 class Nodes {
@@ -94,7 +94,12 @@ class Nodes {
 
   inputs({ args }: Expr, formals: readonly Float64Array[], data: ColumnSource): Inputs {
     const columns = args.slice(1 + formals.length).map((column) => data.column(column));
-    return { ...chronologyOf(data.column(args[0]), data.column(args[1])), formals, columns, tolerance: data.isRough ? ROUGH_TOLERANCE : TOLERANCE };
+    return {
+      ...chronologyOf(data.column(args[0]), data.column(args[1])),
+      formals,
+      columns,
+      tolerance: data.isRough ? ROUGH_TOLERANCE : TOLERANCE,
+    };
   }
 
   private atOneTime(wanted: Wanted): Op {

@@ -1,12 +1,15 @@
 /** Runs of a system's solvers, one for each set of derivatives. */
 import type { ColumnSource } from "../across/operator.ts";
+import type { RunControl } from "../kernel/program.ts";
+import { addPartials, complete, newColumn, planJob, SHARED_ROWS } from "../kernel/tasks.ts";
+import { type Assignment, callNamesOf, helpers } from "../kernel/threads.ts";
 import { spareColumn } from "../rows/spare-columns.ts";
 import type { Chronology } from "./chronology.ts";
 import { compileSolver } from "./compile.ts";
 import type { Failure } from "./lane.ts";
 import { Solver } from "./solver.ts";
-import { TOLERANCE } from "./tolerance.ts";
 import { type Partial, Sensitivities, type System } from "./system.ts";
+import { TOLERANCE } from "./tolerance.ts";
 
 /** One derivative of one state. */
 export interface Wanted {
@@ -51,6 +54,36 @@ function copyOf(column: Float64Array): Float64Array {
   return copy;
 }
 
+/** A task has this many series. A pass is shared from this many rows times components, which take a quarter of a millisecond. */
+const SHARING = { series: 6, work: 2500 };
+
+/** A column for each of the `components`. */
+function solveAll(
+  solver: Solver,
+  inputs: Inputs,
+  components: readonly number[],
+  { threads, poll }: RunControl,
+): Float64Array[] {
+  const { module, layout, calls } = solver.compiled;
+  const [rows, series] = [inputs.order.length, inputs.starts.length - 1];
+  const isLong = series > SHARING.series && rows * layout.componentCount >= SHARING.work;
+  const all = newColumn(Math.max(rows * components.length, isLong ? SHARED_ROWS : 0));
+  const stores = components.map((_, j) => all.subarray(j * rows, (j + 1) * rows));
+  const pass = { ...inputs, stores, components, rows: series };
+  solver.poll = poll;
+  if (!isLong) {
+    solver.solve(pass, 0, series);
+    return stores;
+  }
+  const [job, callNames] = [planJob(pass, 1, SHARING.series), callNamesOf(calls)];
+  if (callNames)
+    for (const worker of helpers(threads))
+      worker.postMessage({ module, solverLayout: layout, callNames, job } satisfies Assignment);
+  // A task that failed on another thread has left its total NaN.
+  if (Number.isNaN(addPartials(complete(solver, job, poll))[0])) all.fill(Number.NaN);
+  return stores;
+}
+
 export class Solutions {
   private readonly solvers = new Map<string, Solver>();
   private readonly plans = new WeakMap<readonly Wanted[], Plan>();
@@ -91,7 +124,7 @@ export class Solutions {
     const { values } = known;
     if (!wanted.every((one) => values.has(keyOf(one)))) {
       const { solver, keys, components } = this.planFor(wanted);
-      const stores = solver.all(inputs, components, data.control);
+      const stores = solveAll(solver, inputs, components, data.control);
       for (const [j, key] of keys.entries()) values.set(key, stores[j]);
     }
     return wanted.map((one) => copyOf(values.get(keyOf(one)) as Float64Array));
@@ -103,12 +136,18 @@ export class Solutions {
     const cells = args.map((value) => [value]);
     const formals = cells.splice(0, this.system.formals.length);
     const stores = components.map(() => new Float64Array(1));
-    solver.run({ order: [0], starts: [0, 1], formals, columns: cells, stores, components, tolerance: TOLERANCE }, 0, 1);
+    solver.poll = undefined;
+    solver.solve(
+      { order: [0], starts: [0, 1], formals, columns: cells, stores, components, tolerance: TOLERANCE },
+      0,
+      1,
+    );
     return wanted.map((one) => stores[keys.indexOf(keyOf(one))][0]);
   }
 
   failure(inputs: Inputs, { control }: ColumnSource): Failure | undefined {
     const { solver } = this.planFor([]);
-    return solver.run({ ...inputs, stores: [], components: [] }, 0, inputs.starts.length - 1, control.poll);
+    solver.poll = control.poll;
+    return solver.solve({ ...inputs, stores: [], components: [] }, 0, inputs.starts.length - 1);
   }
 }

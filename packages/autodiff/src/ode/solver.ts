@@ -1,14 +1,19 @@
-import type { RunControl } from "../kernel/program.ts";
 import type { CompiledSolver } from "./compile.ts";
 import { type Failure, Lane, type Series } from "./lane.ts";
 import { Machine } from "./machine.ts";
 import { Stepper } from "./stepper.ts";
 
+/** Its `rows` are the series, which is what tasks divide. */
+export type SolverPass = Series & { rows: number };
+
 /** Attempts at a step between two calls of `poll`. */
 const POLL_EVERY = 512;
+const noTotals = new Float64Array(1);
 
 /** Solves series two at a time, each with its own steps. */
 export class Solver {
+  /** It may throw, to cancel. */
+  poll: (() => void) | undefined;
   private readonly machine: Machine;
   private readonly stepper: Stepper;
 
@@ -17,31 +22,27 @@ export class Solver {
     this.stepper = new Stepper(this.machine);
   }
 
-  /** A column for each of the `components`. */
-  all(
-    inputs: Omit<Series, "stores" | "components">,
-    components: readonly number[],
-    { poll }: RunControl,
-  ): Float64Array[] {
-    const stores = components.map(() => new Float64Array(inputs.order.length));
-    this.run({ ...inputs, stores, components }, 0, inputs.starts.length - 1, poll);
-    return stores;
+  run(pass: SolverPass, from: number, to: number): Float64Array {
+    this.solve(pass, from, to);
+    return noTotals;
   }
 
-  /** Fills the stores in the rows of some series, and gives a failure if there was one. `poll` may throw, to cancel. */
-  run(data: Series, from: number, to: number, poll?: () => void): Failure | undefined {
+  /** Fills the stores in the rows of some series, and gives a failure if there was one. */
+  solve(data: Series, from: number, to: number): Failure | undefined {
     const { machine, stepper } = this;
-    const [first, second] = [0, 1].map((lane) => new Lane(lane, machine, stepper));
+    const first = new Lane(0, machine, stepper);
+    const second = new Lane(1, machine, stepper);
     machine.using(data.tolerance, () => {
       for (let next = from, attempts = 1; ; attempts++) {
         while (!first.isBusy && next < to) first.begin(data, next++);
         while (!second.isBusy && next < to) second.begin(data, next++);
-        const [one, other] = first.isBusy ? [first, second.isBusy ? second : undefined] : [second, undefined];
+        const one = first.isBusy ? first : second;
+        const other = second.isBusy ? second : first;
         if (!one.isBusy) return;
-        stepper.attempt(one.span, other?.span);
+        stepper.attempt(one.span, other.span);
         one.afterAttempt();
-        other?.afterAttempt();
-        if (attempts % POLL_EVERY === 0) poll?.();
+        if (other !== one) other.afterAttempt();
+        if (attempts % POLL_EVERY === 0) this.poll?.();
       }
     });
     return first.failure ?? second.failure;

@@ -1,6 +1,7 @@
 /** The choice of steps and of the rule, in one lane, across one span of time after another. */
-import type { Machine } from "./machine.ts";
+
 import { Attempt } from "./attempt.ts";
+import type { Machine } from "./machine.ts";
 
 /** The first step, as a share of the span. It is irrational, so that its substeps do not fall in phase with a cycle. */
 const FIRST_SHARE = (3 - Math.sqrt(5)) / 2;

@@ -57,6 +57,8 @@ export function pickedRows(all: Float64Array, rows: ArrayLike<number>): Float64A
 
 /** A data set: a column for each row-level variable, and whatever has been computed from the data alone. */
 export class Frame {
+  /** Set if these rows only guide a search, so that differential equations may be solved less accurately. */
+  isRough = false;
   private readonly known = new WeakMap<Expr, Float64Array>();
   private readonly scalars = new WeakMap<Expr, number>();
   private readonly crossings = new Map<Expr, Cells>();

@@ -1,6 +1,7 @@
 import { type Expr, type Frame, isConstant, lazy, Point } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { hasStart } from "../model/given-starts.ts";
+import { sampleOfSolutions } from "../model/ode/sample.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { smoothedObjective } from "../model/smoothing.ts";
@@ -69,7 +70,9 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   const rows = rowUnits(data, parameterisation);
   const units = lazy(() => dependent?.units(rows) ?? dependence ?? rows);
   const subsample = (size: number, also?: readonly number[]): Objective | undefined => {
-    const sample = dependence ? dependent?.sample(size) : frame.sample(sampleRows(frame.rows, size, also));
+    const sample = dependence
+      ? dependent?.sample(size)
+      : (sampleOfSolutions(data, size, also) ?? frame.sample(sampleRows(frame.rows, size, also)));
     return sample && objectiveOn(sample);
   };
   const likelihood: Likelihood = {
@@ -89,6 +92,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
+      isCostly: model.scope.names.equations.rows !== undefined,
       invertibility,
       scans: lazy(() => scansOf(likelihood)),
       limitingForms: () => limitingFormsOf(likelihood),

@@ -1,13 +1,15 @@
 /** The search for the maximum of a marginal likelihood, which is costly, starts from the maxima of a cheaper one. */
 
+import { lazy } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { type SearchPlan, search } from "../optimise/search.ts";
+import { Integrand } from "./integrand.ts";
 import { laplace } from "./laplace.ts";
-import type { ModeFinder } from "./mode.ts";
+import { ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 import { refuseNonsmoothIntegral } from "./obstacles.ts";
 import { refuseUndetermined } from "./reml.ts";
@@ -31,6 +33,7 @@ const MANY_ROWS = 5_000;
 /** That ascent only gives a start, so its tolerances are loose, and it is given up if it is slow. */
 const FIRST_ASCENT = { tolerance: 1e-7, maxSteps: 15 };
 const FIRST_MODE_TOLERANCE = 1e-14;
+const ROUGH_MODE_TOLERANCE = 1e-10;
 /** A step of this many standard errors changes the Hessian in about its seventh digit, unless a bound is near. */
 const SAME_HESSIAN = 2e-5;
 /** In standard errors, how far a bound must be for that to hold. */
@@ -47,6 +50,13 @@ const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): Search
 
 const laplaceObjective = ({ modes, objectiveOf }: Integral): Objective =>
   objectiveOf(modes.targetOf(laplace(modes.integrand).jet));
+
+/** Laplace's, on all the rows, with differential equations solved roughly. */
+function roughObjective({ modes, objectiveOf }: Integral): Objective {
+  const integrand = new Integrand(modes.integrand.grouping);
+  integrand.parts[0].frame.isRough = true;
+  return objectiveOf(new ModeFinder(integrand).targetOf(laplace(integrand).jet, ROUGH_MODE_TOLERANCE));
+}
 
 /** For many rows and one maximum. `undefined` if the first ascent fails. */
 function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: Integral): Planned | undefined {
@@ -80,7 +90,13 @@ function afterLaplace(plan: SearchPlan, integral: Integral): SearchPlan {
   const isOnBound = rule !== undefined && maximum.boundaries.length > 0;
   // A grid of nodes costs too much to start from anywhere else.
   const mostStarts = rule && (hasSeveral || (unimodal && isOnBound)) ? firsts.length : undefined;
-  return startingFrom(firsts, { ...plan, unimodal: unimodal && !isOnBound, mostStarts, leastStarts: firsts.length });
+  return startingFrom(firsts, {
+    ...plan,
+    unimodal: unimodal && !isOnBound,
+    mostStarts,
+    leastStarts: firsts.length,
+    subsample: undefined,
+  });
 }
 
 /** `plain` is the likelihood of the same model without the integral. */
@@ -94,6 +110,7 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   const unimodal = isRegular && !rivals;
   const plan: SearchPlan = { rows, hasUserStarts, refuseInfeasible, unimodal, start, leastStarts: 1 + rivals };
   if (isRegular && rivals) plan.mostStarts = plan.leastStarts;
+  if (plain.search.isCostly) Object.assign(plan, { isCostly: true, subsample: lazy(() => roughObjective(integral)) });
   let planned = unimodal && rows >= MANY_ROWS ? afterFirstAscent(plan, integral) : undefined;
   if (!planned) {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));

@@ -1,18 +1,20 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
 
-import { type Expr, hasParameter, Point, unitVector } from "@thetahat/autodiff";
+import { type Expr, type Frame, hasParameter, Point, unitVector } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { withoutEffects } from "../model/effects/statement.ts";
 import { hasStart } from "../model/given-starts.ts";
 import type { RandomEffect } from "../model/model.ts";
+import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
 import { multistart } from "../optimise/search.ts";
+import { sampleSize } from "../optimise/subsample.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
 
@@ -104,7 +106,11 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
   const { model, layout, frame } = plain.data;
   const isSampled = frame.rows >= 2 * ENOUGH_ROWS && layout.size <= MANY_PARAMETERS;
   const rows = isSampled ? frame.sample(sampleRows(frame.rows, ENOUGH_ROWS)) : frame;
-  const objective = { ...plain.objective, evaluate: plain.target(withoutEffects(model.objective), rows) };
+  const objectiveOn = (on: Frame): Objective => ({
+    ...plain.objective,
+    evaluate: plain.target(withoutEffects(model.objective), on),
+  });
+  const objective = objectiveOn(rows);
   const inRows = parametersIn(withoutEffects(model.logLik));
   const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
   const free = new Set(model.parameters.filter((one) => one.range.hi === Infinity && !inRows.includes(one)));
@@ -185,7 +191,8 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
       leastStarts: WITHOUT_EFFECTS.starts,
       mostStarts: WITHOUT_EFFECTS.starts,
     };
-    const ends = multistart(plan, objective)
+    const size = sampleSize(plain.search, 0, layout.size) || frame.rows;
+    const ends = multistart(plan, objectiveOn(sampleOfSolutions(plain.data, size) ?? rows))
       .filter(isStrictMaximum)
       .sort((a, b) => b.value - a.value);
     const first = guess(0);

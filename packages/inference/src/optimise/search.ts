@@ -29,6 +29,8 @@ export interface SearchPlan {
   held?: Uint8Array;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
   subsample?(rows: number, also?: readonly number[]): Objective | undefined;
+  /** Set if a row costs so much that the least sample will do, and a `subsample` of all the rows is cheaper than the objective. */
+  isCostly?: boolean;
   /** The parameters in which the objective's form gives it many local maxima. */
   scans?(): Scan[];
   /** The limits at which the objective may be highest, though no start leads there. */
@@ -196,7 +198,8 @@ function relabelled(from: Ascent, to: Ascent, point: Float64Array): Float64Array
 
 /** The same, by way of a sample if the rows are many. */
 function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
-  const size = sampleSize(plan, STARTS.sampleRows, objective.lower.length);
+  const { length } = objective.lower;
+  const size = plan.isCostly ? sampleSize(plan, 0, length) || plan.rows : sampleSize(plan, STARTS.sampleRows, length);
   const sample = size && plan.subsample?.(size);
   if (!sample) return multistart(plan, objective);
   const margin = (NEGLIGIBLE * plan.rows) / size;
