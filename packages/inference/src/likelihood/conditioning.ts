@@ -24,6 +24,8 @@ import { type CentredEffect, compatible, isFree, multipliedOut, recentredForms }
 
 /** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
 const WELL_CONDITIONED = 3e-3;
+/** Shifting a factor's intercepts makes each of their intervals dearer, so nine digits will do, as calendar years leave. */
+const WELL_CONDITIONED_LEVELS = 3e-4;
 /** A column with less than this left is the others' combination, and must stay so for aliasing to show. */
 const DEPENDENT = 1e-12;
 /** Past this many columns they are only centred, since the full factorisation costs p³. */
@@ -110,7 +112,7 @@ export class Conditioning {
     const term = model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm;
     this.origins = levelOriginsOf(data, term).filter(
       ({ intercept, slope, centre, spread }) =>
-        spread < WELL_CONDITIONED * Math.abs(centre) && ![intercept, slope].some((one) => varied.includes(one)),
+        spread < WELL_CONDITIONED_LEVELS * Math.abs(centre) && ![intercept, slope].some((one) => varied.includes(one)),
     );
     for (const design of designsOf(term)) {
       const columns = design.filter(
