@@ -8,6 +8,7 @@ const OUTWARDS = {
   slowDoublings: 120, // or this many while its profile still changes, as it does like a small power of a midpoint,
   pastRows: 4, // or this many beyond the last row, where a knot's level profile has no cause to fall,
   longestLog: 40, // nor has one that comes this near a bound, in the log.
+  farLog: 10, // Beyond this, in the log, a jump of a level profile is of rounding's making.
   level: 0.05, // A profile has levelled off if a doubling changes it by this share of its height above the cut.
   points: 16, // On each side, evenly spaced out to twice the first end, where the profile may rise again.
 };
@@ -175,7 +176,7 @@ export class SliceGrid {
 
   /** Whether the profile is still level at an end that is far out in the log, as where a step is narrower than rounding. */
   private jumpsFarOut(inside: number, end: number): boolean {
-    return this.slices.isLog && Math.abs(end) > OUTWARDS.longestLog / 4 && this.isLevel(inside, end);
+    return this.slices.isLog && Math.abs(end) > OUTWARDS.farLog && this.isLevel(inside, end);
   }
 
   /** Whether the profile is still level half of the way from an offset to a seeming end. If so, an approach stops there. */
