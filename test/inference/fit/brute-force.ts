@@ -8,6 +8,8 @@ export interface Profile {
   at: Curve;
   /** Values, in order, that are close enough to show every local maximum. A linear coefficient needs none. */
   grid?: number[];
+  /** The upper end of the range, if that is finite. */
+  end?: number;
 }
 
 export interface Problem {
@@ -359,7 +361,7 @@ export const families: Record<string, (draws: Draws) => Problem> = {
     return {
       model: "y ~ zero_inflated(p, poisson(mu))",
       data: { y },
-      profiles: { p: { at: profile, grid: evenly(0, 0.99, 10) } },
+      profiles: { p: { at: profile, grid: evenly(0, 0.99, 10), end: 1 } },
     };
   },
   Cauchy(draws) {

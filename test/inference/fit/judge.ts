@@ -27,11 +27,11 @@ export function problemOf(family: string, seed: number): Problem {
   return { ...problem, data: Object.fromEntries(columns) };
 }
 
-function limitFaults({ name, estimate, lower, upper }, { at, grid }: Profile, cut: number): string[] {
-  const size = Math.max(...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs));
+function limitFaults({ name, estimate, lower, upper }, { at, grid, end }: Profile, cut: number): string[] {
+  const size = Math.max(0, ...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs)) || 1;
   return [lower, upper].flatMap((limit, k) => {
     if (limit === null) return [];
-    const isEnd = limit === 0 || !Number.isFinite(limit);
+    const isEnd = limit === 0 || limit === end || !Number.isFinite(limit);
     const far = limit === 0 ? VANISHING * estimate : (k ? FAR : -FAR) * size;
     const excess = at(isEnd ? (grid?.at(-k) ?? far) : limit) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
