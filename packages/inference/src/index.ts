@@ -11,3 +11,4 @@ export { coverageTable, credalContents, showsPath } from "./present/summary.ts";
 export * from "./public-entry.ts";
 export { type Differentiable, differentiable, type Evaluation } from "./standalone/differentiable.ts";
 export { matrixColumns, namedColumns } from "./table/matrix.ts";
+export { toTable } from "./table/table.ts";

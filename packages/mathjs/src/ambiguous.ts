@@ -21,16 +21,19 @@ const powerOf = (node: math.MathNode): math.MathNode[] => operands(node, "pow", 
 const lastFactor = (node: math.MathNode): math.MathNode => operands(node, "multiply").at(-1) ?? node;
 const isImplicit = (node: math.MathNode): node is math.OperatorNode => math.isOperatorNode(node) && node.implicit;
 
-/** The `e` of each exponential. In `e^2`, or in `x^b / (e^b + x^b)`, it is a base like any other. */
+const namesIn = (node: math.MathNode): string =>
+  String([...new Set(node.filter(math.isSymbolNode).map(nameOf))].sort());
+
+/** The `e` of each exponential. In `e^2`, or beside another power in the same names, as in `x^b * e^-b`, it is a base like any other. */
 function exponentialBases(nodes: readonly math.MathNode[]): math.MathNode[] {
   const powers = nodes.map(powerOf).filter(({ length }) => length === 2);
-  const shared = new Set(powers.filter(([base]) => nameOf(base) !== "e").map(([, exponent]) => String(exponent)));
+  const shared = new Set(powers.filter(([base]) => nameOf(base) !== "e").map(([, exponent]) => namesIn(exponent)));
   return powers
-    .filter(([base, exponent]) => nameOf(base) === "e" && !isNumeral(exponent) && !shared.has(String(exponent)))
+    .filter(([base, exponent]) => nameOf(base) === "e" && !isNumeral(exponent) && !shared.has(namesIn(exponent)))
     .map(([base]) => base);
 }
 
-/** The symbols that are written as units: `5 cm`, `9.8 m / s^2`, or `x deg` for a variable x. `2 b` and `2 s^2` are algebra. */
+/** The symbols that are written as units: `5 cm`, `90 * deg`, `9.8 m / s^2`, or `x deg` for a variable x. `2 b` and `2 s^2` are algebra. */
 function unitSymbols(nodes: readonly math.MathNode[], variables: readonly string[]): math.MathNode[] {
   const unitIn = (node: math.MathNode): math.SymbolNode | undefined => {
     const [base = node] = powerOf(node);
@@ -39,12 +42,14 @@ function unitSymbols(nodes: readonly math.MathNode[], variables: readonly string
   };
   return nodes.flatMap((node) => {
     const [numerator = node, divisor] = operands(node, "divide");
-    const product = isImplicit(numerator) ? numerator : lastFactor(numerator);
-    if (!isImplicit(product)) return [];
-    const [amount, unit] = [lastFactor(product.args[0]), unitIn(product.args[1])];
+    const product = isImplicit(lastFactor(numerator)) ? lastFactor(numerator) : numerator;
+    const [left, right] = operands(product, "multiply");
+    const unit = right && unitIn(right);
     if (!unit) return [];
-    if (unit.name.length === 1) return isNumeral(amount) && divisor && unitIn(divisor) ? [unit] : [];
-    return isNumeral(amount) || variables.includes(nameOf(amount) ?? "") ? [unit] : [];
+    const amount = lastFactor(left);
+    if (unit.name.length === 1)
+      return isImplicit(product) && isNumeral(amount) && divisor && unitIn(divisor) ? [unit] : [];
+    return isNumeral(amount) || (isImplicit(product) && variables.includes(nameOf(amount) ?? "")) ? [unit] : [];
   });
 }
 

@@ -1,4 +1,5 @@
-import { freeNames, InputError, walk } from "@thetahat/parser";
+import { refuseUsage } from "@thetahat/inference";
+import { freeNames, walk } from "@thetahat/parser";
 import { all, type BigNumber, create, type MathJsInstance } from "mathjs";
 import { type Formula, treeOf } from "./calculus.ts";
 import { refuse } from "./formulas.ts";
@@ -15,7 +16,8 @@ export function evaluateBig(
   precision = 64,
 ): BigNumber {
   if (!(Number.isInteger(precision) && precision > 0 && precision <= 300))
-    throw new InputError({ code: "usage", reason: "the precision must be a whole number of digits from 1 to 300" });
+    refuseUsage("the precision must be a whole number of digits from 1 to 300");
+  if (typeof values !== "object" || values === null) refuseUsage("the values must be an object");
   const { tree, kept } = treeOf(formula, Object.keys(values));
   walk(tree, (node) => {
     if (node.type === "call" && FLOAT_ONLY.test(node.callee.name))
@@ -23,7 +25,7 @@ export function evaluateBig(
   });
   const constants = ["pi", "inf", ...kept.filter((name) => /^e$/i.test(name))];
   const missing = freeNames(tree).find((name) => !Object.hasOwn(values, name) && !constants.includes(name));
-  if (missing) throw new InputError({ code: "usage", reason: `no number is given for \`${missing}\`` });
+  if (missing) refuseUsage(`no number is given for \`${missing}\``);
 
   // By default mathjs takes numbers within 1e-12 of each other to be equal, and gives log(−1) a complex value.
   const math =
@@ -32,6 +34,13 @@ export function evaluateBig(
   instances.set(precision, math);
   const big = (value: unknown): BigNumber =>
     math.bignumber(typeof value === "number" ? value.toPrecision(100) : String(value));
-  const value = toMathjs(tree, math).evaluate(new Map(Object.entries(values).map(([name, x]) => [name, big(x)])));
+  const scope = Object.entries(values).map(([name, x]): [string, BigNumber] => {
+    try {
+      return [name, big(x)];
+    } catch {
+      return refuseUsage(`the value of \`${name}\` is not a number`);
+    }
+  });
+  const value = toMathjs(tree, math).evaluate(new Map(scope));
   return big(typeof value === "boolean" ? Number(value) : value);
 }

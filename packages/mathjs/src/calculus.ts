@@ -1,7 +1,7 @@
 import { derive } from "@thetahat/inference";
 import { type Expression, freeNames, parseExpression, print } from "@thetahat/parser";
 import type { MathNode } from "mathjs";
-import { filled } from "./formulas.ts";
+import { checkNames, filled } from "./formulas.ts";
 import { ambiguitiesIn, fromMathjs } from "./from-mathjs.ts";
 import { toMathjs } from "./to-mathjs.ts";
 
@@ -22,6 +22,7 @@ export function treeOf(formula: Formula, variables?: readonly string[]): { tree:
 type Derivative = (...by: string[]) => MathNode;
 
 function differentiated(formula: Formula, given?: readonly string[]): [names: readonly string[], Derivative] {
+  if (given !== undefined) checkNames(given, "names");
   const { tree } = treeOf(formula, given);
   const free = freeNames(tree).filter((name) => name !== "pi" && name !== "inf");
   const declared = free.map((name) => print({ type: "name", name, span: tree.span }));

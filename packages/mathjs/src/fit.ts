@@ -6,9 +6,12 @@ import {
   InputError,
   matrixColumns,
   namedColumns,
+  refuseUsage,
+  toTable,
 } from "@thetahat/inference";
-import { isBigNumber, isFraction, isMatrix, type Matrix, size } from "mathjs";
+import { isBigNumber, isFraction, isMatrix, isObject, type Matrix, size } from "mathjs";
 import type { Formula } from "./calculus.ts";
+import { checkNames } from "./formulas.ts";
 import { fromMathjs } from "./from-mathjs.ts";
 
 type Cells = ArrayLike<number | string | boolean | null | undefined>;
@@ -41,12 +44,17 @@ export interface MathjsFitOptions extends FitOptions {
   variables?: readonly string[];
 }
 
+/** Any other kind of data is for the library to read or refuse. */
+const mayHoldMatrices = (data: MatrixData | Data): data is MatrixData =>
+  isObject(data) && typeof (data as { column?: unknown }).column !== "function";
+
 /** `fit`, for a log-likelihood that may be a mathjs node, and for columns that may be matrices. */
 export function fit(model: Formula, data: MatrixData | Data = {}, settings: MathjsFitOptions = {}): FitResult {
+  if (typeof settings !== "object" || settings === null) refuseUsage("the options must be an object");
   const { variables = [], ...options } = settings;
-  const isTable = typeof (data as { column?: unknown }).column === "function";
-  const own = Array.isArray(data) || isTable ? (data as Data) : columns(data as MatrixData);
-  const names = isTable ? (own as { names: string[] }).names : Object.keys(Array.isArray(own) ? (own[0] ?? {}) : own);
-  const known = names.concat(variables, Object.keys({ ...options.set, ...options.start }));
-  return fitText(typeof model === "string" ? model : fromMathjs(model, known), own, options);
+  checkNames(variables, "variables");
+  const own = mayHoldMatrices(data) ? columns(data) : data;
+  if (typeof model === "string") return fitText(model, own, options);
+  const known = [...toTable(own).names, ...variables, ...Object.keys({ ...options.set, ...options.start })];
+  return fitText(fromMathjs(model, known), own, options);
 }

@@ -1,4 +1,6 @@
+import { refuseUsage } from "@thetahat/inference";
 import { type Binary, type Expression, InputError, parseExpression, transform } from "@thetahat/parser";
+import { isNode, type MathNode } from "mathjs";
 
 /** The function behind each operator in mathjs. */
 export const binaryNames: Record<Binary["operator"], string> = {
@@ -28,6 +30,15 @@ export const applied = (formula: string, args: readonly Expression[]): Expressio
 /** Whether a call is one that works within groups of rows in a model, and means something else in mathjs. */
 export const isGrouped = (callee: string, { length }: readonly Expression[]): boolean =>
   callee === "row" || (callee === "count" && length > 0) || ((callee === "sum" || callee === "mean") && length > 1);
+
+export function checkNames(names: readonly string[], what: string): void {
+  if (!Array.isArray(names) || names.some((name) => typeof name !== "string"))
+    refuseUsage(`\`${what}\` must be a list of names`);
+}
+
+export function checkNode(node: MathNode): void {
+  if (!isNode(node)) refuse("a mathjs node belongs here, such as one from `math.parse`");
+}
 
 export function refuse(reason: string, hint?: string): never {
   throw new InputError({ code: "model", reason, hint });

@@ -1,8 +1,7 @@
-import { refuseUsage } from "@thetahat/inference";
 import { type Expression, print, type Span } from "@thetahat/parser";
 import * as math from "mathjs";
 import { type Ambiguity, ambiguities } from "./ambiguous.ts";
-import { applied, binaryNames, isGrouped, refuse } from "./formulas.ts";
+import { applied, binaryNames, checkNames, checkNode, isGrouped, refuse } from "./formulas.ts";
 
 const span: Span = { start: 0, end: 0, line: 1, column: 1 };
 const name = (text: string) => ({ type: "name", name: text, span }) as const;
@@ -107,8 +106,8 @@ const statementsOf = (node: math.MathNode): math.MathNode[] =>
 
 /** `variables`, and the names that the node defines. */
 function knownNames(node: math.MathNode, variables: readonly string[]): string[] {
-  if (!math.isNode(node)) refuse("a mathjs node belongs here, such as one from `math.parse`");
-  if (!Array.isArray(variables)) refuseUsage("`variables` must be a list of names");
+  checkNode(node);
+  checkNames(variables, "variables");
   return [...variables, ...statementsOf(node).flatMap((each) => (math.isAssignmentNode(each) ? [each.name] : []))];
 }
 

@@ -1,7 +1,8 @@
 import { compile } from "@thetahat/autodiff";
+import { refuseUsage } from "@thetahat/inference";
 import { type Expression, fold, type Node, parseExpression, transform, type Unary } from "@thetahat/parser";
 import * as math from "mathjs";
-import { applied, binaryNames, isGrouped, refuse } from "./formulas.ts";
+import { applied, binaryNames, checkNode, isGrouped, refuse } from "./formulas.ts";
 
 /** What we have and mathjs lacks, in what both have. */
 const formulas = new Map(
@@ -36,6 +37,10 @@ type Instance = Pick<math.MathJsInstance, NodeClass | "numeric" | "config">;
 
 /** An expression as a mathjs node, of the default instance or of your own, whose kind of number it then has. */
 export function toMathjs(formula: string | Expression, instance?: Instance): math.MathNode {
+  if (typeof formula !== "string" && !formula?.span)
+    refuseUsage("the formula must be text, or a tree from `parseExpression`");
+  if (instance !== undefined && typeof instance?.config !== "function")
+    refuseUsage("the instance must be one that mathjs's `create` made");
   const { AccessorNode, ConditionalNode, ConstantNode, FunctionNode, IndexNode, OperatorNode, SymbolNode } =
     instance ?? math;
   const kind = instance?.config({}).number ?? "number";
@@ -71,6 +76,7 @@ export function toMathjs(formula: string | Expression, instance?: Instance): mat
 
 /** The functions that these nodes call and mathjs lacks, such as `digamma`, in float64, for a scope or for `math.import`. */
 export function functionsOf(...nodes: math.MathNode[]): Record<string, (...args: number[]) => number> {
+  nodes.forEach(checkNode);
   const calls = nodes.flatMap((node) => node.filter(math.isFunctionNode) as math.FunctionNode[]);
   const lacking = new Map(calls.filter(({ fn }) => !(fn.name in math)).map(({ fn, args }) => [fn.name, args]));
   const functions: ReturnType<typeof functionsOf> = {};

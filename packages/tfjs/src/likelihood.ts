@@ -1,5 +1,5 @@
 import { add, cast, concat, div, reshape, type Scalar, scalar, split, type Tensor, tidy } from "@tensorflow/tfjs";
-import { type Data, type Differentiable, differentiable, InputError, type ModelOptions } from "@thetahat/inference";
+import { type Data, type Differentiable, differentiable, type ModelOptions, refuseUsage } from "@thetahat/inference";
 import { columns, isTensor, type TensorData } from "./columns.ts";
 import { valueAt, zeroOfData } from "./operations.ts";
 
@@ -15,11 +15,12 @@ function recorded(
   data: Data,
   sources: readonly Tensor[],
 ): { total: Scalar; nobs: number } {
+  if (typeof parameters !== "object" || parameters === null) refuseUsage("the parameters must be an object of tensors");
   const named = Object.entries(parameters);
-  for (const [name, { shape, size }] of named) {
-    if (size === 1 || size === shape?.[0]) continue;
-    const found = shape ? `has the shape [${shape.join(", ")}]` : "is not a tensor";
-    throw new InputError({ code: "usage", reason: `\`${name}\` ${found}, and needs one value, or one for each row` });
+  for (const [name, own] of named) {
+    if (isTensor(own) && (own.size === 1 || own.size === own.shape[0])) continue;
+    const found = isTensor(own) ? `has the shape [${own.shape.join(", ")}]` : "is not a tensor";
+    refuseUsage(`\`${name}\` ${found}, and needs one value, or one for each row`);
   }
   const values = Object.fromEntries(named.map(([name, own]) => [name, own.dataSync()]));
   const evaluation = evaluate(values, data);
@@ -47,15 +48,16 @@ export interface LossOptions extends ModelOptions {
 
 /** Minus the mean log-likelihood of a batch, for the `loss` of `model.compile`. */
 export function loss(text: string, settings: LossOptions): (labels: Tensor, outputs: Tensor) => Scalar {
+  if (!Array.isArray(settings?.labels) || !Array.isArray(settings.outputs))
+    refuseUsage("the options `labels` and `outputs` must be lists of names");
   const { labels, outputs, ...options } = settings;
   const evaluate = differentiable(text, options);
   return (observed, predicted) =>
     tidy(() => {
+      if (!isTensor(observed) || !isTensor(predicted)) refuseUsage("the labels and the outputs must be tensors");
       const width = predicted.size / predicted.shape[0];
-      if (width !== outputs.length) {
-        const reason = `the network has ${width} outputs, but ${outputs.length} names are given`;
-        throw new InputError({ code: "usage", reason });
-      }
+      if (width !== outputs.length)
+        refuseUsage(`the network has ${width} outputs, but ${outputs.length} names are given`);
       const parts = width === 1 ? [predicted] : split(predicted, width, 1);
       const parameters = Object.fromEntries(outputs.flatMap((name, j) => (name === null ? [] : [[name, parts[j]]])));
       const { total, nobs } = recorded(evaluate, parameters, columns(observed, labels), [observed]);

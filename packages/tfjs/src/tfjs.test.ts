@@ -204,3 +204,32 @@ test("a batch with no row in any term has a loss and a gradient of 0", () => {
   expectSame(value, tf.scalar(0));
   expectSame(grad, tf.zeros([2, 1]));
 });
+
+const at = -0.4;
+test.each([
+  ["asin(a)", [Math.asin(at), (1 - at ** 2) ** -0.5, at * (1 - at ** 2) ** -1.5]],
+  ["acos(a)", [Math.acos(at), -((1 - at ** 2) ** -0.5), -at * (1 - at ** 2) ** -1.5]],
+  ["sinh(a) + 2 * cosh(a)", [1, -1, 1].map((sign) => 1.5 * Math.exp(at) + 0.5 * sign * Math.exp(-at))],
+  ["atan2(a, -y)", [Math.atan2(at, -2), -2 / (4 + at ** 2), (4 * at) / (4 + at ** 2) ** 2]],
+  ["mod(-9 * a^2, y)", [2 - 9 * at ** 2, -18 * at, -18]],
+  ["(round(9 * a) + ceil(9 * a) + sign(a)) * a^2", [-8 * at ** 2, -16 * at, -16]],
+])("%s has its value and two derivatives", (formula, expected) => {
+  const logLik = logLikelihood(`loglik ${formula} + y`);
+  const f = (a) => tf.sub(logLik({ a }, { y: [2] }), 2);
+  const found = [f, tf.grad(f), tf.grad(tf.grad(f))].map((each) => each(tf.scalar(at)).dataSync()[0]);
+  expectClose(found, expected, 1e-5);
+});
+
+const NORMAL = "y ~ normal(m, 1)";
+test.each([
+  [() => logLikelihood(NORMAL)(), "an object of tensors"],
+  [() => logLikelihood(NORMAL)({ m: 1 }, { y: [1] }), "`m` is not a tensor"],
+  [() => logLikelihood(NORMAL)({ m: tf.scalar(1) }, null), "the data must be"],
+  [() => loss(NORMAL), "must be lists of names"],
+  [() => loss(NORMAL, { labels: ["y"], outputs: "m" }), "must be lists of names"],
+  [() => loss(NORMAL, { labels: ["y"], outputs: ["m"] })([1], [1]), "must be tensors"],
+  [
+    () => logLikelihood("y ~ normal(linear(b, spline(x, 2)), 1)")({}, { x: [1, 2, 4], y: [1, 2, 3] }),
+    "knots would differ",
+  ],
+])("a wrong call is refused with its cause: %#", (run, message) => expect(run).toThrow(message));

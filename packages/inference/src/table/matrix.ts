@@ -28,6 +28,7 @@ export function namedColumns<Matrix, Column>(
   isMatrix: (value: unknown) => value is Matrix,
   split: (matrix: Matrix, names: string | readonly string[]) => [string, Column][],
 ): Record<string, Column> {
+  if (typeof data !== "object" || data === null) refuseUsage("the data must be a matrix, or an object of columns");
   const columns = isMatrix(data)
     ? split(data, names ?? refuseUsage("a matrix needs a name for each of its columns"))
     : Object.entries(data).flatMap(([name, x]): [string, Column][] => (isMatrix(x) ? split(x, name) : [[name, x]]));
