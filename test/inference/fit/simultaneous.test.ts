@@ -94,3 +94,18 @@ test("separate fits hold jointly over all their levels", () => {
 });
 
 test("a model with no report is refused", () => expect(() => fit(ONE_WAY, plants, jointly)).toThrow("has no report"));
+
+test.each(["both", "lower"])("300 independent rows have Šidák's p-values, up to 1 (side %s)", (side) => {
+  const g = Array.from({ length: 300 }, (_, i) => i);
+  const [data, options] = [
+    { g, y: g.map((i) => i / 70) },
+    { only: ["m"], null: 0, method: "delta", side },
+  ];
+  const pOf = (simultaneous) =>
+    fit("y ~ normal(m[g], 1)", data, { ...options, simultaneous }).estimates.map(({ p }) => p);
+  expectClose(
+    pOf(true),
+    pOf(false).map((p) => 1 - (1 - p) ** 300),
+    0.015,
+  );
+});

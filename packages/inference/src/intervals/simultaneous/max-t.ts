@@ -4,6 +4,7 @@
  * Given Zⱼ = z, each other statistic is ρᵢⱼ z + Wᵢ, with W independent of z. So Zⱼ is the largest just where z passes
  * τⱼ = maxᵢ Wᵢ / (1 − ρᵢⱼ), and P(max Z > c) = Σⱼ E Φ̄(max(c, τⱼ)). One sample of the τ serves every c, and the relative
  * error stays small however far out c is. A common divisor, which makes t statistics, does not change which is largest.
+ * Where that chance is near 1, the plain share of the sample whose largest passes c is the more precise, and takes over.
  */
 import { pnormOp, qnormOp } from "@thetahat/autodiff";
 import { bisect } from "../../numerics/roots.ts";
@@ -47,8 +48,20 @@ function richtmyerSteps(count: number): number[] {
   return primes.map(Math.sqrt);
 }
 
-/** The distribution of the τ on the grid, with a total mass of 1 for each statistic. */
-function thresholdMasses(correlation: Matrix, isTwoSided: boolean, poll: () => void): Float64Array {
+/** Shares a mass between the two nodes round z. */
+function deposit(masses: Float64Array, z: number, mass: number): void {
+  const place = placeOf(z);
+  const bin = Math.floor(place);
+  masses[bin] += (bin + 1 - place) * mass;
+  masses[bin + 1] += (place - bin) * mass;
+}
+
+/** Distributions on the grid: of the τ, with a total mass of 1 for each statistic, and of the largest statistic. */
+function sampledMasses(
+  correlation: Matrix,
+  isTwoSided: boolean,
+  poll: () => void,
+): { masses: Float64Array; largest: Float64Array } {
   const size = correlation.length;
   const columns = factorColumns(correlation);
   const steps = richtmyerSteps(columns.length);
@@ -60,7 +73,7 @@ function thresholdMasses(correlation: Matrix, isTwoSided: boolean, poll: () => v
   const reciprocals = (sign: number): Float64Array[] =>
     correlation.map((row) => Float64Array.from(row, (rho) => 1 / (1 - sign * rho)));
   const [ofSame, ofMirrored] = [reciprocals(1), isTwoSided ? reciprocals(-1) : undefined];
-  const [masses, z] = [new Float64Array(BINS + 1), new Float64Array(size)];
+  const [masses, largest, z] = [new Float64Array(BINS + 1), new Float64Array(BINS + 1), new Float64Array(size)];
   for (let point = 0; point < points; point++) {
     if (point % 64 === 0) poll();
     z.fill(0);
@@ -68,18 +81,18 @@ function thresholdMasses(correlation: Matrix, isTwoSided: boolean, poll: () => v
       const normal = qnormOp.evaluate(((point + 0.5) * steps[k]) % 1);
       for (let i = 0; i < size; i++) z[i] += normal * column[i];
     }
+    let most = -Infinity;
     for (let j = 0; j < size; j++) {
       const [same, mirrored, own] = [ofSame[j], ofMirrored?.[j], z[j]];
       let excess = -Infinity;
       for (let i = 0; i < size; i++) if (i !== j) excess = Math.max(excess, (z[i] - own) * same[i]);
       if (mirrored) for (let i = 0; i < size; i++) excess = Math.max(excess, (-z[i] - own) * mirrored[i]);
-      const place = placeOf(own + excess);
-      const bin = Math.floor(place);
-      masses[bin] += (bin + 1 - place) / points;
-      masses[bin + 1] += (place - bin) / points;
+      deposit(masses, own + excess, 1 / points);
+      most = Math.max(most, mirrored ? Math.abs(own) : own);
     }
+    deposit(largest, most, 1 / points);
   }
-  return masses;
+  return { masses, largest };
 }
 
 export class MaxT {
@@ -87,14 +100,20 @@ export class MaxT {
   /** For each node of the grid, the mass up to it, and Σ mass · Φ̄(τ) above it. */
   private readonly below = new Float64Array(BINS);
   private readonly above = new Float64Array(BINS);
+  /** The share of the sample whose largest passes each node. */
+  private readonly passing = new Float64Array(BINS + 1);
 
   /** `poll` may throw, to cancel. */
-  constructor(correlation: Matrix, isTwoSided: boolean, poll: () => void = () => {}) {
+  constructor(
+    correlation: Matrix,
+    private readonly isTwoSided: boolean,
+    poll: () => void = () => {},
+  ) {
     const isSame = (rho: number): boolean => (isTwoSided ? Math.abs(rho) : rho) > 1 - DEPENDENT;
     const distinct = [...correlation.keys()].filter((i) => !correlation[i].slice(0, i).some(isSame));
     this.size = distinct.length;
     if (this.size < 2) return;
-    const masses = thresholdMasses(
+    const { masses, largest } = sampledMasses(
       distinct.map((i) => distinct.map((j) => correlation[i][j])),
       isTwoSided,
       poll,
@@ -102,6 +121,18 @@ export class MaxT {
     for (let bin = 0; bin < BINS; bin++) this.below[bin] = (this.below[bin - 1] ?? 0) + masses[bin];
     for (let bin = BINS - 1; bin > 0; bin--)
       this.above[bin - 1] = this.above[bin] + (masses[bin] && masses[bin] * upperTail(bin / GRID.perUnit - GRID.end));
+    for (let bin = BINS - 1; bin >= 0; bin--)
+      this.passing[bin] = this.passing[bin + 1] + (largest[bin] + largest[bin + 1]) / 2;
+  }
+
+  /** P(max Z > c), or with two sides half of P(max |Z| > c). */
+  private tailOfLargest(c: number): number {
+    const place = placeOf(c);
+    const bin = Math.floor(place);
+    const conditional = this.below[bin] * upperTail(c) + this.above[bin];
+    const share = this.passing[bin] + (place - bin) * (this.passing[bin + 1] - this.passing[bin]);
+    // The share is exact at 1, and its relative error grows without limit towards 0.
+    return conditional + share ** 2 * (share / (this.isTwoSided ? 2 : 1) - conditional);
   }
 
   /** How many times likelier the largest is to pass c than any one is: from 1 to Bonferroni's count. */
@@ -109,9 +140,8 @@ export class MaxT {
     if (this.size < 2) return 1;
     let [ofLargest, ofOne] = [0, 0];
     for (const [divisor, weight] of divisorNodes(c, df)) {
-      const [tail, bin] = [upperTail(c * divisor), Math.floor(placeOf(c * divisor))];
-      ofLargest += weight * (this.below[bin] * tail + this.above[bin]);
-      ofOne += weight * tail;
+      ofLargest += weight * this.tailOfLargest(c * divisor);
+      ofOne += weight * upperTail(c * divisor);
     }
     return Math.max(1, Math.min(this.size, ofLargest / ofOne || this.size));
   }
