@@ -1,4 +1,4 @@
-import { fit, predict } from "thetahat";
+import { coverage, fit, predict } from "thetahat";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectFields, rowOf } from "../../support.ts";
 
@@ -65,4 +65,19 @@ describe("an angle near the point where it wraps", () => {
     const { estimate, upper } = rowOf(later(shift), "night");
     expect([estimate, upper === 0]).toEqual([0, false]);
   });
+});
+
+test("coverage counts an angle's limits as holding the truth across the wrap", () => {
+  const t = Array.from({ length: 24 }, (_, hour) => hour);
+  const y = t.map((hour) => 2 * Math.cos((2 * Math.PI * hour) / 24));
+  const text =
+    "w = 2 * pi / 24; y ~ normal(a * cos(w * t) + b * sin(w * t), 1); report peak = mod(atan2(b, a) / w, 24)";
+  const { rows } = coverage(fit(text, { t, y }), {
+    samples: 300,
+    methods: ["auto"],
+    targets: ["peak"],
+    at: { b: 0.01 },
+  });
+  expect(Math.abs(rows[0].coverage - 0.95)).toBeLessThan(0.04);
+  expect(rows[0].coverage + rows[0].below + rows[0].above).toBeCloseTo(1, 12);
 });

@@ -20,6 +20,7 @@ import {
   sub,
   withArgs,
 } from "@thetahat/autodiff";
+import type { Solution } from "../likelihood/solution.ts";
 import { singleFunction } from "./functions.ts";
 import type { Request } from "./method.ts";
 import { type Quantity, reportQuantity } from "./quantity.ts";
@@ -71,16 +72,29 @@ function branchOf(root: Expr, estimateOf: (expr: Expr) => number): Branch {
   return fold([root], atNode, endsSearch)[0];
 }
 
-/** The quantity on that branch, and the request with any null moved by whole turns to be near the estimate. */
-export function unwrapped(quantity: Quantity, request: Request): [Quantity, Request] {
-  if (quantity.coordinate || !hasWrap(quantity.expr)) return [quantity, request];
-  const { solution } = request;
-  const { data } = solution.likelihood;
+/** The branch through a quantity's estimate, if it is an angle, and how to move a value by whole turns to be near that. */
+function ownBranch(
+  quantity: Quantity,
+  solution: Solution,
+): { expr: Expr; near: (value: number) => number } | undefined {
+  if (quantity.coordinate || !hasWrap(quantity.expr)) return undefined;
   const estimateOf = (expr: Expr): number => singleFunction(expr, solution).jet.value;
   const [{ expr, period }, estimate] = [branchOf(quantity.expr, estimateOf), estimateOf(quantity.expr)];
-  if (!(period && Number.isFinite(period + estimate))) return [quantity, request];
+  if (!(period && Number.isFinite(period + estimate))) return undefined;
+  return { expr, near: (value) => value + period * Math.round((estimate - value) / period) };
+}
+
+/** A value of a quantity, in the terms of its limits. */
+export const onOwnBranch = (value: number, quantity: Quantity, solution: Solution): number =>
+  ownBranch(quantity, solution)?.near(value) ?? value;
+
+/** The quantity on that branch, and the request with any null moved by whole turns to be near the estimate. */
+export function unwrapped(quantity: Quantity, request: Request): [Quantity, Request] {
+  const branch = ownBranch(quantity, request.solution);
+  if (!branch) return [quantity, request];
+  const { data } = request.solution.likelihood;
   const tested = request.nullOf(quantity);
-  const nearest = tested === undefined ? tested : tested + period * Math.round((estimate - tested) / period);
-  const report = { name: quantity.name, value: expr, range: reals, place: quantity.place };
+  const nearest = tested === undefined ? tested : branch.near(tested);
+  const report = { name: quantity.name, value: branch.expr, range: reals, place: quantity.place };
   return [reportQuantity(report, data.model.scope.uses, data), { ...request, nullOf: () => nearest }];
 }

@@ -7,6 +7,7 @@ import { Watch } from "../base/watch.ts";
 import { alternatives, counted, named } from "../base/wording.ts";
 import { fitDataset } from "../fit/fit.ts";
 import { type FitResult, optionsFor, solutionOf } from "../fit/result.ts";
+import { onOwnBranch } from "../intervals/angles.ts";
 import { isUndetermined } from "../intervals/answer.ts";
 import { assess } from "../intervals/assess.ts";
 import { requestFor } from "../intervals/method.ts";
@@ -122,7 +123,8 @@ export function coverage(result: FitResult, options: CoverageOptions = {}): Cove
     const fitted = unlessRefused(() => refit(solution, table), refusals);
     requests.forEach((request, m) => {
       const found = fitted && unlessRefused(() => answerAll(quantities, fitted, request), refusals);
-      for (const [i, row] of tallies.entries()) row[m].add(found?.answers[i].row);
+      for (const [i, { [m]: tally }] of tallies.entries())
+        tally.add(found?.answers[i].row, found ? onOwnBranch(tally.truth, quantities[i], found.solution) : tally.truth);
     });
     return true;
   };

@@ -28,11 +28,12 @@ export class Tally {
   constructor(
     private readonly name: string,
     private readonly method: MethodName,
-    private readonly truth: number,
+    readonly truth: number,
   ) {}
 
-  add(row: Estimate | undefined): void {
-    const { counts, truth, method } = this;
+  /** For an angle, `truth` is on the branch of the row's limits. */
+  add(row: Estimate | undefined, truth: number): void {
+    const { counts, method } = this;
     counts.samples++;
     if (!row || row.lower === null || row.upper === null) return;
     this.widths.push(row.upper - row.lower);
