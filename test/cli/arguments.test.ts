@@ -52,3 +52,7 @@ test("npm run thetahat finds a path from the folder where it is run", () => {
   });
   expect(JSON.parse(output).nobs).toBe(12);
 });
+
+test("a second --by is refused, since it would pool the levels of the first", () => {
+  expect(ofCells("fit", "--by", "g", "--by", "k").error.message).toContain("--by takes one column");
+});

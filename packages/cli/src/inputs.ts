@@ -4,7 +4,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { checkSize, type ReadOptions, readTable } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
-import { refuseUsage, splitList } from "@thetahat/inference";
+import { refuseUsage, splitLabels, splitList } from "@thetahat/inference";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { peek, readBytes, toText } from "./files.ts";
 import { setModelFile } from "./output.ts";
@@ -29,10 +29,7 @@ export function toNumber(text: string): number {
   return Number(text);
 }
 
-/** A column or a label goes in quotes if it has a comma outside brackets. */
-export const unquoted = (item: string): string => /^(["'`])((?:(?!\1).)*)\1$/s.exec(item.trim())?.[2] ?? item.trim();
-
-export const toList = (text: string, earlier: string[] = []): string[] => earlier.concat(splitList(text).map(unquoted));
+export const toList = (text: string, earlier: string[] = []): string[] => earlier.concat(splitLabels(text));
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 

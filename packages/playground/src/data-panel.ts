@@ -72,7 +72,7 @@ export class DataPanel {
     const [sheet, delimiter, decimal, missing] = ["sheet", "delimiter", "decimal", "missing"].map(
       (name) => fieldOf(this.reading, name).value || undefined,
     );
-    const reading = { sheet, delimiter, decimal, missing: missing?.split(",").map((mark) => mark.trim()) };
+    const reading = { sheet, delimiter, decimal, missing };
     return this.given && { ...this.given, reading: reading as Source["reading"] };
   }
 

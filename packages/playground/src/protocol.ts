@@ -9,7 +9,8 @@ export interface Source {
   id: number;
   name: string;
   blob: Blob;
-  reading: Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing">;
+  /** `missing` is a list as the command takes it. */
+  reading: Pick<ReadOptions, "sheet" | "delimiter" | "decimal"> & { missing?: string };
 }
 
 /** The options as their fields hold them. Empty text leaves one at its default. */

@@ -24,6 +24,11 @@ describe("only", () => {
     expect(namesOf(result)).toEqual(["b[tension=L]", "b[tension=M]"]);
   });
 
+  test("keeps the note that a row which is left out is on a bound", () => {
+    const result = fit("param a, b >= 0; y ~ normal(a + b * x, 1)", { x: [0, 1, 2], y: [3, 2, 1] }, { only: ["a"] });
+    expect(result.diagnostics).toMatchObject([{ code: "boundary", message: expect.stringContaining("`b` = 0") }]);
+  });
+
   test("does not work out the other rows, or fail for them", () => {
     const result = fit(`${COUNTS}; report wrong in (0, 1) = m; report none = log(-m)`, { k: [3, 5] }, { only: ["m"] });
     expect(result.diagnostics).toEqual([]);
@@ -151,4 +156,18 @@ test("the command takes all three, with commas in the names, and exits with 1 if
   expect(JSON.parse(joint.stdout).diagnostics).toMatchObject([{ code: "simultaneous", names: ["c[A,L]", "c[B,L]"] }]);
   const { status, stdout } = run("breaks ~ binomial(50, p)", dataPath("warpbreaks"), "--by", "wool");
   expect([status, JSON.parse(stdout).estimates.map(({ estimate }) => estimate !== null)]).toEqual([1, [false, true]]);
+});
+
+test("a level's own start or null wins over one for every level, in either order", () => {
+  const data = { g: ["a", "a", "b", "b"], y: [3, 5, 8, 10] };
+  const options = { by: "g", method: "delta", start: { "m[a]": -1, m: 1 }, null: { m: 0, "m[b]": 2 } };
+  const { estimates } = fit("y ~ normal(m^2, 1)", data, options);
+  expectFields(
+    estimates,
+    [
+      { estimate: -2, null: 0 },
+      { estimate: 3, null: 2 },
+    ],
+    1e-8,
+  );
 });

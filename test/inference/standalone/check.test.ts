@@ -119,3 +119,10 @@ test("faulty statements among sound ones are found, each once, in any order", ()
     .chain((some) => fc.shuffledSubarray([...sound, ...some], { minLength: sound.length + some.length }));
   fc.assert(fc.property(models, findsEach), { seed: 4, numRuns: 100 });
 });
+
+test("the calls of a function that is written without its keyword are not blamed too", () => {
+  expect(check("f(x) = x + 1\ny ~ normal(f(a), g(s))").errors.map(({ message }) => message)).toEqual([
+    expect.stringContaining("function f(x)"),
+    expect.stringContaining("`g`"),
+  ]);
+});

@@ -11,10 +11,16 @@ type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean }
 
 const toNames = (text: string, earlier: string[] = []): string[] => earlier.concat(splitNames(text));
 
+/** A second `--by` would replace the first, and pool its levels. */
+const toOneColumn = (text: string, earlier?: string): string =>
+  earlier === undefined
+    ? text
+    : refuseUsage("--by takes one column", "for the combinations of several, add a column that joins their labels");
+
 export function addFit(program: Command): void {
   const command = program.command("fit").description("fit a model, with an interval for each parameter and report");
   withPresentation(withFitOptions(withModelAndData(command)), "fit")
-    .option("--by <column>", "a separate fit for each level of this column, as one table")
+    .option("--by <column>", "a separate fit for each level of this column, as one table", toOneColumn)
     .option("--only <name,...>", "work out and print only these rows", toNames)
     .option("--simultaneous", "limits that hold jointly for all the reports, as Tukey's and Dunnett's do")
     .addOption(new Option("--effects", "print each group's random effect, with its standard error").conflicts("by"))

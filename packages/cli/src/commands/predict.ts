@@ -7,11 +7,12 @@ import {
   predict,
   splitList,
   type Table,
+  unquoted,
 } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
-import { readData, readModel, repeated, toList, toNumber, unquoted, withModelAndData } from "../inputs.ts";
+import { readData, readModel, repeated, toList, toNumber, withModelAndData } from "../inputs.ts";
 import { printCsv, printDiagnostics, printResult } from "../output.ts";
 import { fitOption, readSavedFit } from "../saved-fit.ts";
 

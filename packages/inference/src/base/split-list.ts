@@ -22,3 +22,9 @@ export const splitNames = (text: string): string[] =>
   splitList(text)
     .map((name) => name.trim())
     .filter(Boolean);
+
+/** A column or a label goes in quotes if it has a comma outside brackets. */
+export const unquoted = (item: string): string => /^(["'`])((?:(?!\1).)*)\1$/s.exec(item.trim())?.[2] ?? item.trim();
+
+/** A list of columns or labels. */
+export const splitLabels = (text: string): string[] => splitList(text).map(unquoted);

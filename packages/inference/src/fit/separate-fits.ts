@@ -54,14 +54,21 @@ function namesInLevel(
 
 function optionsByLevel(options: FitOptions, model: Model, labels: readonly string[]): PipelineOptions[] {
   const local = namesInLevel(model, labels);
-  const each = labels.map((label): PipelineOptions => {
-    const only = options.only?.flatMap((name) => local(name, label));
-    if (typeof options.null !== "object") return { ...options, by: undefined, only };
-    const nulls = Object.entries(options.null).flatMap(([name, value]) =>
-      local(name, label).map((own) => [own, value]),
-    );
-    return { ...options, by: undefined, only, null: Object.fromEntries(nulls) };
-  });
+  // A level's own number comes last, so that it wins over one for every level.
+  const numbersIn = (label: string, numbers: Readonly<Record<string, number>>): Record<string, number> => {
+    const found = Object.keys(numbers).flatMap((name) => local(name, label).map((key) => ({ name, key })));
+    found.sort((a, b) => Number(a.key !== a.name) - Number(b.key !== b.name));
+    return Object.fromEntries(found.map(({ name, key }) => [key, numbers[name]]));
+  };
+  const each = labels.map(
+    (label): PipelineOptions => ({
+      ...options,
+      by: undefined,
+      only: options.only?.flatMap((name) => local(name, label)),
+      null: typeof options.null === "object" ? numbersIn(label, options.null) : options.null,
+      start: options.start && numbersIn(label, options.start),
+    }),
+  );
   const jointFits = each.filter(({ only }) => only?.length !== 0).length;
   return each.map((own) => ({ ...own, jointFits }));
 }

@@ -2,7 +2,7 @@ import { isZero } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import type { Watch } from "../base/watch.ts";
 import { type Answer, blank } from "../intervals/answer.ts";
-import { aggregateFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
+import { aggregateFindings, hiddenBoundaryFindings, obstacleFindings, ownDiagnostics } from "../intervals/findings.ts";
 import type { Quantity } from "../intervals/quantity.ts";
 import { lossFindings } from "../likelihood/covariance/findings.ts";
 import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
@@ -46,6 +46,7 @@ export function summarise(
       ...diagnostics,
       ...emptyCellFindings(data),
       ...obstacleFindings(answers, solution),
+      ...(options.only ? hiddenBoundaryFindings(answers, solution) : []),
       ...otherMaximaFindings(solution),
       ...(latent?.findings(solution) ?? []),
       ...jointModeFindings(solution),

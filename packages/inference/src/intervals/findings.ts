@@ -58,19 +58,25 @@ const flatWording: Record<string, { code: Diagnostic["code"]; say: (names: strin
     },
   };
 
-function boundaryFinding(answers: readonly Answer[], { likelihood, maximum }: Solution): Diagnostic[] {
+/** `names` are the quantities that depend on a parameter at its bound. */
+function boundaryFinding(names: string[], { likelihood, maximum }: Solution): Diagnostic {
   const { coordinates } = likelihood.data.layout;
-  const names = namesWith("boundary", answers);
-  if (!names.length) return [];
   const bounds = new Map(maximum.boundaries.map(({ position, bound }) => [position, bound]));
   // A correlation of 1 at a column's centre may be one of −1 as written.
   const values = likelihood.valuesAt(maximum.theta.map((x, i) => bounds.get(i) ?? x));
   const where = coordinates.flatMap(({ name, position }) =>
     bounds.has(position) ? [`\`${name}\` = ${brief(values[position], 10)}`] : [],
   );
-  const message = `The maximum is on a boundary, at ${listed(where)}. A standard error means nothing there, and the others hold ${verb(where, "that parameter", "those parameters")} fixed. A profile interval is the one to use for ${named(names)}.`;
-  return [{ code: "boundary", message, names }];
+  const advice = names.length ? ` A profile interval is the one to use for ${named(names)}.` : "";
+  const message = `The maximum is on a boundary, at ${listed(where)}. A standard error means nothing there, and the others hold ${verb(where, "that parameter", "those parameters")} fixed.${advice}`;
+  return { code: "boundary", message, ...(names.length > 0 && { names }) };
 }
+
+/** A bound bears on every standard error of a fit, even if `only` leaves out the parameter that is on it. */
+export const hiddenBoundaryFindings = (answers: readonly Answer[], solution: Solution): Diagnostic[] =>
+  solution.maximum.converged && solution.maximum.boundaries.length && !namesWith("boundary", answers).length
+    ? [boundaryFinding([], solution)]
+    : [];
 
 const searchFailures = {
   exhausted:
@@ -107,7 +113,8 @@ export function obstacleFindings(answers: readonly Answer[], solution: Solution)
     const message = `At the maximum the likelihood has a kink or no curvature, so ${named(names)} ${verb(names, "has", "have")} no standard error. A profile interval is the one to use.`;
     flat.push({ code: "no-curvature", message, names });
   }
-  return [...flat, ...boundaryFinding(answers, solution)];
+  const onBoundary = namesWith("boundary", answers);
+  return onBoundary.length ? [...flat, boundaryFinding(onBoundary, solution)] : flat;
 }
 
 /** What a reader should know about reports that are taken over the rows. */

@@ -12,7 +12,7 @@ import { modelTextIn, type Observed, observedIn } from "./observed.ts";
 
 export { checkOptions, numberRule, oneOf, type Rule, type Rules, refuseUsage } from "../base/options.ts";
 export { uniforms } from "../base/random.ts";
-export { splitList, splitNames } from "../base/split-list.ts";
+export { splitLabels, splitList, splitNames, unquoted } from "../base/split-list.ts";
 export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";
 export { percent } from "../fit/table.ts";

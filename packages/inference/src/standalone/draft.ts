@@ -48,10 +48,16 @@ export class Draft {
   mayDefine(name: string): boolean {
     const isOpening = (at: number, ...words: string[]): boolean =>
       this.unparsed[at]?.kind === "keyword" && words.includes(this.unparsed[at].text);
+    // `f(x) = …` is meant as a function.
+    const isAssigned = (at: number): boolean => {
+      const end = this.unparsed.findIndex(({ text }, i) => i > at && text === ")");
+      return end > 0 && this.unparsed[end + 1]?.text === "=";
+    };
     return (
       [...this.faulty].some((node) => node.type === "use" || ("name" in node && node.name.name === name)) ||
       this.unparsed.some(
-        ({ text }, at) => isOpening(at, "use") || (text === name && isOpening(at - 1, "function", "distribution")),
+        ({ text }, at) =>
+          isOpening(at, "use") || (text === name && (isOpening(at - 1, "function", "distribution") || isAssigned(at))),
       )
     );
   }

@@ -6,6 +6,7 @@ import {
   type FitOptions,
   fit,
   InputError,
+  splitLabels,
   vocabulary,
 } from "@thetahat/inference";
 import type { Report } from "@thetahat/inference/jobs";
@@ -76,6 +77,7 @@ const tableOf = (source: Source): Promise<Table> =>
   tables(source, () =>
     readTable(source.blob, {
       ...source.reading,
+      missing: source.reading.missing ? splitLabels(source.reading.missing) : undefined,
       fileName: source.name,
       onProgress: (share) => onProgress({ stage: "reading the data", share, seconds: 0 }),
     }),
