@@ -216,7 +216,7 @@ export const families: Record<string, (draws: Draws) => Problem> = {
         at: (ec50) => highest((hill) => logLik(Math.log(ec50 / unit), hill), steeper, 2, 10),
         grid: middles.map((middle) => unit * Math.exp(middle)),
       },
-      top: { at: (top) => highest((hill) => overMiddles(givenTop(top), hill), slopes, 2, 10) },
+      top: { at: (top) => highest((hill) => overMiddles(givenTop(top), hill), slopes, 2, 14) },
     };
     const curve = pick(draws, ["1 / (1 + (ec50 / x)^hill)", "invlogit(hill * (log(x) - log(ec50)))"]);
     const model = `param bottom, top, ec50 > 0, hill > 0, s > 0; y ~ normal(bottom + (top - bottom) * ${curve}, s)`;

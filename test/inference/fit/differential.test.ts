@@ -44,6 +44,7 @@ test.each([
   ["four-parameter logistic", "rounding does not end the region of a step", 32],
   ["four-parameter logistic", "the slope's limit is that of a power law", 25],
   ["four-parameter logistic", "a plateau's limit is that of a power law", 637],
+  ["four-parameter logistic", "the slope's limit is 0 though its slices run out of digits", 56141],
   ["four-parameter logistic", "cancellation does not widen the region of a power law", 215],
 ])("in a %s, %s", (family, _, seed) => {
   expect(judge(problemOf(family, seed))).toEqual({ faults: [] });
@@ -64,4 +65,8 @@ test.each([
     hasMaximum: false,
     faults: [],
   });
+});
+
+test("a hinge that has no maximum has limits over every gap between the rows", () => {
+  expect(judge(problemOf("hinge", 56170))).toMatchObject({ failure: "no-maximum", faults: [] });
 });

@@ -12,6 +12,8 @@ const TOLERANCE = 2e-3;
 const NUDGE = 1e-5;
 /** A coefficient has no limit if its profile is still above the cut this many times its size away. */
 const FAR = 30;
+/** One with no finite estimate or limit may have any of these sizes. */
+const ANY_SIZE = [1, 1e4, 1e8];
 /** A coefficient's limit of 0 stands for one that is less than this share of the estimate, as the manual says. */
 const VANISHING = Math.exp(-25);
 /** A profile that falls by less than this from its maximum to a grid's next values is level. */
@@ -28,12 +30,13 @@ export function problemOf(family: string, seed: number): Problem {
 }
 
 function limitFaults({ name, estimate, lower, upper }, { at, grid, end }: Profile, cut: number): string[] {
-  const size = Math.max(0, ...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs)) || 1;
+  const size = Math.max(0, ...[estimate, lower, upper].filter(Number.isFinite).map(Math.abs));
   return [lower, upper].flatMap((limit, k) => {
     if (limit === null) return [];
     const isEnd = limit === 0 || limit === end || !Number.isFinite(limit);
-    const far = limit === 0 ? VANISHING * estimate : (k ? FAR : -FAR) * size;
-    const excess = at(isEnd ? (grid?.at(-k) ?? far) : limit) - cut;
+    const far = limit === 0 ? [VANISHING * estimate] : (size ? [size] : ANY_SIZE).map((x) => (k ? FAR : -FAR) * x);
+    const places = isEnd ? (grid ? [grid.at(-k)] : far) : [limit];
+    const excess = Math.max(...places.map(at)) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
     // A profile can jump, as where a knot passes the last row.
     const [inside, outside] = [-NUDGE, NUDGE].map((share) =>

@@ -8,7 +8,7 @@ const OUTWARDS = {
   slowDoublings: 120, // or this many while its profile still changes, as it does like a small power of a midpoint,
   pastRows: 4, // or this many beyond the last row, where a knot's level profile has no cause to fall,
   longestLog: 40, // nor has one that comes this near a bound, in the log.
-  farLog: 10, // Beyond this, in the log, a jump of a level profile is of rounding's making.
+  farLog: 10, // Beyond this, in the log, a level profile jumps or fails only through rounding.
   level: 0.05, // A profile has levelled off if a doubling changes it by this share of its height above the cut.
   points: 16, // On each side, evenly spaced out to twice the first end, where the profile may rise again.
 };
@@ -140,8 +140,7 @@ export class SliceGrid {
       const [before, next] = [passed.at(-1) ?? from, from + step];
       const earlier = passed.at(-2) ?? from;
       const breaksDown = slices.breaksDown(next);
-      // Far out, a search for the place where the slices break down is slow, and a level profile needs none.
-      const isFarOut = breaksDown && passed.length > 1 && slices.isFarAt(before);
+      const isFarOut = passed.length > 1 && this.failsFarOut(before, next);
       if (isFarOut && this.isLevel(before, (before + next) / 2) && this.approachesLimit(earlier, before, next)) return;
       const last = slices.isInside(next) ? next : this.edge(before, next);
       if (last !== next) {
@@ -157,16 +156,16 @@ export class SliceGrid {
       const changes = Math.abs(slices.slack(before) - slices.slack(last)) > LIMIT.gain;
       const most = !changes ? levelDoublings : slices.hasScale ? OUTWARDS.slowDoublings : OUTWARDS.doublings;
       const nearsBound = slices.isLog && Math.abs(last) > OUTWARDS.longestLog;
-      isEndless = passed.length > most || nearsBound || this.hasReachedLimit(passed, last + step);
+      isEndless = passed.length > most || nearsBound || (this.hasLevelled(passed) && slices.isFarAt(last));
       if (isEndless) this.approaches.push({ last, before, remainder: 0 });
     }
   }
 
-  /** Whether the profile has levelled off far out. One doubling more, to `next`, can lead from short of there to no digits left. */
-  private hasReachedLimit(passed: readonly number[], next: number): boolean {
+  /** Whether the slices fail far out, where too few digits are left to show an end. One may fail and still be inside. */
+  private failsFarOut(inside: number, next: number): boolean {
     const { slices } = this;
-    if (!this.hasLevelled(passed)) return false;
-    return slices.isFarAt(passed[passed.length - 1]) || (slices.isFarAt(next) && slices.hasFailed(next));
+    if (slices.breaksDown(next)) return slices.isFarAt(inside);
+    return slices.isLog && Math.abs(next) > OUTWARDS.farLog && slices.hasFailed(next) && slices.isFarAt(next);
   }
 
   private isLevel(from: number, to: number): boolean {

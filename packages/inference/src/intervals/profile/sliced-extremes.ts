@@ -133,11 +133,13 @@ function placesOf({ solution, objective }: Region, { centre, position }: Slices)
   return { size, offsetAt, around };
 }
 
-/** Whether the model is a smooth regression that is linear in all but a few parameters. */
-export function canSlice({ likelihood: { search, latent } }: Solution): boolean {
-  return (
-    !latent && !search.smoothing && !!search.projected && freePositions(search.projected).length <= SLICING.parameters
-  );
+/** Whether the model is a regression that is linear in all but a few parameters, and is smooth or has one knot. */
+export function canSlice(solution: Solution): boolean {
+  const { search, latent } = solution.likelihood;
+  if (latent || !search.projected || solution.maximum.smoothed) return false;
+  return search.smoothing
+    ? knotsOf(solution).length === 1
+    : freePositions(search.projected).length <= SLICING.parameters;
 }
 
 /** Whether one parameter is the model's only knot, or the only one that it is not linear in. Each slice is then regular. */
