@@ -1,4 +1,4 @@
-import { inputsOf, isState, isValue, isZero, variesByRow, withTemporaryNodes } from "@thetahat/autodiff";
+import { inputsOf, isState, isValue, isZero, joinsRows, variesByRow, withTemporaryNodes } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic, DiagnosticCode } from "../base/diagnostic.ts";
 import { checkOptions, flagRule, type Rules, refuseUsage } from "../base/options.ts";
@@ -235,7 +235,7 @@ function unanswered(name: string, count: number, { solution }: Request): ReturnT
 
 /** The rows of a grid are alternatives to each other, and make no group or series. */
 function refuseJoinedGrid({ name, value }: Formula): void {
-  const across = acrossIn([value]);
+  const across = acrossIn([value]).filter(joinsRows);
   if (!across.length) return;
   const [what, rows] = across.some(isState) ? ["series", "the next rows"] : ["group", "whole groups"];
   refuseUsage(
@@ -253,9 +253,14 @@ function withForecastHint(diagnostics: Diagnostic[], { value }: Formula, { model
 }
 
 /** The columns that a parameter's levels or a sum's groups come from, which a grid takes as levels even if they hold numbers. */
-export function factorColumns({ factorUses, random, terms }: Model): Set<string> {
+export function factorColumns({ factorUses, random, terms, scope }: Model): Set<string> {
   const strata = terms.map(({ cox }) => ({ factor: cox?.stratum }));
-  const indexed = [...factorUses, ...random.map(({ parameter }) => parameter), ...strata];
+  const indexed = [
+    ...factorUses,
+    ...random.map(({ parameter }) => parameter),
+    ...strata,
+    { factor: scope.names.equations.rows?.written.by },
+  ];
   const factors = [...indexed.flatMap(({ factor }) => factor ?? []), ...groupingsIn(terms.map(({ value }) => value))];
   return new Set(columnsIn(factors));
 }

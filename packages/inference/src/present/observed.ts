@@ -8,6 +8,7 @@ import {
   hasParameter,
   ifElse,
   isState,
+  joinsRows,
   mul,
   ne,
   not,
@@ -27,6 +28,7 @@ import type { Observation, Term } from "../model/model.ts";
 import { isLag, rowReads } from "../model/responses.ts";
 import { columnsIn, dataReadBy } from "../model/validate.ts";
 import { sortedLevels } from "../table/labels.ts";
+import { type Courses, coursesIn } from "./solutions.ts";
 
 export interface Covariate {
   name: string;
@@ -50,6 +52,8 @@ export interface Observed {
   joined: boolean;
   /** Present if it has a recursion within levels: each row's series. */
   series?: Float64Array;
+  /** Present if it reads differential equations, and no other rows besides. */
+  solution?: Courses;
   /** The fitted rows, counted from 0. */
   rows: Int32Array;
   /** A row that is censored in an interval has its middle, or its one finite end. */
@@ -132,6 +136,7 @@ export function observedIn(
       lagged: dataReadBy(args).some(isLag),
       joined,
       ...(series && { series: fitted(frame.column(series)) }),
+      solution: readsSeries(exprs) || acrossIn(exprs).some(joinsRows) ? undefined : coursesIn(exprs, data),
       rows,
       response: fitted(frame.column(interval ? ifElse(interval.when, middleOf(interval.range), response) : response)),
       weight: fitted(weights),

@@ -29,6 +29,8 @@ export interface Table extends ReadTable {
   borrowed?: BorrowedColumns;
   /** For a part of a table: the whole, and the place there of each row. */
   origin?: { whole: Columns; rows: readonly number[] };
+  /** Set if its rows are the points of a grid, which are alternatives to each other. */
+  isGrid?: boolean;
 }
 
 export type Cell = number | bigint | string | boolean | Date | null | undefined;

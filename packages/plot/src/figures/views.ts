@@ -3,6 +3,7 @@ import { type Covariate, counted, type Grid, refuseUsage } from "@thetahat/infer
 import { extent, min, pairs, range, sort } from "d3-array";
 import type { Layer, Panel, Point } from "../figure.ts";
 import { domainOf, MOST_DOTS } from "./common.ts";
+import { againstTime } from "./courses.ts";
 import { histogram, kaplanMeier } from "./empirical.ts";
 import { bandLayers, barLayers, type Fitted, type Fitter, panelAround } from "./fit-layers.ts";
 import type { Response } from "./response.ts";
@@ -177,6 +178,7 @@ function tail(fitter: Fitter, response: Response, { groups, held }: Scene, isSur
 /** `of` names the x axis and the groups, where the user has chosen them. */
 export function viewOf(fitter: Fitter, response: Response, of: readonly string[]): View {
   const { lagged, covariates, statement, censored, trials } = response;
+  if (response.solution) return againstTime(fitter, response, response.solution, of);
   if (response.joined && of.length)
     refuseUsage(
       `the fit of ${response.label} depends on other rows, so it is no curve along \`${of[0]}\``,

@@ -1,6 +1,7 @@
 /** at(e, t) and integral(e, x, lo, hi): an expression at other values of the clock, or of any variable. */
 import {
   type Expr,
+  inputsOf,
   integral,
   isConstant,
   isSolution,
@@ -11,10 +12,10 @@ import {
   solutionInputs,
   stabilise,
   variablesOf,
-  variesByRow,
 } from "@thetahat/autodiff";
 import type { Call } from "@thetahat/parser";
 import { brief, named } from "../../base/wording.ts";
+import { isRowData } from "../data-variables.ts";
 import { replaced } from "../prediction/restate.ts";
 import type { Scope } from "../scope.ts";
 import { columnsIn } from "../validate.ts";
@@ -27,9 +28,9 @@ function movedTo(value: Expr, moved: Expr, to: Expr, node: Call, scope: Scope): 
     if (part === moved) return to;
     if (joinsRows(part)) return part;
     if (moved !== time || !isSolution(part)) return undefined;
-    const inputs = solutionInputs(part).filter(variesByRow);
+    const inputs = inputsOf(solutionInputs(part)).filter(isRowData);
     if (!inputs.length) return solutionAt(part, to);
-    const columns = columnsIn(inputs).filter((name) => !columnsIn([time]).includes(name));
+    const columns = columnsIn(inputs);
     const cause = columns.length ? `depends on ${named(columns)}` : "jumps at the rows' times";
     const hint = rows?.written.jumps.every(isZero)
       ? "use `predict` with a grid of times and of those columns"

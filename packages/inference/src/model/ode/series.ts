@@ -16,8 +16,7 @@ import {
 import { InputError, type Place } from "@thetahat/parser";
 import { limits } from "../../base/limits.ts";
 import { brief, grouped } from "../../base/wording.ts";
-import type { Columns } from "../../table/columns.ts";
-import type { TextColumn } from "../../table/table.ts";
+import type { Table, TextColumn } from "../../table/table.ts";
 import { dataVariable, isRowData, sourceOf } from "../data-variables.ts";
 import { type Dataset, unfitted } from "../dataset.ts";
 import { rowsThatRead } from "../missing.ts";
@@ -39,7 +38,7 @@ export interface Written {
 }
 
 /** For a table that a prediction has put together: each row's series, and 1 in the rows that only read a solution. */
-export const arrangements: WeakMap<Columns, { series: Float64Array; isInserted: Float64Array }> = new WeakMap();
+export const arrangements: WeakMap<Table, { series: Float64Array; isInserted: Float64Array }> = new WeakMap();
 
 /** 1 in the rows where an expression reads a missing cell, even of a column that is complete in the fitted rows. */
 export const missingCells = (expr: Expr, also: Expr = ZERO): Expr =>
@@ -77,13 +76,13 @@ export class SeriesRows {
       nonNegative,
     );
     const inserted = ({ columns }: Dataset): Float64Array =>
-      arrangements.get(columns)?.isInserted ?? newColumn(columns.rows);
+      arrangements.get(columns.table)?.isInserted ?? newColumn(columns.rows);
     this.isInserted = dataVariable("inserted", ROW, { columns: [], read: inserted }, closedUnit);
   }
 
   private numbers(data: Dataset): Float64Array {
     const { by } = this.written;
-    return arrangements.get(data.columns)?.series ?? (by ? data.labels(by).codes : data.frame.column(ZERO));
+    return arrangements.get(data.columns.table)?.series ?? (by ? data.labels(by).codes : data.frame.column(ZERO));
   }
 
   isSteady(expr: Expr): boolean {

@@ -79,6 +79,7 @@ export function gridTable(grid: Grid, base: Table | undefined, fitted: Dataset, 
     },
     lineOf: (row) => base?.lineOf(Math.floor(row / rowsFrom(1))),
     notes: base?.notes,
+    isGrid: rows > (base?.rows ?? 0),
   };
 }
 

@@ -35,6 +35,7 @@ import { type Reference, referenceOf } from "../parameter.ts";
 import { isLag, outcomeColumns, rowReads } from "../responses.ts";
 import { GroupSums } from "./group-sums.ts";
 import { type Formula, restated } from "./restate.ts";
+import { alongSolutions } from "./solutions.ts";
 import { parameterSpace, type Space } from "./space.ts";
 
 /** Rows that take the values of some aggregates from other rows. */
@@ -119,8 +120,13 @@ const afterFitted = ({ columns, model }: Dataset, table: Table): Among => ({
   rows: new Int32Array(table.rows).map((_, i) => columns.rows + i),
 });
 
-/** A table that has the fitted rows first, and the places in it of the rows to predict at. */
-interface Among {
+const amongOthers = (exprs: readonly Expr[], fitted: Dataset, table: Table): Among | undefined =>
+  continuesSeries(exprs, fitted.model)
+    ? afterFitted(fitted, table)
+    : alongSolutions(exprs, fitted, table, newColumns(table));
+
+/** A table that has the other rows which they read, and the places in it of the rows to predict at. */
+export interface Among {
   whole: Table;
   rows: ArrayLike<number>;
 }
@@ -143,7 +149,7 @@ export class PredictionRows {
     table?: Table,
     readonly space: Space = parameterSpace(fitted),
     exprs: readonly Expr[] = [],
-    among: Among | undefined = table && continuesSeries(exprs, fitted.model) ? afterFitted(fitted, table) : undefined,
+    among: Among | undefined = table && amongOthers(exprs, fitted, table),
   ) {
     this.columns = table ? newColumns(table) : fitted.columns;
     this.data = table ? new NewData(among ? new Columns(among.whole) : this.columns, fitted) : fitted;
