@@ -3,19 +3,24 @@ export class LuFactor {
   /** Row by row. The caller fills it, and `factorise` overwrites it. */
   readonly entries: Float64Array;
   private readonly pivots: Int32Array;
+  private readonly weights: Float64Array;
 
   constructor(readonly size: number) {
     this.entries = new Float64Array(size * size);
     this.pivots = new Int32Array(size);
+    this.weights = new Float64Array(size);
   }
 
-  factorise(): void {
-    const { entries, pivots, size } = this;
+  /** A pivot is chosen by its size over that of its row's unknown, so that large unknowns do not swamp small ones. `sizes` repeats. */
+  factorise(sizes: ArrayLike<number> = [1]): void {
+    const { entries, pivots, weights, size } = this;
+    for (let i = 0; i < size; i++) weights[i] = 1 / sizes[i % sizes.length];
     for (let k = 0; k < size; k++) {
       let best = k;
       for (let i = k + 1; i < size; i++)
-        if (Math.abs(entries[i * size + k]) > Math.abs(entries[best * size + k])) best = i;
+        if (Math.abs(entries[i * size + k]) * weights[i] > Math.abs(entries[best * size + k]) * weights[best]) best = i;
       pivots[k] = best;
+      weights[best] = weights[k];
       for (let j = k; best !== k && j < size; j++) {
         const moved = entries[k * size + j];
         entries[k * size + j] = entries[best * size + j];

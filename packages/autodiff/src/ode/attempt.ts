@@ -1,11 +1,15 @@
-/** One lane's attempt at a step. The lane sets the first three fields, and a rule the rest. */
+/** One lane's attempt at a step. The lane sets the first four fields, and a rule the rest. */
 export class Attempt {
   /** As a share of the span. */
   step = 0;
   isImplicit = false;
+  /** Whether it is the first implicit step after explicit ones. */
+  isTrial = false;
   /** Whether to take any finite result. */
   isForced = false;
   outcome: "open" | "accepted" | "rejected" = "rejected";
+  /** The greatest |∂rateₖ/∂stateₖ| at the step's start, or 0 if that is not finite. */
+  fastest = 0;
   /** The next step over this one. */
   growth = 1;
   /** The squared errors of the last two estimates, as shares of what is allowed. */

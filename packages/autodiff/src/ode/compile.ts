@@ -149,7 +149,7 @@ class SolverWriter {
 
   /**
    * The absolute error allowed in each component. A state loses a digit for every four powers of ten that it falls
-   * below its peak, and cannot be known better than the rounding of its rate allows.
+   * below its peak, down to a floor of the tolerance cubed. Nor can it be known better than the rounding of its rate allows.
    */
   private tolerances(): Assignments {
     const { v, peaks, jacobian } = this;
@@ -163,7 +163,8 @@ class SolverWriter {
         .map(({ column, value }) => div(abs(mul(value, states[column])), sumOf([perTime, decays[k], decays[column]])));
       const rounding = mul(ROUNDING, sumOf(flows));
       const faded = mul(sqrt(abs(y)), sqrt(mul(sqrt(abs(y)), sqrt(heights[k]))));
-      return sumOf([mul(v.tolerance, faded), ifElse(isFiniteNumber(rounding), rounding, 0), 1e-300]);
+      const floor = mul(square(v.tolerance), heights[k]);
+      return sumOf([mul(v.tolerance, add(faded, floor)), ifElse(isFiniteNumber(rounding), rounding, 0), 1e-300]);
     });
     // A state that has only ever been 0 gives its derivatives no scale, so they take a small share of the others'.
     const fromOthers = mul(

@@ -50,12 +50,15 @@ export class Radau {
   private readonly changes: Float64Array[];
   private readonly rates: Float64Array[];
   private readonly residual: Float64Array;
+  /** The error allowed in each state. */
+  private readonly allowed: Float64Array;
 
   constructor(private readonly machine: Machine) {
     const { stateCount, componentCount } = machine.layout;
     this.matrix = new LuFactor(STAGES * stateCount);
     this.filter = new LuFactor(stateCount);
     [this.changes, this.rates] = [0, 1].map(() => tableau().nodes.map(() => new Float64Array(componentCount)));
+    this.allowed = new Float64Array(stateCount);
     this.residual = new Float64Array(STAGES * stateCount);
   }
 
@@ -67,9 +70,10 @@ export class Radau {
       changes[j].fill(0);
       for (const i of layout.clock) changes[j][i] = node * step * heap[2 * (layout.slope + i) + lane];
     }
+    for (let k = 0; k < layout.stateCount; k++) this.allowed[k] = 1 / this.share(1, k, lane);
     procedures.jacobianAtState();
     this.fill(this.filter, 0, [GAMMA], attempt, true);
-    this.filter.factorise();
+    this.filter.factorise(this.allowed);
     const isSolved = this.solveStages(attempt);
     attempt.error = isSolved ? this.error(attempt) : Number.NaN;
     attempt.growth = isSolved ? growthFor(STAGES + 1, attempt.error) : NEWTON.growthAfterFailure;
@@ -119,7 +123,7 @@ export class Radau {
       procedures.rates();
       for (let i = 0; i < rates.length; i++) rates[i] = heap[later + 2 * i];
     }
-    if (withMatrix) this.matrix.factorise();
+    if (withMatrix) this.matrix.factorise(this.allowed);
   }
 
   /** One step of Newton's method for the states, or for one derivative of them. The correction stays in `residual`. */
@@ -167,8 +171,11 @@ export class Radau {
     return true;
   }
 
-  /** The defect of the collocation polynomial at the step's start, damped by (I − γhJ)⁻¹. */
-  private error({ lane, step }: Attempt): number {
+  /**
+   * The defect of the collocation polynomial at the step's start, damped by (I − γhJ)⁻¹. That leaves whole the error
+   * which explicit steps have left in a fast state, though this step removes it, so after those it is damped again.
+   */
+  private error({ lane, step, isTrial }: Attempt): number {
     const { heap, layout } = this.machine;
     const { changes, residual } = this;
     const { startSlope } = tableau();
@@ -179,7 +186,7 @@ export class Radau {
         for (let j = 0; places[k] >= 0 && j < STAGES; j++) defect -= startSlope[j] * changes[j][places[k]];
         residual[k] = GAMMA * defect;
       }
-      this.filter.solve(residual);
+      for (let times = isTrial ? 3 : 1; times > 0; times--) this.filter.solve(residual);
       for (let k = 0; k < places.length; k++)
         if (places[k] >= 0) squares += this.share(residual[k], places[k], lane) ** 2;
     }

@@ -5,12 +5,12 @@ import type { Machine } from "./machine.ts";
 
 /** The first step, as a share of the span. It is irrational, so that its substeps do not fall in phase with a cycle. */
 const FIRST_SHARE = (3 - Math.sqrt(5)) / 2;
-/** A rate such as √t has no step that passes at its start. This share of the span is too short for its error to count. */
+/** A rate such as √t has no step that passes at its start. This share of the span, or of the fastest decay time, is too short for its error to count. */
 const FORCED_SHARE = 1e-20;
 /** For each state, an implicit step costs about as much as this many explicit ones, each of which is stable for so many decay times. */
 const IMPLICIT_COST = { steps: 5, decayTimes: 3 };
-/** The implicit rule is tried after this many explicit steps, if the rest of the span would take it at least so many. */
-const TRIAL = { after: 8, steps: 4 };
+/** The implicit rule is tried after this many explicit steps, once they are this share of a stable one, if the rest of the span would take it at least so many. */
+const TRIAL = { after: 8, share: 0.1, steps: 4 };
 
 export class Span extends Attempt {
   /** How much of the span is crossed. */
@@ -36,8 +36,8 @@ export class Span extends Attempt {
 
   /** Forgets the last series. */
   reset(): void {
-    this.length = this.explicitSteps = this.fallback = 0;
-    this.isImplicit = false;
+    this.length = this.explicitSteps = this.fastest = 0;
+    this.isImplicit = this.isTrial = false;
   }
 
   /** Begins the span that the machine has just been aimed at. */
@@ -54,7 +54,7 @@ export class Span extends Attempt {
     const share = duration ? this.length / duration : 1;
     const even = share >= left ? left : 2 * share > left ? left / 2 : share;
     this.step = most < even * duration ? most / duration : even;
-    this.isForced = this.done === 0 && this.step <= FORCED_SHARE;
+    this.isForced = this.done === 0 && this.step * Math.max(1, this.fastest * duration) <= FORCED_SHARE;
   }
 
   /** Takes in the attempt's outcome. */
@@ -73,23 +73,23 @@ export class Span extends Attempt {
   }
 
   private chooseRule(timeLeft: number): void {
-    const { heap, layout } = this.machine;
-    const cost = IMPLICIT_COST.steps * layout.stateCount;
+    const cost = IMPLICIT_COST.steps * this.machine.layout.stateCount;
+    const isAccepted = this.outcome === "accepted";
+    const stable = IMPLICIT_COST.decayTimes / this.fastest;
     /** The length at which an implicit step repays its cost. */
-    const repaying = (cost * IMPLICIT_COST.decayTimes) / heap[2 * layout.fastest + this.lane];
-    if (!this.isImplicit) {
-      const isStiff = timeLeft > TRIAL.steps * repaying && 2 * cost * this.length > repaying && repaying > 0;
-      if (++this.explicitSteps < TRIAL.after || !isStiff) return;
-      this.isImplicit = true;
+    const repaying = cost * stable;
+    if (this.isImplicit) {
+      const hasFailedTrial = this.isTrial && !isAccepted;
+      if (hasFailedTrial) this.length = this.fallback;
+      this.explicitSteps = hasFailedTrial ? -cost : 0;
+      this.isImplicit = !hasFailedTrial && 2 * this.length > repaying;
+      this.isTrial = false;
+    } else if (!isAccepted) this.length = Math.min(this.length, stable);
+    else if (++this.explicitSteps >= TRIAL.after && timeLeft > TRIAL.steps * repaying && this.length > TRIAL.share * stable) {
+      this.isImplicit = this.isTrial = true;
       this.fallback = this.length;
       this.length = Math.max(this.length, repaying);
-      return;
     }
-    const hasFailedTrial = this.fallback > 0 && this.outcome !== "accepted";
-    if (hasFailedTrial) this.length = this.fallback;
-    this.fallback = 0;
-    this.explicitSteps = hasFailedTrial ? -cost : 0;
-    this.isImplicit = !hasFailedTrial && 2 * this.length > repaying && repaying > 0;
   }
 
   /** Takes back the last accepted step, if it can, and gives the time that it had crossed. */

@@ -4,6 +4,8 @@ import { Extrapolation } from "./extrapolation.ts";
 import type { Machine } from "./machine.ts";
 import { Radau } from "./radau.ts";
 
+const finiteOrZero = (x: number): number => (x < Infinity ? x : 0);
+
 /** Takes each lane's step by the rule that it asks for. */
 export class Stepper {
   private readonly explicit: Extrapolation;
@@ -20,6 +22,8 @@ export class Stepper {
     heap[2 * layout.step + second.lane] = second.step;
     first.outcome = second.outcome = "open";
     procedures.prepare();
+    first.fastest = finiteOrZero(heap[2 * layout.fastest + first.lane]);
+    second.fastest = finiteOrZero(heap[2 * layout.fastest + second.lane]);
     if (first.isImplicit) this.implicit().attempt(first);
     if (second !== first && second.isImplicit) this.implicit().attempt(second);
     this.explicit.attempt(first, second);

@@ -17,9 +17,9 @@ import { hasStart } from "../model/given-starts.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
-import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
+import { maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
-import { multistart } from "../optimise/search.ts";
+import { multistart, rankedMaxima } from "../optimise/search.ts";
 import { sampleSize } from "../optimise/subsample.ts";
 
 /** What a start aims at. */
@@ -68,8 +68,7 @@ export function independentFits(plain: Likelihood): Float64Array[] {
     const end = maximise(objective, start, { held, ...LOOSE });
     return [end?.status === "converged" ? end.theta : start];
   }
-  const ends = multistart({ ...plain.search, held }, objective).filter(isStrictMaximum);
-  const found = ends.sort((a, b) => b.value - a.value).map(({ theta }) => theta);
+  const found = rankedMaxima(multistart({ ...plain.search, held }, objective)).map(({ theta }) => theta);
   return found.length ? found.slice(0, MOST_RIVALS) : [start];
 }
 

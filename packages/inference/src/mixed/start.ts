@@ -13,7 +13,7 @@ import { sampleRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
-import { multistart } from "../optimise/search.ts";
+import { multistart, rankedMaxima } from "../optimise/search.ts";
 import { sampleSize } from "../optimise/subsample.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
@@ -192,9 +192,7 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
       mostStarts: WITHOUT_EFFECTS.starts,
     };
     const size = sampleSize(plain.search, 0, layout.size) || frame.rows;
-    const ends = multistart(plan, objectiveOn(sampleOfSolutions(plain.data, size) ?? rows))
-      .filter(isStrictMaximum)
-      .sort((a, b) => b.value - a.value);
+    const ends = rankedMaxima(multistart(plan, objectiveOn(sampleOfSolutions(plain.data, size) ?? rows)));
     const first = guess(0);
     return ends.slice(0, WITHOUT_EFFECTS.kept).map(({ theta }) =>
       withScales(

@@ -1,4 +1,4 @@
-import { SymmetricMatrix } from "@thetahat/autodiff";
+import { LuFactor, SymmetricMatrix } from "@thetahat/autodiff";
 
 /** One more column and one more row, which meet in a 0. */
 type Border = { column: Float64Array; row: Float64Array };
@@ -46,31 +46,22 @@ export class SquareMatrix {
     const kept: number[] = [];
     for (let i = lead; i < size; i++) if (scales[i]) kept.push(i);
     if (border) kept.push(size);
-    const rows = kept.map((i) => kept.map((j) => entry(i, j)));
+    const rest = new LuFactor(kept.length);
+    rest.entries.set(kept.flatMap((i) => kept.map((j) => entry(i, j))));
     const result = { sign: 1, log: 0 };
-    const take = (pivot: number): void => {
-      result.sign *= Math.sign(pivot);
-      result.log += Math.log(Math.abs(pivot));
-    };
     for (let k = 0; k < lead; k++) {
       if (!scales[k]) continue;
       const pivot = entry(k, k);
       const pivotRow = kept.map((j) => entry(k, j));
-      take(pivot);
-      for (let i = 0; i < kept.length; i++) subtract(rows[i], pivotRow, entry(kept[i], k) / pivot, 0);
+      result.sign *= Math.sign(pivot);
+      result.log += Math.log(Math.abs(pivot));
+      for (let i = 0; i < kept.length; i++) {
+        const share = entry(kept[i], k) / pivot;
+        for (let j = 0; share !== 0 && j < kept.length; j++) rest.entries[i * kept.length + j] -= share * pivotRow[j];
+      }
     }
-    for (let k = 0; k < rows.length; k++) {
-      let best = k;
-      for (let i = k + 1; i < rows.length; i++) if (Math.abs(rows[i][k]) > Math.abs(rows[best][k])) best = i;
-      const pivotRow = rows[best];
-      rows[best] = rows[k];
-      take(best === k ? pivotRow[k] : -pivotRow[k]);
-      for (let i = k + 1; i < rows.length; i++) subtract(rows[i], pivotRow, rows[i][k] / pivotRow[k], k + 1);
-    }
-    return result;
+    rest.factorise();
+    const { sign, log } = rest.determinant();
+    return { sign: sign * result.sign, log: log + result.log };
   }
-}
-
-function subtract(row: number[], pivotRow: readonly number[], share: number, from: number): void {
-  if (share !== 0) for (let j = from; j < row.length; j++) row[j] -= share * pivotRow[j];
 }

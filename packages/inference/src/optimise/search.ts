@@ -82,6 +82,10 @@ const byValue = (a: { value: number }, b: { value: number }): number => b.value 
 const byPromise = (a: Ascent, b: Ascent): number =>
   +(b.status === "converged") - +(a.status === "converged") || byValue(a, b);
 
+/** The strict maxima, from the highest. Equal ones stay in the order in which they were reached, so that a user's start chooses. */
+export const rankedMaxima = (ends: readonly Ascent[]): Ascent[] =>
+  ends.filter(isStrictMaximum).sort((a, b) => (Math.abs(a.value - b.value) > SAME.value ? byValue(a, b) : 0));
+
 function isSameMaximum(a: Ascent, b: Ascent): boolean {
   const differs = (x: number, i: number): boolean =>
     (x - b.theta[i]) ** 2 * Math.abs(a.iterate.jet.hessian.diagonal(i)) > 1 &&
