@@ -85,7 +85,11 @@ export class Span extends Attempt {
       this.isImplicit = !hasFailedTrial && 2 * this.length > repaying;
       this.isTrial = false;
     } else if (!isAccepted) this.length = Math.min(this.length, stable);
-    else if (++this.explicitSteps >= TRIAL.after && timeLeft > TRIAL.steps * repaying && this.length > TRIAL.share * stable) {
+    else if (
+      ++this.explicitSteps >= TRIAL.after &&
+      timeLeft > TRIAL.steps * repaying &&
+      this.length > TRIAL.share * stable
+    ) {
       this.isImplicit = this.isTrial = true;
       this.fallback = this.length;
       this.length = Math.max(this.length, repaying);

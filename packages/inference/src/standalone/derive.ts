@@ -11,6 +11,7 @@ import {
   heldMaxByOp,
   inputsOf,
   isAggregate,
+  isSolution,
   isState,
   LOG_ROOT_TWO_PI,
   lgamma,
@@ -118,6 +119,8 @@ export function derive(text: string, data?: Data, options: DeriveOptions = {}): 
     if (cox) model.scope.refuse(place, "the risk sets of `cox` cannot be written as a formula");
     if (allNodes([value]).some(isState))
       model.scope.refuse(place, "the derivatives of a recursion are recursions too, and no formula of one row");
+    if (allNodes([value]).some(isSolution))
+      model.scope.refuse(place, "the solution of differential equations has no formula");
     const [term] = fold([stabilise(value)], inTextbookForm, () => false);
     const inputs = variablesOf([value])
       .filter((input) => rank(input) >= 0)

@@ -144,6 +144,8 @@ export function differentiable(text: string, options: ModelOptions = {}): Differ
     Object.assign(data, { isAsGiven: false, isBatch: true });
     const { model, columns } = data;
     if (model.dependence) refuseUsage(`the model has no likelihood row by row, since ${model.dependence.why}`);
+    if (model.scope.names.equations.rows)
+      refuseUsage("the model has no likelihood row by row, since it has differential equations");
     if ([...model.scope.names.families.values()].some(({ knots }) => knots.size))
       refuseUsage("a spline's knots would differ from batch to batch", "give its basis as columns");
     const values = new Map(Object.entries(given));

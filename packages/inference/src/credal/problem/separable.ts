@@ -38,6 +38,13 @@ export function variedParameters(model: Model, names: readonly string[]): Parame
       dependence.throughEffects &&
         "drop the effect and vary the parameter that it was added to; `compare` shows the random-effects fit too",
     );
+  const equations = model.scope.names.equations.rows;
+  if (equations)
+    refuseAt(
+      equations.written.place,
+      "a credal fit cannot solve differential equations",
+      "let the parameter vary with `random`, or give it levels",
+    );
   const varied = names.map((name) => parameterNamed(name, model));
   for (const [a, parameter] of varied.entries()) {
     const { name } = parameter;

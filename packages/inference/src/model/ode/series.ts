@@ -183,6 +183,7 @@ export class SeriesRows {
         );
     }
     for (const expr of data.fittedTo ? this.steady : []) {
+      if (!columnsIn([expr]).every((name) => data.columns.has(name))) continue;
       const row = firstChange(data.frame.column(expr), series);
       if (row >= 0)
         this.refuse(

@@ -112,17 +112,17 @@ export function alongSolutions(
   const read = columnsIn(rowReads(exprs).filter((input) => input !== equations.series)).filter(
     (name) => !clock.includes(name),
   );
-  const isLevelKnown = groups.every(has) || fitted.labels(by as Expr).levels.length === 1;
+  const isLevelKnown = (): boolean => groups.every(has) || fitted.labels(by as Expr).levels.length === 1;
   const hasDoses = doses.some(has);
   const needsDoses = table.isGrid && !jumps.every(isZero);
-  if (needsDoses && (hasDoses || !isLevelKnown))
+  if (needsDoses && (hasDoses || !isLevelKnown()))
     refuseUsage(
       hasDoses
         ? `a grid cannot set ${named(doses.filter(has))}, which would then be given at each of its times`
         : `a grid needs ${named(groups)}, to say whose jumps to follow`,
       "for other doses, give the rows of the whole course as new data",
     );
-  const follows = needsDoses || (!read.every(has) && isLevelKnown && !hasDoses);
+  const follows = needsDoses || (!read.every(has) && !hasDoses && isLevelKnown());
   const series = combinations(columns, [...new Set([...groups, ...(follows || table.isGrid ? read : [])])].filter(has));
   if (follows) return { whole: amongFitted(equations, fitted, columns, series), rows: counting(table.rows) };
   arrangements.set(columns.table, { series, isInserted: new Float64Array(table.rows) });
