@@ -10,10 +10,8 @@ const DROP = 1.920729410347;
 const TOLERANCE = 2e-3;
 /** As a share of its distance from the estimate, how near a limit must be to a jump of the profile. */
 const NUDGE = 1e-5;
-/** A coefficient has no limit if its profile is still above the cut this many times its size away. */
-const FAR = 30;
-/** One with no finite estimate or limit may have any of these sizes. */
-const ANY_SIZE = [1, 1e4, 1e8];
+/** A coefficient has no limit if its profile is above the cut at one of these multiples of its size. It may dip before. */
+const FAR = [30, 3e5, 3e9];
 /** A coefficient's limit of 0 stands for one that is less than this share of the estimate, as the manual says. */
 const VANISHING = Math.exp(-25);
 /** A profile that falls by less than this from its maximum to a grid's next values is level. */
@@ -34,7 +32,7 @@ function limitFaults({ name, estimate, lower, upper }, { at, grid, end }: Profil
   return [lower, upper].flatMap((limit, k) => {
     if (limit === null) return [];
     const isEnd = limit === 0 || limit === end || !Number.isFinite(limit);
-    const far = limit === 0 ? [VANISHING * estimate] : (size ? [size] : ANY_SIZE).map((x) => (k ? FAR : -FAR) * x);
+    const far = limit === 0 ? [VANISHING * estimate] : FAR.map((times) => (k ? times : -times) * (size || 1));
     const places = isEnd ? (grid ? [grid.at(-k)] : far) : [limit];
     const excess = Math.max(...places.map(at)) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
