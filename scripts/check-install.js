@@ -44,6 +44,7 @@ function checkTypes(project) {
   );
   const compilerOptions = {
     strict: true,
+    exactOptionalPropertyTypes: true,
     module: "nodenext",
     target: "es2023",
     types: ["node"],

@@ -61,6 +61,13 @@ const cases = {
     subjects,
     ["rho"],
   ],
+  "differential-equation": [
+    "param r[g] start 0.08, first start 3, s > 0; time year within g start 1990; d/dt(n) = r[g] * n start first; y ~ normal(n, s)",
+    trend,
+    { method: "delta-scaled" },
+    later,
+    ['log(2) / r["b"]'],
+  ],
   "used-file": [
     'use "f.model"; dist ~ normal(f(speed), s)',
     "cars",
@@ -136,7 +143,16 @@ test("a line keeps the limits of R's lm, and a variance its range", () => {
   expect(again.interval("s^2", { method: "delta-scaled", level: 1 - 1e-9 }).lower).toBeGreaterThan(0);
 });
 
-test("no cell of the rows is saved, and the size does not grow with them", () => {
+test("a grid spans each covariate's range and each factor's levels", () => {
+  const result = fit("y ~ normal(a[g] + b * year, s)", trend);
+  const [loaded, fitted] = [load(save(result)), result].map((each) =>
+    predict(each, undefined, { grid: { g: true, year: { points: 3 } } }).toJSON(),
+  );
+  expect(loaded.inputs.year.slice(0, 4)).toEqual([1990, 2001.5, 2013, 1990]);
+  expectClose(loaded, fitted, 1e-9);
+});
+
+test("no cell of the rows is saved but a covariate's least and greatest, and the size does not grow with them", () => {
   const sample = (length) => ({
     x: Array.from({ length }, (_, i) => Math.sin(i + 1)),
     y: Array.from({ length }, (_, i) => 2 + Math.cos(i * i)),
@@ -147,8 +163,28 @@ test("no cell of the rows is saved, and the size does not grow with them", () =>
     Object.values(sample(30))
       .flat()
       .filter((cell) => cell !== 3 && few.includes(String(cell))),
-  ).toEqual([]);
+  ).toEqual([Math.sin(11), Math.sin(14)]);
   expect(many.length).toBeLessThan(1.1 * few.length);
+});
+
+test.each([
+  "y ~ normal(a[x > 0], s)",
+  "y ~ normal(a + linear(b, factor(round(x))), s)",
+  "y ~ normal(a + b * days(date), s)",
+  'y ~ normal(a + b * x, s) where name != "person 3."',
+])("no column's cells are saved as levels for %s", (model) => {
+  const column = (cell) => Array.from({ length: 20 }, (_, i) => cell(i));
+  const data = {
+    x: column((i) => Math.sin(i + 1)),
+    y: column((i) => Math.cos(i * i + 1)),
+    date: column((i) => `2020-03-${10 + i}`),
+    name: column((i) => `person ${i}.`),
+  };
+  const result = fit(model, data);
+  const text = save(result);
+  for (const cells of Object.values(data)) expect(cells.filter((cell) => text.includes(cell)).length).toBeLessThan(3);
+  const [loaded, fitted] = [load(text), result].map((each) => limitsOf(predict(each, undefined, { data })));
+  expectClose(loaded, fitted, 1e-9);
 });
 
 describe("the default method with no rows", () => {
@@ -228,9 +264,24 @@ describe("`load`", () => {
     expect(load(Object.fromEntries(Object.entries(parsed).reverse())).get("b")).toEqual(load(savedLine).get("b"));
   });
 
+  test("takes a file's bytes", () => {
+    expect(save(load(Buffer.from(savedLine)))).toBe(savedLine);
+  });
+
+  test("keeps its rows and its text, whatever the caller then changes", () => {
+    const data = { speed: [...cars.column("speed")], dist: [...cars.column("dist")] };
+    const again = load(savedLine, { data });
+    data.dist.fill(7, 0, 9);
+    again.roles.columns.length = 0;
+    // coef(lm(dist ~ speed, cars))
+    expectClose(again.interval("b").estimate, 3.932409, 1e-6);
+    expect(save(again)).toBe(savedLine);
+  });
+
   test.each([
     ["not JSON", savedLine.slice(0, -9)],
     ["no saved fit", JSON.stringify(fit(line, cars))],
+    ["changed or damaged", { ...parsed, rows: 50n }],
     ["version 99", { ...parsed, version: 99 }],
     ["changed or damaged", { ...parsed, model: line.replace("+", "-") }],
   ])("says what is wrong: %s", (message, text) => {

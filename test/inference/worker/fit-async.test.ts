@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { codesOf, dataPath, expectClose, longFit, root } from "../../support.ts";
 
 // Only a build has the worker's script.
-const { fit, fitAsync, InputError, predict, primitive } = await import(`${root}dist/index.js`);
+const { fit, fitAsync, InputError, load, predict, primitive, save } = await import(`${root}dist/index.js`);
 const { readTable } = await import(`${root}dist/data.js`);
 
 const line = "y ~ normal(a + b * x, s)";
@@ -100,6 +100,22 @@ test("the caller may change its data once the call is made", async () => {
   expectClose([result.get("m").estimate, result.interval("mean(y)").estimate], [3, 3]);
 });
 
+test.each([fit, fitAsync])("the caller may change its options once the call is made", async (fitter) => {
+  const options = { set: { b: 0 } };
+  const pending = [1, 2].map((b) => {
+    options.set.b = b;
+    return fitter(line, points, options);
+  });
+  options.set.b = 9;
+  const [first, second] = await Promise.all(pending);
+  // a = mean(y) − b · mean(x)
+  expectClose([first.get("a").estimate + 1, second.get("a").estimate], [1, -3]);
+  expectClose(
+    [first, load(save(first))].map((result) => result.interval("a + b").estimate),
+    [1, 1],
+  );
+});
+
 test("the groups' effects come with the result", async () => {
   const { random } = await fitAsync(
     "random u[Batch] ~ normal(0, t); Yield ~ normal(m + u[Batch], s)",
@@ -143,5 +159,10 @@ test("a function made in JavaScript is refused if the model uses it", async () =
   await expect(fitAsync("y ~ normal(twice(m), 1)", points, { functions })).rejects.toThrow(
     "`twice` is made of JavaScript",
   );
-  expectClose((await fitAsync(line, points, { functions })).get("b").estimate, 0.8);
+  const source = "function f(t) = twice(t)";
+  for (const own of [{ "f.model": source }, (file) => ({ file, source })])
+    await expect(fitAsync('use "f.model"; y ~ normal(f(m), 1)', points, { functions, files: own })).rejects.toThrow(
+      "`twice` is made of JavaScript",
+    );
+  expectClose((await fitAsync(line, points, { functions, files })).get("b").estimate, 0.8);
 });

@@ -11,7 +11,7 @@ import { type Assignment, callNamesOf, helpers } from "./threads.ts";
 
 export interface RunControl {
   /** At most this many threads. By default, one a core. */
-  threads?: number;
+  threads?: number | undefined;
   /** Called between chunks of rows. It may throw, to cancel. */
   poll?: () => void;
 }

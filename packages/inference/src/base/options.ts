@@ -13,6 +13,11 @@ export const numberRule = (needs: string, accepts: (x: number) => boolean): Rule
   needs,
   (value) => typeof value === "number" && accepts(value),
 ];
+export const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
+  `a list of ${needs}`,
+  (value) => Array.isArray(value) && value.every(accepts),
+];
+export const levelsRule: Rule = listRule("numbers between 0 and 1", (x) => x > 0 && x < 1);
 export const countRule: Rule = numberRule("a whole number, 1 or more", (x) => Number.isInteger(x) && x > 0);
 export const columnRule: Rule = ["the name of a column", (value) => typeof value === "string"];
 export const flagRule: Rule = ["true or false", (value) => typeof value === "boolean"];

@@ -9,7 +9,7 @@ import {
   Tape,
   variable,
 } from "@thetahat/autodiff";
-import { refuseUsage } from "../base/options.ts";
+import { checkOptions, levelsRule, numberRule, type Rules, refuseUsage } from "../base/options.ts";
 import { distribution } from "./define.ts";
 import type { Applied, Distribution } from "./distribution.ts";
 import { isDiscrete, logCdf, logDensity, logSf, meanOf, quantileOf, totalMass, varianceOf } from "./operations.ts";
@@ -165,6 +165,11 @@ class Battery {
   }
 }
 
+const checkRules: Rules<CheckOptions> = {
+  tolerance: numberRule("a positive number", (x) => x > 0),
+  levels: levelsRule,
+};
+
 /**
  * Checks a distribution at the given values of its arguments: that its mass is 1, that its tails, quantiles and moments
  * agree with its density, and that its derivatives agree with differences. The list is empty if all is well.
@@ -172,10 +177,12 @@ class Battery {
 export function checkDistribution(
   subject: Distribution,
   values: readonly number[],
-  { tolerance = 1e-8, levels = [0.001, 0.2, 0.55, 0.9, 0.999] }: CheckOptions = {},
+  options: CheckOptions = {},
 ): Discrepancy[] {
   if (!subject?.slots || !Array.isArray(values))
     refuseUsage("`checkDistribution` takes a distribution, and a list of values for its slots");
+  checkOptions(options, checkRules);
+  const { tolerance = 1e-8, levels = [0.001, 0.2, 0.55, 0.9, 0.999] } = options;
   const { slots } = subject;
   if (values.length !== slots.length)
     refuseUsage(`the distribution takes ${slots.length} arguments, not ${values.length}`);

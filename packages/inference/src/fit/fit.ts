@@ -19,7 +19,7 @@ import { validate } from "../model/validate.ts";
 import type { SearchResult } from "../optimise/search.ts";
 import type { Data } from "../table/table.ts";
 import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
-import { type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
+import { copyOfOptions, type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
 import { FitResult } from "./result.ts";
 import { fitSeparately } from "./separate-fits.ts";
 import { summarise, unfinishedSummary } from "./summary.ts";
@@ -105,7 +105,7 @@ export class CompiledModel {
 
   fit(data?: Data, options?: FitOptions): FitResult {
     if (options !== undefined) checkOptions(options, fitRules);
-    const settings = { ...this.defaults, ...options };
+    const settings = copyOfOptions({ ...this.defaults, ...options });
     return fitModel(this.cache, data, settings, new Watch(settings));
   }
 }
@@ -116,5 +116,5 @@ export const compile = (text: string, options: FitOptions = {}): CompiledModel =
 export function fit(text: string, data?: Data, options: FitOptions = {}): FitResult {
   checkOptions(options, fitRules);
   const watch = new Watch(options);
-  return fitModel(new ModelCache(text), data, { ...options }, watch);
+  return fitModel(new ModelCache(text), data, copyOfOptions(options), watch);
 }

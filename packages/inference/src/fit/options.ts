@@ -28,3 +28,13 @@ export const fitRules: Rules<FitOptions> = {
   only: targetsRule,
   simultaneous: flagRule,
 };
+
+/** A result answers later questions with its options, whatever the caller has since done to its own. */
+export function copyOfOptions(options: FitOptions): FitOptions {
+  const copy = { ...options };
+  if (copy.set) copy.set = { ...copy.set };
+  if (copy.start) copy.start = { ...copy.start };
+  if (copy.only) copy.only = [...copy.only];
+  if (typeof copy.null === "object") copy.null = { ...copy.null };
+  return copy;
+}

@@ -1,6 +1,6 @@
 import { withTemporaryNodes } from "@thetahat/autodiff";
 import type { Diagnostic } from "../base/diagnostic.ts";
-import { checkOptions, countRule, type Rule, refuseUsage } from "../base/options.ts";
+import { checkOptions, countRule, levelsRule, listRule, refuseUsage } from "../base/options.ts";
 import { suggestion } from "../base/wording.ts";
 import { Estimate } from "../intervals/estimate.ts";
 import { aggregateFindings, answerFindings } from "../intervals/findings.ts";
@@ -46,11 +46,6 @@ export function optionsFor(result: FitResult, options: IntervalOptions = {}): In
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...fitted.get(result)?.options, ...Object.fromEntries(given) };
 }
-
-const listRule = (needs: string, accepts: (x: number) => boolean): Rule => [
-  `a list of ${needs}`,
-  (value) => Array.isArray(value) && value.every(accepts),
-];
 
 /** What the JSON of a fit holds. */
 export type FitSummary = Omit<FitResult, "get" | "interval" | "profile" | "contours" | "toString" | symbol>;
@@ -138,7 +133,7 @@ export class FitResult {
     second: string,
     options: { levels?: readonly number[]; points?: number } = {},
   ): ProfileContours {
-    checkOptions(options, { levels: listRule("numbers between 0 and 1", (x) => x > 0 && x < 1), points: countRule });
+    checkOptions(options, { levels: levelsRule, points: countRule });
     return this.profiling({}, (request) => {
       const [x, y] = [first, second].map((target) => quantityFor(target, request.solution.likelihood.data));
       return profileContours([x, y], request, options.levels ?? [this.level], options.points);

@@ -18,9 +18,17 @@ import type { Dataset } from "../model/dataset.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { RowSample } from "../model/row-sample.ts";
 import { parametersIn } from "../model/structure.ts";
+import { needRows } from "../table/outline.ts";
 import { atSameLevel, type LevelOrigin, levelOriginsOf } from "./level-origins.ts";
 import { recentredArguments } from "./recentred-arguments.ts";
-import { type CentredEffect, compatible, isFree, multipliedOut, recentredForms } from "./recentring.ts";
+import {
+  type CentredEffect,
+  compatible,
+  isFree,
+  multipliedOut,
+  type Recentring,
+  recentredForms,
+} from "./recentring.ts";
 
 /** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
 const WELL_CONDITIONED = 3e-3;
@@ -84,6 +92,39 @@ function triangle(columns: readonly Column[], preview: RowSample): number[][] | 
   return worst < WELL_CONDITIONED ** 2 ? r : undefined;
 }
 
+/** All that is chosen from the rows, by the parameters' names, so that a saved fit keeps its θ whatever a later version would choose. */
+interface Plan {
+  /** The parameters whose entries of θ a recentring fills. */
+  recentred: string[];
+  /** θ holds intercept + multiple · slope for each level. */
+  origins: { intercept: string; slope: string; multiple: number }[];
+  triangles: { names: string[]; r: number[][] }[];
+}
+
+function planFor(data: Dataset, recentrings: readonly Recentring[], varied: readonly Parameter[]): Plan {
+  const { model, frame } = data;
+  const entries = recentrings.flatMap((one) => one.entries);
+  const kept = entries.flatMap(([, entry]) => parametersIn(entry));
+  const term = model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm;
+  const origins = levelOriginsOf(data, term).flatMap(({ intercept, slope, multiple, centre, spread }) =>
+    spread < WELL_CONDITIONED_LEVELS * Math.abs(centre) && ![intercept, slope].some((one) => varied.includes(one))
+      ? { intercept: intercept.name, slope: slope.name, multiple }
+      : [],
+  );
+  const triangles = designsOf(term).flatMap((design) => {
+    const columns = design.filter(
+      ({ parameter, coefficient }, i) =>
+        !kept.includes(parameter) && (!varied.includes(parameter) || (i === 0 && isConstant(coefficient))),
+    );
+    const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
+    const r = triangle(columns, new RowSample(frame, model.included, rows));
+    return r ? { names: columns.map(({ parameter }) => parameter.name), r } : [];
+  });
+  return { recentred: entries.map(([{ name }]) => name), origins, triangles };
+}
+
+type Origin = Pick<LevelOrigin, "intercept" | "slope" | "multiple">;
+
 /**
  * Recombines nearly collinear coefficients, such as those of a quadratic in calendar years, before XᵀWX is formed.
  * Inside, θ holds z = R·(the user's coefficients), and any recentred parameters; `rewrite` puts any expression in those terms, so results never show it.
@@ -91,8 +132,8 @@ function triangle(columns: readonly Column[], preview: RowSample): number[][] | 
 export class Conditioning {
   /** The user's parameter is its own z plus these multiples of others. */
   private readonly mixes = new Map<Parameter, Mix>();
-  private readonly triangles: { columns: Column[]; r: number[][] }[] = [];
-  private readonly origins: LevelOrigin[];
+  private readonly triangles: { columns: Parameter[]; r: number[][] }[] = [];
+  private readonly origins: Origin[];
   /** The entries of θ that recentring fills, in terms of the user's parameters. */
   private readonly entries: Map<Parameter, Expr>;
   readonly isIdentity: boolean;
@@ -104,26 +145,16 @@ export class Conditioning {
     /** Parameters that differ between units. An intercept may be shifted by the others, and the rest are left as they are. */
     varied: readonly Parameter[] = [],
   ) {
-    const { model, frame } = data;
-    const recentrings = compatible([...recentredForms(data), ...recentredArguments(data)], model, varied);
+    const { model } = data;
+    const possible = compatible([...recentredForms(data), ...recentredArguments(data)], model, varied);
+    const plan = data.learnt("conditioning", [], () => planFor(data, possible, varied));
+    const named = (name: string): Parameter => model.parameters.find((one) => one.name === name) ?? needRows();
+    const recentrings = possible.filter(({ entries }) => entries.every(([{ name }]) => plan.recentred.includes(name)));
     this.entries = new Map(recentrings.flatMap(({ entries }) => entries));
+    if (this.entries.size < plan.recentred.length) needRows();
     this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
-    const kept = [...this.entries.values()].flatMap(parametersIn);
-    const term = model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm;
-    this.origins = levelOriginsOf(data, term).filter(
-      ({ intercept, slope, centre, spread }) =>
-        spread < WELL_CONDITIONED_LEVELS * Math.abs(centre) && ![intercept, slope].some((one) => varied.includes(one)),
-    );
-    for (const design of designsOf(term)) {
-      const columns = design.filter(
-        ({ parameter, coefficient }, i) =>
-          !kept.includes(parameter) && (!varied.includes(parameter) || (i === 0 && isConstant(coefficient))),
-      );
-      const rows = 40 + 2 * Math.min(columns.length, MOST_ORTHOGONALISED);
-      const inputs = columns.map(({ parameter }) => parameter.variable);
-      const r = data.learnt("recombined", inputs, () => triangle(columns, new RowSample(frame, model.included, rows)));
-      if (r) this.add(columns, r);
-    }
+    this.origins = plan.origins.map((one) => ({ ...one, intercept: named(one.intercept), slope: named(one.slope) }));
+    for (const { names, r } of plan.triangles) this.add(names.map(named), r);
     const replacements = new Map(recentrings.flatMap((one) => one.replacements));
     this.isIdentity = this.mixes.size + this.origins.length + replacements.size === 0;
     if (this.isIdentity) return;
@@ -139,19 +170,19 @@ export class Conditioning {
     this.rewrite = perExpression((expr) => fold<Expr>(recentred(expr), rebuild, (node) => !hasParameter(node))[0]);
   }
 
-  private add(columns: Column[], r: number[][]): void {
+  private add(columns: Parameter[], r: number[][]): void {
     this.triangles.push({ columns, r });
     // Row a of R⁻¹, from R⁻¹R = I.
-    columns.forEach(({ parameter }, a) => {
+    columns.forEach((parameter, a) => {
       if (!r.some((shares) => shares[a])) return;
       const row: number[] = columns.map((_, b) => +(a === b));
       for (let b = a + 1; b < columns.length; b++) row[b] = -r[b].reduce((sum, share, k) => sum + row[k] * share, 0);
-      const mix = columns.flatMap((other, b): Mix => (b > a && row[b] ? [[other.parameter, row[b]]] : []));
+      const mix = columns.flatMap((other, b): Mix => (b > a && row[b] ? [[other, row[b]]] : []));
       this.mixes.set(parameter, mix);
     });
   }
 
-  private originsOf(parameter: Parameter): LevelOrigin[] {
+  private originsOf(parameter: Parameter): Origin[] {
     return this.origins.filter(({ intercept }) => intercept === parameter);
   }
 
@@ -176,9 +207,9 @@ export class Conditioning {
   private shifted(theta: Float64Array, sized: (x: number) => number): Float64Array {
     const { layout } = this.data;
     for (const { columns, r } of this.triangles) {
-      columns.forEach(({ parameter }, a) => {
+      columns.forEach((parameter, a) => {
         const shift = columns.reduce(
-          (sum, other, b) => (r[b][a] ? sum + sized(r[b][a]) * theta[layout.positionOf(other.input)] : sum),
+          (sum, other, b) => (r[b][a] ? sum + sized(r[b][a]) * theta[layout.positionOf(other.variable)] : sum),
           0,
         );
         for (const coordinate of layout.coordinates)

@@ -19,7 +19,15 @@ import type { Dataset } from "../model/dataset.ts";
 import { nameOf } from "../model/distribution-calls.ts";
 import type { Observation } from "../model/model.ts";
 import { parametersIn } from "../model/structure.ts";
-import { columnExtent, isFree, isScalable, type Recentring, remoteExtent, scalarParameter } from "./recentring.ts";
+import {
+  type ColumnExtent,
+  columnExtent,
+  isFree,
+  isScalable,
+  type Recentring,
+  remoteExtent,
+  scalarParameter,
+} from "./recentring.ts";
 
 /** The cuts take the place of an intercept, so θ holds them at the centres of the remote columns. */
 function recentredCuts(data: Dataset, { applied }: Observation): Recentring | undefined {
@@ -52,8 +60,8 @@ const NARROW = 1e-3;
  */
 function recentredGamma(data: Dataset, { applied, response }: Observation): Recentring | undefined {
   const [shape, rate] = applied.args;
-  const { centre, spread } = columnExtent(data, response);
-  if (!(spread <= NARROW * centre)) return undefined;
+  const isNarrow = ({ centre, spread }: ColumnExtent): boolean => spread <= NARROW * centre;
+  if (!data.learnt("is narrow", [response], () => isNarrow(columnExtent(data, response)))) return undefined;
   const [written, ratio] = [div(rate, shape), stabilise(div(rate, shape))];
   const logRatio = (inverseMean: Expr): [Expr, Expr] => [
     stabilise(add(log(written), log(response))),

@@ -81,10 +81,7 @@ export interface Recentring {
 const REMOTE = 20;
 const PREVIEW_ROWS = 64;
 
-export const columnExtent = (data: Dataset, column: Expr): ColumnExtent =>
-  data.learnt("extent", [column], () => measureExtent(data, column));
-
-function measureExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
+export function columnExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
   const values = finiteValues(new RowSample(frame, model.included, PREVIEW_ROWS).values(column));
   const mean = values.reduce((sum, x) => sum + x, 0) / values.length;
   const sd = Math.sqrt(values.reduce((sum, x) => sum + (x - mean) ** 2, 0) / values.length);
@@ -93,8 +90,10 @@ function measureExtent({ frame, model }: Dataset, column: Expr): ColumnExtent {
 
 /** `undefined` unless the column varies, and 0 is remote from it. */
 export function remoteExtent(data: Dataset, column: Expr): ColumnExtent | undefined {
-  const extent = columnExtent(data, column);
-  return extent.spread > 0 && Math.abs(extent.centre) > REMOTE * extent.spread ? extent : undefined;
+  return data.learnt("remote extent", [column], () => {
+    const extent = columnExtent(data, column);
+    return extent.spread > 0 && Math.abs(extent.centre) > REMOTE * extent.spread ? extent : undefined;
+  });
 }
 
 /** The parameter that a node is, if it has no levels. */

@@ -14,7 +14,7 @@ export function nearestCount(x: Expr): Expr {
   return ifElse(le(abs(sub(x, whole)), add(ABSOLUTE_TOLERANCE, mul(RELATIVE_TOLERANCE, abs(x)))), whole, x);
 }
 
-function hasFraction(values: Float64Array): boolean {
+export function hasFraction(values: Float64Array): boolean {
   for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return true;
   return false;
 }
@@ -25,6 +25,10 @@ export function asCount(x: Expr, scope: Scope): Expr {
   const plain = isVariable(x) ? sourceOf(x)?.plain : undefined;
   if (!plain || !("column" in plain)) return nearestCount(x);
   const { column } = plain;
-  const isWhole = scope.data.ask((columns) => columns.isText(column) || !hasFraction(columns.numbers(column)));
+  const isWhole = scope.data.askCells(
+    "is whole",
+    [x],
+    (columns) => columns.isText(column) || !hasFraction(columns.numbers(column)),
+  );
   return isWhole ? x : nearestCount(x);
 }

@@ -1,4 +1,5 @@
 /** Factors that `linear` crosses: one factor whose levels are their cells, labelled as in "wool=B * tension=M". */
+
 import { type Expr, GAPS, ROW } from "@thetahat/autodiff";
 import type { Place } from "@thetahat/parser";
 import { combinedLabels } from "../table/derived.ts";
@@ -6,6 +7,7 @@ import { absentLevel, findLevel, sortedLevels } from "../table/labels.ts";
 import type { TextColumn } from "../table/table.ts";
 import { type DataVariables, dataVariable, sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
+import { described } from "./node-names.ts";
 
 export interface CrossedPart {
   /** The column as it is written. */
@@ -50,7 +52,11 @@ export class Crossing {
         labels,
         read: (table) => table.labels(cells).codes,
       });
-      return cells;
+      return described(
+        cells,
+        `cells ${parts.map(({ name }) => name)}`,
+        parts.map(({ factor }) => factor),
+      );
     });
   }
 

@@ -17,11 +17,12 @@ import { cached } from "../base/cached.ts";
 import { type Columns, labelsOfNumbers } from "../table/columns.ts";
 import { combinedLabels, lagged } from "../table/derived.ts";
 import { absentLevel, findLevel } from "../table/labels.ts";
-import { answerFrom } from "../table/outline.ts";
+import { Outline } from "../table/outline.ts";
 import type { TextColumn } from "../table/table.ts";
 import { factorOfPair, inFirstRow, otherVariable, readsOther } from "./correlation/other.ts";
 import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
+import { described, keyOf, namesOf } from "./node-names.ts";
 import { referenceOf } from "./parameter.ts";
 
 /** How a data set gives a variable its values. */
@@ -72,10 +73,18 @@ export class DataVariables {
     private readonly parent?: DataVariables,
   ) {}
 
+  /** A question about the columns' names, kinds or gaps, which a saved fit can still answer. */
   ask<T>(ask: (columns: Columns) => T): T {
-    const answer = answerFrom(this.columns as Columns, ask);
+    const answer = ask(this.columns as Columns);
     this.questions.push({ ask, answer });
     return answer;
+  }
+
+  /** A question that reads cells. A saved fit keeps the answer by its topic and nodes, which must settle it. */
+  askCells<T>(topic: string, nodes: readonly Expr[], ask: (columns: Columns) => T): T {
+    return this.ask((columns) =>
+      columns instanceof Outline ? (columns.fromCells(keyOf(topic, namesOf(nodes)), ask) as T) : ask(columns),
+    );
   }
 
   /** Ends the questions, so that a cached model does not keep its first data set alive. */
@@ -137,7 +146,7 @@ export class DataVariables {
         labels,
         read: (data) => data.labels(factor).codes,
       });
-      return factor;
+      return described(factor, "factor", parts);
     });
   }
 
@@ -152,7 +161,11 @@ export class DataVariables {
       return positions;
     };
     return this.once(`positions ${factor.id}`, () =>
-      dataVariable(factor.name, ROW, { columns: sourceOf(factor).columns, groups: factor, read }, nonNegative),
+      described(
+        dataVariable(factor.name, ROW, { columns: sourceOf(factor).columns, groups: factor, read }, nonNegative),
+        "positions",
+        [factor],
+      ),
     );
   }
 
@@ -166,7 +179,9 @@ export class DataVariables {
       return Float64Array.of(code);
     };
     return this.once(`code ${factor.id} ${label}`, () =>
-      dataVariable(`"${label}"`, DATA_SCALAR, { columns: [], read }),
+      described(dataVariable(`"${label}"`, DATA_SCALAR, { columns: [], read }), `code ${JSON.stringify(label)}`, [
+        factor,
+      ]),
     );
   }
 
@@ -180,7 +195,10 @@ export class DataVariables {
       return codes.map((code) => (Number.isNaN(code) ? code : (codeOf.get(levels[code]) ?? -1)));
     };
     return this.once(`recoded ${factor.id} ${like.id}`, () =>
-      dataVariable(factor.name, factor.level, { columns: sourceOf(factor).columns, read }),
+      described(dataVariable(factor.name, factor.level, { columns: sourceOf(factor).columns, read }), "recoded", [
+        factor,
+        like,
+      ]),
     );
   }
 
@@ -190,12 +208,13 @@ export class DataVariables {
       const read = (data: Dataset): Float64Array => lagged(data.frame.column(of), steps, by && data.labels(by));
       const labels =
         sourceOf(of).labels && ((data: Dataset): TextColumn => ({ codes: read(data), levels: data.labels(of).levels }));
-      return dataVariable(`lag(${of.name}${steps > 1 ? `, ${steps}` : ""})`, ROW | GAPS, {
+      const earlier = dataVariable(`lag(${of.name}${steps > 1 ? `, ${steps}` : ""})`, ROW | GAPS, {
         columns: sourceOf(of).columns,
         plain: { lagOf: of, steps, by },
         labels,
         read,
       });
+      return described(earlier, `lag ${steps}`, by ? [of, by] : [of]);
     });
   }
 }

@@ -19,7 +19,7 @@ export class Dataset {
   isBatch = false;
   starts: GivenStarts = new Map();
   private readonly factors = new Map<Expr, TextColumn>();
-  private ownLayout: ParameterLayout | undefined;
+  protected ownLayout: ParameterLayout | undefined;
 
   constructor(
     readonly model: Model,

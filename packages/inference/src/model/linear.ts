@@ -1,4 +1,5 @@
 /** `linear(b, x1, log(x2), g, "z*")`: a coefficient for each term, and for each level but the first of a factor. */
+
 import { type Expr, mul, ONE, sumOf, variesByRow } from "@thetahat/autodiff";
 import {
   type Call,
@@ -16,6 +17,7 @@ import { counted, grouped, listed } from "../base/wording.ts";
 import { readsOther } from "./correlation/other.ts";
 import { Crossing, prefixesOf, textsBetween } from "./crossing.ts";
 import type { Dataset } from "./dataset.ts";
+import { described } from "./node-names.ts";
 import type { Parameter } from "./parameter.ts";
 import { levelsInUse } from "./parameter-layout.ts";
 import type { Scope } from "./scope.ts";
@@ -41,7 +43,7 @@ export class Family {
   /** The knots of each spline. A second call, as with another x through a function, keeps those of the first. */
   readonly knots: Map<string, Expr[]> = new Map();
 
-  constructor(private readonly name: string) {}
+  constructor(readonly name: string) {}
 
   get firstLabel(): string {
     return [...this.members.keys()][0];
@@ -171,7 +173,9 @@ function splineRegressors(node: Call, family: Family, scope: Scope): Regressor[]
       `write spline(${textOf(subject)}, 4)`,
     );
   const knots = cached(family.knots, `${textOf(node)} ${df}`, () =>
-    splineKnots(x, df, textOf(subject), scope.placeOf(node)),
+    splineKnots(x, df, textOf(subject), scope.placeOf(node)).map((knot, i) =>
+      described(knot, `knot ${i + 1} of ${family.name}[${textOf(node)}]`),
+    ),
   );
   return splineBasis(x, knots).map((value, i) => ({ labels: [`${textOf(node)}${i + 1}`], value }));
 }

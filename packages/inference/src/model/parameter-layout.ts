@@ -51,24 +51,30 @@ export class ParameterLayout implements ParameterSpace {
   private readonly positions = new Map<Expr, number>();
   private readonly tables = new Map<Expr, Int32Array>();
 
-  constructor(private readonly data: Dataset) {
+  /** `placed` holds the positions that a saved fit gave the coordinates, by name. */
+  constructor(
+    private readonly data: Dataset,
+    placed?: { lead: number; positions: ReadonlyMap<string, number> },
+  ) {
     const blocks = data.model.parameters.map((parameter) => ({
       parameter,
       labels: parameter.factor && this.freeLevels(parameter),
     }));
     const largest = blocks.reduce((a, b) => ((b.labels?.length ?? 0) > (a.labels?.length ?? 0) ? b : a), blocks[0]);
-    this.lead = largest?.labels && largest.labels.length >= MIN_LEAD ? largest.labels.length : 0;
-    let next = this.lead;
+    const lead = largest?.labels && largest.labels.length >= MIN_LEAD ? largest.labels.length : 0;
+    this.lead = placed?.lead ?? lead;
+    const add = (name: string, parameter: Parameter, usual: number, label?: string): number => {
+      const position = placed?.positions.get(name) ?? usual;
+      this.coordinates.push({ name, parameter, label, position });
+      return position;
+    };
+    let next = lead;
     for (const block of blocks) {
       const { parameter, labels } = block;
-      if (!labels) {
-        this.positions.set(parameter.variable, next);
-        this.coordinates.push({ name: parameter.name, parameter, position: next++ });
-      }
+      if (!labels) this.positions.set(parameter.variable, add(parameter.name, parameter, next++));
       labels?.forEach((label, i) => {
-        const position = this.lead && block === largest ? i : next++;
+        const position = add(parameter.levelName(label), parameter, lead && block === largest ? i : next++, label);
         this.levelPositions.get(parameter)?.set(label, position);
-        this.coordinates.push({ name: parameter.levelName(label), parameter, label, position });
       });
     }
     this.size = next;

@@ -18,11 +18,10 @@ import { type Declaration, type Report as ReportNode, type Model as Tree, walk }
 import { limits } from "../base/limits.ts";
 import { brief, rangeText } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
-import { answerFrom } from "../table/outline.ts";
 import { dependenceAcross } from "./across/dependence.ts";
 import { Callables, type Extensions } from "./callables.ts";
 import { correlationFactorUses, dependenceByCorrelation } from "./correlation/clause.ts";
-import { correlationRanges, powerBases } from "./correlation/ranges.ts";
+import { askBase, correlationRanges, powerBases } from "./correlation/ranges.ts";
 import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
 import { conditionalMean } from "./effects/conditional-mean.ts";
@@ -189,10 +188,10 @@ export function readModel(text: ModelText, columns: Columns, constants: Settings
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMistakes(parts, text.tree);
   const bases = powerBases(parts);
-  const powers = answerFrom(columns, bases);
-  const implied = impliedRanges(parts, correlationRanges(parts, powers));
+  const implied = impliedRanges(parts, correlationRanges(parts, bases));
   if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
-  if (powers) parts.scope.data.ask(bases);
+  // The model that is kept must ask too, so that it serves only data with the same answers.
+  for (const base of bases) askBase(parts, base);
   refuseMisspeltColumns(parts);
   const model = { ...parts, ...sums(parts.terms) };
   if (model.parameters.length > limits.nonlinearParameters) refuseTooNonlinear(model);

@@ -40,10 +40,10 @@ export interface SavedCorrections {
 }
 
 /** The lower triangle of the covariance. */
-function savedPoint<Point extends Probe>({ covariance, ...rest }: Point): Omit<Point, "covariance"> & SavedPoint {
-  const { length } = rest.theta;
+function savedPoint({ theta, covariance }: Probe): SavedPoint {
+  const { length } = theta;
   return {
-    ...rest,
+    theta,
     covariance: Array.from({ length }, (_, i) => covariance.times(unitVector(length, i)).slice(0, i + 1)),
   };
 }
@@ -89,10 +89,11 @@ export function savedCorrections(
   if (inTime(own.isNeedless)) return { own: { isNeedless: true } };
   const points = isSmall && !needsSandwich(solution) ? inTime(() => satterthwaiteFor(solution))?.points : undefined;
   const satterthwaite = points && {
-    ...points,
     centre: savedPoint(points.centre),
-    near: points.near.map(savedPoint),
-    far: points.far.map(savedPoint),
+    near: points.near.map((point) => ({ ...savedPoint(point), share: point.share })),
+    far: points.far.map((point) => ({ ...savedPoint(point), root: point.root })),
+    movesCounted: points.movesCounted,
+    positions: points.positions,
   };
   const parameters = solution.likelihood.data.layout.coordinates.map(parameterQuantity);
   const rows = (): readonly Estimate[] =>

@@ -1,4 +1,5 @@
 /** The groups' predicted effects, with all that their standard errors are made from. */
+
 import { lazy } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import {
@@ -10,6 +11,7 @@ import {
   targetWithEffects,
 } from "../mixed/effect-space.ts";
 import { isSummed } from "../model/effects/discrete.ts";
+import type { RandomEffect } from "../model/model.ts";
 import { SparseFactor } from "../numerics/sparse/factor.ts";
 import { Pattern } from "../numerics/sparse/pattern.ts";
 import { needRows } from "../table/outline.ts";
@@ -25,7 +27,7 @@ interface SavedMode {
 
 export interface SavedEffects {
   /** For each of the model's effects, its groups, and their places in z. */
-  groups: { labels: string[]; coordinates: number[] }[];
+  groups: { name: string; labels: string[]; coordinates: number[] }[];
   /** The factor's pattern: the order of elimination, and the later neighbours of each coordinate. */
   order: Numbers;
   later: Numbers[];
@@ -63,7 +65,11 @@ export function savedEffects({ latent, data }: Likelihood, points: readonly Floa
   const later = Array.from(place, (j) => rows.slice(starts[j] + 1, starts[j + 1]).map((row) => order[row]));
   const groups = data.model.random.map(({ parameter }) => {
     const levels = space.levels(parameter);
-    return { labels: [...levels.keys()], coordinates: Array.from(levels.values(), (at) => at - data.layout.size) };
+    return {
+      name: parameter.name,
+      labels: [...levels.keys()],
+      coordinates: Array.from(levels.values(), (at) => at - data.layout.size),
+    };
   });
   return { groups, order, later, modes };
 }
@@ -90,17 +96,18 @@ function modesOf(saved: readonly SavedMode[], pattern: Pattern): (theta: Float64
 
 export function withSavedEffects(plain: Likelihood, saved: SavedEffects | undefined): Likelihood {
   const { data } = plain;
-  const { random } = data.model;
-  if (!random.length) return plain;
+  if (!data.model.random.length) return plain;
   const space = lazy(() => {
     const { groups, order, later, modes } = saved ?? needRows();
     const pattern = new Pattern({ order: Int32Array.from(order), later: later.map((some) => Array.from(some)) });
+    const groupsOf = ({ parameter }: RandomEffect): SavedEffects["groups"][number] =>
+      groups.find(({ name }) => name === parameter.name) ?? needRows();
     const grouping: GroupLayout = {
       data,
       pattern,
       size: pattern.size,
-      levelsOf: (effect) => ({ labels: groups[random.indexOf(effect)].labels, rows: absent() }),
-      coordinatesOf: (effect) => groups[random.indexOf(effect)].coordinates,
+      levelsOf: (effect) => ({ labels: groupsOf(effect).labels, rows: absent() }),
+      coordinatesOf: (effect) => groupsOf(effect).coordinates,
     };
     return effectSpace(plain, grouping, predictedByMode(grouping, modesOf(modes, pattern)));
   });

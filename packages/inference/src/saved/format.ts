@@ -1,15 +1,18 @@
 /**
- * The JSON of a saved fit. θ and its covariance are in the fit's own coordinates, which `learnt` rebuilds. A change to
- * the meaning of a field needs a new version, a reader for the old one, and a new set of files in test/inference/saved.
+ * The JSON of a saved fit. θ and its covariance are in the fit's own coordinates, which `solution.names` and the
+ * conditioning in `learnt` state by name. A change to the meaning of a field, or to a key of `answers` or `learnt`, needs
+ * a new version, a reader for the old one, and a new set of files in test/inference/saved.
  */
-import { InputError } from "@thetahat/parser";
+
 import type { FitOptions } from "../fit/options.ts";
 import type { FitSummary } from "../fit/result.ts";
+import { hashOfText } from "../table/hash.ts";
 import type { ColumnKind } from "../table/outline.ts";
+import type { Checks } from "./checks.ts";
 import type { SavedCorrections } from "./corrections.ts";
 import type { SavedEffects } from "./effects.ts";
-import { hashOfText } from "./hash.ts";
 import type { Learnt } from "./learnt.ts";
+import { refuseSaved } from "./refusals.ts";
 import type { SavedSolution } from "./solution.ts";
 
 const FORMAT = "thetahat-fit";
@@ -25,16 +28,13 @@ export interface SavedFit {
   rows: number;
   /** Those that the fit read. */
   columns: (ColumnKind & { hash: string })[];
-  /** In order, the answers from cells that the model was read with. `undefined` is an empty list. */
-  answers: unknown[][];
+  /** The answers from cells that the model was read with. */
+  answers: Learnt;
   learnt: Learnt;
   solution: SavedSolution;
   effects?: SavedEffects;
   corrections: SavedCorrections;
-}
-
-export function refuseSaved(reason: string, hint?: string): never {
-  throw new InputError({ code: "data", reason, hint });
+  checks?: Checks;
 }
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -77,8 +77,18 @@ function parsed(text: string): unknown {
   }
 }
 
-/** From the text, or from what `JSON.parse` made of it. */
-export function fromText(text: unknown): SavedFit {
+function hasChecksum(content: unknown, checksum: unknown): boolean {
+  try {
+    return checksum === checksumOf(content);
+  } catch {
+    // It is no JSON that `save` wrote: it is nested too deeply, or holds a cycle or a BigInt.
+    return false;
+  }
+}
+
+/** From the text or its bytes, or from what `JSON.parse` made of it. */
+export function fromText(given: unknown): SavedFit {
+  const text = given instanceof Uint8Array || given instanceof ArrayBuffer ? new TextDecoder().decode(given) : given;
   const whole = typeof text === "string" ? parsed(text) : text;
   if (!isRecord(whole) || whole.format !== FORMAT)
     refuseSaved("this is no saved fit", "`save` and `fit --save` make one; the JSON of a result is not enough");
@@ -88,7 +98,7 @@ export function fromText(text: unknown): SavedFit {
       `this fit is saved in version ${JSON.stringify(version)} of the format, and only version ${VERSION} can be read`,
       "use a later thetahat, or fit it again",
     );
-  if (checksum !== checksumOf(content))
+  if (!hasChecksum(content, checksum))
     refuseSaved("this saved fit has been changed or damaged", "keep the text that `save` gave, with every digit");
   return read(content) as SavedFit;
 }

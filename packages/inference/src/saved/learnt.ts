@@ -2,22 +2,20 @@
  * What a model has learnt from its rows, beside its estimates: summaries such as mean(x) or a spline's knots, the levels
  * of its factors, and whatever passes through `Dataset.learnt`. Saving notes each, and a loaded fit looks them up.
  */
+
 import {
   allNodes,
   type Expr,
   Frame,
-  fold,
   hasParameter,
   inputsOf,
   isAggregate,
-  isConstant,
   isInput,
   stabilise,
   total,
   variablesOf,
   variesByRow,
 } from "@thetahat/autodiff";
-import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import { assess } from "../intervals/assess.ts";
 import { linearModelOf } from "../intervals/linear-model.ts";
@@ -30,18 +28,39 @@ import { Dataset } from "../model/dataset.ts";
 import { isSummed } from "../model/effects/discrete.ts";
 import { missingIn } from "../model/missing.ts";
 import type { Model } from "../model/model.ts";
+import { keyOf, namesOf } from "../model/node-names.ts";
 import { referenceOf } from "../model/parameter.ts";
-import { levelsInUse } from "../model/parameter-layout.ts";
-import { gridTable } from "../model/prediction/grid.ts";
+import { levelsInUse, ParameterLayout } from "../model/parameter-layout.ts";
+import { type Axis, gridTable } from "../model/prediction/grid.ts";
 import { replaced } from "../model/prediction/restate.ts";
 import { PredictionRows } from "../model/prediction/rows.ts";
+import { columnsIn } from "../model/validate.ts";
 import { factorColumns } from "../predict/predict.ts";
 import { needRows, type Outline } from "../table/outline.ts";
 import type { TextColumn } from "../table/table.ts";
-import { hashOfText } from "./hash.ts";
+import { unlessRefused } from "./refusals.ts";
+import type { SavedSolution } from "./solution.ts";
 
 /** Each value by its topic and its nodes. `undefined` is an empty list. */
 export type Learnt = Record<string, unknown[]>;
+
+/** A key that stood for two values is left out, so that what needs either asks for the rows. */
+export class Notes {
+  private readonly values = new Map<string, unknown[] | undefined>();
+
+  add(key: string, value: unknown): void {
+    const own = value === undefined ? [] : [value];
+    const agrees = !this.values.has(key) || JSON.stringify(this.values.get(key)) === JSON.stringify(own);
+    this.values.set(key, agrees ? own : undefined);
+  }
+
+  get learnt(): Learnt {
+    return Object.fromEntries([...this.values].flatMap(([key, value]) => (value ? [[key, value]] : [])));
+  }
+}
+
+export const noted = (learnt: Learnt, key: string | undefined): unknown[] | undefined =>
+  key !== undefined && Object.hasOwn(learnt, key) ? learnt[key] : undefined;
 
 /** All that a later question can name. */
 function formulasOf({ scope, terms, reports, random }: Model): Expr[] {
@@ -67,38 +86,18 @@ function variablesIn(model: Model): Expr[] {
   return [...new Set([...direct, ...declared.map(({ variable }) => variable), ...factors])];
 }
 
-/** A longer name gives way to its hash. */
-const LONGEST_NAME = 80;
-const FOREIGN = "\0";
-
-/** Names a value by its formulas, and so alike in each reading of the model. One with another's variables has no name. */
+/** A report goes by its own name. A node with a variable that is not the model's has no key. */
 function keysFor(model: Model): (topic: string, nodes: readonly Expr[]) => string | undefined {
-  const [names, counts] = [new Map<Expr, string>(), new Map<string, number>()];
-  for (const variable of variablesIn(model).sort((a, b) => a.id - b.id)) {
-    const kind = `${sourceOf(variable)?.groups ? "groups " : sourceOf(variable)?.labels ? "factor " : ""}${variable.name}`;
-    const count = counts.get(kind) ?? 0;
-    counts.set(kind, count + 1);
-    names.set(variable, `${JSON.stringify(kind).slice(1, -1)}${"'".repeat(count)}`);
-  }
-  const nameOf = (node: Expr, args: string[]): string => {
-    if (isConstant(node)) return String(node.value);
-    if (!node.op) return names.get(sourceOf(node)?.copyOf ?? node) ?? FOREIGN;
-    const name = `${node.op.name}(${node.op.commutative ? args.sort() : args})`;
-    return name.includes(FOREIGN) ? FOREIGN : name.length > LONGEST_NAME ? hashOfText(name) : name;
-  };
+  const variables = new Set(variablesIn(model));
+  const reports = new Map(model.reports.flatMap(({ name, value }) => (sumsOverRows(value) ? [[value, name]] : [])));
+  const own = (variable: Expr): Expr => sourceOf(variable)?.copyOf ?? variable;
   return (topic, nodes) => {
-    const parts = fold(nodes, nameOf, () => false);
-    return parts.includes(FOREIGN) ? undefined : [topic, ...parts].join("; ");
+    if (!variablesOf(nodes).every((variable) => variables.has(own(variable)))) return undefined;
+    const names = namesOf(nodes, own).map((name, i) =>
+      reports.has(nodes[i]) ? `report ${reports.get(nodes[i])}` : name,
+    );
+    return keyOf(topic, names);
   };
-}
-
-/** What the model itself would refuse, a loaded fit refuses too, for want of the rows. */
-function unlessRefused(ask: () => unknown): void {
-  try {
-    ask();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-  }
 }
 
 function askForSummaries(data: Dataset, formulas: readonly Expr[]): void {
@@ -126,24 +125,39 @@ function askAsNewRows(data: Dataset, all: readonly Expr[]): void {
   for (const formula of formulas.filter(isJoined)) ask([formula]);
 }
 
+/**
+ * The levels of each factor, and the range of each covariate. A list of a column's values could be its cells, so none is
+ * kept for the x of `b[x > 0]`, the dates of `days(date)`, or the names in a `where`.
+ */
+function askForColumns(data: Dataset, formulas: readonly Expr[]): void {
+  const { model, columns } = data;
+  const factors = variablesIn(model).filter((node) => sourceOf(node)?.labels);
+  const [indexing, covariates] = [factorColumns(model), new Set(columnsIn(formulas))];
+  const isCovariate = (name: string): boolean => indexing.has(name) || covariates.has(name);
+  for (const factor of factors.filter((each) => sourceOf(each).columns.every(isCovariate)))
+    unlessRefused(() => data.learnt("levels", [factor], () => data.labels(factor).levels));
+  const factorsThemselves = new Set(factors.flatMap(({ name }) => name.split(", ")));
+  for (const name of model.scope.data.used()) {
+    const isLevelled = factorsThemselves.has(name) && isCovariate(name);
+    const hasRange = isCovariate(name) && !columns.isText(name);
+    const axes: Axis[] = [0, ...(isLevelled ? [true as const] : []), ...(hasRange ? [{}] : [])];
+    for (const axis of axes) unlessRefused(() => gridTable({ [name]: axis }, undefined, data, indexing).column(name));
+  }
+}
+
 /** Asks of the rows all that delta intervals and predictions for the model's own names will. */
 function askEverything(solution: Solution): void {
   const { data, latent } = solution.likelihood;
   const { model } = data;
-  const [formulas, factors] = [formulasOf(model), variablesIn(model).filter((node) => sourceOf(node)?.labels)];
+  const formulas = formulasOf(model);
   new Conditioning(data);
   linearModelOf(solution);
   askForSummaries(data, formulas);
   askAsNewRows(data, formulas);
   for (const report of solution.maximum.converged ? model.reports : [])
     if (sumsOverRows(report.value)) assess(reportQuantity(report, model.scope.uses, data), solution);
-  for (const factor of factors) unlessRefused(() => data.learnt("levels", [factor], () => data.labels(factor).levels));
   for (const parameter of model.parameters) if (parameter.factor) levelsInUse(data, parameter);
-  const labelled = factorColumns(model);
-  const isFactor = (name: string): boolean =>
-    labelled.has(name) || (data.columns.isText(name) && factors.some((factor) => factor.name === name));
-  for (const name of model.scope.data.used())
-    unlessRefused(() => gridTable({ [name]: isFactor(name) || 0 }, undefined, data, labelled).column(name));
+  askForColumns(data, formulas);
   for (const { parameter } of isSummed(model) ? [] : model.random) {
     const [label] = latent?.space().levels(parameter).keys() ?? [];
     if (label !== undefined) unlessRefused(() => latent?.space().restate(parameter.level(label)));
@@ -152,21 +166,21 @@ function askEverything(solution: Solution): void {
 
 export function learntBy(solution: Solution): Learnt {
   const { data } = solution.likelihood;
-  const [learnt, keyOf] = [{} as Learnt, keysFor(data.model)];
+  const [notes, keyFor] = [new Notes(), keysFor(data.model)];
   data.onLearnt = (topic, nodes, value) => {
-    const key = keyOf(topic, nodes);
-    if (key !== undefined) learnt[key] = value === undefined ? [] : [value];
+    const key = keyFor(topic, nodes);
+    if (key !== undefined) notes.add(key, value);
   };
   try {
     askEverything(solution);
   } finally {
     data.onLearnt = undefined;
   }
-  return learnt;
+  return notes.learnt;
 }
 
-/** A later version may recombine more parameters than the one that saved a fit. These answers make it leave them as they were. */
-const UNASKED: Partial<Learnt> = { extent: [{ centre: Number.NaN, spread: Number.NaN }], recombined: [] };
+/** A later version may look for more to recentre than the one that saved a fit. With these answers it finds nothing. */
+const UNASKED: Partial<Learnt> = { "remote extent": [], "is narrow": [] };
 
 class FrameWithoutRows extends Frame {
   constructor(private readonly data: DatasetWithoutRows) {
@@ -180,7 +194,7 @@ class FrameWithoutRows extends Frame {
 
 export class DatasetWithoutRows extends Dataset {
   override readonly hasRows = false;
-  private readonly keyOf: ReturnType<typeof keysFor>;
+  private readonly keyFor: ReturnType<typeof keysFor>;
   private readonly levels = new WeakMap<Expr, TextColumn>();
 
   constructor(
@@ -188,15 +202,17 @@ export class DatasetWithoutRows extends Dataset {
     columns: Outline,
     control: Frame["control"],
     private readonly known: Learnt,
+    { names, factor }: SavedSolution,
   ) {
     super(model, columns, control);
-    this.keyOf = keysFor(model);
+    this.keyFor = keysFor(model);
     this.frame = new FrameWithoutRows(this);
+    const positions = new Map(names.map((name, position) => [name, position]));
+    this.ownLayout = new ParameterLayout(this, { lead: factor.lead, positions });
   }
 
   lookUp(topic: string, nodes: readonly Expr[]): unknown[] | undefined {
-    const key = this.keyOf(topic, nodes);
-    return key !== undefined && Object.hasOwn(this.known, key) ? this.known[key] : undefined;
+    return noted(this.known, this.keyFor(topic, nodes));
   }
 
   override learnt<T>(topic: string, nodes: readonly Expr[]): T {

@@ -20,13 +20,16 @@ import { isOrdinary } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { SearchResult } from "../optimise/search.ts";
 import { Columns } from "../table/columns.ts";
+import { hashOfColumn } from "../table/hash.ts";
+import { withColumnsKept } from "../table/kept-columns.ts";
 import { needRows, Outline, RowsNeeded } from "../table/outline.ts";
 import { type Data, type Table, toTable } from "../table/table.ts";
+import { checkAnswers } from "./checks.ts";
 import { restoreCorrections } from "./corrections.ts";
 import { withSavedEffects } from "./effects.ts";
-import { fromText, refuseSaved, type SavedFit } from "./format.ts";
-import { hashOfColumn } from "./hash.ts";
-import { DatasetWithoutRows } from "./learnt.ts";
+import { fromText, type SavedFit } from "./format.ts";
+import { DatasetWithoutRows, noted } from "./learnt.ts";
+import { refuseOtherReading, refuseSaved } from "./refusals.ts";
 import { likelihoodWithoutRows, namesOf, solutionWithoutRows, vector } from "./solution.ts";
 
 type OwnCode = Pick<Extensions, "distributions" | "functions">;
@@ -58,21 +61,23 @@ export function modelFromOutline(
 /** The relative difference that another engine's rounding may make in a parameter that is worked out from θ. */
 const ROUNDING = 1e-9;
 
-const hasSameParameters = ({ data }: Likelihood, { solution }: SavedFit): boolean =>
-  namesOf(data).join("\0") === solution.names.join("\0");
+/** The saved values of the parameters in this likelihood's order, if they are the same parameters. */
+function savedValues({ data }: Likelihood, { solution: { names, values } }: SavedFit): Float64Array | undefined {
+  const byName = new Map(names.map((name, position) => [name, values[position]]));
+  const own = namesOf(data);
+  const isSame = new Set(own).size === byName.size && [...own].every((name) => byName.has(name));
+  return isSame ? Float64Array.from(own, (name) => byName.get(name) as number) : undefined;
+}
 
 function withoutRows(saved: SavedFit, options: FitOptions): Solution {
-  const answers = [...saved.answers];
-  const { model, outline } = modelFromOutline(saved, options, () => (answers.shift() ?? needRows())[0]);
+  const { model, outline } = modelFromOutline(saved, options, (key) => (noted(saved.answers, key) ?? needRows())[0]);
   const watch = new Watch(options);
-  const plain = likelihoodWithoutRows(saved.solution, new DatasetWithoutRows(model, outline, watch, saved.learnt));
-  const { theta, values } = saved.solution;
-  const agrees = (x: number, i: number): boolean => !(Math.abs(x - values[i]) > ROUNDING * Math.abs(x));
-  if (answers.length || !hasSameParameters(plain, saved) || !plain.valuesAt(vector(theta)).every(agrees))
-    refuseSaved(
-      "this version of thetahat reads the saved model otherwise than the one that fitted it",
-      "give the fitted rows too, or fit it again",
-    );
+  const data = new DatasetWithoutRows(model, outline, watch, saved.learnt, saved.solution);
+  const plain = likelihoodWithoutRows(saved.solution, data);
+  const values = savedValues(plain, saved) ?? refuseOtherReading("the parameters");
+  const agrees = (x: number, i: number): boolean =>
+    Object.is(x, values[i]) || Math.abs(x - values[i]) <= ROUNDING * Math.abs(x);
+  if (!plain.valuesAt(vector(saved.solution.theta)).every(agrees)) refuseOtherReading("the estimates");
   const solution = solutionWithoutRows(saved.solution, withSavedEffects(plain, saved.effects), options, watch);
   restoreCorrections(solution, saved.corrections);
   return solution;
@@ -95,19 +100,27 @@ function checkSameRows(table: Table, saved: SavedFit): void {
     else if (hashOfColumn(columns, name) !== hash) refuse("this column differs", name);
 }
 
+/** A gain of this much in the log-likelihood moves no quantity by over 0.1 standard errors. */
+const GREATEST_GAIN = 0.005;
+
 /** An ordinary maximum is one step from its saved place. What makes any other kind, the search finds again. */
 function maximumFrom(likelihood: Likelihood, saved: SavedFit): SearchResult | undefined {
-  if (!hasSameParameters(likelihood, saved))
+  const values = savedValues(likelihood, saved);
+  if (!values)
     refuseSaved(
       "with these rows the model has other parameters than the saved fit",
       "leave out the columns that the fit did not have",
     );
-  const { converged, boundaries, flats, isSmoothed, values } = saved.solution;
+  const { converged, boundaries, flats, isSmoothed } = saved.solution;
   if (!converged || isSmoothed || boundaries.length + flats.length) return undefined;
   const { objective, search } = likelihood;
-  const ascent = maximise(objective, likelihood.thetaFor(vector(values)));
+  const start = likelihood.thetaFor(values);
+  const ascent = maximise(objective, start);
   const maximum = ascent && examine(objective, ascent, { design: search.design });
-  return maximum && isOrdinary(maximum) ? { maximum, others: [] } : undefined;
+  if (!maximum || !isOrdinary(maximum)) return undefined;
+  if (ascent.value - objective.evaluate(start, 0).value > GREATEST_GAIN)
+    refuseSaved("this version of thetahat finds another maximum than the saved one", "fit it again");
+  return { maximum, others: [] };
 }
 
 const sources = new WeakMap<FitResult, SavedFit>();
@@ -131,7 +144,37 @@ class ResultWithoutRows extends FitResult {
   }
 }
 
-/** The result that `save` was given, from its text or from what `JSON.parse` makes of that. */
+type Given = Omit<LoadOptions, "data">;
+
+const settingsOf = (saved: SavedFit, given: Given): FitOptions => ({
+  method: "auto",
+  level: 0.95,
+  ...saved.options,
+  ...given,
+});
+
+function resultOf(Kind: typeof FitResult, saved: SavedFit, options: FitOptions, solution: () => Solution): FitResult {
+  // The caller may change its result, and `save` must still give what was loaded.
+  const summary = structuredClone(saved.result);
+  const result = new Kind({ ...summary, estimates: summary.estimates.map(Estimate.from) }, { solution, options });
+  sources.set(result, saved);
+  return result;
+}
+
+export function resultWithoutRows(saved: SavedFit, given: Given): FitResult {
+  const options = settingsOf(saved, given);
+  const solution = withoutRows(saved, options);
+  return resultOf(ResultWithoutRows, saved, options, () => solution);
+}
+
+function resultWithRows(saved: SavedFit, given: Given, table: Table): FitResult {
+  checkSameRows(table, saved);
+  const options = settingsOf(saved, given);
+  const solution = lazy(() => solvedAgain(saved.model, table, options, (likelihood) => maximumFrom(likelihood, saved)));
+  return resultOf(FitResult, saved, options, solution);
+}
+
+/** The result that `save` was given, from its text, the bytes of that, or what `JSON.parse` makes of it. */
 export function load(text: string | object, options: LoadOptions = {}): FitResult {
   checkOptions(options, rules);
   const saved = fromText(text);
@@ -142,15 +185,8 @@ export function load(text: string | object, options: LoadOptions = {}): FitResul
       `the saved model uses \`${lacking}\`, which is made in JavaScript and so is not saved`,
       "give it to `load` again, in `distributions` or `functions`",
     );
-  const settings = { method: "auto" as const, level: 0.95, ...saved.options, ...given };
-  const summary = { ...saved.result, estimates: saved.result.estimates.map(Estimate.from) };
-  const table = data && toTable(data);
-  if (table) checkSameRows(table, saved);
-  const rowless = table ? undefined : withoutRows(saved, settings);
-  const solution = lazy(
-    () => rowless ?? solvedAgain(saved.model, table as Table, settings, (likelihood) => maximumFrom(likelihood, saved)),
-  );
-  const result = new (table ? FitResult : ResultWithoutRows)(summary, { solution, options: settings });
-  sources.set(result, saved);
+  if (data) return resultWithRows(saved, given, withColumnsKept(toTable(data)));
+  const result = resultWithoutRows(saved, given);
+  if (saved.checks) checkAnswers(result, saved.checks);
   return result;
 }

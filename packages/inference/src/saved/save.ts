@@ -2,12 +2,14 @@ import { mentionedIn } from "../base/wording.ts";
 import type { FitOptions } from "../fit/options.ts";
 import { type FitResult, type FitSummary, optionsFor, solutionOf } from "../fit/result.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { hashOfColumn } from "../table/hash.ts";
+import { checksOf } from "./checks.ts";
 import { pointsIn, savedCorrections } from "./corrections.ts";
 import { savedEffects } from "./effects.ts";
-import { type SavedFit, toText } from "./format.ts";
-import { hashOfColumn } from "./hash.ts";
-import { learntBy } from "./learnt.ts";
-import { loadedFrom, modelFromOutline } from "./load.ts";
+import { fromText, type SavedFit, toText } from "./format.ts";
+import { learntBy, Notes } from "./learnt.ts";
+import { loadedFrom, modelFromOutline, resultWithoutRows } from "./load.ts";
+import { unlessRefused } from "./refusals.ts";
 import { savedSolution } from "./solution.ts";
 
 function columnsOf({ model, columns }: Dataset, { cluster }: FitOptions): SavedFit["columns"] {
@@ -45,10 +47,10 @@ export function save(result: FitResult): string {
     columns: columnsOf(data, given),
   };
 
-  const answers: unknown[][] = [];
-  modelFromOutline(head, { distributions, functions }, (question) => {
+  const answers = new Notes();
+  modelFromOutline(head, { distributions, functions }, (key, question) => {
     const answer = question(data.columns);
-    answers.push(answer === undefined ? [] : [answer]);
+    answers.add(key, answer);
     return answer;
   });
   const corrections = savedCorrections(solution, given, result.estimates);
@@ -60,13 +62,16 @@ export function save(result: FitResult): string {
   ];
   // A row's own JSON would write an infinite limit as text.
   const summary = { ...result, estimates: result.estimates.map((row) => ({ ...row })) } as FitSummary;
-  return toText({
+  const text = toText({
     ...head,
     result: summary,
-    answers,
+    answers: answers.learnt,
     learnt: learntBy(solution),
     solution: savedSolution(solution),
     effects: maximum.converged ? savedEffects(likelihood, points) : undefined,
     corrections,
   });
+  const saved = fromText(text);
+  const checks = unlessRefused(() => checksOf(resultWithoutRows(saved, { distributions, functions }), data));
+  return toText({ ...saved, checks });
 }

@@ -28,8 +28,8 @@ export class Outline extends Columns {
   constructor(
     private readonly kinds: readonly ColumnKind[],
     rows: number,
-    /** Answers a question that reads cells. */
-    readonly fromCells: (question: Question) => unknown,
+    /** Answers a question that reads cells, which `key` names. */
+    readonly fromCells: (key: string, question: Question) => unknown,
   ) {
     super({ names: kinds.map(({ name }) => name), rows, column: needRows, lineOf: () => undefined });
   }
@@ -41,14 +41,7 @@ export class Outline extends Columns {
   override hasGaps(name: string): boolean {
     return this.kinds[this.names.indexOf(name)].hasGaps;
   }
-}
 
-/** The one way in which the reading of a model consults the data, so that a saved fit can keep the answers. */
-export function answerFrom<T>(columns: Columns, question: Question<T>): T {
-  try {
-    return question(columns);
-  } catch (error) {
-    if (error instanceof RowsNeeded && columns instanceof Outline) return columns.fromCells(question) as T;
-    throw error;
-  }
+  /** The fit has checked it. */
+  override checkFactor(): void {}
 }

@@ -3,11 +3,13 @@
  * It gets the replies that it is likely to need. On a call that has none, it gives up the job, which is sent again with
  * that reply. Unlike waiting for one, this needs no shared memory, which most pages lack.
  */
+
 import { spellingOf, spellings } from "@thetahat/data";
 import { InputError, type Refusal } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
 import type { Extensions } from "../model/callables.ts";
 import { shareable } from "../table/columns.ts";
+import { withColumnsKept } from "../table/kept-columns.ts";
 import type { Column, Table, TextColumn } from "../table/table.ts";
 
 type ReadFile = Extract<Extensions["files"], CallableFunction>;
@@ -47,16 +49,16 @@ export class Caller {
 
   constructor(given: Table, files: Extensions["files"]) {
     const { names, rows, notes } = given;
-    const [columns, texts] = [new Map<string, Column>(), new Map<string, ReturnType<ReadFile>>()];
-    const column = (name: string): Column => cached(columns, name, () => given.column(name));
+    this.table = withColumnsKept(given);
+    const { column } = this.table;
+    const texts = new Map<string, ReturnType<ReadFile>>();
     const file: ReadFile = (...args) => cached(texts, JSON.stringify(args), () => (files as ReadFile)(...args));
     const noting = <T>(read: () => T): T & { notes: string[] } => {
       const before = notes?.length;
       return { ...read(), notes: notes?.slice(before) ?? [] };
     };
     this.head = { names: [...names], rows, notes: notes?.slice() };
-    this.table = { ...given, column };
-    this.files = typeof files === "function" ? file : files;
+    this.files = typeof files === "function" ? file : files && { ...files };
     this.calls = {
       column: (name) =>
         noting(() => {

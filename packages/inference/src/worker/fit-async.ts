@@ -2,7 +2,7 @@ import { defaultThreads, lazy } from "@thetahat/autodiff";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { mentionedIn } from "../base/wording.ts";
 import { fit, solvedAgain } from "../fit/fit.ts";
-import { type FitOptions, fitRules } from "../fit/options.ts";
+import { copyOfOptions, type FitOptions, fitRules } from "../fit/options.ts";
 import { FitResult } from "../fit/result.ts";
 import { Estimate } from "../intervals/estimate.ts";
 import { type Data, toTable } from "../table/table.ts";
@@ -13,13 +13,27 @@ import { NoWorker } from "./jobs.ts";
 import { runningFits, withWorker } from "./pool.ts";
 
 /** Running such a model here instead would hold up the thread that the caller asked to keep free. */
-function refuseOwnCode(text: string, { distributions, functions, files }: FitOptions): void {
-  const name = Object.keys({ ...distributions, ...functions }).find(files ? () => true : mentionedIn(text));
+function refuseOwnCode(text: string, { distributions, functions }: FitOptions): void {
+  const name = Object.keys({ ...distributions, ...functions }).find(mentionedIn(text));
   if (name !== undefined)
     refuseUsage(
       `\`${name}\` is made of JavaScript functions, which cannot be sent to another thread`,
       "write it in the model's text, as a `distribution` or a `function`, or call `fit` in a worker of your own",
     );
+}
+
+/** The files that the model may use, with the same refusal. */
+function checkedFiles(options: FitOptions): FitOptions["files"] {
+  const { files } = options;
+  if (typeof files !== "function") {
+    refuseOwnCode(Object.values(files ?? {}).join("\n"), options);
+    return files;
+  }
+  return (...request) => {
+    const found = files(...request);
+    refuseOwnCode(found?.source ?? "", options);
+    return found;
+  };
 }
 
 /** The columns that the model is likely to read are copied at once, so the caller may then change its data. */
@@ -59,8 +73,8 @@ export async function fitAsync(text: string, data?: Data, options: FitOptions = 
   if (typeof text !== "string") refuseUsage("the model must be text");
   options.signal?.throwIfAborted();
   refuseOwnCode(text, options);
-  const caller = new Caller(toTable(data), options.files);
-  const settings = { ...options, files: caller.files };
+  const caller = new Caller(toTable(data), checkedFiles(options));
+  const settings = { ...copyOfOptions(options), files: caller.files };
   try {
     const { summary, solved } = await finished(jobOf(text, caller, settings), caller, settings);
     const found = solved?.found && unpacked(solved.found);

@@ -27,15 +27,18 @@ function centreOf(column: Expr, columns: Columns): number {
       )
     : 0;
   const values = finiteValues(new RowSample(unfitted(columns).frame, ONE, PREVIEW_ROWS).values(column));
-  const range = Math.max(...values) - Math.min(...values);
-  return range > 0 && Math.abs(values[0] - usual) > FAR * range ? values[0] : usual;
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const middle = (least + most) / 2;
+  return most > least && Math.abs(middle - usual) > FAR * (most - least) ? middle : usual;
 }
 
 /** A predictor as `common`, which is the same in every row, plus `rest`. */
 export function centred(predictor: Expr, scope: Scope): { common: Expr; rest: Expr } {
   const { offset, terms } = linearForm(predictor);
   const centres = terms.map(({ term, coefficient }) =>
-    variesByRow(coefficient) && !variesByRow(term) ? scope.data.ask((columns) => centreOf(coefficient, columns)) : 0,
+    variesByRow(coefficient) && !variesByRow(term)
+      ? scope.data.askCells("centre", [coefficient], (columns) => centreOf(coefficient, columns))
+      : 0,
   );
   if (!centres.some(Boolean)) return { common: ZERO, rest: predictor };
   return {

@@ -35,14 +35,18 @@ import { dataVariable } from "../data-variables.ts";
 import type { Dataset } from "../dataset.ts";
 import { missingIn } from "../missing.ts";
 import type { Term } from "../model.ts";
+import { described } from "../node-names.ts";
 import type { Scope } from "../scope.ts";
 import { centred } from "./centring.ts";
 import { acrossRows } from "./levels.ts";
 
 /** 1 in the rows that count in a group's sum. New rows have no response, so all of theirs do. */
-function countedVariable(rows: () => Expr): Expr {
+function countedVariable(where: string, rows: () => Expr): Expr {
   const read = (data: Dataset): Float64Array => data.frame.column(data.fittedTo ? ONE : rows());
-  return dataVariable("counted", ROW, { columns: [], role: "counted", read }, closedUnit);
+  return described(
+    dataVariable("counted", ROW, { columns: [], role: "counted", read }, closedUnit),
+    `counted in ${where}`,
+  );
 }
 
 /** A sum leaves out the rows that miss any cell which its term reads, and those are known only once the term is read. */
@@ -50,10 +54,11 @@ export class CountedRows {
   private readonly ofTerms: Expr[] = [];
   private shared?: Expr;
   private current?: Expr;
+  private statements = 0;
 
   /** What definitions and reports hold: the rows that count for some term. */
   get variable(): Expr {
-    this.shared ??= countedVariable(() => (this.ofTerms.length ? anyOf(this.ofTerms) : ONE));
+    this.shared ??= countedVariable("any term", () => (this.ofTerms.length ? anyOf(this.ofTerms) : ONE));
     return this.shared;
   }
 
@@ -70,7 +75,7 @@ export class CountedRows {
   /** Reads one statement. A row that a sum with a parameter reads is a fitted row, whatever the `where`. */
   reading(read: () => Term[]): Term[] {
     let complete = ONE;
-    this.current = countedVariable(() => complete);
+    this.current = countedVariable(`statement ${++this.statements}`, () => complete);
     const terms = read().map((term) => {
       const sums = this.shared && !term.cox ? postOrder([term.value]).filter(({ op }) => op === sumByOp) : [];
       if (!sums.length) return term;

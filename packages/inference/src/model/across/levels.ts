@@ -3,6 +3,7 @@
  * parameter whose level changes within a group is written out level by level. A random effect may change only
  * where the likelihood ties its levels together, and differentiates along directions.
  */
+
 import {
   type Expr,
   eq,
@@ -26,6 +27,7 @@ import { correlatedTerms } from "../correlation/clause.ts";
 import { dataVariable, sourceOf } from "../data-variables.ts";
 import { type Dataset, unfitted } from "../dataset.ts";
 import { isSummed } from "../effects/discrete.ts";
+import { described } from "../node-names.ts";
 import { type Parameter, referenceOf } from "../parameter.ts";
 import type { Scope } from "../scope.ts";
 
@@ -43,7 +45,9 @@ export interface Joined {
 function levelByLevel(parameter: Parameter, factor: Expr, { rows, place, what }: Joined, scope: Scope): Expr {
   return scope.data.once(`levels ${parameter.name} ${factor.id} ${rows.id}`, () => {
     const all: string[] = JSON.parse(
-      scope.data.ask((columns) => JSON.stringify(sortedLevels(unfitted(columns).labels(factor).levels))),
+      scope.data.askCells("sorted levels", [factor], (columns) =>
+        JSON.stringify(sortedLevels(unfitted(columns).labels(factor).levels)),
+      ),
     );
     if (all.length > limits.denseParameters)
       scope.refuse(
@@ -112,7 +116,9 @@ function groupsWithin(effects: readonly Expr[], joined: Joined, scope: Scope, gi
   };
   const key = `groups ${by?.id} within ${effects.map(({ id }) => id)} ${given}`;
   const source = { columns: by ? sourceOf(by).columns : [], groups: by, read };
-  const variable = scope.data.once(key, () => dataVariable(by?.name ?? "rows", ROW, source, nonNegative));
+  const variable = scope.data.once(key, () =>
+    described(dataVariable(by?.name ?? "rows", ROW, source, nonNegative), "groups", by && [by]),
+  );
   guards.set(variable, (use) => groupsWithin(effects, joined, scope, use));
   return variable;
 }

@@ -101,20 +101,27 @@ function usualRanges(term: CorrelatedTerm): RangeRestriction[] {
 const powersIn = (term: CorrelatedTerm): Expr[] =>
   partsOf(term).filter(({ op, args }) => op === powOp && isParameter(args[0]) && readsOther([args[1]]));
 
-/** The `Base` of each such power, joined by commas. The model's ranges depend on this, and so on the data. */
-export function powerBases(parts: Parts): (columns: Columns) => string {
-  const known = new WeakMap<Columns, string>();
-  const basesIn = (data: Dataset): Base[] =>
-    correlatedTerms(parts).flatMap((term) => powersIn(term).map(({ args }) => baseFor(args[1], data, term)));
-  return (columns) => cached(known, columns, () => basesIn(new Dataset(parts as Model, columns)).join());
+/** The `Base` of each such power. The model's ranges depend on this, and so on the data. */
+export function powerBases(parts: Parts): BaseQuestion[] {
+  return correlatedTerms(parts).flatMap((term) =>
+    powersIn(term).map((power) => {
+      const known = new WeakMap<Columns, Base>();
+      const find = (columns: Columns): Base => baseFor(power.args[1], new Dataset(parts as Model, columns), term);
+      return { power, ask: (columns: Columns) => cached(known, columns, () => find(columns)) };
+    }),
+  );
 }
 
-/** `bases` is the answer of `powerBases`. */
-export function correlationRanges(parts: Parts, bases: string): RangeRestriction[] {
+type BaseQuestion = { power: Expr; ask: (columns: Columns) => Base };
+
+export const askBase = ({ scope }: Parts, { power, ask }: BaseQuestion): Base =>
+  scope.data.askCells("base", [power], ask);
+
+export function correlationRanges(parts: Parts, bases: readonly BaseQuestion[]): RangeRestriction[] {
   const terms = correlatedTerms(parts);
   return [
     ...terms.map(({ correlation }): RangeRestriction => [correlation.written, correlations]),
-    ...terms.flatMap(powersIn).map(({ args }, k): RangeRestriction => [args[0], BASES[bases.split(",")[k] as Base]]),
+    ...bases.map((base): RangeRestriction => [base.power.args[0], BASES[askBase(parts, base)]]),
     ...terms.flatMap(partsOf).flatMap((node) => (node.op === expOp ? decayRates(node) : [])),
     ...terms.flatMap(usualRanges),
   ];

@@ -1,4 +1,5 @@
 /** The rows of differential equations: which series each is in, and what the equations need of them. */
+
 import {
   chronologyOf,
   closedUnit,
@@ -20,6 +21,7 @@ import type { Table, TextColumn } from "../../table/table.ts";
 import { dataVariable, isRowData, sourceOf } from "../data-variables.ts";
 import { type Dataset, unfitted } from "../dataset.ts";
 import { rowsThatRead } from "../missing.ts";
+import { described } from "../node-names.ts";
 import { type Parameter, referenceOf } from "../parameter.ts";
 import { replaced } from "../prediction/restate.ts";
 import type { Scope } from "../scope.ts";
@@ -86,7 +88,7 @@ export class SeriesRows {
   }
 
   isSteady(expr: Expr): boolean {
-    const answer = this.scope.data.ask((columns) => {
+    const answer = this.scope.data.askCells("is steady", [expr], (columns) => {
       const data = unfitted(columns);
       return firstChange(data.frame.column(expr), this.numbers(data)) < 0;
     });
@@ -111,7 +113,7 @@ export class SeriesRows {
     const { scope, written } = this;
     const mostIn = (data: Dataset): number =>
       this.occasions(factor, data).codes.reduce((most, own) => Math.max(most, own.length), 1);
-    const count = scope.data.ask((columns) => mostIn(unfitted(columns)));
+    const count = scope.data.askCells("occasions", [factor], (columns) => mostIn(unfitted(columns)));
     const refuseMany = (found: number, most: number): void => {
       if (found <= most) return;
       const reason = `\`${parameter.name}\` has ${grouped(found)} levels within one solution, and the limit is ${grouped(most)}`;
@@ -136,7 +138,7 @@ export class SeriesRows {
       };
       const read = (data: Dataset): Float64Array => labels(data).codes;
       const own = scope.data.once(`occasion ${factor.id} ${j}`, () =>
-        dataVariable(factor.name, factor.level, { columns, labels, read }),
+        described(dataVariable(factor.name, factor.level, { columns, labels, read }), `occasion ${j + 1}`, [factor]),
       );
       return scope.gather(parameter, own);
     });

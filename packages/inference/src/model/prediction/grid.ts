@@ -18,12 +18,28 @@ function refuseTooLarge(rows: number): void {
   if (rows > MOST_ROWS) refuseUsage(`the grid has ${grouped(rows)} rows, and the limit is ${grouped(MOST_ROWS)}`);
 }
 
-/** The distinct values that a column has in the fitted rows, in order. */
+/** Of more than two numbers, a range needs only the ends, and a saved fit must keep no more. Their midpoint stands for the rest. */
+function outlineOf(values: Float64Array, weights: Float64Array): number[] {
+  let [least, most, hasInner] = [Infinity, -Infinity, false];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (!(weights[row] > 0 && Number.isFinite(value))) continue;
+    hasInner ||= least < most && value !== least && value !== most;
+    if (value < least) least = value;
+    if (value > most) most = value;
+  }
+  return hasInner ? [least, (least + most) / 2, most] : [...new Set([least, most].filter(Number.isFinite))];
+}
+
+/** The distinct values that a column has in the fitted rows, in order, or their outline if they are not levels. */
 function fittedValues(name: string, { columns, frame, model }: Dataset, asLevels: boolean): (string | number)[] {
   const weights = frame.column(model.rowWeight);
   const isFitted = (value: number, row: number): boolean => weights[row] > 0 && Number.isFinite(value);
   const isLabelled = asLevels ? "codes" in columns.asGroup(name) : columns.isText(name);
-  if (!isLabelled) return [...new Set(columns.numbers(name).filter(isFitted).sort())];
+  if (!isLabelled)
+    return asLevels
+      ? [...new Set(columns.numbers(name).filter(isFitted))].sort((a, b) => a - b)
+      : outlineOf(columns.numbers(name), weights);
   const { codes, levels } = columns.labels(name);
   return sortedLevels([...new Set(codes.filter(isFitted))].map((code) => levels[code]));
 }
@@ -37,7 +53,9 @@ function valuesOf(name: string, axis: Axis, fitted: Dataset, factors: ReadonlySe
   const asLevels = axis === true && factors.has(name);
   const isOpen = steps.from === undefined || steps.to === undefined;
   if (isOpen) fitted.columns.require(name, "the grid");
-  const known = isOpen ? fitted.learnt(`values of ${name}`, [], () => fittedValues(name, fitted, asLevels)) : [];
+  const known = isOpen
+    ? fitted.learnt(`${asLevels ? "levels" : "range"} of ${name}`, [], () => fittedValues(name, fitted, asLevels))
+    : [];
   if (axis === true && (typeof known[0] === "string" || asLevels || known.length <= 2)) return known;
   const { from = known[0], to = known.at(-1), points = DEFAULT_POINTS } = steps;
   if (typeof from !== "number" || typeof to !== "number" || !Number.isFinite(to - from))

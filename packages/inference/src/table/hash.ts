@@ -1,4 +1,4 @@
-import type { Columns } from "../table/columns.ts";
+import type { Columns } from "./columns.ts";
 
 /** A 64-bit hash that tells accidents apart, and is no defence against intent. It is part of the format, and must not change. */
 class Hash {
