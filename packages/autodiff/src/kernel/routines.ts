@@ -1,11 +1,10 @@
 /** Assignments to variables in memory, compiled to WebAssembly. Each variable is a slot of two lanes. */
 import { type Expr, isConstant, isVariable, type Op } from "../graph/expr.ts";
 import { postOrder } from "../graph/walk.ts";
-import { assemble, type FunctionBody, I32, V128 } from "./assembler.ts";
-import { BYTES, WEIGHT } from "./layout.ts";
+import { assemble, F64, FunctionBody, I32, V128 } from "./assembler.ts";
+import { BYTES } from "./layout.ts";
 import { lower } from "./lower.ts";
 import { machineCode } from "./machine-ops.ts";
-import { kernelFunction } from "./reductions.ts";
 import { StepWriter } from "./row-loop.ts";
 
 /** The bytes of a slot. */
@@ -64,10 +63,11 @@ export class RoutineWriter {
   finish(procedures: Record<string, readonly Call[]>): Routines {
     const routines = this.bodies.map((write) => write());
     const exported = Object.values(procedures).map((steps) => {
-      const f = kernelFunction();
+      const f = new FunctionBody([]);
+      const weight = f.local(F64);
       for (const { routine, count } of steps)
         f.int(count)
-          .get(WEIGHT)
+          .get(weight)
           .op("call", this.calls.length + routine);
       return f;
     });

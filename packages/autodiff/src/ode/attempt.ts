@@ -15,6 +15,8 @@ export class Attempt {
   /** The squared errors of the last two estimates, as shares of what is allowed. */
   error = 0;
   earlierError = 0;
+  /** The last correction's square over that of the one before. */
+  fall = 0;
 
   constructor(readonly lane: number) {}
 

@@ -153,7 +153,8 @@ class SolverWriter {
    */
   private tolerances(): Assignments {
     const { v, peaks, jacobian } = this;
-    const { states, span, formals } = this.jets.system;
+    const { states, rates, span, formals, base, elapsed } = this.jets.system;
+    const inTime = rates.map(differentiator(elapsed));
     const decays = states.map((_, k) => abs(jacobian.find((e) => e.row === k && e.column === k)?.value ?? ZERO));
     const perTime = div(1, abs(mul(v.step, span)));
     const heights = states.map((y, k) => max(peaks[k], abs(y)));
@@ -161,7 +162,8 @@ class SolverWriter {
       const flows = jacobian
         .filter(({ row }) => row === k)
         .map(({ column, value }) => div(abs(mul(value, states[column])), sumOf([perTime, decays[k], decays[column]])));
-      const rounding = mul(ROUNDING, sumOf(flows));
+      const ticks = div(abs(mul(inTime[k], add(abs(base), abs(elapsed)))), add(perTime, decays[k]));
+      const rounding = mul(ROUNDING, sumOf([...flows, ticks]));
       const faded = mul(sqrt(abs(y)), sqrt(mul(sqrt(abs(y)), sqrt(heights[k]))));
       const floor = mul(square(v.tolerance), heights[k]);
       return sumOf([mul(v.tolerance, add(faded, floor)), ifElse(isFiniteNumber(rounding), rounding, 0), 1e-300]);

@@ -13,6 +13,9 @@ const FIRST_TRUSTED = 2;
 /** The evaluations of the rates up to each column, and as many as the rest of a step is worth. */
 const WORK = SUBSTEPS.map((_, column) => SUBSTEPS.slice(0, column + 1).reduce((sum, count) => sum + count, 8));
 const AFTER_REJECTION = 0.6;
+/** A correction can also be small by chance. So a squared error is taken to fall at most this much faster than the last did. */
+const SUDDEN_FALL = 0.1;
+const FIRST_FALL = 1e-6;
 
 /** Of the last two columns and the next, the length for the one that should cross the most time for its work. */
 function bestGrowth({ error, earlierError }: Attempt, column: number): number {
@@ -48,12 +51,14 @@ export class Extrapolation {
   private judge(attempt: Attempt, column: number): void {
     const { machine } = this;
     const error = machine.heap[2 * (machine.layout.errors + machine.layout.componentCount) + attempt.lane];
+    const foreseen = column > 1 ? attempt.error * Math.min(1, attempt.fall) * SUDDEN_FALL : 0;
+    attempt.fall = column > 1 ? error / attempt.error : FIRST_FALL;
     attempt.earlierError = attempt.error;
-    attempt.error = error;
+    attempt.error = Math.max(foreseen || 0, error);
     if (column < FIRST_TRUSTED) return;
     if (attempt.passes) {
       attempt.outcome = "accepted";
-      attempt.growth = error <= 1 ? bestGrowth(attempt, column) : 1;
+      attempt.growth = attempt.error <= 1 ? bestGrowth(attempt, column) : 1;
       machine.inLane(attempt.lane, machine.procedures.accept);
     } else if (!(error < Infinity) || (column > FIRST_TRUSTED && isHopeless(attempt, column))) {
       attempt.outcome = "rejected";

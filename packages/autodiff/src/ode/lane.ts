@@ -1,6 +1,6 @@
 /** The solution of one series after another, from row to row, in one lane of a machine. */
 import { Crossings } from "./crossings.ts";
-import type { Machine } from "./machine.ts";
+import type { Machine, Procedure } from "./machine.ts";
 import { Span } from "./span.ts";
 import type { Stepper } from "./stepper.ts";
 
@@ -71,8 +71,8 @@ export class Lane {
     this.machine.heap[2 * slot + this.lane] = value;
   }
 
-  private run(name: string): void {
-    this.machine.inLane(this.lane, this.machine.procedures[name]);
+  private run(procedure: Procedure): void {
+    this.machine.inLane(this.lane, procedure);
   }
 
   private load(slots: readonly number[], columns: Series["columns"], row: number): void {
@@ -86,7 +86,7 @@ export class Lane {
     this.load(formals, data.formals, data.order[this.place]);
     this.load(columns, data.columns, data.order[this.place]);
     for (const peak of peaks) this.set(peak, 0);
-    this.run("start");
+    this.run(this.machine.procedures.start);
     this.span.reset();
     this.approachRow();
     this.proceed();
@@ -125,7 +125,7 @@ export class Lane {
     const crossed = this.span.undo();
     this.most = crossed * (share ? SHORT_OF * share : 1 / 16);
     if (!share && crossed <= this.get(this.machine.layout.near)) {
-      this.run(`exit${exit}`);
+      this.run(this.machine.procedures[`exit${exit}`]);
       this.most = Infinity;
     }
     this.crossings?.read();
@@ -152,14 +152,14 @@ export class Lane {
   private crossSwitch(exit: number): void {
     const { span } = this;
     for (let done = 0; done < NEWTON_STEPS; done++) {
-      this.run(`aim${exit}`);
+      this.run(this.machine.procedures[`aim${exit}`]);
       for (span.begin(); span.done < 1; ) {
         span.plan(Infinity);
         this.stepper.attempt(span);
         if (!this.tookStep()) return;
       }
     }
-    this.run(`exit${exit}`);
+    this.run(this.machine.procedures[`exit${exit}`]);
     this.aimAtRow();
   }
 
@@ -178,11 +178,11 @@ export class Lane {
 
   private aimAtRow(): void {
     const { span, crossings } = this;
-    this.run("aim");
+    this.run(this.machine.procedures.aim);
     span.begin();
     if (this.isEarly()) span.done = 1;
     if (!crossings) return;
-    this.run("settle");
+    this.run(this.machine.procedures.settle);
     crossings.read();
   }
 
@@ -203,7 +203,7 @@ export class Lane {
       this.set(elapsed, 0);
     }
     this.load(columns, this.data.columns, row);
-    this.run("jump");
+    this.run(this.machine.procedures.jump);
     this.approachRow();
   }
 

@@ -1,9 +1,9 @@
 /** Runs of a system's solvers, one for each set of derivatives. */
 import type { ColumnSource } from "../across/operator.ts";
 import type { RunControl } from "../kernel/program.ts";
-import { addPartials, complete, newColumn, planJob, SHARED_ROWS } from "../kernel/tasks.ts";
+import { addPartials, complete, planJob, SHARED_ROWS } from "../kernel/tasks.ts";
 import { type Assignment, callNamesOf, helpers } from "../kernel/threads.ts";
-import { spareColumn } from "../rows/spare-columns.ts";
+import { giveBack, spareColumn } from "../rows/spare-columns.ts";
 import type { Chronology } from "./chronology.ts";
 import { compileSolver } from "./compile.ts";
 import type { Failure } from "./lane.ts";
@@ -27,6 +27,8 @@ export interface Inputs extends Chronology {
 interface Known {
   inputs: Inputs;
   values: Map<string, Float64Array>;
+  /** What holds them. */
+  memory: Float64Array[];
 }
 
 /** A solver, and the derivatives that it gives of the states that were asked for. */
@@ -57,17 +59,19 @@ function copyOf(column: Float64Array): Float64Array {
 /** A task has this many series. A pass is shared from this many rows times components, which take a quarter of a millisecond. */
 const SHARING = { series: 6, work: 2500 };
 
-/** A column for each of the `components`. */
+/** A column for each of the `components`, in memory that is added to `taken`. */
 function solveAll(
   solver: Solver,
   inputs: Inputs,
   components: readonly number[],
   { threads, poll }: RunControl,
+  taken: Float64Array[],
 ): Float64Array[] {
   const { module, layout, calls } = solver.compiled;
   const [rows, series] = [inputs.order.length, inputs.starts.length - 1];
   const isLong = series > SHARING.series && rows * layout.componentCount >= SHARING.work;
-  const all = newColumn(Math.max(rows * components.length, isLong ? SHARED_ROWS : 0));
+  const all = spareColumn(Math.max(rows * components.length, isLong ? SHARED_ROWS : 0));
+  taken.push(all);
   const stores = components.map((_, j) => all.subarray(j * rows, (j + 1) * rows));
   const pass = { ...inputs, stores, components, rows: series };
   solver.poll = poll;
@@ -118,13 +122,15 @@ export class Solutions {
   inRows(wanted: readonly Wanted[], inputs: Inputs, data: ColumnSource): Float64Array[] {
     let known = this.known.get(data);
     if (!known || !isSame(known.inputs, inputs)) {
-      known = { inputs: { ...inputs, formals: inputs.formals.map((formal) => formal.slice()) }, values: new Map() };
+      known?.memory.forEach(giveBack);
+      const formals = inputs.formals.map(copyOf);
+      known = { inputs: { ...inputs, formals }, values: new Map(), memory: [...formals] };
       this.known.set(data, known);
     }
     const { values } = known;
     if (!wanted.every((one) => values.has(keyOf(one)))) {
       const { solver, keys, components } = this.planFor(wanted);
-      const stores = solveAll(solver, inputs, components, data.control);
+      const stores = solveAll(solver, inputs, components, data.control, known.memory);
       for (const [j, key] of keys.entries()) values.set(key, stores[j]);
     }
     return wanted.map((one) => copyOf(values.get(keyOf(one)) as Float64Array));

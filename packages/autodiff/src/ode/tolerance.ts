@@ -5,7 +5,7 @@ export const TOLERANCE = 1e-10;
 export const ROUGH_TOLERANCE = 1e-5;
 
 /** Derivatives may be this much less accurate. Nearly always the values then choose the steps, whatever the order. */
-export const DERIVATIVE_SLACK = 1000;
+export const DERIVATIVE_SLACK = 100;
 
 /** The relative rounding error of a rate, once a step has magnified it. */
 export const ROUNDING = 1e-14;

@@ -48,6 +48,7 @@ class OwnFrame extends Frame {
     levels?: Levels,
   ) {
     super(rows, source, data.control);
+    this.isRough = data.isRough;
     // One row stands for each level, but a sum within groups reads them all.
     if (levels) this.pickedFrom = { frame: data, rows: levels.rows.map((row) => Math.max(row, 0)), isClosed: false };
   }

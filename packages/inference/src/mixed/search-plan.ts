@@ -1,12 +1,16 @@
 /** The search for the maximum of a marginal likelihood, which is costly, starts from the maxima of a cheaper one. */
 
-import { lazy } from "@thetahat/autodiff";
+import type { Frame } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import { sampleOfSolutions } from "../model/ode/sample.ts";
+import { SampledData } from "../model/sampled-data.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
 import { maximise } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { type SearchPlan, search } from "../optimise/search.ts";
+import { sumOfTargets } from "../optimise/sum-of-targets.ts";
+import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { laplace } from "./laplace.ts";
 import { ModeFinder } from "./mode.ts";
@@ -51,11 +55,13 @@ const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): Search
 const laplaceObjective = ({ modes, objectiveOf }: Integral): Objective =>
   objectiveOf(modes.targetOf(laplace(modes.integrand).jet));
 
-/** Laplace's, on all the rows, with differential equations solved roughly. */
-function roughObjective({ modes, objectiveOf }: Integral): Objective {
-  const integrand = new Integrand(modes.integrand.grouping);
-  integrand.parts[0].frame.isRough = true;
-  return objectiveOf(new ModeFinder(integrand).targetOf(laplace(integrand).jet, ROUGH_MODE_TOLERANCE));
+/** Laplace's, on about `size` rows of differential equations that are solved roughly. */
+function roughObjective({ modes, objectiveOf }: Integral, size: number): Objective {
+  const { joint, data } = modes.integrand.grouping;
+  const sample = sampleOfSolutions(data, size) as Frame;
+  const integrand = new Integrand(new Grouping(joint, new SampledData(data, sample)));
+  const target = new ModeFinder(integrand).targetOf(laplace(integrand).jet, ROUGH_MODE_TOLERANCE);
+  return objectiveOf(sumOfTargets(data.layout, [[target, data.frame.rows / sample.rows]]));
 }
 
 /** For many rows and one maximum. `undefined` if the first ascent fails. */
@@ -110,7 +116,8 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   const unimodal = isRegular && !rivals;
   const plan: SearchPlan = { rows, hasUserStarts, refuseInfeasible, unimodal, start, leastStarts: 1 + rivals };
   if (isRegular && rivals) plan.mostStarts = plan.leastStarts;
-  if (plain.search.isCostly) Object.assign(plan, { isCostly: true, subsample: lazy(() => roughObjective(integral)) });
+  if (plain.search.isCostly)
+    Object.assign(plan, { isCostly: true, subsample: (size: number) => roughObjective(integral, size) });
   let planned = unimodal && rows >= MANY_ROWS ? afterFirstAscent(plan, integral) : undefined;
   if (!planned) {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));

@@ -14,7 +14,7 @@ import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
 import { multistart, rankedMaxima } from "../optimise/search.ts";
-import { sampleSize } from "../optimise/subsample.ts";
+import { costlySampleSize } from "../optimise/subsample.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
 
@@ -105,7 +105,9 @@ export interface Starts {
 export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () => Objective): Starts {
   const { model, layout, frame } = plain.data;
   const isSampled = frame.rows >= 2 * ENOUGH_ROWS && layout.size <= MANY_PARAMETERS;
-  const rows = isSampled ? frame.sample(sampleRows(frame.rows, ENOUGH_ROWS)) : frame;
+  const rows =
+    sampleOfSolutions(plain.data, ENOUGH_ROWS) ??
+    (isSampled ? frame.sample(sampleRows(frame.rows, ENOUGH_ROWS)) : frame);
   const objectiveOn = (on: Frame): Objective => ({
     ...plain.objective,
     evaluate: plain.target(withoutEffects(model.objective), on),
@@ -191,7 +193,7 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
       leastStarts: WITHOUT_EFFECTS.starts,
       mostStarts: WITHOUT_EFFECTS.starts,
     };
-    const size = sampleSize(plain.search, 0, layout.size) || frame.rows;
+    const size = costlySampleSize(plain.search, layout.size);
     const ends = rankedMaxima(multistart(plan, objectiveOn(sampleOfSolutions(plain.data, size) ?? rows)));
     const first = guess(0);
     return ends.slice(0, WITHOUT_EFFECTS.kept).map(({ theta }) =>

@@ -8,7 +8,7 @@ import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts"
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise, stepBetween } from "./objective.ts";
 import { type Scan, scannedStarts } from "./scan.ts";
-import { maximiseViaSubsample, sampleSize } from "./subsample.ts";
+import { costlySampleSize, maximiseViaSubsample, sampleSize } from "./subsample.ts";
 
 /** What the search for the highest maximum needs to know. */
 export interface SearchPlan {
@@ -203,7 +203,7 @@ function relabelled(from: Ascent, to: Ascent, point: Float64Array): Float64Array
 /** The same, by way of a sample if the rows are many. */
 function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
   const { length } = objective.lower;
-  const size = plan.isCostly ? sampleSize(plan, 0, length) || plan.rows : sampleSize(plan, STARTS.sampleRows, length);
+  const size = plan.isCostly ? costlySampleSize(plan, length) : sampleSize(plan, STARTS.sampleRows, length);
   const sample = size && plan.subsample?.(size);
   if (!sample) return multistart(plan, objective);
   const margin = (NEGLIGIBLE * plan.rows) / size;

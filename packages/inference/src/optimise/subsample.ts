@@ -18,6 +18,12 @@ export function sampleSize(plan: SearchPlan, rows: number, parameters: number): 
   return 4 * size < plan.rows ? size : 0;
 }
 
+/** How many rows of a plan that `isCostly` are explored: these few for each parameter, or all if that is over a third of them. */
+export function costlySampleSize({ rows }: SearchPlan, parameters: number): number {
+  const size = 25 * parameters;
+  return 3 * size < rows ? size : rows;
+}
+
 /**
  * The Newton decrement below which the last step cannot change the Hessian, from how it changed over the sample's last step.
  * With a million rows that is far above the usual tolerance, and saves a pass.

@@ -1,16 +1,15 @@
 /** The search for the maximum of a likelihood with discrete effects, which is a mixture's: it has saddles, and often several local maxima. */
-import { type Expr, type Frame, hasParameter, lazy, substitute, ZERO } from "@thetahat/autodiff";
+import { hasParameter, lazy, substitute, ZERO } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
 import type { Likelihood } from "../../likelihood/likelihood.ts";
-import { Dataset } from "../../model/dataset.ts";
 import { countClasses, isSwitch, valuesOf } from "../../model/effects/discrete.ts";
 import { effectsIn } from "../../model/effects/statement.ts";
 import type { Model } from "../../model/model.ts";
 import { wavesIn } from "../../model/multimodal.ts";
-import type { ParameterLayout } from "../../model/parameter-layout.ts";
 import { spreadRows } from "../../model/row-sample.ts";
+import { SampledData } from "../../model/sampled-data.ts";
 import { maximise } from "../../optimise/maximise.ts";
 import {
   afterStep,
@@ -23,7 +22,6 @@ import {
 } from "../../optimise/objective.ts";
 import type { SearchPlan } from "../../optimise/search.ts";
 import { sumOfTargets } from "../../optimise/sum-of-targets.ts";
-import type { TextColumn } from "../../table/table.ts";
 import { Grouping } from "../grouping.ts";
 import { SummedRows } from "./rows.ts";
 import { isSingle } from "./shape.ts";
@@ -43,32 +41,11 @@ const STARTS_PER_CLASS = 10;
 /** Counts alone have no labels to swap, and their ascents are long where the abundance diverges. */
 const STARTS_FOR_COUNTS = 3;
 
-/** Some whole groups of a data set. */
-class SampledData extends Dataset {
-  override readonly frame: Frame;
-
-  constructor(
-    private readonly whole: Dataset,
-    rows: Int32Array,
-  ) {
-    super(whole.model, whole.columns);
-    this.frame = whole.frame.sample(rows);
-  }
-
-  override get layout(): ParameterLayout {
-    return this.whole.layout;
-  }
-
-  override labels(factor: Expr): TextColumn {
-    return { ...this.whole.labels(factor), codes: this.frame.column(factor) };
-  }
-}
-
 function sampleOf({ top, grouping }: SummedRows, groups: number): SummedRows {
   const isKept = new Uint8Array(top.count + 1);
   for (const group of spreadRows(top.count, groups)) isKept[group] = 1;
   const rows = top.ofRow.map((group, row) => (isKept[group] ? row : -1)).filter((row) => row >= 0);
-  return new SummedRows(new Grouping(grouping.joint, new SampledData(grouping.data, rows)));
+  return new SummedRows(new Grouping(grouping.joint, new SampledData(grouping.data, grouping.data.frame.sample(rows))));
 }
 
 /** Names a group that no start makes possible, if there is one. */

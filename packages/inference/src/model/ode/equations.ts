@@ -88,7 +88,7 @@ export class DifferentialEquations {
     )
       scope.refuse(
         node,
-        "a differential equation cannot read a sum or a `lag` of a state, or a recursion or a group's sum with a parameter",
+        "a differential equation cannot read a sum of a state, or a recursion or a group's sum with a parameter",
         "write what it needs as a further state",
       );
     return value;
