@@ -81,7 +81,7 @@ describe("a solution gives what its closed form does", () => {
   });
 
   test("in simulated data", () => {
-    expectClose(...[solved, closed].map((result) => JSON.parse(JSON.stringify(simulate(result, { seed: 1 })))), 1e-6);
+    expectClose(...[solved, closed].map((result) => [...simulate(result, { seed: 1 }).conc]), 1e-6);
   });
 
   test("when a level changes within a solution", () => {

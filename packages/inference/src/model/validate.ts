@@ -63,7 +63,10 @@ function planOf(model: Model): ValidationPlan {
   const gaps = model.terms
     .filter(({ kind }) => kind === "likelihood")
     .flatMap((term) => {
-      const dropped = term.perRow ? term.dropped : not(rowsReadByAggregates(term) ?? ONE);
+      // A row that gives a dose is not lost, though it has no response.
+      const dropped = term.perRow
+        ? and(term.dropped, not(model.scope.names.equations.isDose))
+        : not(rowsReadByAggregates(term) ?? ONE);
       const gappy = isZero(dropped) ? [] : dataReadBy(term.reads).filter((variable) => variable.level & GAPS);
       const causes = gappy.map((variable) => ({ variable, rows: and(dropped, lostTo(variable, term)) }));
       return causes.length ? [{ term, dropped, causes }] : [];

@@ -1,8 +1,7 @@
 /** The time courses of differential equations, for drawing each between its rows. */
-import { chronologyOf, type Expr, hasParameter, isSolution, isZero, ONE, postOrder } from "@thetahat/autodiff";
+import { chronologyOf, type Expr, hasParameter, isSolution, ONE, postOrder } from "@thetahat/autodiff";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { missingCells } from "../model/ode/series.ts";
 import { columnsIn } from "../model/validate.ts";
 
 /** One level's solution. */
@@ -28,11 +27,11 @@ export interface Courses {
 export function coursesIn(exprs: readonly Expr[], { model, frame, columns }: Dataset): Courses | undefined {
   const { rows: equations } = model.scope.names.equations;
   if (!equations || !postOrder(exprs).some(isSolution)) return undefined;
-  const { time, by, jumps, origin } = equations.written;
+  const { time, by, origin } = equations.written;
   if (!sourceOf(time).plain) return undefined;
   const times = frame.column(time);
   const { order, starts } = chronologyOf(frame.column(equations.series), times);
-  const withoutJump = jumps.filter((jump) => !isZero(jump)).map((jump) => frame.column(missingCells(jump)));
+  const isDose = frame.column(model.scope.names.equations.isDose);
   const groups = columnsIn([by ?? ONE]).map((name) => ({ name, ...columns.labels(name) }));
   const courses = Array.from(starts.subarray(1), (end, k): Course => {
     const rows = order.subarray(starts[k], end);
@@ -42,7 +41,7 @@ export function coursesIn(exprs: readonly Expr[], { model, frame, columns }: Dat
       rows,
       from: hasParameter(origin) ? times[first] : frame.column(origin)[first],
       to: times[last],
-      jumps: [...rows].filter((row) => withoutJump.some((missing) => !missing[row])).map((row) => times[row]),
+      jumps: [...rows].filter((row) => isDose[row]).map((row) => times[row]),
     };
   });
   return { clock: sourceOf(time).columns[0], times, courses };

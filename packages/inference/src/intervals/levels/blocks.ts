@@ -13,6 +13,7 @@ import { cached } from "../../base/cached.ts";
 import { type Likelihood, rowDependence } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { correlatedTerms } from "../../model/correlation/clause.ts";
+import { sourceOf } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { ChosenRows } from "../rstar/rows.ts";
 
@@ -43,7 +44,9 @@ function findBlocks({ data: { model, layout, frame }, compile }: Likelihood): Le
   const inputs = [...new Set([model.rowTerm, ...priors].flatMap((term) => compile(term, parameterInputs)))];
   const gathers = inputs.filter(({ index }) => index);
   const index = gathers.find((gather) => layout.tableOf(gather).includes(0))?.index;
-  if (!index) return undefined;
+  const solved = model.scope.names.equations.rows?.written;
+  // A block must hold whole solutions of any differential equations.
+  if (!index || (solved && sourceOf(index).groups !== solved.by)) return undefined;
   const byCode: LevelBlock[] = [];
   const at = new Array<LevelBlock | undefined>(layout.size).fill(undefined);
   for (const gather of gathers.filter((each) => each.index === index))
@@ -109,5 +112,5 @@ export function ownRows(
         Int32Array.from(codes.get(gather.index as Expr) as number[], (code) => place(layout.tableOf(gather)[code])),
       ),
   };
-  return { frame: new ChosenRows(frame, rows, columns), space };
+  return { frame: new ChosenRows(frame, rows, columns, true), space };
 }

@@ -37,7 +37,8 @@ export function isCondensable(
   partition?: Partition,
 ): partition is Partition {
   const least = Math.max(LEAST_ROWS, data.layout.size);
-  return !!partition && !data.model.dependence && !maximum.smoothed && data.frame.rows >= least * partition.count;
+  const readsOtherRows = data.model.dependence || data.model.scope.names.equations.rows;
+  return !!partition && !readsOtherRows && !maximum.smoothed && data.frame.rows >= least * partition.count;
 }
 
 /** Its gradient is Zᵀe and its Hessian ZᵀZ. Each term is a predictor, with its slope and its curvature. */

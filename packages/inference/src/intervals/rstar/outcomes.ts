@@ -30,6 +30,7 @@ import {
 } from "../../distributions/index.ts";
 import { wholeEnds } from "../../distributions/support.ts";
 import { acrossIn } from "../../model/across/reads.ts";
+import { keyOf } from "../../model/prediction/restate.ts";
 import { inflatesZero, type Response } from "../../model/responses.ts";
 import { evenNormalRule } from "../../numerics/quadrature-rules.ts";
 import { ChosenRows } from "./rows.ts";
@@ -69,8 +70,9 @@ function distinctRows(
   { frame, space }: Point,
 ): Map<number, number> | undefined {
   if (!term.perRow) return new Map([[0, frame.scalar(term.weight)]]);
-  const read = [...inputsOf([density]), ...acrossIn([density])].map((input) => input.index ?? input);
-  const [weights, ...columns] = frame.columns([term.weight, ...read.filter((x) => variesByRow(x) && x !== outcome)]);
+  const read = [...inputsOf([density]), ...acrossIn([density])];
+  const keys = read.filter((x) => variesByRow(x) && x !== outcome).map(keyOf);
+  const [weights, ...columns] = frame.columns([term.weight, ...keys]);
   const most = Math.min(MOST_ROWS.perParameter * space.size, MOST_ROWS.inAll);
   const [firsts, totals] = [new Map<string, number>(), new Map<number, number>()];
   for (let row = 0; row < frame.rows && totals.size <= most; row++) {

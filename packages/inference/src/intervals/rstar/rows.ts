@@ -6,6 +6,8 @@ export class ChosenRows extends Frame {
     private readonly all: Frame,
     rows: readonly number[],
     replaced: ReadonlyMap<Expr, ArrayLike<number>>,
+    /** Whether they include all the rows that they read, once each. */
+    private readonly isClosed = false,
   ) {
     const source = (variable: Expr): Float64Array => {
       if (!variesByRow(variable)) return Float64Array.of(all.scalar(variable));
@@ -16,6 +18,7 @@ export class ChosenRows extends Frame {
       return column;
     };
     super(rows.length, source, all.control);
+    this.pickedFrom = { frame: all, rows, isClosed };
   }
 
   protected override isPart(): boolean {
@@ -31,6 +34,7 @@ export class ChosenRows extends Frame {
       this,
       Array.from({ length: this.rows }, (_, row) => row),
       columns,
+      this.isClosed,
     );
   }
 }

@@ -116,7 +116,11 @@ export function lagForm(node: Call, scope: Scope): Expr {
   let value = scope.number(subject);
   if (!variesByRow(value)) scope.refuse(subject, "`lag` needs a column, and this has none in it");
   if (scope.names.equations.isOpenIn(value))
-    scope.refuse(node, "a differential equation cannot read a `lag` of a state", "a chain of further states can stand for a delay");
+    scope.refuse(
+      node,
+      "a differential equation cannot read a `lag` of a state",
+      "a chain of further states can stand for a delay",
+    );
   const counts = rest.filter((arg) => scope.labelIfAny(arg) !== undefined);
   const groups = rest.filter((arg) => !counts.includes(arg));
   const steps = counts.length ? scope.number(counts[0]).value : 1;

@@ -1,6 +1,8 @@
 /** `time` and `d/dt`: a model's differential equations, read into a node for each state. */
 import {
   allNodes,
+  and,
+  anyOf,
   type Expr,
   hasParameter,
   ifElse,
@@ -8,6 +10,7 @@ import {
   isVariable,
   isZero,
   joinsRows,
+  not,
   ROW,
   solution,
   stabilise,
@@ -28,6 +31,8 @@ export class DifferentialEquations {
   time: Expr | undefined;
   /** Set once the equations are read. */
   rows: SeriesRows | undefined;
+  /** 1 in the rows that may make a state jump. */
+  isDose: Expr = ZERO;
   private statement: Time | undefined;
   private equations: Equation[] = [];
   /** What stands for each state until the equations are read. */
@@ -120,6 +125,7 @@ export class DifferentialEquations {
       { series: rows.series, time, isSteady: (data) => rows.isSteady(data) },
     );
     this.rows = rows;
+    this.isDose = anyOf(parts.jumps.map((jump) => and(not(missingCells(jump)), hasParameter(jump) ? 1 : jump)));
     scope.forget(this.isOpenIn);
     for (const [name, value] of this.values) if (this.isOpenIn(value)) this.values.delete(name);
     for (const [k, { name }] of equations.entries()) this.values.set(name.name, nodes[k]);
