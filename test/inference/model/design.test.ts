@@ -185,3 +185,23 @@ describe("crossed factors", () => {
     ['wool * factor(tension, "X")', 'no fitted row of `tension` holds "X"'],
   ])("%s is refused", (terms, message) => expect(() => fit(normal("breaks", terms), breaks)).toThrow(message));
 });
+
+test("a function that holds a spline takes a number too", () => {
+  const result = fit(
+    "function f(x) = a + linear(b, spline(x, 3)); dist ~ normal(f(speed), s); report d = f(20) - f(10)",
+    cars,
+  );
+  const [low, high] = predict(result, "f(speed)", { data: { speed: [10, 20] } }).estimate;
+  expectClose([result.get("d").estimate, result.interval("f(20)").estimate], [high - low, high], 1e-10);
+  expect(() => fit(curve("spline(3, 2)"), cars)).toThrow("needs a column");
+});
+
+test.each([
+  ["a + linear(b, wool * tension)", ["`wool` and `tension`"]],
+  ["a + linear(b, wool, wool * tension)", ["of `tension`,"]],
+  ["a[tension] + linear(b, wool, wool * tension)", []],
+])("a crossing with no main effect has a note: %s", (mean, mentions) => {
+  expect(fit(`breaks ~ normal(${mean}, s)`, breaks).diagnostics).toMatchObject(
+    mentions.map((text) => ({ code: "no-main-effect", message: expect.stringContaining(text) })),
+  );
+});

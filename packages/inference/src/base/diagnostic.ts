@@ -15,6 +15,7 @@ export type DiagnosticCode =
   | "cv-zero"
   | "data-note"
   | "empty-cell"
+  | "no-main-effect"
   | "few-units"
   | "fixed-covariates"
   | "interpolated"

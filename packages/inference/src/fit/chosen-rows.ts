@@ -12,7 +12,9 @@ function rowsNamed(name: string, data: Dataset): Quantity[] {
   const found = report ? [reportQuantity(report, model.scope.uses, data)] : parametersNamed(name, data);
   if (found.length) return found;
   const known = [...layout.coordinates, ...model.reports].map((each) => each.name);
-  const hint = suggestion(name, known) ?? `the rows are ${listed(known.map((each) => `\`${each}\``))}`;
+  const hint =
+    suggestion(name, [...known, ...model.parameters.map((each) => each.name)]) ??
+    `the rows are ${listed(known.map((each) => `\`${each}\``))}`;
   return refuseUsage(`\`only\` names \`${name}\`, which has no row`, hint);
 }
 

@@ -8,8 +8,8 @@ import { lossFindings } from "../likelihood/covariance/findings.ts";
 import { allHavePriors, laplaceIntegral } from "../likelihood/evidence.ts";
 import { jointModeFindings, otherMaximaFindings } from "../likelihood/findings.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
+import { crossingFindings } from "../model/crossing-findings.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { emptyCellFindings } from "../model/linear.ts";
 import { noRoles, rolesOf } from "../model/roles.ts";
 import type { Validated } from "../model/validate.ts";
 import { readerNotes } from "../table/columns.ts";
@@ -44,7 +44,7 @@ export function summarise(
     diagnostics: [
       ...readerNotes(data.columns),
       ...diagnostics,
-      ...emptyCellFindings(data),
+      ...crossingFindings(data),
       ...obstacleFindings(answers, solution),
       ...(options.only ? hiddenBoundaryFindings(answers, solution) : []),
       ...otherMaximaFindings(solution),

@@ -52,7 +52,7 @@ const designsOf = perExpression((term): Column[][] => {
         const { parameter, factor, level } = referenceOf(input) ?? {};
         if (!parameter || level || parameter.random || taken.has(parameter)) return [];
         // The levels of a factor with no base serve together as an intercept.
-        if (factor && !(parameter.base === undefined && isConstant(coefficient))) return [];
+        if (factor && (parameter.hasPinnedLevel || !isConstant(coefficient))) return [];
         const isRepeated = (other: LinearTerm): boolean =>
           other.input !== input && referenceOf(other.input)?.parameter === parameter;
         if (terms.some(isRepeated)) return [];

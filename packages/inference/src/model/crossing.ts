@@ -32,7 +32,7 @@ export class Crossing {
   private readonly prefixes: readonly string[];
 
   constructor(
-    private readonly parts: readonly CrossedPart[],
+    readonly parts: readonly CrossedPart[],
     private readonly place: Place,
     data: DataVariables,
   ) {

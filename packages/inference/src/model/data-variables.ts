@@ -169,16 +169,16 @@ export class DataVariables {
     );
   }
 
-  /** The code of one label of a factor. A label that no fitted row can hold is a mistake, and is refused. */
-  code(factor: Expr, label: string, place: Place): Expr {
+  /** The code of one label of a factor. One that is written at a `place`, and that no fitted row can hold, is refused. */
+  code(factor: Expr, label: string, place?: Place): Expr {
     const read = (data: Dataset): Float64Array => {
       const { levels } = data.labels(factor);
       const code = findLevel(levels, label);
-      if (code < 0 && !data.fittedTo && !data.isBatch)
+      if (code < 0 && place && !data.fittedTo && !data.isBatch)
         throw absentLevel(label, levels, `no row of \`${factor.name}\``, place);
       return Float64Array.of(code);
     };
-    return this.once(`code ${factor.id} ${label}`, () =>
+    return this.once(`code ${factor.id} ${!place} ${label}`, () =>
       described(dataVariable(`"${label}"`, DATA_SCALAR, { columns: [], read }), `code ${JSON.stringify(label)}`, [
         factor,
       ]),

@@ -11,15 +11,13 @@ import {
   printExpression,
 } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
-import type { Diagnostic } from "../base/diagnostic.ts";
 import { limits } from "../base/limits.ts";
-import { counted, grouped, listed } from "../base/wording.ts";
+import { grouped, listed } from "../base/wording.ts";
 import { readsOther } from "./correlation/other.ts";
 import { Crossing, prefixesOf, textsBetween } from "./crossing.ts";
-import type { Dataset } from "./dataset.ts";
+import { valueInRows, valueOfLevel } from "./fixed-levels.ts";
 import { described } from "./node-names.ts";
 import type { Parameter } from "./parameter.ts";
-import { levelsInUse } from "./parameter-layout.ts";
 import type { Scope } from "./scope.ts";
 import { splineBasis, splineKnots } from "./spline.ts";
 
@@ -56,18 +54,23 @@ export class Family {
     );
   }
 
+  /** The parameter and its level, if this is the label of a factor's coefficient. */
+  levelNamed(label: string): [Parameter, level: string] | undefined {
+    // "g=a * x" also starts as the levels of `g` alone do, so the match with the most fixed text wins.
+    const [match] = [...this.members.values()]
+      .filter(({ pieces }) => pieces && textsBetween(label, pieces))
+      .sort((a, b) => String(b.pieces).length - String(a.pieces).length);
+    if (!match?.parameter || !match.around) return undefined;
+    const [before, after] = match.around;
+    return [match.parameter, label.slice(before.length, label.length - after.length)];
+  }
+
   member(label: string | undefined, node: Index, scope: Scope): Expr {
     const [index] = node.indices;
     const plain = this.members.get(label ?? textOf(index));
     if (plain && !plain.around) return plain.coefficient;
-    // "g=a * x" also starts as the levels of `g` alone do, so the match with the most fixed text wins.
-    const [match] = [...this.members.values()]
-      .filter(({ pieces }) => pieces && label && textsBetween(label, pieces))
-      .sort((a, b) => String(b.pieces).length - String(a.pieces).length);
-    if (label && match?.parameter && match.around) {
-      const [before, after] = match.around;
-      return match.parameter.level(label.slice(before.length, label.length - after.length), scope.placeOf(index));
-    }
+    const level = label && this.levelNamed(label);
+    if (level) return valueOfLevel(...level, scope.placeOf(index));
     const labels = [...this.members].map(([key, { pieces }]) => pieces?.join("…") ?? key);
     const near = label && nearestName(label, labels);
     const all = listed(labels.map((known) => `"${known}"`));
@@ -165,14 +168,16 @@ function splineRegressors(node: Call, family: Family, scope: Scope): Regressor[]
   scope.checkArity(node, { parameters: ["x", "df"] });
   const [subject, size] = node.args;
   const [x, { value: df }] = [scope.dataOnly(subject, "a spline"), scope.number(size)];
-  if (!variesByRow(x)) scope.refuse(subject, "a spline needs a column, and this has none in it");
   if (!(Number.isInteger(df) && df >= 1 && df <= limits.splineCoefficients))
     scope.refuse(
       size,
       `a spline's number of coefficients is a whole number from 1 to ${limits.splineCoefficients}`,
       `write spline(${textOf(subject)}, 4)`,
     );
-  const knots = cached(family.knots, `${textOf(node)} ${df}`, () =>
+  const key = `${textOf(node)} ${df}`;
+  if (!variesByRow(x) && !family.knots.has(key))
+    scope.refuse(subject, "a spline needs a column, and this has none in it");
+  const knots = cached(family.knots, key, () =>
     splineKnots(x, df, textOf(subject), scope.placeOf(node)).map((knot, i) =>
       described(knot, `knot ${i + 1} of ${family.name}[${textOf(node)}]`),
     ),
@@ -247,7 +252,9 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
     const numeric = parts.filter((part) => !categorical(part, scope));
     const isPlain = !factors.length && !parts.some((part) => isSpline(part, scope));
     const regressors = regressorsOf(isPlain ? [node] : numeric, family, scope);
-    if (!factors.length && !variesByRow(regressors[0].value))
+    // A function that holds the call may be given a number, once a column has made the coefficients.
+    const [{ value: first, labels: firstLabels }] = regressors;
+    if (!factors.length && !variesByRow(first) && !family.members.has(firstLabels.join(" * ")))
       scope.refuse(node, "a term of `linear` needs a column", "add the intercept outside: a + linear(b, ...)");
     const columns = factors.map(({ column }) => textOf(column));
     const nameWith = (labels: readonly string[]): string => `${head.name}[${[...columns, ...labels].join(" * ")}]`;
@@ -274,7 +281,8 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
         scope,
       );
       if (declaration) parameter.start = names.startOf(declaration, scope);
-      return { coefficient: levels ? scope.gather(parameter) : parameter.variable, parameter, term, around, pieces };
+      const coefficient = parameter.factor ? valueInRows(parameter, parameter.factor, scope) : parameter.variable;
+      return { coefficient, parameter, term, around, pieces };
     };
     return sumOf(
       regressors.map(({ labels, value }) => {
@@ -285,18 +293,4 @@ export function linearPredictor(call: Call, scope: Scope): Expr {
     );
   };
   return sumOf(expanded(terms, family, scope).map(termOf));
-}
-
-/** Says which combinations of crossed factors have no row, where R would give a coefficient of NA. */
-export function emptyCellFindings(data: Dataset): Diagnostic[] {
-  const crossed = new Map(
-    data.model.parameters.filter(({ base }) => base instanceof Crossing).map((each) => [each.factor, each]),
-  );
-  return [...crossed.values()].flatMap((parameter) => {
-    const { count, first } = (parameter.base as Crossing).empty(levelsInUse(data, parameter));
-    if (!count) return [];
-    const others = count > 1 ? `, or ${counted(count - 1, "other combination")} of those factors` : "";
-    const message = `No fitted row has \`${first}\`${others}. An empty cell has no coefficient and no prediction, and one at a base level leaves other coefficients undetermined.`;
-    return [{ code: "empty-cell", message, names: [parameter.name] }];
-  });
 }

@@ -1,7 +1,5 @@
 import { allNodes, type Expr, hasParameter, isAggregate, variablesOf } from "@thetahat/autodiff";
 import type { Place, Model as Tree } from "@thetahat/parser";
-import { refuseUsage } from "../base/options.ts";
-import { suggestion } from "../base/wording.ts";
 import { refuseMisplacedCorrelation } from "./correlation/clause.ts";
 import { effectsIn, withParents } from "./effects/statement.ts";
 import type { Model, Term } from "./model.ts";
@@ -54,7 +52,6 @@ export function refuseMistakes(model: Statements, tree: Tree): void {
   refuseMisplacedEffects(model);
   refuseMisplacedCorrelation(model);
   const { scope, terms, random, parameters } = model;
-  const { names } = scope;
   if (!terms.length)
     scope.refuse(tree, "the model has no likelihood", "add a statement such as y ~ normal(mu, sigma), or loglik ...");
   const read = terms.flatMap(({ kind, value, reads, correlation }) =>
@@ -73,16 +70,5 @@ export function refuseMistakes(model: Statements, tree: Tree): void {
       fault,
       "if it is a parameter, declare the parameters with `param`",
     );
-  }
-  for (const name of names.settings.constants.keys()) {
-    if (names.constantsUsed.has(name)) continue;
-    if (names.parameters.get(name.split("[")[0])?.factor) {
-      refuseUsage(
-        `a value is given for \`${name}\`, but one level cannot be fixed alone`,
-        'give that level `base`, or write its term with a comparison, as in `g == "x"`',
-      );
-    }
-    const known = [...names.parameters.keys(), ...names.definitions.keys()];
-    refuseUsage(`a value is given for \`${name}\`, which the model does not use`, suggestion(name, known));
   }
 }

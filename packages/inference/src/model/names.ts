@@ -22,6 +22,7 @@ import { rangeText } from "../base/wording.ts";
 import { Recursions } from "./across/recursions.ts";
 import { refuseCycle } from "./callables.ts";
 import { pairFactorOf } from "./correlation/other.ts";
+import { fixLevels } from "./fixed-levels.ts";
 import type { Family } from "./linear.ts";
 import type { Report as DerivedReport } from "./model.ts";
 import { DifferentialEquations } from "./ode/equations.ts";
@@ -34,6 +35,8 @@ export interface Settings {
   constants: ReadonlyMap<string, number>;
   /** The ranges that slots and priors give parameters, which an earlier pass over the model found. */
   impliedRanges: ReadonlyMap<string, Interval>;
+  /** By parameter, the labels of the levels that `constants` name, which that pass found too. */
+  fixedLevels?: ReadonlyMap<string, readonly string[]>;
 }
 
 /** The names of a model that stand for values: its definitions and its parameters. */
@@ -94,6 +97,7 @@ export class Names {
         : `it is declared ${rangeText(options.range)}, but its use needs it ${rangeText(implied)}`;
       scope.refuse(options.place, `\`${options.name}\` has no possible value: ${reason}`);
     }
+    fixLevels(parameter, this);
     this.parameters.set(options.name, parameter);
     return parameter;
   }

@@ -46,7 +46,7 @@ export class ParameterLayout implements ParameterSpace {
   readonly lead: number;
   /** In the order in which results list them. */
   readonly coordinates: Coordinate[] = [];
-  /** A base level has position −1. */
+  /** A base level, or a fixed one, has position −1. */
   private readonly levelPositions = new Map<Parameter, Map<string, number>>();
   private readonly positions = new Map<Expr, number>();
   private readonly tables = new Map<Expr, Int32Array>();
@@ -104,7 +104,7 @@ export class ParameterLayout implements ParameterSpace {
     });
   }
 
-  /** −1 for the base level, and `undefined` for a level that no fitted row holds. */
+  /** −1 for a base level or a fixed one, and `undefined` for a level that no fitted row holds. */
   positionOfLevel(parameter: Parameter, label: string): number | undefined {
     return this.levelPositions.get(parameter)?.get(label);
   }
@@ -112,10 +112,11 @@ export class ParameterLayout implements ParameterSpace {
   private freeLevels(parameter: Parameter): string[] {
     const labels = levelsInUse(this.data, parameter);
     const { base } = parameter;
-    const chosen = typeof base === "string" ? this.resolve(base, labels, parameter, parameter.place) : undefined;
-    const pinned = base === true ? labels[0] : chosen;
+    const named = [...parameter.fixedLevels.keys(), ...(typeof base === "string" ? [base] : [])];
+    const pinned = new Set(named.map((label) => this.resolve(label, labels, parameter, parameter.place)));
+    if (base === true) pinned.add(labels[0]);
     this.levelPositions.set(parameter, new Map(labels.map((label) => [label, -1])));
-    return typeof base === "object" ? base.free(labels) : labels.filter((label) => label !== pinned);
+    return (typeof base === "object" ? base.free(labels) : labels).filter((label) => !pinned.has(label));
   }
 
   private resolve(label: string, labels: readonly string[], { factor }: Parameter, place: Parameter["place"]): string {

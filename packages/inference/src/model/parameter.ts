@@ -33,6 +33,8 @@ export class Parameter {
   readonly factor: Expr | undefined;
   /** The level held at 0: a label, `true` for the first in sorted order, or the crossing that says which of its cells are. */
   readonly base: string | true | Crossing | undefined;
+  /** The numbers that `set` gives single levels, by their labels as it writes them. */
+  readonly fixedLevels: Map<string, Expr> = new Map();
   /** A random effect, which is integrated out and has no place in θ. */
   readonly random: boolean;
   /** Declared, or else made a parameter only by being no other kind of name. */
@@ -59,6 +61,11 @@ export class Parameter {
     this.variable = this.register(variable(name, this.range), {});
   }
 
+  /** Whether some level has no place in θ, and is gathered as 0. */
+  get hasPinnedLevel(): boolean {
+    return this.base !== undefined || this.fixedLevels.size > 0;
+  }
+
   /** Its value in each row. `positions` is the factor as places in a table. */
   gather(factor: Expr, positions: Expr): Expr {
     return cached(this.gathers, factor, () =>
@@ -77,12 +84,12 @@ export class Parameter {
     return this.register(variable(this.levelName(label), this.valueRange(label)), { level, among });
   }
 
-  /** A base level is 0, whatever the range of the others. */
+  /** A pinned level is 0, whatever the range of the others. */
   private valueRange(label?: string): Interval {
     const { lo, hi } = this.range;
-    const mayBeBase =
-      this.base !== undefined && (label === undefined || typeof this.base !== "string" || this.base === label);
-    if (!mayBeBase || (lo < 0 && hi > 0)) return this.range;
+    const isFree =
+      label !== undefined && typeof this.base === "string" && this.base !== label && !this.fixedLevels.size;
+    if (!this.hasPinnedLevel || isFree || (lo < 0 && hi > 0)) return this.range;
     return { lo: Math.min(lo, 0), hi: Math.max(hi, 0), loOpen: lo < 0, hiOpen: hi > 0 };
   }
 

@@ -26,6 +26,7 @@ import { DataVariables } from "./data-variables.ts";
 import { refuseDoubleWeighting } from "./double-weighting.ts";
 import { conditionalMean } from "./effects/conditional-mean.ts";
 import { declareEffects, effectOf, effectsByColumn, effectsIn, readEffects } from "./effects/statement.ts";
+import { fixedLevelsOf } from "./fixed-levels.ts";
 import { impliedRanges } from "./implied-ranges.ts";
 import { refuseMisspeltColumns } from "./misspelling.ts";
 import { refuseMistakes } from "./mistakes.ts";
@@ -185,11 +186,14 @@ function refuseTooNonlinear({ rowTerm, terms, scope }: Model): void {
 /** Reads a model against the columns of a table. */
 export function readModel(text: ModelText, columns: Columns, constants: Settings["constants"]): Model {
   // A variable carries its range from birth, so a model whose slots or priors restrict a parameter is read twice.
+  // So is one with fixed levels, whose names can be told only once all the parameters are known.
   let parts = readOnce(text, columns, { constants, impliedRanges: new Map() });
   refuseMistakes(parts, text.tree);
+  const fixedLevels = fixedLevelsOf(parts.scope.names);
   const bases = powerBases(parts);
   const implied = impliedRanges(parts, correlationRanges(parts, bases));
-  if (implied.size) parts = readOnce(text, columns, { constants, impliedRanges: implied });
+  if (implied.size || fixedLevels?.size)
+    parts = readOnce(text, columns, { constants, impliedRanges: implied, fixedLevels });
   // The model that is kept must ask too, so that it serves only data with the same answers.
   for (const base of bases) askBase(parts, base);
   refuseMisspeltColumns(parts);

@@ -37,6 +37,7 @@ import { CountedRows } from "./across/group-sums.ts";
 import type { Callables, Origin } from "./callables.ts";
 import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
 import { distributionCall, namesDistribution } from "./distribution-calls.ts";
+import { valueInRows, valueOfLevel } from "./fixed-levels.ts";
 import { forms } from "./forms.ts";
 import type { DistributionUse } from "./model.ts";
 import type { Names } from "./names.ts";
@@ -315,11 +316,11 @@ export class Scope extends Translator {
     const known = this.names.parameter(name, this);
     if (known ? !known.factor : label !== undefined)
       this.refuse(target, `\`${name}\` has no levels`, `declare it with its column: \`param ${name}[column]\``);
-    if (known && label !== undefined) return known.level(label, this.placeOf(indices[0]));
+    if (known && label !== undefined) return valueOfLevel(known, label, this.placeOf(indices[0]));
     if (labels.some((part) => part !== undefined))
       this.refuse(node, "the brackets take either columns or levels, not some of each");
     const factor = this.factor(indices);
-    return this.gather(known ?? this.names.undeclared(target, this, factor), factor);
+    return valueInRows(known ?? this.names.undeclared(target, this, factor), factor, this);
   }
 
   protected override call(node: Call): Expr {

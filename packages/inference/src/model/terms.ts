@@ -22,6 +22,7 @@ import { asCount } from "./counts.ts";
 import { dataVariable } from "./data-variables.ts";
 import { nameOf, refuseUnnumberedLabels } from "./distribution-calls.ts";
 import { isDiscreteEffect } from "./effects/discrete.ts";
+import { estimatedPart } from "./fixed-levels.ts";
 import { missingIn } from "./missing.ts";
 import type { Observation, Term } from "./model.ts";
 import { argumentChecks, observationChecks, observationTerm } from "./observation.ts";
@@ -68,7 +69,7 @@ export function distributedTerms(node: Distributed, scope: Scope): Term[] {
     scope.refuseParameterIn(estimated, node.distribution, rule);
   }
   const clauses = readClauses(node.clauses, scope);
-  return subjects.map((subject) => {
+  return subjects.map(estimatedPart).map((subject) => {
     const term = hasParameter(subject)
       ? prior(subject, applied, clauses, node, scope)
       : withCorrelation(observed(subject, applied, clauses, scope.placeOf(node), scope), node, clauses, scope);

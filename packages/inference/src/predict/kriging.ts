@@ -116,14 +116,17 @@ class Kriging {
   }
 
   /** A pair of visits, say, that no fitted group has. */
-  private markUnseenLevels(covariance: Expr, pairs: Frame, { layout }: Dataset): void {
+  private markUnseenLevels(covariance: Expr, pairs: Frame, data: Dataset): void {
     for (const input of inputsOf([covariance])) {
-      if (!input.index || referenceOf(input)?.parameter.base !== undefined) continue;
+      const { parameter, factor } = referenceOf(input) ?? {};
+      if (!input.index || !parameter || !factor || parameter.base !== undefined) continue;
       const [isRead, places] = pairs.columns([whereRead(covariance, (node) => node === input), input.index]);
-      const positions = layout.tableOf(input);
+      const isSeen = data
+        .labels(factor)
+        .levels.map((label) => data.layout.positionOfLevel(parameter, label) !== undefined);
       for (const [k, { row, pairsAt }] of this.newRows.entries())
         for (let pair = pairsAt; pair < (this.newRows[k + 1]?.pairsAt ?? pairs.rows); pair++)
-          if (isRead[pair] && positions[places[pair]] < 0) this.state[row] = stateCode("missing");
+          if (isRead[pair] && !isSeen[places[pair]]) this.state[row] = stateCode("missing");
     }
   }
 

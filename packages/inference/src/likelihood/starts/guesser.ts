@@ -148,7 +148,7 @@ export class Guesser {
     let rest = target;
     for (const { term, sign } of termsOf(sum)) if (!this.hasUnset(term)) rest -= sign * this.median(term) || 0;
     const lead =
-      unset.find(({ term }) => isParameter(term) && referenceOf(term)?.parameter.base === undefined) ??
+      unset.find(({ term }) => isParameter(term) && !referenceOf(term)?.parameter.hasPinnedLevel) ??
       unset.find(({ term }) => !variesByRow(term)) ??
       unset.find(({ term }) => !isSlope(term));
     if (!lead) {
