@@ -45,8 +45,8 @@ export interface SolverLayout extends Record<Named | "base" | "elapsed" | "span"
   hasClockDerivatives: boolean;
   /** The entries of ∂rate/∂state that are not zero: row, column and slot. */
   jacobian: [number, number, number][];
-  /** For each way in which a mode can change: the slots of its margin, and of that one's rate of change. */
-  exits: { margin: number; drift: number }[];
+  /** For each way in which a mode can change: the slots of its margin, of that one's rate of change, and of its second derivative in the clock alone. */
+  exits: { margin: number; drift: number; curvature: number; isCurved: boolean }[];
 }
 
 export interface CompiledSolver {
@@ -68,7 +68,10 @@ class SolverWriter {
   private readonly moreErrors = slot("errors");
   private readonly peaks: Expr[];
   private readonly jacobian: { row: number; column: number; value: Expr; entry: Expr }[];
-  private readonly exits: { mode: Expr; next: Expr; value: Expr; rate: Expr; margin: Expr; drift: Expr }[];
+  private readonly exits: Record<
+    "mode" | "next" | "value" | "rate" | "bend" | "margin" | "drift" | "curvature",
+    Expr
+  >[];
 
   constructor(private readonly jets: Sensitivities) {
     const { system } = jets;
@@ -86,14 +89,17 @@ class SolverWriter {
         system.rates.map(differentiator(y)).map((value, row) => ({ row, column, value, entry: slot("jacobian") })),
       )
       .filter(({ value }) => !isZero(value));
+    const inTime = differentiator(system.elapsed);
     this.exits = system.switches.flatMap(({ mode, exits }) =>
       exits.map(({ margin, next }) => ({
         mode,
         next,
         value: margin,
         rate: system.drift(margin),
+        bend: inTime(inTime(margin)),
         margin: slot("margin"),
         drift: slot("drift"),
+        curvature: slot("curvature"),
       })),
     );
   }
@@ -259,9 +265,10 @@ class SolverWriter {
     const { jets, v, exits } = this;
     const { switches, span } = jets.system;
     const margins = exits.flatMap(
-      ({ margin, value, drift, rate }): Assignments => [
+      ({ margin, value, drift, rate, curvature, bend }): Assignments => [
         [margin, value],
         [drift, rate],
+        [curvature, bend],
       ],
     );
     // A mode that is only just out is left for its exit to change, which gives the derivatives their due.
@@ -304,7 +311,12 @@ class SolverWriter {
       clock,
       hasClockDerivatives: clock.length > 1,
       jacobian: this.jacobian.map(({ row, column, entry }): [number, number, number] => [row, column, place(entry)]),
-      exits: this.exits.map(({ margin, drift }) => ({ margin: place(margin), drift: place(drift) })),
+      exits: this.exits.map(({ margin, drift, curvature, bend }) => ({
+        margin: place(margin),
+        drift: place(drift),
+        curvature: place(curvature),
+        isCurved: !isZero(bend),
+      })),
     };
     const { bytes, calls, constants, slots } = writer.finish(procedures);
     return { module: new WebAssembly.Module(bytes), layout: { ...places, constants, slots }, calls };

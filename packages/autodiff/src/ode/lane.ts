@@ -31,10 +31,12 @@ export interface Failure {
 
 /** As shares of the time between two rows: `near` is as in `Crossings`, and a switch is passed by `overshoot`, to be sure of its side. */
 const SHARES = { near: 1e-9, overshoot: 1e-15 };
+/** Where a margin is curved in the clock, the first step is at most this share of the series' whole time. */
+const FIRST_HORIZON = 1e-6;
 /** Each doubles the digits of a switch's time, and the order of the derivatives that are right. */
 const NEWTON_STEPS = 4;
-/** A step that went past a switch is tried again this far towards it. */
-const SHORT_OF = 0.99;
+/** A step that went past a switch is tried again this far towards it, but at this share of its length at least, as a margin may rise before it falls. */
+const RETRY = { towards: 0.99, least: 1 / 16 };
 
 export class Lane {
   readonly span: Span;
@@ -48,6 +50,8 @@ export class Lane {
   private steps = 0;
   /** The most time that the next step may take, for the sake of a switch. */
   private most = Infinity;
+  /** The most time that any step may take: twice the longest that has resolved the margins, so that none spans a whole cycle of one. */
+  private horizon = Infinity;
 
   constructor(
     private readonly lane: number,
@@ -80,7 +84,7 @@ export class Lane {
   }
 
   begin(data: Series, series: number): void {
-    const { formals, columns, peaks } = this.machine.layout;
+    const { formals, columns, peaks, base, exits } = this.machine.layout;
     this.data = data;
     [this.place, this.end] = [data.starts[series], data.starts[series + 1]];
     this.load(formals, data.formals, data.order[this.place]);
@@ -88,6 +92,9 @@ export class Lane {
     for (const peak of peaks) this.set(peak, 0);
     this.run(this.machine.procedures.start);
     this.span.reset();
+    const whole = data.formals[0][data.order[this.end - 1]] - this.get(base);
+    this.most = Infinity;
+    this.horizon = whole > 0 && exits.some(({ isCurved }) => isCurved) ? FIRST_HORIZON * whole : Infinity;
     this.approachRow();
     this.proceed();
   }
@@ -97,12 +104,21 @@ export class Lane {
     const { span, crossings } = this;
     this.most = Infinity;
     if (!this.tookStep()) return;
-    if (crossings && span.outcome === "accepted" && span.duration > 0) {
-      crossings.read();
-      const past = crossings.overshot();
-      if (past) this.retreat(past.exit, past.share);
-    }
+    if (crossings && span.outcome === "accepted" && span.duration > 0) this.checkMargins(crossings);
     this.proceed();
+  }
+
+  /** Takes back an accepted step that went past a switch, or may have. */
+  private checkMargins(crossings: Crossings): void {
+    const taken = this.span.step * this.span.duration;
+    crossings.read();
+    const past = crossings.overshot();
+    if (past) this.retreat(past.exit, past.share);
+    else if (crossings.mayHaveSkipped(taken)) {
+      this.span.undo();
+      this.horizon = taken / 2;
+      crossings.read();
+    } else this.horizon = Math.max(this.horizon, 2 * taken);
   }
 
   /** Whether the series goes on after the attempt. */
@@ -123,7 +139,7 @@ export class Lane {
   /** Takes back a step that went past an exit. If the margin was 0 from the start, the mode was wrong. */
   private retreat(exit: number, share: number): void {
     const crossed = this.span.undo();
-    this.most = crossed * (share ? SHORT_OF * share : 1 / 16);
+    this.most = crossed * Math.max(RETRY.towards * share, RETRY.least);
     if (!share && crossed <= this.get(this.machine.layout.near)) {
       this.run(this.machine.procedures[`exit${exit}`]);
       this.most = Infinity;
@@ -143,7 +159,7 @@ export class Lane {
       if (isDue && wait <= this.get(layout.near)) this.crossSwitch(exit);
       else if (span.done === 1) this.readRow();
       else {
-        span.plan(isDue ? Math.min(wait, this.most) : this.most);
+        span.plan(Math.min(isDue ? wait : Infinity, this.most, this.horizon));
         return;
       }
     }
@@ -153,7 +169,7 @@ export class Lane {
     const { span } = this;
     for (let done = 0; done < NEWTON_STEPS; done++) {
       this.run(this.machine.procedures[`aim${exit}`]);
-      for (span.begin(); span.done < 1; ) {
+      for (span.begin(true); span.done < 1; ) {
         span.plan(Infinity);
         this.stepper.attempt(span);
         if (!this.tookStep()) return;

@@ -145,6 +145,27 @@ test.each([
   holds({ ...ranges, T: [2.001, 23.9] }, errorsOf(equations, closedForm), 25);
 });
 
+test.each([
+  ["sin(2 * pi * t) > c", "T * (0.5 - asin(c) / pi)"],
+  ["cos(2 * pi * t) > c", "T * acos(c) / pi"],
+  ["sin(pi * t)^4 > c", "T * (1 - 2 * asin(c^0.25) / pi)"],
+  ["c * max(sin(2 * pi * t), 0)", "c * T / pi"],
+  ["(t - 1.3)^2 < c^2 / 100", "c / 5"],
+])("no switch of %s is stepped over, though the state is simple between them", (rate, closedForm) => {
+  const errors = errorsOf({ x: [rate] }, closedForm, 0);
+  fc.assert(
+    fc.property(between(0.01, 0.999), fc.integer({ min: 2, max: 60 }), (c, T) => {
+      expect(errors({ c, T }).value).toBeLessThan(1e-8);
+    }),
+    { seed: 18, numRuns: 60 },
+  );
+});
+
+test("a state that runs out at a constant rate stays at 0", () => {
+  const errors = errorsOf({ area: ["x"], x: ["if(x > 0, -k, 0)", "s"] }, "s^2 / (2 * k)", 3);
+  holds({ k: [1e-4, 1e-3], s: [1e-4, 2e-4], T: [2.001, 23.9] }, errors);
+});
+
 test("a state at rest still has accurate derivatives", () => {
   const errors = errorsOf(
     { x: ["k * (1 + e * sin(t) - x)", "1"] },

@@ -7,6 +7,11 @@ import type { Machine } from "./machine.ts";
 const FIRST_SHARE = (3 - Math.sqrt(5)) / 2;
 /** A rate such as √t has no step that passes at its start. This share of the span, or of the fastest decay time, is too short for its error to count. */
 const FORCED_SHARE = 1e-20;
+/**
+ * A step onto a switch of at most this many decay times is exact to rounding. Its error estimate is only noise, since
+ * the step makes the derivatives of a margin cancel, and that margin may be a state.
+ */
+const EXACT_DECAY_TIMES = 1e-4;
 /** For each state, an implicit step costs about as much as this many explicit ones, each of which is stable for so many decay times. */
 const IMPLICIT_COST = { steps: 5, decayTimes: 3 };
 /** The implicit rule is tried after this many explicit steps, once they are this share of a stable one, if the rest of the span would take it at least so many. */
@@ -22,6 +27,8 @@ export class Span extends Attempt {
   private explicitSteps = 0;
   /** During a trial of the implicit rule, the length to go back to. */
   private fallback = 0;
+  private isOntoSwitch = false;
+  private isShortest = false;
 
   constructor(
     lane: number,
@@ -41,7 +48,8 @@ export class Span extends Attempt {
   }
 
   /** Begins the span that the machine has just been aimed at. */
-  begin(): void {
+  begin(isOntoSwitch = false): void {
+    this.isOntoSwitch = isOntoSwitch;
     this.done = this.duration === 0 && !this.machine.layout.hasClockDerivatives ? 1 : 0;
     this.before = Number.NaN;
   }
@@ -54,7 +62,9 @@ export class Span extends Attempt {
     const share = duration ? this.length / duration : 1;
     const even = share >= left ? left : 2 * share > left ? left / 2 : share;
     this.step = most < even * duration ? most / duration : even;
-    this.isForced = this.done === 0 && this.step * Math.max(1, this.fastest * duration) <= FORCED_SHARE;
+    const decayTimes = this.fastest * duration;
+    this.isShortest = this.done === 0 && this.step * Math.max(1, decayTimes) <= FORCED_SHARE;
+    this.isForced = this.isShortest || (this.isOntoSwitch && decayTimes <= EXACT_DECAY_TIMES);
   }
 
   /** Takes in the attempt's outcome. */
@@ -109,7 +119,7 @@ export class Span extends Attempt {
   /** Whether the steps have become too short to move the clock. */
   get isStuck(): boolean {
     return (
-      this.outcome === "rejected" && (this.isForced || this.step < 8 * Number.EPSILON * this.done || !this.duration)
+      this.outcome === "rejected" && (this.isShortest || this.step < 8 * Number.EPSILON * this.done || !this.duration)
     );
   }
 }
