@@ -84,3 +84,36 @@ test.each(["a[g] + b[g] * day", "a + linear(b, day, g, day * g)"])(
     expectClose([middle.estimate[0], middle.se[0]], [5, Math.sqrt(variance / 3)]);
   },
 );
+
+test.each([
+  ["a * exp(b * t)", { b: 0.05 }],
+  ["a * sin(v * t) + b * cos(v * t)", { v: 0.9 }],
+])("%s keeps its value beside a wave when both are centred", (part, start) => {
+  const t = Array.from({ length: 80 }, (_, i) => i / 4);
+  const y = t.map((x, i) => 4 * Math.exp(0.05 * x) + 3 * Math.sin(2.1 * x) + Math.cos(0.9 * x) + ((i * i) % 7) / 7);
+  const [centred, shifted] = [0, 2000].map((by) => {
+    const report = `report part = ${part.replaceAll("t)", `${by + 5})`)}`;
+    const text = `y ~ normal(m + ${part} + c * sin(w * t) + d * cos(w * t), s); ${report}`;
+    return fit(text, { y, t: t.map((x) => x + by) }, { method: "delta", start: { ...start, w: 2.1 } });
+  });
+  const { estimate, se } = rowOf(centred, "part");
+  expectFields(rowOf(shifted, "part"), { estimate, se }, 1e-5);
+});
+
+test("an amplitude at the year 0 that underflows has no value, but its log has", () => {
+  const data = { year: [2000, 2001, 2002, 2003, 2004], y: [10, 16, 27, 44, 75] };
+  const result = fit("y ~ poisson(a * exp(b * year)); report twice = 2 * a; report level = log(a)", data);
+  expect(codesOf(result)).toContain("no-interval");
+  for (const name of ["a", "twice"]) expect(rowOf(result, name)).toMatchObject({ estimate: null, upper: null });
+  expectClose(rowOf(result, "level").estimate, fit("y ~ poisson(exp(a + b * year))", data).get("a").estimate);
+});
+
+test.each(["a + b * t + c * t^2", "a[g] - c * t * t / 2 + b * t", "a + linear(b, t, t^2, t^3)"])(
+  "%s is refused where rounding hides the powers' difference, and fits from the origin that the message gives",
+  (mean) => {
+    const t = Array.from({ length: 21 }, (_, i) => 20230205 + i);
+    const data = { t, g: t.map((x) => x % 2), y: t.map((x) => Math.sin(x)) };
+    expect(() => fit(`y ~ normal(${mean}, s)`, data)).toThrow("take the powers of `t - 20230215`");
+    expect(codesOf(fit(`y ~ normal(${mean.replaceAll(/\bt\b/g, "(t - 20230215)")}, s)`, data))).toEqual([]);
+  },
+);

@@ -41,6 +41,8 @@ function refuseOutOfRange({ quantity: { name, range, place }, estimate }: Assess
 
 const unanswerable: Partial<Record<Obstacle, string>> = {
   undefined: "its formula has no finite value at the estimates",
+  underflow:
+    "it rests on an amplitude at 0 that is too small for double precision. Report its log, or measure the column from a nearer origin",
   "few-scores":
     "it rests on rows or clusters that the model fits exactly, so the robust covariance has no scatter to measure",
 };

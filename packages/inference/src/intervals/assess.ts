@@ -1,8 +1,10 @@
-import { div, inputsOf, isAggregate, perExpression } from "@thetahat/autodiff";
+import { div, type Expr, inputsOf, isAggregate, perExpression } from "@thetahat/autodiff";
 import { checkDerivatives } from "../likelihood/check-derivatives.ts";
 import { samplingVariance } from "../likelihood/covariance/sampled-rows.ts";
 import type { Solution } from "../likelihood/solution.ts";
 import { effectsIn } from "../model/effects/statement.ts";
+import { variableOf } from "../model/parameter-layout.ts";
+import { parametersIn } from "../model/structure.ts";
 import { entryFunction, singleFunction } from "./functions.ts";
 import { assessFunctions, flatCauses, type Obstacle } from "./obstacles.ts";
 import type { IntervalOptions } from "./options.ts";
@@ -58,6 +60,17 @@ export function assess(quantity: Quantity, solution: Solution, { covariates }: I
   return { quantity, ...solution.likelihood.data.learnt("assessment", [quantity.expr], numbers) };
 }
 
+/** Whether the expression reads a parameter that is fitted at a column's centre, and has lost its digits on the way back to 0. */
+function readsUnderflow(expr: Expr, { likelihood, maximum }: Solution): boolean {
+  const read = parametersIn(expr);
+  return likelihood.data.layout.coordinates.some(
+    (coordinate) =>
+      read.includes(coordinate.parameter) &&
+      likelihood.positionOf(coordinate) === undefined &&
+      Math.abs(likelihood.target(variableOf(coordinate))(maximum.theta, 0).value) < 1 / EXTREME.most,
+  );
+}
+
 function assessExpression(
   quantity: Quantity,
   solution: Solution,
@@ -76,6 +89,9 @@ function assessExpression(
     obstacle = met;
   });
   const [estimate, se] = [found.estimate[0] * unit, found.se[0] * unit];
+  const hasVanished = size < 1 / EXTREME.most && (obstacle ? obstacle === "zero-gradient" : se < 1 / EXTREME.most);
+  if (hasVanished && readsUnderflow(expr, solution))
+    return { quantity, estimate: Number.NaN, se: Number.NaN, obstacle: "underflow" };
   if (obstacle) return { quantity, estimate, se, obstacle };
   if (effectsIn([expr]).length) return { quantity, estimate, se, predicted: true };
   if (covariates !== "sampled" || !readsRows(quantity)) return { quantity, estimate, se };

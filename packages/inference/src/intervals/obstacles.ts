@@ -12,7 +12,8 @@ import type { Ascent } from "../optimise/maximise.ts";
 import { afterStep } from "../optimise/objective.ts";
 import type { Functions, Numbers } from "./functions.ts";
 
-export type Obstacle = Flatness["cause"] | "boundary" | "zero-gradient" | "no-gradient" | "undefined" | "few-scores";
+export type Obstacle =
+  Flatness["cause"] | "boundary" | "zero-gradient" | "no-gradient" | "undefined" | "underflow" | "few-scores";
 
 /** A determined function may differ by this many standard errors at another maximum, which is found only roughly. */
 const FLAT_CHANGE = 1e-2;

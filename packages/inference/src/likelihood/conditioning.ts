@@ -9,7 +9,6 @@ import {
   mul,
   Point,
   perExpression,
-  substitute,
   sumOf,
   withArgs,
   zeros,
@@ -24,11 +23,13 @@ import { recentredArguments } from "./recentred-arguments.ts";
 import {
   type CentredEffect,
   compatible,
+  composed,
   isFree,
   multipliedOut,
   type Recentring,
   recentredForms,
 } from "./recentring.ts";
+import { refuseRemotePowers } from "./remote-powers.ts";
 
 /** Forming XᵀWX squares a column's relative residual, so one of 3e-3 still leaves eleven digits. */
 const WELL_CONDITIONED = 3e-3;
@@ -103,6 +104,8 @@ interface Plan {
 
 function planFor(data: Dataset, recentrings: readonly Recentring[], varied: readonly Parameter[]): Plan {
   const { model, frame } = data;
+  // Over evenly spread values, the lower powers take up to half of what that estimate leaves.
+  refuseRemotePowers(data, 2 * DEPENDENT);
   const entries = recentrings.flatMap((one) => one.entries);
   const kept = entries.flatMap(([, entry]) => parametersIn(entry));
   const term = model.random.length ? multipliedOut(model.rowTerm) : model.rowTerm;
@@ -155,8 +158,7 @@ export class Conditioning {
     this.centredEffects = recentrings.flatMap(({ effect }) => effect ?? []);
     this.origins = plan.origins.map((one) => ({ ...one, intercept: named(one.intercept), slope: named(one.slope) }));
     for (const { names, r } of plan.triangles) this.add(names.map(named), r);
-    const replacements = new Map(recentrings.flatMap((one) => one.replacements));
-    this.isIdentity = this.mixes.size + this.origins.length + replacements.size === 0;
+    this.isIdentity = this.mixes.size + this.origins.length + recentrings.length === 0;
     if (this.isIdentity) return;
     const rebuild = (node: Expr, args: readonly Expr[]): Expr => {
       const parameter = referenceOf(node)?.parameter as Parameter;
@@ -166,8 +168,8 @@ export class Conditioning {
       ];
       return shifts.length ? sumOf([node, ...shifts]) : withArgs(node, args);
     };
-    const recentred = (expr: Expr): Expr[] => (replacements.size ? substitute([expr], replacements) : [expr]);
-    this.rewrite = perExpression((expr) => fold<Expr>(recentred(expr), rebuild, (node) => !hasParameter(node))[0]);
+    const recentred = composed(recentrings);
+    this.rewrite = perExpression((expr) => fold<Expr>([recentred(expr)], rebuild, (node) => !hasParameter(node))[0]);
   }
 
   private add(columns: Parameter[], r: number[][]): void {

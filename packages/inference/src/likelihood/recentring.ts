@@ -312,6 +312,17 @@ export function compatible(
   });
 }
 
+/** Applies each in turn, since what one puts in place of a node may hold the parameters of another. */
+export function composed(recentrings: readonly Recentring[]): (expr: Expr) => Expr {
+  return recentrings.reduce(
+    (earlier, { replacements }) => {
+      const own = new Map(replacements.map(([node, value]) => [earlier(node), earlier(value)]));
+      return (expr) => substitute([earlier(expr)], own)[0];
+    },
+    (expr: Expr) => expr,
+  );
+}
+
 /** An expression in which each centred effect's variable stands for its value at the centre. */
 export function aboutCentres(expr: Expr, effects: readonly CentredEffect[]): Expr {
   if (!effects.length) return expr;
