@@ -1,6 +1,6 @@
 import { fit } from "thetahat";
 import { expect, test } from "vitest";
-import { codesOf, expectFields, rowOf } from "../../support.ts";
+import { codesOf, expectClose, expectFields, rowOf } from "../../support.ts";
 
 const DROP = 3.841458820694124 / 2;
 const profile = { method: "profile" };
@@ -96,4 +96,19 @@ test.each(LOGISTICS)("%s has the limits of a power law where no plateau is seen"
   // By uniroot and optimize in R, on bottom + c * x^h.
   expectFields(rowOf(result, "bottom"), { lower: -7.62502105 }, 1e-4);
   expect(rowOf(result, "top").upper).toBe(Infinity);
+});
+
+test("a mean of 0 has no upper limit if a size that tends to 0 can give the zeros instead", () => {
+  const result = fit("y ~ negbinomial(mu, k)", { y: [0, 0, 0, 0, 0, 0, 0, 0, 0] });
+  expect(rowOf(result, "mu")).toMatchObject({ estimate: 0, lower: 0, upper: Infinity });
+});
+
+test("an amplitude on its bound leaves a half-dose unidentified, which is free at the amplitude's limit", () => {
+  const x = [0, 0, 1, 1, 2, 2, 4, 4, 8, 8, 16, 16];
+  const y = [5.2, 5.5, 5.1, 4.8, 5, 5.3, 4.6, 5.1, 4.9, 5.2, 4.7, 5];
+  const text = "param a, s > 0, top >= 0, half in (0.5, 20); y ~ normal(a + top * x / (half + x), s)";
+  const result = fit(text, { x, y }, { method: "profile" });
+  expect(codesOf(result)).toEqual(["not-identified", "boundary"]);
+  // From SciPy, with a and s in closed form and `half` on a grid.
+  expectClose(rowOf(result, "top").upper, 0.50511487, 1e-5);
 });

@@ -18,7 +18,8 @@ export function searchFromFinite(region: Region, expr: Expr, { centre, allows }:
   const target = likelihood.target(expr);
   const [origin, estimate] = [centre, maximum.theta].map((theta) => target(theta, 0).value);
   const variance = profilePointAt(region, target, centre)?.variance ?? 0;
-  const unit = Math.sqrt(variance) || Math.abs(estimate - origin) || Math.abs(origin) || 1;
+  // The log of an estimate on its bound is infinite.
+  const unit = [Math.sqrt(variance), estimate - origin, origin].map(Math.abs).find((x) => x > 0 && x < Infinity) ?? 1;
   const goal = { target, allows, origin, unit, infinite: infiniteChange(unit, isLog) };
   const onward = maximum.flats.find(({ approach }) => approach)?.elsewhere?.theta;
   return (side) => {

@@ -4,7 +4,7 @@ import { brief, listed } from "../../base/wording.ts";
 import { isRobust } from "../../likelihood/solution.ts";
 import type { Assessment } from "../assess.ts";
 import { normalLimits } from "../delta.ts";
-import type { Limits } from "../estimate.ts";
+import { isWhole, type Limits } from "../estimate.ts";
 import { type Method, noLimits, type Request } from "../method.ts";
 import type { Quantity } from "../quantity.ts";
 import { aboutFinitePoint } from "./divergence.ts";
@@ -84,6 +84,12 @@ export const profileLimits: Method = (assessment, request) => {
   const held = extents && limitsFrom(extents, quantity, method);
   if (held && extents.flat().every((end) => end && staysAtInfinity(request.solution, end.theta))) return held;
   const released = region.released();
+  const aliased = released ? undefined : region.withAliasedFree();
+  if (held && aliased) {
+    const free = limitsFrom(extentsOver(aliased, quantity), quantity, method);
+    // Limits with such a parameter held may be far too short, so they do not stand in for one that was not found.
+    return isWhole(free) ? hull(held, free) : free;
+  }
   if (held && !released) return held;
   const parts = extentsOver(released ?? region, quantity);
   const free = limitsFrom(parts.length > 1 ? parts : [withEdgeExtent(parts[0], region, quantity)], quantity, method);

@@ -80,6 +80,23 @@ export class Region {
     return approach && new Region(this.solution, this.drop, approach);
   }
 
+  /**
+   * A rate has no effect while its amplitude is on a bound of 0, but it has one in the rest of the region. This is the region
+   * with such parameters free, if there are any. The ascent may have left them far out, so they go back to their starts.
+   */
+  withAliasedFree(): Region | undefined {
+    const { solution, drop } = this;
+    const { maximum, likelihood } = solution;
+    const isAliased = heldFor(maximum, (cause, { pinned }) => cause === "aliased" && !pinned);
+    if (!maximum.boundaries.length || !isAliased.includes(1)) return undefined;
+    const start = likelihood.search.start(0);
+    const theta = maximum.theta.map((x, i) => (isAliased[i] ? start[i] : x));
+    const isAsHigh = Math.abs(this.slack(theta) - drop) < SAME_HEIGHT;
+    const restarted = isAsHigh ? { ...solution, maximum: { ...maximum, theta } } : solution;
+    const centre = new Region(restarted, drop).centre();
+    return new Region(restarted, drop, [{ theta: centre, value: this.objective.evaluate(centre, 0).value }]);
+  }
+
   /** The same region with one more parameter held wherever a point has it. That may settle a direction that was aliased. */
   holding(position: number): Region {
     const { maximum } = this.solution;

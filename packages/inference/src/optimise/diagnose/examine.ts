@@ -112,7 +112,7 @@ type HeldAscent = { ascent: Ascent; position: number };
 const KINK = {
   maxParameters: 12, // Each costs three ascents,
   maxSteps: 50, // which start close to their ends.
-  step: 1e-5, // In standard errors: too short to pass another kink, or for a smooth fall to show.
+  step: 1e-5, // In standard errors: too short to pass another kink. A smooth maximum falls by at most half its square.
 };
 
 /**
@@ -129,7 +129,7 @@ function findKink(objective: Objective, { iterate }: Ascent, held: Uint8Array): 
     const step = new Float64Array(held.length).with(position, KINK.step / scale);
     const falls = (side: number): boolean => {
       const beside = maximise(objective, afterStep(objective, ascent.theta, step, side), rest);
-      return beside !== undefined && beside.value < ascent.value - valueNoise(iterate);
+      return beside !== undefined && beside.value < ascent.value - KINK.step ** 2 - valueNoise(iterate);
     };
     if (falls(1) && falls(-1)) return { position, ascent };
   }
