@@ -107,3 +107,39 @@ test.each([
   expectClose(single.logLik, 4 * Math.log(2 / 3) + 2 * Math.log(1 / 3));
   expect(codesOf(fit(text, { g: [1, 1, 2, 2, 3, 3], y }, { nodes: 1 }))).toEqual(["no-maximum"]);
 });
+
+test.each([
+  "y ~ bernoulli(invlogit(a + b * x + u[g]))",
+  "x + 3 ~ exponential(exp(a + u[g])) censored right when y >= 0",
+])("where %s makes every outcome certain, any sd of the effect will do", (statement) => {
+  const g = Array.from({ length: 24 }, (_, i) => i >> 2);
+  const x = g.map((_, i) => 2 * Math.sin(i * i));
+  const result = fit(`random u[g] ~ normal(0, tau); ${statement}`, { g, x, y: x.map((v) => +(v > 0.2)) });
+  expect(codesOf(result)).toEqual(["no-maximum"]);
+  expect(rowOf(result, "tau")).toMatchObject({ lower: 0, upper: Infinity });
+});
+
+// As the sd grows, the likelihood tends to the product of each threshold's normal probability of lying in its group's gap.
+test.each([
+  [
+    [
+      0.14, -0.86, -1.01, 0.07, -0.16, 0.43, -1.69, -0.45, -0.81, 0.83, 0.54, 0.4, -0.15, 0.09, 0.34, -0.92, 1.48, 1.23,
+      1.82, -0.39, 1.04, 0.05, -0.86, 1.06, -0.59, -0.56, 0.37, -0.97, -0.44, 0.87, 1.34, 0.58, 1.28, -0.49, 1.12, 1.33,
+      1.31, -2.5, 1.85, -0.57,
+    ],
+    "1111000001001110111110010010001000001011",
+  ],
+  [
+    [
+      -0.97, -0.73, -0.59, 1.49, 1.66, 0.87, 1.68, -0.31, 0.96, -0.23, 0.11, 0.95, 1.24, 0.14, -0.19, 0.41, -0.34, 0.31,
+      0.23, -0.9, -0.83, 1.34, -0.07, 0.34, 0.84, 1.34, -1.0, -0.27, -0.68, 1.4, -0.98, -1.36, -0.19, -0.04, 1.72, 1.13,
+      -0.65, 1.27, 1.25, -2.37,
+    ],
+    "0001111100001000111011111101010011110110",
+  ],
+])("a maximum that only the quadrature has, at a huge sd, is no estimate (%#)", (x, outcomes) => {
+  const data = { x, y: [...outcomes].map(Number), g: x.map((_, i) => i >> 2) };
+  const result = fit("random u[g] ~ normal(0, tau); y ~ bernoulli(invlogit(a + b * x + u[g]))", data);
+  expect(codesOf(result)).toEqual(["no-maximum"]);
+  expect(rowOf(result, "tau").estimate).toBeNull();
+});

@@ -23,6 +23,9 @@ function refit(solution: Solution, from: Float64Array): Solution | undefined {
   const whole = ascent && { ...ascent, path: [...approach, ...ascent.path] };
   const maximum = whole && examine(likelihood.objective, whole, { design: likelihood.search.design });
   if (!maximum?.converged || hasFlatness(maximum, "unbounded")) return undefined;
+  // The ascent may have gone on into a quadrature's error.
+  const integralError = likelihood.latent?.errorAt?.(maximum.theta);
+  if (integralError && maximum.value < old.value + NOISE_MARGIN * integralError) return undefined;
   const passed = isOrdinary(old) ? [{ theta: old.theta, value: old.value, degenerate: false }] : [];
   return solve(likelihood, options, watch, { maximum, others: [...others, ...passed] });
 }
@@ -36,10 +39,11 @@ function watchedForHigher(solution: Solution): { watched: Solution; higher(): Fl
   const { likelihood, maximum } = solution;
   const excess = hasFlatness(maximum, "divergent") ? FLAT.onwardGain : LEAST_EXCESS;
   const ceiling = maximum.value + excess + NOISE_MARGIN * valueNoise(maximum.iterate);
-  // Far along a divergence, θ itself is rounded by more.
+  // Far along a divergence, θ itself is rounded by more, and a quadrature's integrand may be a step.
   const noiseAt = (theta: Float64Array): number => {
     const there = iterateAt(likelihood.objective, theta);
-    return there ? NOISE_MARGIN * (parameterNoise(there) + there.jet.noise) : 0;
+    const integralError = likelihood.latent?.errorAt?.(theta) ?? 0;
+    return there ? NOISE_MARGIN * (parameterNoise(there) + there.jet.noise + integralError) : 0;
   };
   let higher: Float64Array | undefined;
   const evaluate: Target = (theta, order) => {

@@ -22,6 +22,8 @@ export interface LatentEffects {
   space(exprs?: readonly Expr[]): EffectSpace;
   /** The search for the maximum, which must not take an artefact of the integration for one. */
   search(likelihood: Likelihood): SearchResult;
+  /** By how much the log-likelihood may be off at a point where the integral has not settled. Elsewhere it is 0. */
+  errorAt?(theta: Float64Array): number;
   findings(solution: Solution): Diagnostic[];
   summary(solution: Solution): RandomSummary;
   /** Present if some effects are discrete: one draw of those from their distribution given the data, by name and label. */

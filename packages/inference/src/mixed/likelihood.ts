@@ -13,7 +13,7 @@ import type { Objective, Target } from "../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../optimise/sum-of-targets.ts";
 import { refuseCancelledEffects } from "./cancelled.ts";
 import { effectSpace, predictedByMode, targetWithEffects } from "./effect-space.ts";
-import { integralFindings } from "./findings.ts";
+import { integralFindings, UNCONVERGED } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
@@ -104,6 +104,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     latent: {
       space,
       search: (likelihood) => searchWithSeparation(likelihood, modes, rule, byDefault),
+      errorAt: (theta) => rule?.errorAbove(UNCONVERGED, modes.at(theta)) ?? 0,
       findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
       summary: (solution) => {
         const mode = rule && modes.at(solution.maximum.theta);

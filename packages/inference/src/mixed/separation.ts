@@ -6,6 +6,7 @@ import { type Expr, hasParameter, total } from "@thetahat/autodiff";
 import { isDiscrete } from "../distributions/index.ts";
 import { observedCovariance } from "../likelihood/covariance/covariance.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
+import type { Evaluator } from "../likelihood/parameterisation.ts";
 import { flagsOf } from "../likelihood/plain.ts";
 import { kinksIn } from "../model/kinks.ts";
 import type { Model } from "../model/model.ts";
@@ -16,7 +17,14 @@ import { type Ascent, maximise } from "../optimise/maximise.ts";
 import type { Objective } from "../optimise/objective.ts";
 import { type SearchResult, search } from "../optimise/search.ts";
 import { UNCONVERGED } from "./findings.ts";
-import { categoriesOf, causeOf, type Intercept, interceptsIn, isSeparatedWithin } from "./group-outcomes.ts";
+import {
+  type Categories,
+  categoriesOf,
+  causeOf,
+  type Intercept,
+  interceptsIn,
+  isSeparatedWithin,
+} from "./group-outcomes.ts";
 import type { ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 
@@ -46,8 +54,15 @@ function endOnRay({ objective, search: plan }: Likelihood): Ascent | undefined {
 /** Sds at which the likelihood is compared with its limit. Beyond the last, the integrand is too near a step for the quadrature. */
 const FINITE_SDS = [0.01, 1, 2, 4, 8];
 
+/** With this sd, a link rises from 5% to 95% within a twentieth of it. */
+const STEP_SD = 120;
+
 /** A likelihood that is level along a ray may still be higher at a finite sd, or at 0. */
-function maximumBefore(end: Ascent, sd: Expr, { data, objective, at }: Likelihood): Maximum | undefined {
+function maximumBefore(
+  end: Pick<Ascent, "theta" | "value">,
+  sd: Expr,
+  { data, objective, at }: Likelihood,
+): Maximum | undefined {
   const held = flagsOf(data, (parameter) => parametersIn(sd).includes(parameter));
   const size = Math.abs(at(end.theta).columns([sd])[0][0]);
   const fits = FINITE_SDS.flatMap((wanted) => {
@@ -60,6 +75,10 @@ function maximumBefore(end: Ascent, sd: Expr, { data, objective, at }: Likelihoo
   const maximum = ascent && examine(objective, ascent);
   return maximum?.converged && !maximum.flats.length ? maximum : undefined;
 }
+
+/** Whether a threshold separates each group's outcomes, at an sd so large that a maximum there is the quadrature's own. */
+const isStep = (intercept: Intercept, categories: Categories, here: Evaluator): boolean =>
+  Math.abs(here.columns([intercept.sd])[0][0]) > STEP_SD && isSeparatedWithin(intercept, categories, here);
 
 /** Whether the sd has grown until the integrand is a step, as when a threshold separates each group's outcomes. */
 function hasDiverged(likelihood: Likelihood, maximum: Maximum): boolean {
@@ -164,6 +183,12 @@ export function searchWithSeparation(
     const { flats = [], value = Number.NaN } = accurate.latent?.search(accurate).maximum ?? {};
     const isDivergent = flats.some(({ cause }) => cause === "divergent");
     return isDivergent ? divergentAt({ ...maximum, converged: true, value }, likelihood, false) : found;
+  }
+  if (categories && intercept && isStep(intercept, categories, likelihood.at(maximum.theta))) {
+    const finite = maximumBefore(maximum, intercept.sd, likelihood);
+    if (finite && !isStep(intercept, categories, likelihood.at(finite.theta))) return { maximum: finite, others: [] };
+    // The quadrature's value there can be a few tenths off, which would move every limit.
+    return divergentAt({ ...maximum, converged: true, value: Number.NaN }, likelihood, false);
   }
   const isExplained = !maximum.converged || maximum.flats.some((flat) => flat.cause !== "degenerate");
   if (isExplained || !rule?.errorAbove(UNCONVERGED, modes.at(maximum.theta)) || !hasDiverged(likelihood, maximum))

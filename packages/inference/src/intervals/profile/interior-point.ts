@@ -79,6 +79,22 @@ function wasDiverging({ target, unit, infinite }: Goal, change: number, from: Fl
   return change > near * unit && steepness(to) > steeper * steepness(from);
 }
 
+/** Multiples of θ. A function that has a limit along the ray has reached it by the last but one. */
+const MULTIPLES = [30, 1e3, 1e6, 1e12];
+
+/**
+ * A random effect's sd diverges together with the coefficients, along a ray from the origin. A barrier search creeps there,
+ * since the ray is curved in the log of the sd. This is whether the ray through a point stays inside while g keeps growing.
+ */
+function divergesOnRay(region: Region, { target, unit, allows }: Goal, side: number, from: Float64Array): boolean {
+  const { lower, upper } = region.objective;
+  const points = MULTIPLES.map((multiple) => from.map((x) => multiple * x));
+  const [before, last] = points.slice(-2).map((theta) => side * target(theta, 0).value);
+  const isInside = (theta: Float64Array): boolean =>
+    theta.every((x, i) => x >= lower[i] && x <= upper[i]) && allows?.(theta) !== false && region.slack(theta) > 0;
+  return last - before > unit && points.every(isInside);
+}
+
 /** The extreme of g on one side, by a log barrier. Its error is linear in μ, and is extrapolated away. */
 export function interiorPoint(
   region: Region,
@@ -88,7 +104,7 @@ export function interiorPoint(
   firstMu: number,
 ): Extreme | undefined {
   const { target, origin, unit } = goal;
-  const { maximum } = region.solution;
+  const { maximum, likelihood } = region.solution;
   const leastMu = Math.max(LEAST_MU, 1e3 * valueNoise(maximum.iterate));
   let last: (Extreme & { change: number }) | undefined;
   let isOutside = false;
@@ -99,7 +115,8 @@ export function interiorPoint(
       held: region.held,
       tolerance: 1e-12,
       maxSteps: 150,
-      stop: ({ theta }) => changeAt(theta) > goal.infinite,
+      stop: ({ theta }) =>
+        changeAt(theta) > goal.infinite || (!!likelihood.latent && divergesOnRay(region, goal, side, theta)),
     });
     if (!ascent) break;
     const { theta } = ascent.iterate;
