@@ -29,7 +29,10 @@ export class LuFactor {
       for (let i = k + 1; i < size; i++) {
         const share = entries[i * size + k] / entries[k * size + k];
         entries[i * size + k] = share;
-        for (let j = k + 1; share !== 0 && j < size; j++) entries[i * size + j] -= share * entries[k * size + j];
+        if (share === 0) continue;
+        const above = (i - k) * size;
+        for (let at = i * size + k + 1, end = (i + 1) * size; at < end; at++)
+          entries[at] -= share * entries[at - above];
       }
     }
   }

@@ -43,8 +43,8 @@ export interface SolverLayout extends Record<Named | "base" | "elapsed" | "span"
   clock: number[];
   /** Whether the clock has derivatives, so that a span of length 0 still moves those of the states. */
   hasClockDerivatives: boolean;
-  /** The entries of ∂rate/∂state that are not zero: row, column and slot. */
-  jacobian: [number, number, number][];
+  /** The entries of ∂rate/∂state that are not zero. */
+  jacobian: { row: number; column: number; slot: number }[];
   /** For each way in which a mode can change: the slots of its margin, of that one's rate of change, and of its second derivative in the clock alone. */
   exits: { margin: number; drift: number; curvature: number; isCurved: boolean }[];
 }
@@ -310,7 +310,7 @@ class SolverWriter {
       orders: jets.partials.map(({ length }) => length),
       clock,
       hasClockDerivatives: clock.length > 1,
-      jacobian: this.jacobian.map(({ row, column, entry }): [number, number, number] => [row, column, place(entry)]),
+      jacobian: this.jacobian.map(({ row, column, entry }) => ({ row, column, slot: place(entry) })),
       exits: this.exits.map(({ margin, drift, curvature, bend }) => ({
         margin: place(margin),
         drift: place(drift),

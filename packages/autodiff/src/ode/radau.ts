@@ -10,15 +10,21 @@ import type { Machine } from "./machine.ts";
 
 /** The order is 13. */
 const STAGES = 7;
-/** Newton's method ends at a squared correction of this share of the error allowed, or gives up after these iterations. */
-const NEWTON = { correction: 0.01, iterations: 10, growthAfterFailure: 0.4 };
+const NEWTON = {
+  correction: 0.01, // It ends at a squared correction of this share of the error allowed,
+  iterations: 12, // or gives up after these,
+  growthAfterFailure: 0.4, // and the step is then shortened.
+  fall: 1e-4, // The matrix is kept while each squared correction is below this share of the last.
+};
 /** The weight of the defect in the estimate of the error: about the real eigenvalue of A. */
 const GAMMA = 0.8 / STAGES;
+const FILTER_WEIGHTS = Float64Array.of(GAMMA);
 
 interface Tableau {
   nodes: number[];
   /** Row by row. */
   a: Float64Array[];
+  columns: Float64Array[];
   /** The slope of the collocation polynomial at the step's start is Σ these · Z / h. */
   startSlope: Float64Array;
 }
@@ -40,10 +46,12 @@ const tableau = lazy((): Tableau => {
     return weights;
   };
   const a = nodes.map((c) => weightsFor((k) => c ** (k + 1) / (k + 1)));
-  return { nodes, a, startSlope: weightsFor((k) => +(k === 0)).map((weight, j) => weight / nodes[j]) };
+  const columns = nodes.map((_, j) => Float64Array.from(a, (row) => row[j]));
+  return { nodes, a, columns, startSlope: weightsFor((k) => +(k === 0)).map((weight, j) => weight / nodes[j]) };
 });
 
 export class Radau {
+  private readonly tableau = tableau();
   private readonly matrix: LuFactor;
   private readonly filter: LuFactor;
   /** For each stage, by component: Z, and dy/ds there. */
@@ -66,13 +74,13 @@ export class Radau {
     const { machine, changes } = this;
     const { heap, layout, procedures } = machine;
     const { lane, step } = attempt;
-    for (const [j, node] of tableau().nodes.entries()) {
-      changes[j].fill(0);
-      for (const i of layout.clock) changes[j][i] = node * step * heap[2 * (layout.slope + i) + lane];
+    for (let j = 0; j < STAGES; j++) {
+      for (let i = 0; i < layout.componentCount; i++) changes[j][i] = 0;
+      for (const i of layout.clock) changes[j][i] = this.tableau.nodes[j] * step * heap[2 * (layout.slope + i) + lane];
     }
     for (let k = 0; k < layout.stateCount; k++) this.allowed[k] = 1 / this.share(1, k, lane);
     procedures.jacobianAtState();
-    this.fill(this.filter, 0, [GAMMA], attempt, true);
+    this.fill(this.filter, 0, FILTER_WEIGHTS, attempt, true);
     this.filter.factorise(this.allowed);
     const isSolved = this.solveStages(attempt);
     attempt.error = isSolved ? this.error(attempt) : Number.NaN;
@@ -88,14 +96,14 @@ export class Radau {
   private fill(
     { entries, size }: LuFactor,
     stage: number,
-    weights: readonly number[],
+    weights: Float64Array,
     { lane, step }: Attempt,
     clears: boolean,
   ): void {
     const { heap, layout } = this.machine;
     const n = layout.stateCount;
     if (clears) entries.fill(0);
-    for (const [row, column, slot] of layout.jacobian) {
+    for (const { row, column, slot } of layout.jacobian) {
       const entry = step * heap[2 * layout.span + lane] * heap[2 * slot + lane];
       for (let i = 0; i < weights.length; i++) entries[(i * n + row) * size + stage * n + column] = -weights[i] * entry;
     }
@@ -112,13 +120,7 @@ export class Radau {
       for (let i = 0; i < changes.length; i++) heap[later + 2 * i] = heap[state + 2 * i] + changes[i];
       if (withMatrix) {
         procedures.jacobian();
-        this.fill(
-          this.matrix,
-          j,
-          tableau().a.map((row) => row[j]),
-          attempt,
-          !j,
-        );
+        this.fill(this.matrix, j, this.tableau.columns[j], attempt, !j);
       }
       procedures.rates();
       for (let i = 0; i < rates.length; i++) rates[i] = heap[later + 2 * i];
@@ -129,7 +131,7 @@ export class Radau {
   /** One step of Newton's method for the states, or for one derivative of them. The correction stays in `residual`. */
   private correct(places: readonly number[], step: number): void {
     const { changes, rates, residual } = this;
-    const { a } = tableau();
+    const { a } = this.tableau;
     const n = places.length;
     for (let i = 0; i < STAGES; i++) {
       for (let k = 0; k < n; k++) {
@@ -156,16 +158,17 @@ export class Radau {
 
   private solveStages(attempt: Attempt): boolean {
     const { blocks, orders, stateCount } = this.machine.layout;
-    for (let iteration = 0, size = Infinity; size > NEWTON.correction; iteration++) {
-      this.evaluate(attempt, true);
+    for (let iteration = 0, size = Infinity, before = Infinity; size > NEWTON.correction; iteration++) {
+      this.evaluate(attempt, !iteration || size > NEWTON.fall * before);
       this.correct(blocks[0], attempt.step);
+      before = size;
       size = 0;
       for (let i = 0; i < this.residual.length; i++)
         size += this.share(this.residual[i], i % stateCount, attempt.lane) ** 2 / STAGES;
       if (!(size < Infinity) || iteration === NEWTON.iterations) return false;
     }
     for (let b = 1; b < blocks.length; b++) {
-      if (orders[b] > orders[b - 1]) this.evaluate(attempt, false);
+      if (orders[b] > orders[b - 1]) this.evaluate(attempt, b === 1);
       this.correct(blocks[b], attempt.step);
     }
     return true;
@@ -178,7 +181,7 @@ export class Radau {
   private error({ lane, step, isTrial }: Attempt): number {
     const { heap, layout } = this.machine;
     const { changes, residual } = this;
-    const { startSlope } = tableau();
+    const { startSlope } = this.tableau;
     let squares = 0;
     for (const places of layout.blocks) {
       for (let k = 0; k < places.length; k++) {

@@ -18,8 +18,8 @@ const FOR_ONE_EFFECT = [5, 9, 13, 21, 41, 71, 121, 201, 401, 801];
 const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
 /** Times √groups: an error e in the log-likelihood shifts an estimate by about e / √groups standard errors. */
 const TOLERANCE = { one: 1e-7, several: 1e-6 };
-/** With differential equations each node of a grid is a solution, so the default settles for a shift of this. */
-const SOLVED_TOLERANCE = 1e-3;
+/** With differential equations each node is a solution of every group, so the default settles for these. */
+const SOLVED_TOLERANCE = { one: 1e-4, several: 1e-3 };
 
 interface Chosen {
   sums: NodeSums;
@@ -65,8 +65,8 @@ export class AdaptiveRule implements Integrator {
     const { size, components } = integrand.grouping;
     this.width = size / components;
     this.mostPoints = Math.min(asked ? MOST_POINTS : DEFAULT_POINTS, MOST_TERMS / components);
-    const several = integrand.grouping.data.model.scope.names.equations.rows ? SOLVED_TOLERANCE : TOLERANCE.several;
-    this.tolerance = (this.width > 1 ? several : TOLERANCE.one) * Math.sqrt(components);
+    const { one, several } = integrand.grouping.data.model.scope.names.equations.rows ? SOLVED_TOLERANCE : TOLERANCE;
+    this.tolerance = (this.width > 1 ? several : one) * Math.sqrt(components);
     const most = Math.min(MOST_NODES, Math.floor(this.mostPoints ** (1 / this.width) + 1e-9));
     if (asked && asked > most) refuseUsage(`\`nodes\` can be at most ${most} for this model, not ${grouped(asked)}`);
   }

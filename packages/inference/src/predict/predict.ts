@@ -121,6 +121,8 @@ function addSingleRows(
 
 /** The default answers at most this many different rows one by one. It interpolates the limits of more. */
 const MOST_EXACT_ROWS = 256;
+/** With differential equations a row costs dozens of solutions, so fewer are answered, and fewer interpolated between. */
+const MOST_SOLVED_ROWS = 60;
 
 function correctRows(
   formula: Formula,
@@ -133,7 +135,9 @@ function correctRows(
   if (!rows.fitted.hasRows && !ownCorrection(request))
     return doubtful.length ? [approximateNote(formula.name, ` in ${rowList(doubtful)}`)] : [];
   for (const row of doubtful) answers.state[row] = stateCode("individual");
-  const budget = mostSingleRows(rows.fitted.frame.rows);
+  const budget = request.solution.likelihood.search.isCostly
+    ? MOST_SOLVED_ROWS
+    : mostSingleRows(rows.fitted.frame.rows);
   const chosen = shapes.map((shape) => measuredRows(shape, answers, "individual"));
   const most = Math.min(MOST_EXACT_ROWS, budget >> 1);
   const sizes = chosen.map((some) => differentRows(formula, rows, some, most)?.length ?? Infinity);

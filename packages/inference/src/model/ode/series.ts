@@ -8,6 +8,7 @@ import {
   hasParameter,
   ifElse,
   isMissing,
+  isZero,
   newColumn,
   nonNegative,
   or,
@@ -203,9 +204,12 @@ export class SeriesRows {
   private refuseGaps(data: Dataset, series: Float64Array): void {
     const { time, rates, starts, origin } = this.written;
     const chronology = chronologyOf(series, data.frame.column(time));
-    const mayMiss = (expr: Expr): boolean => columnsIn([expr]).some((name) => data.columns.hasGaps(name));
-    for (const expr of [origin, ...starts, ...rates].filter(mayMiss)) {
-      const missing = data.frame.column(missingCells(expr));
+    // New rows need not have the groups of effects that are averaged over.
+    const hasGaps = (name: string): boolean => data.columns.has(name) && data.columns.hasGaps(name);
+    for (const expr of [origin, ...starts, ...rates]) {
+      const gaps = rowsThatRead(expr, (read) => (columnsIn([read]).some(hasGaps) ? isMissing(read) : ZERO));
+      if (isZero(gaps)) continue;
+      const missing = data.frame.column(gaps);
       const isRate = rates.includes(expr);
       for (let k = 0; k + 1 < chronology.starts.length; k++) {
         const [first, end] = chronology.starts.subarray(k);
