@@ -145,6 +145,29 @@ describe("doses", () => {
     );
   });
 
+  test("of new rows are given at each point of a grid of another column", () => {
+    const data = [0, 12, 30].map((hours) => ({ hours, dose: hours < 24 ? 10 : null }));
+    const Wt = [1, 2, 2];
+    expectClose(
+      [...predict(result, "amount / Wt", { data, grid: { Wt } }).estimate],
+      data.flatMap(({ hours }) => Wt.map((weight) => decayed(data, hours) / weight)),
+      1e-8,
+    );
+    expect(() => predict(result, "amount", { data, grid: { dose: [1, 2] } })).toThrow(/cannot set `dose`/);
+  });
+
+  test("in a column of rates run their course at each point of a grid", () => {
+    const course = [0, 1, 2, 4].map((t, i) => ({ t, rate: t ? 0 : 10, w: 1, y: [0.1, 8, 5, 2][i] }));
+    const infused = fit("param k > 0, s > 0\ntime t\nd/dt(x) = rate / w - k * x\ny ~ normal(x, s)", course, delta);
+    const k = rowOf(infused, "k").estimate;
+    const w = [1, 4];
+    expectClose(
+      [...predict(infused, "x", { data: course, grid: { w }, ...delta }).estimate],
+      course.flatMap(({ t }) => w.map((size) => t && (10 / size / k) * -Math.expm1(-k) * Math.exp(-k * (t - 1)))),
+      1e-8,
+    );
+  });
+
   test("are drawn as jumps", () => {
     const one = fit(
       repeated,

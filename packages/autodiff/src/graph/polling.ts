@@ -5,7 +5,7 @@ const STEPS_BETWEEN_POLLS = 4096;
 let poll: (() => void) | undefined;
 let steps = 0;
 
-/** Counts a node that is made or visited, or an instruction that is written. */
+/** Counts a node that is made or visited, an instruction that is written, or a step of a solver. */
 export function countStep(): void {
   if (++steps < STEPS_BETWEEN_POLLS) return;
   steps = 0;

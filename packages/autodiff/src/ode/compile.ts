@@ -9,6 +9,11 @@ import { slot } from "./switches.ts";
 import type { Component, Sensitivities } from "./system.ts";
 import { DERIVATIVE_SLACK, ROUNDING } from "./tolerance.ts";
 
+/** A state that has only ever been 0 gives its derivatives no scale, so they are allowed this share of the others' error. */
+const BORROWED_SHARE = 1e-6;
+/** Keeps an allowed error from being 0, since errors are divided by it. */
+const LEAST_ERROR = 1e-300;
+
 /** Numbers that the solver sets or reads. */
 const scalarNames = ["chosen", "tolerance", "step", "substep", "near", "overshoot", "fastest"] as const;
 /** Arrays with a slot for each component. The running sum of squared errors has one more. */
@@ -172,11 +177,10 @@ class SolverWriter {
       const rounding = mul(ROUNDING, sumOf([...flows, ticks]));
       const faded = mul(sqrt(abs(y)), sqrt(mul(sqrt(abs(y)), sqrt(heights[k]))));
       const floor = mul(square(v.tolerance), heights[k]);
-      return sumOf([mul(v.tolerance, add(faded, floor)), ifElse(isFiniteNumber(rounding), rounding, 0), 1e-300]);
+      return sumOf([mul(v.tolerance, add(faded, floor)), ifElse(isFiniteNumber(rounding), rounding, 0), LEAST_ERROR]);
     });
-    // A state that has only ever been 0 gives its derivatives no scale, so they take a small share of the others'.
     const fromOthers = mul(
-      1e-6,
+      BORROWED_SHARE,
       allowed.reduce((a, b) => max(a, b)),
     );
     const absolute = this.components.map(({ quantity, partial }, i): [Expr, Expr] => {

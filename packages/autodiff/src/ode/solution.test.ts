@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { differentiator } from "../graph/derivative.ts";
 import { ROW, variable, ZERO } from "../graph/expr.ts";
+import { withPolling } from "../graph/polling.ts";
 import { Tape } from "../graph/tape.ts";
 import { Translator } from "../text/translator.ts";
 import { solution, solutionAt } from "./solution.ts";
@@ -182,6 +183,16 @@ test("Robertson's reactions give the published values", () => {
     0,
   );
   expect(errors({ T: 1e11 }).value).toBeLessThan(1e-7);
+});
+
+test("many short solutions can be cancelled, as by a time limit", () => {
+  const errors = errorsOf({ x: ["-k * x", "1"] }, "exp(-k * T)", 0);
+  errors({ k: 1, T: 1 });
+  const cancel = () => {
+    throw new Error("cancelled");
+  };
+  const many = () => Array.from({ length: 5000 }, (_, i) => errors({ k: 1, T: 2 + i / 5000 }));
+  expect(() => withPolling(cancel, many)).toThrow("cancelled");
 });
 
 test("a solution has no value past the time at which it blows up", () => {

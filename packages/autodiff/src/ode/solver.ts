@@ -1,3 +1,4 @@
+import { countStep } from "../graph/polling.ts";
 import type { CompiledSolver } from "./compile.ts";
 import { type Failure, Lane, type Series } from "./lane.ts";
 import { Machine } from "./machine.ts";
@@ -42,6 +43,8 @@ export class Solver {
         stepper.attempt(one.span, other.span);
         one.afterAttempt();
         if (other !== one) other.afterAttempt();
+        // A solution at one time has no `poll`, and an integral asks for thousands of them.
+        countStep();
         if (attempts % POLL_EVERY === 0) this.poll?.();
       }
     });

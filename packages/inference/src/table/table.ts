@@ -29,8 +29,8 @@ export interface Table extends ReadTable {
   borrowed?: BorrowedColumns;
   /** For a part of a table: the whole, and the place there of each row. */
   origin?: { whole: Columns; rows: readonly number[] };
-  /** Set if its rows are the points of a grid, which are alternatives to each other. */
-  isGrid?: boolean;
+  /** For a grid: the columns that it sets, and the number of its points, which repeat in turn and are alternatives to each other. */
+  grid?: { names: readonly string[]; points: number };
 }
 
 export type Cell = number | bigint | string | boolean | Date | null | undefined;

@@ -97,7 +97,7 @@ export function gridTable(grid: Grid, base: Table | undefined, fitted: Dataset, 
     },
     lineOf: (row) => base?.lineOf(Math.floor(row / rowsFrom(1))),
     notes: base?.notes,
-    isGrid: rows > (base?.rows ?? 0),
+    grid: { names: Object.keys(grid), points: rowsFrom(base ? 1 : 0) },
   };
 }
 

@@ -1,6 +1,6 @@
 /**
  * New rows for differential equations. Rows that have every column are solutions of their own, with their own doses.
- * Other rows, and a grid's if there are jumps, only read the solution of a fitted level, among whose rows they are put.
+ * Other rows, and a grid of times if there are jumps, only read the solution of a fitted level, among whose rows they are put.
  */
 import { chronologyOf, type Expr, isSolution, isZero, ONE, postOrder } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
@@ -21,10 +21,10 @@ import type { Among } from "./rows.ts";
 
 const counting = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
 
-/** Numbers the distinct values that some columns take together. A missing cell is a value like any other. */
-function combinations(columns: Columns, names: readonly string[]): Float64Array {
-  if (!names.length) return new Float64Array(columns.rows);
-  const parts = names.map((name) => columns.labels(name));
+/** Numbers the distinct values that some columns take together, in each of some `copies` whose rows take turns. A missing cell is a value like any other. */
+function combinations(columns: Columns, names: readonly string[], copies: number): Float64Array {
+  const copy = { codes: new Float64Array(columns.rows).map((_, row) => row % copies), levels: counting(copies) };
+  const parts = [copy, ...names.map((name) => columns.labels(name))];
   return combinedLabels(
     parts.map(({ codes, levels }) => ({
       codes: codes.map((code) => (Number.isNaN(code) ? levels.length : code)),
@@ -114,16 +114,21 @@ export function alongSolutions(
   );
   const isLevelKnown = (): boolean => groups.every(has) || fitted.labels(by as Expr).levels.length === 1;
   const hasDoses = doses.some(has);
-  const needsDoses = table.isGrid && !jumps.every(isZero);
-  if (needsDoses && (hasDoses || !isLevelKnown()))
+  const isSet = (name: string): boolean => table.grid?.names.includes(name) ?? false;
+  const isGridOfTimes = clock.some(isSet);
+  const needsDoses = isGridOfTimes && !jumps.every(isZero);
+  const repeatsDoses = hasDoses && (needsDoses || doses.every(isSet));
+  if (repeatsDoses || (needsDoses && !isLevelKnown()))
     refuseUsage(
-      hasDoses
+      repeatsDoses
         ? `a grid cannot set ${named(doses.filter(has))}, which would then be given at each of its times`
         : `a grid needs ${named(groups)}, to say whose jumps to follow`,
       "for other doses, give the rows of the whole course as new data",
     );
   const follows = needsDoses || (!read.every(has) && !hasDoses && isLevelKnown());
-  const series = combinations(columns, [...new Set([...groups, ...(follows || table.isGrid ? read : [])])].filter(has));
+  const parting = [...new Set([...groups, ...(follows || isGridOfTimes ? read : [])])].filter(has);
+  // Any other grid repeats the new rows, and each of its points has the whole course.
+  const series = combinations(columns, parting, isGridOfTimes ? 1 : (table.grid?.points ?? 1));
   if (follows) return { whole: amongFitted(equations, fitted, columns, series), rows: counting(table.rows) };
   arrangements.set(columns.table, { series, isInserted: new Float64Array(table.rows) });
   return { whole: columns.table, rows: counting(table.rows) };
