@@ -1,4 +1,5 @@
-import { fit } from "thetahat";
+import { fit, primitive } from "thetahat";
+import { constant } from "thetahat/autodiff";
 import { expect, test } from "vitest";
 import { codesOf, expectClose, expectFields, rowOf } from "../../support.ts";
 
@@ -111,4 +112,21 @@ test("an amplitude on its bound leaves a half-dose unidentified, which is free a
   expect(codesOf(result)).toEqual(["not-identified", "boundary"]);
   // From SciPy, with a and s in closed form and `half` on a grid.
   expectClose(rowOf(result, "top").upper, 0.50511487, 1e-5);
+});
+
+test.each([
+  ["divergent", "exp(a[g])", 0],
+  ["aliased", "exp(m + a[g] + b * x)", 1],
+])("beside a parameter that is %s, limits take only the few steps of Newton's method", (_, mean, first) => {
+  let calls = 0;
+  const value = (x) => {
+    calls++;
+    return x;
+  };
+  const seen = primitive({ name: "seen", value, derivatives: [() => constant(1)] });
+  const rows = Array.from({ length: 12 }, (_, i) => ({ g: i % 4, x: i % 5, y: i % 4 ? 1 + (i % 3) : first }));
+  const result = fit(`y ~ poisson(${mean})`, rows, { method: "delta", functions: { seen } });
+  calls = 0;
+  result.interval(first ? "seen(b)" : "seen(a[1])", profile);
+  expect(calls).toBeLessThan(45);
 });

@@ -21,7 +21,6 @@ import {
 } from "@thetahat/autodiff";
 import { kinksIn } from "../../model/kinks.ts";
 import { isParameter } from "../../model/parameter.ts";
-import { isIsolated } from "../../optimise/diagnose/maximum.ts";
 import { HUGE } from "../../optimise/maximise.ts";
 import type { Target } from "../../optimise/objective.ts";
 import { scaleFor } from "../scale.ts";
@@ -120,8 +119,8 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
     return { ...limit, value: Math.min(range.hi, Math.max(range.lo, value)) };
   };
 
-  // Where the maximum is regular, Newton's method finds both limits, which may be only local extremes.
-  const isRegular = !region.approach && isIsolated(maximum);
+  // Where the maximum is regular in the parameters that are not held, Newton's method finds both limits, which may be only local extremes.
+  const isRegular = !region.approach && !maximum.boundaries.length;
   const atMaximum = isRegular && !part.allows ? profilePointAt(region, target, maximum.iterate) : undefined;
   const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
   const widened = (side: number, found: Extreme | undefined): Extreme | undefined => {
