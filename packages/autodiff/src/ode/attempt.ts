@@ -1,4 +1,4 @@
-/** One lane's attempt at a step. The lane sets the first four fields, and a rule the rest. */
+/** One lane's attempt at a step. The lane sets the first five fields, and a rule the rest. */
 export class Attempt {
   /** As a share of the span. */
   step = 0;
@@ -7,9 +7,13 @@ export class Attempt {
   isTrial = false;
   /** Whether to take any finite result. */
   isForced = false;
+  /** The column of extrapolation that the step before needed, if this one is no shorter, and otherwise 0. */
+  expectedColumn = 0;
   outcome: "open" | "accepted" | "rejected" = "rejected";
   /** The greatest |∂rateₖ/∂stateₖ| at the step's start, or 0 if that is not finite. */
   fastest = 0;
+  /** The column of extrapolation that settled it. */
+  column = 0;
   /** The next step over this one. */
   growth = 1;
   /** The squared errors of the last two estimates, as shares of what is allowed. */

@@ -10,6 +10,8 @@ export const SUBSTEPS: readonly number[] = [2, 4, 6, 8, 10, 12, 14, 16];
 const LAST = SUBSTEPS.length - 1;
 /** Two columns can agree by chance. */
 const FIRST_TRUSTED = 2;
+/** So can three, so a step passes at most this far before the column that was expected. */
+const MOST_EARLY = 1;
 /** The evaluations of the rates up to each column, and as many as the rest of a step is worth. */
 const WORK = SUBSTEPS.map((_, column) => SUBSTEPS.slice(0, column + 1).reduce((sum, count) => sum + count, 8));
 const AFTER_REJECTION = 0.6;
@@ -55,7 +57,8 @@ export class Extrapolation {
     attempt.fall = column > 1 ? error / attempt.error : FIRST_FALL;
     attempt.earlierError = attempt.error;
     attempt.error = Math.max(foreseen || 0, error);
-    if (column < FIRST_TRUSTED) return;
+    attempt.column = column;
+    if (column < FIRST_TRUSTED || (attempt.passes && column < attempt.expectedColumn - MOST_EARLY)) return;
     if (attempt.passes) {
       attempt.outcome = "accepted";
       attempt.growth = attempt.error <= 1 ? bestGrowth(attempt, column) : 1;

@@ -24,6 +24,8 @@ export class Span extends Attempt {
   length = 0;
   /** `done` before the last accepted step, or NaN if the states from then are gone. */
   private before = Number.NaN;
+  /** The time that the last attempt took, if it was explicit and accepted. */
+  private lastTaken = Infinity;
   private explicitSteps = 0;
   /** During a trial of the implicit rule, the length to go back to. */
   private fallback = 0;
@@ -44,6 +46,7 @@ export class Span extends Attempt {
   /** Forgets the last series. */
   reset(): void {
     this.length = this.explicitSteps = this.fastest = 0;
+    this.lastTaken = Infinity;
     this.isImplicit = this.isTrial = false;
   }
 
@@ -62,6 +65,7 @@ export class Span extends Attempt {
     const share = duration ? this.length / duration : 1;
     const even = share >= left ? left : 2 * share > left ? left / 2 : share;
     this.step = most < even * duration ? most / duration : even;
+    this.expectedColumn = this.step * duration >= this.lastTaken ? this.column : 0;
     const decayTimes = this.fastest * duration;
     this.isShortest = this.done === 0 && this.step * Math.max(1, decayTimes) <= FORCED_SHARE;
     this.isForced = this.isShortest || (this.isOntoSwitch && decayTimes <= EXACT_DECAY_TIMES);
@@ -72,6 +76,7 @@ export class Span extends Attempt {
     const duration = Math.abs(this.duration);
     const taken = this.step * duration;
     const isAccepted = this.outcome === "accepted";
+    this.lastTaken = isAccepted && !this.isImplicit ? taken : Infinity;
     if (isAccepted) {
       this.before = this.done;
       this.done = this.step >= 1 - this.done ? 1 : this.done + this.step;
