@@ -26,7 +26,11 @@ test("a name with a comma in it reaches the library whole", () => {
     "c[(0,5],1]": 2,
     "c[a, b,1]": -1,
   });
-  expect(ofCells("fit", "--set", "c[M,1]=0").error.message).toContain("`c[M,1]`");
+  expect(ofCells("fit", "--set", "c[M,1]=0").estimates.map(({ name }) => name)).toEqual([
+    "c[(0,5],1]",
+    "c[a, b,1]",
+    "c[M,2]",
+  ]);
   expect(ofCells("derive", "--wrt", "c[M,1]").error.message).toContain("`c[M,1]`");
   expect(ofCells("predict", "--keep", 'k,"mass, dry"').kept).toEqual({ k: [1, 2, 1, 1], "mass, dry": [5, 6, 7, 8] });
   const [{ estimate }] = ofCells("predict", "--grid", 'g=(0,5],"a, b"', "--grid", "k=1").predictions;

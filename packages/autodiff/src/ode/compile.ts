@@ -60,6 +60,9 @@ export interface CompiledSolver {
   calls: Op[];
 }
 
+/** The share of the last column's error that a new column is taken to keep. */
+const DIAGONAL_SHARE = 0.1;
+
 class SolverWriter {
   private readonly writer = new RoutineWriter();
   private readonly v = Object.fromEntries([...scalarNames, ...arrayNames].map((name) => [name, slot(name)])) as Record<
@@ -199,7 +202,10 @@ class SolverWriter {
     ];
   }
 
-  /** Neville's rule adds a column to the table. The error is the last correction. */
+  /**
+   * Neville's rule adds a column to the table. Its error is judged against both estimates of lower order, since for a decay
+   * each difference has a zero at some length of step.
+   */
   private extrapolation(column: number): Call {
     const { v, table } = this;
     const row = [sub(v.later, v.state)];
@@ -210,7 +216,11 @@ class SolverWriter {
     const kept = row.map((value, i): [Expr, Expr] => [table[i], value]);
     if (!column) return this.each(...kept);
     const estimate = add(v.state, row[column]);
-    const error = div(sub(row[column], row[column - 1]), add(v.absolute, mul(v.relative, abs(estimate))));
+    const moves = add(
+      abs(sub(row[column], row[column - 1])),
+      mul(DIAGONAL_SHARE, abs(sub(row[column], table[column - 1]))),
+    );
+    const error = div(moves, add(v.absolute, mul(v.relative, abs(estimate))));
     return this.each(...kept, [v.estimate, estimate], [this.moreErrors, add(v.errors, square(error))]);
   }
 

@@ -135,7 +135,7 @@ function correctRows(
   if (!rows.fitted.hasRows && !ownCorrection(request))
     return doubtful.length ? [approximateNote(formula.name, ` in ${rowList(doubtful)}`)] : [];
   for (const row of doubtful) answers.state[row] = stateCode("individual");
-  const budget = request.solution.likelihood.search.isCostly
+  const budget = rows.fitted.model.scope.names.equations.rows
     ? MOST_SOLVED_ROWS
     : mostSingleRows(rows.fitted.frame.rows);
   const chosen = shapes.map((shape) => measuredRows(shape, answers, "individual"));
