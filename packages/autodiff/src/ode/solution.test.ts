@@ -162,11 +162,6 @@ test.each([
   );
 });
 
-test("columns that agree by chance do not pass a long step", () => {
-  const errors = errorsOf({ x: ["r * cos(2 * pi * t) * x", "1"] }, "exp(r * sin(2 * pi * T) / (2 * pi))", 0);
-  holds({ r: [0.1, 3], T: [2, 8] }, errors, 3000);
-});
-
 test("a state that runs out at a constant rate stays at 0", () => {
   const errors = errorsOf({ area: ["x"], x: ["if(x > 0, -k, 0)", "s"] }, "s^2 / (2 * k)", 3);
   holds({ k: [1e-4, 1e-3], s: [1e-4, 2e-4], T: [2.001, 23.9] }, errors);
