@@ -143,3 +143,18 @@ test.each([
   expect(codesOf(result)).toEqual(["no-maximum"]);
   expect(rowOf(result, "tau").estimate).toBeNull();
 });
+
+test("where the likelihood of a finite sd levels off within the cut, the default has no upper limit either", () => {
+  const x = [
+    0.12, 0.2, 0.76, -0.5, 1.64, 0.32, -0.64, -0.55, -0.66, -0.88, 1.38, -1.3, 0.09, -1.37, -0.05, 1.42, 0.8, -0.24,
+    -0.23, 0.7, -0.07, 0.1, 1.35, -0.49, 0.36, -0.58, -1.43, -1.87, -0.1, -0.19, -0.96, 1.49, 0.04, 0.46, 0.21, 0.83,
+    0.73, -0.1, -0.84, -0.29,
+  ];
+  const y = [
+    0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0,
+    1,
+  ];
+  const model = "random u[g] ~ normal(0, tau); y ~ bernoulli(invlogit(a + b * x + u[g]))";
+  const result = fit(model, { g: x.map((_, i) => i >> 2), x, y }, { only: ["tau"] });
+  expect(rowOf(result, "tau")).toMatchObject({ estimate: expect.any(Number), upper: Infinity });
+});

@@ -46,9 +46,12 @@ function startOf({ solution, positions }: AdjustedProfile): Float64Array {
 
 /** `undefined` if the ascent fails. */
 export function adjustedFit(profile: AdjustedProfile): AdjustedFit | undefined {
-  const rough = maximise(profile.objective(), profile.part(startOf(profile)), ASCENT.rough);
+  // Where the likelihood levels off as an sd grows, the adjustment rises for ever, and leads into the quadrature's error.
+  const stop = (): boolean => profile.addedError() > ASCENT.rough.tolerance;
+  const rough = maximise(profile.objective(), profile.part(startOf(profile)), { ...ASCENT.rough, stop });
   const objective = profile.objective(true);
-  const first = rough && rough.status !== "unbounded" ? iterateAt(objective, rough.theta) : undefined;
+  const first =
+    rough && rough.status !== "unbounded" && rough.status !== "stopped" ? iterateAt(objective, rough.theta) : undefined;
   if (!first) return undefined;
   const weakAt = (iterate: Iterate): Uint8Array => {
     const isWeak = (k: number): boolean => isBounded(objective, k) && -iterate.hessian.diagonal(k) < LEAST_INFORMATION;

@@ -96,6 +96,13 @@ export class AdjustedProfile {
     return this.conditional(ascent.iterate);
   }
 
+  /** How much less settled the integral over the effects is where β was last found, than at the maximum. */
+  addedError(): number {
+    const { likelihood, maximum } = this.solution;
+    const error = likelihood.latent?.errorAt?.(this.last) ?? 0;
+    return error && error - (likelihood.latent?.errorAt?.(maximum.theta) ?? 0);
+  }
+
   /** dθ/dψₖ for each k, as β follows its maximum. */
   directions(here: Conditional): Float64Array[] {
     return followingDirections(here, this.positions);

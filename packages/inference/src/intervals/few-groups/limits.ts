@@ -10,6 +10,7 @@ import { isWhole, type Limits } from "../estimate.ts";
 import { singleFunction } from "../functions.ts";
 import { finiteLevelProfile } from "../levels/beside-effects.ts";
 import type { Method, Request } from "../method.ts";
+import { profileLimits } from "../profile/limits.ts";
 import type { Quantity } from "../quantity.ts";
 import { namesEffect } from "../question.ts";
 import { scaleFor } from "../scale.ts";
@@ -74,11 +75,11 @@ function correctedLimits(assessment: Assessment, request: Request, suitsDelta: b
   if (variancesSuffice(solution, used) && (isVariance ? !isNearEdge() : meanSuffices(solution, critical) && isPlain()))
     return suitsDelta && !isOfMean && !namesEffect(quantity) ? meanSquareLimits(assessment, request) : undefined;
   const fit = adjustedFitOf(solution);
-  if (isVariance) return fit && varianceLimits(assessment, request, fit);
+  if (isVariance) return fit ? varianceLimits(assessment, request, fit) : profileLimits(assessment, request);
   if (!suitsDelta) return fit && widenedProfile(assessment, request, fit);
   const ofLevel = isOfMean && fit && finiteLevelProfile(quantity, solution);
   if (ofLevel) return skewedLevelLimits(assessment, request, fit, ofLevel) ?? studentLimits(assessment, request, fit);
-  const needsProfile = isOfMean && isSkewed(assessment, request, fit?.profile ?? new AdjustedProfile(solution));
+  const needsProfile = fit ? isOfMean && isSkewed(assessment, request, fit.profile) : !namesEffect(quantity);
   const profiled = needsProfile ? widenedProfile(assessment, request, fit) : undefined;
   return isWhole(profiled) ? profiled : fit && studentLimits(assessment, request, fit);
 }
