@@ -33,6 +33,7 @@ test.each([
   ["hinge", "an extreme lies just inside an end", 516],
   ["hinge", "the profile rises above the cut between two rows", 700],
   ["hinge", "a slight kink is higher than a smooth maximum", 36],
+  ["saturation", "an inflection lies beside the extreme", 91868],
   ["hinge", "the maximum is on a row far from 0", 546],
   ["step", "the profile rises above the cut with a row part of the way up", 707],
   ["step", "the place has no limit beyond the first row", 145],

@@ -182,3 +182,12 @@ describe("for drawing", () => {
     for (const [a, b] of ellipse) expect((a - 3) ** 2 / 3 + (b - 9) ** 2 / 9).toBeCloseTo(-2 * Math.log(0.05), 6);
   });
 });
+
+test("a monotone function of one parameter has that parameter's limits, however far they lie", () => {
+  const t = [1, 2, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40];
+  const y = t.map((time, i) => Math.exp(Math.sin(7 * i) - (time / 36) ** 6));
+  const model = "param b > 0, k > 0, v > 0, s > 0; y ~ lognormal(log(v) - k * t^b, s); report h = log(2) / k";
+  const result = fit(model, { t, y }, { method: "profile", only: ["k", "h"] });
+  const { lower, upper } = rowOf(result, "k");
+  expectFields(rowOf(result, "h"), { lower: Math.LN2 / upper, upper: Math.LN2 / lower });
+});

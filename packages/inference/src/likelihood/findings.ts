@@ -109,7 +109,7 @@ function equalMaximumMessage(solution: Solution, theta: Float64Array): string {
     : "There is more than one maximum. Another is just as high";
   const isHarmless = isSameFit && !reports.length && solution.likelihood.data.model.reports.length > 0;
   const effect = isHarmless
-    ? "This is harmless, as no report changes."
+    ? "This is harmless to the reports, as none of them changes."
     : `${reports.length ? `There ${bothValues(reports)}. ` : ""}The data cannot tell them apart, and the intervals describe only the one reported.`;
   return `${opening}, where ${bothValues(parameters)}. ${effect} ${howToChoose(parameters, solution)}`;
 }

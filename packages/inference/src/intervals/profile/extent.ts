@@ -1,6 +1,7 @@
 import {
   constant,
   contains,
+  derivative,
   div,
   type Expr,
   hasParameter,
@@ -17,6 +18,7 @@ import {
   postOrder,
   reals,
   sub,
+  tapeOf,
   unitVector,
 } from "@thetahat/autodiff";
 import { kinksIn } from "../../model/kinks.ts";
@@ -85,6 +87,20 @@ function stepArgument(expr: Expr): Expr | undefined {
   return isCondition(step) ? undefined : postOrder(varying).findLast((node) => hasParameter(node) && !isBypassed(node));
 }
 
+/** A monotone function of one parameter has its extremes where that has, which more kinds of search can find. */
+function extentThroughParameter(region: Region, expr: Expr, part: Part): Extent | undefined {
+  const [parameter, other] = inputsOf([expr]);
+  if (other || parameter === expr || !isParameter(parameter) || hasBranches(expr)) return undefined;
+  const { lo, hi } = derivative(expr, parameter).range;
+  // A slope of one sign does not rule out a pole, but a bound on the values does.
+  if (lo < 0 === hi > 0 || !(expr.range.lo > -Infinity || expr.range.hi < Infinity)) return undefined;
+  const ends = extentOf(region, parameter, parameter.range, part).map(
+    (end) => end && { ...end, value: tapeOf(expr).run([end.value])[0] },
+  );
+  if (ends.some((end) => !end || Number.isNaN(end.value))) return undefined;
+  return lo < 0 ? ends.reverse() : ends;
+}
+
 /** The extent of an expression whose values lie in `range`. */
 export function extentOf(region: Region, expr: Expr, range: Interval, part: Part): Extent {
   const { likelihood, maximum } = region.solution;
@@ -97,6 +113,9 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
     );
     return !first || !last ? [undefined, undefined] : first.value <= last.value ? [first, last] : [last, first];
   }
+
+  const carried = part.allows || part.known ? undefined : extentThroughParameter(region, expr, part);
+  if (carried) return carried;
 
   const [start, estimate] = [part.centre, maximum.theta].map((theta) => plain(theta, 0).value);
   // Beyond a pole a report may be infinite throughout, as the upper end of a tail is.
