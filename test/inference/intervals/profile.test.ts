@@ -183,11 +183,26 @@ describe("for drawing", () => {
   });
 });
 
-test("a monotone function of one parameter has that parameter's limits, however far they lie", () => {
+describe("a stretched exponential", () => {
   const t = [1, 2, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40];
-  const y = t.map((time, i) => Math.exp(Math.sin(7 * i) - (time / 36) ** 6));
   const model = "param b > 0, k > 0, v > 0, s > 0; y ~ lognormal(log(v) - k * t^b, s); report h = log(2) / k";
-  const result = fit(model, { t, y }, { method: "profile", only: ["k", "h"] });
-  const { lower, upper } = rowOf(result, "k");
-  expectFields(rowOf(result, "h"), { lower: Math.LN2 / upper, upper: Math.LN2 / lower });
+  const dataWith = (noise, step) => ({
+    t,
+    y: t.map((time, i) => Math.exp(noise * Math.sin(step * i) - (time / 36) ** 6)),
+  });
+
+  test("gives a monotone function of one parameter that parameter's limits, however far they lie", () => {
+    const result = fit(model, dataWith(0.4, 5), { method: "profile", only: ["k", "h"] });
+    const { lower, upper } = rowOf(result, "k");
+    expect(lower).toBeLessThan(1e-20);
+    expectFields(rowOf(result, "h"), { lower: Math.LN2 / upper, upper: Math.LN2 / lower });
+  });
+
+  // As b tends to 0 the mean is linear in log t, and that line fits nearly as well, so k has no upper limit.
+  test("gets no delta limit in place of one that the search missed, where the likelihood has not fallen", () => {
+    const result = fit(model, dataWith(1, 7), { only: ["k"] });
+    const line = fit("param a, c, s > 0; y ~ lognormal(a + c * log(t), s)", dataWith(1, 7));
+    expect(result.logLik - line.logLik).toBeLessThan(1.92);
+    expect([null, Infinity]).toContain(rowOf(result, "k").upper);
+  });
 });

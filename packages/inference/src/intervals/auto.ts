@@ -9,6 +9,7 @@ import { agreesWithDelta, deltaLimits, scaledDeltaLimits, scaledNormalLimits } f
 import { isWhole, type Limits } from "./estimate.ts";
 import { fewGroupsLimits } from "./few-groups/limits.ts";
 import { groupsSuffice } from "./few-groups/sufficiency.ts";
+import { ifFarEnough } from "./last-resort.ts";
 import { smallestProfileLimits } from "./levels/smallest.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
@@ -86,8 +87,7 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
     () => (hasPriors(solution) ? marginalLimits(assessment, request) : changePointLimits(assessment, request)),
     () =>
       (hasPriors(solution) || isFarFromQuadratic(solution) ? smallestProfileLimits : rstarLimits)(assessment, request),
-    () => delta,
-    () => (se > 0 ? deltaLimits(assessment, request) : undefined),
+    () => ifFarEnough(delta ?? (se > 0 ? deltaLimits(assessment, request) : undefined), assessment, request),
   ]);
   return keepsDelta && delta && agreesWithDelta(delta, corrected, quantity, request) ? delta : corrected;
 }

@@ -58,19 +58,25 @@ function byInversion(assessment: Assessment, request: Request, value: number, in
   return lo < NEGLIGIBLE ? Number.NaN : lo;
 }
 
-/** The signed root of the profile's deviance at a value, which is beyond `request.critical` just when `limits` miss it. */
-export function profileRootAt(assessment: Assessment, request: Request, value: number, limits: Limits): number {
-  const { quantity, estimate, obstacle } = assessment;
-  const inside = holds(limits, value);
-  if (value === estimate) return 0;
-  if (inside === undefined) return Number.NaN;
+/** |r| at a constrained maximum, or NaN if none is found. Since that may be only a local one, it is an upper bound. */
+export function localRootAt(assessment: Assessment, request: Request, value: number): number {
+  const { quantity, obstacle } = assessment;
   const { boundaries, flats } = request.solution.maximum;
   const isRegular = !obstacle && !boundaries.length && !flats.some(({ approach }) => approach);
   const hasPole = quantity.denominators.length > 0;
   const found =
     (isRegular ? byContinuation(new Profile(request.solution, quantity), value, hasPole) : undefined) ??
     (hasPole ? undefined : byPenalty(assessment, request, value));
-  const root = (found ?? Number.NaN) / Math.sqrt(profileScale(assessment, request));
+  return (found ?? Number.NaN) / Math.sqrt(profileScale(assessment, request));
+}
+
+/** The signed root of the profile's deviance at a value, which is beyond `request.critical` just when `limits` miss it. */
+export function profileRootAt(assessment: Assessment, request: Request, value: number, limits: Limits): number {
+  const { estimate } = assessment;
+  const inside = holds(limits, value);
+  if (value === estimate) return 0;
+  if (inside === undefined) return Number.NaN;
+  const root = localRootAt(assessment, request, value);
   const agrees = (inside ? request.critical - root : root - request.critical) > -AGREEMENT;
   return Math.sign(estimate - value) * (agrees ? root : byInversion(assessment, request, value, inside));
 }

@@ -5,6 +5,7 @@ import type { Diagnostic } from "../../base/diagnostic.ts";
 import { type Assessment, readsRows } from "../assess.ts";
 import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
+import { isFarEnough } from "../last-resort.ts";
 import { levelPartFor } from "../levels/own-levels.ts";
 import { smallestProfileLimits } from "../levels/smallest.ts";
 import type { Method, Request } from "../method.ts";
@@ -96,8 +97,11 @@ function releasedLimits(assessment: Assessment, request: Request, positions: num
   return limitsBy(assessment, { ...request, solution: part ?? solution });
 }
 
-function deltaFallback({ estimate, se, quantity, obstacle }: Assessment, { critical }: Request): Limits {
-  return normalLimits(estimate, obstacle ? Number.NaN : se, critical, scaleFor(quantity.range));
+function deltaFallback(assessment: Assessment, request: Request, side: Side): Limit | undefined {
+  const { estimate, se, quantity, obstacle } = assessment;
+  const limits = normalLimits(estimate, obstacle ? Number.NaN : se, request.critical, scaleFor(quantity.range));
+  const limit = limitIn(limits, side);
+  return limit && isFarEnough(limit.value, assessment, request) ? limit : undefined;
 }
 
 /** One for all the rows of a fit that share the cause, so that it is printed once. */
@@ -167,7 +171,7 @@ export const rstarLimits: Method = (assessment, request) => {
     if (request.options.side === SIDES[1 - k] && adjusted[1 - k])
       return { ...(adjusted[1 - k] as Limit), value: k ? range.hi : range.lo };
     fallback ??= plain();
-    return limitIn(fallback, side) ?? limitIn(deltaFallback(assessment, request), side);
+    return limitIn(fallback, side) ?? deltaFallback(assessment, request, side);
   });
   const limits = fallback?.gaps?.length ? fallback : joined(found, fallback, estimate);
   if (obstacle === "divergent") return limits;
