@@ -200,7 +200,7 @@ describe("a stretched exponential", () => {
 
   // As b tends to 0 the mean is linear in log t, and that line fits nearly as well, so k has no upper limit.
   test("gets no delta limit in place of one that the search missed, where the likelihood has not fallen", () => {
-    const result = fit(model, dataWith(1, 7), { only: ["k"] });
+    const result = fit(model, dataWith(1, 7), { method: "auto", only: ["k"] });
     const line = fit("param a, c, s > 0; y ~ lognormal(a + c * log(t), s)", dataWith(1, 7));
     expect(result.logLik - line.logLik).toBeLessThan(1.92);
     expect([null, Infinity]).toContain(rowOf(result, "k").upper);
