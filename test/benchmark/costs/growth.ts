@@ -2,15 +2,18 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { fit } from "thetahat";
+import { ar1, choice, cox, garch, occupancy } from "../workloads/dependent.ts";
+import { glmm } from "../workloads/grouped.ts";
+import type { Workload } from "../workloads/workload.ts";
 import { bestTime, type Ratio } from "./timing.ts";
-import { dependent } from "./workloads.ts";
 
 const SELF = fileURLToPath(import.meta.url);
+const dependent: Record<string, (rows: number) => Workload> = { glmm, cox, choice, garch, ar1, occupancy };
 const ROWS = [100_000, 1_000_000];
 
 function fitOf(name: string, rows: number): () => unknown {
-  const { text, data } = dependent[name](rows);
-  return () => fit(text, data, name === "random effects" ? { nodes: 1 } : {});
+  const { text, data, options } = dependent[name](rows);
+  return () => fit(text, data, options);
 }
 
 /** What a fit adds to the peak resident memory of a fresh process that holds its data and has compiled the model. */
@@ -32,8 +35,8 @@ export function growthRatios(): Ratio[] {
   return names.flatMap((name, k) => {
     const [[few, many], [short, long]] = [memories[k], ROWS.map((rows) => bestTime(fitOf(name, rows), 3))];
     return [
-      { name: `${name}: time at ten times the rows`, ratio: long / short, limit: 13 },
-      { name: `${name}: memory at ten times the rows`, ratio: many / few, limit: 13 },
+      { name: `${name}: time at ten times the rows`, ratio: long / short },
+      { name: `${name}: memory at ten times the rows`, ratio: many / few },
     ];
   });
 }

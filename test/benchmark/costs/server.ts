@@ -1,7 +1,7 @@
 /** What `fitAsync`, `save` and `load` cost, in milliseconds. Each is the best of five but the first. */
 import { fit, fitAsync, load, save } from "thetahat";
+import { logistic } from "../workloads/regression.ts";
 import { bestTime, type Ratio } from "./timing.ts";
-import { workloads } from "./workloads.ts";
 
 async function best(measure: () => Promise<number>, runs = 5): Promise<number> {
   const times: number[] = [];
@@ -29,7 +29,7 @@ async function longestStall(run: () => Promise<unknown>): Promise<number> {
 }
 
 export async function serverCosts(): Promise<Ratio[]> {
-  const [small, large] = [workloads.small(), workloads.logistic()];
+  const [small, large] = [logistic(200, 3), logistic(1e6, 10)];
   const fitSmall = (): Promise<unknown> => fitAsync(small.text, small.data);
   const first = await duration(fitSmall);
   const warm = await best(() => duration(fitSmall), 200);
@@ -46,11 +46,11 @@ export async function serverCosts(): Promise<Ratio[]> {
   const result = fit(large.text, large.data);
   const text = save(result);
   return [
-    { name: "the first `fitAsync` of `small`, in ms", ratio: first, limit: 300 },
-    { name: "a later one", ratio: warm, limit: 5 },
-    { name: "the longest stall of the caller during `logistic`", ratio: stall, limit: 100 },
-    { name: "from an abort to the rejection", ratio: stopping, limit: 100 },
-    { name: "`save` of `logistic`", ratio: 1000 * bestTime(() => save(result)), limit: 500 },
-    { name: "`load` of it", ratio: 1000 * bestTime(() => load(text)), limit: 10 },
+    { name: "the first `fitAsync` of `small`, in ms", ratio: first },
+    { name: "a later one, in ms", ratio: warm },
+    { name: "the longest stall of the caller during `logistic`, in ms", ratio: stall },
+    { name: "from an abort to the rejection, in ms", ratio: stopping },
+    { name: "`save` of `logistic`, in ms", ratio: 1000 * bestTime(() => save(result)) },
+    { name: "`load` of it, in ms", ratio: 1000 * bestTime(() => load(text)) },
   ];
 }

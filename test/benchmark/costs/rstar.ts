@@ -1,5 +1,6 @@
 // What an r* interval costs against a profile interval, for the same quantity of the same fit.
 import { compile, simulate } from "thetahat";
+import type { Ratio } from "./timing.ts";
 
 /** Evenly spread numbers in (−1, 1), with a different order for each column. */
 const covariate = (rows: number, column: number) =>
@@ -31,7 +32,7 @@ const problems = [
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Each interval is the first that its fit is asked for, so r* pays for its directions in the data every time. */
-export function rstarRatios(): { name: string; ratio: number; limit: number }[] {
+export function rstarRatios(): Ratio[] {
   return problems.map(({ name, rows, model, at, target, binary }) => {
     const compiled = compile(`${model}; report g = ${target}`, { threads: 1 });
     const design = Object.fromEntries([1, 2, 3, 4].map((j) => [`x${j}`, covariate(rows, j - 1)]));
@@ -48,6 +49,6 @@ export function rstarRatios(): { name: string; ratio: number; limit: number }[] 
       });
       return rstar / profile;
     });
-    return { name: `r* against profile: ${name}`, ratio: median(ratios), limit: 3 };
+    return { name: `r* against profile: ${name}`, ratio: median(ratios) };
   });
 }

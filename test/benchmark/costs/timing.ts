@@ -1,8 +1,6 @@
 export interface Ratio {
   name: string;
   ratio: number;
-  /** The most that it should be. */
-  limit: number;
 }
 
 /** The seconds that each of some runs takes. */

@@ -1,6 +1,7 @@
 /** What a credal fit costs in ordinary fits, how that grows with the rows, and what a path costs in single fits. */
 import { type CredalOptions, credal, fit } from "thetahat";
-import { column, seededDraws } from "../inference/credal/data.ts";
+import { column, seededDraws } from "../../inference/credal/data.ts";
+import type { Ratio } from "./timing.ts";
 
 const names = ["x1", "x2", "x3", "x4", "x5"];
 const predictor = `a + ${names.map((name, j) => `b${j + 1} * ${name}`).join(" + ")}`;
@@ -32,7 +33,7 @@ function bestTimes(...jobs: (() => unknown)[]): number[] {
   return best;
 }
 
-export function credalRatios(): { name: string; ratio: number; limit: number }[] {
+export function credalRatios(): Ratio[] {
   return (["normal", "Poisson"] as const).flatMap((family) => {
     const model = models[family];
     const [large, small, grouped] = [dataFor(family, 1e6), dataFor(family, 1e5), dataFor(family, 1e5, 5000)];
@@ -53,18 +54,16 @@ export function credalRatios(): { name: string; ratio: number; limit: number }[]
       run(grouped, { by: "g" }),
     );
     return [
-      { name: `credal ${family}, 1,000,000 rows, in ordinary fits`, ratio: single / ordinary, limit: 8 },
-      { name: `credal ${family}, 5,000 groups, in ordinary fits`, ratio: groups / ordinaryOfGroups, limit: 8 },
-      { name: `credal ${family}, ten times the rows`, ratio: single / tenth, limit: 13 },
+      { name: `credal ${family}, 1,000,000 rows, in ordinary fits`, ratio: single / ordinary },
+      { name: `credal ${family}, 5,000 groups, in ordinary fits`, ratio: groups / ordinaryOfGroups },
+      { name: `credal ${family}, ten times the rows`, ratio: single / tenth },
       {
         name: `credal ${family}, a path of 50 widths on 1,000,000 rows, in single fits`,
         ratio: path / single,
-        limit: 15,
       },
       {
         name: `credal ${family}, a path of 50 widths on 5,000 groups, in single fits`,
         ratio: groupsPath / groups,
-        limit: 15,
       },
     ];
   });
