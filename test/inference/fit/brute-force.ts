@@ -209,7 +209,7 @@ export const families: Record<string, (draws: Draws) => Problem> = {
     };
     const givenTop = (top: number) => (middle: number, hill: number) =>
       regressionGiven(y, [shares(middle, hill), shares(middle, -hill)], 0, top);
-    const steeper = [...slopes, ...geometric(3e3, 1e11, 12)];
+    const steeper = [...geometric(1e-4, 1e3, 72), ...geometric(3e3, 1e11, 12)];
     const profiles: Problem["profiles"] = {
       hill: { at: (hill) => overMiddles(logLik, hill), grid: slopes },
       ec50: {

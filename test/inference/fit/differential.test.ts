@@ -32,6 +32,7 @@ test.each([
   ["hinge", "an extreme lies beyond a kink from the best offset", 38],
   ["hinge", "an extreme lies just inside an end", 516],
   ["hinge", "the profile rises above the cut between two rows", 700],
+  ["hinge", "an inflection hides such a rise", 147810],
   ["hinge", "a slight kink is higher than a smooth maximum", 36],
   ["saturation", "an inflection lies beside the extreme", 91868],
   ["hinge", "the maximum is on a row far from 0", 546],
