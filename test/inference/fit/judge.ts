@@ -12,7 +12,7 @@ const TOLERANCE = 2e-3;
 const NUDGE = 1e-5;
 /** A coefficient has no limit if its profile is above the cut at one of these multiples of its size. It may dip before. */
 const FAR = [30, 3e5, 3e9];
-/** A coefficient's limit of 0 stands for one that is less than this share of the estimate, as the manual says. */
+/** A limit of 0 stands for one that is less than this share of the estimate, as the manual says. */
 const VANISHING = Math.exp(-25);
 /** A profile that falls by less than this from its maximum to a grid's next values is level. */
 const LEVEL = 1e-7;
@@ -33,7 +33,7 @@ function limitFaults({ name, estimate, lower, upper }, { at, grid, end }: Profil
     if (limit === null) return [];
     const isEnd = limit === 0 || limit === end || !Number.isFinite(limit);
     const far = limit === 0 ? [VANISHING * estimate] : FAR.map((times) => (k ? times : -times) * (size || 1));
-    const places = isEnd ? (grid ? [grid.at(-k)] : far) : [limit];
+    const places = isEnd ? [...(grid ? [grid.at(-k)] : []), ...(!grid || limit === 0 ? far : [])] : [limit];
     const excess = Math.max(...places.map(at)) - cut;
     if (excess > -TOLERANCE && (isEnd || excess < TOLERANCE)) return [];
     // A profile can jump, as where a knot passes the last row.
