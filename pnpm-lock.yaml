@@ -36,9 +36,6 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
-      '@types/papaparse':
-        specifier: 5.5.3
-        version: 5.5.3
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -87,6 +84,9 @@ importers:
       '@thetahat/parser':
         specifier: workspace:*
         version: link:../parser
+      '@thetahat/threads':
+        specifier: workspace:*
+        version: link:../threads
 
   packages/cli:
     dependencies:
@@ -126,6 +126,9 @@ importers:
       '@thetahat/parser':
         specifier: workspace:*
         version: link:../parser
+      '@thetahat/threads':
+        specifier: workspace:*
+        version: link:../threads
       '@uwdata/flechette':
         specifier: 2.8.1
         version: 2.8.1
@@ -144,9 +147,6 @@ importers:
       lz4js:
         specifier: 0.2.0
         version: 0.2.0
-      papaparse:
-        specifier: 5.7.2
-        version: 5.7.2
     devDependencies:
       '@types/lz4js':
         specifier: 0.2.2
@@ -300,6 +300,8 @@ importers:
       '@tensorflow/tfjs':
         specifier: 4.22.0
         version: 4.22.0(seedrandom@3.0.5)
+
+  packages/threads: {}
 
 packages:
 
@@ -1614,9 +1616,6 @@ packages:
   '@types/offscreencanvas@2019.7.3':
     resolution: {integrity: sha512-ieXiYmgSRXUDeOntE1InxjWyvEelZGP63M+cGuquuRLuIKKT1osnkXjxev9B7d1nXSug5vpunx+gNlbVxMlC9A==}
 
-  '@types/papaparse@5.5.3':
-    resolution: {integrity: sha512-sIPjMQNgLRk4ZaZHRDv89N9h3017DEVqSLqwjbkvh5Jdv+hgotdaT2U/wRSDbNCqWKOFm8pPWYPBJe3UaxV2mQ==}
-
   '@types/seedrandom@2.4.34':
     resolution: {integrity: sha512-ytDiArvrn/3Xk6/vtylys5tlY6eo7Ane0hvcx++TKo6RxQXuVfW0AF/oeWqAj9dN29SyhtawuXstgmPlwNcv/A==}
 
@@ -2405,9 +2404,6 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
-
-  papaparse@5.7.2:
-    resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
 
   path-parse@1.0.7:
     resolution: {integrity: sha512-LDJzPVEEEPR+y48z93A0Ed0yXb8pAByGWo/k5YYdYgpY2/2EsOsksJrq7lOHxryrVOn1ejG6oAp8ahvOIQD8sw==}
@@ -4092,10 +4088,6 @@ snapshots:
 
   '@types/offscreencanvas@2019.7.3': {}
 
-  '@types/papaparse@5.5.3':
-    dependencies:
-      '@types/node': 20.19.43
-
   '@types/seedrandom@2.4.34': {}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
@@ -4802,8 +4794,6 @@ snapshots:
       boolbase: 2.0.0
 
   obug@2.2.1: {}
-
-  papaparse@5.7.2: {}
 
   path-parse@1.0.7: {}
 

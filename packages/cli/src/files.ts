@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { refuseUsage } from "@thetahat/inference";
@@ -12,6 +13,9 @@ const causes: Record<string, string> = {
 };
 /** Enough to tell a file's format. */
 const START_BYTES = 16;
+/** As many as Node has threads for files. */
+const PARTS = 4;
+const LEAST_PART_BYTES = 1 << 20;
 
 export const causeOf = ({ code = "", message }: NodeJS.ErrnoException): string => causes[code] ?? message;
 
@@ -35,6 +39,27 @@ export async function readBytes(path: string, role: string, hint?: string): Prom
   }
 }
 
+/** Fills `room` from a regular file, in parts that the system reads at once. */
+export async function readInto(room: Uint8Array, path: string, role: string): Promise<Uint8Array> {
+  const partBytes = Math.max(LEAST_PART_BYTES, Math.ceil(room.length / PARTS));
+  try {
+    const file = await open(path);
+    const readPart = async (from: number): Promise<void> => {
+      for (let at = from, end = Math.min(room.length, from + partBytes); at < end; ) {
+        const { bytesRead } = await file.read(room, at, end - at, at);
+        if (!bytesRead) throw new Error("it became shorter while it was read");
+        at += bytesRead;
+      }
+    };
+    await Promise.all(Array.from({ length: PARTS }, (_, part) => readPart(part * partBytes))).finally(() =>
+      file.close(),
+    );
+    return room;
+  } catch (error) {
+    return refuseFile(error, `cannot read the ${role} "${path}"`);
+  }
+}
+
 /** The first bytes and the size of a regular file. Why any other cannot be read is for `readBytes` to say. */
 export function peek(path: string): [start: Uint8Array, size: number] {
   const start = new Uint8Array(START_BYTES);
@@ -42,9 +67,9 @@ export function peek(path: string): [start: Uint8Array, size: number] {
     const stats = statSync(path);
     if (!stats.isFile()) return [start, 0];
     const descriptor = openSync(path, "r");
-    readSync(descriptor, start, 0, START_BYTES, 0);
+    const length = readSync(descriptor, start, 0, START_BYTES, 0);
     closeSync(descriptor);
-    return [start, stats.size];
+    return [start.subarray(0, length), stats.size];
   } catch {
     return [start, 0];
   }

@@ -2,15 +2,15 @@
 
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { checkSize, type ReadOptions, readTable } from "@thetahat/data";
+import { type ReadOptions, readTable, roomForContent } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
 import { refuseUsage, splitLabels, splitList } from "@thetahat/inference";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { peek, readBytes, toText } from "./files.ts";
+import { peek, readBytes, readInto, toText } from "./files.ts";
 import { setModelFile } from "./output.ts";
 import { progressBar } from "./progress.ts";
 
-export interface InputFlags extends Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing"> {
+export interface InputFlags extends Pick<ReadOptions, "sheet" | "delimiter" | "decimal" | "missing" | "threads"> {
   expression?: string;
   set?: Record<string, number>;
   keepSummaryRows?: boolean;
@@ -106,12 +106,12 @@ export async function readData(
   mentions: readonly (string | undefined)[],
 ): Promise<Table | undefined> {
   if (path === undefined) return undefined;
-  if (path !== "-") checkSize(...peek(path), path);
-  const bytes = await readBytes(path, "data");
   const text = mentions.join("\n").normalize();
-  const { sheet, delimiter, decimal, missing } = flags;
+  const { sheet, delimiter, decimal, missing, threads } = flags;
   const wanted = /\b(use|linear)\b/.test(text) ? undefined : (name: string): boolean => text.includes(name);
   const onProgress = (share: number): void => progressBar?.({ stage: "reading the data", share });
   const fileName = path === "-" ? undefined : path;
-  return readTable(bytes, { fileName, sheet, delimiter, decimal, missing, wanted, onProgress });
+  const options = { fileName, sheet, delimiter, decimal, missing, threads, wanted, onProgress };
+  const room = path === "-" ? undefined : roomForContent(...peek(path), options);
+  return readTable(await (room ? readInto(room, path, "data") : readBytes(path, "data")), options);
 }

@@ -5,6 +5,8 @@ import { InputError, nearestName } from "@thetahat/parser";
 export type Rule = readonly [needs: string, accepts: (value: unknown) => boolean];
 export type Rules<Options> = Record<keyof Options, Rule>;
 
+export const countRule: Rule = ["a whole number, 1 or more", (value) => Number.isInteger(value) && Number(value) > 0];
+
 export function refuseUsage(reason: string, hint?: string): never {
   throw new InputError({ code: "usage", reason, hint });
 }

@@ -1,9 +1,12 @@
 import { mode } from "./header.ts";
 import { isUsualMark } from "./missing.ts";
+import { NumeralScanner } from "./numeral-scanner.ts";
 import { isNumeral } from "./numerals.ts";
+import { Records, UNIT_SEPARATOR } from "./records.ts";
 import { dataError, quote } from "./refusal.ts";
-import { splitLeniently, UNIT_SEPARATOR } from "./split.ts";
+import { cellsOf } from "./rows.ts";
 import type { ReadOptions } from "./table.ts";
+import { piecesOf, type Text } from "./text.ts";
 
 /** A way of parting cells. */
 export interface Dialect {
@@ -33,6 +36,16 @@ const CELLS_JUDGED = 20;
 /** Between tabs, a cell that opens with a quote. It is a quoted cell (group 1) unless it would take in other rows. */
 const TAB_QUOTE = /(?<=^|\t) *(?:((?:"[^"\t]*")+|(?:"[^"\n]*")+)(?= *(?:\t|$))|"[^\t\n]*)/gm;
 
+const hasUntidyQuotes = (text: string, delimiter: string): boolean =>
+  delimiter === "\t" ? /(?:^|\t)(?: +"|"(?![^"\t\n]*"(?:\t|$)))/m.test(text) : text.includes(' "');
+
+/** Whether `tidy` may change the text. */
+export function isUntidy(text: Text, { delimiter, gap }: Dialect): boolean {
+  if (gap) return true;
+  if (text.hasQuotes) for (const piece of piecesOf(text)) if (hasUntidyQuotes(piece, delimiter)) return true;
+  return false;
+}
+
 /** Rewrites what a CSV parser cannot take: gaps between aligned columns, padded quotes, and stray quotes in TSV. */
 export function tidy(text: string, { delimiter, gap }: Dialect): string {
   if (gap) {
@@ -40,12 +53,20 @@ export function tidy(text: string, { delimiter, gap }: Dialect): string {
     if (!text.includes('"')) return trimmed.replace(new RegExp(gap, "g"), delimiter);
     return trimmed.replace(new RegExp(`(?<!\\S)("[^"]*")+|${gap}`, "g"), (all, quoted) => (quoted ? all : delimiter));
   }
-  if (!text.includes('"')) return text;
-  if (delimiter === "\t" && /(?:^|\t)(?: +"|"(?![^"\t\n]*"(?:\t|$)))/m.test(text))
-    return text.replace(TAB_QUOTE, (cell, quoted) => quoted ?? `"${cell.replaceAll('"', '""')}"`);
-  if (delimiter === "\t" || !text.includes(' "')) return text;
+  if (!hasUntidyQuotes(text, delimiter)) return text;
+  if (delimiter === "\t") return text.replace(TAB_QUOTE, (cell, quoted) => quoted ?? `"${cell.replaceAll('"', '""')}"`);
   const boundary = `\\u{${delimiter.codePointAt(0)?.toString(16)}}`;
   return text.replace(new RegExp(`(^|${boundary}) *((?:"[^"]*")+)`, "gmu"), "$1$2");
+}
+
+/** Splits the start of a file, with no complaint about its quotes. */
+function splitLeniently(text: string, delimiter: string): string[][] {
+  const bytes = new TextEncoder().encode(`${text}\n`);
+  const whole = { start: 0, end: bytes.length, line: 1 };
+  const records = new Records(bytes, delimiter, whole, new NumeralScanner(undefined), true);
+  const split: string[][] = [];
+  while (records.next()) split.push(cellsOf(records) as string[]);
+  return split;
 }
 
 interface Trial {
@@ -106,17 +127,18 @@ function givenDialect(delimiter: string): Dialect {
 }
 
 /** The first lines that are neither empty nor comments. */
-function firstLines(text: string): string[] {
+function firstLines(pieces: Iterable<string>): string[] {
   const lines: string[] = [];
-  for (const [line] of text.matchAll(/[^\n]+/g)) {
-    if (!/^#(?:#| |$)/.test(line) && lines.push(line) === SAMPLE_LINES) break;
+  for (const piece of pieces) {
+    for (const [line] of piece.matchAll(/[^\n]+/g))
+      if (!/^#(?:#| |$)/.test(line) && lines.push(line) === SAMPLE_LINES) return lines;
   }
   return lines;
 }
 
-export function findDialect(text: string, { delimiter, decimal }: ReadOptions): Dialect {
+export function findDialect(text: Text, { delimiter, decimal }: ReadOptions): Dialect {
   if (delimiter !== undefined) return givenDialect(delimiter);
-  const lines = firstLines(text);
+  const lines = firstLines(piecesOf(text));
   const numerals = loneNumerals(lines, decimal === ",");
   if (numerals) {
     // A single comma is as likely to be a ragged row as a decimal mark.

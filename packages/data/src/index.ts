@@ -1,8 +1,8 @@
 /** The public entry, and what the other packages need beside it. */
 export * from "./arrow-objects.ts";
 export * from "./check-options.ts";
-export { checkSize } from "./formats.ts";
 export { isUsualMark } from "./missing.ts";
 export { isNumeral, readNumeral } from "./numerals.ts";
 export * from "./public-entry.ts";
+export { roomForContent } from "./read-table.ts";
 export { copyIntegers, spellingOf, spellings, typeArray } from "./typing.ts";

@@ -1,5 +1,5 @@
 import { counted, dataError, quote } from "./refusal.ts";
-import { countNewlines } from "./split.ts";
+import { countNewlines } from "./stretches.ts";
 import type { ReadOptions, Table } from "./table.ts";
 import { typedTable } from "./typing.ts";
 

@@ -228,6 +228,20 @@ describe("a column's type", () => {
     expect(await columnOf(cells)).toEqual(cells.map(Number));
   });
 
+  test("so do long numerals, far exponents, and those at or beside a tie", async () => {
+    const digits = (maxLength) =>
+      fc.string({ unit: fc.constantFrom(..."0123456789"), minLength: 1, maxLength, size: "max" });
+    const any = fc
+      .tuple(digits(18), digits(18), fc.integer({ min: -330, max: 285 }))
+      .map(([a, b, e]) => `-${a}.${b}e${e}`);
+    // An odd number of 54 bits lies halfway between two doubles, and still does when divided by 2ᵏ.
+    const nearTie = fc
+      .tuple(fc.bigInt(2n ** 52n, 2n ** 53n - 1n), fc.bigInt(0n, 12n), fc.bigInt(-1n, 1n))
+      .map(([m, k, off]) => `${(2n * m + 1n) * 5n ** k * 10_000n + off}e-${k + 4n}`);
+    const cells = fc.sample(fc.oneof(any, nearTie), { seed: 5, numRuns: 10_000 });
+    expect(await columnOf(cells)).toEqual(cells.map(Number));
+  });
+
   test("another column can settle what 1.234 means, and a note says so", async () => {
     const table = await readTable("x;n\n0,5;1.234\n1,5;987");
     expect(values(table, "n")).toEqual([1234, 987]);
@@ -329,8 +343,15 @@ describe("rows and options", () => {
     expect(await read(fixture("two-sheets.xlsx"), { sheet })).toEqual(trial);
   });
 
-  test("a given delimiter is used", async () => {
-    expect(await read(clean.replaceAll(",", ":"), { delimiter: ":" })).toEqual(trial);
+  test.each([":", "§", "→", "-"])("the given delimiter %s is used", async (delimiter) => {
+    expect(await read(clean.replaceAll(",", delimiter), { delimiter })).toEqual(trial);
+  });
+
+  test("a table keeps its own bytes, since it may read a column again", async () => {
+    const bytes = new TextEncoder().encode(clean);
+    const table = await readTable(bytes, { wanted: () => false });
+    bytes.fill(0);
+    expect(values(table, "dose")).toEqual(trial.dose);
   });
 
   test("any text gives a table or a refusal", async () => {

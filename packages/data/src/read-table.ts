@@ -1,7 +1,10 @@
-import { checkOptions, type Rule, type Rules, refuseUsage } from "./check-options.ts";
+import { checkOptions, countRule, type Rule, type Rules, refuseUsage } from "./check-options.ts";
+import { readDelimited } from "./delimited.ts";
 import { AS_CSV, checkSize, formatOf, subjectOf } from "./formats.ts";
 import { dataError, decoding, quote } from "./refusal.ts";
+import { decode } from "./stretches.ts";
 import type { ReadOptions, Table } from "./table.ts";
+import { contentBuffer, piecesOf, type Text, textFromBytes, textFromString } from "./text.ts";
 
 /** A header such as `[Na],[K]` opens with a bracket too. */
 const JSON_START = /^\s*(?:\{\s*["'}]|\[\s*(?:[[{\]"]|-?[\d.]+\s*,))/;
@@ -9,14 +12,6 @@ const MARKUP_START = /^\s*<(?:!doctype|html|\?xml|table)/i;
 
 const notText = (subject: string): Error =>
   dataError(`${subject} is not UTF-8 text, xlsx, Parquet or Arrow`, `${AS_CSV} in UTF-8 (in Excel, "CSV UTF-8")`);
-
-function decode(bytes: Uint8Array, subject: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw notText(subject);
-  }
-}
 
 async function gunzip(bytes: Uint8Array, fileName?: string): Promise<Uint8Array> {
   const reader = new Blob([bytes.slice()]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
@@ -29,22 +24,28 @@ async function gunzip(bytes: Uint8Array, fileName?: string): Promise<Uint8Array>
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
-/** Ends every line in \n, and empties those that only wrap the data: a Markdown fence, and opening // comments. */
-function unwrap(source: string): string {
-  // Python's csv module ends lines with \r\r\n on Windows.
-  const text = source.includes("\r") ? source.replace(/\r(?:\r?\n)?/g, "\n") : source;
+const WRAPPED_START = /^(?:```|\/\/ )/;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** Empties the lines that only wrap the data: a Markdown fence, and opening // comments. */
+function unwrap(text: string): string {
   const fenced = text.startsWith("```") && text.trimEnd().endsWith("\n```");
   const bare = fenced ? text.trimEnd().slice(text.indexOf("\n"), -3) : text;
   return bare.replace(/^(?:\/\/ .*\n)+/, (comments) => comments.replace(/.+/g, ""));
 }
 
-async function readText(source: string, subject: string, options: ReadOptions): Promise<Table> {
-  const text = unwrap(source);
-  const start = text.slice(0, 1000);
+const startOf = (text: Text): string => piecesOf(text).next().value.slice(0, 1000);
+
+async function readText(bytes: Uint8Array, subject: string, options: ReadOptions): Promise<Table> {
+  const isMarked = BYTE_ORDER_MARK.every((byte, at) => bytes[at] === byte);
+  let text = textFromBytes(bytes.subarray(isMarked ? BYTE_ORDER_MARK.length : 0), options.threads);
+  if (!text) throw notText(subject);
+  if (WRAPPED_START.test(startOf(text))) text = textFromString(unwrap(decode(text.bytes)), options.threads);
+  const start = startOf(text);
   if (/^[^\n]*\0/.test(start)) throw notText(subject);
   if (MARKUP_START.test(start)) throw dataError(`${subject} is a web page or XML, not a table`, AS_CSV);
-  if (JSON_START.test(start)) return (await import("./json.ts")).readJson(text, options);
-  return (await import("./delimited.ts")).readDelimited(text, options);
+  if (JSON_START.test(start)) return (await import("./json.ts")).readJson(decode(text.bytes).trimEnd(), options);
+  return readDelimited(text, options);
 }
 
 const text: Rule = ["text", (value) => typeof value === "string"];
@@ -56,6 +57,7 @@ const rules: Rules<ReadOptions> = {
   decimal: text,
   missing: ["a list of texts", (value) => Array.isArray(value) && value.every(text[1])],
   wanted: callback,
+  threads: countRule,
   onProgress: callback,
 };
 
@@ -74,14 +76,26 @@ async function bytesOf(content: Exclude<FileContent, string>): Promise<Uint8Arra
   );
 }
 
-/** Reads delimited text, JSON, xlsx, Parquet or Arrow, plain or in gzip. Only the reader that is needed is loaded. */
+/**
+ * Given a file's first bytes and its size, refuses one that is too long. If it is text, gives the room to read it into,
+ * which `readTable` takes over with no copy.
+ */
+export function roomForContent(start: Uint8Array, size: number, options: ReadOptions): Uint8Array | undefined {
+  checkOptions(options, rules);
+  checkSize(start, size, options.fileName);
+  return size && formatOf(start, subjectOf(options.fileName)) === "text"
+    ? contentBuffer(size, options.threads)
+    : undefined;
+}
+
+/** Reads delimited text, JSON, xlsx, Parquet or Arrow, plain or in gzip. A format's library is loaded only if it is needed. */
 export async function readTable(content: FileContent, options: ReadOptions = {}): Promise<Table> {
   checkOptions(options, rules);
   const subject = subjectOf(options.fileName);
   if (options.decimal !== undefined && options.decimal !== "." && options.decimal !== ",") {
     throw dataError(`${quote(options.decimal)} cannot be a decimal mark`, "give --decimal . or --decimal ,");
   }
-  if (typeof content === "string") return readText(content.replace(/^\ufeff/, ""), subject, options);
+  if (typeof content === "string") return readText(new TextEncoder().encode(content), subject, options);
   const input = await bytesOf(content);
   checkSize(input, input.length, options.fileName);
   const packed = formatOf(input, subject) === "gzip";
@@ -90,5 +104,5 @@ export async function readTable(content: FileContent, options: ReadOptions = {})
   if (format === "xlsx") return (await import("./xlsx.ts")).readWorkbook(bytes, options);
   if (format === "parquet") return (await import("./parquet.ts")).readParquet(bytes, options);
   if (format === "arrow") return (await import("./arrow.ts")).readArrow(bytes, options);
-  return readText(decode(bytes, subject), subject, options);
+  return readText(bytes, subject, options);
 }

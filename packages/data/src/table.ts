@@ -1,3 +1,4 @@
+import { sharedBuffer } from "@thetahat/threads";
 import { type CellPlace, dataError, quote } from "./refusal.ts";
 
 export interface TextColumn {
@@ -35,6 +36,8 @@ export interface ReadOptions {
   missing?: string[];
   /** Columns that fail this test stay in `names`, but no work is spent on them. */
   wanted?: (name: string) => boolean;
+  /** At most this many threads read a long text, under Node. By default, one a core, up to 8. */
+  threads?: number;
   onProgress?: (share: number) => void;
 }
 
@@ -59,9 +62,7 @@ const SHARED_FROM_ROWS = 4096;
 
 /** Long columns go in shared memory where there is any, so that worker threads can read them with no copy. */
 export function allocate(rows: number): Float64Array {
-  return rows >= SHARED_FROM_ROWS && typeof SharedArrayBuffer === "function"
-    ? new Float64Array(new SharedArrayBuffer(rows * Float64Array.BYTES_PER_ELEMENT))
-    : new Float64Array(rows);
+  return rows >= SHARED_FROM_ROWS ? new Float64Array(sharedBuffer(8 * rows)) : new Float64Array(rows);
 }
 
 /** A wrapped heading becomes one line, and an accent is spelt as keyboards type it. */

@@ -141,7 +141,7 @@ function typeValues(pieces: ArrayLike<unknown>[], file: Conventions, context: Co
   });
   if (numeric) return file.missing.blank(numbers);
 
-  const collector = new CellCollector(rows);
+  const collector = new CellCollector(numbers);
   let row = 0;
   for (const piece of pieces) {
     for (let index = 0; index < piece.length; index++, row++) {

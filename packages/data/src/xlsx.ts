@@ -2,9 +2,11 @@ import { unzipSync } from "fflate/browser";
 import { readXlsx } from "hucre/xlsx";
 import type { Cell } from "./collectors.ts";
 import { MOST_TEXT_BYTES } from "./formats.ts";
-import { type Grid, readGrid } from "./grid.ts";
+import { readGrid } from "./grid.ts";
+import { NumeralScanner } from "./numeral-scanner.ts";
 import { isNumeral } from "./numerals.ts";
 import { dataError, decoding, quote, UNCALCULATED } from "./refusal.ts";
+import { type Rows, readPart } from "./rows.ts";
 import type { ReadOptions, Table } from "./table.ts";
 import { cellOf } from "./typing.ts";
 
@@ -64,6 +66,31 @@ async function cellsOf(sheet: Sheet, bytes: Uint8Array): Promise<Cell[][]> {
   return cells;
 }
 
+class SheetRows implements Rows {
+  line = 0;
+  width = 0;
+
+  constructor(
+    private readonly rows: Cell[][],
+    readonly numerals: NumeralScanner,
+  ) {}
+
+  next(): boolean {
+    const { numerals } = this;
+    const cells = this.rows[this.line++];
+    if (!cells) return false;
+    this.width = cells.length;
+    numerals.reserve(cells.length);
+    numerals.respelt.fill(0);
+    numerals.numbers.set(cells.map((cell) => (typeof cell === "number" ? cell : Number.NaN)));
+    return true;
+  }
+
+  cell(position: number): Cell {
+    return this.rows[this.line - 1][position];
+  }
+}
+
 export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Promise<Table> {
   const { sheets } = await decoding("an xlsx workbook", async () => {
     checkArchive(bytes);
@@ -74,8 +101,14 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
   // A table need not start in column A, and a lone column must be known as one.
   const used = cells[0]?.map((_, at) => cells.some((row) => row[at] !== "")) ?? [];
   const rows = cells.map((row) => row.slice(used.indexOf(true), used.lastIndexOf(true) + 1));
-  const scan: Grid["scan"] = (visit) => void rows.every((row, index) => visit(row, index + 1));
-  const table = readGrid({ scan, mostRows: () => rows.length }, options);
+  const table = readGrid(
+    {
+      open: (numerals) => new SheetRows(rows, numerals),
+      capacity: () => rows.length,
+      read: (plan) => [readPart(new SheetRows(rows, new NumeralScanner(plan.mark)), plan, 0)],
+    },
+    options,
+  );
   if (options.sheet === undefined && sheets.filter(isFilled).length > 1)
     table.notes?.unshift(`Sheet ${quote(sheet.name)} is read, since no other holds a number.`);
   return table;

@@ -1,3 +1,4 @@
+import { isShared } from "@thetahat/threads";
 import type { Expr } from "../graph/expr.ts";
 import { Tape } from "../graph/tape.ts";
 import { rowsFrom } from "./column.ts";
@@ -6,7 +7,7 @@ import type { Tiling } from "./gram.ts";
 import { Kernel, type Pass, totalsLength } from "./kernel.ts";
 import { isBorrowed, mirrored } from "./mirror.ts";
 import { mendStretches, STRETCH_ROWS } from "./stretches.ts";
-import { addPartials, complete, isShared, type Job, planJob, SHARED_ROWS } from "./tasks.ts";
+import { addPartials, complete, type Job, planJob, SHARED_ROWS } from "./tasks.ts";
 import { type Assignment, callNamesOf, helpers } from "./threads.ts";
 
 export interface RunControl {

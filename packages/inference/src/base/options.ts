@@ -3,7 +3,7 @@
 import type { Rule } from "@thetahat/data";
 import { alternatives } from "./wording.ts";
 
-export { checkOptions, type Rule, type Rules, refuseUsage } from "@thetahat/data";
+export { checkOptions, countRule, type Rule, type Rules, refuseUsage } from "@thetahat/data";
 
 export const oneOf = (...choices: readonly string[]): Rule => [
   alternatives(choices),
@@ -18,7 +18,6 @@ export const listRule = (needs: string, accepts: (x: number) => boolean): Rule =
   (value) => Array.isArray(value) && value.every(accepts),
 ];
 export const levelsRule: Rule = listRule("numbers between 0 and 1", (x) => x > 0 && x < 1);
-export const countRule: Rule = numberRule("a whole number, 1 or more", (x) => Number.isInteger(x) && x > 0);
 export const columnRule: Rule = ["the name of a column", (value) => typeof value === "string"];
 export const flagRule: Rule = ["true or false", (value) => typeof value === "boolean"];
 export const recordRule = (of: string, accepts: (entry: unknown) => boolean): Rule => [
