@@ -19,6 +19,8 @@ export * from "./kernel/program.ts";
 export { isShared, newColumn, SHARED_ROWS } from "./kernel/tasks.ts";
 export { coreCount, defaultThreads, helpers as startThreads, nodeWorker } from "./kernel/threads.ts";
 export * from "./matrix/cholesky.ts";
+export * from "./matrix/dense/triangular.ts";
+export * from "./matrix/dense/workspace.ts";
 export * from "./matrix/lu.ts";
 export * from "./matrix/products.ts";
 export * from "./matrix/symmetric-matrix.ts";

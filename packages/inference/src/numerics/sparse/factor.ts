@@ -1,4 +1,5 @@
-import { dot } from "@thetahat/autodiff";
+import { dot, stretchProduct } from "@thetahat/autodiff";
+import { addTailTraces, factorTail, invertTail } from "./dense-tail.ts";
 import { gatherBlock, multiply, subtractColumns, updateTrailing } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -16,8 +17,8 @@ export class SparseFactor {
   /** The coordinates whose pivots were replaced. */
   readonly weak: number[] = [];
   private selected: Float64Array | undefined;
-  /** The inverse's dense trailing block, as a square. */
-  private trailing: Float64Array = new Float64Array(0);
+  /** The inverse of the dense tail's Cholesky factor. */
+  private tailRoot: Float64Array | undefined;
   private scratch: Float64Array = new Float64Array(0);
 
   constructor(
@@ -28,43 +29,57 @@ export class SparseFactor {
   ) {
     const { size, starts, rows, order, entries, rowStarts, fullFrom } = pattern;
     const lower = matrix.slice(0, entries);
-    const scaled = new Float64Array(entries);
+    const scaled = new Float64Array(starts[fullFrom]);
     const work = new Float64Array(size);
-    for (let j = 0; j < size && !isFactored; j++) {
+    const settle = (pivot: number, j: number): number => {
+      const entry = Math.abs(matrix[starts[j]]);
+      if (pivot > LEAST_PIVOT * entry && pivot < Infinity) return pivot;
+      this.weak.push(order[j]);
+      return Math.max(Math.abs(pivot), REPLACED_PIVOT * entry) || 1;
+    };
+    for (let j = 0; j < fullFrom && !isFactored; j++) {
       const first = starts[j];
       const end = starts[j + 1];
       for (let at = first; at < end; at++) work[rows[at]] = lower[at];
       if (rowStarts[j] < rowStarts[j + 1]) subtractColumns(pattern, j, lower, scaled, work);
-      let pivot = work[j];
-      if (!(pivot > LEAST_PIVOT * Math.abs(matrix[first]) && pivot < Infinity)) {
-        this.weak.push(order[j]);
-        pivot = Math.max(Math.abs(pivot), REPLACED_PIVOT * Math.abs(matrix[first])) || 1;
-      }
+      const pivot = settle(work[j], j);
       lower[first] = pivot;
       for (let at = first + 1; at < end; at++) {
         scaled[at] = work[rows[at]];
         lower[at] = scaled[at] / pivot;
       }
-      if (j < fullFrom && rows[end - 1] >= fullFrom) updateTrailing(pattern, j, lower, scaled, lower);
+      if (rows[end - 1] >= fullFrom) updateTrailing(pattern, j, lower, scaled, lower);
     }
+    if (fullFrom < size && !isFactored) factorTail(pattern, lower, settle);
     this.lower = lower;
     this.scaled = scaled;
   }
 
-  /** H⁻¹ b, with a last entry of 0 for the rows that have no effect. */
-  solve(b: Float64Array): Float64Array {
-    const { size, starts, rows, order } = this.pattern;
+  /** L⁻¹ b, by column. */
+  forward(b: Float64Array): Float64Array {
+    const { size, starts, rows, order, fullFrom } = this.pattern;
     const { lower } = this;
     const x = new Float64Array(size);
-    const solution = new Float64Array(size + 1);
     for (let j = 0; j < size; j++) {
       const known = x[j] + b[order[j]];
-      for (let at = starts[j] + 1; at < starts[j + 1]; at++) x[rows[at]] -= lower[at] * known;
-      x[j] = known / lower[starts[j]];
+      x[j] = known;
+      if (known === 0) continue;
+      if (j < fullFrom) for (let at = starts[j] + 1; at < starts[j + 1]; at++) x[rows[at]] -= lower[at] * known;
+      else for (let i = j + 1, at = starts[j] - j; i < size; i++) x[i] -= lower[at + i] * known;
     }
+    return x;
+  }
+
+  /** H⁻¹ b, with a last entry of 0 for the rows that have no effect. */
+  solve(b: Float64Array): Float64Array {
+    const { size, starts, rows, order, fullFrom } = this.pattern;
+    const { lower } = this;
+    const x = this.forward(b);
+    const solution = new Float64Array(size + 1);
     for (let j = size - 1; j >= 0; j--) {
-      let sum = x[j];
-      for (let at = starts[j] + 1; at < starts[j + 1]; at++) sum -= lower[at] * x[rows[at]];
+      let sum = x[j] / lower[starts[j]];
+      if (j < fullFrom) for (let at = starts[j] + 1; at < starts[j + 1]; at++) sum -= lower[at] * x[rows[at]];
+      else sum -= stretchProduct(lower, starts[j] + 1, x, j + 1, size - j - 1);
       x[j] = sum;
       solution[order[j]] = sum;
     }
@@ -83,41 +98,31 @@ export class SparseFactor {
     if (this.selected) return this.selected;
     const { size, starts, entries, fullFrom } = this.pattern;
     const { lower } = this;
-    const width = size - fullFrom;
     const inverse = new Float64Array(entries + 1);
     const product = new Float64Array(size);
     this.selected = inverse;
-    this.trailing = new Float64Array(width * width);
-    for (let j = size - 1; j >= 0; j--) {
+    if (fullFrom < size) this.tailRoot = invertTail(this.pattern, lower, inverse);
+    for (let j = fullFrom - 1; j >= 0; j--) {
       const first = starts[j];
       const count = starts[j + 1] - first - 1;
       let diagonal = 1 / lower[first];
-      if (count) this.timesInverseBelow(j)(lower, product);
+      if (count) multiply(this.inverseBelow(j), count, lower, first + 1, product);
       for (let i = 0; i < count; i++) {
         inverse[first + 1 + i] = -product[i];
         diagonal += lower[first + 1 + i] * product[i];
       }
       inverse[first] = diagonal;
-      for (let i = 0, at = (j - fullFrom) * (width + 1); j >= fullFrom && i <= count; i++)
-        this.trailing[at + i] = this.trailing[at + i * width] = inverse[first + i];
     }
     return inverse;
   }
 
-  /** Multiplies column j of an array, below the diagonal, by the inverse's block on those same rows. */
-  private timesInverseBelow(j: number): (array: Float64Array, product: Float64Array) => void {
-    const { size, starts, fullFrom } = this.pattern;
-    const inverse = this.selected as Float64Array;
-    const from = starts[j] + 1;
-    const count = starts[j + 1] - from;
-    const width = size - fullFrom;
-    if (j >= fullFrom)
-      return (array, product) =>
-        multiply(this.trailing, (j + 1 - fullFrom) * (width + 1), width, count, array, from, product);
+  /** The inverse's block on the rows that column j has below the diagonal, as a square. It lasts until the next call. */
+  private inverseBelow(j: number): Float64Array {
+    const { starts } = this.pattern;
+    const count = starts[j + 1] - starts[j] - 1;
     if (this.scratch.length < count * count) this.scratch = new Float64Array(2 * count * count);
-    const block = this.scratch;
-    gatherBlock(this.pattern, j, inverse, block);
-    return (array, product) => multiply(block, 0, count, count, array, from, product);
+    gatherBlock(this.pattern, j, this.selected as Float64Array, this.scratch);
+    return this.scratch;
   }
 
   /** A cheap stand-in for `traceProducts`, from the changes of the diagonal by coordinate, as if H were D. */
@@ -127,14 +132,14 @@ export class SparseFactor {
     return Float64Array.from(relative.flatMap((a) => relative.map((b) => dot(a, b))));
   }
 
-  /** The change in D and L when H changes by `change`. */
+  /** The change in D and L when H changes by `change`. In the dense tail it is that of the block before it is factored. */
   private tangent(change: Float64Array): Float64Array {
     const { pattern, lower, scaled } = this;
     const { size, starts, rows, entries, rowStarts, fullFrom } = pattern;
     const ofLower = change.slice(0, entries);
-    const ofScaled = new Float64Array(entries);
+    const ofScaled = new Float64Array(starts[fullFrom]);
     const work = new Float64Array(size);
-    for (let j = 0; j < size; j++) {
+    for (let j = 0; j < fullFrom; j++) {
       const first = starts[j];
       const end = starts[j + 1];
       for (let at = first; at < end; at++) work[rows[at]] = ofLower[at];
@@ -147,7 +152,7 @@ export class SparseFactor {
         ofScaled[at] = work[rows[at]];
         ofLower[at] = (ofScaled[at] - lower[at] * work[j]) / lower[first];
       }
-      if (j < fullFrom && rows[end - 1] >= fullFrom) {
+      if (rows[end - 1] >= fullFrom) {
         updateTrailing(pattern, j, ofLower, scaled, ofLower);
         updateTrailing(pattern, j, lower, ofScaled, ofLower);
       }
@@ -160,21 +165,21 @@ export class SparseFactor {
    * Ḋᴬ Ḋᴮ / D² + 2 D l̇ᴬᵀ H⁻¹ l̇ᴮ (Andersen, Dahl and Vandenberghe, 2013).
    */
   traceProducts(changes: readonly Float64Array[]): Float64Array {
-    const { size, starts } = this.pattern;
-    const count = changes.length;
-    const tangents = changes.map((change) => this.tangent(change));
+    const { size, starts, fullFrom } = this.pattern;
+    const moving = [...changes.keys()].filter((a) => changes[a].some((change) => change !== 0));
+    const count = moving.length;
+    const tangents = moving.map((a) => this.tangent(changes[a]));
     const traces = new Float64Array(count * count);
     const product = new Float64Array(size);
     this.inverse();
-    for (let j = 0; j < size; j++) {
+    for (let j = 0; j < fullFrom; j++) {
       const first = starts[j];
       const pivot = this.lower[first];
       const below = starts[j + 1] - first - 1;
-      const times = below ? this.timesInverseBelow(j) : undefined;
+      const block = below ? this.inverseBelow(j) : undefined;
       for (let a = 0; a < count; a++) {
         const relative = tangents[a][first] / (pivot * pivot);
-        if (times) times(tangents[a], product);
-        else if (relative === 0) continue;
+        if (block) multiply(block, below, tangents[a], first + 1, product);
         for (let b = 0; b <= a; b++) {
           const other = tangents[b];
           let sum = 0;
@@ -183,6 +188,10 @@ export class SparseFactor {
         }
       }
     }
-    return traces;
+    if (this.tailRoot) addTailTraces(this.pattern, this.tailRoot, tangents, traces);
+    const all = new Float64Array(changes.length ** 2);
+    for (let a = 0; a < count; a++)
+      for (let b = 0; b <= a; b++) all[moving[a] * changes.length + moving[b]] = traces[a * count + b];
+    return all;
   }
 }

@@ -1,4 +1,5 @@
 /** The inner loops of the sparse factor. */
+import { stretchProduct } from "@thetahat/autodiff";
 import type { Pattern } from "./pattern.ts";
 
 /** Takes from `work` the product of some earlier columns of `left`, from row j down, with row j of `right`. */
@@ -9,63 +10,16 @@ export function subtractColumns(
   right: Float64Array,
   work: Float64Array,
 ): void {
-  const { starts, rows, rowStarts, rowEntries, rowColumns, fullFrom, size } = pattern;
-  const end = rowStarts[j + 1];
-  for (let k = rowStarts[j]; k < end; k++) {
-    const from = rowEntries[k];
-    const share = right[from];
-    if (rowColumns[k] >= fullFrom && k + 3 < end) {
-      // Full columns need no index, and four at a time share the reading and writing of `work`.
-      const b = rowEntries[k + 1];
-      const c = rowEntries[k + 2];
-      const d = rowEntries[k + 3];
-      const shareB = right[b];
-      const shareC = right[c];
-      const shareD = right[d];
-      for (let i = 0, count = size - j; i < count; i++)
-        work[j + i] -= left[from + i] * share + left[b + i] * shareB + (left[c + i] * shareC + left[d + i] * shareD);
-      k += 3;
-    } else for (let at = from, stop = starts[rowColumns[k] + 1]; at < stop; at++) work[rows[at]] -= left[at] * share;
+  const { starts, rows, rowStarts, rowEntries, rowColumns } = pattern;
+  for (let k = rowStarts[j], end = rowStarts[j + 1]; k < end; k++) {
+    const share = right[rowEntries[k]];
+    for (let at = rowEntries[k], stop = starts[rowColumns[k] + 1]; at < stop; at++) work[rows[at]] -= left[at] * share;
   }
 }
 
-/** y = S x, for the leading rows and columns of a square array whose rows are `stride` apart. */
-export function multiply(
-  square: Float64Array,
-  from: number,
-  stride: number,
-  count: number,
-  x: Float64Array,
-  at: number,
-  y: Float64Array,
-): void {
-  let i = 0;
-  for (; i + 3 < count; i += 4) {
-    const a = from + i * stride;
-    const b = a + stride;
-    const c = b + stride;
-    const d = c + stride;
-    let first = 0;
-    let second = 0;
-    let third = 0;
-    let fourth = 0;
-    for (let k = 0; k < count; k++) {
-      const entry = x[at + k];
-      first += square[a + k] * entry;
-      second += square[b + k] * entry;
-      third += square[c + k] * entry;
-      fourth += square[d + k] * entry;
-    }
-    y[i] = first;
-    y[i + 1] = second;
-    y[i + 2] = third;
-    y[i + 3] = fourth;
-  }
-  for (; i < count; i++) {
-    let sum = 0;
-    for (let k = 0; k < count; k++) sum += square[from + i * stride + k] * x[at + k];
-    y[i] = sum;
-  }
+/** y = S x, for a square array and the entries of x from `at` on. */
+export function multiply(square: Float64Array, count: number, x: Float64Array, at: number, y: Float64Array): void {
+  for (let i = 0; i < count; i++) y[i] = stretchProduct(square, i * count, x, at, count);
 }
 
 /**

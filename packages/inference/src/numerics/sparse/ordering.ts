@@ -7,8 +7,20 @@ export interface Elimination {
   later: ArrayLike<number>[];
 }
 
-/** Once every vertex has this share of the rest as neighbours, they are taken to be all joined. */
-const NEARLY_DENSE = 0.7;
+/**
+ * Once every vertex has this share of the rest as neighbours, they are taken to be all joined. The dense kernels are so much
+ * the faster that a far smaller share will do for `many` vertices, if they are connected.
+ */
+const NEARLY_DENSE = { share: 0.7, many: 100, shareOfMany: 0.15 };
+
+function isConnected(vertices: readonly number[], neighbours: ArrayLike<number>[]): boolean {
+  const reached = new Set([vertices[0]]);
+  for (const vertex of reached) {
+    if (reached.size === vertices.length) return true;
+    for (let k = 0; k < neighbours[vertex].length; k++) reached.add(neighbours[vertex][k]);
+  }
+  return false;
+}
 
 /**
  * Multiple minimum degree (Liu, 1985): each round eliminates vertices of about the least degree, no two of them
@@ -41,7 +53,9 @@ export function minimumDegree(neighbours: ArrayLike<number>[]): Elimination {
   for (const vertex of remaining) rejoin(vertex);
   for (let done = 0, round = 1; remaining.length; round++) {
     const least = remaining.reduce((degree, vertex) => Math.min(degree, neighbours[vertex].length), size);
-    if (least >= NEARLY_DENSE * (remaining.length - 1)) {
+    const { share, many, shareOfMany } = NEARLY_DENSE;
+    const isFilling = remaining.length >= many && least >= shareOfMany * remaining.length;
+    if (least >= share * (remaining.length - 1) || (isFilling && isConnected(remaining, neighbours))) {
       order.set(remaining, done);
       for (; done < size; done++) later[order[done]] = order.subarray(done + 1);
       break;

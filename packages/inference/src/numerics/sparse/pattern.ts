@@ -1,6 +1,9 @@
 import { requireRoom } from "@thetahat/autodiff";
 import type { Elimination } from "./ordering.ts";
 
+/** A narrower full block is not worth copying to the dense kernels. */
+const LEAST_TAIL = 24;
+
 /**
  * Where the entries of a sparse Cholesky factor are: by columns in the order of elimination, each with its diagonal
  * first. The matrix itself, the factor and the inverse's entries are all arrays in this one layout.
@@ -15,9 +18,9 @@ export class Pattern {
   /** Where each column starts, and where the last ends. */
   readonly starts: Int32Array;
   readonly rows: Int32Array;
-  /** From this column on, the factor is full. */
+  /** From this column on, the factor is full, and the dense kernels work on it. */
   readonly fullFrom: number;
-  /** The entries left of the diagonal, row by row, and their columns. A row of the dense trailing block lists only those in it. */
+  /** The entries left of the diagonal, row by row, and their columns. The rows of the dense tail list none. */
   readonly rowStarts: Int32Array;
   readonly rowEntries: Int32Array;
   readonly rowColumns: Int32Array;
@@ -32,25 +35,27 @@ export class Pattern {
     }
     let fullFrom = size;
     while (fullFrom > 0 && starts[fullFrom] - starts[fullFrom - 1] === size - fullFrom + 1) fullFrom--;
+    if (size - fullFrom < LEAST_TAIL) fullFrom = size;
     const rows = new Int32Array(starts[size]);
     const rowStarts = new Int32Array(size + 1);
-    for (let j = 0; j < size; j++) {
+    for (let j = 0; j < fullFrom; j++) {
       const below = later[order[j]];
+      let isSorted = true;
       rows[starts[j]] = j;
-      for (let k = 0; k < below.length; k++) {
-        const row = place[below[k]];
-        rows[starts[j] + 1 + k] = row;
-        if (row < fullFrom || j >= fullFrom) rowStarts[row + 1]++;
+      for (let k = 0, at = starts[j] + 1; k < below.length; k++, at++) {
+        rows[at] = place[below[k]];
+        isSorted &&= rows[at] > rows[at - 1];
+        if (rows[at] < fullFrom) rowStarts[rows[at] + 1]++;
       }
-      if (below.length > 1 && j < fullFrom) rows.subarray(starts[j], starts[j + 1]).sort();
-      for (let at = starts[j]; j >= fullFrom && at < starts[j + 1]; at++) rows[at] = j + at - starts[j];
+      if (!isSorted) rows.subarray(starts[j], starts[j + 1]).sort();
     }
+    for (let j = fullFrom; j < size; j++) for (let i = j; i < size; i++) rows[starts[j] + i - j] = i;
     for (let i = 0; i < size; i++) rowStarts[i + 1] += rowStarts[i];
     const next = rowStarts.slice();
     this.rowEntries = new Int32Array(rowStarts[size]);
     this.rowColumns = new Int32Array(rowStarts[size]);
-    for (let j = 0; j < size; j++) {
-      for (let at = starts[j] + 1; at < starts[j + 1] && (rows[at] < fullFrom || j >= fullFrom); at++) {
+    for (let j = 0; j < fullFrom; j++) {
+      for (let at = starts[j] + 1; at < starts[j + 1] && rows[at] < fullFrom; at++) {
         this.rowEntries[next[rows[at]]] = at;
         this.rowColumns[next[rows[at]]++] = j;
       }
@@ -78,6 +83,7 @@ export class Pattern {
     const { place, starts, rows } = this;
     const row = Math.max(place[a], place[b]);
     const column = Math.min(place[a], place[b]);
+    if (column >= this.fullFrom) return starts[column] + row - column;
     let lo = starts[column];
     let hi = row === column ? lo : starts[column + 1] - 1;
     while (lo < hi) {
