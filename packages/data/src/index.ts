@@ -5,4 +5,5 @@ export { isUsualMark } from "./missing.ts";
 export { isNumeral, readNumeral } from "./numerals.ts";
 export * from "./public-entry.ts";
 export { roomForContent } from "./read-table.ts";
-export { copyIntegers, spellingOf, spellings, typeArray } from "./typing.ts";
+export { cleanName } from "./table.ts";
+export { copyIntegers, spellingOf, spellings, typeArray, typedTable } from "./typing.ts";

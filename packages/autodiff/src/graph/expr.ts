@@ -25,7 +25,7 @@ export interface Op {
   readonly range: (...args: Interval[]) => Interval;
   /** An exact algebraic identity, applied when a node is built. */
   readonly simplify?: (...args: Expr[]) => Expr | undefined;
-  /** The same function in simpler operations, which the kernel runs as vector code. Otherwise it calls `evaluate`. */
+  /** The same function in simpler operations, for a kernel or a database that lacks it. Otherwise a kernel calls `evaluate`. */
   readonly expand?: (...args: Expr[]) => Expr | undefined;
   /** For each argument, what it must be to give `value`, beside the `other` argument. Of two roots, the positive one. */
   readonly inverse?: readonly ((value: Operand, other: Operand) => Expr)[];

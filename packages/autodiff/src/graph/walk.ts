@@ -1,4 +1,4 @@
-import { apply, type Expr, isAggregate, isInput, isVariable } from "./expr.ts";
+import { apply, type Expr, isAggregate, isInput, isVariable, type Op } from "./expr.ts";
 import type { Interval } from "./interval.ts";
 import { countStep } from "./polling.ts";
 
@@ -83,6 +83,30 @@ export function substitute(roots: readonly Expr[], replacements: ReadonlyMap<Exp
 /** The expression with each of `nodes` replaced by the value in the same place. */
 export function replacing(expr: Expr, nodes: readonly Expr[], values: readonly Expr[]): Expr {
   return substitute([expr], new Map(nodes.map((node, i) => [node, values[i]])))[0];
+}
+
+/** Replaces each operation that is not `native` by its `expand`, and so those that this brings in. */
+export function expanded(
+  roots: readonly Expr[],
+  isLeaf: (node: Expr) => boolean,
+  isNative: (op: Op) => boolean,
+): Expr[] {
+  let current = [...roots];
+  for (let changed = true; changed; ) {
+    changed = false;
+    current = fold<Expr>(
+      current,
+      (node, args) => {
+        const rebuilt = withArgs(node, args);
+        const { op } = rebuilt;
+        const expansion = !op?.expand || isLeaf(rebuilt) || isNative(op) ? undefined : op.expand(...rebuilt.args);
+        changed ||= expansion !== undefined;
+        return expansion ?? rebuilt;
+      },
+      isLeaf,
+    );
+  }
+  return current;
 }
 
 /** Interval arithmetic: a range that holds the expression while the given nodes stay in theirs. Ends are rounded to nearest. */

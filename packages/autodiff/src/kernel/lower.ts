@@ -12,7 +12,7 @@ import {
   type Op,
   variesByRow,
 } from "../graph/expr.ts";
-import { fold, postOrder, withArgs } from "../graph/walk.ts";
+import { expanded, fold, postOrder, withArgs } from "../graph/walk.ts";
 import { div, divOp, mul, mulOrZeroOp, neg, negOp } from "../ops/arithmetic.ts";
 import { expm1Op, expOp, log1pOp, logOp, powOp } from "../ops/elementary.ts";
 import {
@@ -108,24 +108,7 @@ function exactNodes(roots: readonly Expr[], isLeaf: (node: Expr) => boolean): Se
   return new Set(postOrder(tops, isLeaf));
 }
 
-/** Applies each operation's `expand`, and those of the operations that it brings in. */
-function expand(roots: readonly Expr[], isLeaf: (node: Expr) => boolean): Expr[] {
-  let current = [...roots];
-  for (let changed = true; changed; ) {
-    changed = false;
-    current = fold<Expr>(
-      current,
-      (node, args) => {
-        const rebuilt = withArgs(node, args);
-        const expansion = isLeaf(rebuilt) ? undefined : rebuilt.op?.expand?.(...rebuilt.args);
-        changed ||= expansion !== undefined;
-        return expansion ?? rebuilt;
-      },
-      isLeaf,
-    );
-  }
-  return current;
-}
+const hasVectorCode = (op: Op): boolean => machineCode.has(op) || lowerings.has(op);
 
 /** The data-only nodes that cost more to recompute on each pass than to read from a column of their own. */
 function worthStoring(roots: readonly Expr[]): Set<Expr> {
@@ -170,15 +153,11 @@ export interface Lowered {
 export function lower(outputs: readonly Expr[], repeated: boolean): Lowered {
   const exact = repeated ? new Set<Expr>() : exactNodes(outputs, isGiven);
   const staysWhole = (node: Expr): boolean => isGiven(node) || (repeated ? isData(node) : exact.has(node));
-  const expanded = sparingUntaken(
-    expand(outputs, staysWhole),
-    staysWhole,
-    (op) => !machineCode.has(op) && !lowerings.has(op),
-  );
-  const stored = repeated ? worthStoring(expanded) : new Set<Expr>();
+  const simpler = sparingUntaken(expanded(outputs, staysWhole, hasVectorCode), staysWhole, (op) => !hasVectorCode(op));
+  const stored = repeated ? worthStoring(simpler) : new Set<Expr>();
   const isLeaf = (node: Expr): boolean => isGiven(node) || stored.has(node);
   const roots = fold<Expr>(
-    shareReciprocals(expanded, isLeaf),
+    shareReciprocals(simpler, isLeaf),
     (node, args) => {
       const lowering = args.length ? (exact.has(node) ? cheapLowerings : lowerings).get(node.op) : undefined;
       return lowering ? lowering(args, node) : withArgs(node, args);

@@ -36,7 +36,7 @@ export class RowProgram {
   /** For a scan: whether it was worth cutting into stretches when last it was. */
   private forgets = true;
 
-  constructor(plan: RowPlan) {
+  constructor(readonly plan: RowPlan) {
     const { bytes, layout, calls, columns, uniforms, gathers, tilings } = emit(plan);
     this.tilings = tilings;
     this.kernel = new Kernel(new WebAssembly.Module(bytes), layout, calls);

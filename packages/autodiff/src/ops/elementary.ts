@@ -49,12 +49,27 @@ export const cosh = (x: Operand): Expr => apply(coshOp, x);
 export const tanh = (x: Operand): Expr => apply(tanhOp, x);
 
 export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value), inverse: [log] });
-export const expm1Op: Op = rising("expm1", Math.expm1, { derivative: vanishing(exp), inverse: [log1p] });
+// The expansions of expm1 and log1p are Kahan's: the rounding error of u cancels in (u − 1) / log u.
+export const expm1Op: Op = rising("expm1", Math.expm1, {
+  derivative: vanishing(exp),
+  inverse: [log1p],
+  expand(x) {
+    const u = exp(x);
+    return ifElse(eq(u, 1), x, mul(sub(u, 1), ifElse(lt(abs(x), 1), div(x, log(u)), 1)));
+  },
+});
 export const logOp: Op = rising("log", Math.log, { derivative: steep((x) => div(1, x)), inverse: [exp] }, nonNegative);
 export const log1pOp: Op = rising(
   "log1p",
   Math.log1p,
-  { derivative: steep((x) => div(1, add(1, x))), inverse: [expm1] },
+  {
+    derivative: steep((x) => div(1, add(1, x))),
+    inverse: [expm1],
+    expand(x) {
+      const u = add(1, x);
+      return ifElse(eq(u, 1), x, mul(log(u), ifElse(eq(x, Infinity), 1, div(x, sub(u, 1)))));
+    },
+  },
   closed(-1, Infinity),
 );
 
@@ -181,7 +196,13 @@ export function atan2(y: Operand, x: Operand): Expr {
   return angle;
 }
 
-export const sinhOp: Op = rising("sinh", Math.sinh, { derivative: smooth((x) => cosh(x)) });
+/** eᵗ / 2 at t = |x|, in two factors so that it overflows no sooner than cosh x. */
+const halfExp = (x: Expr): Expr => mul(mul(0.5, exp(mul(0.5, abs(x)))), exp(mul(0.5, abs(x))));
+
+export const sinhOp: Op = rising("sinh", Math.sinh, {
+  derivative: smooth((x) => cosh(x)),
+  expand: (x) => mul(mul(sign(x), halfExp(x)), neg(expm1(mul(-2, abs(x))))),
+});
 
 export const coshOp: Op = {
   name: "cosh",
@@ -189,6 +210,7 @@ export const coshOp: Op = {
   evaluate: Math.cosh,
   derivative: smooth((x) => sinh(x)),
   range: (a) => increasing(Math.cosh)(magnitude(a)),
+  expand: (x) => mul(halfExp(x), add(1, exp(mul(-2, abs(x))))),
 };
 
 export const tanhOp: Op = rising("tanh", Math.tanh, {

@@ -24,7 +24,7 @@ import {
   negated,
   reals,
 } from "../graph/interval.ts";
-import { div, mul, neg, negOp, sub } from "./arithmetic.ts";
+import { add, div, mul, neg, negOp, sub } from "./arithmetic.ts";
 import { piecewiseConstant } from "./shapes.ts";
 
 export const lt = (a: Operand, b: Operand): Expr => apply(ltOp, a, b);
@@ -160,7 +160,13 @@ const toWhole = (name: string, evaluate: (x: number) => number): Op => ({
 
 export const floorOp: Op = toWhole("floor", Math.floor);
 /** A half goes to the even neighbour, as in R, NumPy and WebAssembly. `Math.round` takes it up. */
-export const roundOp: Op = toWhole("round", (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)));
+export const roundOp: Op = {
+  ...toWhole("round", (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x))),
+  expand(x) {
+    const [below, isOdd] = [floor(x), mod(floor(x), 2)];
+    return add(below, ifElse(eq(sub(x, below), 0.5), isOdd, gt(sub(x, below), 0.5)));
+  },
+};
 
 function greater(a: Interval, b: Interval): Interval {
   const lo = Math.max(a.lo, b.lo);

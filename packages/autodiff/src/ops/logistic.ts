@@ -2,7 +2,7 @@ import { apply, type Expr, type Op, type Operand } from "../graph/expr.ts";
 import { closed, closedUnit, decreasing, interval, reals } from "../graph/interval.ts";
 import { add, div, mul, mulOrZero, neg, square, sub } from "./arithmetic.ts";
 import { exp, expm1, log, log1p } from "./elementary.ts";
-import { abs, eq, ge, gt, ifElse, le } from "./logic.ts";
+import { abs, eq, ge, gt, ifElse, le, lt } from "./logic.ts";
 import { rising, steep, vanishing } from "./shapes.ts";
 
 export const invlogit = (x: Operand): Expr => apply(invlogitOp, x);
@@ -36,7 +36,11 @@ export const invlogitOp: Op = rising(
 export const logitOp: Op = rising(
   "logit",
   (p) => (p < 0.25 ? Math.log(p / (1 - p)) : Math.log1p((2 * p - 1) / (1 - p))),
-  { derivative: steep((p) => div(1, mul(p, sub(1, p)))), inverse: [invlogit] },
+  {
+    derivative: steep((p) => div(1, mul(p, sub(1, p)))),
+    inverse: [invlogit],
+    expand: (p) => ifElse(lt(p, 0.25), log(div(p, sub(1, p))), log1p(div(sub(mul(2, p), 1), sub(1, p)))),
+  },
   closedUnit,
 );
 

@@ -8,7 +8,11 @@ import { RowProgram, type RunControl } from "../kernel/program.ts";
 import { newColumn } from "../kernel/tasks.ts";
 import { summand } from "../ops/aggregate.ts";
 import { type Cells, crossedParts, findCells } from "./crossing.ts";
+import type { RowSource } from "./source.ts";
 import { filledColumn, giveBack, spareColumn } from "./spare-columns.ts";
+
+export { crossedParts } from "./crossing.ts";
+export type { RowGroups, RowSource } from "./source.ts";
 
 /** The values of the parameters, which a program needs unless it reads data only. */
 export interface ParameterValues {
@@ -59,6 +63,8 @@ export function pickedRows(all: Float64Array, rows: ArrayLike<number>): Float64A
 export class Frame {
   /** Set if these rows only guide a search, so that differential equations may be solved less accurately. */
   isRough = false;
+  /** Set if the rows are in a database. */
+  declare readonly remote?: RowSource;
   private readonly known = new WeakMap<Expr, Float64Array>();
   private readonly scalars = new WeakMap<Expr, number>();
   private readonly crossings = new Map<Expr, Cells>();
@@ -75,6 +81,11 @@ export class Frame {
     /** For a sample, the whole: it supplies the data's aggregates, and totals are scaled up to its rows. */
     readonly whole?: Frame,
   ) {}
+
+  /** The rows whose columns can be read: these, or a sample of those in a database. */
+  get inMemory(): Frame {
+    return this.remote?.inMemory ?? this;
+  }
 
   /**
    * Some of the rows, standing in for all of them. A node that reads other rows still reads all of those, unless the
@@ -96,6 +107,12 @@ export class Frame {
     const source = (variable: Expr): Float64Array =>
       columns.get(variable) ?? (variesByRow(variable) ? this.column(variable) : this.source(variable));
     return new Frame(this.rows, source, this.control, this.whole);
+  }
+
+  /** The same rows with more variables, which hold what expressions are at these values of the parameters. */
+  withComputed(formulas: ReadonlyMap<Expr, Expr>, values: ParameterValues): Frame {
+    const stores = formulas.size ? this.run(storing([...formulas.values()], false), values).stores : [];
+    return this.with(new Map([...formulas.keys()].map((name, k) => [name, stores[k]])));
   }
 
   /** The values of a data-only expression, which the caller must not change. */

@@ -163,8 +163,9 @@ function merged(
 }
 
 function unlabelledFindings(columns: Columns, by: string): Diagnostic[] {
-  const count = columns.labels(by).codes.filter(Number.isNaN).length;
-  const message = `${grouped(count)} of ${counted(columns.rows, "row")} ${count === 1 ? "is" : "are"} left out because \`${by}\` is missing.`;
+  const { codes } = columns.labels(by);
+  const count = columns.count((row) => Number.isNaN(codes[row]));
+  const message = `${grouped(count)} of ${counted(columns.count(), "row")} ${count === 1 ? "is" : "are"} left out because \`${by}\` is missing.`;
   return count ? [{ code: "rows-dropped", message, names: [by] }] : [];
 }
 

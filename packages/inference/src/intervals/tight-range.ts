@@ -6,7 +6,9 @@ import {
   closed,
   divOp,
   type Expr,
+  eq,
   type Frame,
+  gt,
   hasParameter,
   hull,
   type Interval,
@@ -21,6 +23,7 @@ import {
   isZero,
   linearForm,
   logsumexpOp,
+  lt,
   max,
   min,
   mul,
@@ -164,10 +167,11 @@ function aggregateRange(node: Expr, rangeOf: RangeOf, frame: Frame): Interval | 
 }
 
 /** Only the sign is taken from a column, so that the scale of an interval does not hang on its extreme rows. */
-function signOf(column: Float64Array): Interval {
-  const lacks = (test: (x: number) => boolean): boolean => !column.some(test);
-  const isOpen = lacks((x) => x === 0);
-  return interval(lacks((x) => x < 0) ? 0 : -Infinity, lacks((x) => x > 0) ? 0 : Infinity, isOpen, isOpen);
+function signOf(column: Expr, frame: Frame): Interval {
+  const lacks = (test: Expr): boolean =>
+    !frame.inMemory.column(test).includes(1) && !(frame.remote && frame.scalar(total(test)));
+  const isOpen = lacks(eq(column, 0));
+  return interval(lacks(lt(column, 0)) ? 0 : -Infinity, lacks(gt(column, 0)) ? 0 : Infinity, isOpen, isOpen);
 }
 
 /** An aggregate would need every row at an end at once. */
@@ -195,7 +199,7 @@ export function tightRanges(expr: Expr, frame?: Frame): RangeOf {
   for (const node of allNodes([expr])) {
     // A column's sign matters only where it meets a parameter whose range has an end.
     if (frame && node.args.some((arg) => hasParameter(arg) && isLimited(rangeOf(arg))) && !isAggregate(node))
-      for (const arg of node.args.filter(isRowData)) known.set(arg, intersect(rangeOf(arg), signOf(frame.column(arg))));
+      for (const arg of node.args.filter(isRowData)) known.set(arg, intersect(rangeOf(arg), signOf(arg, frame)));
     const range = node.op ? node.op.range(...node.args.map(rangeOf)) : node.range;
     const tighter = intersect(range, byRule(node) ?? range);
     const found = isEmpty(tighter) ? range : tighter;

@@ -20,7 +20,7 @@ export function boundsOf({ model, layout, frame }: Dataset): Bounds {
       const reference = referenceOf(end);
       if (!reference || reference.factor || reference.level) continue;
       const exempt = isLow ? observation.censoredRight : observation.censoredLeft;
-      const [y, weights, exempted] = frame.columns([observation.response, weight, exempt]);
+      const [y, weights, exempted] = frame.inMemory.columns([observation.response, weight, exempt]);
       const at = layout.positionOf(end);
       for (let row = 0; row < y.length; row++) {
         if (!weights[row] || (!isZero(exempt) && exempted[row])) continue;

@@ -37,7 +37,9 @@ function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): b
   const { rowTerm } = data.model;
   const hasRows = !rowDependence(likelihood) && variesByRow(rowTerm);
   const [here, there] = [maximum.theta, theta].map((point) =>
-    hasRows ? likelihood.at(point).columns([rowTerm])[0] : "terms" in units && units.terms?.(point)?.values(),
+    hasRows
+      ? likelihood.at(point, data.frame.inMemory).columns([rowTerm])[0]
+      : "terms" in units && units.terms?.(point)?.values(),
   );
   if (!here || !there) return false;
   return here.every((value, row) => Math.abs(value - there[row]) <= EQUAL * (1 + Math.abs(value)));

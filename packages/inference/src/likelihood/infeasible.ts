@@ -58,7 +58,7 @@ function refuseUnsolvable({ data, compile }: Likelihood, points: readonly Evalua
 export function refuseInfeasible(likelihood: Likelihood): never {
   const { data, search, at } = likelihood;
   const { model, frame, columns } = data;
-  const points = [0, 1, 2, 3, 4, 5].map((attempt) => at(search.start(attempt)));
+  const points = [0, 1, 2, 3, 4, 5].map((attempt) => at(search.start(attempt), frame.inMemory));
   refuseUnsolvable(likelihood, points);
   let suspect = model.terms[0];
   for (const term of model.terms) {

@@ -50,7 +50,8 @@ type Verdict = "density" | "loss" | undefined;
 function comparedPoints(likelihood: Likelihood, { theta, held, factor }: Maximum): Point[] {
   const direction = factor.backward(theta.map((_, i) => (held[i] ? 0 : incommensurate(i))));
   const share = STEP * Math.sqrt(likelihood.data.frame.rows / theta.length);
-  return [theta, afterStep(likelihood.objective, theta, direction, share)].map((at) => likelihood.at(at).inputs);
+  const points = [theta, afterStep(likelihood.objective, theta, direction, share)];
+  return points.map((at) => likelihood.at(at, likelihood.data.frame.inMemory).inputs);
 }
 
 /** What the masses over one column say, in a few rows. */

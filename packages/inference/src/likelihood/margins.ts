@@ -144,7 +144,7 @@ export function linearDesignOf({ data, at, target, positionOf }: Likelihood): De
     target(total(sumOf(margins.map(({ form, rows }) => mulOrZero(rows, f(form))))));
   return new Design({
     fixed,
-    valuesAt: (direction) => at(direction).columns(values),
+    valuesAt: (direction) => at(direction, data.frame.inMemory).columns(values),
     barrier: summed(log1p),
     squares: summed((m) => mul(lt(m, POSITIVE), mul(0.5, square(m)))),
   });

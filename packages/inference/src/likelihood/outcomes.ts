@@ -50,7 +50,7 @@ function hasCollapsed(maximum: Maximum, { data, at }: Likelihood): boolean {
   const law = distribution.at(args);
   // A scale's collapse shows in the ascent itself.
   if (law.support.lo.value !== 0) return false;
-  const here = at(maximum.theta);
+  const here = at(maximum.theta, data.frame.inMemory);
   const [y, isActive, ...values] = here.columns([observation.response, active, ...args.filter(hasParameter)]);
   const isEvery = (test: (row: number) => boolean): boolean => isActive.every((flag, row) => !flag || test(row));
   if (!values.some((value) => isEvery((row) => value[row] > SPIKE.shape))) return false;

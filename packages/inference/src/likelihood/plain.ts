@@ -1,9 +1,10 @@
-import { type Expr, type Frame, isConstant, lazy, Point } from "@thetahat/autodiff";
+import { type Expr, type Frame, gt, isConstant, lazy, max, Point, total } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import { hasStart } from "../model/given-starts.ts";
+import type { Model } from "../model/model.ts";
 import { sampleOfSolutions } from "../model/ode/sample.ts";
 import type { Parameter } from "../model/parameter.ts";
-import { sampleRows } from "../model/row-sample.ts";
+import { sampleOf } from "../model/row-sample.ts";
 import { smoothedObjective } from "../model/smoothing.ts";
 import { structureOf } from "../model/structure.ts";
 import type { Smoothing } from "../optimise/diagnose/smoothed-maximum.ts";
@@ -21,15 +22,15 @@ import { limitingFormsOf } from "./starts/limiting-forms.ts";
 import { scansOf } from "./starts/scans.ts";
 import { startOf } from "./starts/start.ts";
 
+export const rowCountOf = ({ frequency, rowWeight }: Model): Expr => total(max(1, frequency), gt(rowWeight, 0));
+
 /** The rows as units, each counted as often as its frequency weight says. */
 function rowUnits(data: Dataset, parameterisation: Parameterisation): Units {
   const { model, frame } = data;
   return {
     kind: "row",
     get count(): number {
-      if (isConstant(model.rowWeight)) return frame.rows;
-      const [weights, frequency] = frame.columns([model.rowWeight, model.frequency]);
-      return weights.reduce((count, weight, row) => (weight > 0 ? count + Math.max(1, frequency[row]) : count), 0);
+      return isConstant(model.rowWeight) ? frame.rows : frame.scalar(rowCountOf(model));
     },
     scoreProducts: (theta, clusters) => rowScoreProducts(data, parameterisation, theta, clusters),
   };
@@ -72,7 +73,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   const subsample = (size: number, also?: readonly number[]): Objective | undefined => {
     const sample = dependence
       ? dependent?.sample(size)
-      : (sampleOfSolutions(data, size, also) ?? frame.sample(sampleRows(frame.rows, size, also)));
+      : (sampleOfSolutions(data, size, also) ?? sampleOf(frame, size, also));
     return sample && objectiveOn(sample);
   };
   const likelihood: Likelihood = {

@@ -19,7 +19,7 @@ export function previewAt(
     // Such as the variable of an integral over another distribution.
     if (!parameter && !input.op) return Number.NaN;
     if (!isVariable(input) || !variesByRow(input)) return point.scalar(input);
-    const [table, levels] = [point.table(input), frame.column(input.index as Expr)];
+    const [table, levels] = [point.table(input), frame.inMemory.column(input.index as Expr)];
     return Float64Array.from(preview.rows, (row) => table[levels[row]]);
   };
   return (expr) => likelihood.compile(expr, (graph) => preview.values(graph, valueOfInput));

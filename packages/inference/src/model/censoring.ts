@@ -46,7 +46,10 @@ export function valuesIn(condition: Expr, { columns }: Dataset): string {
 
 /** Whether the data show that a condition which no fitted row meets was meant to be met. */
 function isMiscoded(condition: Expr, { response, applied }: Observation, { columns, frame }: Dataset): boolean {
-  const rowsWith = (test: Expr): number => frame.column(test).filter((flag) => flag > 0).length;
+  const rowsWith = (test: Expr): number => {
+    const flags = frame.inMemory.column(test);
+    return columns.count((row) => flags[row] > 0);
+  };
   if (rowsWith(and(not(missingIn(condition)), condition))) return false;
   const read = columnsIn([condition]);
   const own = columnsIn([response]);

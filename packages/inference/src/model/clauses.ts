@@ -24,7 +24,7 @@ import { brief } from "../base/wording.ts";
 import { type Limits, type Support, supportFrom } from "../distributions/index.ts";
 import { isFractional } from "../distributions/support.ts";
 import { asCount } from "./counts.ts";
-import { dataVariable, sourceOf } from "./data-variables.ts";
+import { computedFrom, dataVariable, sourceOf } from "./data-variables.ts";
 import { rowWeightOf } from "./forms.ts";
 import { missingIn } from "./missing.ts";
 import type { Check, Observation, Rows } from "./model.ts";
@@ -56,7 +56,7 @@ function title(clause: Clause): string {
 
 /** The fitted rows are what `where` and the weights decide, so an aggregate in those is over all the rows. */
 export const overAllRows = (expr: Expr, scope: Scope): Expr =>
-  expr.op ? scope.counted.all(replacing(expr, [rowWeightOf(scope)], [ONE])) : expr;
+  expr.op ? scope.counted.all(replacing(expr, [rowWeightOf(scope)], [scope.data.copies()])) : expr;
 
 /** A missing end is unknown, so the interval has no limit on that side. Only a row with neither end is left out. */
 function withOpenEnds(range: Support, scope: Scope): Support {
@@ -67,7 +67,11 @@ function withOpenEnds(range: Support, scope: Scope): Support {
     const filled = ifElse(missingIn(end), ifElse(neither, Number.NaN, limit), end);
     const columns = variablesOf([end]).flatMap((used) => sourceOf(used).columns);
     return scope.data.once(`open end ${filled.id}`, () =>
-      dataVariable(columns.join(", "), ROW | GAPS, { columns, read: (data) => data.frame.column(filled) }),
+      dataVariable(
+        columns.join(", "),
+        ROW | GAPS,
+        computedFrom(() => filled, columns),
+      ),
     );
   };
   return { ...range, lo: opened(lo, -Infinity), hi: opened(hi, Infinity) };
@@ -131,10 +135,12 @@ export function readClauses(clauses: readonly Clause[], scope: Scope): Clauses {
 }
 
 /** The rows that have a term which reads these expressions. */
-export function rowsOf({ where, frequency, sampling }: Clauses, exprs: readonly Expr[], scope: Scope): Rows {
+export function rowsOf({ where, frequency: written, sampling }: Clauses, exprs: readonly Expr[], scope: Scope): Rows {
   const dropped = overAllRows(or(missingIn(where), and(where, anyOf(exprs.map(missingIn)))), scope);
   const active = and(not(dropped), where);
-  const weight = ifElse(active, mul(frequency, sampling), 0);
   const reads = [where, ...exprs];
-  return { perRow: reads.some(variesByRow), reads, active, dropped, frequency, sampling, weight };
+  const perRow = reads.some(variesByRow);
+  const frequency = perRow ? mul(written, scope.data.copies()) : written;
+  const weight = ifElse(active, mul(frequency, sampling), 0);
+  return { perRow, reads, active, dropped, frequency, sampling, weight };
 }

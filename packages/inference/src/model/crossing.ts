@@ -50,6 +50,7 @@ export class Crossing {
       const cells: Expr = dataVariable(parts.map(({ factor }) => factor.name).join(", "), level, {
         columns: parts.flatMap(({ factor }) => sourceOf(factor).columns),
         labels,
+        decidedBy: parts.map(({ factor }) => factor),
         read: (table) => table.labels(cells).codes,
       });
       return described(

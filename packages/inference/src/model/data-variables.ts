@@ -6,6 +6,8 @@ import {
   ifElse,
   newColumn,
   nonNegative,
+  ONE,
+  positive,
   ROW,
   reals,
   variable,
@@ -22,6 +24,7 @@ import type { TextColumn } from "../table/table.ts";
 import { factorOfPair, inFirstRow, otherVariable, readsOther } from "./correlation/other.ts";
 import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
+import type { Model } from "./model.ts";
 import { described, keyOf, namesOf } from "./node-names.ts";
 import { referenceOf } from "./parameter.ts";
 
@@ -34,12 +37,16 @@ export interface Source {
   labels?: (data: Dataset) => TextColumn;
   /** Set if it is a column as it stands, or one from `steps` rows back. */
   plain?: { column: string } | { lagOf: Expr; steps: number; by?: Expr };
+  /** Set if it is this data-only expression. */
+  formula?: (model: Model) => Expr;
+  /** Set if rows that agree in these agree in it too, so that a database can look it up. A text is a column's labels. */
+  decidedBy?: readonly (Expr | string)[];
   /** For a variable that numbers groups or series: the factor whose levels they are. */
   groups?: Expr;
   /** For a variable of new rows: the model's own, which it stands for. */
   copyOf?: Expr;
-  /** Whether it numbers the rows, marks those at the start of a series or that count in a group's sum, or numbers the solutions of differential equations. */
-  role?: "row" | "start" | "counted" | "series";
+  /** Whether it numbers the rows, marks those at the start of a series or that count in a group's sum, numbers the solutions of differential equations, or marks one row of each level. */
+  role?: "row" | "start" | "counted" | "series" | "level";
 }
 
 const sources = new WeakMap<Expr, Source>();
@@ -51,6 +58,13 @@ export function dataVariable(name: string, level: number, source: Source, range 
   sources.set(created, source);
   return created;
 }
+
+/** The source of a variable that stands for an expression. */
+export const computedFrom = (formula: (model: Model) => Expr, columns: readonly string[] = []): Source => ({
+  columns,
+  formula,
+  read: ({ frame, model }) => frame.column(formula(model)),
+});
 
 export const isRowData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
 
@@ -124,6 +138,16 @@ export class DataVariables {
     });
   }
 
+  /** How many of the user's rows a row stands for, before any weight of the model's. */
+  copies(): Expr {
+    const read = ({ columns, frame }: Dataset): Float64Array => columns.table.copies ?? frame.column(ONE);
+    return this.once("copies", () =>
+      this.ask((columns) => columns.table.copies !== undefined)
+        ? dataVariable("copies", ROW, { columns: [], read, decidedBy: [] }, positive)
+        : ONE,
+    );
+  }
+
   /** The codes of the distinct values that data-only expressions take together; NaN where one is missing. */
   factor(parts: readonly Expr[]): Expr {
     if (readsOther(parts)) return factorOfPair(parts, this);
@@ -133,17 +157,17 @@ export class DataVariables {
       return this.lag(this.factor([plain.lagOf]), plain.steps, plain.by);
     return this.once(`factor ${parts.map((part) => part.id)}`, () => {
       const each = parts.length > 1 ? parts.map((part) => this.factor([part])) : [];
+      const own = plain && "column" in plain ? plain.column : ifElse(missingIn(first), Number.NaN, first);
       const labels = (data: Dataset): TextColumn => {
         if (each.length) return combinedLabels(each.map((part) => data.labels(part)));
-        return plain && "column" in plain
-          ? data.columns.labels(plain.column)
-          : labelsOfNumbers(data.frame.column(ifElse(missingIn(first), Number.NaN, first)));
+        return typeof own === "string" ? data.columns.labels(own) : labelsOfNumbers(data.frame.column(own));
       };
       const level = parts.reduce((flags, part) => flags | (part.level & GAPS), ROW);
       const columns = variablesOf(parts).flatMap((used) => sources.get(used)?.columns ?? []);
       const factor: Expr = dataVariable(parts.map((part) => part.name).join(", "), level, {
         columns,
         labels,
+        decidedBy: each.length ? each : [own],
         read: (data) => data.labels(factor).codes,
       });
       return described(factor, "factor", parts);
@@ -162,7 +186,12 @@ export class DataVariables {
     };
     return this.once(`positions ${factor.id}`, () =>
       described(
-        dataVariable(factor.name, ROW, { columns: sourceOf(factor).columns, groups: factor, read }, nonNegative),
+        dataVariable(
+          factor.name,
+          ROW,
+          { columns: sourceOf(factor).columns, groups: factor, decidedBy: [factor], read },
+          nonNegative,
+        ),
         "positions",
         [factor],
       ),
@@ -195,10 +224,11 @@ export class DataVariables {
       return codes.map((code) => (Number.isNaN(code) ? code : (codeOf.get(levels[code]) ?? -1)));
     };
     return this.once(`recoded ${factor.id} ${like.id}`, () =>
-      described(dataVariable(factor.name, factor.level, { columns: sourceOf(factor).columns, read }), "recoded", [
-        factor,
-        like,
-      ]),
+      described(
+        dataVariable(factor.name, factor.level, { columns: sourceOf(factor).columns, decidedBy: [factor], read }),
+        "recoded",
+        [factor, like],
+      ),
     );
   }
 

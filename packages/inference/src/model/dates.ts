@@ -89,6 +89,6 @@ export function daysForm(node: Call, scope: Scope): Expr {
     return values;
   };
   return scope.data.once(`days ${factor.id}`, () =>
-    dataVariable(`days(${factor.name})`, factor.level, { columns, read }),
+    dataVariable(`days(${factor.name})`, factor.level, { columns, decidedBy: [factor], read }),
   );
 }

@@ -22,7 +22,7 @@ import { type Applied, logCdf, logDensity, logSf, meanOf, quantileOf, varianceOf
 import { withinGroups } from "./across/group-sums.ts";
 import { lagForm, rowForm } from "./across/lags.ts";
 import { otherForm } from "./correlation/other.ts";
-import { dataVariable, isRowData } from "./data-variables.ts";
+import { computedFrom, dataVariable, isRowData } from "./data-variables.ts";
 import { daysForm } from "./dates.ts";
 import { marginalForm } from "./effects/averaging.ts";
 import { linearPredictor } from "./linear.ts";
@@ -39,7 +39,12 @@ interface Form extends Signature {
 /** What each row weighs in an aggregate. It is a variable because the rows are known only once every term is read. */
 export function rowWeightOf(scope: Scope): Expr {
   return scope.data.once("row weight", () =>
-    dataVariable("weight", ROW, { columns: [], read: (data) => data.frame.column(data.model.rowWeight) }, nonNegative),
+    dataVariable(
+      "weight",
+      ROW,
+      computedFrom((model) => model.rowWeight),
+      nonNegative,
+    ),
   );
 }
 

@@ -32,7 +32,7 @@ function findLevelsInUse(data: Dataset, parameter: Parameter): string[] {
     const { codes, levels } = data.labels(factor);
     const present = new Uint8Array(levels.length).fill(isConstant(active) ? 1 : 0);
     if (!isConstant(active)) {
-      const rows = data.frame.column(active);
+      const rows = data.frame.inMemory.column(active);
       for (let row = 0; row < codes.length; row++) if (rows[row] && codes[row] >= 0) present[codes[row]] = 1;
     }
     for (const [code, label] of levels.entries()) if (present[code]) labels.add(label);

@@ -3,11 +3,11 @@ import {
   anyOf,
   type Expr,
   ifElse,
-  isValue,
   mul,
   mulOrZero,
   ONE,
   predictorCount,
+  same,
   stabilise,
   sumOf,
   total,
@@ -86,10 +86,10 @@ function refuseOutOfRange(declaration: Declaration, value: number, scope: Scope)
 }
 
 /** In each row, the value for the first term that has the row and has a weight. */
-function rowValue(terms: readonly Term[], pick: (term: Term) => Expr): Expr {
+function rowValue(terms: readonly Term[], pick: (term: Term) => Expr, unweighted: Expr): Expr {
   return terms
-    .filter((term) => !isValue(pick(term), 1))
-    .reduceRight((later, term) => ifElse(term.active, pick(term), later), ONE);
+    .filter((term) => !same(pick(term), unweighted))
+    .reduceRight((later, term) => ifElse(term.active, pick(term), later), unweighted);
 }
 
 function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<Model, Sums> {
@@ -137,7 +137,8 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
   );
   const byPlace = (a: Parameter, b: Parameter): number => a.place.span.start - b.place.span.start;
   const parameters = [...names.parameters.values()].filter((parameter) => !parameter.random).sort(byPlace);
-  const weight = rowValue(perRow, ({ frequency, sampling }) => mul(frequency, sampling));
+  const copies = scope.data.copies();
+  const weight = rowValue(perRow, ({ frequency, sampling }) => mul(frequency, sampling), copies);
   return {
     scope,
     parameters,
@@ -155,7 +156,7 @@ function readOnce(text: ModelText, columns: Columns, settings: Settings): Omit<M
       }),
     factorUses: [...factorUses, ...correlationFactorUses(terms)],
     included,
-    frequency: rowValue(perRow, ({ frequency }) => frequency),
+    frequency: rowValue(perRow, ({ frequency }) => frequency, copies),
     rowWeight: ifElse(included, weight, 0),
   };
 }

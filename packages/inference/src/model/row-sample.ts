@@ -32,6 +32,10 @@ export function sampleRows(rows: number, count: number, also: readonly number[] 
   return picked;
 }
 
+/** About `count` rows that stand in for all of a frame's. A database's sample has its outlying rows already. */
+export const sampleOf = (frame: Frame, count: number, also?: readonly number[]): Frame =>
+  frame.remote?.sample(count) ?? frame.sample(sampleRows(frame.rows, count, also));
+
 /** The start of the run of 8 rows whose sum is farthest from `usual`. It costs a quarter of a test for each row, and passes over a run with a gap. */
 function farthestRun(x: Float64Array, usual: number): number {
   let most = 0;
@@ -66,12 +70,10 @@ export function finiteValues(values: Float64Array): Float64Array {
 /** A few of the rows that have a term, on which expressions are evaluated plainly, with nothing to compile. */
 export class RowSample {
   readonly rows: Int32Array;
+  private readonly frame: Frame;
 
-  constructor(
-    private readonly frame: Frame,
-    active: Expr,
-    count: number,
-  ) {
+  constructor({ inMemory: frame }: Frame, active: Expr, count: number) {
+    this.frame = frame;
     if (!variesByRow(active)) this.rows = spreadRows(Math.max(frame.rows, 1), count);
     else {
       const flags = frame.column(active);

@@ -180,7 +180,7 @@ function responseColumns({ terms }: Model): string[] {
 
 export function refuseSummaryRows(data: Dataset): void {
   const { model, columns, frame } = data;
-  if (columns.rows < 3) return;
+  if (columns.rows < 3 || columns.table.isUnordered) return;
   for (const response of cached(responses, model, () => responseColumns(model))) {
     const values = contentsOf(columns, response);
     if (!values || "codes" in values) continue;

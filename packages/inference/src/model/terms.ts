@@ -103,6 +103,7 @@ function oncePerLevel(parameter: Parameter, factor: Expr, scope: Scope): Expr {
   return scope.data.once(`once per level ${parameter.name} ${factor.id}`, () =>
     dataVariable("first row of its level", ROW, {
       columns: [],
+      role: "level",
       read: (data) =>
         firstOfEachLevel(data.labels(factor), (label) => (data.layout.positionOfLevel(parameter, label) ?? -1) >= 0),
     }),

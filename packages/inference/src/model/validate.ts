@@ -7,6 +7,7 @@ import {
   GAPS,
   isMissing,
   isZero,
+  mul,
   not,
   ONE,
   RowProgram,
@@ -36,7 +37,7 @@ export const columnsIn = (exprs: readonly Expr[]): string[] => [
 ];
 
 export const valueAt = (frame: Frame, expr: Expr, row: number): number =>
-  variesByRow(expr) ? frame.column(expr)[row] : frame.scalar(expr);
+  variesByRow(expr) ? frame.inMemory.column(expr)[row] : frame.scalar(expr);
 
 interface ValidationPlan {
   checks: { check: Check; fails: Expr }[];
@@ -84,11 +85,15 @@ function planOf(model: Model): ValidationPlan {
     ...gaps.flatMap(({ dropped, causes }) => [dropped, ...causes.map(({ rows }) => rows)]),
   ];
   const countedRows = [...new Set(conditions.filter(variesByRow))];
-  const program = countedRows.length ? new RowProgram({ sums: countedRows, once: true }) : undefined;
+  const sums = countedRows.map((condition) => mul(model.scope.data.copies(), condition));
+  const program = sums.length ? new RowProgram({ sums, once: true }) : undefined;
   return { checks, gaps, censored, censoring, counted: countedRows, program };
 }
 
-function refuseRow({ frame, columns }: Dataset, check: Check, fails: Expr, count: number): never {
+/** The conditions whose rows `validate` counts. */
+export const countedConditions = (model: Model): Expr[] => cached(plans, model, () => planOf(model)).counted;
+
+function refuseRow({ frame: { inMemory: frame }, columns }: Dataset, check: Check, fails: Expr, count: number): never {
   const { subject, place, explain, hint } = check;
   if (!variesByRow(fails))
     throw new InputError({ code: "model", place, reason: explain((expr) => frame.scalar(expr)), hint });
@@ -121,8 +126,9 @@ export function validate(data: Dataset): Validated {
   refuseCarriedGaps(data);
   const { checks, gaps, censored, censoring, counted: conditions, program } = cached(plans, model, () => planOf(model));
   const totals = program ? Array.from(frame.run(program).totals) : [];
+  const allRows = data.columns.table.copies ? data.columns.count() : frame.rows;
   const count = (condition: Expr): number =>
-    variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(frame.rows, 1);
+    variesByRow(condition) ? totals[conditions.indexOf(condition)] : frame.scalar(condition) && Math.max(allRows, 1);
   for (const { check, fails } of checks)
     if (!isZero(fails) && count(fails)) refuseRow(data, check, fails, count(fails));
 
@@ -134,7 +140,7 @@ export function validate(data: Dataset): Validated {
     );
     const each = [...missing].map(([name, rows]) => `\`${name}\`${missing.size > 1 ? ` (${grouped(rows)})` : ""}`);
     const from = likelihood.length > 1 ? ` of the term on line ${term.place.span.line}` : "";
-    const message = `${grouped(count(dropped))} of ${counted(frame.rows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${alternatives(each)} is missing.`;
+    const message = `${grouped(count(dropped))} of ${counted(allRows, "row")} ${count(dropped) === 1 ? "is" : "are"} left out${from} because ${alternatives(each)} is missing.`;
     return [{ code: "rows-dropped", message, names: [...missing.keys()] }];
   });
 

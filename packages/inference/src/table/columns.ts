@@ -159,8 +159,16 @@ export class Columns {
     });
   }
 
+  /** How many of the user's rows pass a test. */
+  count(test: (row: number) => boolean = () => true): number {
+    let count = 0;
+    for (let row = 0; row < this.rows; row++) if (test(row)) count += this.table.copies?.[row] ?? 1;
+    return count;
+  }
+
   /** Where a row, counted from 0, is for the user. */
   cell(row: number, column?: string): NonNullable<Refusal["cell"]> {
+    if (this.table.isUnordered) return { column };
     const line = this.table.lineOf(row);
     return line === undefined ? { row: (this.table.origin?.rows[row] ?? row) + 1, column } : { line, column };
   }

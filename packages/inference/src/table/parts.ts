@@ -36,5 +36,7 @@ export function partOf(whole: Columns, rows: readonly number[]): Table {
     return numbers;
   };
   const lineOf = (row: number): number | undefined => whole.table.lineOf(rows[row]);
-  return { names: whole.table.names, rows: rows.length, column, lineOf, origin: { whole, rows } };
+  const { names, isUnordered } = whole.table;
+  const copies = whole.table.copies && (picked(whole.table.copies, rows) as Float64Array);
+  return { names, rows: rows.length, column, lineOf, origin: { whole, rows }, copies, isUnordered };
 }

@@ -29,6 +29,10 @@ export interface Table extends ReadTable {
   borrowed?: BorrowedColumns;
   /** For a part of a table: the whole, and the place there of each row. */
   origin?: { whole: Columns; rows: readonly number[] };
+  /** For the distinct rows of a longer table: how many times each occurs there. */
+  copies?: Float64Array;
+  /** Set if a row's place says nothing to the user, as in what a database returns. */
+  isUnordered?: boolean;
   /** For a grid: the columns that it sets, and the number of its points, which repeat in turn and are alternatives to each other. */
   grid?: { names: readonly string[]; points: number };
 }

@@ -26,7 +26,7 @@ interface Calls {
 export type Call = { [K in keyof Calls]: [K, ...Parameters<Calls[K]>] }[keyof Calls];
 /** By the call, as JSON. */
 export type Replies = Map<string, { value: unknown } | { refusal: Refusal }>;
-export type TableHead = Pick<Table, "names" | "rows" | "notes">;
+export type TableHead = Pick<Table, "names" | "rows" | "notes" | "copies" | "isUnordered">;
 
 export class Unanswered {
   constructor(readonly call: Call) {}
@@ -48,7 +48,7 @@ export class Caller {
   private readonly calls: Calls;
 
   constructor(given: Table, files: Extensions["files"]) {
-    const { names, rows, notes } = given;
+    const { names, rows, notes, copies, isUnordered } = given;
     this.table = withColumnsKept(given);
     const { column } = this.table;
     const texts = new Map<string, ReturnType<ReadFile>>();
@@ -57,7 +57,7 @@ export class Caller {
       const before = notes?.length;
       return { ...read(), notes: notes?.slice(before) ?? [] };
     };
-    this.head = { names: [...names], rows, notes: notes?.slice() };
+    this.head = { names: [...names], rows, notes: notes?.slice(), copies, isUnordered };
     this.files = typeof files === "function" ? file : files && { ...files };
     this.calls = {
       column: (name) =>
@@ -83,7 +83,7 @@ export class Caller {
 }
 
 /** The worker's side of the table. */
-export function receivedTable({ names, rows, notes = [] }: TableHead, replies: Replies): Table {
+export function receivedTable({ notes = [], ...head }: TableHead, replies: Replies): Table {
   const column = (name: string): Column => {
     const reply = replyTo(replies, "column", name);
     notes.push(...reply.notes.splice(0));
@@ -95,7 +95,7 @@ export function receivedTable({ names, rows, notes = [] }: TableHead, replies: R
     if (reply.isSpelt) spellings.set(reply.column, spelling);
     return reply.column;
   };
-  return { names, rows, notes, column, lineOf: (row) => replyTo(replies, "lines")[row] || undefined };
+  return { ...head, notes, column, lineOf: (row) => replyTo(replies, "lines")[row] || undefined };
 }
 
 export const receivedFiles =

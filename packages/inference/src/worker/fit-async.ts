@@ -13,7 +13,7 @@ import { NoWorker } from "./jobs.ts";
 import { runningFits, withWorker } from "./pool.ts";
 
 /** Running such a model here instead would hold up the thread that the caller asked to keep free. */
-function refuseOwnCode(text: string, { distributions, functions }: FitOptions): void {
+export function refuseOwnCode(text: string, { distributions, functions }: FitOptions): void {
   const name = Object.keys({ ...distributions, ...functions }).find(mentionedIn(text));
   if (name !== undefined)
     refuseUsage(

@@ -18,9 +18,8 @@ interface Member {
 
 let scriptUrl: string | undefined;
 
-function startUnderNode(source: string): Member | undefined {
-  const thread = nodeWorker(source);
-  if (!thread) return undefined;
+/** A thread of Node's, as a browser's worker. */
+export function portOf(thread: NonNullable<ReturnType<typeof nodeWorker>>): Port {
   const port: Port = {
     onmessage: null,
     onerror: null,
@@ -29,7 +28,14 @@ function startUnderNode(source: string): Member | undefined {
   };
   thread.on("message", (data) => port.onmessage?.({ data } as MessageEvent));
   thread.on("error", (error) => port.onerror?.({ error, message: error.message } as ErrorEvent));
-  return { worker: new JobWorker(port), hold: (isHeld) => (isHeld ? thread.ref() : thread.unref()) };
+  return port;
+}
+
+function startUnderNode(source: string): Member | undefined {
+  const thread = nodeWorker(source);
+  return (
+    thread && { worker: new JobWorker(portOf(thread)), hold: (isHeld) => (isHeld ? thread.ref() : thread.unref()) }
+  );
 }
 
 function startInBrowser(source: string): Member | undefined {

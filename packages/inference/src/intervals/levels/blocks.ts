@@ -39,7 +39,7 @@ export const parameterInputs = (graph: Expr): Expr[] => inputsOf([graph]).filter
 
 /** `undefined` if the model has no large factor, or something other than a row's own term or a prior reads its levels. */
 function findBlocks({ data: { model, layout, frame }, compile }: Likelihood): LevelBlocks | undefined {
-  if (!layout.lead || hasParameter(model.onceTerm) || correlatedTerms(model).length) return undefined;
+  if (!layout.lead || frame.remote || hasParameter(model.onceTerm) || correlatedTerms(model).length) return undefined;
   const priors = model.terms.flatMap(({ kind, value }) => (kind === "prior" ? [value] : []));
   const inputs = [...new Set([model.rowTerm, ...priors].flatMap((term) => compile(term, parameterInputs)))];
   const gathers = inputs.filter(({ index }) => index);

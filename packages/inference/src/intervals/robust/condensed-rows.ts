@@ -14,6 +14,7 @@ import {
   mulOrZero,
   newColumn,
   ONE,
+  RowProgram,
   RowSum,
   stabilise,
   sumOf,
@@ -22,7 +23,6 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
-import type { Dataset } from "../../model/dataset.ts";
 import type { Model } from "../../model/model.ts";
 import { PIVOT } from "../../optimise/diagnose/maximum.ts";
 import { siteOf } from "../rstar/directed-sum.ts";
@@ -38,7 +38,8 @@ export function isCondensable(
 ): partition is Partition {
   const least = Math.max(LEAST_ROWS, data.layout.size);
   const readsOtherRows = data.model.dependence || data.model.scope.names.equations.rows;
-  return !!partition && !readsOtherRows && !maximum.smoothed && data.frame.rows >= least * partition.count;
+  if (!partition || readsOtherRows || maximum.smoothed) return false;
+  return partition.remote ? !!partition.remote.frames() : data.frame.rows >= least * partition.count;
 }
 
 /** Its gradient is Zᵀe and its Hessian ZᵀZ. Each term is a predictor, with its slope and its curvature. */
@@ -75,16 +76,15 @@ function framesOf(frame: Frame, { count, ofRow }: Partition): Frame[] {
 }
 
 /** Each unit's mean sampling weight, with its rows counted by their weights in the fit. */
-function meanSampling({ model, frame }: Dataset, partition: Partition): Float64Array {
+function meanSampling(model: Model, units: readonly Frame[]): number[] {
   const terms = workingTerms(model);
-  if (terms.every(({ sampling }) => sampling === ONE)) return new Float64Array(partition.count).fill(1);
-  const [weighted, weights] = frame
-    .columns([
-      sumOf(terms.map(({ weight, sampling }) => mulOrZero(weight, sampling))),
-      sumOf(terms.map(({ weight }) => weight)),
-    ])
-    .map((column) => sumsByUnit(column, partition));
-  return weighted.map((sum, unit) => sum / weights[unit]);
+  if (terms.every(({ sampling }) => sampling === ONE)) return units.map(() => 1);
+  const weighted = sumOf(terms.map(({ weight, sampling }) => mulOrZero(weight, sampling)));
+  const program = new RowProgram({ sums: [weighted, sumOf(terms.map(({ weight }) => weight))], once: true });
+  return units.map((unit) => {
+    const { totals } = unit.run(program);
+    return totals[0] / totals[1];
+  });
 }
 
 export function sumsByUnit(values: Float64Array, { count, ofRow }: Partition): Float64Array {
@@ -107,7 +107,8 @@ export function condensedRows({ likelihood, maximum }: Solution, partition: Part
   const levels = maximum.iterate.hessian.lead;
   const width = layout.size - levels;
   const rows: { unit: number; level: number; atLevel: number; others: Float64Array; residual: number }[] = [];
-  for (const [unit, own] of framesOf(frame, partition).entries()) {
+  const units = partition.remote?.frames() ?? framesOf(frame, partition);
+  for (const [unit, own] of units.entries()) {
     const jet = new Jet({ size: layout.size, lead: levels }, 2);
     sum.addTo(jet, siteOf(point, own, layout), sources);
     const { gradient, hessian } = jet;
@@ -124,7 +125,7 @@ export function condensedRows({ likelihood, maximum }: Solution, partition: Part
       rows.push({ unit, level, atLevel, others: column.slice(levels), residual: scale * residual });
     }
   }
-  const sampling = meanSampling(likelihood.data, partition);
+  const sampling = meanSampling(model, units);
   const entries = new Float64Array(rows.length * width);
   for (const [i, { others }] of rows.entries()) entries.set(others, i * width);
   return {

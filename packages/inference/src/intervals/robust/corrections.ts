@@ -38,7 +38,7 @@ export const lacksRowTerms = (solution: Solution): boolean =>
 export function hasWorkingRows(solution: Solution): boolean {
   const { likelihood, maximum } = solution;
   const { model, frame, layout } = likelihood.data;
-  const entries = workingTerms(model).length * frame.rows * (layout.size - maximum.iterate.hessian.lead);
+  const entries = workingTerms(model).length * frame.inMemory.rows * (layout.size - maximum.iterate.hessian.lead);
   if (isCondensable(solution, partitionOf(solution))) return true;
   return entries <= MOST_ENTRIES && !lacksRowTerms(solution);
 }

@@ -62,7 +62,8 @@ const graphs = [new WeakMap<Model, Expr[][]>(), new WeakMap<Model, Expr[][]>()];
 
 export function greatestLeverage(solution: Solution): number {
   const { likelihood, maximum } = solution;
-  const { model, frame, layout } = likelihood.data;
+  const { model, layout } = likelihood.data;
+  const { inMemory: frame, remote } = likelihood.data.frame;
   const { theta, held, factor, iterate } = maximum;
   const pairs = cached(graphs[+!!maximum.smoothed], model, () =>
     workingTerms(model).map((term) => [stabilise(term.predictor), curvatureAt(maximum, term)]),
@@ -83,13 +84,14 @@ export function greatestLeverage(solution: Solution): number {
   const inputs = { scalar: read((at, input) => at.scalar(input)), table: read((at, input) => at.table(input)) };
   const [ofRows] = frame.run(program, inputs).stores;
   const partition = partitionOf(solution);
-  const traces = partition ? sumsByUnit(ofRows, partition) : ofRows;
-  const copies = partition || isConstant(model.frequency) ? undefined : frame.column(model.frequency);
+  const weighted = remote ? remote.weights.map((weight, row) => weight * ofRows[row]) : ofRows;
+  const traces = partition ? sumsByUnit(weighted, remote ? { ...partition, count: frame.rows } : partition) : weighted;
+  const frequency = partition || isConstant(model.frequency) ? undefined : frame.column(model.frequency);
   let greatest = 0;
   let sum = 0;
   for (let unit = 0; unit < traces.length; unit++) {
     if (!(traces[unit] > 0)) continue;
-    greatest = Math.max(greatest, copies ? traces[unit] / copies[unit] : traces[unit]);
+    greatest = Math.max(greatest, partition ? traces[unit] : ofRows[unit] / (frequency?.[unit] ?? 1));
     sum += traces[unit];
   }
   // The leverages add up to the number of parameters.

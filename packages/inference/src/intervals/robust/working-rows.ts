@@ -10,6 +10,7 @@ import {
   isAggregate,
   isConstant,
   ONE,
+  type RowGroups,
   SymmetricMatrix,
   slopesOf,
   stabilise,
@@ -44,6 +45,7 @@ export interface WorkingRows {
 export interface Partition {
   count: number;
   ofRow: Int32Array;
+  remote?: RowGroups;
 }
 
 /** At a kink there is no curvature, and the rows are taken to have equal densities there. */
@@ -51,11 +53,12 @@ export const curvatureAt = ({ smoothed }: Maximum, { curvature, weight }: Workin
   smoothed ? weight : curvature;
 
 export function curvaturesOf({ likelihood, maximum }: Solution, term: WorkingTerm): Float64Array {
-  const [values] = likelihood.at(maximum.theta).columns([curvatureAt(maximum, term)]);
+  const frame = likelihood.data.frame.inMemory;
+  const [values] = likelihood.at(maximum.theta, frame).columns([curvatureAt(maximum, term)]);
   let sum = 0;
   for (let row = 0; row < values.length; row++) if (values[row] > 0) sum += values[row];
   const least = (LEAST_CURVATURE * sum) / values.length;
-  const weights = likelihood.data.frame.column(term.weight);
+  const weights = frame.column(term.weight);
   const floored = new Float64Array(values.length);
   for (let row = 0; row < values.length; row++) if (weights[row] > 0) floored[row] = Math.max(values[row] || 0, least);
   return floored;
@@ -67,7 +70,7 @@ function forEachSlope(
   predictor: Expr,
   add: (position: number, row: number, slope: number) => void,
 ): void {
-  const point = likelihood.at(theta).inputs;
+  const point = likelihood.at(theta, likelihood.data.frame.inMemory).inputs;
   const { frame, space } = point;
   const { values, designs } = likelihood.compile(stabilise(predictor), slopesOf);
   for (const [j, design] of designs.entries()) {
@@ -85,15 +88,19 @@ function forEachSlope(
   }
 }
 
-/** The rows in the order of their units, not yet whitened. */
+/**
+ * The rows in the order of their units, not yet whitened. For a database they are its weighted sample, which has all
+ * the rows of a rare kind, and so gives the correction where one is needed.
+ */
 function weightedRows(solution: Solution, partition: Partition | undefined): Omit<WorkingRows, "whiten"> {
   const { likelihood, maximum } = solution;
-  const { model, frame, layout } = likelihood.data;
+  const { model, layout } = likelihood.data;
+  const { inMemory: frame, remote } = likelihood.data.frame;
   const terms = workingTerms(model);
   const curvatures = terms.map((term) => curvaturesOf(solution, term));
   const unitOf = (row: number): number => (partition ? partition.ofRow[row] : row);
   const isUsed = (t: number, row: number): boolean => curvatures[t][row] > 0 && unitOf(row) >= 0;
-  const next = new Int32Array((partition?.count ?? frame.rows) + 1);
+  const next = new Int32Array((partition && !remote ? partition.count : frame.rows) + 1);
   for (const t of terms.keys()) for (let row = 0; row < frame.rows; row++) if (isUsed(t, row)) next[unitOf(row) + 1]++;
   for (let unit = 1; unit < next.length; unit++) next[unit] += next[unit - 1];
   const count = next[next.length - 1];
@@ -104,7 +111,7 @@ function weightedRows(solution: Solution, partition: Partition | undefined): Omi
   const entries = new Float64Array(count * width);
   const frequency = frame.column(partition ? ONE : model.frequency);
   for (const [t, term] of terms.entries()) {
-    const [slopes] = likelihood.at(maximum.theta).columns([term.slope]);
+    const [slopes] = likelihood.at(maximum.theta, frame).columns([term.slope]);
     const weights = frame.column(term.sampling);
     const places = new Int32Array(frame.rows).fill(-1);
     const roots = curvatures[t];
@@ -117,6 +124,11 @@ function weightedRows(solution: Solution, partition: Partition | undefined): Omi
       sampling[i] = weights[row];
       roots[row] = Math.sqrt(roots[row] / copies[i]);
       residual[i] = slopes[row] / copies[i] / roots[row] || 0;
+      if (!remote) continue;
+      // A cluster has one count of copies, so there the weight scales the row itself.
+      const weight = remote.weights[row];
+      if (partition) [roots[row], residual[i]] = [roots[row], residual[i]].map((x) => x * Math.sqrt(weight));
+      else copies[i] *= weight;
     }
     forEachSlope(solution, term.predictor, (position, row, slope) => {
       const i = places[row];

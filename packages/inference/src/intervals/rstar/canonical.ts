@@ -15,7 +15,6 @@ import {
   ROW,
   reals,
   stabilise,
-  storing,
   substitute,
   variable,
 } from "@thetahat/autodiff";
@@ -89,8 +88,7 @@ function piecewisePlan(pieces: readonly Piece[]): (fitted: Point, rows: Frame) =
     });
   const sum = new DirectedSum(parts);
   return (fitted, rows) => {
-    const columns = sizes.size ? rows.run(storing([...sizes.values()], false), fitted).stores : [];
-    const overRows = sum.from(fitted, rows.with(new Map([...sizes.keys()].map((size, k) => [size, columns[k]]))));
+    const overRows = sum.from(fitted, rows.withComputed(sizes, fitted));
     const once = pieces
       .filter(({ perRow, active }) => !perRow && fitted.value(active))
       .map(({ amount, pivot, factor }) => ({

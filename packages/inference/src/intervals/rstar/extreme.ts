@@ -2,16 +2,18 @@
 import {
   and,
   anyOf,
+  type Expr,
+  gt,
   hasParameter,
   isZero,
   mul,
   mulOrZero,
-  newColumn,
   ONE,
   perExpression,
   pnormOp,
   ROW,
   reals,
+  stabilise,
   total,
   variable,
   ZERO,
@@ -43,6 +45,8 @@ const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp
 
 const flagOf = perExpression(() => variable("certain", reals, ROW));
 
+const inTheta = (graph: Expr): Expr => graph;
+
 /** A term's rows that have probability 1 at the maximum, such as those of a group with no event. */
 interface CertainRows {
   logLik: Target;
@@ -63,15 +67,14 @@ function findCertain({ likelihood, maximum }: Solution): CertainRows[] {
       return fitted.value(counted) && fitted.value(value) > -CERTAIN
         ? [{ logLik: likelihood.target(mul(weight, value)), valuesAt: (theta) => [likelihood.at(theta).value(value)] }]
         : [];
-    const [[values], candidates, flags] = [fitted.columns([value]), frame.column(counted), newColumn(frame.rows)];
-    for (let row = 0; row < flags.length; row++) flags[row] = +(candidates[row] !== 0 && values[row] > -CERTAIN);
-    if (!flags.includes(1)) return [];
-    const [flag, rows] = [flagOf(value), frame.with(new Map([[flagOf(value), flags]]))];
-    const valuesAt = (theta: Float64Array): Float64Array =>
-      likelihood
-        .at(theta)
-        .columns([value])[0]
-        .filter((_, row) => flags[row]);
+    const flag = flagOf(value);
+    const isCertain = likelihood.compile(and(counted, gt(stabilise(value), -CERTAIN)), inTheta);
+    const rows = frame.withComputed(new Map([[flag, isCertain]]), fitted.inputs);
+    if (!rows.scalar(total(flag))) return [];
+    const valuesAt = (theta: Float64Array): Float64Array => {
+      const [values, flags] = likelihood.at(theta, rows.inMemory).columns([value, flag]);
+      return values.filter((_, row) => flags[row]);
+    };
     return [{ logLik: likelihood.target(total(value, mulOrZero(flag, weight)), rows), valuesAt }];
   });
 }

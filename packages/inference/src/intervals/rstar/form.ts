@@ -26,7 +26,7 @@ function kindOf({ observation, active, value }: Term, { frame }: Dataset): Kind 
   if (!observation) return "empirical";
   const occurs = (condition: Expr): boolean => {
     if (!variesByRow(condition)) return frame.scalar(condition) !== 0;
-    const [flags, rows] = frame.columns([condition, active]);
+    const [flags, rows] = frame.inMemory.columns([condition, active]);
     return flags.some((flag, row) => flag !== 0 && rows[row] !== 0);
   };
   const { applied, censoredLeft, censoredRight, interval } = observation;

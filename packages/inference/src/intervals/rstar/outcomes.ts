@@ -70,6 +70,7 @@ function distinctRows(
   { frame, space }: Point,
 ): Map<number, number> | undefined {
   if (!term.perRow) return new Map([[0, frame.scalar(term.weight)]]);
+  if (frame.remote) return undefined;
   const read = [...inputsOf([density]), ...acrossIn([density])];
   const keys = read.filter((x) => variesByRow(x) && x !== outcome).map(keyOf);
   const [weights, ...columns] = frame.columns([term.weight, ...keys]);

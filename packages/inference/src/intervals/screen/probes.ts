@@ -10,7 +10,7 @@ import { tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { isRowData } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import { farthestRow, sampleRows } from "../../model/row-sample.ts";
+import { farthestRow, sampleOf } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
 import { sampleSize } from "../../optimise/subsample.ts";
@@ -92,7 +92,7 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
 /** One row far out in a column can skew the likelihood of them all. In a sample it counts many times over, and so shows. */
 function outlyingRows({ model, frame }: Dataset): number[] {
   const columns = variablesOf([model.rowTerm]).filter(isRowData);
-  return [...new Set(columns.map((column) => farthestRow(frame.column(column))))];
+  return [...new Set(columns.map((column) => farthestRow(frame.inMemory.column(column))))];
 }
 
 function onSample(
@@ -107,7 +107,7 @@ function onSample(
   const probes = centre && probe(objective, centre, maximum);
   if (!probes) return undefined;
   const covariance = observedCovariance(objective, { factor: informationFactor(centre, held), theta, held });
-  return { ...probes, sample: { covariance, rows: lazy(() => data.frame.sample(sampleRows(data.frame.rows, size))) } };
+  return { ...probes, sample: { covariance, rows: lazy(() => sampleOf(data.frame, size)) } };
 }
 
 /**

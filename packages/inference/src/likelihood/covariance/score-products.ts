@@ -56,6 +56,7 @@ export function rowScoreProducts(
   const [point, term] = [at(theta).inputs, compile(scoredRows(model), influenceOf)];
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
+  if (clusters.remote) return clusters.remote.scoreProducts(point, term);
   const { count, ofRow } = clusters;
   requireScoreRoom(count, layout.size);
   return outerProducts(scoresByGroup(point, term, count, ofRow), layout.size);

@@ -19,8 +19,11 @@ export interface KinkRows {
 }
 
 export function kinkRows(switching: Expr, likelihood: Likelihood, theta: Float64Array): KinkRows {
-  const { rowWeight, frequency } = likelihood.data.model;
-  const [values, weights, copies] = likelihood.at(theta).columns([switching, rowWeight, frequency]);
+  const { model, frame } = likelihood.data;
+  const [values, weights, own] = likelihood
+    .at(theta, frame.inMemory)
+    .columns([switching, model.rowWeight, model.frequency]);
+  const copies = frame.remote?.weights.map((weight, row) => weight * own[row]) ?? own;
   const rows = [...values.keys()].filter((row) => weights[row] > 0 && Number.isFinite(values[row]));
   const least = (TIED * rows.reduce((sum, row) => sum + Math.abs(values[row]), 0)) / rows.length;
   const others: KinkRows["others"] = [];

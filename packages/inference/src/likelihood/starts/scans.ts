@@ -56,7 +56,7 @@ function solvedFor(
 
 /** The fitted rows' values of some expressions, in the rows where all are finite. */
 function fittedColumns({ data, at }: Likelihood, theta: Float64Array, exprs: readonly Expr[]): Float64Array[] {
-  const [included, ...columns] = at(theta).columns([data.model.included, ...exprs]);
+  const [included, ...columns] = at(theta, data.frame.inMemory).columns([data.model.included, ...exprs]);
   const isKept = (row: number): boolean => included[row] !== 0 && columns.every((one) => Number.isFinite(one[row]));
   return columns.map((column) => column.filter((_, row) => isKept(row)));
 }
