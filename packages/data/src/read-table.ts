@@ -58,6 +58,7 @@ const rules: Rules<ReadOptions> = {
   missing: ["a list of texts", (value) => Array.isArray(value) && value.every(text[1])],
   wanted: callback,
   threads: countRule,
+  onSheets: callback,
   onProgress: callback,
 };
 

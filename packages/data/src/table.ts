@@ -20,6 +20,8 @@ export interface Table {
   lineOf(row: number): number | undefined;
   /** What the reader skipped or assumed. A column adds its own notes when it is first asked for. */
   notes?: string[];
+  /** The sheet that was read, if the file is a workbook. */
+  sheet?: string;
 }
 
 export type DecimalMark = "." | ",";
@@ -38,6 +40,8 @@ export interface ReadOptions {
   wanted?: (name: string) => boolean;
   /** At most this many threads read a long text, under Node. By default, one a core, up to 8. */
   threads?: number;
+  /** Is given the names of a workbook's sheets, even if none can then be read. */
+  onSheets?: (names: string[]) => void;
   onProgress?: (share: number) => void;
 }
 

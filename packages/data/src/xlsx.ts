@@ -96,6 +96,7 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
     checkArchive(bytes);
     return readXlsx(bytes);
   });
+  options.onSheets?.(sheets.map(({ name }) => name));
   const sheet = chooseSheet(sheets, options.sheet);
   const cells = await cellsOf(sheet, bytes);
   // A table need not start in column A, and a lone column must be known as one.
@@ -111,5 +112,5 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
   );
   if (options.sheet === undefined && sheets.filter(isFilled).length > 1)
     table.notes?.unshift(`Sheet ${quote(sheet.name)} is read, since no other holds a number.`);
-  return table;
+  return Object.assign(table, { sheet: sheet.name });
 }

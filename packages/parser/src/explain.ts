@@ -1,3 +1,4 @@
+import { fittingCall } from "./formulas.ts";
 import { arrow, habits, invalidCharacter, type Scene, shown, strayContinuation } from "./habits.ts";
 import { type Line, openBrackets, statementKeywords } from "./lines.ts";
 import { Mistake } from "./mistake.ts";
@@ -99,6 +100,8 @@ function unexpected({ line, at, found, before, expected }: Scene): Mistake {
 /** Says why the grammar stopped at token `at`, trying the most particular explanations first. */
 export function explain(line: Line, at: number, expected: ReadonlySet<string>): Mistake {
   const found = line[at];
+  const formula = fittingCall(line);
+  if (formula) return formula;
   if (found.type === "invalid") return invalidCharacter(found);
   const opener = openBrackets(line.slice(0, at)).at(-1);
   const scene: Scene = { line, at, found, expected, before: line[at - 1], opener };

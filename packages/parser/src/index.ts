@@ -6,7 +6,7 @@ export { limits } from "./limits.ts";
 export { clauseKeywords, statementKeywords } from "./lines.ts";
 export { editDistance, nearestName } from "./nearest-name.ts";
 export { type Parsed, parse, parseAll, parseExpression } from "./parse.ts";
-export { print, printExpression } from "./print.ts";
+export { print, printExpression, printName } from "./print.ts";
 export { cells, printable, renderError } from "./render-error.ts";
 export { treeSchema } from "./schema.ts";
 export { toJson } from "./to-json.ts";

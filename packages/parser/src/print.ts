@@ -42,7 +42,7 @@ export function printOne(node: Node, text: (child: Node) => string): string {
     case "text":
       return quote(node.value, node.value.includes('"') ? "'" : '"');
     case "name":
-      return isPlainName(node.name) ? node.name : quote(node.name, "`");
+      return printName(node.name);
     case "index":
       return indexed(node.target, node.indices);
     case "call":
@@ -118,3 +118,8 @@ export function print(node: Node): string {
 }
 
 export const printExpression: (expression: Expression) => string = print;
+
+/** A name, in backticks if it needs them. */
+export function printName(name: string): string {
+  return isPlainName(name) ? name : quote(name, "`");
+}

@@ -1,6 +1,6 @@
-import { type Token, tokens } from "@thetahat/parser";
+import { printName, type Token, tokens } from "@thetahat/parser";
 import { afterOperand, following, keywords, opening } from "./keywords.ts";
-import { type Entry, entryOf, type Known, nameIn, written } from "./known.ts";
+import { type Entry, entryOf, type Known, nameIn } from "./known.ts";
 import { Outline } from "./outline.ts";
 
 export interface Completion extends Entry {
@@ -47,10 +47,10 @@ export function completionsAt(source: string, offset: number, known: Known): Com
   const words = (...kinds: string[]): Completion[] =>
     outline.words
       .filter(({ kind }) => kinds.includes(kind))
-      .map((each) => ({ label: written(each.name), ...entryOf(each) }));
+      .map((each) => ({ label: printName(each.name), ...entryOf(each) }));
   const used = all.filter((token) => token !== word && token.kind === "name").map(nameIn);
   const values = [...new Set([...known.columns, ...used])].map((name): Completion => {
-    const label = written(name);
+    const label = printName(name);
     return { label, ...(outline.value(name, offset) ?? { kind: "name", heading: label, description: "" }) };
   });
   const options = !before

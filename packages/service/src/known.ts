@@ -1,5 +1,5 @@
 import type { Word } from "@thetahat/inference";
-import { printExpression, type Token } from "@thetahat/parser";
+import { printName, type Token } from "@thetahat/parser";
 
 /** What an editor knows beyond its text. */
 export interface Known {
@@ -17,15 +17,11 @@ export interface Entry {
   description: string;
 }
 
-/** A name in backticks if it needs them. */
-export const written = (name: string): string =>
-  printExpression({ type: "name", name, span: { start: 0, end: 0, line: 1, column: 1 } });
-
 export const nameIn = ({ text }: Token): string =>
   text.startsWith("`") ? text.slice(1, -1).replaceAll("``", "`") : text;
 
 export const entryOf = ({ name, kind, parameters, description }: Word): Entry => ({
   kind,
-  heading: parameters ? `${written(name)}(${parameters.join(", ")})` : name,
+  heading: parameters ? `${printName(name)}(${parameters.join(", ")})` : name,
   description,
 });

@@ -1,7 +1,16 @@
 /** What the statements that parse say about their names. */
 import type { Word } from "@thetahat/inference";
-import { type Comment, type Name, parseAll, print, type Span, type Statement, type Token } from "@thetahat/parser";
-import { type Entry, type Known, nameIn, written } from "./known.ts";
+import {
+  type Comment,
+  type Name,
+  parseAll,
+  print,
+  printName,
+  type Span,
+  type Statement,
+  type Token,
+} from "@thetahat/parser";
+import { type Entry, type Known, nameIn } from "./known.ts";
 
 const LONGEST_HEADING = 200;
 
@@ -40,7 +49,7 @@ export class Outline {
       const description = commentOn(statement.span, byLine, source);
       for (const [{ name }, kind] of valuesOf(statement)) this.values.set(name, { kind, heading, description });
       if (statement.type !== "function" && statement.type !== "distribution") continue;
-      const parameters = argumentsOf(statement).map(({ name }) => written(name));
+      const parameters = argumentsOf(statement).map(({ name }) => printName(name));
       this.words.push({
         name: statement.name.name,
         kind: statement.type,
@@ -60,10 +69,14 @@ export class Outline {
 
   /** What a name that is not called stands for at an offset, if that is known. */
   value(name: string, offset: number): Entry | undefined {
-    const entry = (kind: Entry["kind"], description: string): Entry => ({ kind, heading: written(name), description });
+    const entry = (kind: Entry["kind"], description: string): Entry => ({
+      kind,
+      heading: printName(name),
+      description,
+    });
     const around = this.statements.find(({ span }) => span.start <= offset && offset <= span.end);
     if (around && "body" in around && localsOf(around).some((local) => local.name === name))
-      return entry("name", `An argument of ${written(around.name.name)}`);
+      return entry("name", `An argument of ${printName(around.name.name)}`);
     const own = this.values.get(name);
     if (own) return own;
     if (this.known.columns.includes(name)) return entry("column", "A column of the data");

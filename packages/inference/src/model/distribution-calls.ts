@@ -1,5 +1,5 @@
 import { contains, isConstant, type Signature } from "@thetahat/autodiff";
-import { type Call, type Expression, InputError } from "@thetahat/parser";
+import { type Call, type Expression, InputError, printExpression } from "@thetahat/parser";
 import { brief, rangeText } from "../base/wording.ts";
 import {
   type Applied,
@@ -12,6 +12,7 @@ import {
   zeroInflated,
 } from "../distributions/index.ts";
 import { asCount } from "./counts.ts";
+import { foreignAdvice, foreignDistribution } from "./foreign-names.ts";
 import type { Scope } from "./scope.ts";
 
 /** What the user called each distribution, for messages. */
@@ -98,26 +99,6 @@ export const distributionSignatures = (): [string, Signature][] => [
   ...combinators,
 ];
 
-const foreignNames = new Map(
-  Object.entries({
-    dnorm: "normal",
-    gaussian: "normal",
-    N: "normal",
-    dbinom: "binomial",
-    dpois: "poisson",
-    dgamma: "gamma",
-    dexp: "exponential",
-    exp: "exponential",
-    dlnorm: "lognormal",
-    dnbinom: "negbinomial",
-    negbin: "negbinomial",
-    negative_binomial: "negbinomial",
-    t: "student_t",
-    dt: "student_t",
-    dunif: "uniform",
-  }),
-);
-
 export function namesDistribution(node: Expression, { callables }: Scope): node is Call {
   if (node.type !== "call" || callables.hasFunction(node.callee.name)) return false;
   return callables.hasDistribution(node.callee.name) || distributionNames.includes(node.callee.name);
@@ -139,15 +120,33 @@ export function distributionCall(node: Call, scope: Scope): Applied {
   return applied;
 }
 
+/** What to write for a name that another language gives to one of our distributions, or to a function of one. */
+export function adviceOnForeign(name: string, isValue: boolean): string | undefined {
+  const foreign = foreignDistribution(name, builtInNames);
+  if (!foreign || (isValue && !foreign.affix)) return undefined;
+  const { parameters } = signatureOf(builtInDistribution(foreign.distribution) as Distribution);
+  return foreignAdvice(foreign, parameters, isValue);
+}
+
+function refuseUnknownDistribution(node: Call, scope: Scope): never {
+  const { name } = node.callee;
+  const foreign = adviceOnForeign(name, false);
+  if (scope.hasFunction(name)) {
+    const call = printExpression(node);
+    const mean = node.args.every(({ type }) => type === "name") ? `a + b * ${call}` : call;
+    const hint = `to make it the mean, write \`~ normal(${mean}, sigma)\``;
+    const reason = `\`${name}\` is a function, and a distribution belongs here`;
+    scope.refuse(node.callee, reason, foreign ? `${foreign}, or ${hint}` : hint);
+  }
+  if (foreign) scope.refuse(node.callee, `no distribution is called \`${name}\``, foreign);
+  const known = [...distributionNames, ...scope.callables.distributionNames()];
+  return scope.refuseUnknown(node.callee, "distribution", known, `define it: distribution ${name}(y; ...) = ...`);
+}
+
 function plainCall(node: Call, scope: Scope): Applied {
   const { name } = node.callee;
   const distribution = scope.callables.distribution(name, scope) ?? builtInDistribution(name);
-  if (!distribution) {
-    const foreign = foreignNames.get(name);
-    if (foreign) scope.refuse(node.callee, `no distribution is called \`${name}\``, `did you mean \`${foreign}\`?`);
-    const known = [...distributionNames, ...scope.callables.distributionNames()];
-    scope.refuseUnknown(node.callee, "distribution", known, `define it: distribution ${name}(y; ...) = ...`);
-  }
+  if (!distribution) refuseUnknownDistribution(node, scope);
   scope.checkArity(node, signatureOf(distribution));
   const args = node.args.map((arg) => scope.number(arg));
   return { distribution, args: args.map((arg, i) => (distribution.slots[i].integer ? asCount(arg, scope) : arg)) };

@@ -1,9 +1,9 @@
 /** Tells a misspelt column from a parameter that happens to have a similar name. */
-import { editDistance } from "@thetahat/parser";
+import { editDistance, InputError } from "@thetahat/parser";
 
 import { cached } from "../base/cached.ts";
 import type { Model } from "./model.ts";
-import type { Parameter } from "./parameter.ts";
+import { unquotedColumnAt } from "./unquoted-columns.ts";
 
 /** What parameters are usually called. Each is meant, even beside `race`, `site`, `share` or `meal`. */
 const USUAL_WORDS = new Set(
@@ -62,19 +62,23 @@ export function refuseMisspeltColumns({ scope, parameters }: Pick<Model, "scope"
     .map((parameter) => ({ parameter, words: wordsOf(parameter.name) }));
   if (!suspects.length) return;
   const used = new Set(scope.data.used());
-  // Every refit asks again, and mostly about the same names.
-  const answers = new Map<string, Parameter | null>();
-  const suspectFor = (column: string): Parameter | null =>
-    cached(answers, column, () => {
-      const meant = wordsOf(column);
-      return suspects.find(({ words }) => isSlipFor(words, meant))?.parameter ?? null;
+  function refusalFor(column: string): InputError | null {
+    // Beside a column `IL-6`, that text would read as a parameter less 6.
+    const unquoted = suspects.map(({ parameter }) => unquotedColumnAt(parameter.place, [column])).find(Boolean);
+    if (unquoted) return unquoted;
+    const meant = wordsOf(column);
+    const slip = suspects.find(({ words }) => isSlipFor(words, meant))?.parameter;
+    if (!slip) return null;
+    return new InputError({
+      code: "model",
+      place: slip.place,
+      reason: `\`${slip.name}\` is not a column, and is close to \`${column}\`, which the model does not use`,
+      hint: `write \`${column}\`, or declare the parameters with \`param\` if it is one`,
     });
-  const column = scope.data.ask(({ names }) => names.find((name) => !used.has(name) && suspectFor(name)));
-  if (column === undefined) return;
-  const { name, place } = suspectFor(column) as Parameter;
-  scope.refuse(
-    place,
-    `\`${name}\` is not a column, and is close to \`${column}\`, which the model does not use`,
-    `write \`${column}\`, or declare the parameters with \`param\` if it is one`,
-  );
+  }
+  // Every refit asks again, and mostly about the same names.
+  const answers = new Map<string, InputError | null>();
+  const isSuspect = (name: string): boolean => !used.has(name) && !!cached(answers, name, () => refusalFor(name));
+  const column = scope.data.ask(({ names }) => names.find(isSuspect));
+  if (column !== undefined) throw answers.get(column);
 }

@@ -9,6 +9,7 @@ import type { Model } from "./model.ts";
 import type { ModelOptions } from "./options.ts";
 import { readModel } from "./read-model.ts";
 import { refuseSummaryRows } from "./summary-rows.ts";
+import { explainedByColumns } from "./unquoted-columns.ts";
 
 const MOST_ENTRIES = 8;
 
@@ -41,8 +42,12 @@ export class ModelCache {
     );
     if (known) return known.model;
     const extensions = { distributions, functions, files };
-    const model = readModel({ source: this.source, tree: this.tree, extensions }, columns, new Map(constants));
-    if (this.entries.unshift({ model, key }) > MOST_ENTRIES) this.entries.pop();
-    return model;
+    try {
+      const model = readModel({ source: this.source, tree: this.tree, extensions }, columns, new Map(constants));
+      if (this.entries.unshift({ model, key }) > MOST_ENTRIES) this.entries.pop();
+      return model;
+    } catch (error) {
+      throw explainedByColumns(error, columns.names);
+    }
   }
 }

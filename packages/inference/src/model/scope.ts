@@ -36,7 +36,7 @@ import { joinLabels } from "../table/derived.ts";
 import { CountedRows } from "./across/group-sums.ts";
 import type { Callables, Origin } from "./callables.ts";
 import { DataVariables, isRowData, sourceOf } from "./data-variables.ts";
-import { distributionCall, namesDistribution } from "./distribution-calls.ts";
+import { adviceOnForeign, distributionCall, namesDistribution } from "./distribution-calls.ts";
 import { valueInRows, valueOfLevel } from "./fixed-levels.ts";
 import { forms } from "./forms.ts";
 import type { DistributionUse } from "./model.ts";
@@ -336,7 +336,21 @@ export class Scope extends Translator {
       const hint = namesakes.get(name) ?? `use it after ~, or as in logpdf(${name}(...), x)`;
       this.refuse(node.callee, `\`${name}\` is a distribution, not a function`, hint);
     }
+    if (!this.callable(name)) this.refuseUnknownFunction(node);
     return super.call(node);
+  }
+
+  hasFunction(name: string): boolean {
+    return this.callableNames().includes(name);
+  }
+
+  private refuseUnknownFunction({ callee }: Call): never {
+    const foreign = adviceOnForeign(callee.name, true);
+    if (foreign) this.refuse(callee, `no function is called \`${callee.name}\``, foreign);
+    // As in `Dose (M)`, where the data is not at hand to say so.
+    const isSpaced = this.origin.source[callee.span.end] === " ";
+    const hint = isSpaced ? "a column's name with a space or brackets in it goes in backticks" : undefined;
+    return this.refuseUnknown(callee, "function", this.callableNames(), hint);
   }
 
   protected override callable(name: string): Callable | undefined {

@@ -18,6 +18,7 @@ export { brief, counted, listed } from "../base/wording.ts";
 export { percent } from "../fit/table.ts";
 export { vocabulary, type Word } from "../model/vocabulary.ts";
 export { sharedSources } from "../standalone/draft.ts";
+export { type ColumnSummary, summariseColumn } from "./columns.ts";
 export type { Covariate, Observed } from "./observed.ts";
 
 const dataOf = (result: FitResult | CredalResult): Dataset =>

@@ -6,8 +6,9 @@ import type { Dataset } from "../model/dataset.ts";
 import { ModelCache } from "../model/model-cache.ts";
 import { type ModelOptions, modelRules } from "../model/options.ts";
 import { type Roles, rolesOf } from "../model/roles.ts";
+import { explainedByColumns } from "../model/unquoted-columns.ts";
 import { validate } from "../model/validate.ts";
-import type { Data } from "../table/table.ts";
+import { type Data, toTable } from "../table/table.ts";
 import { Draft, statementAt } from "./draft.ts";
 import { assumedColumns, coefficientNames, declaredNames } from "./free-scope.ts";
 import { isAboutWhole, readPastErrors } from "./recovery.ts";
@@ -78,6 +79,7 @@ export function check(text: string, data?: Data, options: ModelOptions = {}): Mo
   const withoutData = declaredNames(draft.tree).length ? withDeclarations : withNeither;
   const { errors, result } = data === undefined ? withoutData(draft.tree, read) : read(data, withData);
   const certain = calls.filter(({ call }) => !draft.mayDefine(call.callee.name)).map(({ error }) => error);
-  const all = [...draft.errors, ...certain, ...errors].sort((a, b) => positionOf(a) - positionOf(b));
+  const early = [...draft.errors, ...certain].map((error) => explainedByColumns(error, toTable(data).names));
+  const all = [...early, ...errors].sort((a, b) => positionOf(a) - positionOf(b));
   return { errors: all.slice(0, limits.errors), diagnostics: [], ...result };
 }

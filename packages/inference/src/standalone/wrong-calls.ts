@@ -3,7 +3,7 @@ import { auxiliaryFunction, type Signature } from "@thetahat/autodiff";
 import { type Call, InputError, type Node, nearestName, walk } from "@thetahat/parser";
 import type { CallKind } from "../model/callables.ts";
 import { DataVariables } from "../model/data-variables.ts";
-import { isMixturePart } from "../model/distribution-calls.ts";
+import { adviceOnForeign, isMixturePart } from "../model/distribution-calls.ts";
 import { Names } from "../model/names.ts";
 import { Scope } from "../model/scope.ts";
 import { builtInSignatures } from "../model/vocabulary.ts";
@@ -43,6 +43,7 @@ export function wrongCalls({ tree, source, callables }: Draft): { call: Call; er
     const signature = signatureOf(name, "function") ?? auxiliaryFunction(name);
     if (signature) scope.checkArity(call, signature);
     else if (distributions.includes(name)) return;
+    else if (adviceOnForeign(name, true)) scope.number(call);
     else if (distributions.includes(nearestName(name, everything) ?? "")) scope.distribution(call);
     else scope.number(call);
   }

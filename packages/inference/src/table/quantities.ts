@@ -5,7 +5,8 @@ import { isNumeral, isUsualMark } from "@thetahat/data";
 const QUANTITY = /^(?:[A-Z]{1,2}\$|[<>≤≥=~≈±(+−\p{Sc}\s-])*[.,]?\d[\d.,'’\s]*(?:e[+-]?\d+)?(\D*[23]?)$/u;
 const DATE_OR_TIME = /^-?\d+(?:[-/.]\d\d?[-/.]\d+|:\d\d)/;
 
-export const isQuantity = (label: string): boolean => QUANTITY.test(label) || DATE_OR_TIME.test(label);
+export const isDateOrTime = (label: string): boolean => DATE_OR_TIME.test(label);
+export const isQuantity = (label: string): boolean => QUANTITY.test(label) || isDateOrTime(label);
 
 /**
  * The first label that is no number, if some other is one or most are quantities. Letters after a number are a unit
