@@ -21,8 +21,10 @@ export { coreCount, defaultThreads, helpers as startThreads, nodeWorker } from "
 export * from "./matrix/cholesky.ts";
 export * from "./matrix/dense/triangular.ts";
 export * from "./matrix/dense/workspace.ts";
+export { DenseCholesky } from "./matrix/dense-cholesky.ts";
 export * from "./matrix/lu.ts";
 export * from "./matrix/products.ts";
+export { Pattern } from "./matrix/sparse/pattern.ts";
 export * from "./matrix/symmetric-matrix.ts";
 export * from "./matrix/zeros.ts";
 export { type Chronology, chronologyOf } from "./ode/chronology.ts";
@@ -36,6 +38,7 @@ export * from "./ops/logic.ts";
 export * from "./ops/logistic.ts";
 export * from "./ops/primitive.ts";
 export * from "./ops/shapes.ts";
+export { patternOf } from "./rows/crossing.ts";
 export * from "./rows/frame.ts";
 export * from "./rows/group-sums.ts";
 export * from "./rows/jet.ts";

@@ -6,8 +6,9 @@ let poll: (() => void) | undefined;
 let steps = 0;
 
 /** Counts a node that is made or visited, an instruction that is written, or a step of a solver. */
-export function countStep(): void {
-  if (++steps < STEPS_BETWEEN_POLLS) return;
+export function countStep(count = 1): void {
+  steps += count;
+  if (steps < STEPS_BETWEEN_POLLS) return;
   steps = 0;
   poll?.();
 }

@@ -13,7 +13,7 @@ const SIMD = 0xfd00;
 const opcodes = {
   end: 0x0b, br_if: 0x0d, call: 0x10, "local.get": 0x20, "local.set": 0x21, "local.tee": 0x22,
   "i32.load": 0x28, "f64.load": 0x2b, "f64.store": 0x39,
-  "i32.lt_u": 0x49, "i32.add": 0x6a, "i32.sub": 0x6b, "i32.mul": 0x6c, "f64.add": 0xa0, "f64.mul": 0xa2, "i32.trunc_f64_s": 0xaa,
+  "i32.lt_u": 0x49, "i32.add": 0x6a, "i32.sub": 0x6b, "i32.mul": 0x6c, "f64.add": 0xa0, "f64.sub": 0xa1, "f64.mul": 0xa2, "i32.trunc_f64_s": 0xaa,
   "i64.extend_i32_u": 0xad,
   "v128.load": SIMD + 0, "v128.load64_splat": SIMD + 10, "v128.store": SIMD + 11, "i8x16.shuffle": SIMD + 13,
   "f64x2.splat": SIMD + 20, "f64x2.extract_lane": SIMD + 33, "f64x2.replace_lane": SIMD + 34,

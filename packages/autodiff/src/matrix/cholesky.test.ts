@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Cholesky, dot, SymmetricMatrix } from "../index.ts";
+import { Cholesky, DenseCholesky, dot, SymmetricMatrix } from "../index.ts";
 import { expectClose, seeded } from "../testing/bench.ts";
 
 const times = (rows, x) => rows.map((row) => row.reduce((sum, entry, j) => sum + entry * x[j], 0));
@@ -21,8 +21,9 @@ function withLead(rows, lead) {
 }
 
 const unit = (size, i) => Array.from({ length: size }, (_, j) => +(i === j));
+const inverseDiagonal = (factor) => factor.pivots.map((_, i) => factor.inverseAt(i));
 
-// The last three are large enough for the vector kernel.
+// The last four are large enough for the vector kernel.
 describe.each([
   [1, 0],
   [1, 1],
@@ -34,6 +35,7 @@ describe.each([
   [203, 0],
   [270, 75],
   [270, 64],
+  [330, 3],
 ])("with %i rows and a lead of %i", (size, lead) => {
   const { l, rows, matrix } = example(size, lead);
   const b = vector(size, 1);
@@ -64,11 +66,11 @@ describe.each([
     expectClose(factor.solve(times(rows, b)), b);
     expectClose([factor.logDeterminant()], [l.reduce((sum, row, i) => sum + 2 * Math.log(row[i]), 0)]);
     expectClose(
-      factor.inverseDiagonal(),
+      inverseDiagonal(factor),
       b.map((_, i) => factor.solve(unit(size, i))[i]),
     );
     expectClose(
-      factor.inverseRoot(),
+      new DenseCholesky(matrix).inverseRoot(),
       b.flatMap((_, i) => [...factor.forward(unit(size, i))]),
     );
   });
@@ -93,8 +95,8 @@ describe.each([
     const rest = new Cholesky(SymmetricMatrix.from(kept(rows).map(kept)));
     expect(factor.weak).toEqual(reason === "weak" ? [...b.keys()].filter((i) => omit[i]) : []);
     expectClose(kept(factor.solve(b)), rest.solve(kept(b)));
-    expectClose(kept(factor.inverseDiagonal()), rest.inverseDiagonal());
-    expect([...factor.solve(b), ...factor.inverseDiagonal()].filter((x, i) => omit[i % size] && x !== 0)).toEqual([]);
+    expectClose(kept(inverseDiagonal(factor)), inverseDiagonal(rest));
+    expect([...factor.solve(b), ...inverseDiagonal(factor)].filter((x, i) => omit[i % size] && x !== 0)).toEqual([]);
   });
 });
 

@@ -1,32 +1,40 @@
 import { InputError } from "@thetahat/parser";
+import type { Pattern } from "./sparse/pattern.ts";
 import { zeros } from "./zeros.ts";
 
 /** A gigabyte. A fit holds several such matrices at once. */
 const MAX_ENTRIES = 2 ** 27;
 
+export const hasRoomFor = (entries: number): boolean => entries <= MAX_ENTRIES;
+
 /** Gives back a count of Hessian entries, unless there are too many to hold. */
 export function requireRoom(entries: number): number {
-  if (entries <= MAX_ENTRIES) return entries;
+  if (hasRoomFor(entries)) return entries;
   throw new InputError({
     code: "model",
     reason: `the model has too many parameters: their Hessian would take ${Math.ceil(entries / MAX_ENTRIES)} GB`,
-    hint: "only one factor can have many thousands of levels; merge the rare levels of the others",
+    hint: "thousands of levels need a model in which each row reads only its own; merge the rare ones, or make a factor `random`",
   });
 }
 
 /**
  * A symmetric matrix whose first `lead` rows and columns form a diagonal block, as the levels of one factor do in a
  * Hessian. `data` holds that diagonal and then each later row in full, of which only the lower triangle is used.
- * With no lead it is an ordinary dense matrix, and it becomes one when an entry inside the block is set.
+ * With a `pattern`, as for several large factors, its rows too have only their diagonal at the start of `data`, and their
+ * other `entries` come last. With neither it is an ordinary dense matrix, and it becomes one when an entry is set that has no place.
  */
 export class SymmetricMatrix {
   data: Float64Array;
+  private firstDense: number;
 
   constructor(
     readonly size: number,
     public lead: number = 0,
+    public pattern?: Pattern,
   ) {
-    this.data = zeros(requireRoom(lead + (size - lead) * size));
+    if (pattern) this.lead = pattern.lead;
+    this.firstDense = pattern ? pattern.size : lead;
+    this.data = zeros(requireRoom(this.rowAt(size) + (pattern ? pattern.rows.length : 0)));
   }
 
   static from(rows: readonly ArrayLike<number>[]): SymmetricMatrix {
@@ -37,35 +45,45 @@ export class SymmetricMatrix {
     return matrix;
   }
 
-  /** Where a row that is not in the lead starts. */
+  /** Where a dense row starts. */
   rowAt(i: number): number {
-    return this.lead + (i - this.lead) * this.size;
+    return this.firstDense + (i - this.firstDense) * this.size;
+  }
+
+  /** Those that the pattern numbers. */
+  get entries(): Float64Array {
+    return this.data.subarray(this.rowAt(this.size));
   }
 
   diagonal(i: number): number {
-    return this.data[i < this.lead ? i : this.lead + (i - this.lead) * this.size + i];
+    return this.data[i < this.firstDense ? i : this.rowAt(i) + i];
   }
 
   get(i: number, j: number): number {
     if (i < j) return this.get(j, i);
-    if (i >= this.lead) return this.data[this.rowAt(i) + j];
-    return i === j ? this.data[i] : 0;
+    if (i >= this.firstDense) return this.data[this.rowAt(i) + j];
+    if (i === j) return this.data[i];
+    const entry = this.pattern ? this.pattern.entryAt(j, i) : -1;
+    return entry < 0 ? 0 : this.data[this.rowAt(this.size) + entry];
   }
 
   /** Adds to the one entry that stands for both (i, j) and (j, i). */
   add(i: number, j: number, value: number): void {
     const row = Math.max(i, j);
-    if (row >= this.lead) this.data[this.lead + (row - this.lead) * this.size + (i + j - row)] += value;
+    if (row >= this.firstDense) this.data[this.rowAt(row) + (i + j - row)] += value;
     else if (i === j) this.data[i] += value;
     else if (value !== 0) {
-      this.densify();
-      this.add(i, j, value);
+      const entry = this.pattern ? this.pattern.entryAt(i + j - row, row) : -1;
+      if (entry < 0) this.densify().add(i, j, value);
+      else this.data[this.rowAt(this.size) + entry] += value;
     }
   }
 
   /** Adds scale · other. */
   addMatrix(other: SymmetricMatrix, scale: number): this {
-    if (other.lead === this.lead) for (let i = 0; i < this.data.length; i++) this.data[i] += scale * other.data[i];
+    const [{ data }, added] = [this, other.data];
+    if (other.lead === this.lead && other.pattern === this.pattern)
+      for (let i = 0; i < data.length; i++) data[i] += scale * added[i];
     else
       other.forEach((i, j, value) => {
         this.add(i, j, scale * value);
@@ -85,17 +103,30 @@ export class SymmetricMatrix {
 
   /** Visits the stored entries of the lower triangle. */
   forEach(visit: (i: number, j: number, value: number) => void): void {
-    for (let i = 0; i < this.lead; i++) visit(i, i, this.data[i]);
-    for (let i = this.lead; i < this.size; i++)
-      for (let j = 0, at = this.rowAt(i); j <= i; j++) visit(i, j, this.data[at + j]);
+    const { size, firstDense, data, pattern } = this;
+    for (let i = 0; i < firstDense; i++) visit(i, i, data[i]);
+    for (let j = 0, at = this.rowAt(size); pattern && j < firstDense; j++)
+      for (let k = pattern.starts[j]; k < pattern.starts[j + 1]; k++) visit(pattern.rows[k], j, data[at + k]);
+    for (let i = firstDense; i < size; i++) for (let j = 0, at = this.rowAt(i); j <= i; j++) visit(i, j, data[at + j]);
   }
 
   /** The product with a vector. Where the vector is 0, that column counts for nothing, even if it is not finite. */
   times(x: ArrayLike<number>): Float64Array {
-    const { size, lead, data } = this;
+    const { size, firstDense, data, pattern } = this;
     const y = new Float64Array(size);
-    for (let i = 0; i < lead; i++) if (x[i] !== 0) y[i] = data[i] * x[i];
-    for (let i = lead; i < size; i++) {
+    for (let i = 0; i < firstDense; i++) if (x[i] !== 0) y[i] = data[i] * x[i];
+    for (let j = 0, at = this.rowAt(size); pattern && j < firstDense; j++) {
+      const { starts, rows } = pattern;
+      const xj = x[j];
+      let sum = 0;
+      for (let k = starts[j], end = starts[j + 1]; k < end; k++) {
+        const i = rows[k];
+        if (x[i] !== 0) sum += data[at + k] * x[i];
+        if (xj !== 0) y[i] += data[at + k] * xj;
+      }
+      y[j] += sum;
+    }
+    for (let i = firstDense; i < size; i++) {
       const at = this.rowAt(i);
       const xi = x[i];
       let sum = 0;
@@ -106,20 +137,29 @@ export class SymmetricMatrix {
     return y;
   }
 
-  /** D A D for the diagonal matrix D. A zero in D clears its row and column, even if they are not finite. */
-  scaled(d: ArrayLike<number>): SymmetricMatrix {
-    const { size, lead, data } = this;
-    const result = new SymmetricMatrix(size, lead);
-    for (let i = 0; i < lead; i++) if (d[i] !== 0) result.data[i] = d[i] * data[i] * d[i];
-    for (let i = lead; i < size; i++) {
-      if (d[i] === 0) continue;
-      for (let j = 0, at = this.rowAt(i); j <= i; j++) if (d[j] !== 0) result.data[at + j] = d[i] * data[at + j] * d[j];
+  /** sign · D A D for the diagonal matrix D. A zero in D clears its row and column, even if they are not finite. */
+  scaled(d: ArrayLike<number>, sign = 1): SymmetricMatrix {
+    const { size, lead, firstDense, data, pattern } = this;
+    const result = new SymmetricMatrix(size, lead, pattern);
+    const into = result.data;
+    for (let i = 0; i < size; i++) {
+      const own = sign * d[i];
+      if (own === 0) continue;
+      if (i >= firstDense) {
+        for (let j = 0, at = this.rowAt(i); j <= i; j++) if (d[j] !== 0) into[at + j] = own * data[at + j] * d[j];
+        continue;
+      }
+      into[i] = own * data[i] * d[i];
+      if (!pattern) continue;
+      const { starts, rows } = pattern;
+      for (let k = starts[i], end = starts[i + 1], at = this.rowAt(size); k < end; k++)
+        if (d[rows[k]] !== 0) into[at + k] = own * data[at + k] * d[rows[k]];
     }
     return result;
   }
 
   clone(): SymmetricMatrix {
-    const copy = new SymmetricMatrix(this.size, this.lead);
+    const copy = new SymmetricMatrix(this.size, this.lead, this.pattern);
     copy.data.set(this.data);
     return copy;
   }
@@ -128,12 +168,8 @@ export class SymmetricMatrix {
     return Array.from({ length: this.size }, (_, i) => Array.from({ length: this.size }, (_, j) => this.get(i, j)));
   }
 
-  private densify(): void {
-    const { size, lead, data } = this;
-    this.data = new Float64Array(requireRoom(size * size));
-    for (let i = 0; i < lead; i++) this.data[i * size + i] = data[i];
-    this.data.set(data.subarray(lead), lead * size);
-    this.lead = 0;
+  private densify(): this {
+    return Object.assign(this, new SymmetricMatrix(this.size).addMatrix(this, 1));
   }
 }
 

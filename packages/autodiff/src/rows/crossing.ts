@@ -3,14 +3,16 @@ import { type Expr, ROW, variable } from "../graph/expr.ts";
 import { nonNegative } from "../graph/interval.ts";
 import { perExpression } from "../graph/walk.ts";
 import { newColumn } from "../kernel/tasks.ts";
-import { requireRoom } from "../matrix/symmetric-matrix.ts";
+import { distinctPairs } from "../matrix/sparse/pairs.ts";
+import { Pattern } from "../matrix/sparse/pattern.ts";
+import type { Frame } from "./frame.ts";
 
 /** The pairs of positions that occur together in two columns, numbered from 0. */
 export interface Cells {
   /** Each row's cell. */
   column: Float64Array;
   /** For each of the two columns, its position in each cell. */
-  positions: [number[], number[]];
+  positions: [Int32Array, Int32Array];
 }
 
 const parts = new WeakMap<Expr, readonly Expr[]>();
@@ -24,23 +26,86 @@ const crossings = perExpression((outer) =>
 );
 
 /** A variable for each row's cell, which any frame can work out from the two columns of positions. */
-export const crossed = (outer: Expr, inner: Expr): Expr => crossings(outer)(inner);
+export const crossed = (a: Expr, b: Expr): Expr => (a.id < b.id ? crossings(a)(b) : crossings(b)(a));
 
 /** The two columns behind a variable that `crossed` made. */
 export const crossedParts = (cell: Expr): readonly Expr[] | undefined => parts.get(cell);
 
-export function findCells([outer, inner]: readonly Float64Array[]): Cells {
-  const width = positionsIn(inner).count;
-  // The Hessian has an entry for every pair anyway, so a full table of them is affordable for a moment.
-  const counted = new Int32Array(requireRoom(positionsIn(outer).count * width));
-  const cells: Cells = { column: newColumn(outer.length), positions: [[], []] };
-  for (let row = 0; row < outer.length; row++) {
-    const pair = outer[row] * width + inner[row];
-    if (!counted[pair]) {
-      cells.positions[0].push(outer[row]);
-      counted[pair] = cells.positions[1].push(inner[row]);
+/** In the order of a pattern's entries, where the factor with more levels has the columns. */
+export function findCells(columns: readonly Float64Array[]): Cells {
+  const [outer, inner] = columns.map(positionsIn);
+  const [major, minor] = inner.count > outer.count ? [inner, outer] : [outer, inner];
+  const column = newColumn(outer.whole.length);
+  const { firsts, seconds } = distinctPairs(major.whole, minor.whole, major.count, column);
+  return { column, positions: major === outer ? [firsts, seconds] : [seconds, firsts] };
+}
+
+const cellTables = new WeakMap<Int32Array, WeakMap<Int32Array, Int32Array>>();
+
+function remembered<Key extends object, T>(known: WeakMap<Key, T>, key: Key, make: () => T): T {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
+
+/** A gathered parameter's position in θ at each value of `index`, which is its own or a crossing of it. `table` has them for its own. */
+export function positionsBy(frame: Frame, index: Expr, gathered: Expr, table: Int32Array): Int32Array {
+  const levels = frame.cells(index)?.positions[crossedParts(index)?.indexOf(gathered.index as Expr) ?? 0];
+  if (!levels) return table;
+  return remembered(
+    remembered(cellTables, levels, () => new WeakMap()),
+    table,
+    () => {
+      const positions = new Int32Array(levels.length);
+      for (let cell = 0; cell < levels.length; cell++) positions[cell] = table[levels[cell]];
+      return positions;
+    },
+  );
+}
+
+/** The entries among the first `size` positions that rows can make, which read these gathered parameters. */
+export function patternOf(frame: Frame, size: number, tables: ReadonlyMap<Expr, Int32Array>): Pattern {
+  const gathers = [...tables];
+  const pairs = gathers.flatMap((a, k) =>
+    gathers.slice(0, k).map((b) => {
+      const [first, second] = [a[0].index, b[0].index] as Expr[];
+      return [a, b].map(([gathered, table]) =>
+        positionsBy(frame, first === second ? first : crossed(first, second), gathered, table),
+      );
+    }),
+  );
+  const most = pairs.reduce((sum, [{ length }]) => sum + length, 0);
+  const [columns, rows] = [new Int32Array(most), new Int32Array(most)];
+  let count = 0;
+  for (const [a, b] of pairs) {
+    for (let k = 0; k < a.length; k++) {
+      columns[count] = Math.min(a[k], b[k]);
+      rows[count] = Math.max(a[k], b[k]);
+      if (columns[count] >= 0 && a[k] !== b[k]) count++;
     }
-    cells.column[row] = counted[pair] - 1;
   }
-  return cells;
+  return Pattern.of(size, columns.subarray(0, count), rows.subarray(0, count));
+}
+
+const cellEntries = new WeakMap<Int32Array, WeakMap<Int32Array, Int32Array>>();
+
+/** The number of the pattern's entry at each pair of positions, or −1 if it has none. The positions belong to one pattern. */
+export function entriesOf(pattern: Pattern, firsts: Int32Array, seconds: Int32Array): Int32Array {
+  return remembered(
+    remembered(cellEntries, firsts, () => new WeakMap()),
+    seconds,
+    () => {
+      const { starts, rows, size } = pattern;
+      const entries = new Int32Array(firsts.length).fill(-1);
+      for (let k = 0, next = 0; k < entries.length; k++) {
+        const column = Math.min(firsts[k], seconds[k]);
+        const row = Math.max(firsts[k], seconds[k]);
+        if (column < 0 || row >= size) continue;
+        const follows = rows[next] === row && next >= starts[column] && next < starts[column + 1];
+        entries[k] = follows ? next : pattern.entryAt(column, row);
+        next = entries[k] + 1;
+      }
+      return entries;
+    },
+  );
 }

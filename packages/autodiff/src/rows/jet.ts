@@ -1,5 +1,6 @@
 import type { Order } from "../graph/derivative.ts";
 import type { Expr } from "../graph/expr.ts";
+import type { Pattern } from "../matrix/sparse/pattern.ts";
 import { SymmetricMatrix } from "../matrix/symmetric-matrix.ts";
 import { unitVector } from "../matrix/zeros.ts";
 
@@ -8,6 +9,8 @@ export interface ParameterSpace {
   readonly size: number;
   /** How many leading positions are the levels of one gathered parameter. */
   readonly lead: number;
+  /** Where the levels of several large factors meet in the Hessian. */
+  readonly pattern?: Pattern | undefined;
   positionOf(parameter: Expr): number;
   /** For a gathered parameter, a position for each value of its index. */
   tableOf(gathered: Expr): Int32Array;
@@ -28,11 +31,11 @@ export class Jet {
   readonly hessian: SymmetricMatrix;
 
   constructor(
-    { size, lead }: Pick<ParameterSpace, "size" | "lead">,
+    { size, lead, pattern }: Pick<ParameterSpace, "size" | "lead" | "pattern">,
     readonly order: Order,
   ) {
     this.gradient = order > 0 ? new Float64Array(size) : noGradient;
-    this.hessian = order > 1 ? new SymmetricMatrix(size, lead) : noHessian;
+    this.hessian = order > 1 ? new SymmetricMatrix(size, lead, pattern) : noHessian;
   }
 
   /** Adds the derivatives of slope · source. */

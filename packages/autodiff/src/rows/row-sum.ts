@@ -4,7 +4,7 @@ import { substitute } from "../graph/walk.ts";
 import type { Gram } from "../kernel/emit.ts";
 import { RowProgram } from "../kernel/program.ts";
 import { mul, negOp } from "../ops/arithmetic.ts";
-import { crossed } from "./crossing.ts";
+import { crossed, entriesOf, positionsBy } from "./crossing.ts";
 import type { Frame, ParameterValues } from "./frame.ts";
 import type { Jet, ParameterSpace, Source } from "./jet.ts";
 import { type DesignColumn, designOf, type Predictor, predictorValues } from "./predictors.ts";
@@ -132,26 +132,45 @@ export class RowSum {
       else jet.addCurvature(sources[a], sources[b], scale * factor * totals[at]);
     }
     let tableAt = this.program.scattersAt;
-    this.tables.forEach(({ by, values: { length: width }, entries }, t) => {
-      /** For a gathered parameter, its position in θ at each level of the table. */
-      const positionsOf = (place: number): ArrayLike<number> | undefined => {
+    for (const [t, { index, values, entries }] of this.tables.entries()) {
+      const sourcesOf = (place: number): Sources => {
         const input = this.inputs[place];
-        if (!input.index) return undefined;
-        const positions = space.tableOf(input);
-        return cells[t]?.[input.index === by[0].index ? 0 : 1].map((level) => positions[level]) ?? positions;
+        return input.index ? positionsBy(frame, index, input, space.tableOf(input)) : sources[place];
       };
       for (const { a, b, factor, at } of entries) {
-        const [firsts, seconds] = [positionsOf(a), b === GRADIENT ? undefined : positionsOf(b)];
-        for (let level = 0, from = tableAt + at; level < levels[t]; level++, from += width) {
-          const amount = scale * factor * totals[from];
-          if (amount === 0) continue;
-          const first = firsts ? firsts[level] : sources[a];
-          if (b === GRADIENT) jet.addSlope(first, amount);
-          else jet.addCurvature(first, seconds ? seconds[level] : sources[b], amount);
-        }
+        const amounts = { totals, at: tableAt + at, step: values.length, count: levels[t], scale: scale * factor };
+        addByLevel(jet, amounts, sourcesOf(a), b === GRADIENT ? undefined : sourcesOf(b));
       }
-      tableAt += levels[t] * width;
-    });
+      tableAt += levels[t] * values.length;
+    }
+  }
+}
+
+/** One source, or a position for each level of a table. */
+type Sources = Source | Int32Array;
+
+/** `scale` times every `step`-th of the totals from `at`. */
+interface Amounts {
+  totals: Float64Array;
+  at: number;
+  step: number;
+  count: number;
+  scale: number;
+}
+
+/** Adds each level's amount as a slope, or with `b` as a curvature. */
+function addByLevel(jet: Jet, { totals, at, step, count, scale }: Amounts, a: Sources, b?: Sources): void {
+  const [firsts, seconds] = [a instanceof Int32Array ? a : undefined, b instanceof Int32Array ? b : undefined];
+  const { hessian } = jet;
+  const { pattern } = hessian;
+  const places = pattern && firsts && seconds && firsts !== seconds ? entriesOf(pattern, firsts, seconds) : undefined;
+  const entriesAt = hessian.rowAt(hessian.size);
+  for (let level = 0, from = at; level < count; level++, from += step) {
+    const amount = scale * totals[from];
+    if (amount === 0) continue;
+    if (places && places[level] >= 0 && hessian.pattern) hessian.data[entriesAt + places[level]] += amount;
+    else if (b === undefined) jet.addSlope(firsts ? firsts[level] : (a as Source), amount);
+    else jet.addCurvature(firsts ? firsts[level] : (a as Source), seconds ? seconds[level] : (b as Source), amount);
   }
 }
 

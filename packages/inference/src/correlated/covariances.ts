@@ -1,5 +1,5 @@
 /** The covariance matrices of the groups, one for each pattern. */
-import { Cholesky, type Expr, SymmetricMatrix } from "@thetahat/autodiff";
+import { DenseCholesky, type Expr, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import type { CorrelatedTerm } from "../model/correlation/clause.ts";
 import { type CorrelatedGroups, correlatedGroups, type RowPattern, triangleSize } from "../model/correlation/groups.ts";
@@ -21,7 +21,8 @@ export function matrixOf(values: Float64Array, { size, pairsAt }: RowPattern): S
 }
 
 /** It has weak rows unless the matrix is positive definite. */
-export const factorOf = (matrix: SymmetricMatrix): Cholesky => new Cholesky(matrix, { tolerance: PIVOT.general });
+export const factorOf = (matrix: SymmetricMatrix): DenseCholesky =>
+  new DenseCholesky(matrix, { tolerance: PIVOT.general });
 
 export interface Determinant {
   log: number;
@@ -29,7 +30,7 @@ export interface Determinant {
   noise: number;
 }
 
-export function determinantOf(factor: Cholesky, values: Float64Array, { pairsAt }: RowPattern): Determinant {
+export function determinantOf(factor: DenseCholesky, values: Float64Array, { pairsAt }: RowPattern): Determinant {
   const shares = factor.pivots.reduce((sum, pivot, i) => sum + values[pairsAt + triangleSize(i) + i] / pivot, 0);
   return { log: factor.logDeterminant(), noise: Number.EPSILON * shares };
 }
@@ -39,7 +40,7 @@ export interface FactoredGroup {
   rows: Int32Array;
   pattern: RowPattern;
   matrix: SymmetricMatrix;
-  factor: Cholesky;
+  factor: DenseCholesky;
 }
 
 export function factoredGroups(values: Float64Array, { patterns }: CorrelatedGroups): FactoredGroup[] {

@@ -1,5 +1,5 @@
 /** Products of dense matrices, which are stored by rows. */
-import { BAND, type Cholesky, innerProducts, stretchProduct } from "@thetahat/autodiff";
+import { crossProducts, type DenseCholesky, stretchProduct } from "@thetahat/autodiff";
 
 /** Below this many multiplications, plain loops are quicker than the vector kernel. */
 const VECTOR_WORK = 2e5;
@@ -17,23 +17,10 @@ export function timesTransposed(
       for (let j = 0; j < columns; j++) out[i * columns + j] = stretchProduct(a, i * length, b, j * length, length);
     return;
   }
-  const bandOf = (matrix: Float64Array, from: number, end: number): Float64Array[] =>
-    Array.from({ length: Math.min(BAND, end - from) }, (_, i) =>
-      matrix.subarray((from + i) * length, (from + i + 1) * length),
-    );
-  const products = new Float64Array(BAND * BAND);
-  for (let top = 0; top < rows; top += BAND) {
-    const left = bandOf(a, top, rows);
-    for (let from = 0; from < (a === b ? top + 1 : columns); from += BAND) {
-      const right = bandOf(b, from, columns);
-      innerProducts(left, right, products);
-      for (let i = 0; i < left.length; i++)
-        for (let j = 0; j < right.length; j++) {
-          out[(top + i) * columns + from + j] = products[BAND * i + j];
-          if (a === b) out[(from + j) * columns + top + i] = products[BAND * i + j];
-        }
-    }
-  }
+  const rowsOf = (matrix: Float64Array, count: number): Float64Array[] =>
+    Array.from({ length: count }, (_, i) => matrix.subarray(i * length));
+  const left = rowsOf(a, rows);
+  out.set(crossProducts(left, a === b && rows === columns ? left : rowsOf(b, columns), length));
 }
 
 /** Sets `out` to A B, for a square A of some `size` and a B of some `width`. A's zeros cost nothing. */
@@ -58,7 +45,7 @@ export function transposeInto(out: Float64Array, a: Float64Array, size: number):
 }
 
 /** Sets `out` to the inverse of a factored matrix, as L⁻ᵀ L⁻¹. */
-export function invertInto(out: Float64Array, factor: Cholesky): void {
+export function invertInto(out: Float64Array, factor: DenseCholesky): void {
   const { length: size } = factor.pivots;
   const root = factor.inverseRoot();
   timesTransposed(out, [root, root], size, size, size);

@@ -2,7 +2,16 @@
  * REML for correlated rows. The log-likelihood is quadratic in the coefficients, with the information M = Σ Xᵀ P X, so
  * integrating them out adds f = −½ log det(M / 2π). They stay in θ, where their maximum and curvature are those of GLS.
  */
-import { Cholesky, Jet, LOG_ROOT_TWO_PI, SymmetricMatrix, stretchProduct, unitVector, zeros } from "@thetahat/autodiff";
+import {
+  Cholesky,
+  DenseCholesky,
+  Jet,
+  LOG_ROOT_TWO_PI,
+  SymmetricMatrix,
+  stretchProduct,
+  unitVector,
+  zeros,
+} from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Parameter } from "../model/parameter.ts";
@@ -39,7 +48,7 @@ export class IntegratedCoefficients {
 
   /** f, once all the information is added. A coefficient that the others make redundant is left out. */
   logIntegral(): number {
-    const factor = new Cholesky(this.information, { tolerance: PIVOT.linear });
+    const factor = new DenseCholesky(this.information, { tolerance: PIVOT.linear });
     invertInto(this.inverse, factor);
     return (this.count - factor.weak.length) * LOG_ROOT_TWO_PI - factor.logDeterminant() / 2;
   }

@@ -1,9 +1,10 @@
-import { type Expr, isConstant, type ParameterSpace } from "@thetahat/autodiff";
+import { type Expr, inputsOf, isConstant, type ParameterSpace, type Pattern, patternOf } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { limits } from "../base/limits.ts";
 import { grouped } from "../base/wording.ts";
 import { absentLevel, findLevel, sortedLevels } from "../table/labels.ts";
 import type { Dataset } from "./dataset.ts";
+import type { Model } from "./model.ts";
 import { type Parameter, type Reference, referenceOf } from "./parameter.ts";
 
 /** One number that is estimated. */
@@ -19,6 +20,29 @@ export const variableOf = ({ parameter, label }: Coordinate): Expr =>
 
 /** Below this many levels, a dense Hessian is no slower than one with a diagonal block. */
 const MIN_LEAD = 24;
+/** The other large factors have dense rows too if factorising those takes fewer multiplications than this. */
+const MIN_SPARSE_WORK = 1e7;
+
+/** A parameter, and the labels of its free levels if it has a factor. */
+interface Block {
+  parameter: Parameter;
+  labels: string[] | undefined;
+}
+
+const sizeOf = ({ labels }: Block): number => labels?.length ?? 1;
+const totalSize = (blocks: readonly Block[]): number => blocks.reduce((sum, block) => sum + sizeOf(block), 0);
+
+/** The parameters whose rows of the Hessian are sparse: the largest, any that share its factor, and then the others by size. */
+function sparseBlocks(blocks: readonly Block[], { dependence, random }: Model): Block[] {
+  const [largest, ...others] = blocks
+    .filter((block) => sizeOf(block) >= MIN_LEAD)
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
+  if (!largest) return [];
+  // A random effect or a sum over rows joins levels that no one row reads.
+  if (dependence || random.length || totalSize(others) ** 2 * totalSize(blocks) < MIN_SPARSE_WORK) return [largest];
+  const shares = ({ parameter }: Block): number => +(parameter.factor === largest.parameter.factor);
+  return [largest, ...others.sort((a, b) => shares(b) - shares(a))];
+}
 
 /** The labels of a parameter's levels that some fitted row reads, sorted. */
 export const levelsInUse = (data: Dataset, parameter: Parameter): string[] =>
@@ -40,10 +64,11 @@ function findLevelsInUse(data: Dataset, parameter: Parameter): string[] {
   return sortedLevels([...labels]);
 }
 
-/** The place in θ of each parameter and level. The largest factor comes first, where Hessians are diagonal. */
+/** The place in θ of each parameter and level. The largest factor comes first, where Hessians are diagonal, and then any that are sparse. */
 export class ParameterLayout implements ParameterSpace {
   readonly size: number;
   readonly lead: number;
+  readonly pattern: Pattern | undefined;
   /** In the order in which results list them. */
   readonly coordinates: Coordinate[] = [];
   /** A base level, or a fixed one, has position −1. */
@@ -54,37 +79,46 @@ export class ParameterLayout implements ParameterSpace {
   /** `placed` holds the positions that a saved fit gave the coordinates, by name. */
   constructor(
     private readonly data: Dataset,
-    placed?: { lead: number; positions: ReadonlyMap<string, number> },
+    placed?: { lead: number; pattern?: Pattern; positions: ReadonlyMap<string, number> },
   ) {
     const blocks = data.model.parameters.map((parameter) => ({
       parameter,
       labels: parameter.factor && this.freeLevels(parameter),
     }));
-    const largest = blocks.reduce((a, b) => ((b.labels?.length ?? 0) > (a.labels?.length ?? 0) ? b : a), blocks[0]);
-    const lead = largest?.labels && largest.labels.length >= MIN_LEAD ? largest.labels.length : 0;
-    this.lead = placed?.lead ?? lead;
+    const sparse = sparseBlocks(blocks, data.model);
+    this.lead = placed?.lead ?? totalSize(sparse.slice(0, 1));
     const add = (name: string, parameter: Parameter, usual: number, label?: string): number => {
       const position = placed?.positions.get(name) ?? usual;
       this.coordinates.push({ name, parameter, label, position });
       return position;
     };
-    let next = lead;
+    let next = totalSize(sparse);
     for (const block of blocks) {
       const { parameter, labels } = block;
+      const first = sparse.includes(block) ? totalSize(sparse.slice(0, sparse.indexOf(block))) : undefined;
       if (!labels) this.positions.set(parameter.variable, add(parameter.name, parameter, next++));
       labels?.forEach((label, i) => {
-        const position = add(parameter.levelName(label), parameter, lead && block === largest ? i : next++, label);
+        const position = add(parameter.levelName(label), parameter, first === undefined ? next++ : first + i, label);
         this.levelPositions.get(parameter)?.set(label, position);
       });
     }
     this.size = next;
-    const dense = this.size - this.lead;
+    const dense = this.size - totalSize(sparse);
     if (dense > limits.denseParameters || this.size > limits.parameters || dense * this.size > limits.hessianCells)
       data.model.scope.refuse(
-        largest.parameter.place,
-        `the model has ${grouped(this.size)} parameters, ${grouped(dense)} of them outside its largest factor, which is more than can be fitted`,
+        blocks.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)).parameter.place,
+        `the model has ${grouped(this.size)} parameters, ${grouped(dense)} of them outside its ${sparse.length > 1 ? "large factors" : "largest factor"}, which is more than can be fitted`,
         `the limits are ${grouped(limits.parameters)} and ${grouped(limits.denseParameters)}, with a product of ${grouped(limits.hessianCells)}; a factor with many levels can be \`random\``,
       );
+    this.pattern = placed || sparse.length < 2 ? placed?.pattern : this.patternAmong(sparse);
+  }
+
+  private patternAmong(sparse: readonly Block[]): Pattern {
+    const { model, frame } = this.data;
+    const isSparse = (input: Expr): boolean =>
+      sparse.some(({ parameter }) => parameter === referenceOf(input)?.parameter);
+    const gathers = inputsOf([model.rowTerm]).filter((input) => input.index && isSparse(input));
+    return patternOf(frame, totalSize(sparse), new Map(gathers.map((gather) => [gather, this.tableOf(gather)])));
   }
 
   positionOf(node: Expr): number {
@@ -99,8 +133,10 @@ export class ParameterLayout implements ParameterSpace {
   tableOf(gathered: Expr): Int32Array {
     return cached(this.tables, gathered, () => {
       const { parameter, factor } = referenceOf(gathered) as Required<Reference>;
-      const positions = this.data.labels(factor).levels.map((label) => this.positionOfLevel(parameter, label) ?? -1);
-      return Int32Array.from([...positions, -1]);
+      const { levels } = this.data.labels(factor);
+      const table = new Int32Array(levels.length + 1).fill(-1);
+      for (const [code, label] of levels.entries()) table[code] = this.positionOfLevel(parameter, label) ?? -1;
+      return table;
     });
   }
 

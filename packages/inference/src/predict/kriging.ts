@@ -5,7 +5,7 @@
 
 import {
   add,
-  type Cholesky,
+  type DenseCholesky,
   dot,
   type Expr,
   type Frame,
@@ -134,7 +134,7 @@ class Kriging {
   moment(which: "mean" | "variance", theta: Float64Array): Float64Array {
     const [means, residuals] = [this.mean.valuesAt(theta), this.residual.values(theta)];
     const [ofFitted, covariances] = [this.fittedCovariance.values(theta), this.covariance.values(theta)];
-    const [factors, weights] = [new Map<RowPattern, Cholesky>(), new Map<number, Float64Array>()];
+    const [factors, weights] = [new Map<RowPattern, DenseCholesky>(), new Map<number, Float64Array>()];
     const moments = new Float64Array(this.state.length).fill(Number.NaN);
     for (const { row, pairsAt, groups } of this.newRows) {
       moments[row] = which === "mean" ? means[this.offset + row] : covariances[pairsAt];

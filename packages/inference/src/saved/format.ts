@@ -16,7 +16,8 @@ import { refuseSaved } from "./refusals.ts";
 import type { SavedSolution } from "./solution.ts";
 
 const FORMAT = "thetahat-fit";
-const VERSION = 1;
+/** Version 2 adds the `pattern` of several large factors. A fit with none is written as version 1, which more readers open. */
+const VERSIONS = [1, 2];
 
 export interface SavedFit {
   model: string;
@@ -63,7 +64,12 @@ const checksumOf = (content: unknown): string =>
 
 export function toText(saved: SavedFit): string {
   const content = JSON.parse(JSON.stringify(saved, written));
-  return JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(content), ...content });
+  return JSON.stringify({
+    format: FORMAT,
+    version: saved.solution.pattern ? 2 : 1,
+    checksum: checksumOf(content),
+    ...content,
+  });
 }
 
 function parsed(text: string): unknown {
@@ -93,9 +99,9 @@ export function fromText(given: unknown): SavedFit {
   if (!isRecord(whole) || whole.format !== FORMAT)
     refuseSaved("this is no saved fit", "`save` and `fit --save` make one; the JSON of a result is not enough");
   const { format, version, checksum, ...content } = whole;
-  if (version !== VERSION)
+  if (!VERSIONS.includes(version as number))
     refuseSaved(
-      `this fit is saved in version ${JSON.stringify(version)} of the format, and only version ${VERSION} can be read`,
+      `this fit is saved in version ${JSON.stringify(version)} of the format, and only versions ${VERSIONS.join(" and ")} can be read`,
       "use a later thetahat, or fit it again",
     );
   if (!hasChecksum(content, checksum))

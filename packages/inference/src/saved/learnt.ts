@@ -39,7 +39,7 @@ import { factorColumns } from "../predict/predict.ts";
 import { needRows, type Outline } from "../table/outline.ts";
 import type { TextColumn } from "../table/table.ts";
 import { unlessRefused } from "./refusals.ts";
-import type { SavedSolution } from "./solution.ts";
+import { patternIn, type SavedSolution } from "./solution.ts";
 
 /** Each value by its topic and its nodes. `undefined` is an empty list. */
 export type Learnt = Record<string, unknown[]>;
@@ -202,13 +202,13 @@ export class DatasetWithoutRows extends Dataset {
     columns: Outline,
     control: Frame["control"],
     private readonly known: Learnt,
-    { names, factor }: SavedSolution,
+    saved: SavedSolution,
   ) {
     super(model, columns, control);
     this.keyFor = keysFor(model);
     this.frame = new FrameWithoutRows(this);
-    const positions = new Map(names.map((name, position) => [name, position]));
-    this.ownLayout = new ParameterLayout(this, { lead: factor.lead, positions });
+    const positions = new Map(saved.names.map((name, position) => [name, position]));
+    this.ownLayout = new ParameterLayout(this, { lead: saved.factor.lead, pattern: patternIn(saved), positions });
   }
 
   lookUp(topic: string, nodes: readonly Expr[]): unknown[] | undefined {

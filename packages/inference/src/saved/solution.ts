@@ -1,5 +1,5 @@
 /** A maximum and its covariance as plain data, and the `Solution` that they make with no rows. */
-import { Cholesky, Jet, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, Jet, type ParameterSpace, Pattern, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Watch } from "../base/watch.ts";
 import { Conditioning } from "../likelihood/conditioning.ts";
 import type { Clusters } from "../likelihood/covariance/clusters.ts";
@@ -19,7 +19,7 @@ import { needRows } from "../table/outline.ts";
 export type Numbers = ArrayLike<number>;
 
 /** As `SymmetricMatrix` lays it out. */
-type SavedMatrix = { lead: number; data: Numbers };
+type SavedMatrix = { lead: number; data: Numbers; hasPattern?: true };
 
 interface SavedFlat extends Pick<Flatness, "cause" | "pinned"> {
   directions: Numbers[];
@@ -37,6 +37,7 @@ export interface SavedSolution extends Pick<Maximum, "value" | "converged" | "fa
   upper: Numbers;
   held: Numbers;
   factor: SavedMatrix;
+  pattern?: { starts: Numbers; rows: Numbers };
   boundaries: Boundary[];
   flats: SavedFlat[];
   isSmoothed: boolean;
@@ -47,10 +48,17 @@ export interface SavedSolution extends Pick<Maximum, "value" | "converged" | "fa
 
 export const vector = (numbers: Numbers): Float64Array => Float64Array.from(numbers);
 
-const savedMatrix = ({ lead, data }: SymmetricMatrix): SavedMatrix => ({ lead, data });
+const savedMatrix = ({ lead, data, pattern }: SymmetricMatrix): SavedMatrix => ({
+  lead,
+  data,
+  hasPattern: pattern && true,
+});
 
-function matrixOf({ lead, data }: SavedMatrix, size: number): SymmetricMatrix {
-  const matrix = new SymmetricMatrix(size, lead);
+export const patternIn = ({ pattern }: SavedSolution): Pattern | undefined =>
+  pattern && new Pattern(Int32Array.from(pattern.starts), Int32Array.from(pattern.rows));
+
+function matrixOf({ lead, data, hasPattern }: SavedMatrix, { size, pattern }: ParameterSpace): SymmetricMatrix {
+  const matrix = new SymmetricMatrix(size, lead, hasPattern && pattern);
   matrix.data.set(data);
   return matrix;
 }
@@ -70,13 +78,13 @@ function savedFlat({ cause, pinned, directions, elsewhere, approach }: Flatness)
     cause,
     pinned,
     directions,
-    elsewhere: elsewhere && { theta: elsewhere.theta, factor: factor && savedMatrix(factor.triangle) },
+    elsewhere: elsewhere && { theta: elsewhere.theta, factor: factor && savedMatrix(factor.stored) },
     start: approach?.[0],
   };
 }
 
-function flatOf({ cause, pinned, directions, elsewhere, start }: SavedFlat): Flatness {
-  const factor = elsewhere?.factor && Cholesky.of(matrixOf(elsewhere.factor, elsewhere.theta.length));
+function flatOf({ cause, pinned, directions, elsewhere, start }: SavedFlat, space: ParameterSpace): Flatness {
+  const factor = elsewhere?.factor && Cholesky.of(matrixOf(elsewhere.factor, space));
   const ascent = elsewhere && { theta: vector(elsewhere.theta), status: "converged", newton: factor && { factor } };
   return {
     cause,
@@ -91,6 +99,7 @@ export function savedSolution(solution: Solution): SavedSolution {
   const { likelihood, maximum, clusters } = solution;
   const { theta, value, converged, failure, held, boundaries, iterate } = maximum;
   const { units, objective } = likelihood;
+  const { pattern } = likelihood.data.layout;
   return {
     names: namesOf(likelihood.data),
     values: likelihood.valuesAt(theta),
@@ -101,7 +110,8 @@ export function savedSolution(solution: Solution): SavedSolution {
     converged,
     failure,
     held,
-    factor: savedMatrix(maximum.factor.triangle),
+    factor: savedMatrix(maximum.factor.stored),
+    pattern: pattern && { starts: pattern.starts, rows: pattern.rows },
     boundaries,
     flats: maximum.flats.map(savedFlat),
     isSmoothed: !!maximum.smoothed,
@@ -127,9 +137,9 @@ function maximumOf(saved: SavedSolution, { objective, data }: Likelihood): Maxim
     jet: Object.assign(new Jet(data.layout, 0), { value }),
     jacobian: sandwich ? vector(sandwich.jacobian) : jacobianAt(objective, theta, held),
     gradient: new Float64Array(theta.length),
-    hessian: sandwich ? matrixOf(sandwich.hessian, theta.length) : absent<SymmetricMatrix>(),
+    hessian: sandwich ? matrixOf(sandwich.hessian, data.layout) : absent<SymmetricMatrix>(),
   };
-  const factor = Cholesky.of(matrixOf(saved.factor, theta.length));
+  const factor = Cholesky.of(matrixOf(saved.factor, data.layout));
   const smoothed = saved.isSmoothed ? needRows : undefined;
   return {
     theta,
@@ -140,13 +150,13 @@ function maximumOf(saved: SavedSolution, { objective, data }: Likelihood): Maxim
     held,
     factor,
     boundaries,
-    flats: saved.flats.map(flatOf),
+    flats: saved.flats.map((flat) => flatOf(flat, data.layout)),
     smoothed,
   };
 }
 
 export function likelihoodWithoutRows({ lower, upper, units, sandwich }: SavedSolution, data: Dataset): Likelihood {
-  const scoreProducts = (): SymmetricMatrix => (sandwich ? matrixOf(sandwich.scoreProducts, lower.length) : needRows());
+  const scoreProducts = (): SymmetricMatrix => (sandwich ? matrixOf(sandwich.scoreProducts, data.layout) : needRows());
   return {
     data,
     ...parameterisationOf(data, new Conditioning(data)),

@@ -8,13 +8,13 @@ function solveTile(heap: Float64Array, x: Placed, l: Placed, column: number, top
   const [r0, r1, r2, r3] = [reciprocal(0), reciprocal(1), reciprocal(2), reciprocal(3)];
   const [l10, l20, l21, l30, l31, l32] = [entry(1, 0), entry(2, 0), entry(2, 1), entry(3, 0), entry(3, 1), entry(3, 2)];
   for (let i = top, at = x.at + top * x.stride + column; i < bottom; i++, at += x.stride) {
-    const x0 = heap[at] * r0;
-    const x1 = (heap[at + 1] - x0 * l10) * r1;
-    const x2 = (heap[at + 2] - x0 * l20 - x1 * l21) * r2;
+    const x0 = r0 && heap[at] * r0;
+    const x1 = r1 && (heap[at + 1] - x0 * l10) * r1;
+    const x2 = r2 && (heap[at + 2] - x0 * l20 - x1 * l21) * r2;
     heap[at] = x0;
     heap[at + 1] = x1;
     heap[at + 2] = x2;
-    heap[at + 3] = (heap[at + 3] - x0 * l30 - x1 * l31 - x2 * l32) * r3;
+    heap[at + 3] = r3 && (heap[at + 3] - x0 * l30 - x1 * l31 - x2 * l32) * r3;
   }
 }
 

@@ -1,4 +1,3 @@
-import { dot, lazy } from "@thetahat/autodiff";
 import type { Maximum } from "../../optimise/diagnose/maximum.ts";
 import { type Bounds, jacobianAt } from "../../optimise/objective.ts";
 
@@ -19,13 +18,9 @@ export function observedCovariance(
 ): Covariance {
   const slopes = jacobianAt(bounds, theta, held);
   const local = (vector: Float64Array): Float64Array => vector.map((x, i) => (held[i] ? 0 : x * slopes[i]));
-  const diagonal = lazy(() => factor.inverseDiagonal());
   return {
-    variance(gradient) {
-      const whitened = factor.forward(local(gradient));
-      return dot(whitened, whitened);
-    },
+    variance: (gradient) => factor.inverseForm(local(gradient)),
     times: (gradient) => local(factor.solve(local(gradient))),
-    varianceAt: (position) => diagonal()[position] * slopes[position] ** 2,
+    varianceAt: (position) => factor.inverseAt(position) * slopes[position] ** 2,
   };
 }
