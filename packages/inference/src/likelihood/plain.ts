@@ -18,6 +18,7 @@ import { invertibilityOf } from "./invertibility.ts";
 import type { Likelihood, Units } from "./likelihood.ts";
 import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
+import { leastSquaresOf } from "./regression.ts";
 import { limitingFormsOf } from "./starts/limiting-forms.ts";
 import { scansOf } from "./starts/scans.ts";
 import { startOf } from "./starts/start.ts";
@@ -59,6 +60,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     upper: bounds.upper,
     evaluate: invertibility?.restricted(sumOn(rows, expr)) ?? sumOn(rows, expr),
     magnitudes: (theta) => conditioning.magnitudes(theta),
+    leastSquares: expr === model.objective ? () => leastSquaresOf(data, parameterisation, rows) : undefined,
   });
   const smoothing: Smoothing = (near) => {
     const smoothed = smoothedObjective(model, (expr) => sumOn(frame, expr)(near, 0).value);

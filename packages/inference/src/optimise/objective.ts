@@ -11,6 +11,23 @@ export interface Objective {
   readonly evaluate: Target;
   /** The size of the numbers whose rounding limits each entry of θ, where that is more than the entry itself. */
   readonly magnitudes?: (theta: Float64Array) => Float64Array;
+  /** Its form as a sum of squares, if it is the log-likelihood of a nonlinear regression. */
+  readonly leastSquares?: () => LeastSquares | undefined;
+}
+
+/** The parameters are given by their positions in θ. */
+export interface LeastSquares {
+  linear: readonly number[];
+  nonlinear: readonly number[];
+  /** The sd's parameter, unless the sd is known. */
+  scale?: number;
+  /** The rows' total weight. */
+  weight: number;
+  /**
+   * The inner products of the mean's slopes in the linear parameters, its slopes in the others, and the residuals: a lower
+   * triangle by rows, at what θ holds when it is called. The caller may overwrite them, as the next pass does.
+   */
+  productsAt(theta: Float64Array): () => Float64Array;
 }
 
 /**

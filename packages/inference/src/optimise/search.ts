@@ -5,7 +5,9 @@ import { type LimitingForm, limitingMaximum } from "./diagnose/limiting-maximum.
 import { hasFlatness, heldFor, isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
-import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "./maximise.ts";
+import { Ends, isSameMaximum, NEGLIGIBLE, SAME } from "./ends.ts";
+import { Concentrated, GAUSS_NEWTON } from "./least-squares.ts";
+import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Objective, parameterNoise, stepBetween } from "./objective.ts";
 import { type Scan, scannedStarts } from "./scan.ts";
 import { costlySampleSize, maximiseViaSubsample, sampleSize } from "./subsample.ts";
@@ -64,20 +66,6 @@ const STARTS = {
   examined: 8, // Examining an end costs several ascents.
 };
 
-/** When two ends count as one. */
-const SAME = {
-  value: 1e-3, // Ascents to one maximum, even a flat one, end this close in the objective,
-  parameter: 1e-4, // and within a standard error, or this share, in each parameter.
-  tie: 1e-6, // Distinct maxima this close are equally high,
-  relativeTie: 1e-12, // with this share of the value added for its rounding.
-};
-
-/** An ascent has levelled off if over so many steps it has gained less than this share of what it lacks. */
-const LEVELLED = { steps: 3, share: 1e-3 };
-
-/** A maximum this far below the best has no weight in any interval. */
-const NEGLIGIBLE = 10;
-
 const byValue = (a: { value: number }, b: { value: number }): number => b.value - a.value;
 const byPromise = (a: Ascent, b: Ascent): number =>
   +(b.status === "converged") - +(a.status === "converged") || byValue(a, b);
@@ -86,32 +74,23 @@ const byPromise = (a: Ascent, b: Ascent): number =>
 export const rankedMaxima = (ends: readonly Ascent[]): Ascent[] =>
   ends.filter(isStrictMaximum).sort((a, b) => (Math.abs(a.value - b.value) > SAME.value ? byValue(a, b) : 0));
 
-function isSameMaximum(a: Ascent, b: Ascent): boolean {
-  const differs = (x: number, i: number): boolean =>
-    (x - b.theta[i]) ** 2 * Math.abs(a.iterate.jet.hessian.diagonal(i)) > 1 &&
-    Math.abs(x - b.theta[i]) > SAME.parameter * Math.abs(x);
-  return a.status === "converged" && Math.abs(a.value - b.value) <= SAME.value && !a.theta.some(differs);
-}
-
 /** Whether all parameters but one are projected out, and a scan covers that one's whole range, so that starts add nothing. */
 const isExhaustive = ({ projected, scans }: SearchPlan): boolean =>
   projected?.filter((flag) => !flag).length === 1 && scans?.().some(({ kind }) => kind === "abrupt") === true;
 
 /** How many starts are needed, in view of the ascents so far. */
-function startsWanted(plan: SearchPlan, ascents: Ascent[], ends: Ascent[], size: number): number {
+function startsWanted(plan: SearchPlan, ends: Ends, size: number): number {
   const { projected, scans } = plan;
   if (isExhaustive(plan)) return 1;
   // Starts never agree on a frequency, and only serve the other parameters.
   if (scans?.().some(({ kind }) => kind === "frequency")) return STARTS.few;
-  const best = Math.max(...ends.map(({ value }) => value));
-  const isBest = ({ status, value }: Ascent): boolean => status === "converged" && value > best - SAME.value;
   const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
   // An ascent that ends far below the best says nothing for or against it, so another start takes its place.
-  const isFarBelow = ({ value }: Ascent): boolean => value < best - NEGLIGIBLE;
-  const enough = Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3)) + ascents.filter(isFarBelow).length;
-  if (enough <= STARTS.many && ends.every((end) => isBest(end) || isFarBelow(end))) return enough;
-  const strict = ascents.filter(isStrictMaximum);
-  const isRare = strict.length > 0 && strict.filter(isBest).length < 3;
+  const enough =
+    Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3)) + ends.all.filter(ends.isFarBelow).length;
+  if (enough <= STARTS.many && ends.agree) return enough;
+  const strict = ends.all.filter(isStrictMaximum);
+  const isRare = strict.length > 0 && strict.filter(ends.isBest).length < 3;
   return isRare && size <= STARTS.mostParameters && !scans?.().length ? STARTS.most : STARTS.many;
 }
 
@@ -149,42 +128,58 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAg
   return all.filter((end, i) => !all.slice(0, i).some((known) => isSameMaximum(known, end)));
 }
 
-/** Ends an ascent that has levelled off more than `margin` below the highest of the `ends`. */
-function levellingOff(ends: readonly Ascent[], margin: number): AscentOptions["stop"] {
-  const best = Math.max(...ends.map(({ value }) => value));
-  const values: number[] = [];
-  return ({ value }) => {
-    values.push(value);
-    return (
-      best - value > margin && value - (values.at(-1 - LEVELLED.steps) ?? -Infinity) < LEVELLED.share * (best - value)
-    );
-  };
+/** Whether the objective has no kink, step or wave, any of which can put one local maximum close beside another. */
+const isSmooth = ({ smoothing, isStepwise, scans }: SearchPlan): boolean =>
+  !smoothing && !isStepwise && (scans?.() ?? []).every(({ kind }) => kind === "smooth");
+
+const isMostlyAgreed = (ends: Ends): boolean =>
+  2 * ends.all.filter((end) => isStrictMaximum(end) && ends.isBest(end)).length > ends.all.length;
+
+/** Adds to `ends` until more starts can teach nothing. `ascend` says whether the objective is finite at a start. */
+function tryStarts(plan: SearchPlan, ends: Ends, ascend: (theta: Float64Array, tried: number) => boolean): void {
+  for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
+    const theta = plan.start(attempt);
+    if (!ascend(theta, tried)) continue;
+    const wanted = Math.min(startsWanted(plan, ends, theta.length), plan.mostStarts ?? Infinity);
+    if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
+  }
+}
+
+/**
+ * The maxima of a regression by Gauss–Newton ascents, if all that matter are ordinary and well determined. Otherwise a
+ * step, a spike or another limit of the curve may fit as well, and those are for Newton's method to find and diagnose.
+ */
+function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number): Ascent[] | undefined {
+  const problem = !plan.held && isSmooth(plan) && objective.leastSquares?.();
+  if (!problem) return undefined;
+  const rough = new Concentrated(objective, problem, plan.start(0));
+  const ends = new Ends(rough, margin < Infinity ? margin : NEGLIGIBLE, true);
+  tryStarts(plan, ends, (theta) => ends.ascend(rough.reduced(theta), GAUSS_NEWTON));
+  // A lower maximum that the user's starts lead to is reported, however low.
+  if (!ends.all.length || (plan.hasUserStarts && ends.isFarBelow(ends.all[0]))) return undefined;
+  const maxima: Ascent[] = [];
+  for (const end of ends.distinct) {
+    if (ends.isFarBelow(end)) continue;
+    const maximum = rough.finished(end);
+    if (!maximum) return undefined;
+    if (!maxima.some((known) => isSameMaximum(known, maximum))) maxima.push(maximum);
+  }
+  return withScans(plan, objective, maxima, isMostlyAgreed(ends));
 }
 
 /** The distinct ends of ascents from several starts, in the order in which they were reached. Those `margin` below the best are of no interest. */
 export function multistart(plan: SearchPlan, objective: Objective, margin = Infinity): Ascent[] {
-  const ascents: Ascent[] = [];
-  const ends: Ascent[] = [];
-  for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
-    const theta = plan.start(attempt);
-    if (!Number.isFinite(objective.evaluate(theta, 2).value)) continue;
+  const maxima = regressionMaxima(plan, objective, margin);
+  if (maxima) return maxima;
+  const ends = new Ends(objective, margin, isSmooth(plan));
+  tryStarts(plan, ends, (theta, tried) => {
+    if (!Number.isFinite(objective.evaluate(theta, 2).value)) return false;
     // Ascents with and without projection fail on different problems. The first start gets both, and every fourth none.
-    for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined])) {
-      const end = maximise(objective, theta, {
-        projected,
-        held: plan.held,
-        maxSteps: STARTS.steps / (projected ? 2 : 1),
-        stop: levellingOff(ends, margin),
-      });
-      if (end) ascents.push(end);
-      if (end && !ends.some((known) => isSameMaximum(known, end))) ends.push(end);
-    }
-    const wanted = Math.min(startsWanted(plan, ascents, ends, theta.length), plan.mostStarts ?? Infinity);
-    if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
-  }
-  const best = Math.max(...ends.map(({ value }) => value));
-  const agreeing = ascents.filter((end) => isStrictMaximum(end) && end.value > best - SAME.value);
-  return withScans(plan, objective, ends, 2 * agreeing.length > ascents.length);
+    for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined]))
+      ends.ascend(theta, { projected, held: plan.held, maxSteps: STARTS.steps / (projected ? 2 : 1) });
+    return true;
+  });
+  return withScans(plan, objective, ends.distinct, isMostlyAgreed(ends));
 }
 
 /** If two equal maxima differ only by exchanging parameters, or x for −x or 1 − x: another point under that same change. */
