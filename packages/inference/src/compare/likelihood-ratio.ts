@@ -88,7 +88,7 @@ function nullMaximum(
   }
   const held = withHeld(redundantParameters(region.solution.maximum), [...pinned.keys()]);
   const attempts = likelihood.search.unimodal ? [0] : [0, 1, 2, 3];
-  const starts = [centre, ...attempts.map(likelihood.search.start)];
+  const starts = [centre, ...attempts.map((attempt) => likelihood.search.start(attempt))];
   let best: { theta: Float64Array; value: number } | undefined;
   for (const start of starts) {
     const theta = start.map((x, i) => pinned.get(i) ?? x);

@@ -15,7 +15,9 @@ export const positiveOr = (guess: number, fallback = 1): number => (guess > 0 &&
 /** The mean, and the root mean square distance from it or from a known centre, which is never 0. */
 export function moments(y: Float64Array, centre: number = Number.NaN): [mean: number, sd: number] {
   const mean = knownOr(centre, meanOfSample(y));
-  return [mean, positiveOr(Math.sqrt(meanOfSample(y.map((value) => (value - mean) ** 2))))];
+  let squares = 0;
+  for (let i = 0; i < y.length; i++) squares += (y[i] - mean) ** 2;
+  return [mean, positiveOr(Math.sqrt(squares / y.length))];
 }
 
 /** The moments of the logs of the positive outcomes. */

@@ -35,7 +35,7 @@ export const deltaLimits: Method = ({ quantity, estimate, se, obstacle }, { crit
   if (why)
     return noLimits("delta", quantity.name, `${why}, so the delta method has no answer; the profile method has one`);
   if (Number.isNaN(se)) return { lower: null, upper: null, method: "delta" };
-  return { ...normalLimits(estimate, se, critical), ignoresRange: true, testsBoundary: true };
+  return { ignoresRange: true, testsBoundary: true, ...normalLimits(estimate, se, critical) };
 };
 
 /** How many standard errors each of the functions is from 0. */

@@ -77,7 +77,7 @@ export function answerAll(
   method?: Method,
 ): { solution: Solution; answers: Answer[]; moved: Diagnostic[] } {
   const { solution, found } = withRefits(first, (current) => {
-    const request = { ...requestFor(current, options), method };
+    const request = { method, ...requestFor(current, options) };
     return quantities.map((quantity, i) => answer(quantity, request, i / quantities.length));
   });
   const message =

@@ -21,7 +21,7 @@ import { type Parameterisation, parameterisationOf } from "./parameterisation.ts
 import { leastSquaresOf } from "./regression.ts";
 import { limitingFormsOf } from "./starts/limiting-forms.ts";
 import { scansOf } from "./starts/scans.ts";
-import { startOf } from "./starts/start.ts";
+import { startsOf } from "./starts/start.ts";
 
 export const rowCountOf = ({ frequency, rowWeight }: Model): Expr => total(max(1, frequency), gt(rowWeight, 0));
 
@@ -78,6 +78,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       : (sampleOfSolutions(data, size, also) ?? sampleOf(frame, size, also));
     return sample && objectiveOn(sample);
   };
+  const starts = lazy(() => startsOf(likelihood));
   const likelihood: Likelihood = {
     data,
     ...parameterisation,
@@ -88,7 +89,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     },
     search: {
       rows: frame.rows,
-      start: (attempt) => invertibility?.damped(startOf(likelihood, attempt)) ?? startOf(likelihood, attempt),
+      start: (attempt, use) => invertibility?.damped(starts()(attempt)) ?? starts()(attempt, use),
       hasUserStarts: model.parameters.some((parameter) => hasStart(parameter, data)),
       unimodal,
       isStepwise: stepwise.length > 0,

@@ -56,9 +56,11 @@ function lastPlace(x: number, spread = 0): number {
 function gridStep(sorted: Float64Array, place: number): number {
   const largest = Math.max(-sorted[0], sorted[sorted.length - 1]);
   let gap = largest;
-  sorted.forEach((x, i) => {
-    for (const distance of [Math.abs(x), x - sorted[i - 1]]) if (distance > place / 2) gap = Math.min(gap, distance);
-  });
+  for (let i = 0; i < sorted.length; i++) {
+    const [size, rise] = [Math.abs(sorted[i]), i ? sorted[i] - sorted[i - 1] : 0];
+    if (size > place / 2) gap = Math.min(gap, size);
+    if (rise > place / 2) gap = Math.min(gap, rise);
+  }
   for (let steps = 1; steps <= MOST_STEPS && gap / steps >= LEAST_STEP * place; steps++) {
     const step = largest / Math.round((largest * steps) / gap);
     if (sorted.every((x) => isMultiple(x, step, place))) return step;

@@ -15,8 +15,8 @@ import { costlySampleSize, maximiseViaSubsample, sampleSize } from "./subsample.
 /** What the search for the highest maximum needs to know. */
 export interface SearchPlan {
   rows: number;
-  /** Attempt 0 is the user's starts and our best guesses; later ones are fixed, unequal variations. */
-  start(attempt: number): Float64Array;
+  /** Attempt 0 is the user's starts and our best guesses; later ones are fixed, unequal variations. For a `projected` ascent, those parameters may be left unguessed. */
+  start(attempt: number, use?: "projected"): Float64Array;
   hasUserStarts: boolean;
   /** Fewer starts than usual, where a cheaper objective has been searched already. */
   mostStarts?: number;
@@ -136,11 +136,10 @@ const isMostlyAgreed = (ends: Ends): boolean =>
   2 * ends.all.filter((end) => isStrictMaximum(end) && ends.isBest(end)).length > ends.all.length;
 
 /** Adds to `ends` until more starts can teach nothing. `ascend` says whether the objective is finite at a start. */
-function tryStarts(plan: SearchPlan, ends: Ends, ascend: (theta: Float64Array, tried: number) => boolean): void {
+function tryStarts(plan: SearchPlan, ends: Ends, size: number, ascend: (attempt: number, tried: number) => boolean): void {
   for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
-    const theta = plan.start(attempt);
-    if (!ascend(theta, tried)) continue;
-    const wanted = Math.min(startsWanted(plan, ends, theta.length), plan.mostStarts ?? Infinity);
+    if (!ascend(attempt, tried)) continue;
+    const wanted = Math.min(startsWanted(plan, ends, size), plan.mostStarts ?? Infinity);
     if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
   }
 }
@@ -154,7 +153,7 @@ function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number
   if (!problem) return undefined;
   const rough = new Concentrated(objective, problem, plan.start(0));
   const ends = new Ends(rough, margin < Infinity ? margin : NEGLIGIBLE, true);
-  tryStarts(plan, ends, (theta) => ends.ascend(rough.reduced(theta), GAUSS_NEWTON));
+  tryStarts(plan, ends, objective.lower.length, (attempt) => ends.ascend(rough.reduced(plan.start(attempt, "projected")), GAUSS_NEWTON));
   // A lower maximum that the user's starts lead to is reported, however low.
   if (!ends.all.length || (plan.hasUserStarts && ends.isFarBelow(ends.all[0]))) return undefined;
   const maxima: Ascent[] = [];
@@ -172,7 +171,8 @@ export function multistart(plan: SearchPlan, objective: Objective, margin = Infi
   const maxima = regressionMaxima(plan, objective, margin);
   if (maxima) return maxima;
   const ends = new Ends(objective, margin, isSmooth(plan));
-  tryStarts(plan, ends, (theta, tried) => {
+  tryStarts(plan, ends, objective.lower.length, (attempt, tried) => {
+    const theta = plan.start(attempt);
     if (!Number.isFinite(objective.evaluate(theta, 2).value)) return false;
     // Ascents with and without projection fail on different problems. The first start gets both, and every fourth none.
     for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined]))

@@ -45,9 +45,12 @@ export const predictedGain = ({ gradient, hessian }: Iterate, step: Float64Array
 export function newtonStep(iterate: Iterate, held?: Uint8Array): NewtonStep | undefined {
   let factor = factorise(iterate, held);
   const damped = factor.weak.length > 0;
-  const shift = (_: number, i: number): number =>
-    STEP.leastDamping * (Math.abs(iterate.hessian.diagonal(i)) || STEP.leastCurvature);
-  if (damped) factor = factorise(iterate, held, iterate.gradient.map(shift));
+  if (damped) {
+    const shift = new Float64Array(iterate.gradient.length);
+    for (let i = 0; i < shift.length; i++)
+      shift[i] = STEP.leastDamping * (Math.abs(iterate.hessian.diagonal(i)) || STEP.leastCurvature);
+    factor = factorise(iterate, held, shift);
+  }
   if (factor.weak.length) return undefined;
   const whitened = factor.forward(iterate.gradient);
   const decrement = dot(whitened, whitened);
@@ -61,9 +64,10 @@ export function boundedStep(iterate: Iterate, region: TrustRegion, held?: Uint8A
   const { scale, radius } = region;
   let [low, high] = [0, Infinity];
   let { damping } = region;
-  let best: Float64Array = new Float64Array(scale.length);
+  let best: Float64Array | undefined;
+  const [shift, scaled] = [new Float64Array(scale.length), new Float64Array(scale.length)];
   for (let tries = 0; tries < STEP.maxFactorisations; tries++) {
-    const shift = scale.map((size) => damping * size);
+    for (let i = 0; i < shift.length; i++) shift[i] = damping * scale[i];
     const factor = factorise(iterate, held, shift);
     let next = Number.NaN;
     if (factor.weak.length) low = damping;
@@ -74,7 +78,8 @@ export function boundedStep(iterate: Iterate, region: TrustRegion, held?: Uint8A
       if (length >= STEP.shortest * radius && length <= STEP.longest * radius) break;
       if (length > radius) low = damping;
       else high = damping;
-      const curve = factor.forward(step.map((s, i) => scale[i] * s));
+      for (let i = 0; i < scaled.length; i++) scaled[i] = scale[i] * step[i];
+      const curve = factor.forward(scaled);
       next = damping + ((length * length) / dot(curve, curve)) * (length / radius - 1);
     }
     if (high < 1.1 * low || high < STEP.leastDamping) break;
@@ -82,7 +87,7 @@ export function boundedStep(iterate: Iterate, region: TrustRegion, held?: Uint8A
     else if (high === Infinity) damping = 10 ** (1 + tries / 4) * low;
     else damping = low ? Math.sqrt(low * high) : high / 30;
   }
-  return best;
+  return best ?? new Float64Array(scale.length);
 }
 
 /** A direction in which the objective curves upwards, scaled to promise a gain of ½, if there is one. */

@@ -57,8 +57,11 @@ export class Guesser {
   private readonly scaled = new Set<Expr>();
   private depth = 0;
 
-  /** With `random`, each choice is varied. */
-  constructor(private readonly random?: () => number) {}
+  /** With `random`, each choice is varied. Once the `wanted` parameters have values, no more are looked for. */
+  constructor(
+    private readonly random?: () => number,
+    private readonly wanted?: readonly Parameter[],
+  ) {}
 
   on(sample: RowSample): this {
     this.sample = sample;
@@ -101,10 +104,20 @@ export class Guesser {
   }
 
   private hasUnset(node: Expr): boolean {
-    return hasParameter(node) && parametersIn(node).some((parameter) => !this.values.has(parameter));
+    return hasParameter(node) && !this.areSet(parametersIn(node)) && !this.isDone;
+  }
+
+  private areSet(parameters: readonly Parameter[]): boolean {
+    for (const parameter of parameters) if (!this.values.has(parameter)) return false;
+    return true;
+  }
+
+  get isDone(): boolean {
+    return this.wanted !== undefined && this.areSet(this.wanted);
   }
 
   private evaluated(node: Expr): Float64Array {
+    if (this.isDone) return Float64Array.of(1);
     const valueOfInput = (input: Expr): number => this.values.get(referenceOf(input)?.parameter as Parameter) ?? 1;
     return finiteValues(this.sample.values(node, valueOfInput));
   }
@@ -122,9 +135,16 @@ export class Guesser {
 
   /** The median size of the values that are not 0, with the sign that most have. */
   private typical(node: Expr): number {
-    const values = this.evaluated(node).filter((x) => x !== 0);
-    const negative = 2 * values.filter((x) => x < 0).length > values.length;
-    return (negative ? -1 : 1) * (values.map(Math.abs).sort()[values.length >> 1] ?? 1);
+    if (isConstant(node)) return node.value || 1;
+    const sizes = this.evaluated(node);
+    let [zeros, negatives] = [0, 0];
+    for (let i = 0; i < sizes.length; i++) {
+      if (sizes[i] === 0) zeros++;
+      else if (sizes[i] < 0) negatives++;
+      sizes[i] = Math.abs(sizes[i]);
+    }
+    const count = sizes.length - zeros;
+    return count ? (2 * negatives > count ? -1 : 1) * sizes.sort()[zeros + (count >> 1)] : 1;
   }
 
   private matchNode(node: Expr, target: number): void {

@@ -1,4 +1,4 @@
-import { contains, type Expr, hasParameter, ONE, variablesOf, variesByRow } from "@thetahat/autodiff";
+import { contains, type Expr, hasParameter, lazy, ONE, perExpression, variablesOf, variesByRow } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
@@ -10,9 +10,10 @@ import { isDiscreteEffect, valuesOf } from "../../model/effects/discrete.ts";
 import { effectOf, effectsIn } from "../../model/effects/statement.ts";
 import { startValue } from "../../model/given-starts.ts";
 import type { DistributionUse, Model, RandomEffect } from "../../model/model.ts";
+import type { Parameter } from "../../model/parameter.ts";
 import { finiteValues, RowSample } from "../../model/row-sample.ts";
 import { structureOf } from "../../model/structure.ts";
-import type { Bounds } from "../../optimise/objective.ts";
+import type { SearchPlan } from "../../optimise/search.ts";
 import type { Likelihood } from "../likelihood.ts";
 import { feasibleFrom } from "./feasible.ts";
 import { Guesser } from "./guesser.ts";
@@ -49,7 +50,7 @@ const SCHEDULE: { until: number; strategies: Strategy[] }[] = [
 ];
 
 function strategyOf(attempt: number): Strategy {
-  const [{ strategies }] = SCHEDULE.filter(({ until }) => attempt <= until);
+  const { strategies } = SCHEDULE.find(({ until }) => attempt <= until) as (typeof SCHEDULE)[number];
   return strategies[attempt % strategies.length];
 }
 
@@ -68,10 +69,12 @@ function uniformsOf(attempt: number): () => number {
   };
 }
 
+const isKnown = perExpression((arg) => variablesOf([arg]).filter(hasParameter).every(isDiscreteEffect));
+
 /** The mean of each argument that is made of data, and of discrete effects at the guesser's values. */
 const knownArguments = ({ applied }: DistributionUse, preview: RowSample, { values }: Guesser): number[] =>
   applied.args.map((arg) =>
-    variablesOf([arg]).filter(hasParameter).every(isDiscreteEffect)
+    isKnown(arg)
       ? meanOfSample(preview.values(arg, (effect) => values.get(effectOf(effect).parameter) as number))
       : Number.NaN,
   );
@@ -91,7 +94,7 @@ function guessFor(
 }
 
 /** A sample that stands for a discrete effect's values: all of a few, or else twice the counts that depend on it. */
-function likelyValues(own: RandomEffect, { terms }: Model, previewOf: (active: Expr) => RowSample): Float64Array {
+function likelyValues(own: RandomEffect, { terms }: Model, previewOf: Previews): Float64Array {
   const counts = terms.flatMap(({ observation, value, active }) =>
     observation && isDiscrete(observation.applied) && effectsIn([value]).includes(own.effect)
       ? [...finiteValues(previewOf(active).values(observation.response))]
@@ -143,24 +146,37 @@ function userStarts(data: Dataset, guesser: Guesser, { attempt, random }: Draw):
   }
 }
 
-/** Attempt 0 is the best guess, and each later one a fixed variation. */
-export function startOf(likelihood: Likelihood, attempt: number): Float64Array {
-  const theta = likelihood.thetaFor(startingValues(likelihood.data, likelihood.objective, attempt));
-  return strategyOf(attempt).repair ? feasibleFrom(theta, likelihood) : theta;
+type Previews = (active: Expr) => RowSample;
+
+/** `SearchPlan.start` */
+export function startsOf(likelihood: Likelihood): SearchPlan["start"] {
+  const { model, frame } = likelihood.data;
+  const { unimodal, projected } = structureOf(model);
+  const previews = new Map<Expr, RowSample>();
+  // With one maximum a rough start is as good as any.
+  const previewOf: Previews = (active) =>
+    cached(previews, active, () => new RowSample(frame, active, unimodal ? 64 : 256));
+  const startOf = (attempt: number, wanted?: Parameter[]): Float64Array => {
+    const theta = likelihood.thetaFor(startingValues(likelihood, previewOf, attempt, wanted));
+    return strategyOf(attempt).repair ? feasibleFrom(theta, likelihood) : theta;
+  };
+  const first = lazy(() => startOf(0));
+  const nonlinear = model.parameters.filter((parameter) => !projected.has(parameter));
+  return (attempt, use) => (attempt ? startOf(attempt, use === "projected" ? nonlinear : undefined) : first().slice());
 }
 
 /** On the parameters as written. */
-function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number): Float64Array {
-  const { model, frame, layout } = data;
+function startingValues(
+  { data, objective: { lower, upper } }: Likelihood,
+  previewOf: Previews,
+  attempt: number,
+  wanted?: readonly Parameter[],
+): Float64Array {
+  const { model, layout } = data;
   const random = attempt ? uniformsOf(attempt) : undefined;
-  const guesser = new Guesser(random);
+  const guesser = new Guesser(random, wanted);
   userStarts(data, guesser, { attempt, random });
 
-  // With one maximum a rough start is as good as any.
-  const previewRows = structureOf(model).unimodal ? 64 : 256;
-  const previews = new Map<Expr, RowSample>();
-  const previewOf = (active: Expr): RowSample =>
-    cached(previews, active, () => new RowSample(frame, active, previewRows));
   const discreteValues = new Map<Expr | undefined, Float64Array>();
   for (const effect of model.random) {
     const values = isDiscrete(effect.applied) ? likelyValues(effect, model, previewOf) : undefined;
@@ -169,6 +185,7 @@ function startingValues(data: Dataset, { lower, upper }: Bounds, attempt: number
   }
   const termOf = (use: DistributionUse) => model.terms.find(({ value }) => value === use.result);
   for (const use of model.uses) {
+    if (guesser.isDone) break;
     const term = termOf(use);
     const preview = previewOf(term?.perRow && term.kind === "likelihood" ? term.active : model.included);
     const siblings = term?.observation
