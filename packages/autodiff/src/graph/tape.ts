@@ -46,8 +46,19 @@ export class Tape {
 
   /** The array that it returns is overwritten by the next run. */
   run(values: ArrayLike<number>): Float64Array {
+    for (let i = 0; i < this.inputs.length; i++) this.slots[i] = values[i];
+    return this.execute();
+  }
+
+  /** The same, with each input's value asked for. */
+  at(source: { scalar(input: Expr): number }): Float64Array {
+    const { slots, inputs } = this;
+    for (let i = 0; i < inputs.length; i++) slots[i] = source.scalar(inputs[i]);
+    return this.execute();
+  }
+
+  private execute(): Float64Array {
     const { slots, code, steps, outputs, outputSlots } = this;
-    for (let i = 0; i < this.inputs.length; i++) slots[i] = values[i];
     for (let at = 0; at < code.length; at += 4) {
       const kind = code[at];
       const a = slots[code[at + 2]];

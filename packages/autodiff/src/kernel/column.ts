@@ -30,7 +30,8 @@ function interpolate(
 
 /** Copies `count` rows from `start` to `at` in another array. */
 export function copyRows(column: Column, start: number, count: number, into: Float64Array, at: number): void {
-  if (!("table" in column)) into.set(count === column.length ? column : column.subarray(start, start + count), at);
+  if (ArrayBuffer.isView(column))
+    into.set(count === column.length ? column : column.subarray(start, start + count), at);
   else if (column.places) interpolate(column, column.places, start, count, into, at);
   else lookUp(column, start, count, into, at);
 }

@@ -26,7 +26,7 @@ let ints: Int32Array;
 let heap: Float64Array = new Float64Array(0);
 
 function reserve(size: number): void {
-  if (size <= heap.byteLength) return;
+  if (size <= 8 * heap.length) return;
   const { buffer } = memoryOf(size);
   bytes = new Uint8Array(buffer);
   ints = new Int32Array(buffer);
@@ -48,6 +48,9 @@ export function instantiate(module: WebAssembly.Module, calls: readonly Op[]): R
 /** A compiled module, ready to run on this thread. */
 export class Kernel {
   private readonly block: (bytes: number, weight: number) => void;
+  /** The last pass's totals, and the heap that they are a part of. */
+  private totals: Float64Array = heap;
+  private totalsIn: Float64Array | undefined;
 
   constructor(
     readonly module: WebAssembly.Module,
@@ -143,6 +146,10 @@ export class Kernel {
       heap.set(gatherTables[i], at >> 3);
       at += gatherTables[i].byteLength;
     }
-    return heap.subarray(totalsAt >> 3, totalsEnd >> 3).fill(0);
+    if (this.totalsIn !== heap || 8 * this.totals.length !== totalsEnd - totalsAt) {
+      this.totals = heap.subarray(totalsAt >> 3, totalsEnd >> 3);
+      this.totalsIn = heap;
+    }
+    return this.totals.fill(0);
   }
 }

@@ -37,9 +37,8 @@ const programStages = new WeakMap<RowProgram, Stage[]>();
 
 /** The passes that must come before a program's own. */
 function stagesOf(program: RowProgram): Stage[] {
-  const stages = programStages.get(program) ?? stagesFor(program.columns);
-  programStages.set(program, stages);
-  return stages;
+  if (!programStages.has(program)) programStages.set(program, stagesFor(program.columns));
+  return programStages.get(program) as Stage[];
 }
 
 /** The program that keeps these expressions row by row. */
@@ -151,7 +150,7 @@ export class Frame {
     if (value === undefined) {
       if (isVariable(expr)) value = this.source(expr)[0];
       else if (isAggregate(expr)) value = this.run(summing(expr)).totals[0];
-      else value = tapeOf(expr).run(tapeOf(expr).inputs.map((input) => this.scalar(input)))[0];
+      else value = tapeOf(expr).at(this)[0];
       this.scalars.set(expr, value);
     }
     return value;
@@ -226,12 +225,11 @@ export class Frame {
     }
     const columns = across ? fixed.map((column, j) => column ?? across.get(program.columns[j])) : fixed;
     const { uniforms, gathers, storeCount } = program;
-    const inputs = uniforms.inputs.map((input) => (values ?? this).scalar(input));
     const pass = {
       rows: this.rows,
       columns: columns as Column[],
-      stores: stores ?? (storeCount ? Array.from({ length: storeCount }, () => newColumn(this.rows)) : none),
-      uniforms: uniforms.run(inputs),
+      stores: stores ?? (storeCount ? new Array(storeCount).fill(this.rows).map(newColumn) : none),
+      uniforms: uniforms.at(values ?? this),
       gatherTables: values && gathers.length ? gathers.map((gathered) => values.table(gathered)) : none,
       scatterLevels,
       isStacked,

@@ -51,7 +51,7 @@ export class Point implements Site {
     if (isAggregate(expr) && hasParameter(expr)) return this.aggregate(expr, order);
     const { varying, pairs, tape } = scalarPlanOf(expr, order);
     const sources = this.sources(varying, order);
-    const results = tape.run(tape.inputs.map((input) => this.scalar(input)));
+    const results = tape.at(this);
     const jet = new Jet(this.space, order);
     jet.value = results[0];
     let at = 1;

@@ -71,7 +71,7 @@ export class Watch implements RunControl {
 
   /** Ends the call that the signal was given to. */
   finish(): void {
-    this.options = { ...this.options, signal: undefined };
+    if (this.options.signal) this.options = { ...this.options, signal: undefined };
   }
 
   readonly poll = (): void => {

@@ -14,8 +14,9 @@ export function boundsOf({ model, layout, frame }: Dataset): Bounds {
   }
   for (const { kind, observation, weight } of model.terms) {
     if (kind === "prior" || !observation || observation.interval || !variesByRow(observation.response)) continue;
-    const ranges = [supportOf(observation.applied), observation.truncation ?? []].flat();
-    for (const [k, end] of ranges.flatMap(({ lo, hi }) => [lo, hi]).entries()) {
+    const { truncation } = observation;
+    const { lo, hi } = supportOf(observation.applied);
+    for (const [k, end] of (truncation ? [lo, hi, truncation.lo, truncation.hi] : [lo, hi]).entries()) {
       const isLow = k % 2 === 0;
       const reference = referenceOf(end);
       if (!reference || reference.factor || reference.level) continue;

@@ -7,6 +7,7 @@ import { correlatedTerms } from "../model/correlation/clause.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Observation } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
+import type { Coordinate } from "../model/parameter-layout.ts";
 import { type Likelihood, rowDependence } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
 
@@ -57,12 +58,14 @@ function isVisible({ here, there }: Change, se: () => number): boolean {
 
 function changedParameters({ likelihood, maximum, observed }: Solution, theta: Float64Array): Change[] {
   const [here, there] = [maximum.theta, theta].map(likelihood.valuesAt);
-  return likelihood.data.layout.coordinates.flatMap((coordinate) => {
+  const changeOf = (coordinate: Coordinate): Change | undefined => {
     const { name, position } = coordinate;
     const change = { name, here: here[position], there: there[position] };
     const entry = likelihood.positionOf(coordinate);
-    return isVisible(change, () => (entry === undefined ? 0 : Math.sqrt(observed.varianceAt(entry)))) ? change : [];
-  });
+    const se = (): number => (entry === undefined ? 0 : Math.sqrt(observed.varianceAt(entry)));
+    return isVisible(change, se) ? change : undefined;
+  };
+  return likelihood.data.layout.coordinates.map(changeOf).filter((change) => change !== undefined);
 }
 
 function changedReports({ likelihood, maximum, observed }: Solution, theta: Float64Array): Change[] {
@@ -103,8 +106,8 @@ function howToChoose(changes: readonly Change[], { likelihood }: Solution): stri
 }
 
 /** It is harmless only if the model has reports, which are then what was asked, and none of them changes. */
-function equalMaximumMessage(solution: Solution, theta: Float64Array): string {
-  const [parameters, reports] = [changedParameters(solution, theta), changedReports(solution, theta)];
+function equalMaximumMessage(solution: Solution, theta: Float64Array, parameters: readonly Change[]): string {
+  const reports = changedReports(solution, theta);
   const isSameFit = isRelabelled(theta, solution);
   const opening = isSameFit
     ? `The same fit has another local maximum with its labels swapped or a sign changed: every ${rowDependence(solution.likelihood) ? "group" : "row"} has the same likelihood at that one`
@@ -125,7 +128,7 @@ export function otherMaximaFindings(solution: Solution): Diagnostic[] {
     equal.find((other) => changedReports(solution, other.theta).length) ?? proper[0] ?? others[0];
   const changes = changedParameters(solution, theta);
   const message = equal.length
-    ? equalMaximumMessage(solution, theta)
+    ? equalMaximumMessage(solution, theta, changes)
     : proper.length
       ? `There is more than one maximum. The next is ${brief(maximum.value - value, 3)} lower in log-likelihood, at ${valuesThere(changes)}. The intervals describe only the one reported, which is the highest found.`
       : `The highest proper maximum is reported, but the likelihood is higher still near ${valuesThere(changes)}, where it has none. ${collapseAdvice(solution)}`;

@@ -26,15 +26,21 @@ import { startsOf } from "./starts/start.ts";
 export const rowCountOf = ({ frequency, rowWeight }: Model): Expr => total(max(1, frequency), gt(rowWeight, 0));
 
 /** The rows as units, each counted as often as its frequency weight says. */
-function rowUnits(data: Dataset, parameterisation: Parameterisation): Units {
-  const { model, frame } = data;
-  return {
-    kind: "row",
-    get count(): number {
-      return isConstant(model.rowWeight) ? frame.rows : frame.scalar(rowCountOf(model));
-    },
-    scoreProducts: (theta, clusters) => rowScoreProducts(data, parameterisation, theta, clusters),
-  };
+class RowUnits implements Units {
+  readonly kind = "row";
+
+  constructor(
+    private readonly data: Dataset,
+    private readonly parameterisation: Parameterisation,
+  ) {}
+
+  get count(): number {
+    const { model, frame } = this.data;
+    return isConstant(model.rowWeight) ? frame.rows : frame.scalar(rowCountOf(model));
+  }
+
+  readonly scoreProducts: Units["scoreProducts"] = (theta, clusters) =>
+    rowScoreProducts(this.data, this.parameterisation, theta, clusters);
 }
 
 /** 1 at each position of the parameters that pass a test. */
@@ -70,8 +76,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
   const canProject = projected.size > 0 && projected.size < model.parameters.length;
   const { dependence } = model;
   const dependent = dependence?.across && new DependentUnits(data, dependence.across, dependence.why);
-  const rows = rowUnits(data, parameterisation);
-  const units = lazy(() => dependent?.units(rows) ?? dependence ?? rows);
+  const rows = new RowUnits(data, parameterisation);
   const subsample = (size: number, also?: readonly number[]): Objective | undefined => {
     const sample = dependence
       ? dependent?.sample(size)
@@ -84,9 +89,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     ...parameterisation,
     objective: objectiveOn(frame),
     logLik: sumOn(frame, model.logLik),
-    get units(): Likelihood["units"] {
-      return units();
-    },
+    units: dependence ?? rows,
     search: {
       rows: frame.rows,
       start: (attempt, use) => invertibility?.damped(starts()(attempt)) ?? starts()(attempt, use),
@@ -104,5 +107,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       refuseInfeasible: () => refuseInfeasible(likelihood),
     },
   };
+  // Joining the rows into groups takes a pass, which a likelihood that is built on this one may not need.
+  if (dependent) Object.defineProperty(likelihood, "units", { get: lazy(() => dependent.units(rows)) });
   return likelihood;
 }

@@ -122,6 +122,10 @@ export class ParameterLayout implements ParameterSpace {
   }
 
   positionOf(node: Expr): number {
+    return this.positions.get(node) ?? this.positionOfNamedLevel(node);
+  }
+
+  private positionOfNamedLevel(node: Expr): number {
     return cached(this.positions, node, () => {
       const { parameter, level, among } = referenceOf(node) as Required<Reference>;
       const positions = this.levelPositions.get(parameter) as Map<string, number>;

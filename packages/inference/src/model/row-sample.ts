@@ -97,14 +97,18 @@ export class RowSample {
     }
     const tape = tapeOf(expr);
     const columns = tape.inputs.map((input) => (isRowData(input) ? frame.column(input) : undefined));
-    const given = tape.inputs.map((input, j) =>
-      columns[j] ? 0 : hasParameter(input) ? (parameter?.(input) ?? Number.NaN) : frame.scalar(input),
-    );
-    const inputs = given.map(() => 0);
+    const inputs = zeros(columns.length);
+    // A column is read at the sample's rows, and a parameter's values in their order.
+    const varying = tape.inputs.map((input, j) => {
+      const given = columns[j] ?? (hasParameter(input) ? (parameter?.(input) ?? Number.NaN) : frame.scalar(input));
+      if (typeof given !== "number") return given;
+      inputs[j] = given;
+      return undefined;
+    });
     for (let i = 0; i < values.length; i++) {
-      for (let j = 0; j < columns.length; j++) {
-        const own = given[j];
-        inputs[j] = columns[j]?.[rows[i]] ?? (typeof own === "number" ? own : own[i]);
+      for (let j = 0; j < varying.length; j++) {
+        const own = varying[j];
+        if (own) inputs[j] = own[columns[j] ? rows[i] : i];
       }
       values[i] = tape.run(inputs)[0];
     }

@@ -136,7 +136,12 @@ const isMostlyAgreed = (ends: Ends): boolean =>
   2 * ends.all.filter((end) => isStrictMaximum(end) && ends.isBest(end)).length > ends.all.length;
 
 /** Adds to `ends` until more starts can teach nothing. `ascend` says whether the objective is finite at a start. */
-function tryStarts(plan: SearchPlan, ends: Ends, size: number, ascend: (attempt: number, tried: number) => boolean): void {
+function tryStarts(
+  plan: SearchPlan,
+  ends: Ends,
+  size: number,
+  ascend: (attempt: number, tried: number) => boolean,
+): void {
   for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
     if (!ascend(attempt, tried)) continue;
     const wanted = Math.min(startsWanted(plan, ends, size), plan.mostStarts ?? Infinity);
@@ -153,7 +158,9 @@ function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number
   if (!problem) return undefined;
   const rough = new Concentrated(objective, problem, plan.start(0));
   const ends = new Ends(rough, margin < Infinity ? margin : NEGLIGIBLE, true);
-  tryStarts(plan, ends, objective.lower.length, (attempt) => ends.ascend(rough.reduced(plan.start(attempt, "projected")), GAUSS_NEWTON));
+  tryStarts(plan, ends, objective.lower.length, (attempt) =>
+    ends.ascend(rough.reduced(plan.start(attempt, "projected")), GAUSS_NEWTON),
+  );
   // A lower maximum that the user's starts lead to is reported, however low.
   if (!ends.all.length || (plan.hasUserStarts && ends.isFarBelow(ends.all[0]))) return undefined;
   const maxima: Ascent[] = [];

@@ -1,4 +1,13 @@
-import { contains, type Expr, hasParameter, lazy, ONE, perExpression, variablesOf, variesByRow } from "@thetahat/autodiff";
+import {
+  contains,
+  type Expr,
+  hasParameter,
+  lazy,
+  ONE,
+  perExpression,
+  variablesOf,
+  variesByRow,
+} from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { uniforms } from "../../base/random.ts";
