@@ -16,6 +16,8 @@ export function countStep(count = 1): void {
 /** Calls `check` now and then while `run` works on graphs. It may throw, to cancel. */
 export function withPolling<T>(check: (() => void) | undefined, run: () => T): T {
   const outer = poll;
+  // Whether a short piece of work is polled must not depend on what went before it.
+  if (!outer) steps = 0;
   poll = check;
   try {
     return run();
