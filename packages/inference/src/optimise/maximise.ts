@@ -47,6 +47,8 @@ export interface Ascent {
   newton?: NewtonStep;
   /** Whether the last step squared the error, as it does at an ordinary maximum. */
   quadratic: boolean;
+  /** Set if the curvature is known to be much the same some way off, which it is only at an ordinary maximum. */
+  isSteady?: boolean;
   /** The points accepted, the start first. */
   path: { theta: Float64Array; value: number }[];
 }

@@ -1,4 +1,5 @@
 import { dot } from "@thetahat/autodiff";
+import { maximiseWithSample } from "./corrected-sample.ts";
 import { type Ascent, CONVERGENCE, isStrictMaximum, maximise } from "./maximise.ts";
 import { afterStep, type Iterate, jacobianAt, type Objective, unconstrainedDerivatives } from "./objective.ts";
 import type { SearchPlan } from "./search.ts";
@@ -9,7 +10,6 @@ const SUBSAMPLE = {
   fewSteps: 9, // and one that needs this many must have converged quadratically.
   hessianError: 1e-7, // The share by which a Hessian may differ from the one at the maximum itself.
   largestDecrement: 1e-7, // Keeps the last step short however constant the Hessian seems.
-  constantDecrement: 1e-13, // A sufficient decrement above this shows a curvature that hardly changes.
 };
 
 /** At least `rows` rows, and enough for each parameter; or 0 if that is too large a share to save work. */
@@ -37,10 +37,9 @@ function sufficientDecrement([before, after]: readonly Iterate[]): number {
 }
 
 const BFGS = {
-  manyParameters: 30, // From this many outside a factor, a Hessian costs several gradients. Fewer get one step.
+  manyParameters: 30, // From this many outside a factor, a Hessian costs several gradients.
   maxSteps: 25, // More would cost as much as the Hessians that they save.
   loss: 1e-6, // A step that loses more than rounding could has failed.
-  trustedDecrement: 1e3, // For each parameter. A longer single step is more than sampling error explains.
 };
 
 /** A step s, the fall y of the gradient over it, and sᵀy. */
@@ -63,14 +62,13 @@ function bfgsStep(gradient: Float64Array, history: readonly Secant[]): Float64Ar
  */
 function quasiNewton(objective: Objective, from: Ascent, wanted: number): Float64Array {
   const { theta: start, newton, iterate } = from;
-  if (!newton) return start;
-  const mostSteps = start.length - iterate.hessian.lead < BFGS.manyParameters ? 1 : BFGS.maxSteps;
+  if (!newton || start.length - iterate.hessian.lead < BFGS.manyParameters) return iterate.theta;
   const { factor } = newton;
   const history: Secant[] = [];
   let lastDecrement = 0;
   let best = { theta: start, value: -Infinity };
   let last: { step: Float64Array; gradient: Float64Array } | undefined;
-  for (let theta = start, steps = 0; steps < mostSteps; steps++) {
+  for (let theta = start, steps = 0; steps < BFGS.maxSteps; steps++) {
     const jet = objective.evaluate(theta, 1);
     if (!(jet.value >= best.value - BFGS.loss)) break;
     best = { theta, value: jet.value };
@@ -87,7 +85,6 @@ function quasiNewton(objective: Objective, from: Ascent, wanted: number): Float6
     const decrement = dot(step, gradient);
     // The step just taken leaves about the share of this decrement that this one is of the last.
     if (decrement * Math.min(1, decrement / lastDecrement) < wanted) return theta;
-    if (mostSteps === 1 && decrement < BFGS.trustedDecrement * start.length) return theta;
     lastDecrement = decrement;
   }
   return best.theta;
@@ -104,9 +101,10 @@ export function maximiseViaSubsample(objective: Objective, plan: SearchPlan, sta
   const isGuide = near && isStrictMaximum(near) && (near.quadratic || near.path.length < SUBSAMPLE.fewSteps);
   if (!isGuide) return maximise(objective, start);
   const tolerance = Math.max(sufficientDecrement(visited.slice(-2)), CONVERGENCE.decrement);
-  const ascent = maximise(objective, quasiNewton(objective, near, 0.3 * tolerance), { tolerance });
-  // A first step that is already short enough shows a constant curvature as well as two steps could.
-  const isConstant =
-    ascent?.status === "converged" && ascent.path.length === 1 && tolerance > SUBSAMPLE.constantDecrement;
-  return isConstant ? { ...ascent, quadratic: true } : (ascent ?? maximise(objective, start));
+  // A sample cannot tell where the whole has a kink, and one of costly rows is evaluated less accurately.
+  const hessianError = plan.smoothing || plan.isCostly ? 0 : SUBSAMPLE.hessianError;
+  const from = quasiNewton(objective, near, 0.3 * tolerance);
+  return (
+    maximiseWithSample(objective, sample, near.iterate, from, { tolerance, hessianError }) ?? maximise(objective, start)
+  );
 }

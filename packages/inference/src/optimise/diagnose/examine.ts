@@ -239,7 +239,8 @@ function examineOnce(
     const factor = fullRank ?? informationFactor(iterate, held, pivotTolerance);
     const unbounded = unboundedParameters(objective, ascent, held);
     // Where every outcome is certain, the gradient can underflow in one step, which looks like quadratic convergence.
-    const proven = fullRank && trusted && ascent.quadratic && round === 0 && Math.abs(ascent.value) > CERTAIN;
+    const isRegular = (trusted && ascent.quadratic) || ascent.isSteady;
+    const proven = fullRank && isRegular && round === 0 && Math.abs(ascent.value) > CERTAIN;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
       const curvature = changingCurvature(objective, { iterate, factor, held, projected: options.projected });
