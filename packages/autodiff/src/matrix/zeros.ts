@@ -17,6 +17,13 @@ export function zeros(length: number): Float64Array {
   return new Float64Array(slab, used - 8 * length, length);
 }
 
+/** Several of one length, from one allocation. */
+export function zeroVectors(count: number, length: number): Float64Array[] {
+  const [all, vectors] = [zeros(count * length), [] as Float64Array[]];
+  for (let i = 0; i < count; i++) vectors.push(all.subarray(i * length, (i + 1) * length));
+  return vectors;
+}
+
 export function unitVector(size: number, position: number): Float64Array {
   const unit = new Float64Array(size);
   unit[position] = 1;

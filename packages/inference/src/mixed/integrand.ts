@@ -1,5 +1,5 @@
 /** h(θ, z), the joint log density of the data and the standardised effects z, with the derivatives that its integral over z needs. */
-import { dot, type Expr, type Jet, sumOf, variablesOf } from "@thetahat/autodiff";
+import { dot, type Expr, type Jet, sumOf, variablesOf, zeroVectors } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { GroupedSum, type State, type Totals } from "./grouped-sum.ts";
 import { GroupedSumPlan, type SlopeKind, type Weighting } from "./grouped-sum-plan.ts";
@@ -89,8 +89,7 @@ export class Integrand {
   slopes(of: SlopeKind, state: State, sensitivities: Float64Array[] = [], scale = 1): Float64Array[] {
     const { size, components, pattern, data } = this.grouping;
     const length = 1 + (of === "curvature" ? pattern.entries : of.endsWith("value") ? components : size);
-    const all = new Float64Array(data.layout.size * length);
-    const totals = Array.from({ length: data.layout.size }, (_, i) => all.subarray(i * length, (i + 1) * length));
+    const totals = zeroVectors(data.layout.size, length);
     for (const part of this.parts) part.addSlopes(of, state, totals, sensitivities, scale);
     return totals;
   }

@@ -17,12 +17,14 @@ import { integralFindings, UNCONVERGED } from "./findings.ts";
 import { Grouping } from "./grouping.ts";
 import { Integrand } from "./integrand.ts";
 import { type Joint, jointOf } from "./joint.ts";
-import { laplace } from "./laplace.ts";
+import { type Integrator, laplace } from "./laplace.ts";
+import { LinearMixedModel } from "./linear/likelihood.ts";
+import { profiledStart } from "./linear/start.ts";
 import { type Mode, ModeFinder } from "./mode.ts";
 import { AdaptiveRule } from "./nodes.ts";
-import { linearCoefficients, restrictedLikelihood } from "./reml.ts";
+import { linearCoefficients, linearInMean, restrictedLikelihood, withRangeOrPrior } from "./reml.ts";
 import { groupUnits } from "./scores.ts";
-import { planSearch } from "./search-plan.ts";
+import { type Integral, planSearch } from "./search-plan.ts";
 import { searchWithSeparation } from "./separation.ts";
 import { randomSummary } from "./summary.ts";
 
@@ -71,6 +73,40 @@ function ruleFor({ integrand }: ModeFinder, { nodes, reml }: LikelihoodOptions):
   );
 }
 
+/** A first ascent only gives a start, so it needs its modes less closely. */
+const FIRST_MODE_TOLERANCE = 1e-14;
+
+/** The log integral over the effects, and its relatives. Each is in closed form if the model is linear and normal. */
+function integralsOf(
+  modes: ModeFinder,
+  integrator: Integrator,
+  conditioning: Conditioning,
+  reml = false,
+): Pick<Integral, "laplacian" | "first" | "improved"> & { integral: Target; restricted?: Target } {
+  const { integrand } = modes;
+  const { grouping } = integrand;
+  const { data } = grouping;
+  const { model } = data;
+  const coefficients = reml ? linearCoefficients(model) : linearInMean(model);
+  const laplacian = modes.targetOf(laplace(integrand).jet);
+  const restricted = lazy(() => restrictedLikelihood(modesOf(jointOf(model, conditioning, coefficients), data), modes));
+  const integral = reml ? restricted : () => modes.targetOf(integrator.jet);
+  const linear = LinearMixedModel.of(grouping);
+  if (!linear) {
+    const { jet } = laplace(integrand, !grouping.isGrouped && !grouping.ties);
+    return { integral: integral(), laplacian, first: modes.targetOf(jet, FIRST_MODE_TOLERANCE) };
+  }
+  const canRestrict = linear.canIntegrate(coefficients) && !withRangeOrPrior(model, coefficients).length;
+  const isRestricted = reml && canRestrict;
+  return {
+    integral: reml && !canRestrict ? restricted() : linear.target(integral, isRestricted),
+    laplacian: linear.target(() => laplacian, false),
+    first: linear.target(isRestricted ? restricted : () => laplacian, isRestricted, "rough"),
+    improved: (objective, start) => profiledStart(linear, objective, start, isRestricted),
+    restricted: canRestrict && coefficients.length ? linear.target(restricted, true, "nearby") : undefined,
+  };
+}
+
 export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): Likelihood {
   const { model } = data;
   const conditioning = new Conditioning(data);
@@ -80,9 +116,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const { grouping, parts } = modes.integrand;
   const rule = ruleFor(modes, options);
   const integrator = rule ?? laplace(modes.integrand);
-  const integral = options.reml
-    ? restrictedLikelihood(modesOf(jointOf(model, conditioning, linearCoefficients(model)), data), modes)
-    : modes.targetOf(integrator.jet);
+  const { integral, restricted, ...cheaper } = integralsOf(modes, integrator, conditioning, options.reml);
   const objectiveOf = (target: Target): Objective => ({
     ...plain.objective,
     evaluate: plusTerm(plain, target, add(model.onceTerm, model.logPrior)),
@@ -97,7 +131,15 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
   const byDefault = options.nodes ? () => marginalLikelihood(data, { ...options, nodes: undefined }) : undefined;
   return {
     ...plain,
-    ...planSearch(plain, { modes, rule, reml: options.reml, objective: objectiveOf(integral), objectiveOf }),
+    ...planSearch(plain, {
+      modes,
+      rule,
+      reml: options.reml,
+      objective: objectiveOf(integral),
+      objectiveOf,
+      ...cheaper,
+    }),
+    restricted: restricted && objectiveOf(restricted),
     logLik: plusTerm(plain, integral, model.onceTerm),
     units: groupUnits(grouping, parts[0].components, (theta) => integrator.scores(modes.at(theta) as Mode)),
     target: targetWithEffects(plain, space),

@@ -125,7 +125,7 @@ export class ModeFinder {
 
   private modeOf(state: State, values: Float64Array, factor: SparseFactor): Mode {
     const sensitivities = lazy(() => {
-      this.slopes = this.integrand.slopes("gradient", state).map((slopes) => factor.solve(slopes));
+      this.slopes = factor.solveAll(this.integrand.slopes("gradient", state));
       return this.slopes;
     });
     return { ...state, values, factor, sensitivities };

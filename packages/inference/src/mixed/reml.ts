@@ -35,7 +35,7 @@ import { jetAtMode, laplace } from "./laplace.ts";
 import { ModeFinder } from "./mode.ts";
 
 /** The parameters that the means are jointly linear in, through a link if there is one, and that stand nowhere else. */
-export function linearCoefficients({ terms, random, parameters }: Model): Parameter[] {
+export function linearInMean({ terms, random, parameters }: Model): Parameter[] {
   const values = new Map(random.map(({ effect, value }) => [effect, value]));
   const means: Expr[] = [];
   const elsewhere = random.flatMap(({ scale, standardDensity }) => [scale, standardDensity ?? scale]);
@@ -64,10 +64,21 @@ export function linearCoefficients({ terms, random, parameters }: Model): Parame
     );
     if (slopes.length && !isTied) linear.push(parameter);
   }
+  return linear;
+}
+
+/** Those that cannot be given a flat prior over all numbers. */
+export function withRangeOrPrior({ terms }: Model, parameters: readonly Parameter[]): Parameter[] {
+  const withPriors = terms.flatMap(({ kind, value }) => (kind === "prior" ? parametersIn(value) : []));
+  return parameters.filter((parameter) => withPriors.includes(parameter) || !isFree(parameter));
+}
+
+/** The coefficients that REML integrates out. */
+export function linearCoefficients(model: Model): Parameter[] {
+  const linear = linearInMean(model);
   if (!linear.length)
     refuseUsage("`reml` integrates out the coefficients that enter the mean linearly, and this model has none");
-  const withPriors = terms.flatMap(({ kind, value }) => (kind === "prior" ? parametersIn(value) : []));
-  const bound = linear.filter((parameter) => withPriors.includes(parameter) || !isFree(parameter));
+  const bound = withRangeOrPrior(model, linear);
   if (bound.length) {
     refuseUsage(
       `\`reml\` gives each coefficient of the mean a flat prior over all numbers, so ${named(bound.map(({ name }) => name))} can have no range or prior`,

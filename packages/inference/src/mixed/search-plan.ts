@@ -5,7 +5,7 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { SampledData } from "../model/sampled-data.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
-import { maximise } from "../optimise/maximise.ts";
+import { type Ascent, isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { type SearchPlan, search } from "../optimise/search.ts";
@@ -24,6 +24,11 @@ export interface Integral {
   rule: AdaptiveRule | undefined;
   reml: boolean | undefined;
   objective: Objective;
+  /** Laplace's approximation of the log integral, and one with a Hessian that is only good enough for a first ascent. */
+  laplacian: Target;
+  first: Target;
+  /** A better start for that ascent. */
+  improved?(objective: Objective, start: Float64Array): Float64Array;
   /** The objective with another approximation of the log integral. */
   objectiveOf(integral: Target): Objective;
 }
@@ -36,7 +41,6 @@ const MANY_GROUPS = 200;
 const MANY_ROWS = 5_000;
 /** That ascent only gives a start, so its tolerances are loose, and it is given up if it is slow. */
 const FIRST_ASCENT = { tolerance: 1e-7, maxSteps: 15 };
-const FIRST_MODE_TOLERANCE = 1e-14;
 const ROUGH_MODE_TOLERANCE = 1e-10;
 /** A step of this many standard errors changes the Hessian in about its seventh digit, unless a bound is near. */
 const SAME_HESSIAN = 2e-5;
@@ -52,8 +56,7 @@ const startingFrom = (firsts: readonly Float64Array[], plan: SearchPlan): Search
   start: (attempt) => firsts[attempt]?.slice() ?? plan.start(attempt),
 });
 
-const laplaceObjective = ({ modes, objectiveOf }: Integral): Objective =>
-  objectiveOf(modes.targetOf(laplace(modes.integrand).jet));
+const laplaceObjective = ({ laplacian, objectiveOf }: Integral): Objective => objectiveOf(laplacian);
 
 /** Laplace's, on about `size` rows of differential equations that are solved roughly. */
 function roughObjective({ modes, objectiveOf }: Integral, size: number): Objective {
@@ -64,20 +67,26 @@ function roughObjective({ modes, objectiveOf }: Integral, size: number): Objecti
   return objectiveOf(sumOfTargets(data.layout, [[target, data.frame.rows / sample.rows]]));
 }
 
-/** For many rows and one maximum. `undefined` if the first ascent fails. */
-function afterFirstAscent(plan: SearchPlan, { modes, objective, objectiveOf }: Integral): Planned | undefined {
-  const { integrand } = modes;
-  const { jet } = laplace(integrand, !integrand.grouping.isGrouped && !integrand.grouping.ties);
-  const cheap = objectiveOf(modes.targetOf(jet, FIRST_MODE_TOLERANCE));
-  const ascent = maximise({ ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) }, plan.start(0), FIRST_ASCENT);
-  if (ascent?.status !== "converged" || ascent.newton?.damped) return undefined;
+/** For many rows. `undefined` if it fails. */
+function firstAscent({ first, improved, objectiveOf }: Integral, start: Float64Array): Ascent | undefined {
+  const cheap = objectiveOf(first);
+  const ascent = maximise(
+    { ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) },
+    improved?.(cheap, start) ?? start,
+    FIRST_ASCENT,
+  );
+  return ascent && isStrictMaximum(ascent) ? ascent : undefined;
+}
+
+/** The objective for an ascent that starts at the end of the first. */
+function afterFirstAscent(objective: Objective, ascent: Ascent): Objective {
   const { theta, iterate } = ascent;
   const curvatures = theta.map((_, i) => iterate.jet.hessian.diagonal(i));
   const isInside = theta.every(
-    (x, i) => Math.min(x - cheap.lower[i], cheap.upper[i] - x) ** 2 * -curvatures[i] > FAR_FROM_BOUND ** 2,
+    (x, i) => Math.min(x - objective.lower[i], objective.upper[i] - x) ** 2 * -curvatures[i] > FAR_FROM_BOUND ** 2,
   );
   const evaluate = isInside ? reusingHessian(objective.evaluate, SAME_HESSIAN, curvatures) : objective.evaluate;
-  return { objective: { ...objective, evaluate }, search: startingFrom([theta], plan) };
+  return { ...objective, evaluate };
 }
 
 /** For quadrature and REML: a whole search of Laplace's approximation. */
@@ -111,14 +120,20 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   const { random } = plain.data.model;
   const { rows, hasUserStarts, refuseInfeasible } = plain.search;
   const isNormal = random.every(({ standardDensity }) => !standardDensity);
-  const { start, rivals } = startsOf(plain, modes.integrand, () => laplaceObjective(integral));
   const isRegular = plain.search.unimodal && isNormal && modes.integrand.grouping.size >= MANY_GROUPS;
+  const ascend = isRegular && rows >= MANY_ROWS ? (from: Float64Array) => firstAscent(integral, from) : undefined;
+  const { start, rivals, first } = startsOf(
+    plain,
+    modes.integrand,
+    ascend ? integral.objectiveOf(integral.first) : laplaceObjective(integral),
+    ascend,
+  );
   const unimodal = isRegular && !rivals;
   const plan: SearchPlan = { rows, hasUserStarts, refuseInfeasible, unimodal, start, leastStarts: 1 + rivals };
   if (isRegular && rivals) plan.mostStarts = plan.leastStarts;
   if (plain.search.isCostly)
     Object.assign(plan, { isCostly: true, subsample: (size: number) => roughObjective(integral, size) });
-  let planned = unimodal && rows >= MANY_ROWS ? afterFirstAscent(plan, integral) : undefined;
+  let planned = unimodal && first ? { objective: afterFirstAscent(objective, first), search: plan } : undefined;
   if (!planned) {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));
     const isCostly = reml || (rule && !random.some(({ hasKink }) => hasKink));

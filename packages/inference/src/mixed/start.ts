@@ -1,6 +1,6 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
 
-import { type Expr, type Frame, hasParameter, Point, unitVector } from "@thetahat/autodiff";
+import { dot, type Expr, type Frame, hasParameter, Point, unitVector } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
@@ -11,12 +11,13 @@ import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { type Parameter, referenceOf } from "../model/parameter.ts";
 import { sampleRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
-import { isStrictMaximum, maximise } from "../optimise/maximise.ts";
+import { type Ascent, isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
 import { multistart, rankedMaxima } from "../optimise/search.ts";
 import { costlySampleSize } from "../optimise/subsample.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
 import type { Integrand } from "./integrand.ts";
+import { linearInMean } from "./reml.ts";
 
 /** The mean information that a group's rows give about its z, and what moments say its variance should be. */
 type Moments = { information: number; variance: number };
@@ -54,6 +55,11 @@ const VARIATIONS = [1, 0.3, 3, 0.1, 1.5];
 
 /** An effect's sd, in standard errors of one group's estimate, at which the differences between groups have no weight. */
 const UNSHRUNK = 1000;
+/**
+ * With its variance profiled out, the likelihood of G groups is concave in a slope until that has cost (G / 2) log 2 at a fixed
+ * variance. This fall for each group is well short of that.
+ */
+const CONCAVE_FALL = 0.1;
 /** The starts of a nonlinear model without its effects, which are cheap, and how many of its maxima are followed up. */
 const WITHOUT_EFFECTS = { starts: 40, kept: 3 };
 
@@ -101,8 +107,16 @@ export interface Starts {
   rivals: number;
 }
 
-/** `plain` is the likelihood of the same model, whose start has not looked at the groups. `marginal` is Laplace's. */
-export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () => Objective): Starts {
+/**
+ * `plain` is the likelihood of the same model, whose start has not looked at the groups. `marginal` is Laplace's.
+ * `ascend` may find the maximum that the first start leads to, which then takes that start's place and rules out some rivals.
+ */
+export function startsOf(
+  plain: Likelihood,
+  integrand: Integrand,
+  marginal: Objective,
+  ascend?: (start: Float64Array) => Ascent | undefined,
+): Starts & { first?: Ascent } {
   const { model, layout, frame } = plain.data;
   const isSampled = frame.rows >= 2 * ENOUGH_ROWS && layout.size <= MANY_PARAMETERS;
   const rows =
@@ -203,22 +217,39 @@ export function startsOf(plain: Likelihood, integrand: Integrand, marginal: () =
       ),
     );
   };
+  const unshrunk = (theta: Float64Array, scale: Scale): Float64Array =>
+    rescaled(theta, scale, ({ information }) => UNSHRUNK / Math.sqrt(information));
+  /** Whether the slopes within an effect's groups are so near those at a maximum that no other lies between. */
+  const agreesWithin = ({ theta, iterate }: Ascent, scale: Scale): boolean => {
+    const [start, coefficients] = [unshrunk(theta, scale), linearInMean(model)];
+    const others = flagsOf(plain.data, (parameter) => !coefficients.includes(parameter));
+    const within = maximise(marginal, start, { held: others, ...LOOSE });
+    if (!within || !isStrictMaximum(within)) return false;
+    const gap = within.theta.map((x, i) => (others[i] ? 0 : x - theta[i]));
+    const groups = integrand.grouping.levelsOf(scale.effect).labels.length;
+    return -dot(gap, iterate.jet.hessian.times(gap)) / 2 < CONCAVE_FALL * groups;
+  };
   /** The fit in which an effect's variance is so large that the slopes are those within its groups. */
   const withinGroups = (scale: Scale): Float64Array[] => {
-    const theta = rescaled(usual(0), scale, ({ information }) => UNSHRUNK / Math.sqrt(information));
+    const theta = unshrunk(usual(0), scale);
     const moved = held.map((_, i) => +(theta[i] !== usual(0)[i]));
-    const fitted = moved.includes(1) && maximise(marginal(), theta, { held: moved, ...LOOSE });
+    const fitted = moved.includes(1) && maximise(marginal, theta, { held: moved, ...LOOSE });
     return fitted ? [fitted.theta] : [];
   };
+  const first = ascend?.(usual(0));
   const rivals = [
     ...(inRows.some(({ start }) => start) ? [withScales(guess(0), 0)] : []),
     ...(plain.search.unimodal || isGeneralisedLinear(model) ? [] : otherMaxima()),
     ...model.random
       .filter(({ parameter }) => variesMostlyBetween(plain.data, parameter.factor as Expr))
-      .flatMap((effect) => withinGroups(scaleOf(effect))),
+      .map(scaleOf)
+      .filter((scale) => !first || !agreesWithin(first, scale))
+      .flatMap(withinGroups),
   ];
+  const firsts = [first?.theta ?? usual(0), ...rivals];
   return {
-    start: (attempt) => (rivals[attempt - 1] ?? usual(attempt && attempt - rivals.length)).slice(),
+    start: (attempt) => (firsts[attempt] ?? usual(attempt - rivals.length)).slice(),
     rivals: rivals.length,
+    first,
   };
 }

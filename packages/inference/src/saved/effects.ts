@@ -42,7 +42,7 @@ function factorOf(given: ConditionalMode["factor"], pattern: Pattern): SparseFac
   const sizes = new Int32Array(count);
   for (const component of of) sizes[component]++;
   const isDense = pattern.entries === sizes.reduce((sum, size) => sum + (size * (size + 1)) / 2, 0);
-  return isDense ? new SparseFactor(pattern, new SparseFactor(pattern, given.inverse()).inverse()) : undefined;
+  return isDense ? new SparseFactor(pattern, new SparseFactor(pattern, given.inverse().slice()).inverse()) : undefined;
 }
 
 /** At each of the points that limits are made from. Discrete effects are not kept. */

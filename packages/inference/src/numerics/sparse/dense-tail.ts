@@ -65,6 +65,33 @@ export function factorTail(pattern: Pattern, lower: Float64Array, settle: (pivot
   for (let j = 0; j < pivots.length; j++) lower[starts[fullFrom + j]] = pivots[j];
 }
 
+/** Overwrites the tail of each vector, by column, with L⁻¹ or L⁻ᵀ times it. Lᵀ is lower triangular in the reverse order. */
+export function solveTail(
+  pattern: Pattern,
+  lower: Float64Array,
+  vectors: readonly Float64Array[],
+  isTransposed: boolean,
+): void {
+  const { size, fullFrom, starts } = pattern;
+  const width = size - fullFrom;
+  const { heap, matrices } = workspace([width, width], [vectors.length, width]);
+  const [l, x] = matrices;
+  const rowOf = ({ at, stride }: Placed, i: number, length: number): Float64Array =>
+    heap.subarray(at + i * stride, at + i * stride + length);
+  const inOrder = (row: Float64Array): Float64Array => (isTransposed ? row.reverse() : row);
+  if (!isTransposed) placeLower(pattern, lower, heap, l);
+  for (let i = 0; i < width; i++) {
+    if (isTransposed) {
+      heap.set(lower.subarray(starts[size - 1 - i], starts[size - i]), l.at + i * l.stride);
+      inOrder(rowOf(l, i, i + 1));
+    }
+    heap[l.at + i * (l.stride + 1)] = 1;
+  }
+  for (const [i, vector] of vectors.entries()) heap.set(inOrder(vector.subarray(fullFrom)), x.at + i * x.stride);
+  solveInPlace(heap, x, vectors.length, l, width);
+  for (const [i, vector] of vectors.entries()) vector.set(inOrder(rowOf(x, i, width)), fullFrom);
+}
+
 /** Writes S⁻¹ to its entries of `inverse`. It gives C⁻¹ in the same layout. */
 export function invertTail(pattern: Pattern, lower: Float64Array, inverse: Float64Array): Float64Array {
   const { size, fullFrom, starts, entries } = pattern;

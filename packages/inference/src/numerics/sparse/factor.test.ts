@@ -11,7 +11,7 @@ function patternOf(size, edges) {
     neighbours[a].push(b);
     neighbours[b].push(a);
   }
-  return new Pattern(minimumDegree(neighbours));
+  return new Pattern(minimumDegree(neighbours.map((list) => Int32Array.from(list))));
 }
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8, 13, 24])(
@@ -40,6 +40,8 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 13, 24])(
       expect(factor.inverse()[pattern.entry(a, b)]).toBeCloseTo(expected.solve(units[a])[b], 12);
       expect(factor.solve(units[a])[b]).toBeCloseTo(expected.solve(units[a])[b], 12);
     }
+    for (const [a, solution] of factor.solveAll(units).entries())
+      expect(solution[size - 1 - a]).toBeCloseTo(expected.solve(units[a])[size - 1 - a], 12);
     const through = (unit) => expected.solve(first.dense.times(expected.solve(second.dense.times(unit))));
     const trace = units.reduce((sum, unit, i) => sum + through(unit)[i], 0);
     expect(factor.traceProducts([first.sparse, second.sparse])[2]).toBeCloseTo(trace, 12);

@@ -1,12 +1,20 @@
-import { dot, stretchProduct } from "@thetahat/autodiff";
-import { addTailTraces, factorTail, invertTail } from "./dense-tail.ts";
-import { gatherBlock, multiply, subtractColumns, updateTrailing } from "./loops.ts";
+import { dot, zeroVectors } from "@thetahat/autodiff";
+import { addTailTraces, factorTail, invertTail, solveTail } from "./dense-tail.ts";
+import { backward, forward, subtractColumns, timesBlockBelow, updateTrailing } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** A pivot below this share of its diagonal entry is rounding error. */
 const LEAST_PIVOT = 1e-14;
 /** Its replacement is at least this share, which keeps the solution of a modest length. */
 const REPLACED_PIVOT = 1e-3;
+
+/** From this many vectors, it pays to copy the dense tail to the kernels. */
+const MANY_VECTORS = 4;
+
+function isZeros(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (values[i] !== 0) return false;
+  return true;
+}
 
 /** H = L D Lᵀ. Where H is not positive definite, a pivot is replaced, so that a solution is still an ascent direction. */
 export class SparseFactor {
@@ -19,8 +27,8 @@ export class SparseFactor {
   private selected: Float64Array | undefined;
   /** The inverse of the dense tail's Cholesky factor. */
   private tailRoot: Float64Array | undefined;
-  private scratch: Float64Array = new Float64Array(0);
 
+  /** It overwrites `matrix`. */
   constructor(
     readonly pattern: Pattern,
     matrix: Float64Array,
@@ -28,11 +36,13 @@ export class SparseFactor {
     isFactored = false,
   ) {
     const { size, starts, rows, order, entries, rowStarts, fullFrom } = pattern;
-    const lower = matrix.slice(0, entries);
+    const lower = matrix.subarray(0, entries);
+    const diagonal = new Float64Array(size);
+    for (let j = 0; j < size; j++) diagonal[j] = Math.abs(lower[starts[j]]);
     const scaled = new Float64Array(starts[fullFrom]);
     const work = new Float64Array(size);
     const settle = (pivot: number, j: number): number => {
-      const entry = Math.abs(matrix[starts[j]]);
+      const entry = diagonal[j];
       if (pivot > LEAST_PIVOT * entry && pivot < Infinity) return pivot;
       this.weak.push(order[j]);
       return Math.max(Math.abs(pivot), REPLACED_PIVOT * entry) || 1;
@@ -55,41 +65,52 @@ export class SparseFactor {
     this.scaled = scaled;
   }
 
-  /** L⁻¹ b, by column. */
-  forward(b: Float64Array): Float64Array {
-    const { size, starts, rows, order, fullFrom } = this.pattern;
-    const { lower } = this;
-    const x = new Float64Array(size);
-    for (let j = 0; j < size; j++) {
-      const known = x[j] + b[order[j]];
-      x[j] = known;
-      if (known === 0) continue;
-      if (j < fullFrom) for (let at = starts[j] + 1; at < starts[j + 1]; at++) x[rows[at]] -= lower[at] * known;
-      else for (let i = j + 1, at = starts[j] - j; i < size; i++) x[i] -= lower[at + i] * known;
-    }
-    return x;
+  /** The columns before this are left to the sparse loops, in a solution for so many vectors. */
+  private sparseEnd({ length }: readonly Float64Array[]): number {
+    return length < MANY_VECTORS ? this.pattern.size : this.pattern.fullFrom;
   }
 
-  /** H⁻¹ b, with a last entry of 0 for the rows that have no effect. */
+  /** L⁻¹ b for each vector b, by column. */
+  private forward(vectors: readonly Float64Array[]): Float64Array[] {
+    const { pattern, lower } = this;
+    const end = this.sparseEnd(vectors);
+    const solved = zeroVectors(vectors.length, pattern.size);
+    for (const [i, b] of vectors.entries()) forward(pattern, lower, end, b, solved[i]);
+    if (end < pattern.size) solveTail(pattern, lower, solved, false);
+    return solved;
+  }
+
+  /** D^(−½) L⁻¹ b for each vector b, whose squared length is bᵀ H⁻¹ b. */
+  whiten(vectors: readonly Float64Array[]): Float64Array[] {
+    const { size, starts } = this.pattern;
+    const solved = this.forward(vectors);
+    const scales = new Float64Array(size);
+    for (let j = 0; j < size; j++) scales[j] = 1 / Math.sqrt(this.lower[starts[j]]);
+    for (const x of solved) for (let j = 0; j < size; j++) x[j] *= scales[j];
+    return solved;
+  }
+
+  /** H⁻¹ b for each vector b, with a last entry of 0 for the rows that have no effect. */
+  solveAll(vectors: readonly Float64Array[]): Float64Array[] {
+    const { pattern, lower } = this;
+    const { size, starts } = pattern;
+    const end = this.sparseEnd(vectors);
+    const [halves, solutions] = [this.forward(vectors), zeroVectors(vectors.length, size + 1)];
+    for (const x of halves) for (let j = 0; j < size; j++) x[j] /= lower[starts[j]];
+    if (end < size) solveTail(pattern, lower, halves, true);
+    for (const [i, x] of halves.entries()) backward(pattern, lower, end, x, solutions[i]);
+    return solutions;
+  }
+
   solve(b: Float64Array): Float64Array {
-    const { size, starts, rows, order, fullFrom } = this.pattern;
-    const { lower } = this;
-    const x = this.forward(b);
-    const solution = new Float64Array(size + 1);
-    for (let j = size - 1; j >= 0; j--) {
-      let sum = x[j] / lower[starts[j]];
-      if (j < fullFrom) for (let at = starts[j] + 1; at < starts[j + 1]; at++) sum -= lower[at] * x[rows[at]];
-      else sum -= stretchProduct(lower, starts[j] + 1, x, j + 1, size - j - 1);
-      x[j] = sum;
-      solution[order[j]] = sum;
-    }
-    return solution;
+    return this.solveAll([b])[0];
   }
 
-  logDeterminant(): number {
+  /** `counts` says by column how often a block down the diagonal stands in H, where that has no dense tail. */
+  logDeterminant(counts?: Float64Array): number {
     const { size, starts } = this.pattern;
     let sum = 0;
-    for (let j = 0; j < size; j++) sum += Math.log(this.lower[starts[j]]);
+    for (let j = 0; j < size; j++) sum += (counts ? counts[j] : 1) * Math.log(this.lower[starts[j]]);
     return sum;
   }
 
@@ -106,7 +127,7 @@ export class SparseFactor {
       const first = starts[j];
       const count = starts[j + 1] - first - 1;
       let diagonal = 1 / lower[first];
-      if (count) multiply(this.inverseBelow(j), count, lower, first + 1, product);
+      if (count) timesBlockBelow(this.pattern, j, inverse, lower, product);
       for (let i = 0; i < count; i++) {
         inverse[first + 1 + i] = -product[i];
         diagonal += lower[first + 1 + i] * product[i];
@@ -116,27 +137,19 @@ export class SparseFactor {
     return inverse;
   }
 
-  /** The inverse's block on the rows that column j has below the diagonal, as a square. It lasts until the next call. */
-  private inverseBelow(j: number): Float64Array {
-    const { starts } = this.pattern;
-    const count = starts[j + 1] - starts[j] - 1;
-    if (this.scratch.length < count * count) this.scratch = new Float64Array(2 * count * count);
-    gatherBlock(this.pattern, j, this.selected as Float64Array, this.scratch);
-    return this.scratch;
-  }
-
   /** A cheap stand-in for `traceProducts`, from the changes of the diagonal by coordinate, as if H were D. */
   diagonalProducts(changes: readonly Float64Array[]): Float64Array {
     const { starts, place } = this.pattern;
-    const relative = changes.map((change) => Float64Array.from(place, (j, i) => change[i] / this.lower[starts[j]]));
+    const relative = zeroVectors(changes.length, place.length);
+    for (const [a, change] of changes.entries())
+      for (let i = 0; i < place.length; i++) relative[a][i] = change[i] / this.lower[starts[place[i]]];
     return Float64Array.from(relative.flatMap((a) => relative.map((b) => dot(a, b))));
   }
 
-  /** The change in D and L when H changes by `change`. In the dense tail it is that of the block before it is factored. */
-  private tangent(change: Float64Array): Float64Array {
+  /** Overwrites a change in H with that in D and L. In the dense tail it is that of the block before it is factored. */
+  private tangent(ofLower: Float64Array): Float64Array {
     const { pattern, lower, scaled } = this;
-    const { size, starts, rows, entries, rowStarts, fullFrom } = pattern;
-    const ofLower = change.slice(0, entries);
+    const { size, starts, rows, rowStarts, fullFrom } = pattern;
     const ofScaled = new Float64Array(starts[fullFrom]);
     const work = new Float64Array(size);
     for (let j = 0; j < fullFrom; j++) {
@@ -161,30 +174,29 @@ export class SparseFactor {
   }
 
   /**
-   * tr(H⁻¹ A H⁻¹ B) for each pair of changes, as a lower triangle in a square array. It is the sum over columns of
-   * Ḋᴬ Ḋᴮ / D² + 2 D l̇ᴬᵀ H⁻¹ l̇ᴮ (Andersen, Dahl and Vandenberghe, 2013).
+   * tr(H⁻¹ A H⁻¹ B) for each pair of changes, which it overwrites, as a lower triangle in a square array. It is the sum over columns of
+   * Ḋᴬ Ḋᴮ / D² + 2 D l̇ᴬᵀ H⁻¹ l̇ᴮ (Andersen, Dahl and Vandenberghe, 2013). `counts` are as for the determinant.
    */
-  traceProducts(changes: readonly Float64Array[]): Float64Array {
+  traceProducts(changes: readonly Float64Array[], counts?: Float64Array): Float64Array {
     const { size, starts, fullFrom } = this.pattern;
-    const moving = [...changes.keys()].filter((a) => changes[a].some((change) => change !== 0));
+    const moving = [...changes.keys()].filter((a) => !isZeros(changes[a]));
     const count = moving.length;
     const tangents = moving.map((a) => this.tangent(changes[a]));
     const traces = new Float64Array(count * count);
     const product = new Float64Array(size);
-    this.inverse();
+    const inverse = this.inverse();
     for (let j = 0; j < fullFrom; j++) {
       const first = starts[j];
       const pivot = this.lower[first];
       const below = starts[j + 1] - first - 1;
-      const block = below ? this.inverseBelow(j) : undefined;
       for (let a = 0; a < count; a++) {
         const relative = tangents[a][first] / (pivot * pivot);
-        if (block) multiply(block, below, tangents[a], first + 1, product);
+        if (below) timesBlockBelow(this.pattern, j, inverse, tangents[a], product);
         for (let b = 0; b <= a; b++) {
           const other = tangents[b];
           let sum = 0;
           for (let i = 0; i < below; i++) sum += product[i] * other[first + 1 + i];
-          traces[a * count + b] += relative * other[first] + 2 * pivot * sum;
+          traces[a * count + b] += (counts ? counts[j] : 1) * (relative * other[first] + 2 * pivot * sum);
         }
       }
     }

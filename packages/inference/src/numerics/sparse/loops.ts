@@ -1,5 +1,4 @@
 /** The inner loops of the sparse factor. */
-import { stretchProduct } from "@thetahat/autodiff";
 import type { Pattern } from "./pattern.ts";
 
 /** Takes from `work` the product of some earlier columns of `left`, from row j down, with row j of `right`. */
@@ -17,9 +16,35 @@ export function subtractColumns(
   }
 }
 
-/** y = S x, for a square array and the entries of x from `at` on. */
-export function multiply(square: Float64Array, count: number, x: Float64Array, at: number, y: Float64Array): void {
-  for (let i = 0; i < count; i++) y[i] = stretchProduct(square, i * count, x, at, count);
+/** Adds b to x by column, and eliminates the columns before `end`. */
+export function forward(
+  { size, starts, rows, order }: Pattern,
+  lower: Float64Array,
+  end: number,
+  b: Float64Array,
+  x: Float64Array,
+): void {
+  for (let j = 0; j < size; j++) {
+    const known = x[j] + b[order[j]];
+    x[j] = known;
+    if (j < end) for (let at = starts[j] + 1, stop = starts[j + 1]; at < stop; at++) x[rows[at]] -= lower[at] * known;
+  }
+}
+
+/** Solves with Lᵀ in the columns before `end`, and writes the whole by coordinate. */
+export function backward(
+  { size, starts, rows, order }: Pattern,
+  lower: Float64Array,
+  end: number,
+  x: Float64Array,
+  solution: Float64Array,
+): void {
+  for (let j = size - 1; j >= 0; j--) {
+    let sum = x[j];
+    if (j < end) for (let at = starts[j] + 1, stop = starts[j + 1]; at < stop; at++) sum -= lower[at] * x[rows[at]];
+    x[j] = sum;
+    solution[order[j]] = sum;
+  }
 }
 
 /**
@@ -52,25 +77,29 @@ export function updateTrailing(
   if (a < end) trailing[starts[rows[a]]] -= left[a] * right[a];
 }
 
-/** Copies into a square the entries of a symmetric matrix whose row and column are both below the diagonal in column j. */
-export function gatherBlock(
+/** Multiplies column j of an array, below the diagonal, by a symmetric matrix's block on those same rows. */
+export function timesBlockBelow(
   { starts, rows, fullFrom }: Pattern,
   j: number,
   matrix: Float64Array,
-  block: Float64Array,
+  array: Float64Array,
+  product: Float64Array,
 ): void {
   const from = starts[j] + 1;
   const count = starts[j + 1] - from;
+  for (let a = 0; a < count; a++) product[a] = 0;
   for (let a = 0; a < count; a++) {
     const column = rows[from + a];
     const first = starts[column];
-    for (let b = a, at = first; b < count; b++) {
+    const own = array[from + a];
+    let sum = product[a] + matrix[first] * own;
+    for (let b = a + 1, at = first; b < count; b++) {
       const row = rows[from + b];
       if (column >= fullFrom) at = first + row - column;
       else while (rows[at] < row) at++;
-      const entry = matrix[at];
-      block[a * count + b] = entry;
-      block[b * count + a] = entry;
+      sum += matrix[at] * array[from + b];
+      product[b] += matrix[at] * own;
     }
+    product[a] = sum;
   }
 }

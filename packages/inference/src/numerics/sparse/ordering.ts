@@ -22,32 +22,41 @@ function isConnected(vertices: readonly number[], neighbours: ArrayLike<number>[
   return false;
 }
 
+/** Appends to `list` those of `vertices` that do not have the stamp yet, and gives its new length. */
+function appendUnseen(list: Int32Array, length: number, vertices: Int32Array, seen: Int32Array, stamp: number): number {
+  let count = length;
+  for (let k = 0; k < vertices.length; k++) {
+    const vertex = vertices[k];
+    // Written without a branch, which could not be predicted.
+    list[count] = vertex;
+    count += +(seen[vertex] !== stamp);
+    seen[vertex] = stamp;
+  }
+  return count;
+}
+
 /**
  * Multiple minimum degree (Liu, 1985): each round eliminates vertices of about the least degree, no two of them
  * neighbours, and then joins up the neighbours of each. It overwrites `neighbours`, which may list a vertex twice.
  */
-export function minimumDegree(neighbours: ArrayLike<number>[]): Elimination {
+export function minimumDegree(neighbours: Int32Array[]): Elimination {
   const size = neighbours.length;
   const order = new Int32Array(size);
-  const later: ArrayLike<number>[] = new Array(size);
-  const seen = new Int32Array(size);
-  const touchedIn = new Int32Array(size);
+  const [seen, touchedIn, isGone] = [new Int32Array(size), new Int32Array(size), new Uint8Array(size)];
+  const [joined, gone] = [new Int32Array(size + 1), new Int32Array(size)];
   let stamp = 0;
-  const joined = new Int32Array(size);
   const rejoin = (vertex: number): void => {
     const known = neighbours[vertex];
-    let count = 0;
+    let [count, cliques] = [0, 0];
     seen[vertex] = ++stamp;
     for (let n = 0; n < known.length; n++) {
-      const clique = later[known[n]];
-      for (let k = 0, members = clique ? clique.length : 1; k < members; k++) {
-        const next = clique ? clique[k] : known[n];
-        if (seen[next] === stamp) continue;
-        seen[next] = stamp;
-        joined[count++] = next;
-      }
+      const next = known[n];
+      if (isGone[next]) gone[cliques++] = next;
+      else if (seen[next] !== stamp) joined[count++] = next;
+      seen[next] = stamp;
     }
-    neighbours[vertex] = joined.slice(0, count);
+    for (let c = 0; c < cliques; c++) count = appendUnseen(joined, count, neighbours[gone[c]], seen, stamp);
+    if (cliques || count < known.length) neighbours[vertex] = joined.slice(0, count);
   };
   let remaining = Array.from(neighbours.keys());
   for (const vertex of remaining) rejoin(vertex);
@@ -57,18 +66,19 @@ export function minimumDegree(neighbours: ArrayLike<number>[]): Elimination {
     const isFilling = remaining.length >= many && least >= shareOfMany * remaining.length;
     if (least >= share * (remaining.length - 1) || (isFilling && isConnected(remaining, neighbours))) {
       order.set(remaining, done);
-      for (; done < size; done++) later[order[done]] = order.subarray(done + 1);
+      for (; done < size; done++) neighbours[order[done]] = order.subarray(done + 1);
       break;
     }
     const candidates = remaining.filter((vertex) => neighbours[vertex].length <= 1.5 * least + 1);
     for (const vertex of candidates.sort((a, b) => neighbours[a].length - neighbours[b].length)) {
       if (touchedIn[vertex] === round) continue;
       order[done++] = vertex;
-      later[vertex] = neighbours[vertex];
-      for (let k = 0; k < later[vertex].length; k++) touchedIn[later[vertex][k]] = round;
+      isGone[vertex] = 1;
+      const own = neighbours[vertex];
+      for (let k = 0; k < own.length; k++) touchedIn[own[k]] = round;
     }
-    remaining = remaining.filter((vertex) => !later[vertex]);
+    remaining = remaining.filter((vertex) => !isGone[vertex]);
     for (const vertex of remaining) if (touchedIn[vertex] === round) rejoin(vertex);
   }
-  return { order, later };
+  return { order, later: neighbours };
 }

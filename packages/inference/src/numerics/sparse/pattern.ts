@@ -78,6 +78,26 @@ export class Pattern {
     return new Pattern({ order, later });
   }
 
+  /** The pattern of the other coordinates, and their `numbers` in it if those change. What is left out gets the number `size`. */
+  without(coordinates: readonly number[]): { pattern: Pattern; numbers?: Int32Array } {
+    if (!coordinates.length) return { pattern: this };
+    const { starts, rows } = this;
+    const size = this.size - coordinates.length;
+    const numbers = new Int32Array(this.size + 1).fill(size, this.size);
+    for (const i of coordinates) numbers[i] = size;
+    for (let i = 0, next = 0; i < this.size; i++) if (numbers[i] !== size) numbers[i] = next++;
+    const byColumn = this.order.map((i) => numbers[i]);
+    const later: Int32Array[] = new Array(size + 1);
+    const all = new Int32Array(this.entries);
+    for (let j = 0, count = 0; j < this.size; j++) {
+      const first = count;
+      for (let at = starts[j] + 1; at < starts[j + 1]; at++)
+        if (byColumn[rows[at]] < size) all[count++] = byColumn[rows[at]];
+      later[byColumn[j]] = all.subarray(first, count);
+    }
+    return { pattern: new Pattern({ order: byColumn.filter((i) => i < size), later }), numbers };
+  }
+
   /** The place of the entry for two coordinates, which must be in the pattern. */
   entry(a: number, b: number): number {
     const { place, starts, rows } = this;

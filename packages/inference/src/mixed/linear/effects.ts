@@ -1,0 +1,206 @@
+/**
+ * Integrates the effects out of a linear mixed model. With A = Σ λ Z for the relative scales λ, V = I + A Aᵀ and the
+ * columns X that are left, it gives log det V = log det(I + AᵀA) and Xᵀ V⁻¹ X as functions of λ (Bates et al., 2015).
+ */
+import { type Expr, zeroVectors } from "@thetahat/autodiff";
+import { cached } from "../../base/cached.ts";
+import type { Pattern } from "../../numerics/sparse/pattern.ts";
+import type { Grouping, Levels } from "../grouping.ts";
+import { withAlikeMerged } from "./alike-groups.ts";
+import { type Cells, type Design, gram } from "./design.ts";
+import {
+  addMultiple,
+  type Bordered,
+  type Derivatives,
+  denseElimination,
+  type Eliminated,
+  eliminate,
+  remembered,
+} from "./elimination.ts";
+import type { Product } from "./form.ts";
+import { type SparseSums, sparseSums } from "./sparse-sums.ts";
+
+/**
+ * `rough` has a Hessian that is only good enough for an ascent. `nearby` may continue the large factors' part by its
+ * Taylor series, from where that was last exact.
+ */
+export type Accuracy = "exact" | "rough" | "nearby";
+
+/** From this many columns in the factor's dense tail, factoring is most of the cost of a fit. */
+const COSTLY_TAIL = 200;
+/** Then small factors, of up to this many effects in all, are eliminated after the others. Their variances are those that get profiled. */
+const MOST_LATE = 64;
+/** From this many entries in the factor, a Taylor series saves enough to be used. */
+const MANY_ENTRIES = 10_000;
+const SERIES = {
+  exactStep: 1e-6, // A relative step that leaves the value and the gradient exact, and changes the Hessian by as much.
+  remainder: 5e-4, // What `nearby` may leave out of the log-likelihood. A profile's limit is found less closely.
+};
+
+const isCostly = ({ size, fullFrom }: Pattern): boolean => size - fullFrom >= COSTLY_TAIL;
+
+/** The derivative of λₛ λₜ. An index of −1 stands for a factor of 1. */
+function productDerivative(scales: ArrayLike<number>, s: number, t: number, [a, b]: readonly number[]): number {
+  const [first, second] = [scales[s] ?? 1, scales[t] ?? 1];
+  if (a === undefined) return first * second;
+  if (b === undefined) return (s === a ? second : 0) + (t === a ? first : 0);
+  return +(s === a && t === b) + +(s === b && t === a);
+}
+
+/** The effects of small factors that have a column and a scale each. */
+function lateProducts({ pattern, levels }: Grouping, products: readonly Required<Product>[]): Map<Product, number[]> {
+  const late = new Map<Product, number[]>();
+  let room = isCostly(pattern) ? MOST_LATE : 0;
+  for (const { first, labels, groupingFactor } of levels.toSorted((a, b) => a.labels.length - b.labels.length)) {
+    const [{ standardised }, ...others] = groupingFactor.memberships;
+    for (const [member, z] of others.length ? [] : standardised.entries()) {
+      const own = products.filter(({ gathered }) => gathered === z);
+      if (own.length !== 1 || labels.length > room) continue;
+      room -= labels.length;
+      late.set(
+        own[0],
+        labels.map((_, level) => first + level * standardised.length + member),
+      );
+    }
+  }
+  return late;
+}
+
+/** The function's quadratic about the point that its derivatives are at, a `step` from there. */
+function continued<T>(known: Derivatives<T>, step: Float64Array, combine: (terms: [number, T][]) => T): Derivatives<T> {
+  const from = (by: number[], order: number, weight: number): [number, T][] => [
+    [weight, known(...by.toSorted((a, b) => b - a))],
+    ...(by.length < 2 ? [...step].flatMap((length, a) => from([...by, a], order + 1, (weight * length) / order)) : []),
+  ];
+  return remembered((...by) => combine(from(by, 1, 1)));
+}
+
+function combination(terms: readonly (readonly [number, Float64Array])[]): Float64Array {
+  const sum = new Float64Array(terms[0][1].length);
+  for (const [weight, values] of terms) addMultiple(sum, weight, values);
+  return sum;
+}
+
+interface Anchor {
+  scales: Float64Array;
+  eliminated(isRough?: boolean): Eliminated;
+}
+
+export class IntegratedEffects {
+  /** The λ, as functions of θ. Those of the sparse factor come first. */
+  readonly scales: Expr[];
+  private readonly early: number;
+  /** Their other columns are the late effects' and then X, whose products with each other are `outer`. */
+  private readonly sums: SparseSums;
+  private readonly outer: Float64Array;
+  /** The λ of each late effect. */
+  private readonly lateScales: number[];
+  private readonly width: number;
+  private readonly eliminateLate: ReturnType<typeof denseElimination> | undefined;
+  /** How many effects each early λ scales. */
+  private readonly counts: number[];
+  /** The last two points at which H was factored, the latest first. */
+  private anchors: Anchor[] = [];
+
+  /** `squares` is XᵀX. */
+  constructor(grouping: Grouping, products: readonly Required<Product>[], x: Design, squares: readonly Float64Array[]) {
+    const late = lateProducts(grouping, products);
+    const early = products.filter((product) => !late.has(product));
+    const lateCoordinates = [...late.values()].flat();
+    const { pattern, numbers } = grouping.pattern.without(lateCoordinates);
+    const scales = [...new Set(early.map(({ scalar }) => scalar))];
+    const lateCount = lateCoordinates.length;
+    this.early = scales.length;
+    this.scales = [...scales, ...[...late.keys()].map(({ scalar }) => scalar)];
+    this.lateScales = [...late.values()].flatMap((own, k) => own.map(() => scales.length + k));
+    this.width = lateCount + x.width;
+    this.eliminateLate = lateCount ? denseElimination(lateCount, this.width) : undefined;
+
+    const renumbered = new Map<Expr, Int32Array>();
+    const cellsOf = ({ column, gathered }: Product, places?: Int32Array): Cells & { at: Int32Array } => {
+      const own = grouping.coordinates.get(gathered as Expr) as Int32Array;
+      const at = cached(renumbered, gathered as Expr, () => (places ? own.map((i) => places[i]) : own));
+      return { values: grouping.data.frame.column(column), at };
+    };
+    const latePlaces = new Int32Array(lateCount && grouping.size + 1).fill(this.width);
+    for (const [k, i] of lateCoordinates.entries()) latePlaces[i] = k;
+    const lateCells = [...late.keys()].map((product) => cellsOf(product, latePlaces));
+    const shifted = ({ values, at }: Cells): Cells => ({
+      values,
+      at: typeof at === "number" ? lateCount + at : at.map((column) => lateCount + column),
+    });
+    const rest = lateCount ? { width: this.width, cells: [...lateCells, ...x.cells.map(shifted)] } : x;
+    this.outer = Float64Array.from((lateCount ? gram(rest, rest) : squares).flatMap((row) => [...row]));
+
+    const cells = early.map((product) => ({ ...cellsOf(product, numbers), scale: scales.indexOf(product.scalar) }));
+    const sums = sparseSums(pattern, cells, scales.length, rest);
+    this.sums = grouping.isGrouped ? withAlikeMerged(sums, grouping.size / grouping.components) : sums;
+    const levelsOf = ({ gathered }: Required<Product>): Levels[] =>
+      grouping.levels.filter(({ groupingFactor }) =>
+        groupingFactor.memberships.some(({ standardised }) => standardised.includes(gathered)),
+      );
+    this.counts = scales.map((scale) =>
+      early
+        .filter(({ scalar }) => scalar === scale)
+        .flatMap(levelsOf)
+        .reduce((count, { labels }) => count + labels.length, 0),
+    );
+  }
+
+  at(scales: Float64Array, accuracy: Accuracy): Eliminated {
+    const { early, lateScales, width, eliminateLate } = this;
+    const first = this.afterEarly(scales.slice(0, early), accuracy);
+    if (!eliminateLate) return first;
+    const scaled: Derivatives<Float64Array> = (...by) => {
+      const own = by.filter((a) => a >= early);
+      const square = first.complement(...by.filter((a) => a < early)).slice();
+      for (let i = 0; i < width; i++) {
+        for (let j = 0; j < width; j++)
+          square[i * width + j] *= productDerivative(scales, lateScales[i] ?? -1, lateScales[j] ?? -1, own);
+        if (!by.length && i < lateScales.length) square[i * width + i] += 1;
+      }
+      return square;
+    };
+    const { logDeterminant, complement } = eliminateLate(scaled, scales.length);
+    return {
+      complement,
+      logDeterminant: (...by) => logDeterminant(...by) + (by.every((a) => a < early) ? first.logDeterminant(...by) : 0),
+    };
+  }
+
+  private afterEarly(scales: Float64Array, accuracy: Accuracy): Eliminated {
+    const { anchors, sums, counts } = this;
+    const { pattern } = sums;
+    const isRough = accuracy === "rough" && isCostly(pattern);
+    // Each effect adds at most about δ³ to the remainder, for a relative step δ.
+    const isShort = (step: number, a: number): boolean =>
+      Math.abs(step / scales[a]) < (accuracy === "nearby" ? Math.cbrt(SERIES.remainder / counts[a]) : SERIES.exactStep);
+    for (const anchor of anchors) {
+      const steps = scales.map((x, a) => x - anchor.scales[a]);
+      const known = anchor.eliminated(isRough);
+      if (steps.every((step) => step === 0)) return known;
+      if (pattern.entries < MANY_ENTRIES || !steps.every((step, a) => step === 0 || isShort(step, a))) continue;
+      return {
+        logDeterminant: continued(known.logDeterminant, steps, (terms) =>
+          terms.reduce((sum, [w, x]) => sum + w * x, 0),
+        ),
+        complement: continued(known.complement, steps, combination),
+      };
+    }
+    const eliminated = eliminate(sums, (...by) => this.matrixAt(scales, by), scales.length);
+    this.anchors = [{ scales, eliminated }, ...anchors.slice(0, 1)];
+    return eliminated(isRough);
+  }
+
+  private matrixAt(scales: Float64Array, by: readonly number[]): Bordered {
+    const { pairs, cross } = this.sums;
+    const inner = pairs
+      .map(({ s, t, entries }) => [productDerivative(scales, s, t, by), entries] as const)
+      .filter(([scale]) => scale !== 0);
+    if (by.length) return { inner, cross: by.length === 1 ? cross[by[0]] : undefined };
+    const columns = zeroVectors(this.width, this.sums.pattern.size);
+    for (const [a, own] of cross.entries())
+      for (const [j, column] of columns.entries()) addMultiple(column, scales[a], own[j]);
+    return { inner, outer: this.outer, cross: columns };
+  }
+}
