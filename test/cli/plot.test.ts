@@ -28,7 +28,10 @@ test("--format prints only the table, with the diagnostics on standard error and
     "--format",
     "csv",
   ]);
-  expect([status, stdout]).toEqual([1, "name,estimate,se,lower,upper,method\na,,,,,none\nb,,,,,none\n"]);
+  expect([status, stdout]).toEqual([
+    1,
+    "name,estimate,se,lower,upper,method,level\na,,,,,none,0.95\nb,,,,,none,0.95\n",
+  ]);
   expect(stderr).toContain("[not-identified]");
 });
 

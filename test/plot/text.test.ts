@@ -19,7 +19,7 @@ const hostile = `# ${ATTACK}\n\`${ATTACK}\` ~ normal(m[g], s)\nreport \`=cmd|' /
 
 test("CSV keeps every digit", async () => {
   const table = await readTable(toCsv(result));
-  expect(table.names).toEqual(["name", "estimate", "se", "lower", "upper", "method", "df"]);
+  expect(table.names).toEqual(["name", "estimate", "se", "lower", "upper", "method", "df", "level"]);
   expect([...table.column("upper")]).toEqual(result.estimates.map(({ upper }) => upper));
 });
 

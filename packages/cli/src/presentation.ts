@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { type FitResult, save } from "@thetahat/inference";
 import { InputError } from "@thetahat/parser";
-import type { PlotKind, Result, Source } from "@thetahat/plot";
+import type { PlotKind, Result, Source, XScale } from "@thetahat/plot";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { checkFolder, writeFile } from "./files.ts";
 import { printDiagnostics, printResult } from "./output.ts";
@@ -19,6 +19,7 @@ export interface PresentationFlags {
   save?: string;
   format?: "csv" | "markdown";
   plot?: WantedPlot[];
+  xScale?: XScale;
   report?: string;
   json?: boolean;
 }
@@ -51,7 +52,16 @@ export const withPresentation = (command: Command, source: Source): Command =>
         .conflicts(["json", "effects", "units", "cdf"]),
     )
     .option("--plot <[kind[:names]=]file.svg>", `write a plot: ${kindsHelp[source]}; may be repeated`, toPlots)
-    .option("--report <file.html>", "write one page with the model, the table and the plots", toPage)
+    .addOption(
+      new Option("--x-scale <scale>", "the x axis of a curve or a band (default: chosen from the data)")
+        .choices(["auto", "log", "linear"])
+        .hideHelp(source === "delta"),
+    )
+    .option(
+      "--report <file.html>",
+      "write one page with the model, the table and the plots, those of --plot first",
+      toPage,
+    )
     .hook("preAction", async () => {
       const { plot = [], report } = command.opts<PresentationFlags>();
       if (report) checkFolder(report);
@@ -64,18 +74,19 @@ export const withPresentation = (command: Command, source: Source): Command =>
 /** Writes every file that can be made, and then refuses the first that cannot. */
 async function writeFiles(
   result: Result,
-  { plot: wanted = [], report: page, save: savePath }: PresentationFlags,
+  { plot: wanted = [], report: page, save: savePath, xScale }: PresentationFlags,
   dataPath?: string,
 ): Promise<void> {
   if (savePath !== undefined) writeFile(savePath, `${save(result as FitResult)}\n`);
   if (!wanted.length && !page) return;
   const { plot, report } = await import("@thetahat/plot");
-  if (page)
-    writeFile(page, await report(result, { dataName: dataPath && dataPath !== "-" ? basename(dataPath) : undefined }));
+  const dataName = dataPath && dataPath !== "-" ? basename(dataPath) : undefined;
+  const plots = wanted.map(({ kind, of }) => ({ kind: kind as PlotKind | undefined, of }));
+  if (page) writeFile(page, await report(result, { dataName, plots, xScale }));
   const refusals: InputError[] = [];
   for (const { kind, of, path } of wanted) {
     try {
-      writeFile(path, `${await plot(result, kind as PlotKind, { of })}\n`);
+      writeFile(path, `${await plot(result, kind as PlotKind, { of, xScale })}\n`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // The place of an error here is in a name given to --plot, and not in the model's file.

@@ -52,8 +52,17 @@ function symbol(name: string): string {
   return subscript ? `${head}_{\\text{${escaped(subscript.replace(/^_/, ""))}}}` : head;
 }
 
-function latexOne(node: Node, latex: (child: Node) => string): string {
-  const round = (inner: string): string => `\\left(${inner}\\right)`;
+/** A part whose text is longer than this may be broken between lines. That is about the width of a phone. */
+const LONGEST_UNBROKEN = 24;
+const BREAK = "\\allowbreak ";
+
+/** `isLong` parts may break, so they are set with nothing around them that cannot: no \left, \frac or script. */
+function latexOne(node: Node, latex: (child: Node) => string, isLong: (part: Node) => boolean): string {
+  const gap = isLong(node) ? `{}${BREAK}` : "";
+  const comma = isLong(node) ? `,\\,${BREAK}` : ", ";
+  const fenced = (open: string, inner: string, close: string): string =>
+    inner.includes(BREAK) ? `\\big${open}${BREAK}${inner}\\big${close}` : `\\left${open}${inner}\\right${close}`;
+  const round = (inner: string): string => fenced("(", inner, ")");
   const atLeast = (least: number, child: Expression): string =>
     levelOf(child) < least ? round(latex(child)) : latex(child);
   switch (node.type) {
@@ -66,13 +75,14 @@ function latexOne(node: Node, latex: (child: Node) => string): string {
     case "name":
       return symbol(node.name);
     case "index":
+      if (node.indices.some(isLong)) return latex(node.target) + fenced("[", node.indices.map(latex).join(comma), "]");
       return `{${latex(node.target)}}_{${node.indices.map(latex).join(", ")}}`;
     case "call": {
       const { name } = node.callee;
-      const args = node.args.map(latex).join(", ");
-      if (name === "sqrt") return `\\sqrt{${args}}`;
+      const args = node.args.map(latex).join(comma);
+      if (name === "sqrt" && !args.includes(BREAK)) return `\\sqrt{${args}}`;
       const fence = fences.get(name);
-      if (fence) return `\\left${fence[0]}${args}\\right${fence[1]}`;
+      if (fence) return fenced(fence[0], args, fence[1]);
       if (name === "mod" && node.args.length === 2)
         return round(node.args.map((arg) => atLeast(level.atom, arg)).join(" \\bmod "));
       return `\\mathop{\\text{${operatorNames.get(name) ?? escaped(name)}}}\\mathopen{}${round(args)}`;
@@ -82,10 +92,14 @@ function latexOne(node: Node, latex: (child: Node) => string): string {
     case "binary": {
       const { operator, left, right } = node;
       const [leftLevel, rightLevel] = operandLevels(node);
-      if (operator === "/") return `\\frac{${latex(left)}}{${latex(right)}}`;
+      const hasLongPart = isLong(left) || isLong(right);
+      if (operator === "/" && !hasLongPart) return `\\frac{${latex(left)}}{${latex(right)}}`;
+      if (operator === "^" && isLong(right))
+        return `${atLeast(leftLevel, left)}\\text{\\textasciicircum}${round(latex(right))}`;
+      if (operator === "^" && isLong(left)) return `${round(latex(left))}^{${latex(right)}}`;
       if (operator === "^") return `{${atLeast(leftLevel, left)}}^{${latex(right)}}`;
       const isSigned = rightLevel > level.sum && levelOf(right) === level.sign;
-      return `${atLeast(leftLevel, left)} ${signs[operator] ?? operator} ${atLeast(isSigned ? level.atom : rightLevel, right)}`;
+      return `${atLeast(leftLevel, left)} ${signs[operator] ?? operator} ${gap}${atLeast(isSigned ? level.atom : rightLevel, right)}`;
     }
     case "comment":
       return "";
@@ -98,13 +112,18 @@ function latexOne(node: Node, latex: (child: Node) => string): string {
       return layout.replace(/( ?)(\d+)|[<>]=|~|d\/dt| ?[a-z][a-z ]*/g, (piece, space, part) => {
         if (!part) return piece === " in " ? " \\in " : (signs[piece] ?? `\\text{${piece}}`);
         // Maths mode ignores a space, so the one before a clause moves inside its keyword.
-        return (space + parts[part]).replace(/^ \\text\{/, "\\text{ ");
+        const placed = (space + parts[part]).replace(/^ \\text\{/, "\\text{ ");
+        return space ? gap + placed : placed;
       });
     }
   }
 }
 
-/** LaTeX for maths mode. A model becomes an `aligned` block (amsmath), without its comments. */
-export function toLatex(node: Node): string {
-  return fold(node, latexOne);
+/**
+ * LaTeX for maths mode. A model becomes an `aligned` block (amsmath), without its comments. With `breaks`, a long
+ * statement has `\allowbreak` wherever a line may end, and never inside a group.
+ */
+export function toLatex(node: Node, { breaks = false }: { breaks?: boolean } = {}): string {
+  const isLong = ({ span }: Node): boolean => breaks && span.end - span.start > LONGEST_UNBROKEN;
+  return fold(node, (part, latex) => latexOne(part, latex, isLong));
 }

@@ -1,14 +1,17 @@
 import {
   type CredalResult,
+  checkOptions,
   type FitResult,
   isCoxFit,
   listed,
   OutOfTime,
+  oneOf,
+  type Rules,
   refuseUsage,
   splitNames,
 } from "@thetahat/inference";
 import { nearestName } from "@thetahat/parser";
-import type { Figure } from "./figure.ts";
+import type { Figure, XScale } from "./figure.ts";
 import { contoursFigure } from "./figures/contours.ts";
 import { membershipFigure, pathFigure, withInterval } from "./figures/credal.ts";
 import { bandFigure, curveFigure } from "./figures/curve.ts";
@@ -20,10 +23,24 @@ import { unitsFigure } from "./figures/units.ts";
 /** What `fit`, `credal` or `delta` returns. */
 export type Result = Tabled;
 
-type Makers<R> = Partial<Record<PlotKind, (result: R, of: readonly string[]) => Figure>>;
+type Makers<R> = Partial<Record<PlotKind, (result: R, of: readonly string[], xScale: XScale) => Figure>>;
 export type PlotKind = "intervals" | "curve" | "profile" | "contours" | "qq" | "path" | "membership" | "band" | "units";
 
-const ofTable: Makers<Tabled> = { intervals: intervalsFigure };
+export interface FigureOptions {
+  /** The scale of the x axis of a `curve` or a `band`. By default it is chosen from the data. */
+  xScale?: XScale;
+}
+
+/** The arguments of `figure`, as one value. */
+export interface PlotChoice extends FigureOptions {
+  kind?: PlotKind;
+  /** The quantities to show, or for a curve its columns: a list, or one text with commas. */
+  of?: string | readonly string[];
+}
+
+export const figureRules: Rules<FigureOptions> = { xScale: oneOf("auto", "log", "linear") };
+
+const ofTable: Makers<Tabled> = { intervals: (result, of) => intervalsFigure(result, of) };
 const ofFit: Makers<FitResult> = {
   ...ofTable,
   curve: curveFigure,
@@ -36,7 +53,10 @@ const ofCredal: Makers<CredalResult> = {
   units: unitsFigure,
   band: bandFigure,
   membership: membershipFigure,
-  intervals: (result, of) => intervalsFigure(withInterval(result).result, of),
+  intervals: (given, of) => {
+    const { result, setting } = withInterval(given);
+    return intervalsFigure(result, of, setting);
+  },
 };
 const makers = { fit: ofFit, credal: ofCredal, delta: ofTable };
 const takesNoNames: readonly PlotKind[] = ["qq", "path", "membership"];
@@ -65,7 +85,13 @@ export function checkKind(source: Source, kind: string): void {
 }
 
 /** What a plot shows, as data. By default it is the first of `plotKinds`. `of` names its quantities or columns. */
-export function figure(result: Result, wanted?: PlotKind, of: string | readonly string[] = []): Figure {
+export function figure(
+  result: Result,
+  wanted?: PlotKind,
+  of: string | readonly string[] = [],
+  options: FigureOptions = {},
+): Figure {
+  checkOptions(options, figureRules);
   if (!Array.isArray(result?.estimates)) refuseUsage("a plot is made from the result of `fit`, `credal` or `delta`");
   const source = sourceOf(result);
   const kind = wanted ?? plotKinds(result)[0];
@@ -73,7 +99,7 @@ export function figure(result: Result, wanted?: PlotKind, of: string | readonly 
   const names = typeof of === "string" ? splitNames(of) : of;
   if (names.length && takesNoNames.includes(kind)) refuseUsage(`the \`${kind}\` plot takes no names`);
   try {
-    return (makers[source] as Required<Makers<Result>>)[kind](result, names);
+    return (makers[source] as Required<Makers<Result>>)[kind](result, names, options.xScale ?? "auto");
   } catch (error) {
     if (error instanceof OutOfTime)
       refuseUsage(`${error.message.replace(/^T/, "t")} before the \`${kind}\` plot was made`);

@@ -53,7 +53,7 @@ function daysOf(text: string, yearLast: RegExp): number {
 const ISO_HINT = "write dates as 2020-03-31, or 2020-03-31 14:30";
 
 /** The order of day and month is the one that makes dates of all the labels. */
-function daysOfLabels(labels: readonly string[], refuse: (at: number, reason: string) => never): number[] {
+export function daysOfLabels(labels: readonly string[], refuse: (at: number, reason: string) => never): number[] {
   const dayFirst = labels.map((label) => daysOf(label, DAY_FIRST));
   const monthFirst = labels.map((label, i) => (/^\s*\d{4}/.test(label) ? dayFirst[i] : daysOf(label, MONTH_FIRST)));
   const neither = dayFirst.findIndex((days, i) => Number.isNaN(days) && Number.isNaN(monthFirst[i]));

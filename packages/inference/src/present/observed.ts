@@ -28,6 +28,7 @@ import type { Observation, Term } from "../model/model.ts";
 import { isLag, rowReads } from "../model/responses.ts";
 import { columnsIn, dataReadBy } from "../model/validate.ts";
 import { sortedLevels } from "../table/labels.ts";
+import { daysIn } from "./dates.ts";
 import { type Courses, coursesIn } from "./solutions.ts";
 
 export interface Covariate {
@@ -36,6 +37,8 @@ export interface Covariate {
   values: Float64Array;
   /** Present, and in order, if the column holds text or gives a parameter its levels. */
   levels?: string[];
+  /** Whether the column holds dates, and `values` their days since 1970-01-01. */
+  dates?: boolean;
   /** Whether only random effects read it. */
   groupsEffects: boolean;
 }
@@ -120,6 +123,8 @@ export function observedIn(
     const strata = columnsIn([cox?.stratum ?? ZERO]);
     const covariate = (name: string): Covariate => {
       const groupsEffects = ofRandom.includes(name) && !ofFixed.includes(name) && !readPlainly.includes(name);
+      const days = daysIn(name, data, statements);
+      if (days) return { name, values: fitted(days), dates: true, groupsEffects };
       if (!groupsEffects && ![...ofFixed, ...strata, ...columnsIn(groupings)].includes(name) && !columns.isText(name))
         return { name, values: fitted(columns.numbers(name)), groupsEffects };
       const labels = columns.labels(name);
@@ -136,7 +141,7 @@ export function observedIn(
       lagged: dataReadBy(args).some(isLag),
       joined,
       ...(series && { series: fitted(frame.column(series)) }),
-      solution: readsSeries(exprs) || acrossIn(exprs).some(joinsRows) ? undefined : coursesIn(exprs, data),
+      solution: readsSeries(exprs) || acrossIn(exprs).some(joinsRows) ? undefined : coursesIn(exprs, data, statements),
       rows,
       response: fitted(frame.column(interval ? ifElse(interval.when, middleOf(interval.range), response) : response)),
       weight: fitted(weights),

@@ -1,8 +1,10 @@
 /** The time courses of differential equations, for drawing each between its rows. */
 import { chronologyOf, type Expr, hasParameter, isSolution, ONE, postOrder } from "@thetahat/autodiff";
+import type { Statement } from "@thetahat/parser";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { columnsIn } from "../model/validate.ts";
+import { daysIn } from "./dates.ts";
 
 /** One level's solution. */
 export interface Course {
@@ -20,17 +22,26 @@ export interface Courses {
   /** The column of times, and its values. */
   clock: string;
   times: Float64Array;
+  /** Whether the column holds dates, and `times` their days since 1970-01-01. */
+  dates: boolean;
   courses: Course[];
 }
 
-/** `undefined` unless the expressions read a solution whose clock is a column as it stands. */
-export function coursesIn(exprs: readonly Expr[], { model, frame, columns }: Dataset): Courses | undefined {
+/** `undefined` unless the expressions read a solution whose clock is a column, or rises with the one column that it is defined by. */
+export function coursesIn(
+  exprs: readonly Expr[],
+  data: Dataset,
+  statements: readonly Statement[],
+): Courses | undefined {
+  const { model, frame, columns } = data;
   const { rows: equations } = model.scope.names.equations;
   if (!equations || !postOrder(exprs).some(isSolution)) return undefined;
   const { time, by, origin } = equations.written;
-  if (!sourceOf(time).plain) return undefined;
-  const times = frame.column(time);
-  const { order, starts } = chronologyOf(frame.column(equations.series), times);
+  const [clock, another] = sourceOf(time).columns;
+  const days = daysIn(clock, data, statements);
+  if (another !== undefined || (!days && columns.isText(clock))) return undefined;
+  const times = days ?? columns.numbers(clock);
+  const { order, starts } = chronologyOf(frame.column(equations.series), frame.column(time));
   const isDose = frame.column(model.scope.names.equations.isDose);
   const groups = columnsIn([by ?? ONE]).map((name) => ({ name, ...columns.labels(name) }));
   const courses = Array.from(starts.subarray(1), (end, k): Course => {
@@ -39,10 +50,11 @@ export function coursesIn(exprs: readonly Expr[], { model, frame, columns }: Dat
     return {
       levels: Object.fromEntries(groups.map(({ name, codes, levels }) => [name, levels[codes[first]]])),
       rows,
-      from: hasParameter(origin) ? times[first] : frame.column(origin)[first],
+      from: hasParameter(origin) || !sourceOf(time).plain ? times[first] : frame.column(origin)[first],
       to: times[last],
       jumps: [...rows].filter((row) => isDose[row]).map((row) => times[row]),
     };
   });
-  return { clock: sourceOf(time).columns[0], times, courses };
+  const rises = courses.every(({ rows }) => rows.every((row, i) => i === 0 || times[row] >= times[rows[i - 1]]));
+  return rises ? { clock, times, dates: !!days, courses } : undefined;
 }

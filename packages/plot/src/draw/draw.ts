@@ -1,9 +1,10 @@
 import { DOMParser } from "linkedom/worker";
 import type { Figure } from "../figure.ts";
+import { safeText } from "./labels.ts";
 import { boxesOf } from "./layout.ts";
 import { drawLegend, type MakeElement } from "./legend.ts";
 import { drawPanel } from "./panel.ts";
-import { FONT, FONT_SIZE, fitted, type Theme, themes } from "./style.ts";
+import { FONT, FONT_SIZE, type Theme, themes } from "./style.ts";
 
 export interface DrawOptions {
   /** In pixels. By default 640. */
@@ -49,7 +50,7 @@ export function svgText(figure: Figure, { width = 640, theme = "light" }: DrawOp
       "text-anchor": "middle",
     },
     make("title", {}, figure.title),
-    make("desc", {}, fitted(figure.caption, Infinity)),
+    make("desc", {}, safeText(figure.caption)),
     ...(colours ? [make("rect", { width, height, fill: colours.paper })] : []),
     ...legend.entries,
     ...boxes.map((box, i) =>

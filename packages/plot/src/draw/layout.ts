@@ -1,21 +1,41 @@
+import { max } from "d3-array";
 import type { Figure, Panel } from "../figure.ts";
+import { fitted, fittedLabels, lineCount, widest } from "./labels.ts";
 import type { Box } from "./panel.ts";
-import { widest, yTicks } from "./ticks.ts";
+import { LINE_HEIGHT } from "./style.ts";
+import { numberTicks, textsOf, xTicks } from "./ticks.ts";
 
-const ROW_HEIGHT = 22;
+const ROW_GAP = 8;
 const LEAST_PANEL_WIDTH = 210;
 
 function stacked(panels: readonly Panel[], width: number, start: number): Box[] {
-  const ticks = panels.map(({ y }) => yTicks(y, 0, 0.33 * width));
-  const marginLeft = Math.ceil(widest(ticks.flat())) + 18;
-  const forNotes = Math.ceil(widest(panels.flatMap(({ notes = [] }) => notes.map((text) => ({ text }))))) + 22;
+  const names = fittedLabels(
+    panels.flatMap(({ y }) => y.names ?? []),
+    0.4 * width,
+    2,
+  );
+  const marginLeft = Math.ceil(widest(names)) + 18;
+  const forNotes = Math.ceil(widest(panels.flatMap(({ notes = [] }) => notes))) + 22;
   const showsNotes = width - marginLeft - forNotes >= 200;
   const margins = { marginLeft, marginRight: showsNotes ? forNotes : 20, marginTop: 6, marginBottom: 26 };
+  const across = width - marginLeft - margins.marginRight;
   let top = start;
-  return ticks.map((names) => {
-    const height = names.length * ROW_HEIGHT + margins.marginTop + margins.marginBottom;
+  return panels.map(({ x, y }) => {
+    const own = names.splice(0, y.names?.length ?? 0);
+    const rowHeight = (max(own, lineCount) ?? 1) * LINE_HEIGHT + ROW_GAP;
+    const height = own.length * rowHeight + margins.marginTop + margins.marginBottom;
     top += height;
-    return { left: 0, top: top - height, width, height, margins, yTicks: names, showsNotes };
+    return {
+      left: 0,
+      top: top - height,
+      width,
+      height,
+      margins,
+      xTicks: xTicks(x, across),
+      yTicks: own.map((text, at) => ({ at, text })),
+      xLabel: x.label && fitted(x.label, across),
+      showsNotes,
+    };
   });
 }
 
@@ -23,17 +43,37 @@ function gridded(panels: readonly Panel[], whole: number, start: number): Box[] 
   const most = Math.max(1, Math.min(3, Math.floor(whole / LEAST_PANEL_WIDTH)));
   const columns = Math.ceil(panels.length / Math.ceil(panels.length / most));
   const width = Math.floor(whole / columns);
-  const height = Math.round(Math.min(Math.max(0.62 * width, panels.length > 2 ? 210 : 270), 420));
-  const ticks = panels.map(({ y }) => yTicks(y, height - 52, 0.3 * width));
-  const marginLeft = Math.ceil(widest(ticks.flat())) + 32;
-  const margins = { marginLeft, marginRight: 16, marginTop: 10, marginBottom: 44 };
-  return ticks.map((own, i) => ({
+  const down = Math.round(Math.min(Math.max(0.62 * width, panels.length > 2 ? 210 : 270), 420)) - 54;
+  const labelsOf = (axis: "x" | "y", room: number): string[] =>
+    fittedLabels(
+      panels.map((panel) => panel[axis].label ?? ""),
+      room,
+      2,
+    );
+  const heightOf = (labels: string[]): number => (max(labels, lineCount) ?? 1) * LINE_HEIGHT;
+  const yTicks = panels.map(({ y }) =>
+    y.names
+      ? fittedLabels(y.names, 0.3 * width).map((text, at) => ({ at, text }))
+      : numberTicks(y, Math.max(4, down / 55)),
+  );
+  const yLabels = labelsOf("y", down + 20);
+  const [marginTop, marginRight] = [10, 16];
+  const marginLeft = Math.ceil(widest(textsOf(yTicks.flat()))) + heightOf(yLabels) + 18;
+  const across = width - marginLeft - marginRight;
+  const under = panels.map(({ x }) => xTicks(x, across));
+  const xLabels = labelsOf("x", across + marginRight);
+  const marginBottom = (max(under, ({ height }) => height) ?? 0) + heightOf(xLabels) + 16;
+  const height = marginTop + down + marginBottom;
+  return panels.map((_, i) => ({
     left: (i % columns) * width,
     top: start + Math.floor(i / columns) * height,
     width,
     height,
-    margins,
-    yTicks: own,
+    margins: { marginLeft, marginRight, marginTop, marginBottom },
+    xTicks: under[i],
+    yTicks: yTicks[i],
+    xLabel: xLabels[i],
+    yLabel: yLabels[i],
   }));
 }
 

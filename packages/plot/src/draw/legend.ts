@@ -1,5 +1,6 @@
 import type { Figure, Layer } from "../figure.ts";
-import { colourOf, DASHES, fitted, textWidth } from "./style.ts";
+import { fitted, fittedLabels, linesOf, safeText } from "./labels.ts";
+import { colourOf, DASHES, textWidth } from "./style.ts";
 
 type Attributes = Record<string, string | number>;
 export type MakeElement = (name: string, attributes: Attributes, ...children: (Element | string)[]) => Element;
@@ -30,8 +31,9 @@ export function drawLegend(
     panels.flatMap(({ layers }) => layers.flatMap((layer) => (layer.label ? [[layer.label, layer]] : []))),
   );
   let [left, lines] = [Infinity, 0];
-  const entries = [...labelled].map(([label, layer]) => {
-    const text = fitted(label, width - KEY_WIDTH - 2 * INDENT - 6);
+  const texts = fittedLabels([...labelled.keys()], width - KEY_WIDTH - 2 * INDENT - 6);
+  const entries = [...labelled.values()].map((layer, i) => {
+    const text = texts[i];
     const length = KEY_WIDTH + 6 + textWidth(text);
     if (left + length > width) [left, lines] = [INDENT, lines + 1];
     const transform = `translate(${Math.round(left)},${(lines - 0.4) * LINE_HEIGHT})`;
@@ -39,9 +41,9 @@ export function drawLegend(
     const name = make("text", { x: KEY_WIDTH + 6, y: 4, "text-anchor": "start" }, text);
     return make("g", { transform }, keyOf(layer, make), name);
   });
-  if (remark) {
+  for (const line of remark ? linesOf(safeText(remark), width - INDENT) : []) {
     const place = { x: INDENT, y: ++lines * LINE_HEIGHT - 4, "text-anchor": "start", "fill-opacity": 0.7 };
-    entries.push(make("text", place, fitted(remark, width - INDENT)));
+    entries.push(make("text", place, fitted(line, width - INDENT)));
   }
   return { entries, height: lines * LINE_HEIGHT + 4 };
 }

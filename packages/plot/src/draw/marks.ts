@@ -1,12 +1,25 @@
 import { areaY, dot, line, link, type Markish, rect, text } from "@observablehq/plot";
-import type { Layer } from "../figure.ts";
-import { colourOf, DASHES, fitted } from "./style.ts";
+import type { Layer, Segment } from "../figure.ts";
+import { fitted } from "./labels.ts";
+import { colourOf, DASHES } from "./style.ts";
 
 const part =
   (index: number) =>
   (numbers: readonly number[]): number =>
     numbers[index];
 const ends = { x1: part(0), y1: part(1), x2: part(2), y2: part(3) };
+
+const HALF_CAP = 8;
+
+function capsOf(segments: Segment[], direction: "upright" | "level", stroke: string): Markish {
+  const [dx, dy] = direction === "level" ? [HALF_CAP, 0] : [0, HALF_CAP];
+  const draw = (path: CanvasPath): void => {
+    path.moveTo(-dx, -dy);
+    path.lineTo(dx, dy);
+  };
+  const points = segments.flatMap((segment) => [segment.slice(0, 2), segment.slice(2)]);
+  return dot(points, { symbol: { draw }, stroke, strokeWidth: 2 });
+}
 
 export function markOf(layer: Layer): Markish {
   const colour = colourOf(layer.tone);
@@ -35,7 +48,10 @@ export function markOf(layer: Layer): Markish {
         ...(layer.hollow ? { ...stroked, strokeWidth: 1.2 } : { fill: colour, fillOpacity: opacity }),
       });
     case "segments":
-      return link(layer.segments, { ...ends, ...stroked, markerEnd: layer.arrow && "arrow" });
+      return [
+        link(layer.segments, { ...ends, ...stroked, markerEnd: layer.arrow && "arrow" }),
+        layer.caps && capsOf(layer.segments, layer.caps, colour),
+      ];
     case "boxes":
       return rect(layer.boxes, { ...ends, ...shaded });
     case "text":

@@ -6,12 +6,17 @@ import { domainOf, sentences, upright } from "./common.ts";
 const MOST_PATH_POINTS = 400;
 const ELBOW_LEVEL = 0.1;
 
+/** "at δ = 0.5 (the elbow)" */
+export function settingOf({ width, vary, rule }: CredalResult): string {
+  const widths = [width ?? []].flat().map((each, a) => brief(each) + (vary.length > 1 ? ` for ${vary[a]}` : ""));
+  return `at δ = ${listed(widths)}${rule === "elbow" ? " (the elbow)" : rule.endsWith("cv") ? " (by cross-validation)" : ""}`;
+}
+
 /** A result that was given no width is shown at its elbow. `setting` says at what width, for a caption. */
 export function withInterval(given: CredalResult): { result: CredalResult; setting: string } {
   const result = given.rule === "none" ? given.refit({ width: "elbow" }) : given;
   if (result.logLik === null) refuseUsage("there is no credal interval to draw, since the fit has no maximum");
-  const widths = listed([result.width ?? []].flat().map((width) => brief(width, 3)));
-  return { result, setting: `at δ = ${widths}${result.rule === "elbow" ? " (the elbow)" : ""}` };
+  return { result, setting: settingOf(result) };
 }
 
 /** The result's own point on the path, unless that is the elbow. */

@@ -1,6 +1,7 @@
 import {
   type CredalResult,
   type FitResult,
+  type Grid,
   isCoxFit,
   modelText,
   observed,
@@ -9,7 +10,7 @@ import {
   refuseUsage,
 } from "@thetahat/inference";
 import { parse } from "@thetahat/parser";
-import type { Figure } from "../figure.ts";
+import type { Figure, XScale } from "../figure.ts";
 import { sentences } from "./common.ts";
 import { withInterval } from "./credal.ts";
 import type { Fitter } from "./fit-layers.ts";
@@ -20,7 +21,12 @@ import { viewOf } from "./views.ts";
 
 const MOST_PANELS = 9;
 
-function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly string[]): Omit<Figure, "title"> {
+function overData(
+  result: FitResult | CredalResult,
+  fitter: Fitter,
+  of: readonly string[],
+  xScale: XScale,
+): Omit<Figure, "title"> {
   const model = parse(modelText(result));
   const all = observed(result).filter(({ rows }) => rows.length);
   if (!all.length)
@@ -32,7 +38,8 @@ function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly
   const responses = (reading.length ? reading : all)
     .flatMap((each) => responsesOf(each, model, of))
     .slice(0, MOST_PANELS);
-  const views = responses.map((response) => viewOf(fitter, response, of));
+  const views = responses.map((response) => viewOf(fitter, response, of, xScale));
+  const scale = views.find((view) => view.xScale)?.xScale;
   const isTruncated = responses.some(({ statement }) => statement.clauses.some(({ type }) => type === "truncated"));
   return {
     caption: sentences(
@@ -46,26 +53,43 @@ function overData(result: FitResult | CredalResult, fitter: Fitter, of: readonly
     remark: sentences(...new Set(views.map(({ remark }) => remark))),
     layout: "grid",
     panels: views.map(({ panel }) => panel),
+    ...(scale && { xScale: scale }),
   };
 }
 
-export function curveFigure(result: FitResult, of: readonly string[]): Figure {
+export function curveFigure(result: FitResult, of: readonly string[], xScale: XScale): Figure {
   if (isCoxFit(result)) return survivalFigure(result, of);
+  const diverges = result.diagnostics.some(({ code }) => code === "no-maximum");
+  const estimates = (target: string, grid?: Grid): Float64Array =>
+    predict(result, target, { grid, method: "delta" }).estimate;
+  let hasGaps = false;
   const fitter: Fitter = {
     at(target, grid) {
       // Any other method costs several fits at each place.
       const prediction = predict(result, target, { grid, method: grid && isCheap(result) ? undefined : "auto" });
-      if (prediction.estimate.every(Number.isNaN))
+      const { lower, upper } = prediction;
+      if ([prediction.estimate, lower, upper].every((values) => values.every(Number.isNaN)))
         refuseUsage("there is no fitted curve, since the fit does not estimate it");
-      return prediction;
+      // Under separation a profile's estimate is a limit, 0 or 1, which no parameters reach. The delta method gives none.
+      const estimate = diverges ? estimates(target, grid) : prediction.estimate;
+      hasGaps ||= diverges && estimate.some(Number.isNaN);
+      return { estimate, lower, upper };
     },
     describe: (quantity) => `the fitted ${quantity} with its pointwise ${percent(result.level)} interval`,
-    estimates: (target, grid) => predict(result, target, { grid, method: "delta" }).estimate,
+    estimates,
   };
-  return { title: "Fitted curve", ...overData(result, fitter, of) };
+  const shown = { title: "Fitted curve", ...overData(result, fitter, of, xScale) };
+  if (!hasGaps) return shown;
+  return {
+    ...shown,
+    caption: `${shown.caption} The likelihood has no maximum, as under separation. Where the fit rests on a parameter that runs to infinity, only its interval is drawn.`,
+    remark: [shown.remark, "No finite estimate: where there is no fit, only its interval is drawn"]
+      .filter(Boolean)
+      .join(". "),
+  };
 }
 
-export function bandFigure(given: CredalResult, of: readonly string[]): Figure {
+export function bandFigure(given: CredalResult, of: readonly string[], xScale: XScale): Figure {
   const { result, setting } = withInterval(given);
   const numbers = (bounds: readonly (number | null)[]): number[] => bounds.map((bound) => bound ?? Number.NaN);
   const fitter: Fitter = {
@@ -75,6 +99,6 @@ export function bandFigure(given: CredalResult, of: readonly string[]): Figure {
     },
     describe: (quantity) => `the least and the greatest ${quantity} over the credal set ${setting}`,
   };
-  const { caption, ...rest } = overData(result, fitter, of);
+  const { caption, ...rest } = overData(result, fitter, of, xScale);
   return { title: "Credal band", caption: `${caption} It is not a confidence band.`, ...rest };
 }

@@ -76,7 +76,7 @@ function panelOf(rows: readonly Row[], notes: string[], tone: number): Panel {
     ...marked.map((at) => ({ ...upright(y, at), dashed: true })),
     { mark: "segments", segments: bars, tone, size: 2 },
     ...(bounds.length
-      ? [{ mark: "segments", segments: bounds, tone: 2, size: 8, label: "Credal bounds" } as const]
+      ? [{ mark: "segments", segments: bounds, tone: 2, size: 8, caps: "upright", label: "Credal bounds" } as const]
       : []),
     { mark: "segments", segments: arrows, arrow: true, tone, size: 2 },
     { mark: "dots", points, tone, size: 3.5 },
@@ -105,7 +105,8 @@ function noteOf(row: Row): string {
   return sentences(row.estimate !== null && cells(row)[1], limits).replace(/-(?=[\d∞])/g, "−") || "no estimate";
 }
 
-export function intervalsFigure(result: Tabled, of: readonly string[]): Figure {
+/** `setting` says at what width the bounds of a credal fit are. */
+export function intervalsFigure(result: Tabled, of: readonly string[], setting?: string): Figure {
   const { estimates, level, roles } = result;
   const isReport = (row: Row): boolean =>
     roles?.reports.some((name) => name === row.name || name === familyOf(row)) ?? false;
@@ -123,8 +124,8 @@ export function intervalsFigure(result: Tabled, of: readonly string[]): Figure {
   return {
     title: "Intervals",
     caption: sentences(
-      `Estimates with ${percent(level)} intervals.`,
-      hasCredal && "Credal bounds say how far the units differ, and are not confidence intervals.",
+      rows.some(({ method }) => method !== "credal") && `Estimates with ${percent(level)} intervals.`,
+      hasCredal && `Credal bounds ${setting} say how far the units differ, and are not confidence intervals.`,
       groups.length > 1 && "Quantities of unlike size have their own axes.",
       rows.some(isOpen) && "An arrow marks an end with no limit.",
       omitted > 0 && `It leaves out ${counted(omitted, "row")} of the table.`,

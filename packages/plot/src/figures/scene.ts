@@ -1,7 +1,8 @@
 /** The data of one response against one column, in groups by another: what a fitted curve is drawn over. */
 import { brief, type Covariate, type Grid, listed, refuseUsage, uniforms } from "@thetahat/inference";
-import { bisectRight, extent, median, mode, range, sort } from "d3-array";
+import { bisectRight, median, mode, range, sort } from "d3-array";
 import type { Axis, Layer, Point } from "../figure.ts";
+import { dateText } from "../scale.ts";
 import { domainOf, dotLook, MOST_DOTS } from "./common.ts";
 import type { Response } from "./response.ts";
 
@@ -34,7 +35,8 @@ function fewValues({ values }: Covariate): number[] {
   return sort(found);
 }
 
-export const cellOf = ({ levels }: Covariate, value: number): string | number => levels?.[value] ?? value;
+export const cellOf = ({ levels, dates }: Pick<Covariate, "levels" | "dates">, value: number): string | number =>
+  dates ? dateText(value).replace(" 00:00:00.000", "") : (levels?.[value] ?? value);
 
 /** The median or the commonest value. Of many rows, a seeded sample stands for all. */
 function typicalCell(column: Covariate): string | number {
@@ -84,28 +86,15 @@ export function sceneOf(response: Response, of: readonly string[], hasAxis: bool
   };
 }
 
-/** The axis of a column, and the places on it to predict at. A column with levels, or with two values, has just those. */
-export function axisOf(
-  along: Covariate,
-  response: Response,
-  points: number,
-): { x: Axis; places: number[]; apart: boolean } {
-  const { name, values, levels } = along;
-  if (levels) {
-    const x: Axis = { label: name, domain: [-0.6, levels.length - 0.4], names: levels };
-    return { x, places: range(levels.length), apart: true };
-  }
-  const [low = 0, high = 0] = extent(values);
+/** The axis of a column that the model says nothing between the values of: one with levels, or with two values. */
+export function separatePlaces(along: Covariate, response: Response): { x: Axis; places: number[] } | undefined {
+  const { name, levels, dates } = along;
+  if (levels)
+    return { x: { label: name, domain: [-0.6, levels.length - 0.4], names: levels }, places: range(levels.length) };
   const few = fewValues(along);
-  if (few.length <= 2 || (few.length <= MOST_NAMED_GROUPS && response.isCompared(name))) {
-    const x = { label: name, domain: domainOf(few, 0.6 / (few.length - 1)), whole: few.every(Number.isInteger) };
-    return { x, places: few, apart: true };
-  }
-  const log = response.isLogged(name) && low > 0 && high > 8 * low;
-  const [to, back] = log ? [Math.log, Math.exp] : [Number, Number];
-  const [from, until] = domainOf([to(low), to(high)], 0.04).map((end) => back(end));
-  const places = range(points).map((i) => back(to(low) + ((to(high) - to(low)) * i) / (points - 1)));
-  return { x: { label: name, domain: [from, until], log }, places, apart: false };
+  if (few.length > (response.isCompared(name) ? MOST_NAMED_GROUPS : 2)) return undefined;
+  const x = { label: name, domain: domainOf(few, 0.6 / (few.length - 1)), whole: few.every(Number.isInteger), dates };
+  return { x, places: few };
 }
 
 /** Zeros and ones are shown as shares if they are many, stand at a few places, or have weights. */
@@ -113,18 +102,27 @@ export const isBinned = ({ heights, weight }: Response, apart: boolean): boolean
   (apart || heights.length > 200 || weight.some((value) => value !== 1)) && heights.every((y) => y === 0 || y === 1);
 
 /** Shares of ones among neighbouring rows, since a cloud of zeros and ones shows nothing. */
-function binned({ heights, weight }: Response, members: number[], xs: ArrayLike<number>, most: number): Point[] {
+function binned(
+  { heights, weight }: Response,
+  members: number[],
+  xs: ArrayLike<number>,
+  most: number,
+  log = false,
+): Point[] {
   const ordered = new Float64Array(members).map((i) => xs[i]).sort();
   const count = Math.min(most, ordered.length);
-  const starts = [...new Set(range(count).map((k) => ordered[Math.floor((k * ordered.length) / count)]))];
+  const firsts = range(count).map((k) => ordered[Math.floor((k * ordered.length) / count)]);
+  // On a log axis the rows at 0 are a bin of their own, and a bin stands at its geometric mean.
+  const starts = sort(new Set([...firsts, ...(log ? ordered.filter((x) => x > 0).slice(0, 1) : [])]));
+  const [to, back] = log ? [Math.log, Math.exp] : [Number, Number];
   const bins = starts.map(() => ({ total: 0, x: 0, y: 0 }));
   for (const i of members) {
     const bin = bins[bisectRight(starts, xs[i]) - 1];
     bin.total += weight[i];
-    bin.x += weight[i] * xs[i];
+    bin.x += weight[i] * to(xs[i]);
     bin.y += weight[i] * heights[i];
   }
-  return bins.map(({ total, x, y }) => [x / total, y / total]);
+  return bins.map(({ total, x, y }) => [back(x / total), y / total]);
 }
 
 export interface Placing {
@@ -132,13 +130,15 @@ export interface Placing {
   /** Added to each x, and the width of a seeded jitter about that. */
   shift?: number;
   jitter?: number;
+  /** Whether the x axis is logarithmic. */
+  log?: boolean;
 }
 
 export function dataLayers(response: Response, members: number[], xs: ArrayLike<number>, placing: Placing): Layer[] {
-  const { tone, shift = 0, jitter = 0 } = placing;
+  const { tone, shift = 0, jitter = 0, log } = placing;
   const { censored, heights } = response;
   if (isBinned(response, jitter > 0)) {
-    const points = binned(response, members, xs, jitter ? Infinity : BINS).map(([x, y]): Point => [x + shift, y]);
+    const points = binned(response, members, xs, jitter ? Infinity : BINS, log).map(([x, y]): Point => [x + shift, y]);
     return [{ mark: "dots", points, tone, ...dotLook(points.length), ...(jitter && { opacity: 0.6 }) }];
   }
   const uniform = uniforms(members.length);

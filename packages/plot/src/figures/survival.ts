@@ -7,7 +7,7 @@ import { sentences } from "./common.ts";
 import { bandLayers } from "./fit-layers.ts";
 import { type Response, responsesOf } from "./response.ts";
 import { sceneOf } from "./scene.ts";
-import { remarkOn } from "./views.ts";
+import { remarkOn } from "./view.ts";
 
 /** More steps than this are too small to see. */
 const MOST_STEPS = 400;

@@ -42,6 +42,8 @@ function panelOf(result: CredalResult, name: string, varied?: CredalComparison["
   const shrunk = dots(({ unit }) => conditional.get(unit), isNamed ? 0.22 : 0);
   const layers: Layer[] = [
     { mark: "boxes", boxes: [box], tone: 0, opacity: 0.18, label: "Credal interval" },
+    // An interval of width 0 has no area, so its ends are drawn too.
+    ...[lower, upper].map((end): Layer => ({ ...across(x, end), tone: 0 })),
     ...ends.map((end): Layer => ({ ...across(x, end), ...spread })),
     { mark: "segments", segments: pulls(false), ...faint },
     { mark: "segments", segments: pulls(true), arrow: isNamed, ...faint },

@@ -1,86 +1,21 @@
 /** The ways to lay a fit over one response's data. */
-import { type Covariate, counted, type Grid, refuseUsage } from "@thetahat/inference";
-import { extent, min, pairs, range, sort } from "d3-array";
-import type { Layer, Panel, Point } from "../figure.ts";
-import { domainOf, MOST_DOTS } from "./common.ts";
+import { counted, type Grid, refuseUsage } from "@thetahat/inference";
+import { extent, range, sort } from "d3-array";
+import type { Layer, Point, XScale } from "../figure.ts";
+import { againstColumn } from "./columns.ts";
+import { domainOf } from "./common.ts";
 import { againstTime } from "./courses.ts";
 import { histogram, kaplanMeier } from "./empirical.ts";
-import { bandLayers, barLayers, type Fitted, type Fitter, panelAround } from "./fit-layers.ts";
+import { bandLayers, barLayers, type Fitter, heightsOf, panelAround } from "./fit-layers.ts";
+import { distinctValues, type Stretch } from "./number-axis.ts";
 import type { Response } from "./response.ts";
-import { axisOf, cellOf, dataLayers, isBinned, type Scene, sceneOf } from "./scene.ts";
+import { placesAlong } from "./sampling.ts";
+import { dataLayers, type Group, type Scene, sceneOf } from "./scene.ts";
+import { aboutDots, aboutHeld, remarkOn, type View } from "./view.ts";
 
 /** A column's name that no file has, since a reader trims its names. */
 const OUTCOME = " outcome ";
-const MOST_LABELLED_GROUPS = 8;
 const MOST_ROWS_IN_SERIES = 500;
-
-export interface View {
-  panel: Panel;
-  caption: (string | false | undefined)[];
-  remark?: string;
-}
-
-export const remarkOn = (what: string, held?: string): string | undefined =>
-  held && `${what} at ${held.length > 60 ? "typical values of the other columns" : held}`;
-
-const aboutHeld = (held?: string): string | undefined =>
-  held && `The fit is shown at ${held}, and the data at their own values.`;
-
-const aboutDots = (response: Response, apart = false): View["caption"] => [
-  isBinned(response, apart)
-    ? `A small dot is the observed share ${apart ? "there" : "among neighbouring rows"}.`
-    : response.heights.length > MOST_DOTS && `About ${counted(MOST_DOTS, "row")} are drawn, at random.`,
-  response.censored.includes(1) && "Censored rows are hollow.",
-];
-
-/** Each row's residual added to the curve that is drawn for it, so that the other columns' effects are out of the dots too. */
-function partialResiduals(
-  estimates: Required<Fitter>["estimates"],
-  response: Response,
-  { groups }: Scene,
-  along: Covariate,
-): Response {
-  const own = estimates(response.centre);
-  const heights = response.heights.map((y, i) => y - own[response.rows[i]]);
-  for (const { members, grid } of groups) {
-    const cells = members.map((i) => cellOf(along, along.values[i]));
-    const drawn = estimates(response.centre, { ...grid, [along.name]: cells });
-    for (const [at, i] of members.entries()) heights[i] += drawn[at];
-  }
-  return { ...response, heights };
-}
-
-function againstColumn(fitter: Fitter, raw: Response, scene: Scene, along: Covariate): View {
-  const { groups, held } = scene;
-  const adjusts = held !== undefined && raw.isShift && !raw.isTypical && fitter.estimates;
-  const response = adjusts ? partialResiduals(adjusts, raw, scene, along) : raw;
-  const { x, places, apart } = axisOf(along, response, 61);
-  const isCrowded = !apart && groups.length > MOST_LABELLED_GROUPS;
-  const slot = (0.7 * (min(pairs(places, (a, b) => b - a)) ?? 0.1)) / groups.length;
-  const parts = groups.map(({ label, members, grid }, tone) => {
-    const fitted = fitter.at(response.centre, { ...grid, [along.name]: places.map((place) => cellOf(along, place)) });
-    const dots = { tone: groups.length > 1 ? tone : ("ink" as const) };
-    const curves = isCrowded ? bandLayers(places, fitted, tone).slice(1) : bandLayers(places, fitted, tone, label);
-    if (!apart) return [curves, dataLayers(response, members, along.values, dots)];
-    const shift = slot * (tone - (groups.length - 1) / 2);
-    const beside = places.map((place) => place + shift);
-    return [
-      dataLayers(response, members, along.values, { ...dots, shift: shift - 0.25 * slot, jitter: 0.2 * slot }),
-      barLayers(beside, fitted, tone, label),
-    ];
-  });
-  const layers = [0, 1].flatMap((depth) => parts.flatMap((part) => part[depth]));
-  return {
-    panel: panelAround(x, response.label, layers),
-    caption: [
-      `${adjusts ? "Partial residuals" : "The data"}, and ${fitter.describe(response.centreName)}.`,
-      adjusts ? `Both are shown at ${held}.` : aboutHeld(held),
-      ...aboutDots(response, apart),
-      isCrowded && "There are too many groups for a legend or for bands.",
-    ],
-    remark: remarkOn(adjusts ? "Partial residuals and fit" : "Fit", held),
-  };
-}
 
 /** The limits between which each outcome should lie, given the rows before it. */
 function outcomeLayers({ estimates }: Fitter, response: Response, rows: number[], xs: number[]): Layer[] {
@@ -122,21 +57,37 @@ function againstRows(fitter: Fitter, whole: Response): View {
 }
 
 /** A function of the outcome, such as `logpdf`, taken off the log scale. */
-const overOutcomes = (fitter: Fitter, form: string, { distribution }: Response, grid: Grid, xs: number[]): Fitted =>
-  fitter.at(`exp(${form}(${distribution}, \`${OUTCOME}\`))`, { ...grid, [OUTCOME]: xs });
+const ofOutcome = (form: string, { distribution }: Response): string => `exp(${form}(${distribution}, \`${OUTCOME}\`))`;
+
+/** An expression of the outcome as a curve with its band, over a stretch of the outcomes. */
+function overOutcomes(
+  fitter: Fitter,
+  target: string,
+  response: Response,
+  stretch: Stretch,
+  { grid, label }: Pick<Group, "grid" | "label">,
+  tone: number,
+): Layer[] {
+  const gridAt = (places: number[]): Grid => ({ ...grid, [OUTCOME]: places });
+  const xs = placesAlong(stretch, heightsOf(fitter, target, gridAt), distinctValues(response.response));
+  return bandLayers(xs, fitter.at(target, gridAt(xs)), tone, label);
+}
 
 function density(fitter: Fitter, response: Response): View {
   const { discrete, label } = response;
   const { boxes, outliers } = histogram(response);
   const [low = 0, high = 1] = extent(boxes.flatMap(([from, , to]) => [from, to]));
   const step = Math.ceil((high - low) / 60);
-  const xs = discrete
-    ? range(Math.round(low), high, step)
-    : range(121).map((i) => low + ((high - low) * (i + 0.01)) / 120.02);
-  const fitted = overOutcomes(fitter, "logpdf", response, {}, xs);
+  const target = ofOutcome("logpdf", response);
+  const counts = (xs: number[]): Layer[] =>
+    (step === 1 ? barLayers : bandLayers)(xs, fitter.at(target, { [OUTCOME]: xs }), 0);
+  // A density may be infinite at the end of its support.
+  const inset = 1e-4 * (high - low);
   const layers: Layer[] = [
     { mark: "boxes", boxes, tone: "grey", opacity: 0.3 },
-    ...(discrete && step === 1 ? barLayers : bandLayers)(xs, fitted, 0),
+    ...(discrete
+      ? counts(range(Math.round(low), high, step))
+      : overOutcomes(fitter, target, response, { domain: [low + inset, high - inset] }, { grid: {} }, 0)),
   ];
   const x = { label, domain: domainOf([low, high], 0.02), whole: discrete };
   return {
@@ -152,13 +103,14 @@ function density(fitter: Fitter, response: Response): View {
 function tail(fitter: Fitter, response: Response, { groups, held }: Scene, isSurvival: boolean): View {
   const [first = 0, end = 1] = extent(response.response);
   const start = isSurvival ? Math.min(0, first) : first;
-  const xs = range(81).map((i) => start + (end - start) * Math.max(1e-4, i / 80));
+  const stretch = { domain: [start + 1e-4 * (end - start), end] as const };
+  const target = ofOutcome(isSurvival ? "logsf" : "logcdf", response);
   const turned = (points: Point[]): Point[] => (isSurvival ? points : points.map(([x, y]) => [x, 1 - y]));
-  const layers = groups.flatMap(({ label, members, grid }, tone): Layer[] => {
-    const { steps, lost } = kaplanMeier(response, members, start);
+  const layers = groups.flatMap((group, tone): Layer[] => {
+    const { steps, lost } = kaplanMeier(response, group.members, start);
     const own = groups.length > 1 ? tone : "ink";
     return [
-      ...bandLayers(xs, overOutcomes(fitter, isSurvival ? "logsf" : "logcdf", response, grid, xs), tone, label),
+      ...overOutcomes(fitter, target, response, stretch, group, tone),
       { mark: "line", points: turned(steps), tone: own, size: 1 },
       { mark: "dots", points: turned(lost), hollow: true, tone: own, size: 2.5 },
     ];
@@ -176,9 +128,9 @@ function tail(fitter: Fitter, response: Response, { groups, held }: Scene, isSur
 }
 
 /** `of` names the x axis and the groups, where the user has chosen them. */
-export function viewOf(fitter: Fitter, response: Response, of: readonly string[]): View {
+export function viewOf(fitter: Fitter, response: Response, of: readonly string[], xScale: XScale): View {
   const { lagged, covariates, statement, censored, trials } = response;
-  if (response.solution) return againstTime(fitter, response, response.solution, of);
+  if (response.solution) return againstTime(fitter, response, response.solution, of, xScale);
   if (response.joined && of.length)
     refuseUsage(
       `the fit of ${response.label} depends on other rows, so it is no curve along \`${of[0]}\``,
@@ -190,7 +142,7 @@ export function viewOf(fitter: Fitter, response: Response, of: readonly string[]
   const showsSurvival = isSurvival && !of.length && !trials && !response.summed;
   const scene = sceneOf(response, of, !showsSurvival);
   if (showsSurvival) return tail(fitter, response, scene, true);
-  if (scene.along) return againstColumn(fitter, response, scene, scene.along);
+  if (scene.along) return againstColumn(fitter, response, scene, scene.along, xScale);
   const isConstant = response.heights.every((y) => y === response.heights[0]);
   if (trials || clauses.length || covariates.length || isConstant) return againstRows(fitter, response);
   return fitter.estimates ? density(fitter, response) : tail(fitter, response, scene, false);

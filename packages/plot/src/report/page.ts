@@ -3,17 +3,19 @@ import { InputError, parse } from "@thetahat/parser";
 import { svgText } from "../draw/draw.ts";
 import type { Figure } from "../figure.ts";
 import { orRefusal } from "../figures/common.ts";
-import { figure, plotKinds, type Result, sourceOf } from "../kinds.ts";
+import { type FigureOptions, figure, type PlotChoice, plotKinds, type Result, sourceOf } from "../kinds.ts";
 import { html, Markup } from "./html.ts";
 import { mathematics } from "./mathematics.ts";
 import { diagnosticsMarkup, estimatesMarkup } from "./parts.ts";
 import { reportStyle } from "./style.ts";
 
-export interface ReportOptions {
+export interface ReportOptions extends FigureOptions {
   /** By default, a comment on the model's first line. */
   title?: string;
   /** What the data is called, such as its file's name. */
   dataName?: string;
+  /** Plots that come first, each in place of the default one of its kind. */
+  plots?: readonly PlotChoice[];
 }
 
 /** A plot is drawn at two widths, since one scaled down to a phone would have text too small to read. */
@@ -23,13 +25,19 @@ function figureMarkup(each: Figure, index: number): Markup {
 <figcaption><b>Figure ${String(index + 1)}. ${each.title}.</b> ${each.caption}</figcaption></figure>\n`;
 }
 
-export function reportPage(result: Result, { title, dataName }: ReportOptions): string {
+export function reportPage(result: Result, { title, dataName, plots = [], xScale: usualScale }: ReportOptions): string {
   const source = sourceOf(result);
   const found = source === "delta" ? undefined : orRefusal(() => modelText(result as FitResult));
   const model = typeof found === "string" ? found : "";
   const opening = parse(model).comments.find(({ span }) => span.line === 1 && span.column === 1);
   const heading = title ?? (opening?.text.trim() || "Estimates and intervals");
-  const made = plotKinds(result).map((kind) => ({ kind, outcome: orRefusal(() => figure(result, kind)) }));
+  const kinds = plotKinds(result);
+  const chosen = plots.map(({ kind = kinds[0], ...rest }) => ({ kind, ...rest }));
+  const others = kinds.filter((kind) => chosen.every((choice) => choice.kind !== kind)).map((kind) => ({ kind }));
+  const made = [...chosen, ...others].map(({ kind, of, xScale = usualScale }: PlotChoice) => ({
+    kind,
+    outcome: orRefusal(() => figure(result, kind, of, { xScale })),
+  }));
   const figures = made.flatMap(({ outcome }) => (outcome instanceof InputError ? [] : outcome));
   const absent = made.flatMap(({ kind, outcome }) =>
     outcome instanceof InputError ? html`There is no <code>${kind}</code> plot: ${outcome.refusal.reason}.<br>` : [],

@@ -1,29 +1,9 @@
 /** The parts of a result as HTML, for the report and the playground. */
-import { type Diagnostic, isFailure, type TextTable } from "@thetahat/inference";
+import { type Diagnostic, isFailure } from "@thetahat/inference";
 import { contentsOf } from "../contents.ts";
 import type { Result } from "../kinds.ts";
 import { html, type Markup } from "./html.ts";
-
-function tableMarkup({ header, rows, numeric }: TextTable): Markup {
-  // A number is split at its point, and its tail padded, so that a column's points line up.
-  const tailOf = (cell: string): string => /[.e].*$/.exec(cell)?.[0] ?? "";
-  const tails = header.map((_, j) => rows.reduce((most, row) => Math.max(most, tailOf(row[j]).length), 0));
-  const number = (cell: string, j: number): string => {
-    const tail = tailOf(cell);
-    const padding =
-      "\u2007".repeat(Math.max(0, tails[j] - Math.max(1, tail.length))) + (tail || !tails[j] ? "" : "\u2008");
-    return (cell === "-" ? "–" : cell.replaceAll("-", "−")) + padding;
-  };
-  const cell = (text: string, j: number): Markup =>
-    j === 0 && !numeric[0]
-      ? html`<th scope="row">${text}</th>`
-      : numeric[j]
-        ? html`<td class="number">${number(text, j)}</td>`
-        : html`<td>${text}</td>`;
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Table"><table>
-<thead><tr>${header.map((text, j) => (text ? html`<th scope="col" class="${numeric[j] ? "number" : "text"}">${text}</th>` : html`<td></td>`))}</tr></thead>
-<tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>\n`)}</tbody></table></div>`;
-}
+import { tableMarkup } from "./table.ts";
 
 /** A message quotes names in backticks. */
 const prose = (message: string): (Markup | string)[] =>

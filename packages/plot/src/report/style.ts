@@ -1,4 +1,5 @@
 import { themes } from "../draw/style.ts";
+import { tableStyle } from "./table.ts";
 
 const { light, dark } = themes;
 
@@ -24,18 +25,14 @@ th:first-child { padding-left: 0.2rem; }
 .diagnostic { margin: 0.6rem 0; padding: 0.4rem 0.7rem; border-left: 3px solid var(--tone); background: var(--well); font-size: 0.92rem; --tone: var(--caution); }
 .diagnostic.failure { --tone: var(--bad); }
 .diagnostic b { color: var(--tone); margin-right: 0.3em; }
-.formula { padding: 0.35rem 0; }
+.formula { padding: 0.35rem 0 0.35rem 1.5em; display: flex; flex-wrap: wrap; align-items: baseline; row-gap: 0.4em; }
+.formula > :first-child { margin-left: -1.5em; }
 math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "DejaVu Math TeX Gyre", math; font-size: 1.05em; }
-.formula > math { display: inline-flex; flex-wrap: wrap; align-items: baseline; row-gap: 0.4em; }
 figure { margin: 0; break-inside: avoid; }
 figure svg { display: block; max-width: 100%; height: auto; }
 figcaption { margin-top: 0.3rem; }
 figcaption b { color: var(--ink); }
-@media (max-width: 480px) {
-  table { font-size: 0.8rem; }
-  th, td { padding-inline: 0.25rem; }
-  thead th { white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
-}
+${tableStyle}
 `;
 
 export const reportStyle = `${resultStyle}
@@ -46,6 +43,13 @@ pre { margin: 0.5rem 0 0; padding: 0.7rem; background: var(--well); white-space:
 summary { margin-top: 0.5rem; color: var(--soft); font-size: 0.88rem; cursor: pointer; }
 figure { margin-bottom: 2rem; }
 .narrow { display: none; }
+.lead { break-after: avoid; }
+@media print {
+  main { padding-block: 0; }
+  details:not([open]) { display: none; }
+  .diagnostic, .formula { break-inside: avoid; }
+  figure svg { max-height: 85vh; }
+}
 @media screen and (max-width: 560px) {
   .wide { display: none; }
   .narrow { display: block; }
