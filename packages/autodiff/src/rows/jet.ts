@@ -3,14 +3,16 @@ import type { Expr } from "../graph/expr.ts";
 import type { Pattern } from "../matrix/sparse/pattern.ts";
 import { SymmetricMatrix } from "../matrix/symmetric-matrix.ts";
 import { unitVector } from "../matrix/zeros.ts";
+import type { ParameterValues } from "./frame.ts";
 
-/** Where each parameter's value is in the vector θ. A position of −1 holds it at 0. */
+/** Where each parameter's value is in the vector θ. A position of −1 holds it at 0, or at its `frozen` value. */
 export interface ParameterSpace {
   readonly size: number;
   /** How many leading positions are the levels of one gathered parameter. */
   readonly lead: number;
   /** Where the levels of several large factors meet in the Hessian. */
   readonly pattern?: Pattern | undefined;
+  readonly frozen?: ParameterValues | undefined;
   positionOf(parameter: Expr): number;
   /** For a gathered parameter, a position for each value of its index. */
   tableOf(gathered: Expr): Int32Array;

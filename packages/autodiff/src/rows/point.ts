@@ -73,12 +73,12 @@ export class Point implements Site {
     if (!hasParameter(input)) return this.frame.scalar(input);
     if (input.op) return this.aggregate(input, 0).value;
     const position = this.space.positionOf(input);
-    return position < 0 ? 0 : this.theta[position];
+    return position < 0 ? (this.space.frozen?.scalar(input) ?? 0) : this.theta[position];
   }
 
   table(gathered: Expr): Float64Array {
     const positions = this.space.tableOf(gathered);
-    const values = new Float64Array(positions.length);
+    const values = this.space.frozen?.table(gathered) ?? new Float64Array(positions.length);
     for (let i = 0; i < values.length; i++) if (positions[i] >= 0) values[i] = this.theta[positions[i]];
     return values;
   }

@@ -1,7 +1,12 @@
+import { cached } from "../base/cached.ts";
+import type { Diagnostic } from "../base/diagnostic.ts";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { Watch } from "../base/watch.ts";
 import { correlatedLikelihood } from "../correlated/likelihood.ts";
+import type { Answer } from "../intervals/answer.ts";
+import type { Quantity } from "../intervals/quantity.ts";
 import { answerAll } from "../intervals/refit.ts";
+import { withSharedNotes } from "../intervals/shared-notes.ts";
 import { answerJointly } from "../intervals/simultaneous/joint-answers.ts";
 import { checkMass } from "../likelihood/check-mass.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
@@ -15,14 +20,15 @@ import { correlatedTerms } from "../model/correlation/clause.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { isSummed } from "../model/effects/discrete.ts";
 import { ModelCache } from "../model/model-cache.ts";
-import { validate } from "../model/validate.ts";
+import { type Validated, validate } from "../model/validate.ts";
 import type { SearchResult } from "../optimise/search.ts";
 import type { Data } from "../table/table.ts";
 import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
+import { LevelRows, putOffTest } from "./level-rows.ts";
 import { copyOfOptions, type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
 import { FitResult } from "./result.ts";
 import { fitSeparately } from "./separate-fits.ts";
-import { summarise, unfinishedSummary } from "./summary.ts";
+import { diagnosticsOf, summarise, unfinishedSummary } from "./summary.ts";
 
 /** The pipeline of a fit. A stage gives `undefined` if the time limit passes. */
 export function fitDataset(data: Dataset, options: PipelineOptions, watch: Watch): FitResult {
@@ -35,6 +41,8 @@ export function fitDataset(data: Dataset, options: PipelineOptions, watch: Watch
     solution &&
     watch.attempt("finding intervals", () => {
       checkMass(solution);
+      const isPutOff = putOffTest(data, options);
+      if (isPutOff) return resultWithLevelRows(solution, quantities, isPutOff, checked, options);
       // A profile may lead to a higher maximum, which the answers then describe.
       const { solution: highest, ...found } =
         members.length && solution.maximum.converged
@@ -47,6 +55,33 @@ export function fitDataset(data: Dataset, options: PipelineOptions, watch: Watch
       });
     });
   return result ?? new FitResult(unfinishedSummary(data, checked, options, watch));
+}
+
+/** Its diagnostics take in those of each row that was put off, once that is read. */
+function resultWithLevelRows(
+  first: Solution,
+  quantities: readonly Quantity[],
+  isPutOff: (quantity: Quantity) => boolean,
+  checked: Validated,
+  options: FitOptions,
+): FitResult {
+  const { solution, answers: others } = answerAll(
+    quantities.filter((quantity) => !isPutOff(quantity)),
+    first,
+    options,
+  );
+  const [levels, next] = [new LevelRows(solution, options), others.values()];
+  const answers = quantities.map((quantity) =>
+    isPutOff(quantity) ? levels.answerFor(quantity) : (next.next().value as Answer),
+  );
+  const result = new FitResult(
+    summarise(solution, quantities, { answers: withSharedNotes(answers) }, checked, options),
+    { solution: () => solution, options },
+  );
+  const known = new Map([[levels.revision, result.diagnostics]]);
+  const current = (): Diagnostic[] =>
+    diagnosticsOf(solution, quantities, { answers: withSharedNotes(answers) }, checked, options);
+  return Object.defineProperty(result, "diagnostics", { get: () => cached(known, levels.revision, current) });
 }
 
 /** Chooses the kind of likelihood that a model needs. */
@@ -64,7 +99,7 @@ function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
   return options.reml ? restrictedPlainLikelihood(data) : plainLikelihood(data);
 }
 
-export function fitModel(cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): FitResult {
+export function fitModel(cache: ModelCache, data: Data | undefined, options: PipelineOptions, watch: Watch): FitResult {
   options.signal?.throwIfAborted();
   const { by } = options;
   // Starts and summary rows are for each level's own fit to check.
@@ -74,7 +109,11 @@ export function fitModel(cache: ModelCache, data: Data | undefined, options: Fit
     ? new FitResult(unfinishedSummary(undefined, undefined, options, watch))
     : by === undefined
       ? fitDataset(dataset, options, watch)
-      : new FitResult(fitSeparately(dataset, by, options, watch, (...level) => ({ ...fitModel(cache, ...level) })));
+      : new FitResult(
+          fitSeparately(dataset, by, options, watch, (rows, own, part) => ({
+            ...fitModel(cache, rows, { ...own, isEager: true }, part),
+          })),
+        );
   watch.finish();
   return result;
 }

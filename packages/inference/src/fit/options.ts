@@ -17,6 +17,8 @@ export interface FitOptions extends IntervalOptions, RunOptions, ModelOptions, L
 export interface PipelineOptions extends FitOptions {
   /** Over how many separate fits simultaneous limits are to hold. */
   jointFits?: number;
+  /** Set if every row is to be worked out at once, as for a result that will be copied. */
+  isEager?: boolean;
 }
 
 export const fitRules: Rules<FitOptions> = {

@@ -22,13 +22,40 @@ function logLikOf({ likelihood, maximum }: Solution): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
+type Found = { answers: readonly Answer[]; note?: Diagnostic };
+
+export function diagnosticsOf(
+  solution: Solution,
+  quantities: readonly Quantity[],
+  { answers, note }: Found,
+  { diagnostics }: Validated,
+  options: FitOptions,
+): Diagnostic[] {
+  const { data, latent } = solution.likelihood;
+  return [
+    ...readerNotes(data.columns),
+    ...diagnostics,
+    ...crossingFindings(data),
+    ...obstacleFindings(answers, solution),
+    ...(options.only ? hiddenBoundaryFindings(answers, solution) : []),
+    ...otherMaximaFindings(solution),
+    ...(latent?.findings(solution) ?? []),
+    ...jointModeFindings(solution),
+    ...lossFindings(solution),
+    ...ownDiagnostics(answers.filter(({ isUnread }) => !isUnread)),
+    ...aggregateFindings(quantities, solution, options),
+    ...(note ? [note] : []),
+  ];
+}
+
 export function summarise(
   solution: Solution,
   quantities: readonly Quantity[],
-  { answers, note }: { answers: readonly Answer[]; note?: Diagnostic },
-  { nobs, censored, diagnostics }: Validated,
+  found: Found,
+  checked: Validated,
   options: FitOptions,
 ): FitSummary {
+  const [{ answers }, { nobs, censored }] = [found, checked];
   const { level = 0.95, vcov = "observed", cluster } = options;
   const { data, latent } = solution.likelihood;
   return {
@@ -41,20 +68,7 @@ export function summarise(
     vcov: isRobust(solution) ? "robust" : vcov,
     ...(cluster !== undefined && { cluster }),
     estimates: answers.map(({ row }) => row),
-    diagnostics: [
-      ...readerNotes(data.columns),
-      ...diagnostics,
-      ...crossingFindings(data),
-      ...obstacleFindings(answers, solution),
-      ...(options.only ? hiddenBoundaryFindings(answers, solution) : []),
-      ...otherMaximaFindings(solution),
-      ...(latent?.findings(solution) ?? []),
-      ...jointModeFindings(solution),
-      ...lossFindings(solution),
-      ...ownDiagnostics(answers),
-      ...aggregateFindings(quantities, solution, options),
-      ...(note ? [note] : []),
-    ],
+    diagnostics: diagnosticsOf(solution, quantities, found, checked, options),
     roles: rolesOf(data.model),
     ...(latent && { random: latent.summary(solution) }),
   };

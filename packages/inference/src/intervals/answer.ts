@@ -16,6 +16,8 @@ import type { Quantity } from "./quantity.ts";
 export interface Answer {
   row: Estimate;
   obstacle?: Obstacle;
+  /** Set while the row has only its name and its estimate. To read any more is to work it out. */
+  isUnread?: boolean;
 }
 
 export const blank = (name: string): Estimate =>

@@ -10,6 +10,8 @@ import { isWhole, type Limits } from "./estimate.ts";
 import { fewGroupsLimits } from "./few-groups/limits.ts";
 import { groupsSuffice } from "./few-groups/sufficiency.ts";
 import { ifFarEnough } from "./last-resort.ts";
+import { crossedLevelLimits } from "./levels/crossed/limits.ts";
+import { crossedLevelsIn } from "./levels/crossed/own-part.ts";
 import { smallestProfileLimits } from "./levels/smallest.ts";
 import { chiSquaredLimits, linearModelOf, tLimits } from "./linear-model.ts";
 import { type Method, type Request, twoSided } from "./method.ts";
@@ -76,7 +78,9 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   const ofScale = linear && chiSquaredLimits(assessment, request, linear);
   const { hasRows } = solution.likelihood.data;
   if (solution.options.reml) return ofScale ?? (hasRows ? fewGroupsLimits : uncorrectedLimits)(assessment, request);
-  const errors = obstacle || ofScale ? undefined : quantityErrors(quantity, request);
+  // Probes would each need the inverse of all the crossed levels' information, which costs more than their corrections.
+  const errors =
+    obstacle || ofScale || crossedLevelsIn(quantity, solution) ? undefined : quantityErrors(quantity, request);
   const slack = DELTA_TOLERANCE - (errors?.likelihood ?? Number.NaN);
   if (keepsDelta && delta && errors && errors.curvature <= slack) return delta;
   if (!hasRows && !ofScale) return uncorrectedLimits(assessment, request);
@@ -84,7 +88,10 @@ function likelihoodLimits(assessment: Assessment, request: Request, keepsDelta: 
   const corrected = firstWhole([
     () => ofScale,
     () => (isOnlyCurved ? normalProfileLimits(assessment, request, slack) : undefined),
-    () => (hasPriors(solution) ? marginalLimits(assessment, request) : changePointLimits(assessment, request)),
+    () =>
+      hasPriors(solution)
+        ? (crossedLevelLimits(marginalLimits, false, assessment, request) ?? marginalLimits(assessment, request))
+        : changePointLimits(assessment, request),
     () =>
       (hasPriors(solution) || isFarFromQuadratic(solution) ? smallestProfileLimits : rstarLimits)(assessment, request),
     () => ifFarEnough(delta ?? (se > 0 ? deltaLimits(assessment, request) : undefined), assessment, request),

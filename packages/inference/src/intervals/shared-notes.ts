@@ -10,8 +10,8 @@ const MOST_REPEATS = 2;
 /** The same answers, in which a note that many rows have but for their names is one note, so that it is printed once. */
 export function withSharedNotes(answers: readonly Answer[]): Answer[] {
   const alike = new Map<string, Map<Diagnostic, string>>();
-  for (const { row } of answers)
-    for (const note of row.diagnostics ?? [])
+  for (const { row, isUnread } of answers)
+    for (const note of (!isUnread && row.diagnostics) || [])
       cached(alike, note.message.replaceAll(`\`${row.name}\``, ""), () => new Map()).set(note, row.name);
   const shared = new Map<Diagnostic, Diagnostic>();
   for (const notes of alike.values()) {
@@ -23,7 +23,7 @@ export function withSharedNotes(answers: readonly Answer[]): Answer[] {
   }
   return answers.map((found) => {
     const { row } = found;
-    if (!row.diagnostics?.some((note) => shared.has(note))) return found;
+    if (found.isUnread || !row.diagnostics?.some((note) => shared.has(note))) return found;
     const diagnostics = row.diagnostics.map((note) => shared.get(note) ?? note);
     return { ...found, row: new Estimate(row.name, row.estimate, row.se, { ...row, diagnostics }) };
   });

@@ -1,20 +1,58 @@
-import { LuFactor, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, dot, LuFactor, type ParameterSpace, SymmetricMatrix } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 
 /** One more column and one more row, which meet in a 0. */
 type Border = { column: Float64Array; row: Float64Array };
 
-/** A matrix that is not symmetric but has a Hessian's shape, the diagonal block of a large factor included. */
+/** Sparse rows that are joined in larger sets than this are those of crossed factors. */
+const LARGEST_BLOCK = 50;
+
+type Determinant = { sign: number; log: number };
+
+/** What is left of the rows and columns that are `kept`, as the leading ones are eliminated. */
+interface Rest {
+  kept: number[];
+  entries: Float64Array;
+  entry(i: number, j: number): number;
+}
+
+const product = (a: Determinant, b: Determinant): Determinant => ({ sign: a.sign * b.sign, log: a.log + b.log });
+
+/** Eliminates blocks on the diagonal, each given by its rows, and gives their determinant. */
+function eliminateBlocks(blocks: Iterable<number[]>, { kept, entries, entry }: Rest): Determinant {
+  const result = { sign: 1, log: 0 };
+  for (const block of blocks) {
+    const [own, width] = [block.length, block.length + kept.length];
+    const all = block.concat(kept);
+    const rows = all.map((i, r) => (r < own ? all : block).map((j) => entry(i, j)));
+    for (let k = 0; k < own; k++) {
+      const pivotRow = rows[k];
+      result.sign *= Math.sign(pivotRow[k]);
+      result.log += Math.log(Math.abs(pivotRow[k]));
+      for (let r = k + 1; r < width; r++) {
+        const [row, share] = [rows[r], rows[r][k] / pivotRow[k]];
+        if (share === 0) continue;
+        for (let c = k + 1; c < row.length; c++) row[c] -= share * pivotRow[c];
+        if (r >= own)
+          for (let c = own, at = (r - own) * kept.length - own; c < width; c++) entries[at + c] -= share * pivotRow[c];
+      }
+    }
+  }
+  return result;
+}
+
+/** A matrix that is not symmetric but has a Hessian's shape, the sparse rows of large factors included. */
 export class SquareMatrix {
   /** The diagonal is read from this one. */
   readonly lower: SymmetricMatrix;
   private readonly upper: SymmetricMatrix;
 
-  constructor(
-    readonly size: number,
-    lead: number,
-  ) {
-    this.lower = new SymmetricMatrix(size, lead);
-    this.upper = new SymmetricMatrix(size, lead);
+  readonly size: number;
+
+  constructor({ size, lead, pattern }: Pick<ParameterSpace, "size" | "lead" | "pattern">) {
+    this.size = size;
+    this.lower = new SymmetricMatrix(size, lead, pattern);
+    this.upper = new SymmetricMatrix(size, lead, pattern);
   }
 
   add(i: number, j: number, value: number): void {
@@ -35,33 +73,54 @@ export class SquareMatrix {
     this.upper.addMatrix(matrix, 1);
   }
 
-  /** The determinant once each row is multiplied by its `scales` entry, without the rows and columns whose entry is 0. */
-  determinant(scales: Float64Array, border?: Border): { sign: number; log: number } {
+  /**
+   * The determinant once each row is multiplied by its `scales` entry, without the rows and columns whose entry is 0. Beside
+   * crossed factors, only the ratios of nearby ones are exact.
+   */
+  determinant(scales: Float64Array, border?: Border): Determinant {
     const { size, lower, upper } = this;
     const entry = (i: number, j: number): number => {
       if (border && i === size) return j === size ? 0 : border.row[j];
       return scales[i] * (border && j === size ? border.column[i] : this.get(i, j));
     };
-    const lead = Math.min(lower.lead, upper.lead);
+    const pattern = lower.pattern === upper.pattern ? lower.pattern : undefined;
+    const leading = pattern?.size ?? Math.min(lower.lead, upper.lead);
     const kept: number[] = [];
-    for (let i = lead; i < size; i++) if (scales[i]) kept.push(i);
+    for (let i = leading; i < size; i++) if (scales[i]) kept.push(i);
     if (border) kept.push(size);
-    const rest = new LuFactor(kept.length);
-    rest.entries.set(kept.flatMap((i) => kept.map((j) => entry(i, j))));
-    const result = { sign: 1, log: 0 };
-    for (let k = 0; k < lead; k++) {
-      if (!scales[k]) continue;
-      const pivot = entry(k, k);
-      const pivotRow = kept.map((j) => entry(k, j));
-      result.sign *= Math.sign(pivot);
-      result.log += Math.log(Math.abs(pivot));
-      for (let i = 0; i < kept.length; i++) {
-        const share = entry(kept[i], k) / pivot;
-        for (let j = 0; share !== 0 && j < kept.length; j++) rest.entries[i * kept.length + j] -= share * pivotRow[j];
-      }
+    const factor = new LuFactor(kept.length);
+    factor.entries.set(kept.flatMap((i) => kept.map((j) => entry(i, j))));
+    const rest = { kept, entries: factor.entries, entry };
+    const [blocks, lasts] = [new Map<number, number[]>(), pattern?.connected()];
+    for (let i = 0; i < leading; i++) if (scales[i]) cached(blocks, lasts?.[i] ?? i, () => []).push(i);
+    const isCrossed = pattern && [...blocks.values()].some(({ length }) => length > LARGEST_BLOCK);
+    const ofLeading = isCrossed ? this.eliminateCrossed(leading, scales, rest) : eliminateBlocks(blocks.values(), rest);
+    factor.factorise();
+    return product(ofLeading, factor.determinant());
+  }
+
+  /**
+   * By the factor of their symmetric part. That is all of them if the levels enter through one predictor, and otherwise leaves
+   * an error of the second order in the distance from the maximum.
+   */
+  private eliminateCrossed(count: number, scales: Float64Array, { kept, entries, entry }: Rest): Determinant {
+    const { lower, upper } = this;
+    const symmetric = lower.clone();
+    symmetric.entries.set(lower.entries.map((x, k) => (x + upper.data[upper.rowAt(this.size) + k]) / 2));
+    const omit = scales.map((scale, i) => +(i >= count || !scale));
+    const sign = Math.sign(lower.diagonal(omit.indexOf(0)));
+    const factor = new Cholesky(symmetric, { negate: sign < 0, omit });
+    const rows = kept.map((i) => omit.map((isOut, j) => (isOut ? 0 : entry(i, j))));
+    for (const [c, j] of kept.entries()) {
+      const response = factor.solve(omit.map((isOut, i) => (isOut ? 0 : entry(i, j) / scales[i])));
+      for (const [r, row] of rows.entries()) entries[r * kept.length + c] -= sign * dot(row, response);
     }
-    rest.factorise();
-    const { sign, log } = rest.determinant();
-    return { sign: sign * result.sign, log: log + result.log };
+    const result = { sign: 1, log: factor.weak.length ? Number.NaN : factor.relativeLogDeterminant() };
+    for (let i = 0; i < count; i++) {
+      if (omit[i]) continue;
+      result.sign *= sign * Math.sign(scales[i]);
+      result.log += Math.log(Math.abs(scales[i]));
+    }
+    return result;
   }
 }

@@ -1,4 +1,5 @@
 import { mentionedIn } from "../base/wording.ts";
+import { readAllRows } from "../fit/level-rows.ts";
 import type { FitOptions } from "../fit/options.ts";
 import { type FitResult, type FitSummary, optionsFor, solutionOf } from "../fit/result.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -29,6 +30,7 @@ export function save(result: FitResult): string {
   const loaded = loadedFrom(result);
   if (loaded) return toText(loaded);
   const solution = solutionOf(result);
+  readAllRows(result);
   const { likelihood, maximum } = solution;
   const { data } = likelihood;
   const { source } = data.model.terms[0].place;

@@ -1,7 +1,7 @@
 /** A message between threads keeps an object's fields and loses its class. These carry the classes that a maximum is made of. */
-import { Cholesky, Jet, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, DenseCholesky, Jet, Pattern, SymmetricMatrix } from "@thetahat/autodiff";
 
-const classes = [Cholesky, Jet, SymmetricMatrix];
+const classes = [Cholesky, DenseCholesky, Jet, SymmetricMatrix];
 
 export interface Packed<T> {
   value: T;
@@ -9,12 +9,12 @@ export interface Packed<T> {
   instances: Map<object, number>;
 }
 
-/** `undefined` if the value holds a function. */
+/** `undefined` if the value holds a function, or a pattern, which belongs to the layout on its own thread. */
 export function packed<T>(value: T): Packed<T> | undefined {
   const instances = new Map<object, number>();
   const parts = new Set<unknown>([value]);
   for (const part of parts) {
-    if (typeof part === "function") return undefined;
+    if (typeof part === "function" || part instanceof Pattern) return undefined;
     if (typeof part !== "object" || part === null || ArrayBuffer.isView(part)) continue;
     const place = classes.findIndex((each) => part instanceof each);
     if (place >= 0) instances.set(part, place);

@@ -38,7 +38,7 @@ export function answerFit(
   report: Report,
 ): FitAnswer {
   const files = readsFiles ? receivedFiles(replies) : options.files;
-  const settings = { ...options, files, onProgress: wantsProgress ? report : undefined };
+  const settings = { ...options, files, isEager: true, onProgress: wantsProgress ? report : undefined };
   const watch = new Watch(settings);
   const model = cached(models, text, () => new ModelCache(text));
   if (models.size > MOST_MODELS) models.delete([...models.keys()][0]);

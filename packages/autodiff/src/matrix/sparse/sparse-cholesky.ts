@@ -91,18 +91,14 @@ export class SparseCholesky implements Factor {
     }
   }
 
-  /** It gives up once it has cost as much as the dense factor would. */
-  private iterativeIfCheaper(): IterativeFactor | undefined {
+  /** It gives up once it has cost `most` products, by default as much as the dense factor would. */
+  private iterativeIfCheaper(most = this.directProducts): IterativeFactor | undefined {
     const { schur, directProducts } = this;
     // A batch for every few dense rows, and about two single vectors that the caller solves for.
     const batches = Math.ceil((schur.dense.length + 1) / WIDTHS[WIDTHS.length - 1]);
     if (!schur.sparse || directProducts < USUAL_PRODUCTS * (batches + 2)) return undefined;
-    const factor = new IterativeFactor(
-      schur,
-      this.restOptions,
-      Math.min(directProducts, DELAY * batches * schur.sparse),
-    );
-    return factor.isComplete || directProducts === Infinity ? factor : undefined;
+    const factor = new IterativeFactor(schur, this.restOptions, Math.min(most, DELAY * batches * schur.sparse));
+    return factor.isComplete || most === Infinity ? factor : undefined;
   }
 
   private directFactor(): DenseCholesky {
@@ -207,6 +203,8 @@ export class SparseCholesky implements Factor {
   }
 
   relativeLogDeterminant(): number {
-    return this.blocksLogDeterminant() + this.rest.relativeLogDeterminant();
+    // Matrices of one pattern must share their error, whichever of them gave up on conjugate gradients.
+    const rest = (this.rest instanceof DenseCholesky && this.iterativeIfCheaper(Infinity)) || this.rest;
+    return this.blocksLogDeterminant() + rest.relativeLogDeterminant();
   }
 }

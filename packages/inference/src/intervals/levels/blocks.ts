@@ -72,26 +72,34 @@ const known = new WeakMap<Dataset, LevelBlocks | false>();
 export const blocksOf = (likelihood: Likelihood): LevelBlocks | undefined =>
   cached(known, likelihood.data, () => findBlocks(likelihood) ?? false) || undefined;
 
-/** The blocks, if the likelihood is their sum, and is smooth and bounded about its maximum. */
-export function separableBlocks({ likelihood, maximum, options }: Solution): LevelBlocks | undefined {
+/** Whether the likelihood is a sum over the rows, and is smooth and bounded about its maximum. */
+export function isSmoothSum({ likelihood, maximum, options }: Solution): boolean {
   const isSmooth =
     !maximum.smoothed && maximum.flats.every(({ cause }) => cause === "aliased" || cause === "divergent");
-  return isSmooth && !rowDependence(likelihood) && !options.reml ? blocksOf(likelihood) : undefined;
+  return isSmooth && !rowDependence(likelihood) && !options.reml;
 }
 
+export const separableBlocks = (solution: Solution): LevelBlocks | undefined =>
+  isSmoothSum(solution) ? blocksOf(solution.likelihood) : undefined;
+
 /** The blocks that an expression reads, or `undefined` if it reads the rows. */
-export function blocksIn(expr: Expr, { data, compile }: Likelihood, { at }: LevelBlocks): LevelBlock[] | undefined {
+export function blocksIn(
+  expr: Expr,
+  { data, compile }: Likelihood,
+  { at }: Pick<LevelBlocks, "at">,
+): LevelBlock[] | undefined {
   const inputs = compile(stabilise(expr), parameterInputs);
   if (inputs.some(isAggregate)) return undefined;
   return [...new Set(inputs.flatMap((input) => at[data.layout.positionOf(input)] ?? []))];
 }
 
-/** Some rows, with tables that hold only what they read. If `positions` are given, θ holds only those. */
+/** Some rows, with tables that hold only what they read. If `positions` are given, θ holds only those, and any others are as in `whole`. */
 export function ownRows(
   { layout, frame }: { layout: ParameterSpace; frame: Frame },
   gathers: readonly Expr[],
   rows: readonly number[],
   positions?: readonly number[],
+  whole?: Float64Array,
 ): Pick<Point, "frame" | "space"> {
   const place = (position: number): number => positions?.indexOf(position) ?? position;
   const [columns, codes, tables] = [new Map<Expr, number[]>(), new Map<Expr, number[]>(), new Map<Expr, Int32Array>()];
@@ -103,14 +111,25 @@ export function ownRows(
     );
     codes.set(index, [...renumbered.keys()]);
   }
+  const frozenTables = new Map<Expr, Float64Array>();
+  const frozen = whole && {
+    scalar: (parameter: Expr): number => whole[layout.positionOf(parameter)] ?? 0,
+    table: (gather: Expr): Float64Array =>
+      cached(frozenTables, gather, () => {
+        const table = layout.tableOf(gather);
+        return Float64Array.from((codes.get(gather.index as Expr) as number[]).map((code) => whole[table[code]] ?? 0));
+      }).slice(),
+  };
   const space: ParameterSpace = {
+    frozen,
     size: positions?.length ?? layout.size,
     lead: 0,
     positionOf: (parameter) => place(layout.positionOf(parameter)),
     tableOf: (gather) =>
-      cached(tables, gather, () =>
-        Int32Array.from(codes.get(gather.index as Expr) as number[], (code) => place(layout.tableOf(gather)[code])),
-      ),
+      cached(tables, gather, () => {
+        const table = layout.tableOf(gather);
+        return Int32Array.from((codes.get(gather.index as Expr) as number[]).map((code) => place(table[code])));
+      }),
   };
   return { frame: new ChosenRows(frame, rows, columns, true), space };
 }

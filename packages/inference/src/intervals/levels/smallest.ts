@@ -3,6 +3,7 @@ import type { Assessment } from "../assess.ts";
 import { likelihoodRatioLimits } from "../likelihood-ratio.ts";
 import type { Method, Request } from "../method.ts";
 import { divergentLevelProfile } from "./beside-effects.ts";
+import { crossedLevelLimits } from "./crossed/limits.ts";
 import { levelPartFor } from "./own-levels.ts";
 import { sharedPartFor } from "./shared-part.ts";
 
@@ -14,4 +15,5 @@ export function smallestRequest({ quantity: { expr } }: Assessment, request: Req
 
 export const smallestProfileLimits: Method = (assessment, request) =>
   (assessment.obstacle === "divergent" && divergentLevelProfile(assessment, request)) ||
+  crossedLevelLimits(likelihoodRatioLimits, false, assessment, request) ||
   likelihoodRatioLimits(assessment, smallestRequest(assessment, request));

@@ -18,7 +18,7 @@ export interface ProfilePoint extends Pick<Iterate, "value" | "gradient" | "hess
   variance: number;
   /** λ after the step `correction + change · tangent`. */
   multiplierAfter(change: number): number;
-  /** log(‖∇g‖² det H∥) on the parameters as written. H∥ is minus the Lagrangian's Hessian along g = constant. */
+  /** log(‖∇g‖² det H∥) on the parameters as written. H∥ is minus the Lagrangian's Hessian along g = constant. Only its changes are exact. */
   logCurvature(): number;
 }
 
@@ -70,6 +70,6 @@ export function profilePointAt(
     tangent,
     variance,
     multiplierAfter: (change) => (freeChange - change) / variance + penalty * change,
-    logCurvature: () => factor.logDeterminant() + Math.log(variance) - 2 * logJacobian(iterate.jacobian),
+    logCurvature: () => factor.relativeLogDeterminant() + Math.log(variance) - 2 * logJacobian(iterate.jacobian),
   };
 }

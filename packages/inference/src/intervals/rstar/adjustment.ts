@@ -43,7 +43,7 @@ export function adjustmentFrom(
   information: Cholesky,
   logRest: (theta: Float64Array) => number = () => 0,
 ): Adjustment | undefined {
-  const logInformation = information.logDeterminant() - 2 * logJacobian(iterate.jacobian);
+  const logInformation = information.relativeLogDeterminant() - 2 * logJacobian(iterate.jacobian);
   const scales = iterate.jacobian.map((slope, i) => slope && slope / Math.sqrt(-iterate.hessian.diagonal(i)));
   const volume = atMaximum.jacobian.determinant(scales);
   if (!Number.isFinite(volume.log + logInformation)) return undefined;

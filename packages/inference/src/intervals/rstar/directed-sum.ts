@@ -42,7 +42,7 @@ export class DirectedJet extends Jet {
     private readonly fixed: readonly Source[],
   ) {
     super(space, 1);
-    this.jacobian = new SquareMatrix(space.size, space.lead);
+    this.jacobian = new SquareMatrix(space);
   }
 
   addJet({ gradient, jacobian }: DirectedJet): this {

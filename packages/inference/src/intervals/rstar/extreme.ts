@@ -41,7 +41,7 @@ const FIXED_POINT = { tolerance: 1e-6, maxSteps: 25 };
 export const MAX_DROP = 745;
 
 /** The fall of the log-likelihood, −log P(data), at which half of P(data) is the normal tail beyond z. */
-const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp.evaluate(-z)));
+export const midPDrop = (z: number): number => Math.min(MAX_DROP, -Math.log(2 * pnormOp.evaluate(-z)));
 
 const flagOf = perExpression(() => variable("certain", reals, ROW));
 
@@ -70,7 +70,7 @@ function findCertain({ likelihood, maximum }: Solution): CertainRows[] {
     const flag = flagOf(value);
     const isCertain = likelihood.compile(and(counted, gt(stabilise(value), -CERTAIN)), inTheta);
     const rows = frame.withComputed(new Map([[flag, isCertain]]), fitted.inputs);
-    if (!rows.scalar(total(flag))) return [];
+    if (!(rows.remote ? rows.scalar(total(flag)) : rows.column(flag).includes(1))) return [];
     const valuesAt = (theta: Float64Array): Float64Array => {
       const [values, flags] = likelihood.at(theta, rows.inMemory).columns([value, flag]);
       return values.filter((_, row) => flags[row]);

@@ -6,6 +6,7 @@ import { type Assessment, readsRows } from "../assess.ts";
 import { normalLimits } from "../delta.ts";
 import type { Limits } from "../estimate.ts";
 import { isFarEnough } from "../last-resort.ts";
+import { crossedLevelLimits } from "../levels/crossed/limits.ts";
 import { levelPartFor } from "../levels/own-levels.ts";
 import { smallestProfileLimits } from "../levels/smallest.ts";
 import type { Method, Request } from "../method.ts";
@@ -141,7 +142,11 @@ function joined([lower, upper]: (Limit | undefined)[], rest: Limits | undefined,
   return { ...rest, lower: lower?.value ?? null, upper: upper?.value ?? null, method, statisticAt, diagnostics };
 }
 
-export const rstarLimits: Method = (assessment, request) => {
+export const rstarLimits: Method = (assessment, request) =>
+  (!whyNoRepeatedSampling(request.solution) && crossedLevelLimits(limitsOnFit, true, assessment, request)) ||
+  limitsOnFit(assessment, request);
+
+const limitsOnFit: Method = (assessment, request) => {
   const { quantity, estimate, se, obstacle, sampled } = assessment;
   const { expr, range } = quantity;
   const { positions, ends, maximum } = heldIn(request.solution);

@@ -92,7 +92,7 @@ export function deltaErrors({ on, isLinear }: Screened, count: number, request: 
   return { likelihood, curvature };
 }
 
-const isSumOfInputs = (expr: Expr): boolean => linearForm(expr).terms.every(({ term }) => isInput(term));
+export const isSumOfInputs = (expr: Expr): boolean => linearForm(expr).terms.every(({ term }) => isInput(term));
 
 export function quantityErrors(quantity: Quantity, request: Request): { likelihood: number; curvature: number } {
   const { solution } = request;

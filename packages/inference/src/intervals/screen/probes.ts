@@ -3,7 +3,7 @@
  * With v drawn from the normal approximation, H(θ̂ + v) − H(θ̂) is the array T of third derivatives applied to v.
  */
 
-import { dot, type Frame, lazy, type SymmetricMatrix, variablesOf } from "@thetahat/autodiff";
+import { dot, type Frame, lazy, type SymmetricMatrix, unitVector, variablesOf } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { type Covariance, observedCovariance } from "../../likelihood/covariance/covariance.ts";
 import { tiesOf } from "../../likelihood/likelihood.ts";
@@ -12,7 +12,14 @@ import { isRowData } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { farthestRow, sampleOf } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
-import { afterStep, type Iterate, informationFactor, iterateAt, type Objective } from "../../optimise/objective.ts";
+import {
+  afterStep,
+  type Iterate,
+  informationFactor,
+  iterateAt,
+  jacobianAt,
+  type Objective,
+} from "../../optimise/objective.ts";
 import { sampleSize } from "../../optimise/subsample.ts";
 import { feedsRecursion } from "../rstar/form.ts";
 import { mayComeBack } from "../rstar/held.ts";
@@ -65,14 +72,51 @@ function standardSteps(held: Uint8Array): Float64Array[] {
   return steps;
 }
 
+/** A function's variance, and the step Σ ∇g in the unconstrained coordinates. A number stands for that entry of θ. */
+type Responses = (gradient: Float64Array | number) => { variance: number; step: Float64Array };
+
+/** Every probe asks about one function in turn, so the last answer is kept. */
+function responsesOf(
+  objective: Objective,
+  { theta, held, factor }: Pick<Maximum, "theta" | "held" | "factor">,
+): Responses {
+  let last: { of: Float64Array | number; found: ReturnType<Responses> } | undefined;
+  return (of) => {
+    if (last?.of === of) return last.found;
+    const gradient = typeof of === "number" ? unitVector(theta.length, of) : of;
+    const local = jacobianAt(objective, theta, held).map((slope, i) => slope && slope * gradient[i]);
+    const step = factor.solve(local);
+    last = { of, found: { variance: dot(local, step), step } };
+    return last.found;
+  };
+}
+
+/** From the curvature along a function's own step, which is right to the first order in the change, and needs no new factor. */
+function changedCovariance(responses: Responses, change: SymmetricMatrix, exact: () => Covariance): Covariance {
+  const variance = (gradient: Float64Array | number): number => {
+    const { variance: before, step } = responses(gradient);
+    return before && before ** 2 / (before - dot(step, change.times(step)));
+  };
+  return { variance, varianceAt: variance, times: (gradient) => exact().times(gradient) };
+}
+
 /** `undefined` if the likelihood ends that near the maximum. `centre` is `objective` at the maximum. */
 function probe(objective: Objective, centre: Iterate, { theta, held, factor, iterate }: Maximum): Probes | undefined {
+  const responses = responsesOf(objective, { theta, held, factor });
   const at = (step: Float64Array): (Probe & { change: SymmetricMatrix }) | undefined => {
     const there = iterateAt(objective, afterStep(objective, theta, step), held);
     if (!there) return undefined;
     const change = there.hessian.clone().addMatrix(centre.hessian, -1);
-    const moved = informationFactor({ ...iterate, hessian: iterate.hessian.clone().addMatrix(change, 1) }, held);
-    return { theta: there.theta, change, covariance: observedCovariance(objective, { factor: moved, theta, held }) };
+    const exact = lazy(() => {
+      const moved = informationFactor({ ...iterate, hessian: iterate.hessian.clone().addMatrix(change, 1) }, held);
+      return observedCovariance(objective, { factor: moved, theta, held });
+    });
+    const isCrossed = change.pattern && change.pattern.blocks < change.pattern.size;
+    return {
+      theta: there.theta,
+      change,
+      covariance: isCrossed ? changedCovariance(responses, change, exact) : exact(),
+    };
   };
   const steps = standardSteps(held).map((step) => factor.backward(step));
   const around: Probe[] = [];
