@@ -5,6 +5,7 @@ export { plainJson } from "./credal/result/result.ts";
 export { formatNumber, formatProbability } from "./fit/table.ts";
 export { effectsTable, fitLines, fitText, headline, roleLines } from "./fit/text.ts";
 export { methodNames } from "./intervals/options.ts";
+export * from "./pipeline.ts";
 export { cdfSection, type Section as CredalSection, unitsSection } from "./present/credal.ts";
 export * from "./present/index.ts";
 export { coverageTable, credalContents, showsPath } from "./present/summary.ts";

@@ -28,7 +28,7 @@ import {
   times,
 } from "../graph/interval.ts";
 import { add, div, mul, mulOrZero, neg, sqrt, square, sub } from "./arithmetic.ts";
-import { abs, eq, floor, ge, ifElse, lt, sign } from "./logic.ts";
+import { abs, eq, floor, ge, ifElse, isFiniteNumber, lt, sign } from "./logic.ts";
 import { rising, smooth, steep, vanishing } from "./shapes.ts";
 
 export const exp = (x: Operand): Expr => apply(expOp, x);
@@ -49,13 +49,13 @@ export const cosh = (x: Operand): Expr => apply(coshOp, x);
 export const tanh = (x: Operand): Expr => apply(tanhOp, x);
 
 export const expOp: Op = rising("exp", Math.exp, { derivative: vanishing((_, value) => value), inverse: [log] });
-// The expansions of expm1 and log1p are Kahan's: the rounding error of u cancels in (u − 1) / log u.
 export const expm1Op: Op = rising("expm1", Math.expm1, {
   derivative: vanishing(exp),
   inverse: [log1p],
   expand(x) {
+    // Kahan's form, in which the rounding error of u cancels. A test of u = 1 might be settled by its range.
     const u = exp(x);
-    return ifElse(eq(u, 1), x, mul(sub(u, 1), ifElse(lt(abs(x), 1), div(x, log(u)), 1)));
+    return ifElse(lt(abs(x), 1e-15), x, mul(sub(u, 1), ifElse(lt(abs(x), 1), div(x, log(u)), 1)));
   },
 });
 export const logOp: Op = rising("log", Math.log, { derivative: steep((x) => div(1, x)), inverse: [exp] }, nonNegative);
@@ -66,8 +66,9 @@ export const log1pOp: Op = rising(
     derivative: steep((x) => div(1, add(1, x))),
     inverse: [expm1],
     expand(x) {
-      const u = add(1, x);
-      return ifElse(eq(u, 1), x, mul(log(u), ifElse(eq(x, Infinity), 1, div(x, sub(u, 1)))));
+      // What rounding has added to 1 + x, times the slope of the logarithm.
+      const error = div(sub(sub(add(1, x), 1), x), add(1, x));
+      return sub(log(add(1, x)), ifElse(isFiniteNumber(error), error, 0));
     },
   },
   closed(-1, Infinity),

@@ -11,9 +11,6 @@ import { type Cells, crossedParts, findCells } from "./crossing.ts";
 import type { RowSource } from "./source.ts";
 import { filledColumn, giveBack, spareColumn } from "./spare-columns.ts";
 
-export { crossedParts } from "./crossing.ts";
-export type { RowGroups, RowSource } from "./source.ts";
-
 /** The values of the parameters, which a program needs unless it reads data only. */
 export interface ParameterValues {
   /** The value of a parameter or of an aggregate. */

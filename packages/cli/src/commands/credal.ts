@@ -10,13 +10,14 @@ import {
   unitsSection,
 } from "@thetahat/inference";
 import { type Command, InvalidArgumentError } from "commander";
+import { type DatabaseFlags, databaseOf, usingSql, withDatabase } from "../database.ts";
 import { type InputFlags, readData, readModel, toList, toNumber, withModelAndData } from "../inputs.ts";
 import { alignedTable, diagnosticLines, paragraphs, wrapped } from "../layout.ts";
 import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 import { progressBar } from "../progress.ts";
 
-interface CredalFlags extends InputFlags, PresentationFlags, Omit<CredalOptions, "set"> {
+interface CredalFlags extends InputFlags, DatabaseFlags, PresentationFlags, Omit<CredalOptions, "set"> {
   units?: boolean;
   cdf?: number[];
 }
@@ -44,7 +45,7 @@ export function addCredal(program: Command): void {
   const command = program
     .command("credal")
     .description("let a parameter differ between units within an interval, and estimate the interval");
-  withPresentation(withModelAndData(command), "credal")
+  withPresentation(withDatabase(withModelAndData(command)), "credal")
     .requiredOption("--vary <name,...>", "the parameters of which each unit has its own value", toList)
     .option("--by <column>", "the column whose levels are the units (default: each row is one)")
     .option(
@@ -65,7 +66,11 @@ export function addCredal(program: Command): void {
     .option("--time-limit <seconds>", "stop after this long", toNumber)
     .action(async (modelPath, dataPath, flags: CredalFlags) => {
       const input = await readModel([modelPath, dataPath], flags);
-      const data = await readData(input.dataPath, flags, [input.text, flags.by]);
+      const database = databaseOf(flags, input.dataPath);
+      const reading = { ...input.options, by: flags.by, threads: flags.threads, onProgress: progressBar };
+      const data = database
+        ? await usingSql(({ fetchTable }, signal) => fetchTable(input.text, database, { ...reading, signal }))
+        : await readData(input.dataPath, flags, [input.text, flags.by]);
       if (!data) refuseUsage("a credal fit needs data, whose rows or groups are its units");
       const { vary, by, width, penalty, compare, level, threads, timeLimit } = flags;
       if (width === undefined && penalty === undefined && (flags.units || flags.cdf))

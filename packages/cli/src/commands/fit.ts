@@ -1,5 +1,6 @@
 import { compile, type FitOptions, fitText, refuseUsage, splitNames } from "@thetahat/inference";
 import { type Command, Option } from "commander";
+import { type DatabaseFlags, databaseOf, usingSql, withDatabase } from "../database.ts";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
 import { type InputFlags, readData, readModel, withModelAndData } from "../inputs.ts";
 import { terminalWidth } from "../layout.ts";
@@ -7,7 +8,7 @@ import { printResult } from "../output.ts";
 import { type PresentationFlags, present, withPresentation } from "../presentation.ts";
 import { checkSavePath, saveOption } from "../saved-fit.ts";
 
-type Flags = InputFlags & FitOptions & PresentationFlags & { effects?: boolean };
+type Flags = InputFlags & DatabaseFlags & FitOptions & PresentationFlags & { effects?: boolean };
 
 const toNames = (text: string, earlier: string[] = []): string[] => earlier.concat(splitNames(text));
 
@@ -19,7 +20,7 @@ const toOneColumn = (text: string, earlier?: string): string =>
 
 export function addFit(program: Command): void {
   const command = program.command("fit").description("fit a model, with an interval for each parameter and report");
-  withPresentation(withFitOptions(withModelAndData(command)), "fit")
+  withPresentation(withFitOptions(withDatabase(withModelAndData(command))), "fit")
     .option("--by <column>", "a separate fit for each level of this column, as one table", toOneColumn)
     .option("--only <name,...>", "work out and print only these rows", toNames)
     .option("--simultaneous", "limits that hold jointly for all the reports, as Tukey's and Dunnett's do")
@@ -29,8 +30,12 @@ export function addFit(program: Command): void {
       const input = await readModel([modelPath, dataPath], flags);
       if (flags.save !== undefined) checkSavePath(flags.save, [modelPath, dataPath]);
       const { by, only, simultaneous } = flags;
-      const model = compile(input.text, { ...input.options, ...fitOptions(flags), by, only, simultaneous });
-      const result = model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
+      const options = { ...input.options, ...fitOptions(flags), by, only, simultaneous };
+      const model = compile(input.text, options);
+      const database = databaseOf(flags, input.dataPath);
+      const result = database
+        ? await usingSql(({ fitSql }, signal) => fitSql(input.text, database, { ...options, signal }))
+        : model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
       await present(

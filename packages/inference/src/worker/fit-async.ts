@@ -8,7 +8,7 @@ import { Estimate } from "../intervals/estimate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { Caller } from "./calls.ts";
 import { unpacked } from "./cloning.ts";
-import type { Finished, FitJob } from "./fit-job.ts";
+import type { Finished, FitAnswer, FitJob } from "./fit-job.ts";
 import { NoWorker } from "./jobs.ts";
 import { runningFits, withWorker } from "./pool.ts";
 
@@ -55,8 +55,10 @@ function jobOf(text: string, caller: Caller, options: FitOptions): FitJob {
   };
 }
 
-function finished(job: FitJob, caller: Caller, { signal, onProgress, threads }: FitOptions): Promise<Finished> {
-  return withWorker(signal, async (worker) => {
+async function finished(job: FitJob, caller: Caller, { signal, onProgress, threads }: FitOptions): Promise<Finished> {
+  // The script is as large as the library, so it is loaded only when it is needed.
+  const { workerSource } = await import("./worker-source.ts");
+  return withWorker<FitJob, FitAnswer, Finished>(workerSource, signal, async (worker) => {
     job.options.threads = threads ?? Math.ceil(defaultThreads() / runningFits());
     for (;;) {
       signal?.throwIfAborted();

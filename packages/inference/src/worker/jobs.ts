@@ -49,6 +49,11 @@ export class JobWorker<Job, Answer> {
     });
   }
 
+  /** For a job that blocks until it has asked for something, and takes that from its port. */
+  send(reply: unknown): void {
+    this.port.postMessage(reply);
+  }
+
   /** Ends the worker wherever it is. Its job rejects with `reason`. */
   stop(reason?: unknown): void {
     this.hasEnded = true;

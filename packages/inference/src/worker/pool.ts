@@ -1,25 +1,23 @@
-/** The workers of `fitAsync`. One is started for each fit that runs at once, up to a limit, and is kept a while for the next. */
+/** The workers of `fitAsync` and `fitSql`. One is started for each fit that runs at once, up to a limit, and is kept a while for the next. */
 import { coreCount, nodeWorker } from "@thetahat/autodiff";
-import type { FitAnswer, FitJob } from "./fit-job.ts";
+import { cached } from "../base/cached.ts";
 import { JobWorker, NoWorker, type Port } from "./jobs.ts";
 
 /** Even on one core, a short fit should not have to wait for a few long ones. */
 const LEAST_WORKERS = 4;
 const IDLE_MS = 30_000;
 
-type FitWorker = JobWorker<FitJob, FitAnswer>;
-
 interface Member {
-  worker: FitWorker;
+  worker: JobWorker<unknown, unknown>;
   /** Under Node, whether it keeps the process alive. */
   hold(isHeld: boolean): void;
   timer?: ReturnType<typeof setTimeout>;
 }
 
-let scriptUrl: string | undefined;
+const scriptUrls = new Map<string, string>();
 
 /** A thread of Node's, as a browser's worker. */
-export function portOf(thread: NonNullable<ReturnType<typeof nodeWorker>>): Port {
+function portOf(thread: NonNullable<ReturnType<typeof nodeWorker>>): Port {
   const port: Port = {
     onmessage: null,
     onerror: null,
@@ -40,14 +38,15 @@ function startUnderNode(source: string): Member | undefined {
 
 function startInBrowser(source: string): Member | undefined {
   try {
-    scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    return { worker: new JobWorker(new Worker(scriptUrl)), hold: () => {} };
+    const url = cached(scriptUrls, source, () => URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    return { worker: new JobWorker(new Worker(url)), hold: () => {} };
   } catch {
     return undefined;
   }
 }
 
-const idle: Member[] = [];
+/** By their script. */
+const resting = new Map<string | undefined, Member[]>();
 /** Each begins a fit that waits for its turn. */
 const waiting = new Set<() => void>();
 let running = 0;
@@ -73,7 +72,7 @@ function turn(signal?: AbortSignal): Promise<void> {
   });
 }
 
-function rest(member: Member): void {
+function rest(member: Member, idle: Member[]): void {
   member.hold(false);
   idle.push(member);
   member.timer = setTimeout(() => {
@@ -84,13 +83,13 @@ function rest(member: Member): void {
 }
 
 /** Lends a worker, and ends it if the signal is aborted meanwhile. It rejects with `NoWorker` where none can start. */
-export async function withWorker<T>(
+export async function withWorker<Job, Answer, T = Answer>(
+  source: string | undefined,
   signal: AbortSignal | undefined,
-  use: (worker: FitWorker) => Promise<T>,
+  use: (worker: JobWorker<Job, Answer>) => Promise<T>,
 ): Promise<T> {
-  // The script is as large as the library, so it is loaded only when it is needed.
-  const { workerSource: source } = await import("./worker-source.ts");
   await turn(signal);
+  const idle = cached(resting, source, () => []);
   const member = idle.pop() ?? (source === undefined ? undefined : (startUnderNode(source) ?? startInBrowser(source)));
   const stop = (): void => member?.worker.stop(signal?.reason);
   try {
@@ -99,10 +98,10 @@ export async function withWorker<T>(
     member.hold(true);
     signal?.throwIfAborted();
     signal?.addEventListener("abort", stop);
-    return await use(member.worker);
+    return await use(member.worker as JobWorker<Job, Answer>);
   } finally {
     signal?.removeEventListener("abort", stop);
-    if (member && !member.worker.hasEnded) rest(member);
+    if (member && !member.worker.hasEnded) rest(member, idle);
     running--;
     waiting.values().next().value?.();
   }

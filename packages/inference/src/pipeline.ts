@@ -1,0 +1,23 @@
+/** The stages of a fit one by one, for `thetahat/sql`, which puts a frame of its own between them. */
+export { cached } from "./base/cached.ts";
+export { Watch } from "./base/watch.ts";
+export { alternatives, grouped, mentionedIn } from "./base/wording.ts";
+export { fitDataset } from "./fit/fit.ts";
+export { fitRules } from "./fit/options.ts";
+export { FitResult as Result } from "./fit/result.ts";
+export { unfinishedSummary } from "./fit/summary.ts";
+export { Estimate as ResultRow } from "./intervals/estimate.ts";
+export { supportEndsOf } from "./likelihood/bounds.ts";
+export { outerProducts, requireScoreRoom } from "./likelihood/covariance/score-products.ts";
+export { rowCountOf } from "./likelihood/plain.ts";
+export { readsSeries } from "./model/across/reads.ts";
+export { dataAmong, isRowData, sourceOf } from "./model/data-variables.ts";
+export { Dataset } from "./model/dataset.ts";
+export { givenStarts } from "./model/given-starts.ts";
+export type { Model } from "./model/model.ts";
+export { ModelCache } from "./model/model-cache.ts";
+export { spreadRows } from "./model/row-sample.ts";
+export { countedConditions } from "./model/validate.ts";
+export { refuseOwnCode } from "./worker/fit-async.ts";
+export { type JobWorker, NoWorker, type Report, serveJobs } from "./worker/jobs.ts";
+export { withWorker } from "./worker/pool.ts";

@@ -1,0 +1,4 @@
+import { serveJobs } from "@thetahat/inference";
+import { answerFit } from "./fit-job.ts";
+
+serveJobs(answerFit);
