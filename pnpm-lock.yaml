@@ -163,6 +163,9 @@ importers:
       '@thetahat/parser':
         specifier: workspace:*
         version: link:../parser
+      '@thetahat/threads':
+        specifier: workspace:*
+        version: link:../threads
       pure-rand:
         specifier: 8.4.2
         version: 8.4.2

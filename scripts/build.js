@@ -55,7 +55,11 @@ try {
   mkdirSync(staging, { recursive: true });
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { ...entries, cli: "packages/cli/src/main.ts" },
+    entryPoints: {
+      ...entries,
+      cli: "packages/cli/src/main.ts",
+      "thetahat-levels": "packages/inference/src/fit/level-worker.ts",
+    },
     outdir: staging,
     bundle: true,
     splitting: true,

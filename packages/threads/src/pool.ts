@@ -2,9 +2,10 @@
 import { canShareMemory } from "./shared-memory.ts";
 import { addressSpaceLeft, defaultThreads, node, nodeWorker, type Worker } from "./start.ts";
 
-/** A worker starts with nothing, and runs each script that it is sent. */
-const LOADER = `process.getBuiltinModule("node:worker_threads").parentPort.on("message", ({ source }) => {
+/** A worker starts with nothing, and runs each script that it is sent. A message for a module goes to its `take`, if it loads. */
+const LOADER = `process.getBuiltinModule("node:worker_threads").parentPort.on("message", ({ source, url, message }) => {
   if (source) process.getBuiltinModule("node:vm").runInThisContext(source);
+  if (url) import(url).then(({ take }) => take(message)).catch(() => {});
 });`;
 /** V8 surrounds each thread's WebAssembly memory with 10 GB of address space. Without that, a worker could run no kernel. */
 const HELPER_BYTES = 11 * 2 ** 30;
@@ -23,6 +24,12 @@ function startWorker(): void {
   else giveUp();
 }
 
+function pool(threads: number = defaultThreads()): Worker[] {
+  const wanted = Math.max(0, threads - 1);
+  while (available && workers.length < wanted) startWorker();
+  return available ? workers.slice(0, wanted) : [];
+}
+
 export interface Helper<Message> {
   postMessage(message: Message, transfer?: import("node:worker_threads").MessagePort[]): void;
 }
@@ -33,17 +40,21 @@ export interface Helper<Message> {
  */
 export function helpersFor<Message>(topic: string, source?: string): (threads?: number) => Helper<Message>[] {
   const helpers: Helper<Message>[] = [];
-  return (threads = defaultThreads()) => {
-    if (!available || source === undefined) return [];
-    const wanted = Math.max(0, threads - 1);
-    while (available && workers.length < wanted) startWorker();
-    for (const worker of workers.slice(helpers.length, wanted)) {
+  return (threads) => {
+    const wanted = source === undefined ? [] : pool(threads);
+    for (const worker of wanted.slice(helpers.length)) {
       worker.postMessage({ source });
       helpers.push({ postMessage: (message, transfer) => worker.postMessage({ topic, message }, transfer) });
     }
-    return helpers.slice(0, wanted);
+    return helpers.slice(0, wanted.length);
   };
 }
+
+/** The same for code that is too long to carry as text: a module in a file, which exports `take`. */
+export const helpersInModule = <Message>(url: string, threads?: number): Helper<Message>[] =>
+  pool(threads).map((worker) => ({
+    postMessage: (message, transfer) => worker.postMessage({ url, message }, transfer),
+  }));
 
 /** In a worker's script: takes the messages of one topic. */
 export function serve<Message>(topic: string, take: (message: Message) => void): void {

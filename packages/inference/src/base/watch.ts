@@ -69,6 +69,12 @@ export class Watch implements RunControl {
     return part;
   }
 
+  /** What is left of the time limit, if there is one. */
+  secondsLeft(): number | undefined {
+    const { timeLimit } = this.options;
+    return timeLimit && (timeLimit - (performance.now() - this.started) / 1000 || -1);
+  }
+
   /** Ends the call that the signal was given to. */
   finish(): void {
     if (this.options.signal) this.options = { ...this.options, signal: undefined };

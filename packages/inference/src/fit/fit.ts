@@ -27,7 +27,7 @@ import { chosenQuantities, jointMembers } from "./chosen-rows.ts";
 import { LevelRows, putOffTest } from "./level-rows.ts";
 import { copyOfOptions, type FitOptions, fitRules, type PipelineOptions } from "./options.ts";
 import { FitResult } from "./result.ts";
-import { fitSeparately } from "./separate-fits.ts";
+import { fitSeparately, type LevelFitter } from "./separate-fits.ts";
 import { diagnosticsOf, summarise, unfinishedSummary } from "./summary.ts";
 
 /** The pipeline of a fit. A stage gives `undefined` if the time limit passes. */
@@ -99,21 +99,26 @@ function likelihoodOf(data: Dataset, options: LikelihoodOptions): Likelihood {
   return options.reml ? restrictedPlainLikelihood(data) : plainLikelihood(data);
 }
 
+/** With `by`, starts and summary rows are for each level's own fit to check. */
+export const bound = (cache: ModelCache, data: Data | undefined, options: FitOptions, watch: Watch): Dataset =>
+  cache.bind(data, options.by === undefined ? options : { ...options, start: undefined, keepSummaryRows: true }, watch);
+
+export const levelFitter =
+  (cache: ModelCache): LevelFitter =>
+  (rows, options, watch) => {
+    const { logLik, logEvidence, nobs, censored, vcov, estimates, diagnostics } = fitModel(cache, rows, options, watch);
+    return { logLik, logEvidence, nobs, censored, vcov, estimates, diagnostics };
+  };
+
 export function fitModel(cache: ModelCache, data: Data | undefined, options: PipelineOptions, watch: Watch): FitResult {
   options.signal?.throwIfAborted();
   const { by } = options;
-  // Starts and summary rows are for each level's own fit to check.
-  const reading = by === undefined ? options : { ...options, start: undefined, keepSummaryRows: true };
-  const dataset = watch.attempt("reading the model", () => cache.bind(data, reading, watch));
+  const dataset = watch.attempt("reading the model", () => bound(cache, data, options, watch));
   const result = !dataset
     ? new FitResult(unfinishedSummary(undefined, undefined, options, watch))
     : by === undefined
       ? fitDataset(dataset, options, watch)
-      : new FitResult(
-          fitSeparately(dataset, by, options, watch, (rows, own, part) => ({
-            ...fitModel(cache, rows, { ...own, isEager: true }, part),
-          })),
-        );
+      : new FitResult(fitSeparately({ text: cache.source, whole: dataset, options, watch }, by, levelFitter(cache)));
   watch.finish();
   return result;
 }

@@ -13,6 +13,7 @@ import { rolesOf } from "../model/roles.ts";
 import { type Columns, readerNotes } from "../table/columns.ts";
 import { partOf, rowsByLevel } from "../table/parts.ts";
 import type { Table } from "../table/table.ts";
+import { mapLevels, type SeparateFits } from "./level-threads.ts";
 import type { FitOptions, PipelineOptions } from "./options.ts";
 import type { FitSummary } from "./result.ts";
 
@@ -23,13 +24,15 @@ export interface LevelSummary {
   logLik: number | null;
 }
 
+type LevelFit = Pick<FitSummary, "logLik" | "logEvidence" | "nobs" | "censored" | "vcov" | "estimates" | "diagnostics">;
+
 /** It reads nothing of the other levels and keeps nothing, so the levels may be fitted in any order or place. */
-export type LevelFitter = (rows: Table, options: PipelineOptions, watch: Watch) => FitSummary;
+export type LevelFitter = (rows: Table, options: PipelineOptions, watch: Watch) => LevelFit;
 
 interface Outcome {
   label: string;
   /** Absent if the level was refused, or the time ran out before its turn. */
-  summary?: FitSummary;
+  summary?: LevelFit;
   diagnostics: readonly Diagnostic[];
 }
 
@@ -62,7 +65,9 @@ function optionsByLevel(options: FitOptions, model: Model, labels: readonly stri
   };
   const each = labels.map(
     (label): PipelineOptions => ({
+      jointFits: 1,
       ...options,
+      isEager: true,
       by: undefined,
       only: options.only?.flatMap((name) => local(name, label)),
       null: typeof options.null === "object" ? numbersIn(label, options.null) : options.null,
@@ -111,10 +116,12 @@ function mergedRows(outcomes: readonly Outcome[], notes: ReadonlyMap<Diagnostic,
   const byName = new Map<string, Map<number, Estimate>>();
   for (const [at, { summary, label }] of outcomes.entries())
     for (const row of summary?.estimates ?? []) {
-      const diagnostics = row.diagnostics?.map((note) => notes.get(note) ?? note);
+      const limits = row.diagnostics
+        ? { ...row, diagnostics: row.diagnostics.map((note) => notes.get(note) ?? note) }
+        : row;
       cached(byName, row.name, () => new Map()).set(
         at,
-        new Estimate(inLevel(row.name, label), row.estimate, row.se, { ...row, diagnostics }),
+        new Estimate(inLevel(row.name, label), row.estimate, row.se, limits),
       );
     }
   const fitted = outcomes.filter(({ summary }) => summary).length;
@@ -132,7 +139,7 @@ function merged(
   options: FitOptions,
 ): FitSummary {
   const summaries = outcomes.flatMap(({ summary }) => summary ?? []);
-  const has = (field: keyof FitSummary): boolean => summaries.some((summary) => summary[field] !== undefined);
+  const has = (field: keyof LevelFit): boolean => summaries.some((summary) => summary[field] !== undefined);
   const count = (field: "nobs" | "censored"): number =>
     summaries.reduce((sum, summary) => sum + (summary[field] ?? 0), 0);
   // A sum that left a level out would pass for that of all the rows.
@@ -177,40 +184,50 @@ function refuseAll(refusals: readonly InputError[], label: string, by: string): 
   throw new InputError({ ...first.refusal, reason });
 }
 
-/** `whole` is the model's view of all the rows. */
-export function fitSeparately(
-  whole: Dataset,
+/** The levels that have rows, in order. Each is fitted as a part of the call that `watch` keeps. */
+export function levelsOf(
+  { columns, model }: Dataset,
   by: string,
   options: FitOptions,
-  watch: Watch,
   fitLevel: LevelFitter,
-): FitSummary {
-  const { columns, model } = whole;
+): { label: string; fit(watch: Watch): LevelFit }[] {
   columns.require(by, "`by`");
   const parts = rowsByLevel(columns.labels(by)).filter(([, rows]) => rows.length);
   if (!parts.length)
     throw new InputError({ code: "data", cell: { column: by }, reason: "no row has a value to fit by" });
-  const settings = optionsByLevel(
-    options,
-    model,
-    parts.map(([label]) => label),
-  );
-  const refusals: InputError[] = [];
-  const outcomes = parts.map(([label, rows], at): Outcome => {
-    const fitPart = (): FitSummary => {
+  const labels = parts.map(([label]) => label);
+  const settings = optionsByLevel(options, model, labels);
+  return parts.map(([label, rows], at) => ({
+    label,
+    fit(watch) {
       watch.poll();
       return fitLevel(partOf(columns, rows), settings[at], watch.ofPart());
-    };
+    },
+  }));
+}
+
+function refusalNote({ message }: InputError): Diagnostic {
+  const stop = /[.?]$/.test(message) ? "" : ".";
+  return { code: "level-refused", message: `${message[0].toUpperCase()}${message.slice(1)}${stop}` };
+}
+
+export function fitSeparately(call: SeparateFits, by: string, fitLevel: LevelFitter): FitSummary {
+  const { whole, options, watch } = call;
+  const levels = levelsOf(whole, by, options, fitLevel);
+  const attempt = (at: number): { summary?: LevelFit; refusal?: InputError } => {
     try {
-      const summary = watch.attempt("fitting the levels", fitPart, at / parts.length);
-      return { label, summary, diagnostics: summary?.diagnostics ?? [watch.expiry("before the fit began")] };
+      return { summary: watch.attempt("fitting the levels", () => levels[at].fit(watch), at / levels.length) };
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      refusals.push(error);
-      const message = `${error.message[0].toUpperCase()}${error.message.slice(1)}${/[.?]$/.test(error.message) ? "" : "."}`;
-      return { label, diagnostics: [{ code: "level-refused", message }] };
+      if (error instanceof InputError) return { refusal: error };
+      throw error;
     }
+  };
+  const attempts = mapLevels(levels.length, attempt, call);
+  const refusals = attempts.flatMap(({ refusal }) => refusal ?? []);
+  if (refusals.length === levels.length) refuseAll(refusals, levels[0].label, by);
+  const outcomes = attempts.map(({ summary, refusal }, at): Outcome => {
+    const diagnostics = summary?.diagnostics ?? [refusal ? refusalNote(refusal) : watch.expiry("before the fit began")];
+    return { label: levels[at].label, summary, diagnostics };
   });
-  if (refusals.length === parts.length) refuseAll(refusals, parts[0][0], by);
   return merged(outcomes, whole, by, options);
 }
