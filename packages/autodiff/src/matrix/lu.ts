@@ -1,3 +1,5 @@
+import { zeros } from "./zeros.ts";
+
 /** Gaussian elimination with partial pivoting, for small dense matrices that are not symmetric. */
 export class LuFactor {
   /** Row by row. The caller fills it, and `factorise` overwrites it. */
@@ -6,7 +8,7 @@ export class LuFactor {
   private readonly weights: Float64Array;
 
   constructor(readonly size: number) {
-    this.entries = new Float64Array(size * size);
+    this.entries = zeros(size * size);
     this.pivots = new Int32Array(size);
     this.weights = new Float64Array(size);
   }
@@ -55,9 +57,9 @@ export class LuFactor {
 
   determinant(): { sign: number; log: number } {
     const result = { sign: 1, log: 0 };
-    for (const [k, row] of this.pivots.entries()) {
+    for (let k = 0; k < this.size; k++) {
       const pivot = this.entries[k * this.size + k];
-      result.sign *= Math.sign(row === k ? pivot : -pivot);
+      result.sign *= Math.sign(this.pivots[k] === k ? pivot : -pivot);
       result.log += Math.log(Math.abs(pivot));
     }
     return result;

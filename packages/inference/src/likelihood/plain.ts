@@ -43,8 +43,8 @@ class RowUnits implements Units {
     rowScoreProducts(this.data, this.parameterisation, theta, clusters);
 }
 
-/** 1 at each position of the parameters that pass a test. */
-export function flagsOf({ layout }: Dataset, test: (parameter: Parameter) => boolean): Uint8Array {
+/** 1, or the number that a test gives, at each position of the parameters that pass it. */
+export function flagsOf({ layout }: Dataset, test: (parameter: Parameter) => boolean | number): Uint8Array {
   const flags = new Uint8Array(layout.size);
   for (const { parameter, position } of layout.coordinates) flags[position] = +test(parameter);
   return flags;
@@ -96,7 +96,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       hasUserStarts: model.parameters.some((parameter) => hasStart(parameter, data)),
       unimodal,
       isStepwise: stepwise.length > 0,
-      projected: canProject ? flagsOf(data, (parameter) => projected.has(parameter)) : undefined,
+      projected: canProject ? flagsOf(data, (parameter) => projected.get(parameter) ?? 0) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
       isCostly: model.scope.names.equations.rows !== undefined,

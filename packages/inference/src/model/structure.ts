@@ -31,6 +31,7 @@ import {
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import { builtInDistribution, type Link } from "../distributions/index.ts";
+import { PROJECTED } from "../optimise/projection.ts";
 import type { Model, Term } from "./model.ts";
 import { isParameter, type Parameter, referenceOf } from "./parameter.ts";
 import { isNonSmooth } from "./smoothing.ts";
@@ -116,9 +117,9 @@ function isUnimodal({ terms }: Model): boolean {
 const MAX_PROJECTED_INPUTS = 100;
 
 /** For variable projection: the scale of a normal regression, and as many parameters as its mean is jointly linear in. */
-function projectedParameters({ terms }: Model): Set<Parameter> {
+function projectedParameters({ terms }: Model): Map<Parameter, number> {
   const laws = terms.filter(({ kind }) => kind === "likelihood").map(({ observation }) => observation?.applied);
-  const projected = new Set<Parameter>();
+  const projected = new Map<Parameter, number>();
   if (!laws.every((applied) => applied?.distribution === builtInDistribution("normal"))) return projected;
   const [means, scales] = [0, 1].map((slot) => laws.map((applied) => applied?.args[slot] as Expr));
   const inputs = inputsOf(means).filter((input) => referenceOf(input));
@@ -129,10 +130,10 @@ function projectedParameters({ terms }: Model): Set<Parameter> {
     const slopes = means.map((mean) => derivative(mean, input)).filter((slope) => !isZero(slope));
     const inSlopes = slopes.flatMap(parametersIn);
     if (inSlopes.some((other) => other === parameter || projected.has(other))) nonlinear.add(parameter);
-    else if (!nonlinear.has(parameter)) projected.add(parameter);
+    else if (!nonlinear.has(parameter)) projected.set(parameter, PROJECTED.coefficient);
   }
   for (const parameter of nonlinear) projected.delete(parameter);
-  for (const scale of scales.filter(isParameter)) projected.add(parametersIn(scale)[0]);
+  for (const scale of scales.filter(isParameter)) projected.set(parametersIn(scale)[0], PROJECTED.sd);
   return projected;
 }
 
@@ -167,7 +168,7 @@ export interface Structure {
   needsSmoothing: boolean;
   stepwise: readonly Parameter[];
   unimodal: boolean;
-  projected: ReadonlySet<Parameter>;
+  projected: ReadonlyMap<Parameter, number>;
 }
 
 const structures = new WeakMap<Model, Structure>();
@@ -175,6 +176,6 @@ const structures = new WeakMap<Model, Structure>();
 export const structureOf = (model: Model): Structure =>
   cached(structures, model, () => {
     const [needsSmoothing, unimodal] = [isNonSmooth(model), isUnimodal(model)];
-    if (unimodal) return { needsSmoothing, unimodal, stepwise: [], projected: new Set<Parameter>() };
+    if (unimodal) return { needsSmoothing, unimodal, stepwise: [], projected: new Map() };
     return { needsSmoothing, unimodal, stepwise: stepwiseParameters(model), projected: projectedParameters(model) };
   });

@@ -9,6 +9,7 @@ import {
   roundingFloor,
   valueNoise,
 } from "./objective.ts";
+import { projectedPoint } from "./projection.ts";
 import {
   boundedStep,
   lengthOf,
@@ -23,7 +24,7 @@ export interface AscentOptions {
   /** Parameters that stay where they start. */
   held?: Uint8Array;
   /**
-   * Parameters whose best values, given the others, are quick to find, such as linear coefficients. They are found
+   * Parameters whose best values, given the others, are quick to find, each marked as in `PROJECTED`. They are found
    * anew after each step, which straightens the curved valleys of nonlinear regression (variable projection).
    */
   projected?: Uint8Array;
@@ -75,8 +76,14 @@ const REGION = {
   noiseMargin: 100, // Gains within this factor of the rounding error say nothing of the model.
 };
 
-/** Variable projection's inner ascent is rough, as the outer one refines it. After a `negligible` decrement its jet is reused. */
-const PROJECTION = { tolerance: 1e-6, maxSteps: 40, negligible: 1e-14, scale: 1e-9 };
+/** Variable projection's inner ascent, which finishes what `projectedPoint` leaves. */
+const PROJECTION = {
+  tolerance: 1e-6, // It is rough, as the outer one refines it.
+  maxSteps: 40,
+  singularSteps: 5, // Damped steps along a direction that rounding hides would only creep.
+  negligible: 1e-14, // After a decrement this small, its jet is reused.
+  scale: 1e-9,
+};
 
 /** A size that counts as infinite, and whose square is still finite. */
 export const HUGE = 1e100;
@@ -105,10 +112,16 @@ function rescale(scale: Float64Array, { hessian, gradient, value }: Iterate, pro
 /** The iterate at θ, once any projected parameters have been maximised over. */
 function visit(objective: Objective, theta: Float64Array, { held, projected }: AscentOptions): Iterate | undefined {
   if (!projected) return iterateAt(objective, theta, held);
-  const { tolerance, maxSteps, negligible } = PROJECTION;
+  const { tolerance, maxSteps, singularSteps, negligible } = PROJECTION;
   const others = new Uint8Array(projected.length);
   for (let i = 0; i < others.length; i++) if (!projected[i] || held?.[i]) others[i] = 1;
-  const inner = maximise(objective, theta, { held: others, tolerance, maxSteps });
+  const jet = objective.evaluate(theta, 2);
+  if (!Number.isFinite(jet.value)) return undefined;
+  const { theta: solved, isSingular } = projectedPoint(objective, theta, jet, projected, others);
+  const there = iterateAt(objective, solved, others);
+  const start = there && there.value >= jet.value ? there : iterateAt(objective, theta, others, jet);
+  const inner =
+    start && maximise(objective, start, { held: others, tolerance, maxSteps: isSingular ? singularSteps : maxSteps });
   if (!inner) return undefined;
   if ((inner.newton?.decrement ?? 0) > negligible) return iterateAt(objective, inner.theta, held);
   return iterateAt(objective, inner.iterate.theta, held, inner.iterate.jet);

@@ -1,5 +1,5 @@
 /** A search along a parameter in which the objective has too many local maxima for a few starts to find the highest. */
-import { type Ascent, maximise } from "./maximise.ts";
+import { type Ascent, type AscentOptions, maximise } from "./maximise.ts";
 import type { Objective } from "./objective.ts";
 
 /** Points in order along one parameter. */
@@ -31,7 +31,7 @@ const SCAN = {
 const ROUGH = { tolerance: 0.01, maxSteps: 15 };
 
 /** The best points of a grid, each with the free parameters fitted. */
-function bestPoints(objective: Objective, grid: Grid, held: Uint8Array, rows: number): Ascent[] {
+function bestPoints(objective: Objective, grid: Grid, { held, projected }: AscentOptions, rows: number): Ascent[] {
   const perSweep = Math.min(SCAN.mostPoints, Math.max(SCAN.leastPoints, SCAN.rowBudget / rows));
   const fits = new Map<number, Ascent | undefined>();
   const height = (index: number): number => fits.get(index)?.value ?? -Infinity;
@@ -45,7 +45,7 @@ function bestPoints(objective: Objective, grid: Grid, held: Uint8Array, rows: nu
       for (let index = from; index <= to; index += stride) {
         if (fits.has(index)) continue;
         const point = grid.pointAt(index);
-        fits.set(index, point && maximise(objective, point, { held, ...ROUGH }));
+        fits.set(index, point && maximise(objective, point, { held, projected, ...ROUGH }));
       }
     }
     const indices = [...fits.keys()].sort((a, b) => a - b);
@@ -62,10 +62,10 @@ export function scannedStarts(
   objective: Objective,
   scan: Scan,
   points: readonly Float64Array[],
-  rows: number,
+  { rows, projected }: { rows: number; projected?: Uint8Array },
 ): Float64Array[] {
   return points
-    .flatMap((theta) => bestPoints(objective, scan.through(theta), scan.held, rows))
+    .flatMap((theta) => bestPoints(objective, scan.through(theta), { held: scan.held, projected }, rows))
     .sort((a, b) => b.value - a.value)
     .map(({ theta }) => theta);
 }

@@ -99,7 +99,7 @@ function startsWanted(plan: SearchPlan, ends: Ends, size: number): number {
  * highest of them goes first, so that of equal maxima, such as a frequency's aliases, it is the one reported.
  */
 function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAgreed = false): Ascent[] {
-  const { projected, held, rows, hasUserStarts } = plan;
+  const { projected, held, hasUserStarts } = plan;
   const scans = found.length ? (plan.scans?.() ?? []) : [];
   const needed = scans.filter(({ kind }) => kind !== "smooth" || !isAgreed);
   const scanned: Ascent[] = [];
@@ -112,7 +112,7 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAg
         objective,
         { ...scan, held: scan.held.map((flag, i) => flag | (held?.[i] ?? 0)) },
         points,
-        rows,
+        plan,
       )) {
         const end = maximise(objective, theta, { projected, held, maxSteps: STARTS.steps / 2 });
         if (end && !scanned.some((known) => isSameMaximum(known, end))) scanned.push(end);
