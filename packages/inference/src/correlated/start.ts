@@ -18,8 +18,8 @@ import type { Parameter } from "../model/parameter.ts";
 import { RowSample, spreadRows } from "../model/row-sample.ts";
 import { isGeneralisedLinear, parametersIn } from "../model/structure.ts";
 import { maximise } from "../optimise/maximise.ts";
+import { multistart, rankedMaxima } from "../optimise/multistart.ts";
 import type { Objective } from "../optimise/objective.ts";
-import { multistart, rankedMaxima } from "../optimise/search.ts";
 import { sampleSize } from "../optimise/subsample.ts";
 
 /** What a start aims at. */

@@ -8,6 +8,7 @@ import { effectsIn } from "../model/effects/statement.ts";
 import type { Observation } from "../model/model.ts";
 import { referenceOf } from "../model/parameter.ts";
 import type { Coordinate } from "../model/parameter-layout.ts";
+import { sampleOf } from "../model/row-sample.ts";
 import { type Likelihood, rowDependence } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
 
@@ -17,6 +18,9 @@ const EQUAL = 1e-5;
 const VISIBLE = 1e-3;
 /** Or by less than this share of its size, which is the ascents' error where it has no standard error. */
 const SAME_DIGITS = 1e-9;
+
+/** Two maxima that agree in all the rows together, and in each of so many, agree in each. */
+const COMPARED_ROWS = 4000;
 
 /** The priors whose own arguments are estimated. */
 const hierarchicalPriors = ({ data }: Likelihood): Observation[] =>
@@ -37,10 +41,10 @@ function isRelabelled(theta: Float64Array, { likelihood, maximum }: Solution): b
   const { units, data } = likelihood;
   const { rowTerm } = data.model;
   const hasRows = !rowDependence(likelihood) && variesByRow(rowTerm);
+  const { inMemory } = data.frame;
+  const rows = hasRows && inMemory.rows > COMPARED_ROWS ? sampleOf(inMemory, COMPARED_ROWS) : inMemory;
   const [here, there] = [maximum.theta, theta].map((point) =>
-    hasRows
-      ? likelihood.at(point, data.frame.inMemory).columns([rowTerm])[0]
-      : "terms" in units && units.terms?.(point)?.values(),
+    hasRows ? likelihood.at(point, rows).columns([rowTerm])[0] : "terms" in units && units.terms?.(point)?.values(),
   );
   if (!here || !there) return false;
   return here.every((value, row) => Math.abs(value - there[row]) <= EQUAL * (1 + Math.abs(value)));

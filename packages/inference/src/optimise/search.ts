@@ -5,12 +5,12 @@ import { type LimitingForm, limitingMaximum } from "./diagnose/limiting-maximum.
 import { hasFlatness, heldFor, isOrdinary, type Maximum, PIVOT } from "./diagnose/maximum.ts";
 import type { Design } from "./diagnose/recession.ts";
 import { type Smoothing, smoothedMaximum } from "./diagnose/smoothed-maximum.ts";
-import { Ends, isSameMaximum, NEGLIGIBLE, SAME } from "./ends.ts";
-import { Concentrated, GAUSS_NEWTON } from "./least-squares.ts";
-import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
+import { NEGLIGIBLE, SAME } from "./ends.ts";
+import { type Ascent, maximise } from "./maximise.ts";
+import { byValue, multistartViaSubsample } from "./multistart.ts";
 import { type Objective, parameterNoise, stepBetween } from "./objective.ts";
-import { type Scan, scannedStarts } from "./scan.ts";
-import { costlySampleSize, maximiseViaSubsample, sampleSize } from "./subsample.ts";
+import type { Scan } from "./scan.ts";
+import { maximiseViaSubsample } from "./subsample.ts";
 
 /** What the search for the highest maximum needs to know. */
 export interface SearchPlan {
@@ -53,176 +53,8 @@ export interface SearchResult {
   others: { theta: Float64Array; value: number; degenerate: boolean }[];
 }
 
-const STARTS = {
-  few: 5, // Must agree before the objective is taken to have one maximum that matters.
-  many: 24, // Tried when they do not.
-  most: 72, // A highest maximum that fewer than three starts lead to suggests others that none has,
-  mostParameters: 20, // so a problem of up to this size gets the most, unless it is scanned.
-  attempts: 200, // Counting those at which the objective is not finite.
-  steps: 200, // For each start, or half as many with projection. Only the best ascents are continued.
-  sampleRows: 1000, // Large data are explored on a sample,
-  refined: 4, // whose best few maxima are then found on all the rows.
-  scanRounds: 3, // Scans are repeated while that gains, if they are several or lead to no ordinary maximum.
-  examined: 8, // Examining an end costs several ascents.
-};
-
-const byValue = (a: { value: number }, b: { value: number }): number => b.value - a.value;
-const byPromise = (a: Ascent, b: Ascent): number =>
-  +(b.status === "converged") - +(a.status === "converged") || byValue(a, b);
-
-/** The strict maxima, from the highest. Equal ones stay in the order in which they were reached, so that a user's start chooses. */
-export const rankedMaxima = (ends: readonly Ascent[]): Ascent[] =>
-  ends.filter(isStrictMaximum).sort((a, b) => (Math.abs(a.value - b.value) > SAME.value ? byValue(a, b) : 0));
-
-/** Whether all parameters but one are projected out, and a scan covers that one's whole range, so that starts add nothing. */
-const isExhaustive = ({ projected, scans }: SearchPlan): boolean =>
-  projected?.filter((flag) => !flag).length === 1 && scans?.().some(({ kind }) => kind === "abrupt") === true;
-
-/** How many starts are needed, in view of the ascents so far. */
-function startsWanted(plan: SearchPlan, ends: Ends, size: number): number {
-  const { projected, scans } = plan;
-  if (isExhaustive(plan)) return 1;
-  // Starts never agree on a frequency, and only serve the other parameters.
-  if (scans?.().some(({ kind }) => kind === "frequency")) return STARTS.few;
-  const nonlinear = projected?.filter((flag) => !flag).length ?? 0;
-  // An ascent that ends far below the best says nothing for or against it, so another start takes its place.
-  const enough =
-    Math.min(STARTS.many, Math.max(STARTS.few, 3 * nonlinear - 3)) + ends.all.filter(ends.isFarBelow).length;
-  if (enough <= STARTS.many && ends.agree) return enough;
-  const strict = ends.all.filter(isStrictMaximum);
-  const isRare = strict.length > 0 && strict.filter(ends.isBest).length < 3;
-  return isRare && size <= STARTS.mostParameters && !scans?.().length ? STARTS.most : STARTS.many;
-}
-
-/**
- * Adds the ends that scans lead to, through the first start and the highest end. Unless the user gave starts, the
- * highest of them goes first, so that of equal maxima, such as a frequency's aliases, it is the one reported.
- */
-function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAgreed = false): Ascent[] {
-  const { projected, held, hasUserStarts } = plan;
-  const scans = found.length ? (plan.scans?.() ?? []) : [];
-  const needed = scans.filter(({ kind }) => kind !== "smooth" || !isAgreed);
-  const scanned: Ascent[] = [];
-  const highest = (): Ascent => [...found, ...scanned].sort(byValue)[0];
-  for (let round = 0; round < STARTS.scanRounds && needed.length; round++) {
-    const before = highest().value;
-    for (const scan of needed) {
-      const points = isExhaustive(plan) ? [plan.start(0)] : [...(round ? [] : [plan.start(0)]), highest().theta];
-      for (const theta of scannedStarts(
-        objective,
-        { ...scan, held: scan.held.map((flag, i) => flag | (held?.[i] ?? 0)) },
-        points,
-        plan,
-      )) {
-        const end = maximise(objective, theta, { projected, held, maxSteps: STARTS.steps / 2 });
-        if (end && !scanned.some((known) => isSameMaximum(known, end))) scanned.push(end);
-      }
-    }
-    if (highest().value < before + SAME.value || (needed.length === 1 && highest().quadratic) || isExhaustive(plan))
-      break;
-  }
-  if (!scanned.length) return found;
-  const top = Math.max(...scanned.map(({ value }) => value));
-  const lead = hasUserStarts ? found[0] : scanned.find(({ value }) => value > top - SAME.tie);
-  const all = [...new Set([lead ?? found[0], ...found, ...scanned])];
-  return all.filter((end, i) => !all.slice(0, i).some((known) => isSameMaximum(known, end)));
-}
-
-/** Whether the objective has no kink, step or wave, any of which can put one local maximum close beside another. */
-const isSmooth = ({ smoothing, isStepwise, scans }: SearchPlan): boolean =>
-  !smoothing && !isStepwise && (scans?.() ?? []).every(({ kind }) => kind === "smooth");
-
-const isMostlyAgreed = (ends: Ends): boolean =>
-  2 * ends.all.filter((end) => isStrictMaximum(end) && ends.isBest(end)).length > ends.all.length;
-
-/** Adds to `ends` until more starts can teach nothing. `ascend` says whether the objective is finite at a start. */
-function tryStarts(
-  plan: SearchPlan,
-  ends: Ends,
-  size: number,
-  ascend: (attempt: number, tried: number) => boolean,
-): void {
-  for (let attempt = 0, tried = 0; attempt < STARTS.attempts; attempt++) {
-    if (!ascend(attempt, tried)) continue;
-    const wanted = Math.min(startsWanted(plan, ends, size), plan.mostStarts ?? Infinity);
-    if (++tried >= Math.max(wanted, plan.leastStarts ?? 0)) break;
-  }
-}
-
-/**
- * The maxima of a regression by Gauss–Newton ascents, if all that matter are ordinary and well determined. Otherwise a
- * step, a spike or another limit of the curve may fit as well, and those are for Newton's method to find and diagnose.
- */
-function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number): Ascent[] | undefined {
-  const problem = !plan.held && isSmooth(plan) && objective.leastSquares?.();
-  if (!problem) return undefined;
-  const rough = new Concentrated(objective, problem, plan.start(0));
-  const ends = new Ends(rough, margin < Infinity ? margin : NEGLIGIBLE, true);
-  tryStarts(plan, ends, objective.lower.length, (attempt) =>
-    ends.ascend(rough.reduced(plan.start(attempt, "projected")), GAUSS_NEWTON),
-  );
-  // A lower maximum that the user's starts lead to is reported, however low.
-  if (!ends.all.length || (plan.hasUserStarts && ends.isFarBelow(ends.all[0]))) return undefined;
-  const maxima: Ascent[] = [];
-  for (const end of ends.distinct) {
-    if (ends.isFarBelow(end)) continue;
-    const maximum = rough.finished(end);
-    if (!maximum) return undefined;
-    if (!maxima.some((known) => isSameMaximum(known, maximum))) maxima.push(maximum);
-  }
-  return withScans(plan, objective, maxima, isMostlyAgreed(ends));
-}
-
-/** The distinct ends of ascents from several starts, in the order in which they were reached. Those `margin` below the best are of no interest. */
-export function multistart(plan: SearchPlan, objective: Objective, margin = Infinity): Ascent[] {
-  const maxima = regressionMaxima(plan, objective, margin);
-  if (maxima) return maxima;
-  const ends = new Ends(objective, margin, isSmooth(plan));
-  tryStarts(plan, ends, objective.lower.length, (attempt, tried) => {
-    const theta = plan.start(attempt);
-    if (!Number.isFinite(objective.evaluate(theta, 2).value)) return false;
-    // Ascents with and without projection fail on different problems. The first start gets both, and every fourth none.
-    for (const projected of new Set(tried ? [tried % 4 ? plan.projected : undefined] : [plan.projected, undefined]))
-      ends.ascend(theta, { projected, held: plan.held, maxSteps: STARTS.steps / (projected ? 2 : 1) });
-    return true;
-  });
-  return withScans(plan, objective, ends.distinct, isMostlyAgreed(ends));
-}
-
-/** If two equal maxima differ only by exchanging parameters, or x for −x or 1 − x: another point under that same change. */
-function relabelled(from: Ascent, to: Ascent, point: Float64Array): Float64Array | undefined {
-  if (Math.abs(from.value - to.value) > SAME.value) return undefined;
-  const image = to.theta.map((target) => {
-    for (const change of [(x: number) => x, (x: number) => -x, (x: number) => 1 - x]) {
-      const source = from.theta.findIndex((x) => Math.abs(change(x) - target) <= SAME.parameter * Math.abs(target));
-      if (source >= 0) return change(point[source]);
-    }
-    return Number.NaN;
-  });
-  return image.includes(Number.NaN) ? undefined : image;
-}
-
-/** The same, by way of a sample if the rows are many. */
-function multistartViaSubsample(plan: SearchPlan, objective: Objective): Ascent[] {
-  const { length } = objective.lower;
-  const size = plan.isCostly ? costlySampleSize(plan, length) : sampleSize(plan, STARTS.sampleRows, length);
-  const sample = size && plan.subsample?.(size);
-  if (!sample) return multistart(plan, objective);
-  const margin = (NEGLIGIBLE * plan.rows) / size;
-  const found = multistart({ ...plan, rows: size }, sample, margin);
-  const ranked = found.toSorted(byPromise);
-  const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
-  const refined = new Map<Ascent, Ascent | undefined>();
-  for (const end of found.filter((one) => best.includes(one))) {
-    const image = [...refined].map(([other, whole]) => whole && relabelled(other, end, whole.theta)).find(Boolean);
-    refined.set(end, (image && maximise(objective, image)) ?? maximiseViaSubsample(objective, plan, end.theta));
-  }
-  const ends = [...refined.values()].flatMap((end) => end ?? []);
-  // The sample may lack the very rows that decide the fit.
-  if (!ends.some(isStrictMaximum)) return [...ends, ...multistart(plan, objective)];
-  // Nor does it show the local maxima between its own rows, which ends that differ give away.
-  return ends.every((end) => isSameMaximum(ends[0], end)) ? ends : withScans(plan, objective, ends);
-}
+/** Examining an end costs several ascents. */
+const MOST_EXAMINED = 8;
 
 /** How far an end is from the first start, as a share of each parameter's size. */
 const remoteness = (theta: Float64Array, start: Float64Array): number =>
@@ -254,7 +86,7 @@ function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { 
   for (const end of ends.toSorted(byValue)) {
     const isFirst = end === ends[0];
     if (!(end.value > highest - NEGLIGIBLE || (isFirst && plan.hasUserStarts))) continue;
-    if (examined.length >= STARTS.examined && highest > -Infinity && !isFirst) continue;
+    if (examined.length >= MOST_EXAMINED && highest > -Infinity && !isFirst) continue;
     if (end.status !== "converged" && end.value < highest - 1) continue;
     const onward = end.status === "exhausted" ? maximise(objective, end.theta, { projected }) : undefined;
     const whole = onward ? { ...onward, path: [...end.path, ...onward.path] } : end;
