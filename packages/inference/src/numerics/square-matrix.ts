@@ -89,7 +89,8 @@ export class SquareMatrix {
     for (let i = leading; i < size; i++) if (scales[i]) kept.push(i);
     if (border) kept.push(size);
     const factor = new LuFactor(kept.length);
-    factor.entries.set(kept.flatMap((i) => kept.map((j) => entry(i, j))));
+    for (let i = 0, at = 0; i < kept.length; i++)
+      for (let j = 0; j < kept.length; j++) factor.entries[at++] = entry(kept[i], kept[j]);
     const rest = { kept, entries: factor.entries, entry };
     const [blocks, lasts] = [new Map<number, number[]>(), pattern?.connected()];
     for (let i = 0; i < leading; i++) if (scales[i]) cached(blocks, lasts?.[i] ?? i, () => []).push(i);
