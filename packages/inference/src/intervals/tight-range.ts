@@ -1,4 +1,5 @@
 /** Interval arithmetic overstates a range when a part stands twice. These rules find the usual such forms. */
+
 import {
   addOp,
   allNodes,
@@ -40,6 +41,7 @@ import {
   truth,
 } from "@thetahat/autodiff";
 import { isRowData } from "../model/data-variables.ts";
+import { occursIn } from "../model/row-sample.ts";
 
 interface Product {
   coefficient: number;
@@ -168,8 +170,7 @@ function aggregateRange(node: Expr, rangeOf: RangeOf, frame: Frame): Interval | 
 
 /** Only the sign is taken from a column, so that the scale of an interval does not hang on its extreme rows. */
 function signOf(column: Expr, frame: Frame): Interval {
-  const lacks = (test: Expr): boolean =>
-    !frame.inMemory.column(test).includes(1) && !(frame.remote && frame.scalar(total(test)));
+  const lacks = (test: Expr): boolean => !occursIn(frame, test);
   const isOpen = lacks(eq(column, 0));
   return interval(lacks(lt(column, 0)) ? 0 : -Infinity, lacks(gt(column, 0)) ? 0 : Infinity, isOpen, isOpen);
 }

@@ -5,6 +5,7 @@ import {
   isConstant,
   isVariable,
   tapeOf,
+  total,
   variesByRow,
   zeros,
 } from "@thetahat/autodiff";
@@ -35,6 +36,10 @@ export function sampleRows(rows: number, count: number, also: readonly number[] 
 /** About `count` rows that stand in for all of a frame's. A database's sample has its outlying rows already. */
 export const sampleOf = (frame: Frame, count: number, also?: readonly number[]): Frame =>
   frame.remote?.sample(count) ?? frame.sample(sampleRows(frame.rows, count, also));
+
+/** Whether some row meets a condition. A database is asked only if none of its sample does. */
+export const occursIn = (frame: Frame, condition: Expr): boolean =>
+  frame.inMemory.column(condition).includes(1) || (!!frame.remote && frame.scalar(total(condition)) > 0);
 
 /** The start of the run of 8 rows whose sum is farthest from `usual`. It costs a quarter of a test for each row, and passes over a run with a gap. */
 function farthestRun(x: Float64Array, usual: number): number {

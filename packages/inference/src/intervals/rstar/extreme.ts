@@ -1,4 +1,5 @@
 /** Limits where some rows have the most extreme outcome that there could be, as when no event is seen. */
+
 import {
   and,
   anyOf,
@@ -21,6 +22,7 @@ import {
 import { cached } from "../../base/cached.ts";
 import { isDiscrete } from "../../distributions/index.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import { occursIn } from "../../model/row-sample.ts";
 import { incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import type { Objective, Target } from "../../optimise/objective.ts";
 import { type Summand, sumOfTargets } from "../../optimise/sum-of-targets.ts";
