@@ -1,24 +1,30 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { dirname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { buildPlayground } from "../../scripts/build-playground.js";
-import { root } from "../support.ts";
+import { cliPath } from "./build-site.ts";
 
-/** Starts the Chromium that CHROMIUM names, or else that on PATH. */
+const onPath = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+
+/** Starts the browser that CHROMIUM or FIREFOX names, or else that on PATH. */
 export function launch() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  // This channel drives an ordinary Firefox by WebDriver BiDi, where the default needs Playwright's own build.
+  if (import.meta.env.MODE === "firefox")
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+    });
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Builds the site, serves it by the built command, and starts Chromium. */
+/** Serves the site by the built command, and starts the browser. */
 export async function start() {
-  const cli = process.env.THETAHAT_CLI ?? `${root}dist/cli.js`;
-  await buildPlayground(join(dirname(cli), "playground"));
   const browser = await launch();
-  const server = spawn(process.execPath, [cli, "playground", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(process.execPath, [cliPath, "playground", "--port", "0"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const [address] = /http\S+/.exec(String(await once(server.stdout, "data")));
 
   /** A page whose test fails if it logs an error, breaks its policy, opens a dialog or asks for anything but the site's files. */
@@ -48,6 +54,19 @@ export async function start() {
   return { address, browser, open, stop };
 }
 
+export const linkTo = (setup) => `#${new URLSearchParams(setup)}`;
+export const fitted = (page) => page.locator('body[aria-busy="false"] #plot:not(.stale)').waitFor();
+export const textOf = (page, selector) => expect.poll(() => page.locator(selector).first().innerText());
+export const modelOf = async (page) => (await page.locator(".cm-line").allTextContents()).join("\n");
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export const openFile = (page, name, content) =>
+  page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+
+/** The estimate in the row of that name, once it is up to date. */
+export const estimateOf = (page, name) =>
+  expect.poll(async () => Number((await tableOf(page)).find(([first]) => first === name)?.[1]));
+
 export async function typeModel(page, text) {
   await page.getByRole("textbox", { name: "Model" }).focus();
   await page.keyboard.press("ControlOrMeta+a");
@@ -60,10 +79,10 @@ export const tableOf = (page) =>
     rows.map((row) => [...row.cells].map((cell) => cell.textContent.replaceAll("−", "-").trim())),
   );
 
+export const contentOf = async (download) =>
+  Buffer.concat(await (await download.createReadStream()).toArray()).toString();
+
 export async function saved(page, name) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name, exact: true }).click(),
-  ]);
-  return Buffer.concat(await (await download.createReadStream()).toArray()).toString();
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return contentOf(download);
 }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { readTable } from "thetahat/data";
 import { afterAll, expect, test } from "vitest";
 import { dataPath, expectClose, root, runCli } from "../support.ts";
-import { saved, start, tableOf, typeModel } from "./harness.ts";
+import { fitted, linkTo, press, saved, start, tableOf, textOf, typeModel } from "./harness.ts";
 
 const { address, browser, open, stop } = await start();
 afterAll(stop);
@@ -25,8 +25,6 @@ function printed(command, model, data, ...flags) {
 }
 
 const plotTitle = (page) => page.locator("#plot:not(.stale) svg > title").textContent();
-const fitted = (page) => page.locator('body[aria-busy="false"] #plot:not(.stale)').waitFor();
-const linkTo = (setup) => `#${new URLSearchParams(setup)}`;
 
 test("the site is served to this machine only, isolated, under a policy with no eval and no connections", async () => {
   expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
@@ -115,10 +113,12 @@ test("pasted text and a dropped workbook are read, and a broken file is explaine
   };
   for (const name of ["trial.xlsx", "trial-zstd.parquet"]) {
     await drop(name, readFileSync(`${root}packages/data/src/fixtures/${name}`));
-    await expect.poll(() => page.locator("#data-summary").textContent()).toMatch(new RegExp(`^${name}, \\d+ × \\d+$`));
+    await expect
+      .poll(() => page.locator("#data-summary").textContent())
+      .toMatch(new RegExp(`^${name}, .*\\d+ × \\d+$`));
   }
   await drop("paper.pdf", Buffer.from("%PDF-1.7"));
-  await expect.poll(() => page.locator("#preview").textContent()).toContain("is a PDF document");
+  await textOf(page, "#refusal").toContain("is a PDF document");
   expect(await page.locator(".cm-content").textContent()).toBe("y ~ normal(m, 2)");
 });
 
@@ -141,31 +141,60 @@ test("a long fit can be stopped, or overtaken by an edit", async () => {
   await expect.poll(async () => (await tableOf(page)).map(([name]) => name)).toEqual(["m"]);
 });
 
-test("every example in the menu fits and draws", async () => {
+test("every example in the menu fits and draws, with every limit in sight on a desktop and on a phone", async () => {
   const page = await open();
   const names = readdirSync(`${root}examples`)
     .filter((file) => file.endsWith(".model") && readFileSync(`${root}examples/${file}`, "utf8").includes("# data:"))
     .map((file) => file.replace(".model", ""));
   expect(names.length).toBeGreaterThan(5);
+  const cellsOutOfSight = () =>
+    ["", "328px"].flatMap((width) => {
+      const result = document.getElementById("result");
+      result.style.width = width;
+      const { right } = result.getBoundingClientRect();
+      const hidden = [...result.querySelectorAll("td")].filter(
+        (cell) => cell.getBoundingClientRect().right > right + 1,
+      );
+      result.style.width = "";
+      return hidden.map((cell) => cell.textContent);
+    });
   for (const name of names) {
     await page.getByLabel("Examples").selectOption(name);
     await fitted(page);
-    expect(await page.locator("#problems *, .failure").count(), name).toBe(0);
+    expect(await page.locator("#problems *, main .failure").count(), name).toBe(0);
     expect(await page.locator("#plot svg").count(), name).toBe(1);
+    expect(await page.evaluate(cellsOutOfSight), name).toEqual([]);
   }
 });
 
-test("a link carries the model and the options, and none of the user's data", async () => {
-  const page = await open("", { permissions: ["clipboard-read", "clipboard-write"] });
+test("a link carries the model, the options and the names of the columns it needs, and none of the data", async () => {
+  const page = await open();
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text });
+  });
   await page.setInputFiles("#file", dataPath("cars"));
+  await textOf(page, "#data-summary").toContain("cars.csv");
   await typeModel(page, LINE);
   await page.getByLabel("Method").selectOption("delta");
-  await page.getByRole("button", { name: "Copy link" }).click();
-  const { hash } = new URL(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(Object.fromEntries(new URLSearchParams(hash.slice(1)))).toEqual({ model: LINE, method: "delta" });
+  await fitted(page);
+  await press(page, "Copy link");
+  const { hash } = new URL(await page.evaluate(() => window.copied));
+  const columns = ["speed", "dist"].map((name) => ["column", name]);
+  expect([...new URLSearchParams(hash.slice(1))]).toEqual([["model", LINE], ["method", "delta"], ...columns]);
   const other = await open(hash);
+  await textOf(other, "#problems").toContain("with these columns: speed, dist.");
+  await other.getByLabel("Paste data").fill("dist,mph\n1,2\n3,5\n4,4");
+  await textOf(other, "#problems").toContain("with these columns: speed.");
   await other.setInputFiles("#file", dataPath("cars"));
   await expect.poll(() => tableOf(other)).toEqual(printed("fit", LINE, dataPath("cars"), "--method", "delta"));
+});
+
+test("a link that version 0.1.0 made opens whole", async () => {
+  const model = "dead+%7E+binomial%28n%2C+invlogit%28a+%2B+b+*+log%28dose%29%29%29";
+  const page = await open(`#model=${model}&data=budworm.csv&method=delta&level=0.9&vcov=robust`);
+  const flags = ["--method", "delta", "--level", "0.9", "--vcov", "robust"];
+  const expected = printed("fit", "dead ~ binomial(n, invlogit(a + b * log(dose)))", dataPath("budworm"), ...flags);
+  await expect.poll(() => tableOf(page)).toEqual(expected);
 });
 
 test("the keyboard alone completes a name, leaves the editor and changes the plot", async () => {
@@ -206,17 +235,22 @@ test("the editor shows a signature while a call is typed, explains a name on hov
   expect(await page.locator(".cm-help").textContent()).toContain("the successes in n trials");
 });
 
-test.each(["light", "dark"])("in %s, on a phone, the playground and its report fit the screen", async (colorScheme) => {
-  const page = await open("", { colorScheme, viewport: { width: 340, height: 700 } });
-  const look = () =>
-    page.evaluate(() => [document.documentElement.scrollWidth, getComputedStyle(document.body).backgroundColor]);
-  const expected = [340, colorScheme === "light" ? "rgb(255, 255, 255)" : "rgb(21, 24, 28)"];
-  await fitted(page);
-  expect(await look()).toEqual(expected);
-  await page.setContent(await saved(page, "Report"));
-  expect(await look()).toEqual(expected);
-  expect(await page.locator("figure svg:visible").count()).toBe(5);
-});
+test.each(["light", "dark"])(
+  "in %s, on a phone, the estimates come first, and the playground and its report fit the screen",
+  async (colorScheme) => {
+    const page = await open("", { colorScheme, viewport: { width: 340, height: 700 } });
+    const look = () =>
+      page.evaluate(() => [document.documentElement.scrollWidth, getComputedStyle(document.body).backgroundColor]);
+    const expected = [340, colorScheme === "light" ? "rgb(255, 255, 255)" : "rgb(21, 24, 28)"];
+    await fitted(page);
+    expect(await look()).toEqual(expected);
+    const { y, height } = await page.locator("#result tbody tr").first().boundingBox();
+    expect(y + height).toBeLessThan(350);
+    await page.setContent(await saved(page, "Report"));
+    expect(await look()).toEqual(expected);
+    expect(await page.locator("figure svg:visible").count()).toBe(5);
+  },
+);
 
 test("markup in a file's name, columns and labels stays text in the page, the report and the SVG file", async () => {
   const markup = "</title><img src=x onerror=alert(1)>&lt;";

@@ -1,102 +1,125 @@
 import { printable } from "@thetahat/parser";
-import { byId, debounced, element, fieldOf, liveForm, notice } from "./dom.ts";
-import { exampleData } from "./examples.ts";
-import type { Answers, Outcome, Source } from "./protocol.ts";
+import { byId, element, redrawn } from "./dom.ts";
+import { contentOf, listenForData } from "./intake.ts";
+import { type Context, notice } from "./messages.ts";
+import { previewOf, summaryOf } from "./preview.ts";
+import type { Answers, Problem, Source } from "./protocol.ts";
+import { ReadingForm } from "./reading-form.ts";
+import { asEdited, type Change, isExample, newSource } from "./work.ts";
 
-function showData(summary: string, ...preview: HTMLElement[]): void {
-  byId("data-summary").textContent = summary;
-  byId("preview").replaceChildren(...preview);
-}
+const PASTED = "pasted data";
 
-function previewOf({ names, head, numeric }: Answers["data"]): HTMLElement {
-  const classes = numeric.map((isNumber) => (isNumber ? "number" : ""));
-  const line = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
-    element("tr", {}, ...classes.map((className, j) => element(tag, { className }, printable(cells[j]))));
-  const body = element("tbody", {}, ...head.map((cells) => line("td", cells)));
-  return element("table", {}, element("thead", {}, line("th", names)), body);
-}
+const pastedText = (source?: Source): string | undefined =>
+  typeof source?.content === "string" && !isExample(source) ? source.content : undefined;
+const headerOf = (text?: string): string | undefined => text?.split("\n", 1)[0];
 
-/** Takes data that is opened, dropped or pasted, and shows its first rows. */
+/** Takes data that is opened, dropped or pasted. It is only an offer, which changes nothing, until it has been read. */
 export class DataPanel {
-  private given: Omit<Source, "reading"> | undefined;
-  private count = 0;
-  private readonly readSoon = debounced(() => this.changed(), 300);
-  private readonly reading = liveForm("reading", this.readSoon);
-  private readonly paste = byId<HTMLTextAreaElement>("paste");
-  /** The name of the data, if it is an example's. */
-  example = "";
+  private readonly box = byId<HTMLTextAreaElement>("paste");
+  private readonly reading: ReadingForm;
+  private readonly rereading = new ReadingForm(byId("refused"), (source) => this.propose(source));
+  private readonly preview = redrawn("preview");
+  private readonly reason = redrawn("refusal");
+  private source: Source | undefined;
+  /** Whether the offer comes from the box, and so is what the box shows. */
+  private isTyped = false;
+  /** Why a file was turned away before it became an offer. */
+  private refusal: Problem | undefined;
+  offer: Source | undefined;
 
   constructor(
-    private readonly changed: () => void,
-    takeModel: (text: string) => void,
+    private readonly change: Change,
+    private readonly offered: () => void,
   ) {
-    const takeFiles = async (files: Iterable<File>): Promise<void> => {
-      for (const file of [...files]) {
-        if (file.name.endsWith(".model")) takeModel(await file.text());
-        else this.take(file.name, file);
-      }
-    };
-    const chooser = byId<HTMLInputElement>("file");
-    chooser.addEventListener("change", () => {
-      takeFiles(chooser.files ?? []);
-      // So that the same file can be chosen again once it has been edited.
-      chooser.value = "";
-    });
-    byId("clear-data").addEventListener("click", () => this.take(""));
-    const takeText = (text: string): void => this.take("pasted data", text.trim() ? new Blob([text]) : undefined);
-    const takePasted = debounced(() => takeText(this.paste.value), 200);
-    this.paste.addEventListener("input", takePasted);
-    document.addEventListener("paste", (event) => {
-      const text = event.clipboardData?.getData("text/plain") ?? "";
-      const inField = (event.target as Element).closest("input, textarea, .cm-editor");
-      // A text box cannot lay out a large table in reasonable time.
-      if (inField && !(inField === this.paste && text.length > 200_000)) return;
-      event.preventDefault();
-      if (text) takeText(text);
-      else takeFiles(event.clipboardData?.files ?? []);
-    });
-    // Caught on the way down, before the editor can take a data file for text.
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      const handle = (event: DragEvent): void => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
-        event.stopPropagation();
-        document.body.classList.toggle("dropping", type === "dragover");
-        if (type === "drop") takeFiles(event.dataTransfer.files);
-      };
-      document.addEventListener(type, handle, { capture: true });
-    }
-  }
-
-  get source(): Source | undefined {
-    const [sheet, delimiter, decimal, missing] = ["sheet", "delimiter", "decimal", "missing"].map(
-      (name) => fieldOf(this.reading, name).value || undefined,
+    this.reading = new ReadingForm(byId("data"), (source, runsOn) =>
+      change({ source }, "how the file is read", runsOn),
     );
-    const reading = { sheet, delimiter, decimal, missing };
-    return this.given && { ...this.given, reading: reading as Source["reading"] };
+    listenForData(
+      (file) => this.open(file),
+      (text) => this.propose(newSource(PASTED, contentOf(text)), false),
+    );
+    this.box.addEventListener("input", (event) => this.takeTyped((event as InputEvent).inputType));
+    byId("dismiss").addEventListener("click", () => this.propose(undefined));
+    byId("clear-data").addEventListener("click", () => {
+      this.withdraw();
+      change({ source: undefined }, "clearing the data");
+    });
   }
 
-  /** With a name that no example's data has, the user's own data stays. */
-  takeExample(name: string): void {
-    const text = exampleData.get(name);
-    if (text === undefined && !this.example) return;
-    this.reading.reset();
-    this.take(name, text === undefined ? undefined : new Blob([text]), true);
-  }
-
-  private take(name: string, blob?: Blob, isExample = false): void {
-    this.given = blob && { id: ++this.count, name, blob };
-    this.example = blob && isExample ? name : "";
-    showData(blob ? printable(name) : "none");
-    this.changed();
-  }
-
-  show(outcome: Outcome<"data">): void {
-    const name = printable(this.given?.name ?? "");
-    if ("problem" in outcome) showData(name, notice(outcome.problem.message));
-    else {
-      const { rows, names } = outcome.answer;
-      showData(`${name}, ${rows.toLocaleString("en")} × ${names.length}`, previewOf(outcome.answer));
+  private async open(file: File): Promise<void> {
+    try {
+      // A copy, since a browser refuses to read a file again once it has been edited.
+      const bytes = await file.arrayBuffer();
+      if (!file.name.endsWith(".model")) return this.propose(newSource(file.name, new Blob([bytes])), false);
+      const model = asEdited(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+      if (model.trim()) this.change({ model }, `opening ${file.name}`);
+      else this.refuse(`\`${file.name}\` is empty, so nothing has changed.`);
+    } catch (error) {
+      const fault = error instanceof TypeError ? "is not UTF-8 text" : "cannot be read";
+      this.refuse(`\`${file.name}\` ${fault}, so nothing has changed.`);
     }
+  }
+
+  private takeTyped(inputType: string): void {
+    const text = this.box.value;
+    const last = this.offer ?? this.source;
+    if (text.trim()) {
+      const isEdit = inputType !== "insertFromPaste" && headerOf(pastedText(last)) === headerOf(text);
+      this.propose({ ...newSource(PASTED, text), ...(isEdit && { reading: last?.reading }) }, true);
+    } else {
+      this.propose(undefined, true);
+      if (pastedText(this.source) !== undefined) this.change({ source: undefined }, "the pasted table", true);
+    }
+  }
+
+  propose(offer: Source | undefined, isTyped = !!offer && this.isTyped): void {
+    Object.assign(this, { offer, isTyped, refusal: undefined });
+    this.offered();
+  }
+
+  refuse(message: string): void {
+    this.withdraw();
+    this.refusal = { message };
+    this.offered();
+  }
+
+  withdraw(): void {
+    Object.assign(this, { offer: undefined, isTyped: false, refusal: undefined });
+  }
+
+  /** Makes the offer the data. */
+  accept(): void {
+    const { offer, isTyped } = this;
+    this.withdraw();
+    this.change({ source: offer }, offer?.name === PASTED ? "the pasted table" : `opening ${offer?.name}`, isTyped);
+  }
+
+  /** `read` is what has been made of the source so far, and `tried` of the offer. */
+  show(source: Source | undefined, context: Context, read?: Answers["data"], tried?: Answers["data"]): void {
+    this.source = source;
+    const text = pastedText(source) ?? "";
+    if (!this.isTyped && this.box.value !== text) this.box.value = text;
+    byId("data-summary").textContent = summaryOf(source, read?.preview);
+    byId<HTMLButtonElement>("clear-data").disabled = !source;
+    this.reading.show(source, read);
+    if (read || !source)
+      this.preview(read, () =>
+        read?.preview ? previewOf(read.preview, context) : read?.problem ? [notice(read.problem, context)] : [],
+      );
+    // While an offer is read again with another setting, its fields stay in sight.
+    if (tried || !this.offer) this.showRefusal(context, tried);
+  }
+
+  private showRefusal({ own }: Context, tried?: Answers["data"]): void {
+    const frame = byId("refused");
+    const problem = this.refusal ?? tried?.problem;
+    const lead = this.offer ? [`${printable(this.offer.name)} is not in use, and nothing has changed.`] : [];
+    const appears = problem && frame.hidden;
+    frame.hidden = !problem;
+    this.rereading.show(this.offer, tried);
+    this.reason([problem, lead], () =>
+      problem ? [...lead.map((text) => element("p", {}, text)), notice(problem, { own, fields: "#refused" })] : [],
+    );
+    if (appears) frame.scrollIntoView({ block: "nearest" });
   }
 }

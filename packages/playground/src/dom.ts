@@ -1,4 +1,4 @@
-import { printable } from "@thetahat/parser";
+import { keyOf } from "./protocol.ts";
 
 export const byId = <T extends HTMLElement = HTMLElement>(id: string): T => document.getElementById(id) as T;
 
@@ -12,11 +12,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** A message quotes names in backticks. */
-export function notice(message: string, tone: "failure" | "note" = "failure"): HTMLElement {
-  const parts = printable(message).split(/`([^`]+)`/);
-  const marked = parts.map((part, i) => (i % 2 ? element("code", {}, part) : part));
-  return element("p", { className: `diagnostic ${tone}` }, ...marked);
+/** Fills an element only when what it shows has changed, which keeps its scrolling and spares a screen reader. */
+export function redrawn(id: string): (shown: unknown, draw: () => Node[]) => void {
+  let last: string | undefined;
+  return (shown, draw) => {
+    const key = keyOf(shown);
+    if (key !== last) byId(id).replaceChildren(...draw());
+    last = key;
+  };
 }
 
 /** Runs `act` once calls have paused for a moment. */
@@ -27,17 +30,6 @@ export function debounced(act: () => void, milliseconds: number): () => void {
     timer = setTimeout(act, milliseconds);
   };
 }
-
-/** A form whose fields act as they change, and which Enter does not send. */
-export function liveForm(id: string, changed: (event: Event) => void): HTMLFormElement {
-  const form = byId<HTMLFormElement>(id);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", changed);
-  return form;
-}
-
-export const fieldOf = <T extends HTMLInputElement | HTMLSelectElement>(form: HTMLFormElement, name: string): T =>
-  form.elements.namedItem(name) as T;
 
 export function save(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text]));

@@ -34,6 +34,7 @@ export const examples = analyses.map(([path, text]): Example => {
       ...Object.fromEntries(flags.map(([, name, value]) => [name, value])),
       model: text.replace(/^# (data:|credal:|thetahat ).*\n/gm, "").trimEnd(),
       data: nameOf(/^# data:\s*(\S+)/m.exec(text)?.[1] ?? ""),
+      columns: [],
     },
   };
 });

@@ -5,16 +5,21 @@ export interface Setup extends Settings {
   model: string;
   /** The name of an example's data file. */
   data: string;
+  /** Those that the model reads from the data that the link leaves out. */
+  columns: readonly string[];
 }
 
-const blank: Setup = { model: "", data: "", ...defaultSettings };
-const keys = Object.keys(blank) as (keyof Setup)[];
+const blank = { model: "", data: "", ...defaultSettings };
+const keys = Object.keys(blank) as (keyof typeof blank)[];
 
-export const toFragment = (setup: Setup): string =>
-  `#${new URLSearchParams(keys.filter((key) => key === "model" || setup[key] !== blank[key]).map((key) => [key, setup[key]]))}`;
+export function toFragment(setup: Setup): string {
+  const given = keys.filter((key) => key === "model" || setup[key] !== blank[key]).map((key) => [key, setup[key]]);
+  return `#${new URLSearchParams([...given, ...setup.columns.map((name) => ["column", name])])}`;
+}
 
 export function fromFragment(fragment: string): Setup | undefined {
   const given = new URLSearchParams(fragment.slice(1));
   if (!given.has("model")) return undefined;
-  return { ...blank, ...Object.fromEntries(keys.filter((key) => given.has(key)).map((key) => [key, given.get(key)])) };
+  const fields = Object.fromEntries(keys.map((key) => [key, given.get(key) ?? blank[key]])) as typeof blank;
+  return { ...fields, columns: given.getAll("column") };
 }

@@ -1,95 +1,117 @@
-import { parseAll } from "@thetahat/parser";
+import { freeNames, parseAll } from "@thetahat/parser";
 import { DataPanel } from "./data-panel.ts";
-import { byId, debounced, notice, save } from "./dom.ts";
+import { byId, debounced, redrawn } from "./dom.ts";
+import { Downloads } from "./downloads.ts";
 import { Editor } from "./editor/editor.ts";
+import type { History } from "./history.ts";
 import type { Setup } from "./link.ts";
+import { type Context, notice } from "./messages.ts";
 import { OptionsPanel } from "./options-panel.ts";
 import { problemOf } from "./problem.ts";
-import type { Format, Job, Kind, Outcome, Problem, Question } from "./protocol.ts";
+import { type Answers, type Job, type Kind, keyOf, type Outcome, type Problem, type Question } from "./protocol.ts";
+import { showReference } from "./reference.ts";
 import { ResultPanel } from "./result-panel.ts";
-import { type Client, keyOf, Scheduler } from "./scheduler.ts";
+import { type Client, Scheduler } from "./scheduler.ts";
+import { showStatus } from "./status.ts";
+import { type Change, isExample, type Work, workFrom } from "./work.ts";
 
 const TYPING_PAUSE_MS = 180;
-const fileNames: Record<Format, string> = {
-  svg: "plot.svg",
-  html: "report.html",
-  csv: "estimates.csv",
-  md: "estimates.md",
-};
-const doing: Partial<Record<Kind, string>> = {
-  data: "reading the data",
-  result: "fitting",
-  plot: "drawing",
-  file: "writing the file",
-};
 
-const duration = (milliseconds: number): string =>
-  milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+function parsed(text: string): { text: string; isEmpty: boolean; names: string[]; problems: Problem[] } {
+  const { model, errors } = parseAll(text);
+  const problems = errors.map((error) => problemOf(error, text));
+  return { text, isEmpty: !model.statements.length && !errors.length, names: freeNames(model), problems };
+}
 
-/** Works out from the panels what should be shown, and hands each answer to its panel. */
+/** Works out from the work what should be shown, and hands each answer to its panel. */
 export class Playground implements Client {
-  private readonly changed = (): void => this.refresh();
-  private readonly readSoon = debounced(() => this.readModel(), TYPING_PAUSE_MS);
-  private readonly editor = new Editor(byId("editor"), this.readSoon);
-  private readonly data = new DataPanel(this.changed, (text) => {
-    this.editor.text = text;
-  });
-  private readonly options = new OptionsPanel(this.changed);
-  private readonly results = new ResultPanel(this.changed);
+  private readonly refresh = (): void => this.update();
+  private readonly updateSoon = debounced(this.refresh, TYPING_PAUSE_MS);
+  private readonly change: Change = (parts, label, runsOn) => {
+    const work = { ...this.work, ...parts };
+    if (keyOf(work) !== keyOf(this.work)) {
+      this.history.record(work, label, runsOn);
+      this.onChange();
+    }
+    if (runsOn && "model" in parts) this.updateSoon();
+    else this.update();
+  };
+  private readonly editor = new Editor(byId("editor"), (model, runsOn) => this.change({ model }, "typing", runsOn));
+  private readonly options = new OptionsPanel((values, runsOn) =>
+    this.change({ settings: { ...this.work.settings, ...values } }, "the change of option", runsOn),
+  );
+  private readonly results = new ResultPanel(this.refresh);
+  private readonly downloads = new Downloads(
+    () => ({ question: this.question, shown: this.results.shown }),
+    () => this.resume(),
+  );
   private readonly scheduler = new Scheduler(
     () => new Worker(new URL("./worker/worker.ts", import.meta.url), { type: "module" }),
     this,
   );
   private readonly received = new Map<Kind, { key: string; outcome: Outcome }>();
-  private model = { text: "", isEmpty: true, problems: [] as Problem[] };
-  private download: Job | undefined;
+  private readonly showProblems = redrawn("problems");
+  /** As of the last pause in typing. */
+  private model = parsed("");
+  /** Those of the last model that had no error. */
+  private parameters: readonly string[] = [];
+  private running: { job?: Job; progress?: string } = {};
   /** What was wanted when the user pressed Stop. */
   private stopped: string | undefined;
-  private shownProblems = "";
+  readonly data = new DataPanel(this.change, () => {
+    this.onChange();
+    this.update();
+  });
 
-  constructor(private readonly onSetup: (setup: Setup) => void) {
+  constructor(
+    readonly history: History<Work>,
+    private readonly onChange: () => void,
+  ) {
     byId("stop").addEventListener("click", () => {
-      this.download = undefined;
-      this.stopped = this.stopped === undefined ? this.intent() : undefined;
-      if (this.stopped !== undefined) this.scheduler.stop();
-      this.refresh();
+      if (this.stopped !== undefined) return this.resume();
+      this.stopped = this.intent();
+      this.scheduler.stop();
+      this.update();
     });
-    for (const button of byId("downloads").querySelectorAll("button"))
-      button.addEventListener("click", () => {
-        const format = button.dataset.format as Format;
-        this.download = { kind: "file", question: this.question, shown: this.results.shown, format };
-        this.stopped = undefined;
-        this.scheduler.forget("file");
-        this.refresh();
-      });
   }
 
+  private get work(): Work {
+    return this.history.present;
+  }
+
+  /** What a link to the work holds. */
   get setup(): Setup {
-    return { ...this.options.settings, model: this.editor.text, data: this.data.example };
+    const { model, settings, source, needs } = this.work;
+    const read = new Set([...parsed(model).names, settings.vary && settings.by]);
+    const columns = [...new Set([...this.columns, ...needs])].filter((name) => read.has(name));
+    const data = isExample(source) ? (source?.name ?? "") : "";
+    return { ...settings, model, data, columns: data ? [] : columns };
   }
 
-  load(setup: Setup): void {
-    this.editor.text = setup.model;
-    this.model.isEmpty = true;
-    this.options.settings = setup;
-    this.results.choose(this.results.shown.plot);
-    this.data.takeExample(setup.data);
-    this.readModel();
+  load(setup: Setup, label: string): void {
+    this.data.withdraw();
+    this.results.reset();
+    this.change(workFrom(setup, this.work), label);
   }
 
-  private readModel(): void {
-    const { text } = this.editor;
-    const { model, errors } = parseAll(text);
-    this.model = { text, isEmpty: !model.statements.length, problems: errors.map((error) => problemOf(error, text)) };
-    this.refresh();
+  move(move: -1 | 1): void {
+    this.data.withdraw();
+    this.history.move(move);
+    this.onChange();
+    this.update();
+  }
+
+  private resume(): void {
+    this.stopped = undefined;
+    this.update();
   }
 
   private get question(): Question {
-    return { ...this.options.settings, model: this.model.text, source: this.data.source };
+    return { ...this.work.settings, model: this.model.text, source: this.work.source };
   }
 
   private intent(): string {
-    return keyOf([this.question, this.results.shown]);
+    return keyOf([this.question, this.results.shown, this.data.offer]);
   }
 
   private outcomeOf<K extends Kind>(job: Extract<Job, { kind: K }> & { kind: K }): Outcome<K> | undefined {
@@ -97,19 +119,39 @@ export class Playground implements Client {
     return last?.key === keyOf(job) ? (last.outcome as Outcome<K>) : undefined;
   }
 
+  /** What has been made of the data, or of the file that is offered in its place. */
+  private read(kind: "data" | "offer"): Answers["data"] | undefined {
+    const source = kind === "data" ? this.work.source : this.data.offer;
+    const outcome = source && this.outcomeOf<typeof kind>({ kind, source });
+    return outcome && ("answer" in outcome ? outcome.answer : { sheets: [], ...outcome });
+  }
+
+  private get columns(): readonly string[] {
+    return this.read("data")?.preview?.names ?? [];
+  }
+
+  /** Without these a link's model would take their names for parameters. */
+  private get absentColumns(): string[] {
+    const { columns } = this;
+    return this.work.needs.filter((name) => this.model.names.includes(name) && !columns.includes(name));
+  }
+
+  private get context(): Context {
+    return { own: new Set([...this.model.names, ...this.columns]), fields: "#data, #options" };
+  }
+
   wanted(): Job[] {
     if (this.stopped !== undefined) return [];
     const { question } = this;
     const { model, source } = question;
-    const jobs: Job[] = [{ kind: "words" }];
+    const jobs: Job[] = [...this.downloads.waiting.slice(0, 1), { kind: "words" }];
+    if (this.data.offer) jobs.push({ kind: "offer", source: this.data.offer });
     if (source) jobs.push({ kind: "data", source });
-    const isUnread = source && "problem" in (this.outcomeOf({ kind: "data", source }) ?? {});
-    if (isUnread || this.model.isEmpty) return jobs;
+    if (this.read("data")?.problem || this.model.isEmpty || this.absentColumns.length) return jobs;
     jobs.push({ kind: "analysis", model, source });
     if (this.model.problems.length) return jobs;
     jobs.push({ kind: "result", question });
-    if (!("answer" in (this.outcomeOf({ kind: "result", question }) ?? {}))) return jobs;
-    return [...jobs, ...(this.download ? [this.download] : []), this.plotJob()];
+    return "answer" in (this.outcomeOf({ kind: "result", question }) ?? {}) ? [...jobs, this.plotJob()] : jobs;
   }
 
   private plotJob(): Extract<Job, { kind: "plot" }> {
@@ -118,63 +160,75 @@ export class Playground implements Client {
 
   receive(job: Job, outcome: Outcome): void {
     this.received.set(job.kind, { key: keyOf(job), outcome });
-    const { words, data, analysis, result, plot, file } = { [job.kind]: outcome } as { [K in Kind]?: Outcome<K> };
-    if (words && "answer" in words) this.editor.learn({ words: words.answer });
-    if (data && keyOf(job) === keyOf({ kind: "data", source: this.data.source })) {
-      const columns = "answer" in data ? data.answer.names : [];
-      this.data.show(data);
-      this.editor.learn({ columns });
-      this.options.offer("by", columns);
+    const { words, analysis, result, plot, file } = { [job.kind]: outcome } as { [K in Kind]?: Outcome<K> };
+    if (words && "answer" in words) {
+      this.editor.learn({ words: words.answer });
+      showReference(words.answer);
     }
     if (analysis && "answer" in analysis && analysis.answer.roles) {
       this.editor.learn({ parameters: analysis.answer.known.parameters });
-      this.options.offer("vary", analysis.answer.roles.parameters);
+      this.parameters = analysis.answer.roles.parameters;
     }
     if (result && "answer" in result) {
-      this.results.showResult(result.answer);
+      this.results.showResult(result.answer, this.context);
       this.options.showWidth(result.answer);
     }
-    if (plot) this.results.showPlot(plot);
-    if (file && job.kind === "file") {
-      this.download = undefined;
-      if ("answer" in file) save(fileNames[job.format], file.answer);
-      else this.results.showPlot(file);
-    }
-    this.showState();
+    if (plot) this.results.showPlot(plot, this.context);
+    if (file && job.kind === "file") this.downloads.receive(job, file, this.context);
+    if (this.read("offer")?.preview) this.data.accept();
+    this.show();
   }
 
   busy(job?: Job, progress?: string): void {
-    const outcome = this.outcomeOf({ kind: "result", question: this.question });
-    const took = outcome && "answer" in outcome ? `fitted in ${duration(outcome.answer.milliseconds)}` : "";
-    const isStopped = this.stopped !== undefined;
-    const idle = isStopped ? "stopped" : took;
-    byId("status").textContent = job ? `${progress || doing[job.kind] || "checking"}…` : idle;
-    byId("stop").textContent = isStopped ? "Resume" : "Stop";
-    byId("stop").hidden = !job && !isStopped;
-    document.body.ariaBusy = String(job !== undefined);
+    this.running = { job, progress };
+    this.showProgress();
   }
 
-  private refresh(): void {
+  update(): void {
+    if (this.model.text !== this.work.model) this.model = parsed(this.work.model);
     if (this.stopped !== this.intent()) this.stopped = undefined;
-    if (!this.data.source) this.editor.learn({ columns: [] });
-    this.showState();
+    this.editor.show(this.work.model);
+    this.show();
     this.scheduler.update();
-    this.onSetup(this.setup);
   }
 
-  private showState(): void {
+  private problems(): Problem[] {
+    if (this.work.source && !this.read("data")) return this.model.problems;
+    const absent = this.absentColumns.map((name) => `\`${name}\``).join(", ");
+    if (absent) {
+      const message = `This model was shared without its data. Open a file, or paste a table, with these columns: ${absent}.`;
+      return [{ message, isNote: true }];
+    }
     const outcome = this.outcomeOf({ kind: "result", question: this.question });
-    const isFitted = outcome !== undefined && "answer" in outcome;
-    this.results.markStale(!isFitted, !isFitted || !this.outcomeOf(this.plotJob()));
-    const analysis = this.outcomeOf({ kind: "analysis", model: this.model.text, source: this.data.source });
+    const analysis = this.outcomeOf({ kind: "analysis", model: this.model.text, source: this.work.source });
     // The page finds the syntax errors at once, and the worker adds the rest. A fit may refuse more, such as an option.
     const found = analysis && "answer" in analysis ? analysis.answer.problems : this.model.problems;
-    const problems = !found.length && outcome && "problem" in outcome ? [outcome.problem] : found;
+    return !found.length && outcome && "problem" in outcome ? [outcome.problem] : found;
+  }
+
+  private show(): void {
+    const { work, columns, context } = this;
+    const problems = this.problems();
+    this.editor.learn({ columns });
     // Places refer to the text as it was last read, and typing may have gone on since.
-    if (this.editor.text === this.model.text) this.editor.mark(problems);
-    // A screen reader reads an alert out each time that it is replaced.
-    if (this.shownProblems !== keyOf(problems))
-      byId("problems").replaceChildren(...problems.map(({ message }) => notice(message)));
-    this.shownProblems = keyOf(problems);
+    if (work.model === this.model.text) this.editor.mark(problems, (problem) => notice(problem, context));
+    this.showProblems(problems, () => problems.map((problem) => notice(problem, context)));
+    this.data.show(work.source, context, this.read("data"), this.read("offer"));
+    this.options.show(work.settings, this.parameters, columns);
+    this.showProgress();
+  }
+
+  private showProgress(): void {
+    const outcome = this.outcomeOf({ kind: "result", question: this.question });
+    const result = outcome && "answer" in outcome ? outcome.answer : undefined;
+    this.results.markStale(!result, !result || !this.outcomeOf(this.plotJob()));
+    this.downloads.show(!!result);
+    showStatus({
+      ...this.running,
+      milliseconds: result?.milliseconds,
+      isStopped: this.stopped !== undefined,
+      isEmpty: this.model.isEmpty,
+      hasResult: this.results.hasResult,
+    });
   }
 }

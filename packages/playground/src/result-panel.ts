@@ -1,5 +1,6 @@
-import type { PlotKind } from "@thetahat/plot";
-import { byId, debounced, element, notice } from "./dom.ts";
+import type { PlotKind, XScale } from "@thetahat/plot";
+import { byId, debounced, element } from "./dom.ts";
+import { type Context, notice } from "./messages.ts";
 import type { Answers, Outcome, Shown } from "./protocol.ts";
 
 /** Each plot's tab, and what its box of names takes, if it has one. */
@@ -18,6 +19,8 @@ const tabs: Record<PlotKind, [title: string, names?: string]> = {
 /** The table and the plots. The markup that it is given comes from @thetahat/plot, which escapes all of a user's text. */
 export class ResultPanel {
   private readonly of = byId<HTMLInputElement>("of");
+  private readonly logAxis = byId<HTMLInputElement>("log-axis");
+  private xScale: XScale = "auto";
   private kinds: readonly PlotKind[] = [];
   private plot: PlotKind = "curve";
 
@@ -27,26 +30,44 @@ export class ResultPanel {
       changed();
     });
     this.of.addEventListener("input", debounced(changed, 300));
+    this.logAxis.addEventListener("change", () => {
+      this.xScale = this.logAxis.checked ? "log" : "linear";
+      changed();
+    });
     new ResizeObserver(debounced(changed, 100)).observe(byId("result"));
   }
 
   get shown(): Shown {
-    return { plot: this.plot, of: this.of.value };
+    return { plot: this.plot, of: this.of.value, xScale: this.xScale };
+  }
+
+  get hasResult(): boolean {
+    return this.kinds.length > 0;
   }
 
   get pixels(): number {
     return Math.max(240, Math.min(760, byId("result").clientWidth));
   }
 
-  choose(plot: PlotKind): void {
+  /** Drops the choices that were made for another model. */
+  reset(): void {
+    this.choose(this.plot);
+  }
+
+  private choose(plot: PlotKind): void {
     this.plot = plot;
+    this.xScale = "auto";
     this.of.value = "";
     this.of.placeholder = tabs[plot][1] ?? "";
     this.of.style.visibility = this.of.placeholder ? "" : "hidden";
   }
 
-  showResult({ html, kinds }: Answers["result"]): void {
+  showResult({ html, findings, kinds }: Answers["result"], context: Context): void {
     byId("result").innerHTML = html;
+    for (const finding of findings) {
+      const paragraph = byId("result").appendChild(notice(finding, context));
+      paragraph.prepend(element("b", {}, finding.code ?? ""), " ");
+    }
     byId("plots").hidden = false;
     if (kinds.join() === this.kinds.join()) return;
     this.kinds = kinds;
@@ -58,9 +79,13 @@ export class ResultPanel {
     byId("kinds").replaceChildren(...kinds.map(tab));
   }
 
-  showPlot(outcome: Outcome<"plot">): void {
+  showPlot(outcome: Outcome<"plot">, context: Context): void {
     const figure = byId("plot");
-    if ("problem" in outcome) figure.replaceChildren(notice(outcome.problem.message, "note"));
+    const xScale = "answer" in outcome ? outcome.answer.xScale : undefined;
+    // If the axis that was chosen is refused, the box must stay so that it can be undone.
+    (this.logAxis.parentElement as HTMLElement).hidden = !xScale && this.xScale === "auto";
+    if (xScale) this.logAxis.checked = xScale === "log";
+    if ("problem" in outcome) figure.replaceChildren(notice({ ...outcome.problem, isNote: true }, context));
     else {
       figure.innerHTML = outcome.answer.svg;
       figure.append(element("figcaption", {}, outcome.answer.caption));
@@ -71,6 +96,5 @@ export class ResultPanel {
   markStale(result: boolean, plot: boolean): void {
     byId("result").classList.toggle("stale", result);
     byId("plot").classList.toggle("stale", plot);
-    for (const button of byId("downloads").querySelectorAll("button")) button.disabled = result;
   }
 }

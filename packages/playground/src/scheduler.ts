@@ -1,5 +1,5 @@
 import { JobWorker, type Port, type Report } from "@thetahat/inference/jobs";
-import type { Job, Kind, Outcome } from "./protocol.ts";
+import { type Job, type Kind, keyOf, type Outcome } from "./protocol.ts";
 
 /** A job that is no longer wanted may run this much longer. A worker that is spared keeps its table and its compiled code. */
 const GRACE_MS = 400;
@@ -12,8 +12,6 @@ export interface Client {
   /** `job` is absent once there is nothing to do. */
   busy(job?: Job, progress?: string): void;
 }
-
-export const keyOf = (value: unknown): string => JSON.stringify(value);
 
 /** Keeps one worker at whichever wanted job has no answer yet, and ends a worker that is stuck in an unwanted one. */
 export class Scheduler {
@@ -37,11 +35,6 @@ export class Scheduler {
         this.stop();
         this.update();
       }, GRACE_MS);
-  }
-
-  /** The page no longer shows this kind's last answer. */
-  forget(kind: Kind): void {
-    this.answered.delete(kind);
   }
 
   /** Ends the worker wherever it is. Nothing more is done until the next update. */

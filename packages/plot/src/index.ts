@@ -12,6 +12,6 @@ export {
 } from "./kinds.ts";
 export { draw, mathHtml, type PlotOptions, plot, report } from "./render.ts";
 export type { ReportOptions } from "./report/page.ts";
-export { resultHtml } from "./report/parts.ts";
+export { estimatesHtml } from "./report/parts.ts";
 export { resultStyle } from "./report/style.ts";
 export { markdownTable, toCsv, toMarkdown } from "./tables.ts";

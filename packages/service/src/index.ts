@@ -7,4 +7,5 @@ export { type Completion, type Completions, completionsAt } from "./complete.ts"
 export { formatted } from "./format.ts";
 export { type Hover, hoverAt } from "./hover.ts";
 export { type Entry, entryOf, type Known } from "./known.ts";
+export { searchReference } from "./reference.ts";
 export { type SignatureHelp, signatureAt } from "./signature.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { vocabulary } from "@thetahat/inference";
 import { clauseKeywords, statementKeywords } from "@thetahat/parser";
-import { analyse, completionsAt, formatted, hoverAt, signatureAt } from "@thetahat/service";
+import { analyse, completionsAt, formatted, hoverAt, searchReference, signatureAt } from "@thetahat/service";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { root } from "../../../test/support.ts";
@@ -99,6 +99,15 @@ test.each([
   ["d/dt(gut) = -k * g|ut start dose", { kind: "definition", heading: "d/dt(gut) = -k * gut start dose" }],
   ["a = p|i", { kind: "constant", description: String(Math.PI) }],
 ])("hovering in %j shows %j", (text, shown) => expect(asked(hoverAt, text)).toMatchObject(shown));
+
+test("the reference is searched by name first, and then by kind and description", () => {
+  const found = (query) => searchReference(query, known.words).map(({ heading }) => heading.split("(")[0]);
+  expect(found("")).toHaveLength(known.words.length + keywords.size);
+  expect(found("Poisson")[0]).toBe("poisson");
+  expect(found("distribution successes")).toContain("binomial");
+  expect(found("survey")).toEqual(["sampling"]);
+  expect(found("(.*")).toEqual([]);
+});
 
 test("formatting keeps comments and line endings, and leaves a text with a syntax error alone", () => {
   expect(formatted("# top\r\ny~normal( m,s ) # kept\r\n")).toBe("# top\r\ny ~ normal(m, s)  # kept\r\n");

@@ -11,7 +11,9 @@ const boosts: Partial<Record<Entry["kind"], number>> = { column: 1, function: -1
 
 export function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
   const found = completionsAt(state.doc.toString(), pos, state.field(names));
-  if (!found || (found.from === pos && !explicit)) return null;
+  // Only a distribution can follow ~, so there the list opens before any letter is typed.
+  const followsTilde = /~\s*$/.test(state.sliceDoc(0, pos));
+  if (!found || (found.from === pos && !explicit && !followsTilde)) return null;
   const options = found.options.map(({ label, kind, heading, description }) => {
     const isCalled = kind === "function" || kind === "distribution";
     const detail = isCalled ? heading.slice(label.length) : kind === "name" ? undefined : kind;

@@ -1,7 +1,7 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap, completionKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { EditorState, Prec } from "@codemirror/state";
+import { EditorState, Prec, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Known } from "@thetahat/service";
 import type { Problem } from "../protocol.ts";
@@ -24,6 +24,7 @@ const theme = EditorView.theme({
     fontSize: "13px",
     overflowWrap: "anywhere",
   },
+  ".cm-diagnostic p": { maxWidth: "min(28rem, 85vw)", margin: 0, padding: 0, border: 0, background: "none" },
   ".cm-lintRange-error": {
     backgroundImage: "none",
     textDecoration: "underline wavy var(--bad)",
@@ -34,39 +35,52 @@ const theme = EditorView.theme({
 // Any name may be a new parameter's, so Enter ends the line and only Tab completes. With no list open, Tab moves on.
 const tabCompletes = completionKeymap.map((bound) => (bound.key === "Enter" ? { ...bound, key: "Tab" } : bound));
 
+/** What replaces a selection, or is pasted, is a step of its own. */
+const isKeystroke = (change: Transaction): boolean =>
+  change.startState.selection.main.empty && !change.isUserEvent("input.paste");
+
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, changed: () => void) {
+  /** It has no history of its own: Undo is the page's. `runsOn` says whether the change was a keystroke's. */
+  constructor(parent: HTMLElement, changed: (text: string, runsOn: boolean) => void) {
     const extensions = [
       names,
       highlighting,
       theme,
       lineNumbers(),
-      history(),
       closeBrackets(),
       autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
       hover,
       signature,
       keymap.of([{ key: "Shift-Alt-f", run: format }]),
       Prec.highest(keymap.of(tabCompletes)),
-      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...lintKeymap]),
       placeholder("y ~ normal(a + b * x, sigma)"),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", '"'] } }]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Model" }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (!docChanged || transactions.every((each) => each.annotation(Transaction.remote))) return;
+        changed(state.doc.toString(), transactions.every(isKeystroke));
+      }),
     ];
     this.view = new EditorView({ parent, extensions });
   }
 
-  get text(): string {
-    return this.view.state.doc.toString();
-  }
-
-  /** Undo brings the old text back. */
-  set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  /** Changes only the stretch that differs, and leaves the cursor after it. */
+  show(text: string): void {
+    const old = this.view.state.doc.toString();
+    if (text === old) return;
+    const most = Math.min(old.length, text.length);
+    let [from, tail] = [0, 0];
+    while (from < most && old[from] === text[from]) from++;
+    while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+      selection: { anchor: text.length - tail },
+      annotations: Transaction.remote.of(true),
+    });
   }
 
   learn(known: Partial<Known>): void {
@@ -74,11 +88,13 @@ export class Editor {
   }
 
   /** Underlines each problem that has a place. */
-  mark(problems: readonly Problem[]): void {
+  mark(problems: readonly Problem[], render: (problem: Problem) => Node): void {
     const { state } = this.view;
-    const diagnostics = problems.flatMap(({ message, from, to = 0 }) =>
-      from === undefined || to > state.doc.length ? [] : { from, to, message, severity: "error" as const },
-    );
+    const diagnostics = problems.flatMap((problem) => {
+      const { message, from, to = 0 } = problem;
+      if (from === undefined || to > state.doc.length) return [];
+      return { from, to, message, severity: "error" as const, renderMessage: () => render(problem) };
+    });
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 }

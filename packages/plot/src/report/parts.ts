@@ -21,6 +21,5 @@ export function estimatesMarkup(result: Result): Markup {
 <p class="summary">${lines.map((line) => `${line}.`).join(" ")}</p>`;
 }
 
-/** The table, the summary and the diagnostics, in markup that `resultStyle` suits. */
-export const resultHtml = (result: Result): string =>
-  html`${estimatesMarkup(result)}${diagnosticsMarkup(result.diagnostics)}`.text;
+/** The tables and the summary, in markup that `resultStyle` suits. */
+export const estimatesHtml = (result: Result): string => estimatesMarkup(result).text;
