@@ -7,7 +7,7 @@ function numeralPattern(mark: string, group: string): RegExp {
 }
 
 const NUMERAL: Record<DecimalMark, RegExp> = { ".": numeralPattern(".", ","), ",": numeralPattern(",", ".") };
-const INFINITY = /^([+−-]?)(?:inf|infinity|∞)$/i;
+export const INFINITY: RegExp = /^([+−-]?)(?:inf|infinity|∞)$/i;
 
 /** The value of a numeral in any usual spelling (`+1`, `−1`, `1,234.5`, `1 234,5`, `Inf`), or NaN. */
 export function readNumeral(text: string, mark: DecimalMark): number {

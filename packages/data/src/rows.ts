@@ -3,6 +3,7 @@ import { type Cell, CellCollector } from "./collectors.ts";
 import type { Layout, SampleRow } from "./header.ts";
 import { isUsualMark, MissingMarks } from "./missing.ts";
 import type { NumeralScanner } from "./numeral-scanner.ts";
+import { INFINITY, readNumeral } from "./numerals.ts";
 import { counted, dataError, quote } from "./refusal.ts";
 import type { DecimalMark } from "./table.ts";
 
@@ -72,12 +73,13 @@ export function isEmptyFrom(rows: Rows, from: number): boolean {
   return true;
 }
 
-/** Reads again a cell that is no bare numeral as it stands. False unless it is one when trimmed, or is missing. */
+/** Reads again a cell that is no bare numeral as it stands. False unless it is one when trimmed, or is missing or infinite. */
 export function readUntidy(cell: Cell, position: number, numerals: NumeralScanner, missing: MissingMarks): boolean {
   if (typeof cell === "number") return true;
   const text = cell.trim();
   if (missing.has(text) || isUsualMark(text)) return true;
-  numerals.read(text, position);
+  if (INFINITY.test(text)) [numerals.numbers[position], numerals.respelt[position]] = [readNumeral(text, "."), 1];
+  else numerals.read(text, position);
   return !Number.isNaN(numerals.numbers[position]);
 }
 
@@ -94,18 +96,18 @@ function raggedRow(rows: Rows, { layout: { header, headerRow }, delimiter }: Pla
   return dataError(reason, hint, { line });
 }
 
-/** Tells a row that repeats the header, most often by the number of one cell alone. */
-function headerTest({ cells: names }: SampleRow, numerals: NumeralScanner): (rows: Rows) => boolean {
-  const last = names.findLastIndex((name) => name !== "");
+/** The header's last name, by which most rows are told from it with no look at their text. */
+function lastName({ cells: names }: SampleRow, numerals: NumeralScanner): { position: number; number: number } {
+  const position = names.findLastIndex((name) => name !== "");
   numerals.reserve(names.length);
-  numerals.read(names[last], last);
-  const number = numerals.numbers[last];
-  return (rows) =>
-    last < rows.width &&
-    (Number.isNaN(numerals.numbers[last])
-      ? textOf(rows.cell(last)) === names[last]
-      : numerals.numbers[last] === number && typeof rows.cell(last) === "string") &&
-    names.every((name, position) => name === (position < rows.width ? textOf(rows.cell(position)) : ""));
+  numerals.read(names[position], position);
+  return { position, number: numerals.numbers[position] };
+}
+
+function repeatsHeader(rows: Rows, { cells: names }: SampleRow, last: number): boolean {
+  const cell = last < rows.width && rows.cell(last);
+  if (typeof cell !== "string" || cell.trim() !== names[last]) return false;
+  return names.every((name, position) => name === (position < rows.width ? textOf(rows.cell(position)) : ""));
 }
 
 /** Numbers wait in a block of this many rows, since long columns all begin in the same set of the cache. */
@@ -184,7 +186,7 @@ class Gatherer {
 
 export function readPart(rows: Rows, plan: Plan, offset: number): Part {
   const { header, headerRow, lastLineAbove, shortest, longest } = plan.layout;
-  const repeatsHeader = headerTest(headerRow, rows.numerals);
+  const last = lastName(headerRow, rows.numerals);
   const gatherer = new Gatherer(plan, offset);
   const jumps: Part["jumps"] = [];
   const emptyLines: number[] = [];
@@ -195,7 +197,8 @@ export function readPart(rows: Rows, plan: Plan, offset: number): Part {
     const { line, width } = rows;
     if (line <= lastLineAbove) continue;
     if (!isEmptyFrom(rows, 0)) {
-      if (repeatsHeader(rows))
+      const number = rows.numerals.numbers[last.position];
+      if ((Number.isNaN(number) || number === last.number) && repeatsHeader(rows, headerRow, last.position))
         throw dataError(`the header of line ${headerRow.line} is repeated here`, "delete this line", { line });
       if (width < shortest || width > longest || !isEmptyFrom(rows, header.length)) throw raggedRow(rows, plan);
       filledRows = count + 1;
