@@ -52,7 +52,7 @@ export class Expr {
    * The nodes whose youngest varying argument is this one. Keeping the table here, and not in one place for the
    * process, lets a model's whole graph be collected with its variables.
    */
-  parents: Map<string, Expr> | undefined = undefined;
+  parents: Map<number, Expr> | undefined = undefined;
 
   constructor(
     /** Absent from constants and variables. */
@@ -111,12 +111,52 @@ export const same = (a: Expr, b: Expr): boolean => a === b || (isConstant(a) && 
 
 const opIds = new WeakMap<Op, number>();
 
+const constantValue = new Float64Array(1);
+const constantWords = new Int32Array(constantValue.buffer);
+
+/** Equal nodes have the same hash, of 30 bits. */
+function hashOf(op: Op, args: readonly Expr[]): number {
+  let hash = opIds.get(op);
+  if (hash === undefined) {
+    hash = nextId++;
+    opIds.set(op, hash);
+  }
+  for (let i = 0; i < args.length; i++) {
+    const { id, level, value } = args[i];
+    constantValue[0] = level ? id : value || 0;
+    hash = Math.imul(Math.imul(hash ^ constantWords[0], 0x85ebca6b) ^ constantWords[1], 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash >>> 2;
+}
+
+const isApplication = (node: Expr, op: Op, args: readonly Expr[]): boolean =>
+  node.op === op &&
+  node.args.length === args.length &&
+  node.args.every(
+    (arg, i) => same(arg, args[i]) || (isConstant(arg) && isConstant(args[i]) && Object.is(arg.value, args[i].value)),
+  );
+
+/** The node that applies `op` to `args`: an equal one if there is one. */
+function shared(op: Op, args: readonly Expr[], level: number): Expr {
+  let owner: Expr | undefined;
+  for (let i = 0; i < args.length; i++) if (!isConstant(args[i]) && (!owner || args[i].id > owner.id)) owner = args[i];
+  if (owner) owner.parents ??= new Map();
+  const table = owner?.parents;
+  let key = hashOf(op, args);
+  for (let known = table?.get(key); known; known = table?.get(++key)) if (isApplication(known, op, args)) return known;
+  const node = new Expr(op, args, level, op.range(...args.map((arg) => arg.range)));
+  table?.set(key, node);
+  noteNode(node, args, table, key);
+  return node;
+}
+
 /** Builds a node: folds constants, applies the operation's identities, and shares an equal node if there is one. */
 export function apply(op: Op, ...operands: Operand[]): Expr {
   countStep();
   const args = operands.map(lift);
   let level = op.role === "machine" || op.role === "across" ? ROW : 0;
-  for (const arg of args) level |= arg.level;
+  for (let i = 0; i < args.length; i++) level |= args[i].level;
   if (op.role === "aggregate") level = (level & ~ROW) | DATA_SCALAR;
   if (level === 0) {
     const folded = constant(op.evaluate(...args.map((arg) => arg.value)));
@@ -124,23 +164,5 @@ export function apply(op: Op, ...operands: Operand[]): Expr {
     return folded;
   }
   if (op.commutative && (isConstant(args[1]) || (!isConstant(args[0]) && args[1].id < args[0].id))) args.reverse();
-  const simpler = op.simplify?.(...args);
-  if (simpler) return simpler;
-
-  if (!opIds.has(op)) opIds.set(op, nextId++);
-  let key = `${opIds.get(op)}`;
-  let owner: Expr | undefined;
-  for (const arg of args) {
-    key += isConstant(arg) ? `=${arg.value}` : `#${arg.id}`;
-    if (!isConstant(arg) && (!owner || arg.id > owner.id)) owner = arg;
-  }
-  const known = owner?.parents?.get(key);
-  if (known) return known;
-  const node = new Expr(op, args, level, op.range(...args.map((arg) => arg.range)));
-  if (owner) {
-    owner.parents ??= new Map();
-    owner.parents.set(key, node);
-  }
-  noteNode(node, args, owner?.parents, key);
-  return node;
+  return op.simplify?.(...args) ?? shared(op, args, level);
 }

@@ -3,12 +3,12 @@
  * leave its own nodes behind. They, and all that is made from them, are taken out of the tables when it is answered.
  */
 
-type Table = Map<string, unknown>;
+type Table = Map<number, unknown>;
 
-let question: { own: Set<object>; entries: [Table, string][]; isReading: boolean } | undefined;
+let question: { own: Set<object>; entries: [Table, number][]; isReading: boolean } | undefined;
 
 /** Told of each new node but a variable, and of where it is kept. */
-export function noteNode(node: object, args: readonly object[], table?: Table, key = ""): void {
+export function noteNode(node: object, args: readonly object[], table?: Table, key = 0): void {
   if (!question) return;
   const { own, entries, isReading } = question;
   if (!isReading && !args.some((arg) => own.has(arg))) return;
@@ -19,7 +19,7 @@ export function noteNode(node: object, args: readonly object[], table?: Table, k
 /** Runs a question. What it builds from the model alone stays, for the next one. */
 export function withTemporaryNodes<T>(run: () => T): T {
   if (question) return run();
-  const entries: [Table, string][] = [];
+  const entries: [Table, number][] = [];
   question = { own: new Set(), entries, isReading: false };
   try {
     return run();

@@ -61,8 +61,11 @@ export function fold<T>(
 ): T[] {
   const results = new Map<Expr, T>();
   const resultOf = (node: Expr): T => results.get(node) as T;
-  for (const node of postOrder(roots, isLeaf))
+  const order = postOrder(roots, isLeaf);
+  for (let i = 0; i < order.length; i++) {
+    const node = order[i];
     results.set(node, combine(node, isLeaf(node) ? [] : node.args.map(resultOf)));
+  }
   return roots.map(resultOf);
 }
 

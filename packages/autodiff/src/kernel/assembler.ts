@@ -28,6 +28,8 @@ const opcodes = {
 
 export type Instruction = keyof typeof opcodes;
 
+const opcodeOf = new Map(Object.entries(opcodes));
+
 function pushUnsigned(bytes: number[], value: number): void {
   let rest = value;
   for (; rest > 0x7f; rest >>>= 7) bytes.push((rest & 0x7f) | 0x80);
@@ -55,7 +57,7 @@ export class FunctionBody {
 
   op(instruction: Instruction, immediate?: number): this {
     countStep();
-    const opcode = opcodes[instruction];
+    const opcode = opcodeOf.get(instruction) as number;
     if (opcode >= SIMD) {
       this.bytes.push(0xfd);
       pushUnsigned(this.bytes, opcode - SIMD);
@@ -118,22 +120,34 @@ export class FunctionBody {
   }
 }
 
-function counted(count: number, content: number[]): number[] {
-  const prefix: number[] = [];
-  pushUnsigned(prefix, count);
-  return prefix.concat(content);
+type Bytes = ArrayLike<number>;
+
+function joined(parts: readonly Bytes[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
 }
 
-const sized = (content: number[]): number[] => counted(content.length, content);
-
-function vector(items: readonly number[][]): number[] {
-  const content: number[] = [];
-  for (const item of items) for (let i = 0; i < item.length; i++) content.push(item[i]);
-  return counted(items.length, content);
+function unsigned(value: number): number[] {
+  const bytes: number[] = [];
+  pushUnsigned(bytes, value);
+  return bytes;
 }
 
-const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
-const section = (id: number, items: readonly number[][]): number[] => [id].concat(sized(vector(items)));
+const sized = (content: Bytes): Bytes => joined([unsigned(content.length), content]);
+const vector = (items: readonly Bytes[]): Bytes => joined([unsigned(items.length), joined(items)]);
+const name = (text: string): number[] => [text.length, ...Array.from(text, (letter) => letter.charCodeAt(0))];
+const section = (id: number, items: readonly Bytes[]): Bytes => joined([[id], sized(vector(items))]);
+
+function codeOf({ locals, bytes }: FunctionBody): Bytes {
+  const declarations = unsigned(locals.length);
+  for (let i = 0; i < locals.length; i++) declarations.push(1, locals[i]);
+  return sized(joined([declarations, bytes, [opcodes.end]]));
+}
 
 /**
  * A module that imports `env.memory` and the functions `env.0`, `env.1`, … of the given arities from f64 to f64,
@@ -144,25 +158,27 @@ export function assemble(
   functions: readonly FunctionBody[],
   names: readonly string[] = ["block"],
 ): Uint8Array<ArrayBuffer> {
-  const signature = (takes: number[], gives: number[]): number[] => [0x60, ...sized(takes), ...sized(gives)];
+  const signature = (takes: number[], gives: number[]): number[] => [
+    0x60,
+    ...unsigned(takes.length),
+    ...takes,
+    gives.length,
+    ...gives,
+  ];
   const types = [
     ...importArities.map((n) => signature(Array(n).fill(F64), [F64])),
     ...functions.map(({ parameters }) => signature([...parameters], [])),
   ];
-  const imports = importArities.map((_, i) => [...name("env"), ...name(`${i}`), 0x00, ...counted(i, [])]);
-  const typeIndices = functions.map((_, i) => counted(imports.length + i, []));
+  const imports = importArities.map((_, i) => [...name("env"), ...name(`${i}`), 0x00, ...unsigned(i)]);
+  const typeIndices = functions.map((_, i) => unsigned(imports.length + i));
   const firstExport = imports.length + functions.length - names.length;
-  const exports = names.map((text, i) => [...name(text), 0x00, ...counted(firstExport + i, [])]);
-  const code = functions.map(({ locals, bytes }) =>
-    sized(vector(locals.map((type) => [1, type])).concat(bytes, [opcodes.end])),
-  );
-  return Uint8Array.from(
-    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-      section(1, types),
-      section(2, [...imports, [...name("env"), ...name("memory"), 0x02, isAddressSpaceShort() ? 0x04 : 0x00, 1]]),
-      section(3, typeIndices),
-      section(7, exports),
-      section(10, code),
-    ),
-  );
+  const exports = names.map((text, i) => [...name(text), 0x00, ...unsigned(firstExport + i)]);
+  return joined([
+    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    section(1, types),
+    section(2, [...imports, [...name("env"), ...name("memory"), 0x02, isAddressSpaceShort() ? 0x04 : 0x00, 1]]),
+    section(3, typeIndices),
+    section(7, exports),
+    section(10, functions.map(codeOf)),
+  ]);
 }
