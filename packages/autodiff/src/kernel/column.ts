@@ -1,3 +1,5 @@
+import { copyNumbers } from "@thetahat/threads";
+
 /** A column whose values are a table's entries, which are looked up only as a kernel reads them. */
 export interface Placed {
   table: Float64Array;
@@ -30,8 +32,7 @@ function interpolate(
 
 /** Copies `count` rows from `start` to `at` in another array. */
 export function copyRows(column: Column, start: number, count: number, into: Float64Array, at: number): void {
-  if (ArrayBuffer.isView(column))
-    into.set(count === column.length ? column : column.subarray(start, start + count), at);
+  if (ArrayBuffer.isView(column)) copyNumbers(column, start, count, into, at);
   else if (column.places) interpolate(column, column.places, start, count, into, at);
   else lookUp(column, start, count, into, at);
 }

@@ -86,7 +86,7 @@ export function emit({ sums = [], stores = [], grams = [], scatters = [], scan, 
   const calls = [...new Set(called.map(({ node }) => node.op as Op))];
 
   // Long blocks are copied faster, and the loops run well from the second cache.
-  const blockRows = vectors <= 24 ? 2048 : 1024;
+  const blockRows = vectors <= 64 ? 2048 : 1024;
   const rightLists = grams.map(({ right }) => (right.length % 2 ? [...right, right[0]] : right));
   const listsAt = 16 * constants.length;
   const uniformsAt = alignTo(16, listsAt + 4 * rightLists.flat().length);

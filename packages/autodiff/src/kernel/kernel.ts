@@ -1,3 +1,4 @@
+import { copyNumbers } from "@thetahat/threads";
 import type { Op } from "../graph/expr.ts";
 import { type Column, copyRows } from "./column.ts";
 import type { Layout } from "./layout.ts";
@@ -71,8 +72,7 @@ export class Kernel {
       const even = count & ~1;
       for (let j = 0; j < columns.length; j++) copyRows(columns[j], start, count, heap, columnsAt[j] >> 3);
       if (even) this.block(8 * even, 1);
-      for (let j = 0; j < stores.length; j++)
-        stores[j].set(heap.subarray(storesAt[j] >> 3, (storesAt[j] >> 3) + even), start);
+      for (let j = 0; j < stores.length; j++) copyNumbers(heap, storesAt[j] >> 3, even, stores[j], start);
       if (even < count) this.runOddRow(pass, start + even, even);
     }
     return totals;
@@ -98,8 +98,7 @@ export class Kernel {
         heap[at + count] = heap[at + count - 1];
       }
       this.block(8 * count, 1);
-      for (let j = 0; j < stores.length; j++)
-        stores[j].set(heap.subarray(storesAt[j] >> 3, (storesAt[j] >> 3) + count), start);
+      for (let j = 0; j < stores.length; j++) copyNumbers(heap, storesAt[j] >> 3, count, stores[j], start);
       series = heap[(seriesAt >> 3) + (direction === 1 ? count - 1 : 0)];
     }
     return Float64Array.from({ length: 1 + width }, (_, k) => (k ? states[series * width + k - 1] : series));

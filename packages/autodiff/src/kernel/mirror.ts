@@ -2,6 +2,7 @@
  * Other threads cannot read a caller's ordinary array, so the rows that they will work on are copied to shared memory.
  * Touching fresh memory costs ten times the copy itself, so each data set takes over the memory of the one before.
  */
+import { copyNumbers } from "@thetahat/threads";
 import { newColumn, SHARED_ROWS } from "./tasks.ts";
 
 interface Mirrors {
@@ -41,7 +42,7 @@ export function mirrored(columns: readonly Float64Array[], from: number): Map<Fl
     const spare = mirrors.free.pop();
     const buffer = spare && spare.byteLength >= 8 * rows ? spare : newColumn(Math.max(rows, SHARED_ROWS)).buffer;
     const copy = new Float64Array(buffer, 0, rows);
-    copy.set(column.subarray(from));
+    copyNumbers(column, from, rows, copy, 0);
     mirrors.copies.set(column, copy);
   }
   return mirrors.copies;

@@ -84,5 +84,3 @@ export function addPartials({ tasks, partials }: Pick<Job, "tasks" | "partials">
   spare = new Float64Array(partials.buffer);
   return totals;
 }
-
-export { isShared } from "@thetahat/threads";

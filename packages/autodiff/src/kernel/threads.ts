@@ -23,5 +23,3 @@ const pool = helpersFor<Assignment>("kernel", workerSource);
 
 /** The workers that join the calling thread, for at most `threads` threads in all. They start on first use. */
 export const helpers = (threads?: number): Helper<Assignment>[] => (isAddressSpaceShort() ? [] : pool(threads));
-
-export { coreCount, defaultThreads, nodeWorker } from "@thetahat/threads";

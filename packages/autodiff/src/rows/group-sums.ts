@@ -19,6 +19,28 @@ export function addByGroup(
   else for (let row = 0; row < groups.length; row++) totals[groups[row]] += scale * values[row];
 }
 
+/** What `addByGroup` adds, for one column. */
+interface Addend {
+  totals: Float64Array;
+  scale: number;
+  column: Float64Array;
+}
+
+/** Four columns at a time share the reading of each row. */
+function addFourByGroup(addends: readonly Addend[], groups: Int32Array, values: Float64Array): void {
+  const [first, second, third, fourth] = addends.map(({ totals }) => totals);
+  const [a, b, c, d] = addends.map(({ column }) => column);
+  const scales = Float64Array.from(addends, ({ scale }) => scale);
+  for (let row = 0; row < groups.length; row++) {
+    const group = groups[row];
+    const value = values[row];
+    first[group] += scales[0] * value * a[row];
+    second[group] += scales[1] * value * b[row];
+    third[group] += scales[2] * value * c[row];
+    fourth[group] += scales[3] * value * d[row];
+  }
+}
+
 /** The chain rule through a predictor: adds slope · ∂predictor/∂θᵢ to `totals[i]`. The design is read on `frame`. */
 export function addGradientsByGroup(
   totals: readonly Float64Array[],
@@ -28,6 +50,7 @@ export function addGradientsByGroup(
   point: Point,
   frame: Frame = point.frame,
 ): void {
+  const addends: Addend[] = [];
   for (const { input, column, sign } of design) {
     if (input.index) {
       const positions = point.space.tableOf(input);
@@ -38,15 +61,17 @@ export function addGradientsByGroup(
       }
       continue;
     }
-    const addTo = (position: number, scale: number): void =>
-      isConstant(column)
-        ? addByGroup(totals[position], groups, slopes, scale * column.value)
-        : addByGroup(totals[position], groups, slopes, scale, frame.column(column));
+    const addTo = (position: number, scale: number): void => {
+      if (isConstant(column)) addByGroup(totals[position], groups, slopes, scale * column.value);
+      else addends.push({ totals: totals[position], scale, column: frame.column(column) });
+    };
     const [source] = point.sources([input], 1);
     if (typeof source !== "number") {
       for (const [i, slope] of source.gradient.entries()) if (slope !== 0) addTo(i, sign * slope);
     } else if (source >= 0) addTo(source, sign);
   }
+  while (addends.length >= 4) addFourByGroup(addends.splice(0, 4), groups, slopes);
+  for (const rest of addends) addByGroup(rest.totals, groups, slopes, rest.scale, rest.column);
 }
 
 /** The chain rule through a gathered value: adds scale · slope · `jacobian[i][level]` to `totals[i]`. */

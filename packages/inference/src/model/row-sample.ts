@@ -41,31 +41,6 @@ export const sampleOf = (frame: Frame, count: number, also?: readonly number[]):
 export const occursIn = (frame: Frame, condition: Expr): boolean =>
   frame.inMemory.column(condition).includes(1) || (!!frame.remote && frame.scalar(total(condition)) > 0);
 
-/** The start of the run of 8 rows whose sum is farthest from `usual`. It costs a quarter of a test for each row, and passes over a run with a gap. */
-function farthestRun(x: Float64Array, usual: number): number {
-  let most = 0;
-  let start = 0;
-  for (let i = 0; i + 8 <= x.length; i += 8) {
-    const distance = Math.abs(
-      x[i] + x[i + 1] + (x[i + 2] + x[i + 3]) + (x[i + 4] + x[i + 5] + (x[i + 6] + x[i + 7])) - usual,
-    );
-    if (distance > most) {
-      most = distance;
-      start = i;
-    }
-  }
-  return start;
-}
-
-/** The row of a column's far outlier, if it has one after its first value. */
-export function farthestRow(values: Float64Array): number {
-  const first = values.find(Number.isFinite) ?? 0;
-  const starts = [farthestRun(values, 8 * first), values.length - 8];
-  const rows = starts.flatMap((start) => Array.from({ length: 8 }, (_, k) => start + k));
-  const distance = (row: number): number => Math.abs(values[row] - first) || 0;
-  return rows.reduce((best, row) => (distance(row) > distance(best) ? row : best));
-}
-
 /** The same array if all its values are finite, which is usual. */
 export function finiteValues(values: Float64Array): Float64Array {
   for (let i = 0; i < values.length; i++) if (values[i] - values[i] !== 0) return values.filter(Number.isFinite);

@@ -1,12 +1,13 @@
-import { isShared, lazy, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
+import { lazy, newColumn, SHARED_ROWS } from "@thetahat/autodiff";
 import { isNumeral, isUsualMark, readNumeral, spellingOf } from "@thetahat/data";
 import { InputError, type Refusal } from "@thetahat/parser";
+import { isShared } from "@thetahat/threads";
 import { cached } from "../base/cached.ts";
 import type { Diagnostic } from "../base/diagnostic.ts";
 import { refuseUsage } from "../base/options.ts";
 import { suggestion } from "../base/wording.ts";
+import { type Extremes, extremesOf } from "./extremes.ts";
 import { isQuantity, wordAmongQuantities } from "./quantities.ts";
-import { scanColumn } from "./scan.ts";
 import { type Column, encode, type Table, type TextColumn } from "./table.ts";
 
 function numberFor(label: string): number {
@@ -61,7 +62,7 @@ export class Columns {
   readonly rows: number;
   readonly names: readonly string[];
   private readonly read = new Map<string, Column>();
-  private readonly gaps = new Map<string, boolean>();
+  private readonly extremes = new WeakMap<Float64Array, Extremes>();
   private readonly labelled = new Map<string, TextColumn>();
   /** The columns of numerals that serve as labels, and would lose their spelling as numbers. */
   private readonly spelt = new Map<string, TextColumn>();
@@ -102,11 +103,12 @@ export class Columns {
     const { origin, borrowed } = this.table;
     if (origin) return origin.whole.hasGaps(name);
     const column = this.stored(name);
-    return cached(
-      this.gaps,
-      name,
-      () => (borrowed?.scanOf(name) ?? scanColumn("codes" in column ? column.codes : column)).hasGaps,
-    );
+    return (borrowed?.scanOf(name) ?? this.extremesOf("codes" in column ? column.codes : column)).hasGaps;
+  }
+
+  /** Of a column, or of any values made from this table that will not change. */
+  extremesOf(values: Float64Array): Extremes {
+    return cached(this.extremes, values, () => extremesOf(values));
   }
 
   /** Whether it holds words, and not numerals or TRUE and FALSE. */

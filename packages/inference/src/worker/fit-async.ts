@@ -1,4 +1,5 @@
-import { defaultThreads, lazy } from "@thetahat/autodiff";
+import { lazy } from "@thetahat/autodiff";
+import { defaultThreads } from "@thetahat/threads";
 import { checkOptions, refuseUsage } from "../base/options.ts";
 import { mentionedIn } from "../base/wording.ts";
 import { fit, solvedAgain } from "../fit/fit.ts";

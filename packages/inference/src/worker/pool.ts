@@ -1,5 +1,5 @@
 /** The workers of `fitAsync` and `fitSql`. One is started for each fit that runs at once, up to a limit, and is kept a while for the next. */
-import { coreCount, nodeWorker } from "@thetahat/autodiff";
+import { coreCount, nodeWorker } from "@thetahat/threads";
 import { cached } from "../base/cached.ts";
 import { JobWorker, NoWorker, type Port } from "./jobs.ts";
 

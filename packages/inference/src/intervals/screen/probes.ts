@@ -10,7 +10,7 @@ import { tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import { isRowData } from "../../model/data-variables.ts";
 import type { Dataset } from "../../model/dataset.ts";
-import { farthestRow, sampleOf } from "../../model/row-sample.ts";
+import { sampleOf } from "../../model/row-sample.ts";
 import { freePositions, incommensurate, type Maximum } from "../../optimise/diagnose/maximum.ts";
 import {
   afterStep,
@@ -134,9 +134,9 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
 }
 
 /** One row far out in a column can skew the likelihood of them all. In a sample it counts many times over, and so shows. */
-function outlyingRows({ model, frame }: Dataset): number[] {
-  const columns = variablesOf([model.rowTerm]).filter(isRowData);
-  return [...new Set(columns.map((column) => farthestRow(frame.inMemory.column(column))))];
+function outlyingRows({ model, frame, columns }: Dataset): number[] {
+  const read = variablesOf([model.rowTerm]).filter(isRowData);
+  return [...new Set(read.map((column) => columns.extremesOf(frame.inMemory.column(column)).farthestRow))];
 }
 
 function onSample(
