@@ -23,9 +23,10 @@ interface Fitted {
   options: FitOptions;
 }
 
-const fitted = new WeakMap<FitResult, Fitted>();
+/** A private field holds it, since an entry of a WeakMap would keep a whole fit until the next full collection of garbage. */
+let fittedOf: (result: FitResult) => Fitted | undefined;
 
-export const solutionIfAny = (result: FitResult): Solution | undefined => fitted.get(result)?.solution();
+export const solutionIfAny = (result: FitResult): Solution | undefined => fittedOf(result)?.solution();
 
 /** What a result answers later questions from. Asking starts the time limit afresh. */
 export function solutionOf(result: FitResult): Solution {
@@ -44,7 +45,7 @@ export function solutionOf(result: FitResult): Solution {
 /** A later question's options, with the fit's own where it gives none. */
 export function optionsFor(result: FitResult, options: IntervalOptions = {}): IntervalOptions {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return { ...fitted.get(result)?.options, ...Object.fromEntries(given) };
+  return { ...fittedOf(result)?.options, ...Object.fromEntries(given) };
 }
 
 /** What the JSON of a fit holds. */
@@ -73,9 +74,15 @@ export class FitResult {
   /** Present if the model has random effects. */
   declare readonly random?: RandomSummary;
 
+  readonly #fitted: Fitted | undefined;
+
+  static {
+    fittedOf = (result) => (#fitted in Object(result) ? result.#fitted : undefined);
+  }
+
   constructor(summary: FitSummary, state?: Fitted) {
     Object.assign(this, summary);
-    if (state) fitted.set(this, state);
+    this.#fitted = state;
   }
 
   /** The row of a parameter or a report, by its name in `estimates`. */

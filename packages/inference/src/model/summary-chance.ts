@@ -12,6 +12,8 @@ const MOST_STEPS = 30;
 const LEAST_STEP = 10;
 /** A few numbers can be related in ways that digits do not show, as log 2 + log 3 = log 6. Each gives at most this factor. */
 const LEAST_CHANCE_PER_CELL = 0.1;
+/** A value that this share of the cells have, as in a column of 0 and 1, is no sign of anything. */
+const COMMON = 0.25;
 
 export type Statistic = "sum" | "mean";
 
@@ -89,16 +91,19 @@ export function chanceOfAgreement(
     return undefined;
   // Centred columns and coded designs have a sum and a mean of 0.
   if (cell === 0) return 1;
-  const sample = values.slice(start, Math.min(end, start + SAMPLE_CELLS)).sort();
+  const last = Math.min(end, start + SAMPLE_CELLS);
+  let ties = 0;
+  for (let i = start; i < last; i++) if (values[i] === cell) ties++;
+  if (ties > COMMON * (last - start)) return 1;
+  const sample = values.slice(start, last).sort();
   // Missing cells sort last.
   const others = sample.subarray(0, totalsOf(sample, 0, sample.length).count);
 
   const spread = others[others.length - 1] - others[0];
-  let [place, squares, ties] = [1, 0, 0];
+  let [place, squares] = [1, 0];
   for (const x of others) {
     place = Math.min(place, lastPlace(x, spread));
     squares += (x - mean) ** 2;
-    if (x === cell) ties++;
   }
   // The centre point of a balanced design is the mean of the others on purpose.
   const midrange = (others[0] + others[others.length - 1]) / 2;
