@@ -10,6 +10,7 @@ const onPath = (...names) =>
 /** Starts the browser that CHROMIUM or FIREFOX names, or else that on PATH. */
 export function launch() {
   // This channel drives an ordinary Firefox by WebDriver BiDi, where the default needs Playwright's own build.
+  // From 1.65 on, Playwright sends it a command that Firefox ESR 153 lacks (emulation.setMediaFeaturesOverride).
   if (import.meta.env.MODE === "firefox")
     return firefox.launch({
       channel: "moz-firefox",
