@@ -108,7 +108,11 @@ export async function readData(
   if (path === undefined) return undefined;
   const text = mentions.join("\n").normalize();
   const { sheet, delimiter, decimal, missing, threads } = flags;
-  const wanted = /\b(use|linear)\b/.test(text) ? undefined : (name: string): boolean => text.includes(name);
+  // A pattern such as "x*" names columns too, and a file that is brought in with `use` may name any.
+  const patterns = text.split(/["']/).flatMap((quoted) => (quoted.includes("*") ? [quoted.split("*")] : []));
+  const mayBeNamed = (name: string): boolean =>
+    text.includes(name) || patterns.some((parts) => parts.every((part) => name.includes(part)));
+  const wanted = /\buse\b/.test(text) ? undefined : mayBeNamed;
   const onProgress = (share: number): void => progressBar?.({ stage: "reading the data", share });
   const fileName = path === "-" ? undefined : path;
   const options = { fileName, sheet, delimiter, decimal, missing, threads, wanted, onProgress };

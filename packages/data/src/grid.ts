@@ -18,9 +18,17 @@ export interface Grid {
   quotedAt?: (line: number) => boolean;
 }
 
+/** A target that has been read, as the `index`-th of a pass. */
+interface Gathering {
+  target: Target;
+  parts: Part[];
+  index: number;
+}
+
 const SAMPLE_ROWS = 200;
 const SAMPLE_CELLS = 20_000;
 const FEWEST_SAMPLE_ROWS = 30;
+const MANY_ROWS = 10_000;
 
 function sampleOf(grid: Grid): { cells: Cell[]; line: number }[] {
   const sample: { cells: Cell[]; line: number }[] = [];
@@ -100,17 +108,38 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
 
   const trial = new NumeralScanner(mark);
   trial.reserve(1);
-  const targets = header.flatMap((name, position): Target[] => {
-    if (name === "" || options.wanted?.(name) === false) return [];
-    const asCells = !body.every((cells) => readUntidy(cells[position] ?? "", 0, trial, file.missing));
-    return [{ position, asCells, values: allocate(capacity) }];
+  const sampled = (position: number): Cell[] => body.map((cells) => cells[position] ?? "");
+  const isPlain = (position: number): boolean =>
+    sampled(position).every((cell) => readUntidy(cell, 0, trial, file.missing));
+  const targetAt = (position: number, asCells = !isPlain(position)): Target => ({
+    position,
+    asCells,
+    values: allocate(capacity),
   });
+  // Labels that never repeat, such as identifiers and times, cost most to gather and are seldom used, so they wait until they are.
+  const isUnique = (position: number): boolean => new Set(sampled(position)).size === body.length && !isPlain(position);
+  const targets = header.flatMap((name, position) =>
+    name === "" || options.wanted?.(name) === false || (capacity > MANY_ROWS && isUnique(position))
+      ? []
+      : [targetAt(position)],
+  );
   const parts = read(targets, options.onProgress);
   const { rows, lineAt } = joinedLines(parts);
-  const unread = new Map(targets.map((target, index) => [target.position, { ...target, index }]));
+  const unread = new Map(targets.map((target, index) => [target.position, { target, parts, index }]));
   const emptyLines = rows ? parts.flatMap((part) => part.emptyLines) : [];
   const emptyLine = emptyLines.find((line) => line > lineAt(0) && line < lineAt(rows - 1));
   if (emptyLine) notes.push(`Rows with every cell empty are skipped, the first on line ${emptyLine}.`);
+
+  function typeColumn({ target, parts, index }: Gathering, context: ColumnContext): Column {
+    const { position, asCells, values } = target;
+    if (asCells) return typeCells(joinedCells(parts, index, values), rows, file, context);
+    const withText = (): Column => typeColumn(alone(targetAt(position, true)), context);
+    if (parts.some(({ gathered }) => gathered[index].failed)) return withText();
+    const numbers = file.missing.blank(joinedNumbers(parts, values).subarray(0, rows));
+    if (parts.some(({ gathered }) => gathered[index].respelt)) spellings.set(numbers, () => spellingOf(withText()));
+    return numbers;
+  }
+  const alone = (target: Target): Gathering => ({ target, parts: read([target]), index: 0 });
 
   return lazyTable({
     header,
@@ -119,19 +148,9 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
     notes,
     lineOf: (row) => (row >= 0 && row < rows ? lineAt(row) : undefined),
     read(position: number, context: ColumnContext): Column {
-      const withText = (): Column => {
-        const values = allocate(capacity);
-        return typeCells(joinedCells(read([{ position, asCells: true, values }]), 0, values), rows, file, context);
-      };
-      const target = unread.get(position);
+      const gathering = unread.get(position) ?? alone(targetAt(position));
       unread.delete(position);
-      if (!target) return withText();
-      const { index, asCells, values } = target;
-      if (asCells) return typeCells(joinedCells(parts, index, values), rows, file, context);
-      if (parts.some(({ gathered }) => gathered[index].failed)) return withText();
-      const numbers = file.missing.blank(joinedNumbers(parts, values).subarray(0, rows));
-      if (parts.some(({ gathered }) => gathered[index].respelt)) spellings.set(numbers, () => spellingOf(withText()));
-      return numbers;
+      return typeColumn(gathering, context);
     },
   });
 }

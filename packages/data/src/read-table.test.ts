@@ -351,6 +351,12 @@ describe("rows and options", () => {
     expect(await read(clean.replaceAll(",", delimiter), { delimiter })).toEqual(trial);
   });
 
+  test("identifiers, and numbers that were not wanted, are read when they are asked for", async () => {
+    const rows = Array.from({ length: 12_000 }, (_, row) => [`P${row}`, row / 4, row % 2]);
+    const table = await readTable(`id,x,y\n${rows.join("\n")}`, { wanted: (name) => name !== "x" });
+    expect(table.names.map((name) => values(table, name))).toEqual([0, 1, 2].map((at) => rows.map((row) => row[at])));
+  });
+
   test("a table keeps its own bytes, since it may read a column again", async () => {
     const bytes = new TextEncoder().encode(clean);
     const table = await readTable(bytes, { wanted: () => false });

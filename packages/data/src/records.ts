@@ -25,11 +25,12 @@ class RecentCells {
   ) {
     const size = 2 ** Math.min(14, Math.ceil(Math.log2(1 + bytesToRead / 16)));
     this.mask = size - 1;
-    [this.starts, this.lengths, this.texts] = [new Int32Array(size), new Int32Array(size), Array(size).fill("")];
+    [this.starts, this.lengths, this.texts] = [new Int32Array(size), new Int32Array(size), new Array(size)];
   }
 
   textOf(start: number, end: number): string {
     const { bytes } = this;
+    if (start === end) return "";
     let hash = 0;
     for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x9e3779b1);
     const slot = (hash >>> 18) & this.mask;
