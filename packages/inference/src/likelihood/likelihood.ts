@@ -13,8 +13,11 @@ export interface Likelihood extends Parameterisation {
   /** What is maximised: the log-likelihood, plus any log prior. */
   readonly objective: Objective;
   readonly logLik: Target;
-  /** The objective with all the coefficients of the mean integrated out, where that has a closed form. */
-  readonly restricted?: Objective;
+  /**
+   * The objective with all the coefficients of the mean integrated out, where that has a closed form.
+   * `rough` is the same, but its Hessian in the variances is only good enough for an ascent.
+   */
+  readonly restricted?: Objective & { rough?: Objective };
   /** The independent pieces of the data, or why it has none. */
   readonly units: Units | { why: string };
   /** Present if effects are integrated out. */

@@ -6,6 +6,7 @@ import {
   type Expr,
   Frame,
   type Jet,
+  lazy,
   newColumn,
   type Point,
   type Site,
@@ -89,10 +90,18 @@ function byLevel(z: Expr, { groupingFactor, first, rows }: Levels, { coordinates
 }
 
 function componentsOf(rows: number, read: readonly Int32Array[], { size, components, componentOf }: Grouping): Groups {
-  const ofRow = new Int32Array(rows).fill(components);
-  for (const coordinates of read)
-    for (let row = 0; row < rows; row++) if (coordinates[row] < size) ofRow[row] = componentOf[coordinates[row]];
-  return { count: components, ofRow };
+  const ofRow = lazy(() => {
+    const found = new Int32Array(rows).fill(components);
+    for (const coordinates of read)
+      for (let row = 0; row < rows; row++) if (coordinates[row] < size) found[row] = componentOf[coordinates[row]];
+    return found;
+  });
+  return {
+    count: components,
+    get ofRow(): Int32Array {
+      return ofRow();
+    },
+  };
 }
 
 export class GroupedSum {

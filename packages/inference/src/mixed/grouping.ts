@@ -76,6 +76,13 @@ function refuseVaryingArguments({ frame, columns }: Dataset, levels: Levels, lev
   }
 }
 
+function coordinatesByRow(levelOf: Int32Array, first: number, members: number, none: number): Int32Array {
+  const coordinates = new Int32Array(levelOf.length);
+  for (let row = 0; row < levelOf.length; row++)
+    coordinates[row] = levelOf[row] < 0 ? none : first + levelOf[row] * members;
+  return coordinates;
+}
+
 export class Grouping {
   /** The length of z. It is also the coordinate of an effect that is always 0, for rows that read none. */
   readonly size: number;
@@ -110,12 +117,8 @@ export class Grouping {
     this.size = size;
     for (const [{ standardised, groupingFactor }, levelOf] of byMembership) {
       const { first } = this.levels[joint.factors.indexOf(groupingFactor)];
-      standardised.forEach((z, member) => {
-        const coordinates = new Int32Array(levelOf.length);
-        for (let row = 0; row < levelOf.length; row++)
-          coordinates[row] = levelOf[row] < 0 ? size : first + levelOf[row] * standardised.length + member;
-        this.coordinates.set(z, coordinates);
-      });
+      for (const [member, z] of standardised.entries())
+        this.coordinates.set(z, coordinatesByRow(levelOf, first + member, standardised.length, size));
     }
     this.isNormal = new Uint8Array(size + 1);
     for (const effect of joint.model.random)
@@ -125,7 +128,7 @@ export class Grouping {
     this.isGrouped = joint.isGrouped && !links.length;
     const sparse = this.isGrouped
       ? Pattern.ofBlocks(labels.length, groupingFactor.members.length)
-      : new Pattern(minimumDegree(this.neighbours(links)));
+      : Pattern.of(minimumDegree(this.neighbours(links)));
     if (links.length) this.ties = new Ties(links, sparse, data);
     this.pattern = this.ties?.pattern ?? sparse;
     const { of, count } = this.pattern.components();

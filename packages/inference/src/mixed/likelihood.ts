@@ -26,6 +26,7 @@ import { linearCoefficients, linearInMean, restrictedLikelihood, withRangeOrPrio
 import { groupUnits } from "./scores.ts";
 import { type Integral, planSearch } from "./search-plan.ts";
 import { searchWithSeparation } from "./separation.ts";
+import { scoresByRows } from "./start.ts";
 import { randomSummary } from "./summary.ts";
 
 export function groupingOf(joint: Joint, data: Dataset): Grouping {
@@ -82,7 +83,10 @@ function integralsOf(
   integrator: Integrator,
   conditioning: Conditioning,
   reml = false,
-): Pick<Integral, "laplacian" | "first" | "improved"> & { integral: Target; restricted?: Target } {
+): Pick<Integral, "laplacian" | "first" | "scores" | "improved"> & {
+  integral: Target;
+  restricted?(isRough: boolean): Target;
+} {
   const { integrand } = modes;
   const { grouping } = integrand;
   const { data } = grouping;
@@ -94,16 +98,25 @@ function integralsOf(
   const linear = LinearMixedModel.of(grouping);
   if (!linear) {
     const { jet } = laplace(integrand, !grouping.isGrouped && !grouping.ties);
-    return { integral: integral(), laplacian, first: modes.targetOf(jet, FIRST_MODE_TOLERANCE) };
+    return {
+      integral: integral(),
+      laplacian,
+      first: modes.targetOf(jet, FIRST_MODE_TOLERANCE),
+      scores: scoresByRows(integrand),
+    };
   }
   const canRestrict = linear.canIntegrate(coefficients) && !withRangeOrPrior(model, coefficients).length;
   const isRestricted = reml && canRestrict;
   return {
     integral: reml && !canRestrict ? restricted() : linear.target(integral, isRestricted),
     laplacian: linear.target(() => laplacian, false),
-    first: linear.target(isRestricted ? restricted : () => laplacian, isRestricted, "rough"),
+    first: linear.target(isRestricted ? restricted : () => laplacian, isRestricted, { isRough: true }),
+    scores: (theta, effect) => linear.scores(theta, effect),
     improved: (objective, start) => profiledStart(linear, objective, start, isRestricted),
-    restricted: canRestrict && coefficients.length ? linear.target(restricted, true, "nearby") : undefined,
+    restricted:
+      canRestrict && coefficients.length
+        ? (isRough) => linear.target(restricted, true, { isRough, isForProfile: true })
+        : undefined,
   };
 }
 
@@ -139,7 +152,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
       objectiveOf,
       ...cheaper,
     }),
-    restricted: restricted && objectiveOf(restricted),
+    restricted: restricted && { ...objectiveOf(restricted(false)), rough: objectiveOf(restricted(true)) },
     logLik: plusTerm(plain, integral, model.onceTerm),
     units: groupUnits(grouping, parts[0].components, (theta) => integrator.scores(modes.at(theta) as Mode)),
     target: targetWithEffects(plain, space),

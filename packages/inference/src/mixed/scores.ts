@@ -59,7 +59,7 @@ export function groupUnits(
   groups: Groups,
   scoresAt: (theta: Float64Array) => Float64Array[],
 ): Likelihood["units"] {
-  const { count, ofRow } = groups;
+  const { count } = groups;
   if (grouping.ties)
     return { why: `${grouping.data.model.dependence?.why}, across the groups of the \`random\` effects` };
   if (count < 2) return { why: "the `random` effects tie all the rows together" };
@@ -67,7 +67,7 @@ export function groupUnits(
     kind: "group",
     count,
     get ofRow(): Int32Array {
-      return ofRow.map((group) => (group < count ? group : -1));
+      return groups.ofRow.map((group) => (group < count ? group : -1));
     },
     dependence: grouping.data.model.dependence?.why,
     scoreProducts: (theta, clusters) => groupScoreProducts(grouping, groups, scoresAt(theta), clusters),

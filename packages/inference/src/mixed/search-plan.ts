@@ -17,7 +17,7 @@ import { ModeFinder } from "./mode.ts";
 import type { AdaptiveRule } from "./nodes.ts";
 import { refuseNonsmoothIntegral } from "./obstacles.ts";
 import { refuseUndetermined } from "./reml.ts";
-import { startsOf } from "./start.ts";
+import { type Scores, startsOf } from "./start.ts";
 
 export interface Integral {
   modes: ModeFinder;
@@ -27,6 +27,7 @@ export interface Integral {
   /** Laplace's approximation of the log integral, and one with a Hessian that is only good enough for a first ascent. */
   laplacian: Target;
   first: Target;
+  scores: Scores;
   /** A better start for that ascent. */
   improved?(objective: Objective, start: Float64Array): Float64Array;
   /** The objective with another approximation of the log integral. */
@@ -124,7 +125,8 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   const ascend = isRegular && rows >= MANY_ROWS ? (from: Float64Array) => firstAscent(integral, from) : undefined;
   const { start, rivals, first } = startsOf(
     plain,
-    modes.integrand,
+    modes.integrand.grouping,
+    integral.scores,
     ascend ? integral.objectiveOf(integral.first) : laplaceObjective(integral),
     ascend,
   );

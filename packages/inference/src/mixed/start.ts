@@ -1,6 +1,6 @@
 /** Starting values: the fit without the effects, and then each effect's scale from how much the groups differ. */
 
-import { dot, type Expr, type Frame, hasParameter, Point, unitVector } from "@thetahat/autodiff";
+import { dot, type Expr, type Frame, hasParameter, Point, unitVector, zeroVectors } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { flagsOf } from "../likelihood/plain.ts";
@@ -16,27 +16,36 @@ import { multistart, rankedMaxima } from "../optimise/multistart.ts";
 import { afterStep, type Bounds, isBounded, type Objective } from "../optimise/objective.ts";
 import { costlySampleSize } from "../optimise/subsample.ts";
 import { variesMostlyBetween } from "./between-groups.ts";
+import type { Grouping } from "./grouping.ts";
 import type { Integrand } from "./integrand.ts";
 import { linearInMean } from "./reml.ts";
 
 /** The mean information that a group's rows give about its z, and what moments say its variance should be. */
 type Moments = { information: number; variance: number };
 
-function momentsOf({ grouping, parts: [rows] }: Integrand, theta: Float64Array, effect: RandomEffect): Moments {
-  const { data, size, pattern } = grouping;
-  const [effects, components, gradient] = Array.from({ length: 3 }, () => new Float64Array(size + 1));
-  const pairs = new Float64Array(pattern.entries + 1);
-  rows.addSums(
-    "newton",
-    { point: new Point(data.frame, data.layout, theta), effects },
-    { components, gradient, pairs },
-  );
+/** At z = 0, the rows' slope in each z of an effect, and their curvature. */
+export type Scores = (theta: Float64Array, effect: RandomEffect) => { slopes: Float64Array; curvatures: Float64Array };
+
+export const scoresByRows =
+  ({ grouping, parts: [rows] }: Integrand): Scores =>
+  (theta) => {
+    const { data, size, pattern } = grouping;
+    const [effects, components, slopes, curvatures] = zeroVectors(4, size + 1);
+    const pairs = new Float64Array(pattern.entries + 1);
+    const point = new Point(data.frame, data.layout, theta);
+    rows.addSums("newton", { point, effects }, { components, gradient: slopes, pairs });
+    for (let i = 0; i < size; i++) curvatures[i] = pairs[pattern.entry(i, i)];
+    return { slopes, curvatures };
+  };
+
+function momentsOf(grouping: Grouping, scores: Scores, theta: Float64Array, effect: RandomEffect): Moments {
+  const { slopes, curvatures } = scores(theta, effect);
   const coordinates = grouping.coordinatesOf(effect);
   let [information, excess, squares] = [0, 0, 0];
   for (const i of coordinates) {
-    const own = Math.abs(pairs[pattern.entry(i, i)]);
+    const own = Math.abs(curvatures[i]);
     information += own;
-    excess += gradient[i] ** 2 - own;
+    excess += slopes[i] ** 2 - own;
     squares += own * own;
   }
   return { information: information / coordinates.length, variance: excess / squares };
@@ -113,7 +122,8 @@ export interface Starts {
  */
 export function startsOf(
   plain: Likelihood,
-  integrand: Integrand,
+  grouping: Grouping,
+  scores: Scores,
   marginal: Objective,
   ascend?: (start: Float64Array) => Ascent | undefined,
 ): Starts & { first?: Ascent } {
@@ -130,7 +140,7 @@ export function startsOf(
   const inRows = parametersIn(withoutEffects(model.logLik));
   const held = flagsOf(plain.data, (parameter) => !inRows.includes(parameter));
   const free = new Set(model.parameters.filter((one) => one.range.hi === Infinity && !inRows.includes(one)));
-  const { centredEffects } = integrand.grouping.joint.conditioning;
+  const { centredEffects } = grouping.joint.conditioning;
   /** Far from the data an intercept is nearly a multiple of the slope, so if it comes first, its z is the slope's. */
   const measured = (effect: RandomEffect): RandomEffect => {
     const pair = centredEffects.find((one) => one.isFirst && (effect === one.intercept || effect === one.slope));
@@ -168,14 +178,14 @@ export function startsOf(
     { effect, parameters }: Scale,
     factorFor: (moments: Moments) => number,
   ): Float64Array => {
-    const moments = momentsOf(integrand, theta, measured(effect));
+    const moments = momentsOf(grouping, scores, theta, measured(effect));
     const change = Math.log(factorFor(moments));
     if (!Number.isFinite(change)) return theta;
     const flags = flagsOf(plain.data, (parameter) => parameters.includes(parameter));
     if (referenceOf(effect.scale)) return afterStep(objective, theta, flags, change);
     // Information is proportional to the scale's square.
     const logGap = (point: Float64Array): number =>
-      change - Math.log(momentsOf(integrand, point, measured(effect)).information / moments.information) / 2;
+      change - Math.log(momentsOf(grouping, scores, point, measured(effect)).information / moments.information) / 2;
     return closingGap(
       objective,
       theta,
@@ -226,7 +236,7 @@ export function startsOf(
     const within = maximise(marginal, start, { held: others, ...LOOSE });
     if (!within || !isStrictMaximum(within)) return false;
     const gap = within.theta.map((x, i) => (others[i] ? 0 : x - theta[i]));
-    const groups = integrand.grouping.levelsOf(scale.effect).labels.length;
+    const groups = grouping.levelsOf(scale.effect).labels.length;
     return -dot(gap, iterate.jet.hessian.times(gap)) / 2 < CONCAVE_FALL * groups;
   };
   /** The fit in which an effect's variance is so large that the slopes are those within its groups. */

@@ -61,7 +61,7 @@ export class Ties {
         `the limits are ${grouped(limits.tiedEffects)} such effects, and ${grouped(limits.tiedEffectRows)} for their number times the rows; strata or shorter series make the sets smaller`,
       );
     const later = Array.from(of, (block, i) => blocks[block].slice(this.ranks[i] + 1));
-    const pattern = new Pattern({ order: Int32Array.from(blocks.flat()), later });
+    const pattern = Pattern.of({ order: Int32Array.from(blocks.flat()), later });
     this.pattern = pattern;
     this.columns = Array.from({ length: width }, (_, k) =>
       of.map((block, i) => (k < blocks[block].length ? pattern.entry(i, blocks[block][k]) : pattern.entries)),

@@ -99,7 +99,7 @@ export function withSavedEffects(plain: Likelihood, saved: SavedEffects | undefi
   if (!data.model.random.length) return plain;
   const space = lazy(() => {
     const { groups, order, later, modes } = saved ?? needRows();
-    const pattern = new Pattern({ order: Int32Array.from(order), later: later.map((some) => Array.from(some)) });
+    const pattern = Pattern.of({ order: Int32Array.from(order), later: later.map((some) => Array.from(some)) });
     const groupsOf = ({ parameter }: RandomEffect): SavedEffects["groups"][number] =>
       groups.find(({ name }) => name === parameter.name) ?? needRows();
     const grouping: GroupLayout = {

@@ -41,6 +41,8 @@ export class AdjustedProfile {
   readonly bounds: Bounds;
   /** What is profiled, as a function of all θ. */
   private readonly whole: Objective;
+  /** The same, if the Hessian in ψ alone need not be exact. */
+  private readonly rough: Objective;
   /** Marks all but the coefficients that the data determine. */
   private readonly held: Uint8Array;
   /** Marks all but those that the objective has integrated out already. */
@@ -58,6 +60,7 @@ export class AdjustedProfile {
     };
     this.held = allBut(meanCoefficients(model));
     this.whole = likelihood.restricted ?? likelihood.objective;
+    this.rough = likelihood.restricted?.rough ?? this.whole;
     if (likelihood.restricted) this.notIntegrated = this.held;
     else if (options.reml) this.notIntegrated = allBut(new Set(linearCoefficients(model)));
     this.positions = varianceCoordinates(likelihood.data).map(({ position }) => position);
@@ -88,9 +91,9 @@ export class AdjustedProfile {
   }
 
   /** `undefined` where β has no strict maximum. */
-  at(psi: Float64Array): Conditional | undefined {
+  at(psi: Float64Array, curved = false): Conditional | undefined {
     const options = { ...COEFFICIENTS, held: this.held };
-    const ascent = maximise(this.whole, this.withPsi(this.last, psi), options);
+    const ascent = maximise(curved ? this.whole : this.rough, this.withPsi(this.last, psi), options);
     if (!ascent || !isStrictMaximum(ascent)) return undefined;
     this.last = ascent.theta;
     return this.conditional(ascent.iterate);
@@ -113,7 +116,7 @@ export class AdjustedProfile {
     const [theta, from] = [iterate.theta.slice(), this.part(iterate.theta)];
     for (const [k, to] of afterStep(this.bounds, from, step).entries())
       for (let i = 0; i < theta.length; i++) theta[i] += directions[k][i] * (to - from[k]);
-    return this.conditional(iterateAt(this.whole, theta, this.held));
+    return this.conditional(iterateAt(this.rough, theta, this.held));
   }
 
   /** The length in each unconstrained coordinate that a difference is a share of: 1 if it is bounded, else a standard error. */
@@ -150,7 +153,7 @@ export class AdjustedProfile {
   objective(curved = false): Objective {
     const isAdjusted = this.held.some((flag, i) => flag !== (this.notIntegrated?.[i] ?? 1));
     const evaluate: Target = (psi, order) => {
-      const here = this.at(psi);
+      const here = this.at(psi, curved);
       const jet = profiledJet(here, this.positions, order);
       if (!here) return jet;
       jet.value += here.adjustment;

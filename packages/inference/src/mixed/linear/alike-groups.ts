@@ -8,8 +8,11 @@ import { incommensurate } from "../../optimise/diagnose/maximum.ts";
 import { addMultiple, allEntries } from "./elimination.ts";
 import type { SparseSums } from "./sparse-sums.ts";
 
-/** The groups in sets whose blocks are equal in every table. */
-function alikeSets(tables: readonly Float64Array[], groups: number): number[][] {
+/** If nearly all of so many groups differ, the rest are not looked at. */
+const TRIAL = { groups: 1000, sets: 900 };
+
+/** The groups in sets whose blocks are equal in every table. `undefined` if hardly any are. */
+function alikeSets(tables: readonly Float64Array[], groups: number): number[][] | undefined {
   const block = tables[0].length / groups;
   const keys = new Float64Array(groups);
   for (const [t, table] of tables.entries())
@@ -24,6 +27,7 @@ function alikeSets(tables: readonly Float64Array[], groups: number): number[][] 
   };
   const [sets, byKey] = [[] as number[][], new Map<number, number[]>()];
   for (let g = 0; g < groups; g++) {
+    if (g === TRIAL.groups && sets.length > TRIAL.sets) return undefined;
     const set = byKey.get(keys[g]);
     if (set && isSame(set[0], g)) set.push(g);
     else byKey.set(keys[g], sets[sets.push([g]) - 1]);
@@ -54,8 +58,8 @@ export function withAlikeMerged(sums: SparseSums, width: number): SparseSums {
   for (const [t, { entries }] of sums.pairs.entries())
     for (let k = 0; k < entries.slots.length; k++) tables[t][entries.slots[k]] = entries.values[k];
   const sets = alikeSets(tables, groups);
-  const count = sets.reduce((sum, set) => sum + Math.min(set.length, length), 0);
-  if (2 * count > groups) return sums;
+  const count = sets?.reduce((sum, set) => sum + Math.min(set.length, length), 0) ?? groups;
+  if (!sets || 2 * count > groups) return sums;
 
   const pattern = Pattern.ofBlocks(count, width);
   const block = pattern.entries / count;

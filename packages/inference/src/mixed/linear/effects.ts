@@ -16,26 +16,32 @@ import {
   type Eliminated,
   eliminate,
   remembered,
+  type Traces,
 } from "./elimination.ts";
 import type { Product } from "./form.ts";
 import { type SparseSums, sparseSums } from "./sparse-sums.ts";
 
-/**
- * `rough` has a Hessian that is only good enough for an ascent. `nearby` may continue the large factors' part by its
- * Taylor series, from where that was last exact.
- */
-export type Accuracy = "exact" | "rough" | "nearby";
+/** What may be left inexact where it is costly. */
+export interface Accuracy {
+  /** The Hessian in λ need only be good enough for an ascent. */
+  isRough?: boolean;
+  /** The value need only be good enough for a profile, and so may come from a Taylor series in the large factors' λ. */
+  isForProfile?: boolean;
+}
 
 /** From this many columns in the factor's dense tail, factoring is most of the cost of a fit. */
 const COSTLY_TAIL = 200;
-/** Then small factors, of up to this many effects in all, are eliminated after the others. Their variances are those that get profiled. */
-const MOST_LATE = 64;
+/** Then small factors, whose variances get profiled, are eliminated after the others, while they have this share of its width. */
+const LATE_SHARE = 1 / 16;
 /** From this many entries in the factor, a Taylor series saves enough to be used. */
 const MANY_ENTRIES = 10_000;
 const SERIES = {
   exactStep: 1e-6, // A relative step that leaves the value and the gradient exact, and changes the Hessian by as much.
-  remainder: 5e-4, // What `nearby` may leave out of the log-likelihood. A profile's limit is found less closely.
+  remainder: 5e-4, // What a profile may leave out of the log-likelihood. Its limit is found less closely.
 };
+
+/** Traces are found anew once their stand-ins have changed by the square of this factor. */
+const MOST_GROWTH = 2;
 
 const isCostly = ({ size, fullFrom }: Pattern): boolean => size - fullFrom >= COSTLY_TAIL;
 
@@ -50,7 +56,7 @@ function productDerivative(scales: ArrayLike<number>, s: number, t: number, [a, 
 /** The effects of small factors that have a column and a scale each. */
 function lateProducts({ pattern, levels }: Grouping, products: readonly Required<Product>[]): Map<Product, number[]> {
   const late = new Map<Product, number[]>();
-  let room = isCostly(pattern) ? MOST_LATE : 0;
+  let room = isCostly(pattern) ? LATE_SHARE * (pattern.size - pattern.fullFrom) : 0;
   for (const { first, labels, groupingFactor } of levels.toSorted((a, b) => a.labels.length - b.labels.length)) {
     const [{ standardised }, ...others] = groupingFactor.memberships;
     for (const [member, z] of others.length ? [] : standardised.entries()) {
@@ -83,7 +89,7 @@ function combination(terms: readonly (readonly [number, Float64Array])[]): Float
 
 interface Anchor {
   scales: Float64Array;
-  eliminated(isRough?: boolean): Eliminated;
+  eliminated: ReturnType<typeof eliminate>;
 }
 
 export class IntegratedEffects {
@@ -101,6 +107,8 @@ export class IntegratedEffects {
   private readonly counts: number[];
   /** The last two points at which H was factored, the latest first. */
   private anchors: Anchor[] = [];
+  /** The last exact traces, with their diagonal stand-ins. */
+  private calibration: { exact: Float64Array; diagonal: Float64Array } | undefined;
 
   /** `squares` is XᵀX. */
   constructor(grouping: Grouping, products: readonly Required<Product>[], x: Design, squares: readonly Float64Array[]) {
@@ -171,13 +179,13 @@ export class IntegratedEffects {
   private afterEarly(scales: Float64Array, accuracy: Accuracy): Eliminated {
     const { anchors, sums, counts } = this;
     const { pattern } = sums;
-    const isRough = accuracy === "rough" && isCostly(pattern);
+    const tracesFrom = (traces: Traces): Float64Array => this.tracesFrom(traces, accuracy);
     // Each effect adds at most about δ³ to the remainder, for a relative step δ.
     const isShort = (step: number, a: number): boolean =>
-      Math.abs(step / scales[a]) < (accuracy === "nearby" ? Math.cbrt(SERIES.remainder / counts[a]) : SERIES.exactStep);
+      Math.abs(step / scales[a]) < (accuracy.isForProfile ? Math.cbrt(SERIES.remainder / counts[a]) : SERIES.exactStep);
     for (const anchor of anchors) {
       const steps = scales.map((x, a) => x - anchor.scales[a]);
-      const known = anchor.eliminated(isRough);
+      const known = anchor.eliminated(tracesFrom);
       if (steps.every((step) => step === 0)) return known;
       if (pattern.entries < MANY_ENTRIES || !steps.every((step, a) => step === 0 || isShort(step, a))) continue;
       return {
@@ -189,7 +197,24 @@ export class IntegratedEffects {
     }
     const eliminated = eliminate(sums, (...by) => this.matrixAt(scales, by), scales.length);
     this.anchors = [{ scales, eliminated }, ...anchors.slice(0, 1)];
-    return eliminated(isRough);
+    return eliminated(tracesFrom);
+  }
+
+  /** Rough traces are the last exact ones, scaled by how their stand-ins have changed since. */
+  private tracesFrom({ exact, diagonal }: Traces, { isRough }: Accuracy): Float64Array {
+    const { calibration, early } = this;
+    const { pattern } = this.sums;
+    if (pattern.fullFrom === pattern.size) return exact();
+    if (isRough && !calibration && isCostly(pattern)) return diagonal();
+    if (isRough && calibration) {
+      const growth = (a: number): number =>
+        Math.sqrt(diagonal()[a * (early + 1)] / calibration.diagonal[a * (early + 1)]);
+      const growths = Array.from({ length: early }, (_, a) => growth(a));
+      if (growths.every((x) => Math.abs(Math.log(x)) < Math.log(MOST_GROWTH)))
+        return calibration.exact.map((trace, at) => trace * growths[Math.floor(at / early)] * growths[at % early]);
+    }
+    this.calibration = { exact: exact(), diagonal: diagonal() };
+    return exact();
   }
 
   private matrixAt(scales: Float64Array, by: readonly number[]): Bordered {

@@ -41,6 +41,13 @@ export interface Eliminated {
   complement: Derivatives<Float64Array>;
 }
 
+/** tr(H⁻¹ Ḣ H⁻¹ Ḣ) for each pair of parameters, which is the costly part of the Hessian of log det H. */
+export interface Traces {
+  exact(): Float64Array;
+  /** As if H were diagonal. */
+  diagonal(): Float64Array;
+}
+
 /** Every entry of a pattern whose coordinates are in their order of elimination. */
 export function allEntries({ size, starts, rows, entries }: Pattern): Omit<Entries, "values"> {
   const columns = new Int32Array(entries);
@@ -89,15 +96,12 @@ function traceWith(matrix: Float64Array, { rows, columns, slots, values }: Entri
   return sum;
 }
 
-/**
- * `multiplicities` count blocks of H more than once in log det H. `isRough` takes a cheap stand-in for the costly part of
- * its second derivatives, which will do for an ascent.
- */
+/** `multiplicities` count blocks of H more than once in log det H. The caller chooses how the traces are found. */
 export function eliminate(
   { pattern, multiplicities }: { pattern: Pattern; multiplicities?: Float64Array },
   given: Derivatives<Bordered>,
   parameters: number,
-): (isRough?: boolean) => Eliminated {
+): (tracesFrom: (traces: Traces) => Float64Array) => Eliminated {
   const { size } = pattern;
   const matrix = remembered(given);
   const inPattern = ({ inner }: Bordered): Float64Array => {
@@ -108,10 +112,21 @@ export function eliminate(
   const factor = new SparseFactor(pattern, inPattern(matrix()));
   const solved = lazy(() => factor.solveAll(matrix().cross ?? []));
   const width = matrix().cross?.length ?? 0;
+  // Each part stands in three derivatives, so the product of one with many entries is kept.
+  const known = new Map<Entries, Float64Array[]>();
+  const timesSolved = (entries: Entries): Float64Array[] =>
+    cached(known, entries, () => {
+      const products = zeroVectors(width, size);
+      addTimes(products, 1, entries, solved());
+      return products;
+    });
   const residualsOf = ({ inner, cross }: Bordered): Float64Array[] => {
     const residuals = zeroVectors(width, size);
     for (const [j, column] of cross?.entries() ?? []) residuals[j].set(column);
-    for (const [scale, entries] of inner) addTimes(residuals, -scale, entries, solved());
+    for (const [scale, entries] of inner) {
+      if (entries.slots.length <= size) addTimes(residuals, -scale, entries, solved());
+      else for (const [j, product] of timesSolved(entries).entries()) addMultiple(residuals[j], -scale, product);
+    }
     return residuals;
   };
   const residuals = remembered((a) => residualsOf(matrix(a)));
@@ -151,7 +166,7 @@ export function eliminate(
       multiplicities,
     ),
   );
-  const rough = lazy(() => factor.diagonalProducts(all.map((a) => diagonalOf(matrix(a)))));
+  const diagonal = lazy(() => factor.diagonalProducts(all.map((a) => diagonalOf(matrix(a)))));
   const traces = new Map<Entries, number>();
   const traceOf = (entries: Entries): number =>
     cached(traces, entries, () => traceWith(factor.inverse(), entries, multiplicities));
@@ -159,11 +174,14 @@ export function eliminate(
     if (!by.length) return factor.weak.length ? Number.NaN : factor.logDeterminant(multiplicities);
     return matrix(...by).inner.reduce((sum, [scale, entries]) => sum + scale * traceOf(entries), 0);
   });
-  return (isRough) => ({
-    complement,
-    logDeterminant: (...by) =>
-      withoutProducts(...by) - (by.length === 2 ? (isRough ? rough : exact)()[by[0] * parameters + by[1]] : 0),
-  });
+  return (tracesFrom) => {
+    const products = lazy(() => tracesFrom({ exact, diagonal }));
+    return {
+      complement,
+      logDeterminant: (...by) =>
+        withoutProducts(...by) - (by.length === 2 ? products()[by[0] * parameters + by[1]] : 0),
+    };
+  };
 }
 
 /** Eliminates the first `size` rows and columns of dense squares of a given `width`. */
@@ -185,5 +203,6 @@ export function denseElimination(
     });
     return { inner: [[1, { rows, columns, slots, values }]], cross, outer };
   };
-  return (matrix, parameters) => eliminate({ pattern }, (...by) => split(matrix(...by)), parameters)();
+  return (matrix, parameters) =>
+    eliminate({ pattern }, (...by) => split(matrix(...by)), parameters)(({ exact }) => exact());
 }

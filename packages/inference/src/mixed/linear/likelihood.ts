@@ -2,15 +2,28 @@
  * The likelihood of a linear mixed model in closed form, with no pass over the rows and no search for the mode:
  * ℓ = c − n log σ − ½ log det V − r² / 2σ², where r² = (y − Xβ)ᵀ V⁻¹ (y − Xβ). REML takes ½ log det(XᵀV⁻¹X / 2πσ²) more.
  */
-import { dot, type Expr, isVariable, Jet, LOG_ROOT_TWO_PI, type Order, Point, type Source } from "@thetahat/autodiff";
+import {
+  addByGroup,
+  dot,
+  type Expr,
+  isVariable,
+  Jet,
+  LOG_ROOT_TWO_PI,
+  type Order,
+  Point,
+  type Source,
+  zeroVectors,
+} from "@thetahat/autodiff";
 import type { Dataset } from "../../model/dataset.ts";
+import type { RandomEffect } from "../../model/model.ts";
 import { type Parameter, referenceOf } from "../../model/parameter.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { SUM_ERROR, type Target } from "../../optimise/objective.ts";
 import type { Grouping } from "../grouping.ts";
+import type { Scores } from "../start.ts";
 import { type Cells, columnDesign, type Design, gram, leastSquares } from "./design.ts";
 import { type Accuracy, IntegratedEffects } from "./effects.ts";
-import { type Derivatives, denseElimination, remembered } from "./elimination.ts";
+import { addMultiple, type Derivatives, denseElimination, remembered } from "./elimination.ts";
 import { type LinearMixedForm, linearMixedForm, type Product } from "./form.ts";
 
 /** The cost grows as the square of the columns of X, and beyond this many the passes over the rows are no slower. */
@@ -49,6 +62,7 @@ export class LinearMixedModel {
   readonly effects: IntegratedEffects;
   /** The least-squares coefficients, which the last column holds the residuals of. */
   private readonly origin: Float64Array;
+  private readonly residuals: Float64Array;
   private readonly norms: number[];
   private readonly isFullRank: boolean;
   private readonly eliminateCoefficients: ReturnType<typeof denseElimination>;
@@ -76,6 +90,7 @@ export class LinearMixedModel {
     for (const [j, product] of gram(columnDesign(residuals), both)[0].entries())
       squares[j][length] = squares[length][j] = product;
     this.origin = origin;
+    this.residuals = residuals;
     this.isFullRank = rank === length;
     this.norms = squares.map((row, j) => Math.sqrt(row[j]));
     this.effects = new IntegratedEffects(grouping, form.random, both, squares);
@@ -94,8 +109,25 @@ export class LinearMixedModel {
     );
   }
 
+  /** For starts. The coefficients are taken to be those of least squares. */
+  scores(theta: Float64Array, effect: RandomEffect): ReturnType<Scores> {
+    const { grouping, form, residuals } = this;
+    const { frame, layout } = grouping.data;
+    const point = new Point(frame, layout, theta);
+    const { memberships, effects } = grouping.levelsOf(effect).groupingFactor;
+    const [slopes, curvatures] = zeroVectors(2, grouping.size + 1);
+    for (const z of memberships.map(({ standardised }) => standardised[effects.indexOf(effect)])) {
+      const [loadings, coordinates] = [new Float64Array(frame.rows), grouping.coordinates.get(z) as Int32Array];
+      for (const { scalar, column, gathered } of form.random)
+        if (gathered === z) addMultiple(loadings, point.value(scalar), frame.column(column));
+      addByGroup(slopes, coordinates, loadings, 1 / point.value(form.sigma), residuals);
+      addByGroup(curvatures, coordinates, loadings, 1, loadings);
+    }
+    return { slopes, curvatures };
+  }
+
   /** `byRows` is the same function by the general method, for the θ at which the cross products lose their digits. */
-  target(byRows: () => Target, isRestricted: boolean, accuracy: Accuracy = "exact"): Target {
+  target(byRows: () => Target, isRestricted: boolean, accuracy: Accuracy = {}): Target {
     return (theta, order) => this.jet(theta, order, isRestricted, accuracy) ?? byRows()(theta, order);
   }
 
@@ -106,7 +138,7 @@ export class LinearMixedModel {
     const ofScales = this.effects.scales.map((scale) => point.jet(scale, order));
     const { logDeterminant, complement } = this.effects.at(
       Float64Array.from(ofScales, ({ value }) => value),
-      "rough",
+      { isRough: true },
     );
     const ofX = this.eliminateCoefficients(complement, ofScales.length);
     const freedom = frame.scalar(this.form.count) - (isRestricted ? this.coefficients.length : 0);

@@ -13,7 +13,7 @@ function squares({ size, fullFrom }: Pattern, count: number): ReturnType<typeof 
 }
 
 /** Copies the block's columns, each times its `scales`, to the lower triangle of a square. */
-function placeLower(
+export function placeLower(
   { size, fullFrom, starts }: Pattern,
   array: Float64Array,
   heap: Float64Array,
@@ -32,7 +32,7 @@ function placeLower(
 }
 
 /** The reverse. */
-function takeLower(
+export function takeLower(
   { size, fullFrom, starts }: Pattern,
   array: Float64Array,
   heap: Float64Array,

@@ -11,7 +11,7 @@ function patternOf(size, edges) {
     neighbours[a].push(b);
     neighbours[b].push(a);
   }
-  return new Pattern(minimumDegree(neighbours.map((list) => Int32Array.from(list))));
+  return Pattern.of(minimumDegree(neighbours.map((list) => Int32Array.from(list))));
 }
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8, 13, 24])(
@@ -22,7 +22,7 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 13, 24])(
     const vertex = () => Math.floor(size * uniform());
     const edges = Array.from({ length: (size * seed) / 2 }, () => [vertex(), vertex()]).filter(([a, b]) => a !== b);
     const pattern = patternOf(size, edges);
-    expect(pattern.fullFrom < size || seed < 13).toBe(true);
+    expect(pattern.panel.length > 0 || seed < 13).toBe(true);
     const draw = (diagonal) => {
       const [sparse, dense] = [new Float64Array(pattern.entries), new SymmetricMatrix(size)];
       for (const [a, b] of [...edges, ...Array.from({ length: size }, (_, i) => [i, i])]) {

@@ -1,6 +1,7 @@
 import { dot, zeroVectors } from "@thetahat/autodiff";
 import { addTailTraces, factorTail, invertTail, solveTail } from "./dense-tail.ts";
 import { backward, forward, subtractColumns, timesBlockBelow, updateTrailing } from "./loops.ts";
+import { subtractPanel, timesPanel } from "./panel.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** A pivot below this share of its diagonal entry is rounding error. */
@@ -60,7 +61,10 @@ export class SparseFactor {
       }
       if (rows[end - 1] >= fullFrom) updateTrailing(pattern, j, lower, scaled, lower);
     }
-    if (fullFrom < size && !isFactored) factorTail(pattern, lower, settle);
+    if (fullFrom < size && !isFactored) {
+      subtractPanel(pattern, [[lower, scaled]], lower);
+      factorTail(pattern, lower, settle);
+    }
     this.lower = lower;
     this.scaled = scaled;
   }
@@ -123,11 +127,12 @@ export class SparseFactor {
     const product = new Float64Array(size);
     this.selected = inverse;
     if (fullFrom < size) this.tailRoot = invertTail(this.pattern, lower, inverse);
+    const [inTail] = timesPanel(this.pattern, inverse, [lower]);
     for (let j = fullFrom - 1; j >= 0; j--) {
       const first = starts[j];
       const count = starts[j + 1] - first - 1;
       let diagonal = 1 / lower[first];
-      if (count) timesBlockBelow(this.pattern, j, inverse, lower, product);
+      if (count) timesBlockBelow(this.pattern, j, inverse, lower, inTail, product);
       for (let i = 0; i < count; i++) {
         inverse[first + 1 + i] = -product[i];
         diagonal += lower[first + 1 + i] * product[i];
@@ -170,6 +175,14 @@ export class SparseFactor {
         updateTrailing(pattern, j, lower, ofScaled, ofLower);
       }
     }
+    subtractPanel(
+      pattern,
+      [
+        [ofLower, scaled],
+        [lower, ofScaled],
+      ],
+      ofLower,
+    );
     return ofLower;
   }
 
@@ -185,13 +198,14 @@ export class SparseFactor {
     const traces = new Float64Array(count * count);
     const product = new Float64Array(size);
     const inverse = this.inverse();
+    const inTail = timesPanel(this.pattern, inverse, tangents);
     for (let j = 0; j < fullFrom; j++) {
       const first = starts[j];
       const pivot = this.lower[first];
       const below = starts[j + 1] - first - 1;
       for (let a = 0; a < count; a++) {
         const relative = tangents[a][first] / (pivot * pivot);
-        if (below) timesBlockBelow(this.pattern, j, inverse, tangents[a], product);
+        if (below) timesBlockBelow(this.pattern, j, inverse, tangents[a], inTail[a], product);
         for (let b = 0; b <= a; b++) {
           const other = tangents[b];
           let sum = 0;

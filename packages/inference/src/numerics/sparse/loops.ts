@@ -49,16 +49,16 @@ export function backward(
 
 /**
  * Takes the outer product of a finished column from the dense trailing block, where an entry's place needs no search. Doing so at
- * once, two columns of the block at a time, reads each short column while it is at hand.
+ * once, two columns of the block at a time, reads each short column while it is at hand. The panel's columns are left for later.
  */
 export function updateTrailing(
-  { starts, rows, fullFrom }: Pattern,
+  { starts, rows, fullFrom, tailStarts }: Pattern,
   j: number,
   left: Float64Array,
   right: Float64Array,
   trailing: Float64Array,
 ): void {
-  const end = starts[j + 1];
+  const end = tailStarts[j];
   let a = starts[j] + 1;
   while (a < end && rows[a] < fullFrom) a++;
   for (; a + 1 < end; a += 2) {
@@ -77,18 +77,23 @@ export function updateTrailing(
   if (a < end) trailing[starts[rows[a]]] -= left[a] * right[a];
 }
 
-/** Multiplies column j of an array, below the diagonal, by a symmetric matrix's block on those same rows. */
+/**
+ * Multiplies column j of an array, below the diagonal, by a symmetric matrix's block on those same rows. For a column of
+ * the panel, `inTail` has the part that lies within the tail.
+ */
 export function timesBlockBelow(
-  { starts, rows, fullFrom }: Pattern,
+  { starts, rows, fullFrom, tailStarts }: Pattern,
   j: number,
   matrix: Float64Array,
   array: Float64Array,
+  inTail: Float64Array,
   product: Float64Array,
 ): void {
   const from = starts[j] + 1;
   const count = starts[j + 1] - from;
-  for (let a = 0; a < count; a++) product[a] = 0;
-  for (let a = 0; a < count; a++) {
+  const sparse = tailStarts[j] - from;
+  for (let a = 0; a < count; a++) product[a] = a < sparse ? 0 : inTail[from + a];
+  for (let a = 0; a < sparse; a++) {
     const column = rows[from + a];
     const first = starts[column];
     const own = array[from + a];

@@ -9,9 +9,9 @@ export interface Elimination {
 
 /**
  * Once every vertex has this share of the rest as neighbours, they are taken to be all joined. The dense kernels are so much
- * the faster that a far smaller share will do for `many` vertices, if they are connected.
+ * the faster that a far smaller share will do for `many` connected vertices, once a round eliminates only a `slow` share of them.
  */
-const NEARLY_DENSE = { share: 0.7, many: 100, shareOfMany: 0.15 };
+const NEARLY_DENSE = { share: 0.7, many: 100, shareOfMany: 0.15, slow: 0.05 };
 
 function isConnected(vertices: readonly number[], neighbours: ArrayLike<number>[]): boolean {
   const reached = new Set([vertices[0]]);
@@ -60,10 +60,12 @@ export function minimumDegree(neighbours: Int32Array[]): Elimination {
   };
   let remaining = Array.from(neighbours.keys());
   for (const vertex of remaining) rejoin(vertex);
-  for (let done = 0, round = 1; remaining.length; round++) {
+  for (let done = 0, round = 1, before = Infinity; remaining.length; round++) {
     const least = remaining.reduce((degree, vertex) => Math.min(degree, neighbours[vertex].length), size);
-    const { share, many, shareOfMany } = NEARLY_DENSE;
-    const isFilling = remaining.length >= many && least >= shareOfMany * remaining.length;
+    const { share, many, shareOfMany, slow } = NEARLY_DENSE;
+    const isFilling =
+      remaining.length >= many && least >= shareOfMany * remaining.length && remaining.length > (1 - slow) * before;
+    before = remaining.length;
     if (least >= share * (remaining.length - 1) || (isFilling && isConnected(remaining, neighbours))) {
       order.set(remaining, done);
       for (; done < size; done++) neighbours[order[done]] = order.subarray(done + 1);

@@ -3,6 +3,14 @@ import type { Elimination } from "./ordering.ts";
 
 /** A narrower full block is not worth copying to the dense kernels. */
 const LEAST_TAIL = 24;
+/** The dense kernels are so much the faster that they take a column which has this share of the tail's rows. */
+const PANEL_SHARE = 0.25;
+
+function placesOf(order: Int32Array): Int32Array {
+  const place = new Int32Array(order.length);
+  for (let j = 0; j < order.length; j++) place[order[j]] = j;
+  return place;
+}
 
 /**
  * Where the entries of a sparse Cholesky factor are: by columns in the order of elimination, each with its diagonal
@@ -20,36 +28,23 @@ export class Pattern {
   readonly rows: Int32Array;
   /** From this column on, the factor is full, and the dense kernels work on it. */
   readonly fullFrom: number;
+  /** The earlier columns that have many of the tail's rows. */
+  readonly panel: Int32Array;
+  /** For each earlier column, where its rows in the tail start if it is one of those, and else where it ends. */
+  readonly tailStarts: Int32Array;
   /** The entries left of the diagonal, row by row, and their columns. The rows of the dense tail list none. */
   readonly rowStarts: Int32Array;
   readonly rowEntries: Int32Array;
   readonly rowColumns: Int32Array;
 
-  constructor({ order, later }: Elimination) {
+  private constructor(order: Int32Array, starts: Int32Array, rows: Int32Array) {
     const size = order.length;
-    const place = new Int32Array(size);
-    const starts = new Int32Array(size + 1);
-    for (let j = 0; j < size; j++) {
-      place[order[j]] = j;
-      starts[j + 1] = requireRoom(starts[j] + 1 + later[order[j]].length);
-    }
     let fullFrom = size;
     while (fullFrom > 0 && starts[fullFrom] - starts[fullFrom - 1] === size - fullFrom + 1) fullFrom--;
     if (size - fullFrom < LEAST_TAIL) fullFrom = size;
-    const rows = new Int32Array(starts[size]);
     const rowStarts = new Int32Array(size + 1);
-    for (let j = 0; j < fullFrom; j++) {
-      const below = later[order[j]];
-      let isSorted = true;
-      rows[starts[j]] = j;
-      for (let k = 0, at = starts[j] + 1; k < below.length; k++, at++) {
-        rows[at] = place[below[k]];
-        isSorted &&= rows[at] > rows[at - 1];
-        if (rows[at] < fullFrom) rowStarts[rows[at] + 1]++;
-      }
-      if (!isSorted) rows.subarray(starts[j], starts[j + 1]).sort();
-    }
-    for (let j = fullFrom; j < size; j++) for (let i = j; i < size; i++) rows[starts[j] + i - j] = i;
+    for (let j = 0; j < fullFrom; j++)
+      for (let at = starts[j] + 1; at < starts[j + 1] && rows[at] < fullFrom; at++) rowStarts[rows[at] + 1]++;
     for (let i = 0; i < size; i++) rowStarts[i + 1] += rowStarts[i];
     const next = rowStarts.slice();
     this.rowEntries = new Int32Array(rowStarts[size]);
@@ -60,22 +55,55 @@ export class Pattern {
         this.rowColumns[next[rows[at]]++] = j;
       }
     }
+    const panel: number[] = [];
+    this.tailStarts = starts.slice(1, fullFrom + 1);
+    for (let j = 0; j < fullFrom && fullFrom < size; j++) {
+      let at = starts[j + 1];
+      while (rows[at - 1] >= fullFrom) at--;
+      if (starts[j + 1] - at < PANEL_SHARE * (size - fullFrom)) continue;
+      this.tailStarts[j] = at;
+      panel.push(j);
+    }
+    this.panel = Int32Array.from(panel);
     this.size = size;
     this.entries = rows.length;
     this.order = order;
-    this.place = place;
+    this.place = placesOf(order);
     this.starts = starts;
     this.rows = rows;
     this.rowStarts = rowStarts;
     this.fullFrom = fullFrom;
   }
 
+  static of({ order, later }: Elimination): Pattern {
+    const size = order.length;
+    const [place, starts] = [placesOf(order), new Int32Array(size + 1)];
+    for (let j = 0; j < size; j++) starts[j + 1] = requireRoom(starts[j] + 1 + later[order[j]].length);
+    const rows = new Int32Array(starts[size]);
+    for (let j = 0; j < size; j++) {
+      const below = later[order[j]];
+      let isSorted = true;
+      rows[starts[j]] = j;
+      for (let k = 0, at = starts[j] + 1; k < below.length; k++, at++) {
+        rows[at] = place[below[k]];
+        isSorted &&= rows[at] > rows[at - 1];
+      }
+      if (!isSorted) rows.subarray(starts[j], starts[j + 1]).sort();
+    }
+    return new Pattern(order, starts, rows);
+  }
+
   /** Dense blocks down the diagonal, which need no reordering. */
   static ofBlocks(count: number, width: number): Pattern {
-    const order = new Int32Array(count * width).map((_, i) => i);
-    const none: number[] = [];
-    const later = Array.from(order, (i) => ((i + 1) % width ? order.subarray(i + 1, i + width - (i % width)) : none));
-    return new Pattern({ order, later });
+    const order = new Int32Array(count * width);
+    for (let i = 0; i < order.length; i++) order[i] = i;
+    const starts = new Int32Array(order.length + 1);
+    const rows = new Int32Array(requireRoom((order.length * (width + 1)) / 2));
+    for (let j = 0, at = 0; j < order.length; j++) {
+      for (let i = j, end = j + width - (j % width); i < end; i++) rows[at++] = i;
+      starts[j + 1] = at;
+    }
+    return new Pattern(order, starts, rows);
   }
 
   /** The pattern of the other coordinates, and their `numbers` in it if those change. What is left out gets the number `size`. */
@@ -86,16 +114,18 @@ export class Pattern {
     const numbers = new Int32Array(this.size + 1).fill(size, this.size);
     for (const i of coordinates) numbers[i] = size;
     for (let i = 0, next = 0; i < this.size; i++) if (numbers[i] !== size) numbers[i] = next++;
-    const byColumn = this.order.map((i) => numbers[i]);
-    const later: Int32Array[] = new Array(size + 1);
-    const all = new Int32Array(this.entries);
-    for (let j = 0, count = 0; j < this.size; j++) {
-      const first = count;
-      for (let at = starts[j] + 1; at < starts[j + 1]; at++)
-        if (byColumn[rows[at]] < size) all[count++] = byColumn[rows[at]];
-      later[byColumn[j]] = all.subarray(first, count);
+    const order = this.order.map((i) => numbers[i]);
+    let count = 0;
+    const columns = order.map((i) => (i < size ? count++ : -1));
+    const [ownStarts, ownRows] = [new Int32Array(size + 1), new Int32Array(this.entries)];
+    for (let j = 0, next = 0; j < this.size; j++) {
+      if (columns[j] < 0) continue;
+      for (let at = starts[j]; at < starts[j + 1]; at++)
+        if (columns[rows[at]] >= 0) ownRows[next++] = columns[rows[at]];
+      ownStarts[columns[j] + 1] = next;
     }
-    return { pattern: new Pattern({ order: byColumn.filter((i) => i < size), later }), numbers };
+    const kept = order.filter((i) => i < size);
+    return { pattern: new Pattern(kept, ownStarts, ownRows.subarray(0, ownStarts[size])), numbers };
   }
 
   /** The place of the entry for two coordinates, which must be in the pattern. */
