@@ -39,7 +39,7 @@ const table = (groups, size, row) =>
     ...row(Math.floor(i / size), i % size, i),
   }));
 
-test.each([12, 300])("of two maxima in %s groups, the one at the slope within groups is found", (groups) => {
+test.each([12, 300, 700])("of two maxima in %s groups, the one at the slope within groups is found", (groups) => {
   const rows = table(groups, 8, (g, j, i) => {
     const [between, within] = [10 * wobble(g), 0.3 * (j - 3.5)];
     return { x: between + within, y: 3 * between - within + 0.05 * wobble(i) };
@@ -147,4 +147,21 @@ test("a variance that is written under a root, with no range, reaches 0", () => 
   const rows = table(8, 4, (g, j) => ({ y: [1, -1, 0.5, -0.5][j] * (1 + g / 9) }));
   const result = delta("random u[g] ~ normal(0, sqrt(v)); y ~ normal(a + u[g], s)", rows);
   expect([rowOf(result, "v").estimate, result.diagnostics.map(({ code }) => code)]).toEqual([0, ["boundary"]]);
+});
+
+// Pairs at ±between ± 1 have the mean squares 2 between² and 2, so the estimate of the variance is between² − 1, or else 0.
+test.each([0.9, 0.9999, 1.0001, 1.01])("with many groups, a variance at or near 0 is told apart (%d)", (between) => {
+  const g = Array.from({ length: 6000 }, (_, row) => row >> 1);
+  const y = g.map((group, row) => (group % 2 ? between : -between) + (row % 2 ? 1 : -1));
+  const result = delta("random u[g] ~ normal(0, tau); y ~ normal(a + u[g], sigma)", { g, y });
+  expect(rowOf(result, "tau").estimate ** 2).toBeCloseTo(Math.max(0, between ** 2 - 1), 9);
+  expect(codesOf(result).includes("boundary")).toBe(between < 1);
+});
+
+test("counts that vary too little between many groups give the fit without the effect", () => {
+  const g = Array.from({ length: 6000 }, (_, row) => row >> 1);
+  const k = g.map((group, row) => 2 + (group % 2) + 2 * (row % 2));
+  const result = delta("random u[g] ~ normal(0, tau); k ~ poisson(exp(a + u[g]))", { g, k });
+  expect([rowOf(result, "tau").estimate, codesOf(result)]).toEqual([0, ["boundary"]]);
+  expect(rowOf(result, "a").estimate).toBeCloseTo(Math.log(3.5), 9);
 });

@@ -5,7 +5,7 @@ import type { Likelihood } from "../likelihood/likelihood.ts";
 import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { SampledData } from "../model/sampled-data.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
-import { type Ascent, isStrictMaximum, maximise } from "../optimise/maximise.ts";
+import { type Ascent, isStrictMaximum } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { type SearchPlan, search } from "../optimise/search.ts";
@@ -18,6 +18,7 @@ import type { AdaptiveRule } from "./nodes.ts";
 import { refuseNonsmoothIntegral } from "./obstacles.ts";
 import { refuseUndetermined } from "./reml.ts";
 import { type Scores, startsOf } from "./start.ts";
+import { isNextToBound, maximiseTryingBounds } from "./towards-bound.ts";
 
 export interface Integral {
   modes: ModeFinder;
@@ -71,7 +72,7 @@ function roughObjective({ modes, objectiveOf }: Integral, size: number): Objecti
 /** For many rows. `undefined` if it fails. */
 function firstAscent({ first, improved, objectiveOf }: Integral, start: Float64Array): Ascent | undefined {
   const cheap = objectiveOf(first);
-  const ascent = maximise(
+  const ascent = maximiseTryingBounds(
     { ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) },
     improved?.(cheap, start) ?? start,
     FIRST_ASCENT,
@@ -135,12 +136,17 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
   if (isRegular && rivals) plan.mostStarts = plan.leastStarts;
   if (plain.search.isCostly)
     Object.assign(plan, { isCostly: true, subsample: (size: number) => roughObjective(integral, size) });
-  let planned = unimodal && first ? { objective: afterFirstAscent(objective, first), search: plan } : undefined;
-  if (!planned) {
+  let planned: Planned;
+  if (unimodal && first) {
+    // An ascent from next to a bound can converge like one to an ordinary maximum, and must not be trusted as one.
+    plan.unimodal = !isNextToBound(objective, first);
+    if (!plan.unimodal || (rule && random.length > 1)) plan.mostStarts = 1;
+    planned = { objective: afterFirstAscent(objective, first), search: plan };
+  } else {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));
     const isCostly = reml || (rule && !random.some(({ hasKink }) => hasKink));
     planned = { objective, search: isCostly ? afterLaplace(plan, integral) : plan };
-  } else if (rule && random.length > 1) planned.search.mostStarts = 1;
+  }
   if (rule) planned.search.mostStarts ??= planned.search.unimodal ? STARTS.unimodal : STARTS.multimodal;
   return planned;
 }

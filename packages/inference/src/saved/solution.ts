@@ -55,7 +55,7 @@ const savedMatrix = ({ lead, data, pattern }: SymmetricMatrix): SavedMatrix => (
 });
 
 export const patternIn = ({ pattern }: SavedSolution): Pattern | undefined =>
-  pattern && Pattern.of(Int32Array.from(pattern.starts), Int32Array.from(pattern.rows));
+  pattern && new Pattern(Int32Array.from(pattern.starts), Int32Array.from(pattern.rows));
 
 function matrixOf({ lead, data, hasPattern }: SavedMatrix, { size, pattern }: ParameterSpace): SymmetricMatrix {
   const matrix = new SymmetricMatrix(size, lead, hasPattern && pattern);

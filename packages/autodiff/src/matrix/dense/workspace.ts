@@ -138,7 +138,7 @@ export function crossProducts(
     place(left, a, start, count);
     if (right !== left) place(right, b, start, count);
     addProduct(
-      [c, a, right === left ? a : b],
+      right === left ? [{ ...c, shape: "lower" }, a, a] : [c, a, b],
       1,
       [0, padded(left.length)],
       [0, padded(right.length)],
@@ -147,6 +147,7 @@ export function crossProducts(
   }
   const products = new Float64Array(left.length * right.length);
   for (let i = 0; i < left.length; i++)
-    for (let j = 0; j < right.length; j++) products[i * right.length + j] = heap[c.at + i * c.stride + j];
+    for (let j = 0; j < right.length; j++)
+      products[i * right.length + j] = heap[c.at + (right === left && j > i ? j * c.stride + i : i * c.stride + j)];
   return products;
 }

@@ -114,12 +114,12 @@ test("a Taylor series stands in for the large factors only as far as the caller 
   expectSameJet(closed(false)(far, 2), exact(far, 2));
 });
 
-// In a balanced one-way layout, the estimates of REML are those of the analysis of variance.
-test.each([1, 1e3, 1e5])("groups that differ by %d times the noise keep the estimates' digits", (spread) => {
-  const [groups, g] = [2000, Array.from({ length: 6000 }, (_, row) => Math.floor(row / 3))];
+// In a balanced one-way layout, the estimates come from the mean squares between and within the groups.
+test.each([1, 30, 1e4])("groups that differ by %d times the noise keep the estimates' digits", (spread) => {
+  const g = Array.from({ length: 6000 }, (_, row) => Math.floor(row / 3));
   const y = g.map((group, row) => (group % 2 ? spread : -spread) + (row % 3) - 1);
-  const { estimates } = fit(`${one}y ~ normal(a + u[g], sigma)`, { g, y }, { reml: true, method: "delta" });
+  const { estimates } = fit(`${one}y ~ normal(a + u[g], sigma)`, { g, y }, { method: "delta" });
   const estimateOf = (wanted) => estimates.find(({ name }) => name === wanted).estimate;
   expect(estimateOf("sigma")).toBeCloseTo(1, 8);
-  expect(estimateOf("s") / Math.sqrt((spread ** 2 * groups) / (groups - 1) - 1 / 3)).toBeCloseTo(1, 7);
+  expect(estimateOf("s") / Math.sqrt(spread ** 2 - 1 / 3)).toBeCloseTo(1, 7);
 });

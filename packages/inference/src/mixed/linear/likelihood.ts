@@ -28,6 +28,8 @@ import { type LinearMixedForm, linearMixedForm, type Product } from "./form.ts";
 
 /** The cost grows as the square of the columns of X, and beyond this many the passes over the rows are no slower. */
 const MOST_COLUMNS = 300;
+/** The columns times the effects times the relative scales. An evaluation keeps about five times as many numbers. */
+const MOST_PRODUCTS = 2e7;
 /** r² is a difference of sums of squares. Where those are more than this multiple of it, only the rows give it accurately. */
 const MOST_CANCELLATION = 1e4;
 
@@ -72,7 +74,10 @@ export class LinearMixedModel {
     const form = linearMixedForm(grouping.joint);
     if (!form?.random.length) return undefined;
     const coefficients = coefficientsOf(grouping.data, form.fixed);
-    return coefficients.length > MOST_COLUMNS ? undefined : new LinearMixedModel(grouping, form, coefficients);
+    const products = (coefficients.length + 1) * grouping.size * form.random.length;
+    return coefficients.length > MOST_COLUMNS || products > MOST_PRODUCTS
+      ? undefined
+      : new LinearMixedModel(grouping, form, coefficients);
   }
 
   private constructor(
@@ -134,6 +139,7 @@ export class LinearMixedModel {
   /** The log-likelihood with β and σ at their best for λ, but for a constant. `sigma` is that σ. */
   profiled(theta: Float64Array, order: Order, isRestricted: boolean): { jet: Jet; sigma: number } {
     const { frame, layout } = this.grouping.data;
+    frame.control.poll?.();
     const point = new Point(frame, layout, theta);
     const ofScales = this.effects.scales.map((scale) => point.jet(scale, order));
     const { logDeterminant, complement } = this.effects.at(
@@ -160,6 +166,7 @@ export class LinearMixedModel {
   private jet(theta: Float64Array, order: Order, isRestricted: boolean, accuracy: Accuracy): Jet | undefined {
     const { form, coefficients, effects, origin, norms } = this;
     const { frame, layout } = this.grouping.data;
+    frame.control.poll?.();
     const point = new Point(frame, layout, theta);
     const sourceOf = (of: Coefficient): Source => (typeof of === "number" ? of : point.jet(of, order));
     const valueAt = (source: Source): number => (typeof source === "number" ? theta[source] : source.value);
@@ -169,7 +176,10 @@ export class LinearMixedModel {
       sourceOf(form.sigma),
     ];
     const [p, sigma] = [coefficients.length, valueAt(ofSigma)];
-    const { logDeterminant, complement } = effects.at(Float64Array.from(ofScales, valueAt), accuracy);
+    const scales = Float64Array.from(ofScales, valueAt);
+    if (sigma > 0 && !scales.every(Number.isFinite))
+      return Object.assign(new Jet(layout, order), { value: Number.NaN });
+    const { logDeterminant, complement } = effects.at(scales, accuracy);
     const ofX = isRestricted ? this.eliminateCoefficients(complement, ofScales.length).logDeterminant : () => 0;
     const halfLog: Derivatives<number> = (...by) => (logDeterminant(...by) + ofX(...by)) / 2;
 

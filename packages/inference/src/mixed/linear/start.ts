@@ -4,6 +4,7 @@ import { flagsOf } from "../../likelihood/plain.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { maximise } from "../../optimise/maximise.ts";
 import { afterStep, type Bounds, jacobianAt, type Objective, type Target } from "../../optimise/objective.ts";
+import { maximiseTryingBounds } from "../towards-bound.ts";
 import type { LinearMixedModel } from "./likelihood.ts";
 
 /** The ascent of the whole likelihood follows, which then needs a step or two. */
@@ -36,7 +37,7 @@ export function profiledStart(
   const [inScales, inSigma] = [model.effects.scales.flatMap(parametersIn), parametersIn(model.form.sigma)];
   const others = flagsOf(data, (parameter) => !inScales.includes(parameter) || inSigma.includes(parameter));
   const evaluate: Target = (theta, order) => model.profiled(theta, order, isRestricted).jet;
-  const theta = maximise({ ...objective, evaluate }, start, { ...ASCENT, held: others })?.iterate.theta;
+  const theta = maximiseTryingBounds({ ...objective, evaluate }, start, { ...ASCENT, held: others })?.iterate.theta;
   const direction = theta && scaleDirection(model, objective, theta);
   if (!theta || !direction) return start;
   const change =
