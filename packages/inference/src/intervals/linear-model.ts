@@ -26,7 +26,7 @@ import {
   variesByRow,
 } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
-import { builtInDistribution, type Distribution, logCdf, logSf, quantileOf } from "../distributions/index.ts";
+import { builtInDistribution, type Distribution, logCdf, logSf } from "../distributions/index.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Model, Term } from "../model/model.ts";
 import { isPlainNormal } from "../model/observation.ts";
@@ -39,7 +39,7 @@ import { normalLimits } from "./delta.ts";
 import type { Limits } from "./estimate.ts";
 import { deltaStatistic } from "./hypothesis.ts";
 import type { Request } from "./method.ts";
-import { computed, student, tailOf } from "./reference.ts";
+import { computed, knownQuantile, student, tailOf } from "./reference.ts";
 import { scaleFor } from "./scale.ts";
 
 /** A known multiple of base^power. */
@@ -175,7 +175,7 @@ export function chiSquaredLimits(
   const [size, ofVariance] = [estimate - offset.value, power / sd.power / 2];
   const law = { distribution: builtInDistribution("gamma") as Distribution, args: [df / 2, 0.5].map(constant) };
   const [lower, upper] = [tailOf(options), 1 - tailOf(options)]
-    .map((p) => offset.value + size * (count / computed(quantileOf(law, p))) ** ofVariance)
+    .map((p) => offset.value + size * (count / knownQuantile(law, p)) ** ofVariance)
     .sort((a, b) => a - b);
   const statisticAt = (value: number): number => {
     const x = count * (size / (value - offset.value)) ** (1 / ofVariance);

@@ -1,8 +1,16 @@
 /** The distribution that a standardised distance is referred to: the normal, or Student's t. */
 import { constant, type Expr, pnormOp, qnormOp, Tape, variablesOf } from "@thetahat/autodiff";
+import { cached } from "../base/cached.ts";
 import { refuseUsage } from "../base/options.ts";
 import { counted } from "../base/wording.ts";
-import { builtInDistribution, type Distribution, isDiscrete, logSf, quantileOf } from "../distributions/index.ts";
+import {
+  type Applied,
+  builtInDistribution,
+  type Distribution,
+  isDiscrete,
+  logSf,
+  quantileOf,
+} from "../distributions/index.ts";
 import { rowDependence } from "../likelihood/likelihood.ts";
 import { isRobust, type Solution } from "../likelihood/solution.ts";
 import type { Model } from "../model/model.ts";
@@ -31,12 +39,22 @@ const normal: Reference = { critical: (tail) => -qnormOp.evaluate(tail), tail: (
 /** The value of an expression of constants. */
 export const computed = (expr: Expr): number => new Tape([expr]).run([])[0];
 
+const MOST_QUANTILES = 256;
+const quantiles = new Map<Distribution, Map<string, number>>();
+
+/** A quantile of a built-in distribution with constant arguments. Solving for one costs as much as a small fit, and many fits share it. */
+export function knownQuantile(law: Applied, p: number): number {
+  const known = cached(quantiles, law.distribution, () => new Map<string, number>());
+  if (known.size >= MOST_QUANTILES) known.clear();
+  return cached(known, `${p} ${law.args.map(({ value }) => value)}`, () => computed(quantileOf(law, p)));
+}
+
 export function student(df: number = Infinity): Reference {
   if (df === Infinity) return normal;
   const applied = { distribution: builtInDistribution("student_t") as Distribution, args: [df, 0, 1].map(constant) };
   return {
     df,
-    critical: (tail) => -computed(quantileOf(applied, tail)),
+    critical: (tail) => -knownQuantile(applied, tail),
     tail: (t) => Math.exp(computed(logSf(applied, t))),
   };
 }
