@@ -78,3 +78,24 @@ test("neither the command nor thetahat/plot loads the drawing libraries until a 
   }
   expect(files.size).toBeGreaterThan(2);
 });
+
+test("--x-scale sets the axis of a curve, and the report takes the plots that were asked for", () => {
+  const flags = ["--plot", `curve=${at("log.svg")}`, "--x-scale", "log", "--report", at("log.html")];
+  expect(fitCars(...flags).status).toBe(0);
+  // The speeds run from 4 to 25, and only a log axis has 10 half-way between 5 and 20.
+  for (const text of [read("log.svg"), read("log.html")]) {
+    const ticks = /x-axis tick label.*?<\/g>/.exec(text)[0];
+    const place = (value) => +new RegExp(`translate\\(([\\d.]+),[^>]*>${value}<`).exec(ticks)[1];
+    expect(place(10)).toBeCloseTo((place(5) + place(20)) / 2, 1);
+  }
+});
+
+test("the README's picture is what its command draws", () => {
+  const command = /^thetahat (.*)docs\/images\/ld50\.svg$/m.exec(readFileSync(`${root}docs/plots.md`, "utf8"))[1];
+  expect(runCli(`${command}${at("ld50.svg")}`.split(" ")).status).toBe(0);
+  // The last digit of a place may differ between machines.
+  const [fresh, kept] = [read("ld50.svg"), readFileSync(`${root}docs/images/ld50.svg`, "utf8")].map((svg) =>
+    svg.split(/(?<=[ML,(]|c[xy]=")(-?[\d.]+)/),
+  );
+  expect(fresh.map((part, i) => (i % 2 && Math.abs(part - kept[i]) < 0.2 ? kept[i] : part))).toEqual(kept);
+});

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { credal, fit } from "thetahat";
 import { readTable } from "thetahat/data";
-import { draw, figure, report, toCsv, toMarkdown } from "thetahat/plot";
+import { draw, figure, plot, report, toCsv, toMarkdown } from "thetahat/plot";
 import { expect, test } from "vitest";
 import { expectClose, loadData, rowOf } from "../support.ts";
 
@@ -97,4 +97,45 @@ test("any label gives an SVG with the same elements, and a Markdown row with the
     expect(lines.map((line) => line.replace(/\\./g, "").split("|").length)).toEqual([8, 8, 8]);
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("a saved table holds its level, and a credal one its width", async () => {
+  const four = { y: [1, 2, 3, 14], x: [1, 2, 3, 4] };
+  const at90 = fit("y ~ normal(m, 2)", four, { level: 0.9 });
+  expect(toCsv(at90)).toMatch(/,level\n.*,0\.9\n$/);
+  expect(toMarkdown(at90)).toContain("90% lower");
+  const varied = credal("y ~ normal(mu, 1)", four, { vary: "mu", width: 8, level: 0.9 });
+  const table = await readTable(toCsv(varied));
+  // The first row holds the credal bounds, which have no level.
+  expect([[...table.column("level")], [...table.column("width")]]).toEqual([
+    [Number.NaN, 0.9, 0.9],
+    [8, 8, 8],
+  ]);
+  expect(toMarkdown(varied)).toContain("\nThe fit is at δ = 8.\n");
+  const both = credal("y ~ normal(a + b * x, 1)", four, { vary: ["a", "b"], width: [2, 0.5] });
+  expect(toCsv(both)).toMatch(/,width\[a\],width\[b\]\n.*,2,0\.5\n/);
+  expect(toMarkdown(both)).toContain("δ = 2 for a and 0.5 for b");
+});
+
+test("Markdown says what a split interval leaves out", () => {
+  // 1 / (0.5 ± 1.959964 / 2)
+  expect(toMarkdown(fit("y ~ normal(m, 1); report r = 1 / m", { y: [0, 1, 0, 1] }))).toMatch(
+    /r leaves out \(-2\.083\d+, 0\.675\d+\)/,
+  );
+});
+
+test("a report shows the chosen plots first, in place of the defaults of their kinds", async () => {
+  const plots = [
+    { kind: "curve", xScale: "log" },
+    { kind: "profile", of: "-alpha / beta" },
+    { kind: "contours", of: "gamma, beta" },
+  ];
+  const page = await report(result, { plots });
+  const titles = [...page.matchAll(/<b>Figure \d\. ([^.]+)/g)].map((match) => match[1]);
+  expect(titles).toEqual(["Fitted curve", "Profile likelihood", "Intervals", "Residual Q–Q plot"]);
+  expect(page).toContain(">-alpha / beta</text>");
+  expect(page).toContain("There is no <code>contours</code> plot");
+  const curveOf = (text) => /<title>Fitted curve.*?<\/svg>/s.exec(text)[0].replace(/plot-clip-\d+/g, "");
+  expect(curveOf(page)).toBe(curveOf(await plot(result, "curve", { xScale: "log", width: 720, theme: "page" })));
+  await expect(report(result, { plots: [{ knid: "qq" }] })).rejects.toThrow("did you mean `kind`?");
 });

@@ -61,7 +61,7 @@ function latexOne(node: Node, latex: (child: Node) => string, isLong: (part: Nod
   const gap = isLong(node) ? `{}${BREAK}` : "";
   const comma = isLong(node) ? `,\\,${BREAK}` : ", ";
   const fenced = (open: string, inner: string, close: string): string =>
-    inner.includes(BREAK) ? `\\big${open}${BREAK}${inner}\\big${close}` : `\\left${open}${inner}\\right${close}`;
+    inner.includes(BREAK) ? `\\big${open}${inner}\\big${close}` : `\\left${open}${inner}\\right${close}`;
   const round = (inner: string): string => fenced("(", inner, ")");
   const atLeast = (least: number, child: Expression): string =>
     levelOf(child) < least ? round(latex(child)) : latex(child);
@@ -85,7 +85,7 @@ function latexOne(node: Node, latex: (child: Node) => string, isLong: (part: Nod
       if (fence) return fenced(fence[0], args, fence[1]);
       if (name === "mod" && node.args.length === 2)
         return round(node.args.map((arg) => atLeast(level.atom, arg)).join(" \\bmod "));
-      return `\\mathop{\\text{${operatorNames.get(name) ?? escaped(name)}}}\\mathopen{}${round(args)}`;
+      return `${isLong(node) ? BREAK : ""}\\mathop{\\text{${operatorNames.get(name) ?? escaped(name)}}}\\mathopen{}${round(args)}`;
     }
     case "unary":
       return `${signs[node.operator] ?? node.operator} ${atLeast(level.product, node.operand)}`;

@@ -26,7 +26,7 @@ export async function plot(result: Result, kind?: PlotKind, options: PlotOptions
 /** A figure as the text of an SVG file. One figure can be drawn at several widths for the price of one. */
 export async function draw(shown: Figure, options: DrawOptions = {}): Promise<string> {
   checkOptions(options, drawRules);
-  return (await import("./draw/draw.ts")).svgText(shown, options);
+  return (await import("./draw/draw.ts")).svgPages(shown, options)[0];
 }
 
 /** One self-contained HTML page: the model as mathematics, the table, the diagnostics and the plots. */

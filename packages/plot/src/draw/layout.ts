@@ -11,7 +11,7 @@ const LEAST_PANEL_WIDTH = 210;
 function stacked(panels: readonly Panel[], width: number, start: number): Box[] {
   const names = fittedLabels(
     panels.flatMap(({ y }) => y.names ?? []),
-    0.4 * width,
+    0.38 * width,
     2,
   );
   const marginLeft = Math.ceil(widest(names)) + 18;

@@ -58,7 +58,7 @@ function logTicks({ domain, zero }: Axis, count: number): Tick[] {
     .map((at) => ({ at, text: signed(at < 1e-4 || at >= 1e7 ? at.toExponential() : String(at)) }));
   return [
     ...(zero ? [{ at: zero.at, text: "0" }] : []),
-    ...(decades < 1 ? linearTicks({ domain: [low, high] }, count) : round),
+    ...(decades < 1 && round.length < 3 ? linearTicks({ domain: [low, high] }, count) : round),
   ];
 }
 

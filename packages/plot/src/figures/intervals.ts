@@ -16,6 +16,8 @@ export interface Tabled {
 }
 
 const MOST_ROWS = 60;
+/** The axis is repeated after this many rows, so that it stays in sight and a page can end there. */
+const MOST_ROWS_IN_PANEL = 22;
 /** Rows share an axis while each interval takes at least this much of it. */
 const LEAST_SHARE = 0.08;
 
@@ -49,10 +51,10 @@ function canShareAxis(families: readonly Row[][]): boolean {
   });
 }
 
-function panelOf(rows: readonly Row[], notes: string[], tone: number): Panel {
-  const values = rows.flatMap(valuesOf);
-
-  const x = { domain: domainOf(values, rows.some(isOpen) ? 0.3 : 0.06), ...(!values.length && { names: [] }) };
+/** `peers` are all the rows that share its axis. */
+function panelOf(rows: readonly Row[], peers: readonly Row[], tone: number): Panel {
+  const values = peers.flatMap(valuesOf);
+  const x = { domain: domainOf(values, peers.some(isOpen) ? 0.3 : 0.06), ...(!values.length && { names: [] }) };
   const y = { domain: [rows.length - 0.5, -0.5] as const, names: rows.map(({ name }) => name) };
   const bars: Segment[] = [];
   const arrows: Segment[] = [];
@@ -81,7 +83,7 @@ function panelOf(rows: readonly Row[], notes: string[], tone: number): Panel {
     { mark: "segments", segments: arrows, arrow: true, tone, size: 2 },
     { mark: "dots", points, tone, size: 3.5 },
   ];
-  return { x, y, layers, notes };
+  return { x, y, layers, notes: rows.map(noteOf) };
 }
 
 /** The table's row or rows of that name, or else the row of a further expression. */
@@ -131,6 +133,12 @@ export function intervalsFigure(result: Tabled, of: readonly string[], setting?:
       omitted > 0 && `It leaves out ${counted(omitted, "row")} of the table.`,
     ),
     layout: "rows",
-    panels: groups.map((group) => panelOf(group.flat(), group.flat().map(noteOf), isReport(group[0][0]) ? 1 : 0)),
+    panels: groups.flatMap((group) => {
+      const peers = group.flat();
+      const size = Math.ceil(peers.length / Math.ceil(peers.length / MOST_ROWS_IN_PANEL));
+      return range(0, peers.length, size).map((at) =>
+        panelOf(peers.slice(at, at + size), peers, isReport(peers[0]) ? 1 : 0),
+      );
+    }),
   };
 }

@@ -2,22 +2,20 @@ import { parse, toLatex } from "@thetahat/parser";
 import temml from "temml";
 import { html, Markup } from "./html.ts";
 
-// MathML's italics are separate symbols, spaced as a product is, so a name of several letters stays upright.
-const pieceMarkup = (latex: string): Markup =>
-  new Markup(
-    temml.renderToString(`\\displaystyle ${latex.replaceAll("\\textit{", "\\text{")}`, {
-      wrap: "none",
-      maxExpand: Infinity,
-      errorColor: "inherit",
-    }),
-  );
+function pieceMarkup(latex: string): Markup {
+  // MathML's italics are separate symbols, spaced as a product is, so a name of several letters stays upright.
+  const upright = `\\displaystyle ${latex.replaceAll("\\textit{", "\\text{")}`;
+  const formula = temml.renderToString(upright, { wrap: "none", maxExpand: Infinity, errorColor: "inherit" });
+  // An empty row is no operand, so an operator before it would lose its spacing.
+  return new Markup(formula.replaceAll("<mrow></mrow>", "<mi></mi>"));
+}
 
 /** Each statement as MathML, which a browser sets with no script, font or network. */
 export function mathematics(model: string): Markup {
   const lines = parse(model).statements.map((statement) => {
     // MathML does not wrap, so each piece between two breaks is a formula of its own.
     const pieces = toLatex(statement, { breaks: true }).split("\\allowbreak ");
-    return html`<div class="formula">${pieces.map(pieceMarkup)}</div>\n`;
+    return html`<div class="formula">${pieces.filter((piece) => piece.trim()).map(pieceMarkup)}</div>\n`;
   });
   return html`<div class="scrolls" tabindex="0" role="group" aria-label="The model as mathematics">${lines}</div>`;
 }

@@ -1,6 +1,6 @@
 import { type FitResult, modelText } from "@thetahat/inference";
 import { InputError, parse } from "@thetahat/parser";
-import { svgText } from "../draw/draw.ts";
+import { svgPages } from "../draw/draw.ts";
 import type { Figure } from "../figure.ts";
 import { orRefusal } from "../figures/common.ts";
 import { type FigureOptions, figure, type PlotChoice, plotKinds, type Result, sourceOf } from "../kinds.ts";
@@ -18,9 +18,14 @@ export interface ReportOptions extends FigureOptions {
   plots?: readonly PlotChoice[];
 }
 
+/** The pixels that a sheet of A4 or Letter has for a plot, under a heading. */
+const PAGE_HEIGHT = 880;
+
 /** A plot is drawn at two widths, since one scaled down to a phone would have text too small to read. */
 function figureMarkup(each: Figure, index: number): Markup {
-  const [wide, narrow] = [720, 358].map((width) => new Markup(svgText(each, { width, theme: "page" })));
+  const [wide, narrow] = [720, 358].map(
+    (width) => new Markup(svgPages(each, { width, theme: "page" }, PAGE_HEIGHT).join("")),
+  );
   return html`<figure><div class="wide">${wide}</div><div class="narrow">${narrow}</div>
 <figcaption><b>Figure ${String(index + 1)}. ${each.title}.</b> ${each.caption}</figcaption></figure>\n`;
 }

@@ -48,7 +48,9 @@ figure { margin-bottom: 2rem; }
   main { padding-block: 0; }
   details:not([open]) { display: none; }
   .diagnostic, .formula { break-inside: avoid; }
-  figure svg { max-height: 85vh; }
+  figure:has(.wide svg + svg) { break-inside: auto; }
+  figure svg { break-inside: avoid; }
+  figcaption { break-before: avoid; }
 }
 @media screen and (max-width: 560px) {
   .wide { display: none; }

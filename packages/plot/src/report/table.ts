@@ -5,7 +5,9 @@ import { max, range, sum } from "d3-array";
 import { html, type Markup } from "./html.ts";
 
 /** Widths are in `ch`, a digit's width. A name may wrap down to `NAME`, and a cell keeps `PADDING` on each side. */
-const NAME = 16;
+const NAME = 12;
+/** Names up to this width take room from the padding, and longer ones wrap first. */
+const ROOMY_NAME = 28;
 const PADDING = 0.4;
 /** A container query takes no variable, so a table's least width is rounded up to one of these. */
 const LEAST_WIDTHS = range(20, 121, 2);
@@ -25,7 +27,7 @@ const widthOf = (text: string): number =>
   cells(text) +
   0.35 * (text.match(/[−+%<mwA-Z]/g)?.length ?? 0) -
   0.4 * (text.match(/[.,()fijlrt\u2008]/g)?.length ?? 0);
-const widestWord = (text: string): number => max(text.split(" "), widthOf) ?? 0;
+const widestWord = (text: string): number => max(text.split(/ |(?<=-)/), widthOf) ?? 0;
 
 export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
   const columns = header
@@ -38,10 +40,13 @@ export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
     return Math.max(body, 1.125 * widestWord(header[j]));
   });
   const least = sum(widths) + 2 * PADDING * widths.length;
-  const sizes = {
-    spare: `calc((100cqw - ${Math.ceil(sum(widths) + (hasNames ? (max(columns[0], widthOf) ?? 0) - widths[0] : 0))}ch) / ${2 * widths.length})`,
-    cell: `${((max(widths.slice(+hasNames)) ?? 0) + 2 * PADDING).toFixed(1)}ch`,
-  };
+  const roomy = sum(columns, (column, j) => Math.min(ROOMY_NAME, max([header[j], ...column], widthOf) ?? 0));
+  const cellWidth = max(widths.filter((_, j) => numeric[j])) ?? 0;
+  const style = [
+    `--spare: calc((100cqw - ${Math.ceil(roomy)}ch) / ${2 * widths.length})`,
+    `--cell: ${(cellWidth + 2 * PADDING).toFixed(1)}ch`,
+    `--name-end: ${numeric.at(-1) ? -1 : widths[widths.length - 1] > 1.2 * cellWidth ? -3 : -2}`,
+  ].join("; ");
   const cell = (text: string, j: number): Markup =>
     j === 0 && hasNames
       ? html`<th scope="row">${text}</th>`
@@ -51,17 +56,17 @@ export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
   const heading = (text: string, j: number): Markup =>
     text ? html`<th scope="col" class="${numeric[j] ? "number" : "text"}">${text}</th>` : html`<td></td>`;
   const needs = LEAST_WIDTHS.find((width) => width >= least) ?? LEAST_WIDTHS.at(-1);
-  return html`<div class="fits"><table class="needs-${String(needs)}" style="--spare: ${sizes.spare}; --cell: ${sizes.cell}">
+  return html`<div class="fits"><table class="needs-${String(needs)}" style="${style}">
 <thead><tr>${header.map(heading)}</tr></thead>
 <tbody>${rows.map((_, i) => html`<tr>${columns.map((column, j) => cell(column[i], j))}</tr>\n`)}</tbody></table></div>`;
 }
 
 const whenNarrow = (width: number): string =>
-  `@container (width < ${width}ch) { .needs-${width} { --part: block; --row: grid; --rule: 1px; --name: 600; --none: none; } }`;
+  `@container (width < ${width}ch) { .needs-${width} { --part: block; --row: grid; --rule: 1px; --name: 600; --align: right; --wrap: anywhere; } }`;
 
 /**
  * As the room shrinks, the padding goes first, and then names wrap. Below the table's least width each name takes a line
- * of its own, and the cells follow in a grid that wraps as the headings do.
+ * with only its method, and the numbers follow in a grid that wraps as the headings do.
  */
 export const tableStyle = `
 .fits { container-type: inline-size; }
@@ -70,11 +75,14 @@ export const tableStyle = `
 .fits tbody { display: var(--part, table-row-group); }
 .fits tr { display: var(--row, table-row); grid-template-columns: repeat(auto-fill, minmax(var(--cell), 1fr)); break-inside: avoid; }
 .fits tbody tr + tr { border-top: var(--rule, 0) solid var(--line); }
-.fits th, .fits td { padding-inline: clamp(${PADDING}ch, var(--spare), 1.2ch); }
-.fits thead th { align-content: end; }
-.fits thead td:first-child { display: var(--none, table-cell); }
-.fits tbody th { grid-column: 1 / -1; overflow-wrap: anywhere; font-weight: var(--name, normal); }
+.fits th, .fits td { padding-inline: clamp(${PADDING}ch, var(--spare), 1.2ch); vertical-align: top; }
+.fits thead th { vertical-align: bottom; align-content: end; }
+.fits tr > :first-child:not(.number) { grid-column: 1 / var(--name-end); }
+.fits tr > :last-child:not(.number) { grid-area: 1 / var(--name-end) / 2 / -1; text-align: var(--align, left); }
+.fits tr > :empty { padding: 0; }
+.fits tbody th { overflow-wrap: anywhere; font-weight: var(--name, normal); }
+.fits td { overflow-wrap: var(--wrap, normal); }
 .fits td.number { white-space: nowrap; }
 ${LEAST_WIDTHS.map(whenNarrow).join("\n")}
-@media (max-width: 480px) { .fits { font-size: 0.8rem; } }
+@media (max-width: 480px) { .fits { font-size: 0.75rem; } }
 @media print { .fits { font-size: 0.85rem; } }`;

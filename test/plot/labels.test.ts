@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import { delta, fit } from "thetahat";
+import { draw, figure } from "thetahat/plot";
+import { expect, test } from "vitest";
+
+/** The texts in each group of an SVG with that `aria-label`, with their lines joined. */
+const textsIn = (svg, label) =>
+  [...svg.matchAll(new RegExp(`aria-label="${label}".*?</g>`, "g"))]
+    .flatMap(([group]) => group.match(/<text.*?<\/text>/g) ?? [])
+    .map((text) => text.replaceAll("</tspan><tspan", "</tspan> <tspan").replace(/<[^>]+>/g, ""));
+
+const ward = (i) => `Regional hospital trust of the northern district, ward ${i}, general medicine and surgery`;
+const wards = (count) => Array.from({ length: 4 * count }, (_, i) => ward(i % count));
+const data = (count) => ({
+  g: wards(count),
+  x: wards(count).map((_, i) => i),
+  y: wards(count).map((_, i) => Math.sin(i)),
+});
+
+test.each([358, 720])("labels that differ only in their middles keep the middles, at %i pixels", async (width) => {
+  const wardsIn = (texts) => texts.map((text) => +/\d+/.exec(text));
+  const many = await draw(figure(fit("y ~ normal(m[g], 1)", data(60))), { width });
+  expect(wardsIn(textsIn(many, "y-axis tick label")).sort((a, b) => a - b)).toEqual([...Array(60).keys()]);
+  const few = fit("y ~ normal(m[g] + b * x, 1)", data(4));
+  const levels = await draw(figure(few, "curve", "g"), { width });
+  expect(wardsIn(textsIn(levels, "x-axis tick label"))).toEqual([0, 1, 2, 3]);
+  const legend = await draw(figure(few, "curve", "x"), { width });
+  expect(wardsIn(legend.match(/>g [^<]+/g))).toEqual([0, 1, 2, 3]);
+  const panels = await draw(figure(few, "profile", "m"), { width });
+  expect(wardsIn(textsIn(panels, "text").filter((text) => text.startsWith("m[")))).toEqual([0, 1, 2, 3]);
+});
+
+test("no two names are shortened to the same text", async () => {
+  const result = delta({ estimates: { a: 1 }, vcov: [[1]] }, ["a"]);
+  const part = fc.constantFrom("a", "b", "a".repeat(40), "long words that repeat, ", "W".repeat(9));
+  const name = fc.array(part, { minLength: 1, maxLength: 8 }).map((parts) => `${parts.join("")}.`);
+  const property = fc.asyncProperty(fc.uniqueArray(name, { minLength: 2, maxLength: 25 }), async (names) => {
+    const estimates = names.map((each) => ({ ...result.estimates[0], name: each }));
+    const svg = await draw(figure({ ...result, estimates }), { width: 240 });
+    expect(new Set(textsIn(svg, "y-axis tick label")).size).toBe(names.length);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25 });
+});
