@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { credal, fit } from "thetahat";
 import { readTable } from "thetahat/data";
-import { plot, report, resultHtml, resultStyle } from "thetahat/plot";
+import { estimatesHtml, plot, report, resultStyle } from "thetahat/plot";
 import { afterAll, expect, test } from "vitest";
 import { root } from "../support.ts";
 import { launch } from "./harness.ts";
@@ -75,7 +75,7 @@ test("a table fits a panel of any width", async () => {
   await page.emulateMedia({ media: "screen" });
   await page.setViewportSize({ width: 1280, height: 800 });
   await page.setContent(
-    `<!doctype html><style>${resultStyle}</style><main>${Object.values(results).map(resultHtml).join("")}</main>`,
+    `<!doctype html><style>${resultStyle}</style><main>${Object.values(results).map(estimatesHtml).join("")}</main>`,
   );
   for (let width = 260; width < 900; width += 17) {
     await page.$eval("main", (main, pixels) => main.style.setProperty("width", `${pixels}px`), width);

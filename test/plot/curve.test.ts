@@ -150,7 +150,6 @@ describe("dates", () => {
 
   test.each([
     ['days(date) - days("2020-03-01")', MARCH],
-    ["days(date) - mean(days(date))", MARCH],
     ["day - 100", 100],
   ])("a solution is drawn between its rows and through its jumps, with the clock %s", (clock, origin) => {
     const level = (t) => 8 * Math.exp(-0.3 * t) + (t > 5 ? 8 * Math.exp(-0.3 * (t - 5)) : 0);
@@ -166,6 +165,20 @@ describe("dates", () => {
     const shown = figure(fit(model, data, delta), "curve");
     for (const t of [0.5, 4.99, 5.01, 9.5]) expect(heightAt(shown, origin + t)).toBeCloseTo(level(t), 1);
   });
+});
+
+test("a clock that reads other rows gives the fit in each row", () => {
+  const model = "param k > 0; t = day - mean(day); time t start t; d/dt(x) = -k * x start 8; y ~ normal(x, 0.1)";
+  const shown = figure(fit(model, { day: [0, 1, 3], y: [8, 4, 1] }, delta), "curve");
+  expectClose(
+    layersOf(shown, "line").at(-1).points,
+    [
+      [1, 8],
+      [2, 4],
+      [3, 1],
+    ],
+    1e-5,
+  );
 });
 
 describe("under separation", () => {

@@ -3,15 +3,6 @@ import { expect, test } from "vitest";
 import { expression, models, withoutSpans } from "../test/random-trees.ts";
 import { format, parse, parseExpression, print, printExpression, toLatex } from "./index.ts";
 
-test("a long statement's LaTeX may break, and never inside a group", () => {
-  const [statement] = parse("y = sqrt(first_long_name + second_long_name) / (a / b)^(third_long_name - fourth_long_name)").statements;
-  const pieces = toLatex(statement, { breaks: true }).split("\\allowbreak ");
-  expect(pieces.filter((piece) => piece.includes("long"))).toHaveLength(4);
-  for (const piece of pieces) expect(piece.match(/\{|\\left/g)?.length).toBe(piece.match(/\}|\\right/g)?.length);
-  expect(pieces.join("")).toContain("\\frac{a}{b}");
-  expect(toLatex(statement)).not.toContain("allowbreak");
-});
-
 test("parse(print(tree)) is the tree, and formatting that text changes no statement", () => {
   fc.assert(
     fc.property(models, (model) => {
@@ -78,4 +69,15 @@ test.each([
 
 test("a model's LaTeX has a line for each statement", () => {
   expect(toLatex(parse("a = 1 # note\nb = 2"))).toBe("\\begin{aligned}\n& a = 1 \\\\\n& b = 2\n\\end{aligned}");
+});
+
+test("a long statement's LaTeX may break, and never inside a group", () => {
+  const [statement] = parse(
+    "y = sqrt(first_long_name + second_long_name) / (a / b)^(third_long_name - fourth_long_name)",
+  ).statements;
+  const pieces = toLatex(statement, { breaks: true }).split("\\allowbreak ");
+  expect(pieces.filter((piece) => piece.includes("long"))).toHaveLength(4);
+  for (const piece of pieces) expect(piece.match(/\{|\\left/g)?.length).toBe(piece.match(/\}|\\right/g)?.length);
+  expect(pieces.join("")).toContain("\\frac{a}{b}");
+  expect(toLatex(statement)).not.toContain("allowbreak");
 });

@@ -1,8 +1,21 @@
 /** The time courses of differential equations, for drawing each between its rows. */
-import { chronologyOf, type Expr, hasParameter, isSolution, ONE, postOrder } from "@thetahat/autodiff";
+import {
+  allNodes,
+  chronologyOf,
+  type Expr,
+  hasParameter,
+  isAggregate,
+  isSolution,
+  isVariable,
+  joinsRows,
+  ONE,
+  postOrder,
+} from "@thetahat/autodiff";
 import type { Statement } from "@thetahat/parser";
+import { readsSeries } from "../model/across/reads.ts";
 import { sourceOf } from "../model/data-variables.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { isLag } from "../model/responses.ts";
 import { columnsIn } from "../model/validate.ts";
 import { daysIn } from "./dates.ts";
 
@@ -37,6 +50,11 @@ export function coursesIn(
   const { rows: equations } = model.scope.names.equations;
   if (!equations || !postOrder(exprs).some(isSolution)) return undefined;
   const { time, by, origin } = equations.written;
+  const { clockDefinition = time } = model.scope.names.equations;
+  const readsOtherRows = allNodes([clockDefinition]).some(
+    (node) => isAggregate(node) || joinsRows(node) || (isVariable(node) && isLag(node)),
+  );
+  if (readsOtherRows || readsSeries([clockDefinition])) return undefined;
   const [clock, another] = sourceOf(time).columns;
   const days = daysIn(clock, data, statements);
   if (another !== undefined || (!days && columns.isText(clock))) return undefined;

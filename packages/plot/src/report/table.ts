@@ -36,16 +36,19 @@ export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
   const hasNames = !numeric[0];
   // A bold heading is wider by an eighth.
   const widths = columns.map((column, j) => {
-    const body = j === 0 && hasNames ? Math.min(NAME, max(column, widthOf) ?? 0) : (max(column, widestWord) ?? 0);
+    const body =
+      j === 0 && hasNames ? Math.min(NAME, 0.5 + (max(column, widthOf) ?? 0)) : (max(column, widestWord) ?? 0);
     return Math.max(body, 1.125 * widestWord(header[j]));
   });
   const least = sum(widths) + 2 * PADDING * widths.length;
-  const roomy = sum(columns, (column, j) => Math.min(ROOMY_NAME, max([header[j], ...column], widthOf) ?? 0));
+  const wholeWidths = columns.map((column, j) => max([header[j], ...column], widthOf) ?? 0);
+  const roomy = sum(wholeWidths, (width) => Math.min(ROOMY_NAME, width));
   const cellWidth = max(widths.filter((_, j) => numeric[j])) ?? 0;
   const style = [
     `--spare: calc((100cqw - ${Math.ceil(roomy)}ch) / ${2 * widths.length})`,
-    `--cell: ${(cellWidth + 2 * PADDING).toFixed(1)}ch`,
-    `--name-end: ${numeric.at(-1) ? -1 : widths[widths.length - 1] > 1.2 * cellWidth ? -3 : -2}`,
+    `--first: ${widths[0].toFixed(1)}ch`,
+    `--cell: max(${(cellWidth + 2 * PADDING).toFixed(1)}ch, 99% / ${numeric.filter(Boolean).length})`,
+    `--name-end: ${numeric.at(-1) ? -1 : wholeWidths[header.length - 1] > cellWidth ? -3 : -2}`,
   ].join("; ");
   const cell = (text: string, j: number): Markup =>
     j === 0 && hasNames
@@ -62,7 +65,7 @@ export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
 }
 
 const whenNarrow = (width: number): string =>
-  `@container (width < ${width}ch) { .needs-${width} { --part: block; --row: grid; --rule: 1px; --name: 600; --align: right; --wrap: anywhere; } }`;
+  `@container (width < ${width}ch) { .needs-${width} { --part: block; --row: grid; --rule: 1px; --name: 600; --align: right; --least: 0; --wrap: anywhere; } }`;
 
 /**
  * As the room shrinks, the padding goes first, and then names wrap. Below the table's least width each name takes a line
@@ -80,7 +83,7 @@ export const tableStyle = `
 .fits tr > :first-child:not(.number) { grid-column: 1 / var(--name-end); }
 .fits tr > :last-child:not(.number) { grid-area: 1 / var(--name-end) / 2 / -1; text-align: var(--align, left); }
 .fits tr > :empty { padding: 0; }
-.fits tbody th { overflow-wrap: anywhere; font-weight: var(--name, normal); }
+.fits tbody th { box-sizing: content-box; min-width: var(--least, var(--first)); overflow-wrap: anywhere; font-weight: var(--name, normal); }
 .fits td { overflow-wrap: var(--wrap, normal); }
 .fits td.number { white-space: nowrap; }
 ${LEAST_WIDTHS.map(whenNarrow).join("\n")}

@@ -29,6 +29,8 @@ import { missingCells, SeriesRows } from "./series.ts";
 export class DifferentialEquations {
   /** The clock in each row, if the model has one. */
   time: Expr | undefined;
+  /** What the clock is defined as, if it is no column. */
+  clockDefinition: Expr | undefined;
   /** Set once the equations are read. */
   rows: SeriesRows | undefined;
   /** 1 in the rows that may make a state jump. */
@@ -70,6 +72,7 @@ export class DifferentialEquations {
       );
     const value = scope.dataOnly(clock, "the clock");
     if (!variesByRow(value)) scope.refuse(clock, "the clock is a column of times, and this has none in it");
+    this.clockDefinition = value;
     if (isVariable(value)) return value;
     const own = dataVariable(name, value.level | ROW, {
       columns: columnsIn([value]),
