@@ -40,6 +40,7 @@ export * from "./ops/primitive.ts";
 export * from "./ops/shapes.ts";
 export { type Cells, crossedParts, patternOf } from "./rows/crossing.ts";
 export * from "./rows/frame.ts";
+export * from "./rows/group-scores.ts";
 export * from "./rows/group-sums.ts";
 export * from "./rows/jet.ts";
 export * from "./rows/point.ts";

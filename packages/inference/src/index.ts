@@ -2,6 +2,7 @@
 
 export { alignedTable, diagnosticLines, paragraphs, wrapped } from "./base/layout.ts";
 export { plainJson } from "./credal/result/result.ts";
+export { readAllRows } from "./fit/level-rows.ts";
 export { formatNumber, formatProbability } from "./fit/table.ts";
 export { effectsTable, fitLines, fitText, headline, roleLines } from "./fit/text.ts";
 export { methodNames } from "./intervals/options.ts";

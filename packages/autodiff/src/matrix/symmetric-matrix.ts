@@ -1,4 +1,5 @@
 import { InputError } from "@thetahat/parser";
+import { gatheredProduct, stretchProduct } from "./products.ts";
 import type { Pattern } from "./sparse/pattern.ts";
 import { zeros } from "./zeros.ts";
 
@@ -135,6 +136,22 @@ export class SymmetricMatrix {
       y[i] += sum;
     }
     return y;
+  }
+
+  /** xᵀ A x, for a matrix that is finite. */
+  form(x: Float64Array): number {
+    const { size, firstDense, data, entries, pattern } = this;
+    let sum = 0;
+    for (let i = 0; i < size; i++) {
+      const others =
+        i >= firstDense
+          ? stretchProduct(data, this.rowAt(i), x, 0, i)
+          : pattern
+            ? gatheredProduct(entries, pattern.rows, pattern.starts[i], pattern.starts[i + 1], x)
+            : 0;
+      sum += x[i] * (2 * others + this.diagonal(i) * x[i]);
+    }
+    return sum;
   }
 
   /** sign · D A D for the diagonal matrix D. A zero in D clears its row and column, even if they are not finite. */

@@ -40,27 +40,45 @@ export function findCells(columns: readonly Float64Array[]): Cells {
   return { column, positions: major === outer ? [firsts, seconds] : [seconds, firsts] };
 }
 
-const cellTables = new WeakMap<Int32Array, WeakMap<Int32Array, Int32Array>>();
-
-function remembered<Key extends object, T>(known: WeakMap<Key, T>, key: Key, make: () => T): T {
-  const value = known.get(key) ?? make();
-  known.set(key, value);
-  return value;
+/** A function of two arrays that is worked out once for each pair. */
+function perPair<Rest extends unknown[]>(
+  find: (a: Int32Array, b: Int32Array, ...rest: Rest) => Int32Array,
+): (a: Int32Array, b: Int32Array, ...rest: Rest) => Int32Array {
+  const known = new WeakMap<Int32Array, WeakMap<Int32Array, Int32Array>>();
+  return (a, b, ...rest) => {
+    const own = known.get(a) ?? new WeakMap();
+    if (!own.has(b)) known.set(a, own.set(b, find(a, b, ...rest)));
+    return own.get(b) as Int32Array;
+  };
 }
+
+const lookedUp = perPair((levels, table) => {
+  const positions = new Int32Array(levels.length);
+  for (let cell = 0; cell < levels.length; cell++) positions[cell] = table[levels[cell]];
+  return positions;
+});
 
 /** A gathered parameter's position in θ at each value of `index`, which is its own or a crossing of it. `table` has them for its own. */
 export function positionsBy(frame: Frame, index: Expr, gathered: Expr, table: Int32Array): Int32Array {
   const levels = frame.cells(index)?.positions[crossedParts(index)?.indexOf(gathered.index as Expr) ?? 0];
-  if (!levels) return table;
-  return remembered(
-    remembered(cellTables, levels, () => new WeakMap()),
-    table,
-    () => {
-      const positions = new Int32Array(levels.length);
-      for (let cell = 0; cell < levels.length; cell++) positions[cell] = table[levels[cell]];
-      return positions;
-    },
-  );
+  return levels ? lookedUp(levels, table) : table;
+}
+
+/** The pattern's entry at each pair of those positions, which belong to one layout and so to one pattern. */
+export const entriesOf: (firsts: Int32Array, seconds: Int32Array, pattern: Pattern) => Int32Array = perPair(
+  (firsts, seconds, pattern: Pattern) => pattern.entriesAt(firsts, seconds),
+);
+
+/** Writes the pairs of two free positions from `from` on, the lesser first, and gives where they end. */
+function appendPairs(a: Int32Array, b: Int32Array, columns: Int32Array, rows: Int32Array, from: number): number {
+  let count = from;
+  for (let k = 0; k < a.length; k++) {
+    const column = a[k] < b[k] ? a[k] : b[k];
+    if (column < 0 || a[k] === b[k]) continue;
+    columns[count] = column;
+    rows[count++] = a[k] + b[k] - column;
+  }
+  return count;
 }
 
 /** The entries among the first `size` positions that rows can make, which read these gathered parameters. */
@@ -76,36 +94,6 @@ export function patternOf(frame: Frame, size: number, tables: ReadonlyMap<Expr, 
   );
   const most = pairs.reduce((sum, [{ length }]) => sum + length, 0);
   const [columns, rows] = [new Int32Array(most), new Int32Array(most)];
-  let count = 0;
-  for (const [a, b] of pairs) {
-    for (let k = 0; k < a.length; k++) {
-      columns[count] = Math.min(a[k], b[k]);
-      rows[count] = Math.max(a[k], b[k]);
-      if (columns[count] >= 0 && a[k] !== b[k]) count++;
-    }
-  }
+  const count = pairs.reduce((from, [a, b]) => appendPairs(a, b, columns, rows, from), 0);
   return Pattern.of(size, columns.subarray(0, count), rows.subarray(0, count));
-}
-
-const cellEntries = new WeakMap<Int32Array, WeakMap<Int32Array, Int32Array>>();
-
-/** The number of the pattern's entry at each pair of positions, or −1 if it has none. The positions belong to one pattern. */
-export function entriesOf(pattern: Pattern, firsts: Int32Array, seconds: Int32Array): Int32Array {
-  return remembered(
-    remembered(cellEntries, firsts, () => new WeakMap()),
-    seconds,
-    () => {
-      const { starts, rows, size } = pattern;
-      const entries = new Int32Array(firsts.length).fill(-1);
-      for (let k = 0, next = 0; k < entries.length; k++) {
-        const column = Math.min(firsts[k], seconds[k]);
-        const row = Math.max(firsts[k], seconds[k]);
-        if (column < 0 || row >= size) continue;
-        const follows = rows[next] === row && next >= starts[column] && next < starts[column + 1];
-        entries[k] = follows ? next : pattern.entryAt(column, row);
-        next = entries[k] + 1;
-      }
-      return entries;
-    },
-  );
 }

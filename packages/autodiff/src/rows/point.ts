@@ -101,3 +101,11 @@ export class Point implements Site {
     return jet;
   }
 }
+
+/** The point's values, on other rows and with other positions. */
+export const siteOf = (point: Point, frame: Frame, space: ParameterSpace): Site => ({
+  frame,
+  space,
+  scalar: (input) => point.scalar(input),
+  table: (input) => point.table(input),
+});

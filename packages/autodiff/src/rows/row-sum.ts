@@ -158,19 +158,27 @@ interface Amounts {
   scale: number;
 }
 
-/** Adds each level's amount as a slope, or with `b` as a curvature. */
-function addByLevel(jet: Jet, { totals, at, step, count, scale }: Amounts, a: Sources, b?: Sources): void {
-  const [firsts, seconds] = [a instanceof Int32Array ? a : undefined, b instanceof Int32Array ? b : undefined];
-  const { hessian } = jet;
-  const { pattern } = hessian;
-  const places = pattern && firsts && seconds && firsts !== seconds ? entriesOf(pattern, firsts, seconds) : undefined;
-  const entriesAt = hessian.rowAt(hessian.size);
+/** Adds the amounts that have a place among a pattern's entries, and clears them. */
+function addEntries(entries: Float64Array, places: Int32Array, { totals, at, step, count, scale }: Amounts): void {
   for (let level = 0, from = at; level < count; level++, from += step) {
-    const amount = scale * totals[from];
-    if (amount === 0) continue;
-    if (places && places[level] >= 0 && hessian.pattern) hessian.data[entriesAt + places[level]] += amount;
-    else if (b === undefined) jet.addSlope(firsts ? firsts[level] : (a as Source), amount);
-    else jet.addCurvature(firsts ? firsts[level] : (a as Source), seconds ? seconds[level] : (b as Source), amount);
+    if (places[level] < 0) continue;
+    entries[places[level]] += scale * totals[from];
+    totals[from] = 0;
+  }
+}
+
+/** Adds each level's amount as a slope, or with `b` as a curvature. */
+function addByLevel(jet: Jet, amounts: Amounts, a: Sources, b?: Sources): void {
+  const [firsts, seconds] = [a instanceof Int32Array ? a : undefined, b instanceof Int32Array ? b : undefined];
+  const { pattern } = jet.hessian;
+  if (pattern && firsts && seconds && firsts !== seconds)
+    addEntries(jet.hessian.entries, entriesOf(firsts, seconds, pattern), amounts);
+  const { totals, at, step, count, scale } = amounts;
+  for (let level = 0, from = at; level < count; level++, from += step) {
+    if (totals[from] === 0) continue;
+    const first = firsts ? firsts[level] : (a as Source);
+    if (b === undefined) jet.addSlope(first, scale * totals[from]);
+    else jet.addCurvature(first, seconds ? seconds[level] : (b as Source), scale * totals[from]);
   }
 }
 

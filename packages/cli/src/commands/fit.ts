@@ -1,4 +1,4 @@
-import { compile, type FitOptions, fitText, refuseUsage, splitNames } from "@thetahat/inference";
+import { compile, type FitOptions, fitText, readAllRows, refuseUsage, splitNames } from "@thetahat/inference";
 import { type Command, Option } from "commander";
 import { type DatabaseFlags, databaseOf, usingSql, withDatabase } from "../database.ts";
 import { fitOptions, withFitOptions } from "../fit-flags.ts";
@@ -38,6 +38,7 @@ export function addFit(program: Command): void {
         : model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");
+      readAllRows(result);
       await present(
         result,
         flags,

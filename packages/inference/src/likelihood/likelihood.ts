@@ -1,9 +1,9 @@
-import type { SymmetricMatrix } from "@thetahat/autodiff";
 import type { Dataset } from "../model/dataset.ts";
 import type { Across } from "../model/model.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import type { SearchPlan } from "../optimise/search.ts";
 import type { Clusters } from "./covariance/clusters.ts";
+import type { ScoreProducts } from "./covariance/score-products.ts";
 import type { LatentEffects } from "./latent.ts";
 import type { Parameterisation } from "./parameterisation.ts";
 
@@ -38,7 +38,7 @@ export interface Units {
    */
   terms?(theta: Float64Array): { values(): Float64Array; scores(): Float64Array[] } | undefined;
   /** Σ s sᵀ over the units, or over clusters of them, where s is one's part of the gradient of the log-likelihood. */
-  scoreProducts(theta: Float64Array, clusters?: Clusters): SymmetricMatrix;
+  scoreProducts(theta: Float64Array, clusters?: Clusters): ScoreProducts;
 }
 
 /** Why the rows cannot be treated as independent, if they cannot. */

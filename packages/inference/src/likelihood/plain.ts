@@ -19,6 +19,7 @@ import type { Likelihood, Units } from "./likelihood.ts";
 import { linearDesignOf } from "./margins.ts";
 import { type Parameterisation, parameterisationOf } from "./parameterisation.ts";
 import { leastSquaresOf } from "./regression.ts";
+import { withLevelStarts } from "./starts/levels.ts";
 import { limitingFormsOf } from "./starts/limiting-forms.ts";
 import { scansOf } from "./starts/scans.ts";
 import { startsOf } from "./starts/start.ts";
@@ -92,7 +93,10 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
     units: dependence ?? rows,
     search: {
       rows: frame.rows,
-      start: (attempt, use) => invertibility?.damped(starts()(attempt)) ?? starts()(attempt, use),
+      start(attempt, use) {
+        const start = invertibility?.damped(starts()(attempt)) ?? starts()(attempt, use);
+        return unimodal && !attempt && !likelihood.search.hasUserStarts ? withLevelStarts(start, likelihood) : start;
+      },
       hasUserStarts: model.parameters.some((parameter) => hasStart(parameter, data)),
       unimodal,
       isStepwise: stepwise.length > 0,

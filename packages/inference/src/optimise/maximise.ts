@@ -202,7 +202,7 @@ export function maximise(
     if (newton && hasConverged(iterate, newton.decrement, region.lastDecrement, options))
       return end("converged", newton, newton.decrement < CONVERGENCE.superlinear * region.lastDecrement);
     if (steps >= maxSteps) return end("exhausted", newton);
-    let next = trustRegionStep(region, iterate, newton);
+    let next = (newton && leap(region, iterate, newton, path)) ?? trustRegionStep(region, iterate, newton);
     if (!next) {
       if (newton && newton.decrement < CONVERGENCE.stalledDecrement + REGION.noiseMargin * valueNoise(iterate))
         return end("converged", newton);
@@ -212,6 +212,42 @@ export function maximise(
     }
     iterate = next;
   }
+}
+
+const LEAP = {
+  leastLevels: 200, // With fewer, the steps that are saved are cheap.
+  steady: 0.05, // How nearly the steps must be equal, and the decrement fall by a factor of e.
+  decrement: 1e-10, // Where the leap aims. A few ordinary steps then show the divergence.
+};
+
+/**
+ * A level with no events goes to infinity in equal steps, each of which leaves 1 / e of what is to be gained. Once nothing else
+ * moves, this takes some twenty of them at once. A level with an event would lose more by that than there is to gain.
+ */
+function leap(
+  state: State,
+  iterate: Iterate,
+  { step, decrement }: NewtonStep,
+  path: Ascent["path"],
+): Iterate | undefined {
+  const { objective, options, lastDecrement } = state;
+  const count = Math.log(decrement / LEAP.decrement);
+  const isSteady = (ratio: number): boolean => Math.abs(ratio - 1) < LEAP.steady;
+  if (
+    iterate.hessian.lead < LEAP.leastLevels ||
+    !isSteady((Math.E * decrement) / lastDecrement) ||
+    decrement > 1 ||
+    count < 2
+  )
+    return undefined;
+  const before = path[path.length - 2].theta;
+  const long = step.map((s, i) =>
+    !isBounded(objective, i) && isSteady(s / (iterate.theta[i] - before[i])) ? count * s : s,
+  );
+  const trial = visit(objective, afterStep(objective, iterate.theta, long), options);
+  if (!trial || !(trial.value > iterate.value + decrement / 2)) return undefined;
+  state.lastDecrement = 0;
+  return trial;
 }
 
 /** Whether an ascent converged to a point at which the objective is strictly concave. */

@@ -13,10 +13,10 @@ import type { SavedCorrections } from "./corrections.ts";
 import type { SavedEffects } from "./effects.ts";
 import type { Learnt } from "./learnt.ts";
 import { refuseSaved } from "./refusals.ts";
-import type { SavedSolution } from "./solution.ts";
+import { isSparse, type SavedSolution } from "./solution.ts";
 
 const FORMAT = "thetahat-fit";
-/** Version 2 adds the `pattern` of several large factors. A fit with none is written as version 1, which more readers open. */
+/** Version 2 adds the `pattern` of several large factors, and sparse scores of clusters. A fit with neither is written as version 1, which more readers open. */
 const VERSIONS = [1, 2];
 
 export interface SavedFit {
@@ -66,7 +66,7 @@ export function toText(saved: SavedFit): string {
   const content = JSON.parse(JSON.stringify(saved, written));
   return JSON.stringify({
     format: FORMAT,
-    version: saved.solution.pattern ? 2 : 1,
+    version: isSparse(saved.solution) ? 2 : 1,
     checksum: checksumOf(content),
     ...content,
   });

@@ -1,10 +1,11 @@
 /** A maximum and its covariance as plain data, and the `Solution` that they make with no rows. */
-import { Cholesky, Jet, type ParameterSpace, Pattern, SymmetricMatrix } from "@thetahat/autodiff";
+import { Cholesky, type GroupScores, Jet, type ParameterSpace, Pattern, SymmetricMatrix } from "@thetahat/autodiff";
 import type { Watch } from "../base/watch.ts";
 import { Conditioning } from "../likelihood/conditioning.ts";
 import type { Clusters } from "../likelihood/covariance/clusters.ts";
 import { observedCovariance } from "../likelihood/covariance/covariance.ts";
 import { robustCovariance } from "../likelihood/covariance/sandwich.ts";
+import { ClusterProducts, type ScoreProducts } from "../likelihood/covariance/score-products.ts";
 import type { Likelihood, Units } from "../likelihood/likelihood.ts";
 import type { LikelihoodOptions } from "../likelihood/options.ts";
 import { parameterisationOf } from "../likelihood/parameterisation.ts";
@@ -20,6 +21,8 @@ export type Numbers = ArrayLike<number>;
 
 /** As `SymmetricMatrix` lays it out. */
 type SavedMatrix = { lead: number; data: Numbers; hasPattern?: true };
+
+type SavedScores = Record<Exclude<keyof GroupScores, "columns">, Numbers> & { columns: Numbers[]; count: number };
 
 interface SavedFlat extends Pick<Flatness, "cause" | "pinned"> {
   directions: Numbers[];
@@ -43,7 +46,7 @@ export interface SavedSolution extends Pick<Maximum, "value" | "converged" | "fa
   isSmoothed: boolean;
   units: Pick<Units, "kind" | "count" | "dependence"> | { why: string };
   clusters?: Omit<Clusters, "ofRow">;
-  sandwich?: { hessian: SavedMatrix; jacobian: Numbers; scoreProducts: SavedMatrix };
+  sandwich?: { hessian: SavedMatrix; jacobian: Numbers; scoreProducts: SavedMatrix | SavedScores };
 }
 
 export const vector = (numbers: Numbers): Float64Array => Float64Array.from(numbers);
@@ -62,6 +65,20 @@ function matrixOf({ lead, data, hasPattern }: SavedMatrix, { size, pattern }: Pa
   matrix.data.set(data);
   return matrix;
 }
+
+const savedProducts = (products: ScoreProducts): SavedMatrix | SavedScores =>
+  products instanceof ClusterProducts ? { ...products.scores, count: products.count } : savedMatrix(products);
+
+function productsOf(saved: SavedMatrix | SavedScores, space: ParameterSpace): ScoreProducts {
+  if ("data" in saved) return matrixOf(saved, space);
+  const [groups, positions] = [saved.groups, saved.positions].map((numbers) => Int32Array.from(numbers));
+  const scores = { groups, positions, values: vector(saved.values), columns: saved.columns.map(vector) };
+  return new ClusterProducts(scores, space.size, saved.count);
+}
+
+/** Whether it has a part that is kept sparse. */
+export const isSparse = ({ pattern, sandwich }: SavedSolution): boolean =>
+  !!pattern || (!!sandwich && "groups" in sandwich.scoreProducts);
 
 /** Stands for a part that only the rows could give, and asks for them at its first use. */
 export const absent = <T extends object>(): T => new Proxy({} as T, { get: needRows });
@@ -122,7 +139,7 @@ export function savedSolution(solution: Solution): SavedSolution {
         ? {
             hessian: savedMatrix(iterate.hessian),
             jacobian: iterate.jacobian,
-            scoreProducts: savedMatrix(units.scoreProducts(theta, clusters)),
+            scoreProducts: savedProducts(units.scoreProducts(theta, clusters)),
           }
         : undefined,
   };
@@ -156,7 +173,7 @@ function maximumOf(saved: SavedSolution, { objective, data }: Likelihood): Maxim
 }
 
 export function likelihoodWithoutRows({ lower, upper, units, sandwich }: SavedSolution, data: Dataset): Likelihood {
-  const scoreProducts = (): SymmetricMatrix => (sandwich ? matrixOf(sandwich.scoreProducts, data.layout) : needRows());
+  const scoreProducts = (): ScoreProducts => (sandwich ? productsOf(sandwich.scoreProducts, data.layout) : needRows());
   return {
     data,
     ...parameterisationOf(data, new Conditioning(data)),

@@ -41,6 +41,7 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
   /** False if the products that were allowed did not settle the pivots. All of S is then weak. */
   isComplete = true;
   private products = 0;
+  private last?: { half: Float64Array; whole: Float64Array };
   /** D, which is 0 for the rows left out. */
   private readonly scales: Float64Array;
   /** The columns of X. */
@@ -148,14 +149,16 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
     return iteration;
   }
 
-  /** S̃^(−1/2) b */
+  /** S̃^(−1/2) b. The iteration also gives S̃⁻¹ b, which is the answer if the next question is about this one. */
   private inverseRootTimes(b: Float64Array): Float64Array {
+    if (this.last?.half.every((x, i) => x === b[i])) return this.last.whole;
     const residuals: Float64Array[] = [];
     const iteration = this.solved(b, ({ residual }) => residuals.push(residual.slice()));
     if (iteration.status === "failed") return iteration.x;
     const sum = new Float64Array(b.length);
     for (const [k, weight] of inverseRootWeights(iteration).entries())
       for (let i = 0; i < sum.length; i++) sum[i] += weight * residuals[k][i];
+    this.last = { half: sum, whole: iteration.x };
     return sum;
   }
 

@@ -12,7 +12,10 @@ export interface SparseColumns {
 }
 
 /** How many vectors a product can take together. Their entries alternate. */
-export const WIDTHS = [2, 4, 6, 8];
+const WIDTHS = [2, 4, 6, 8];
+
+/** The least that holds so many, if any does. */
+export const widthFor = (count: number): number => WIDTHS.find((width) => width >= count) ?? WIDTHS[WIDTHS.length - 1];
 
 // Every function takes the ends of the spans and the addresses of the rows and the values, and then two numbers of its own.
 const [SPAN, SPANS_END, ROWS, VALUES, FIRST, SECOND] = [0, 1, 2, 3, 4, 5];
@@ -46,8 +49,8 @@ class SpanWriter {
   }
 }
 
-/** Y −= Σ v vᵀ X, given the addresses of X and Y. */
-function productFunction(width: number): FunctionBody {
+/** Y −= Σ v vᵀ X, given the addresses of X and Y. If `isWeighted`, the first is that of each column's own weights, in place of vᵀ X. */
+function productFunction(width: number, isWeighted: boolean): FunctionBody {
   const writer = new SpanWriter();
   const { f } = writer;
   const [address, [zero, factor], sums] = [f.local(I32), f.localsOf(2, V128), f.localsOf(width / 2, V128)];
@@ -64,10 +67,16 @@ function productFunction(width: number): FunctionBody {
       for (const [k, sum] of sums.entries()) use(sum, 16 * k);
     });
   f.loop(SPAN, 8, SPANS_END, () => {
-    for (const sum of sums) f.get(zero).set(sum);
-    along(FIRST, (sum, offset) =>
-      f.load(address, offset).get(factor).op("f64x2.mul").get(sum).op("f64x2.add").set(sum),
-    );
+    for (const [k, sum] of sums.entries()) (isWeighted ? f.load(FIRST, 16 * k) : f.get(zero)).set(sum);
+    if (isWeighted)
+      f.get(FIRST)
+        .int(8 * width)
+        .op("i32.add")
+        .set(FIRST);
+    else
+      along(FIRST, (sum, offset) =>
+        f.load(address, offset).get(factor).op("f64x2.mul").get(sum).op("f64x2.add").set(sum),
+      );
     along(SECOND, (sum, offset) => {
       f.get(address).load(address, offset).get(sum).get(factor).op("f64x2.mul").op("f64x2.sub");
       f.memory("v128.store", offset);
@@ -96,10 +105,15 @@ function outerFunction(): FunctionBody {
   return f;
 }
 
-const compiled = lazy(() => {
-  const bytes = assemble([], [outerFunction(), ...WIDTHS.map(productFunction)], ["outer", ...WIDTHS.map(String)]);
-  return instantiate(new WebAssembly.Module(bytes), []) as Record<string, (...args: number[]) => void>;
-});
+type Loop = (...args: number[]) => void;
+
+const compiled = (write: () => FunctionBody): (() => Loop) =>
+  lazy(() => instantiate(new WebAssembly.Module(assemble([], [write()])), []).block as Loop);
+
+const outerLoop = compiled(outerFunction);
+const [productLoops, weightedLoops] = [false, true].map((isWeighted) =>
+  WIDTHS.map((width) => compiled(() => productFunction(width, isWeighted))),
+);
 
 /** The columns in the kernels' memory, after `length` zeros. They last until any other kernel runs. */
 export class PlacedColumns {
@@ -120,16 +134,21 @@ export class PlacedColumns {
 
   /** Y −= Σ v vᵀ X, where each is `width` vectors at a place in the heap. */
   subtractProduct(width: number, xAt: number, yAt: number): void {
-    this.call(String(width), 8 * xAt, 8 * yAt);
+    this.call(productLoops[WIDTHS.indexOf(width)], 8 * xAt, 8 * yAt);
+  }
+
+  /** Y −= Σ v wᵀ, where each column's `width` weights w lie together. */
+  subtractWeighted(width: number, weightsAt: number, yAt: number): void {
+    this.call(weightedLoops[WIDTHS.indexOf(width)], 8 * weightsAt, 8 * yAt);
   }
 
   /** S −= Σ v vᵀ, where S is a lower triangle at the start of the heap. */
   subtractOuter(stride: number): void {
-    this.call("outer", 0, 8 * stride);
+    this.call(outerLoop, 0, 8 * stride);
   }
 
-  private call(name: string, first: number, second: number): void {
+  private call(loop: () => Loop, first: number, second: number): void {
     const { addresses } = this;
-    if (addresses[0] < addresses[1]) compiled()[name](...addresses, first, second);
+    if (addresses[0] < addresses[1]) loop()(...addresses, first, second);
   }
 }

@@ -1,4 +1,4 @@
-import { distinctPairs } from "./pairs.ts";
+import { distinctPairs, startsOf } from "./pairs.ts";
 
 /** Where the leading rows of a symmetric matrix have entries below the diagonal, column by column. */
 export class Pattern {
@@ -29,10 +29,7 @@ export class Pattern {
   /** With an entry at each pair of a column and a later row. */
   static of(size: number, columns: Int32Array, rows: Int32Array): Pattern {
     const { firsts, seconds } = distinctPairs(columns, rows, size);
-    const starts = new Int32Array(size + 1);
-    for (let k = 0; k < firsts.length; k++) starts[firsts[k] + 1]++;
-    for (let j = 0; j < size; j++) starts[j + 1] += starts[j];
-    return new Pattern(starts, seconds);
+    return new Pattern(startsOf(firsts, size), seconds);
   }
 
   /** Whether a column, past its first entry, has just the rows of another. */
@@ -55,6 +52,23 @@ export class Pattern {
       else high = middle;
     }
     return -1;
+  }
+
+  /** The same for each pair of positions in either order, quickest if they are sorted as the entries are. */
+  entriesAt(firsts: Int32Array, seconds: Int32Array): Int32Array {
+    const { starts, rows, size } = this;
+    const entries = new Int32Array(firsts.length);
+    for (let k = 0, next = 0; k < entries.length; k++) {
+      const column = firsts[k] < seconds[k] ? firsts[k] : seconds[k];
+      const row = firsts[k] + seconds[k] - column;
+      if (column < 0 || row >= size) entries[k] = -1;
+      else {
+        const follows = next >= starts[column] && next < starts[column + 1] && rows[next] === row;
+        entries[k] = follows ? next : this.entryAt(column, row);
+        next = entries[k] + 1;
+      }
+    }
+    return entries;
   }
 
   /** For each row, the last of those that a chain of entries joins it to. */

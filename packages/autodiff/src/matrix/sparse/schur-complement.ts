@@ -1,6 +1,6 @@
 import { crossProducts } from "../dense/workspace.ts";
 import { SymmetricMatrix } from "../symmetric-matrix.ts";
-import { PlacedColumns, type SparseColumns, WIDTHS } from "./loops.ts";
+import { PlacedColumns, type SparseColumns, widthFor } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** A pattern's entries past the blocks, with their rows counted from there. */
@@ -71,10 +71,10 @@ export class SchurComplement {
     const explained = crossProducts(rows, rows, blocks);
     this.dense = rows.map((row, i) => {
       const rest = row.slice(blocks);
-      this.subtractColumns(row, rest);
       for (let j = 0; j <= i; j++) rest[this.sparse + j] -= explained[i * rows.length + j];
       return rest;
     });
+    this.subtractColumns(rows);
   }
 
   /** The multiplications in a product with one vector. */
@@ -88,14 +88,20 @@ export class SchurComplement {
     return this.layout.pairs;
   }
 
-  /** From `rest`, subtracts each eliminated column times its weight. */
-  subtractColumns(weights: Float64Array, rest: Float64Array): void {
-    const { spans, rows, values } = this.columns;
+  /** From each dense row, subtracts the eliminated columns, each times its entry in that row of L. */
+  private subtractColumns(rows: readonly Float64Array[]): void {
+    const { sparse, dense } = this;
     const { columns } = this.layout;
-    for (let c = 0; c < columns.length; c++) {
-      const weight = weights[columns[c]];
-      if (weight !== 0)
-        for (let k = spans[2 * c], end = spans[2 * c + 1]; k < end; k++) rest[rows[k]] -= values[k] * weight;
+    const width = widthFor(rows.length);
+    const placed = new PlacedColumns(this.columns, width * (sparse + columns.length));
+    const { heap } = placed;
+    for (let first = 0; first < rows.length; first += width) {
+      const batch = rows.slice(first, first + width);
+      for (const [w, row] of batch.entries())
+        for (let c = 0; c < columns.length; c++) heap[(sparse + c) * width + w] = row[columns[c]];
+      heap.fill(0, 0, sparse * width);
+      placed.subtractWeighted(width, sparse * width, 0);
+      for (const w of batch.keys()) for (let i = 0; i < sparse; i++) dense[first + w][i] += heap[i * width + w];
     }
   }
 
@@ -122,7 +128,7 @@ export class SchurComplement {
     const { sparse, pattern, partial } = this;
     const { starts, blocks } = pattern;
     const { rows, values } = this.columns;
-    const width = WIDTHS.find((each) => each >= count) ?? WIDTHS[WIDTHS.length - 1];
+    const width = widthFor(count);
     const placed = new PlacedColumns(this.columns, 2 * width * sparse);
     const [x, y] = [placed.heap.subarray(0, width * sparse), placed.heap.subarray(width * sparse)];
     const multiply = (): void => {

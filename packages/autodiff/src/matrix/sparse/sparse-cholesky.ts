@@ -4,11 +4,11 @@
  */
 import { DenseCholesky } from "../dense-cholesky.ts";
 import { type CholeskyOptions, type Factor, isStrongPivot } from "../factor.ts";
-import { stretchProduct } from "../products.ts";
+import { gatheredProduct, stretchProduct } from "../products.ts";
 import { dot, hasRoomFor, type SymmetricMatrix } from "../symmetric-matrix.ts";
 import { unitVector } from "../zeros.ts";
 import { IterativeFactor, type IterativeOptions } from "./iterative-factor.ts";
-import { WIDTHS } from "./loops.ts";
+import { widthFor } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
 import { SchurComplement } from "./schur-complement.ts";
 
@@ -47,11 +47,12 @@ export class SparseCholesky implements Factor {
     this.pivots = new Float64Array(size);
     this.partial = this.asGiven((i) => !omit?.[i]);
     const sizes = this.pivots.map((_, i) => this.partial.diagonal(i));
+    const { entries } = this.partial;
     for (let j = 0; j < blocks; j++) {
       this.pivots[j] = this.partial.data[j];
       const isStrong = isStrongPivot(this.pivots[j], sizes[j], tolerance);
       if (!isStrong && !omit?.[j]) this.weak.push(j);
-      this.eliminate(j, isStrong ? 1 / Math.sqrt(this.pivots[j]) : 0);
+      this.eliminate(j, isStrong ? 1 / Math.sqrt(this.pivots[j]) : 0, entries);
     }
     const schur = new SchurComplement(this.partial);
     const restOmit = new Uint8Array(schur.size).map((_, i) => +!!omit?.[blocks + i]);
@@ -73,14 +74,17 @@ export class SparseCholesky implements Factor {
   }
 
   /** Makes a column L's, and takes it from the later columns of its block, whose rows are the last of its own. */
-  private eliminate(column: number, scale: number): void {
+  private eliminate(column: number, scale: number, entries: Float64Array): void {
     const { partial } = this;
-    const { data, entries, size } = partial;
+    const { data, size } = partial;
     const { starts, rows, blocks, size: firstDense } = this.pattern;
-    const [first, end, denseAt] = [starts[column], starts[column + 1], partial.rowAt(firstDense)];
+    const first = starts[column];
+    const end = starts[column + 1];
+    const denseAt = partial.rowAt(firstDense);
     const denseEnd = partial.rowAt(size);
     data[column] = scale;
-    for (let k = first; k < end; k++) entries[k] = scale && scale * entries[k];
+    if (scale) for (let k = first; k < end; k++) entries[k] *= scale;
+    else entries.fill(0, first, end);
     for (let at = denseAt + column; at < denseEnd; at += size) data[at] = scale && scale * data[at];
     for (let k = first; k < end && rows[k] < blocks; k++) {
       const [later, entry] = [rows[k], entries[k]];
@@ -95,7 +99,7 @@ export class SparseCholesky implements Factor {
   private iterativeIfCheaper(most = this.directProducts): IterativeFactor | undefined {
     const { schur, directProducts } = this;
     // A batch for every few dense rows, and about two single vectors that the caller solves for.
-    const batches = Math.ceil((schur.dense.length + 1) / WIDTHS[WIDTHS.length - 1]);
+    const batches = Math.ceil((schur.dense.length + 1) / widthFor(Infinity));
     if (!schur.sparse || directProducts < USUAL_PRODUCTS * (batches + 2)) return undefined;
     const factor = new IterativeFactor(schur, this.restOptions, Math.min(most, DELAY * batches * schur.sparse));
     return factor.isComplete || most === Infinity ? factor : undefined;
@@ -139,9 +143,7 @@ export class SparseCholesky implements Factor {
     for (let i = firstDense, at = this.partial.rowAt(i); i < size; i++, at += size)
       if (x[i] !== 0) for (let j = 0; j < blocks; j++) x[j] -= data[at + j] * x[i];
     for (let j = blocks - 1; j >= 0; j--) {
-      let sum = x[j];
-      for (let k = starts[j], end = starts[j + 1]; k < end; k++) sum -= entries[k] * x[rows[k]];
-      x[j] = data[j] && sum * data[j];
+      x[j] = data[j] && (x[j] - gatheredProduct(entries, rows, starts[j], starts[j + 1], x)) * data[j];
     }
     return x;
   }

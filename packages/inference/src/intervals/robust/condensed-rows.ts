@@ -16,6 +16,7 @@ import {
   ONE,
   RowProgram,
   RowSum,
+  siteOf,
   stabilise,
   sumOf,
   unitVector,
@@ -25,7 +26,6 @@ import { cached } from "../../base/cached.ts";
 import type { Solution } from "../../likelihood/solution.ts";
 import type { Model } from "../../model/model.ts";
 import { PIVOT } from "../../optimise/diagnose/maximum.ts";
-import { siteOf } from "../rstar/directed-sum.ts";
 import type { Partition, WorkingRows } from "./working-rows.ts";
 import { LEAST_CURVATURE, workingTerms } from "./working-terms.ts";
 

@@ -18,9 +18,9 @@ import {
   ROW,
   RowSum,
   reals,
-  type Site,
   type Source,
   same,
+  siteOf,
   sumOf,
   variable,
   ZERO,
@@ -73,13 +73,6 @@ export class DirectedJet extends Jet {
 const isSameDesign = (a: readonly LinearTerm[], b: readonly LinearTerm[]): boolean =>
   a.length === b.length &&
   a.every(({ input, coefficient }, i) => !input.op && input === b[i].input && same(coefficient, b[i].coefficient));
-
-export const siteOf = (point: Point, frame: Frame, space: ParameterSpace): Site => ({
-  frame,
-  space,
-  scalar: (input) => point.scalar(input),
-  table: (input) => point.table(input),
-});
 
 export class DirectedSum {
   private readonly sum: RowSum;

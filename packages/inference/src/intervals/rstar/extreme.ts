@@ -72,7 +72,7 @@ function findCertain({ likelihood, maximum }: Solution): CertainRows[] {
     const flag = flagOf(value);
     const isCertain = likelihood.compile(and(counted, gt(stabilise(value), -CERTAIN)), inTheta);
     const rows = frame.withComputed(new Map([[flag, isCertain]]), fitted.inputs);
-    if (!(rows.remote ? rows.scalar(total(flag)) : rows.column(flag).includes(1))) return [];
+    if (!occursIn(rows, flag)) return [];
     const valuesAt = (theta: Float64Array): Float64Array => {
       const [values, flags] = likelihood.at(theta, rows.inMemory).columns([value, flag]);
       return values.filter((_, row) => flags[row]);

@@ -33,27 +33,40 @@ export interface DeltaErrors {
   curvature: Float64Array;
 }
 
-/** The root mean square change in each log standard error. */
-function spread(base: Numbers, probes: readonly Probe[], variancesAt: (probe: Probe) => Numbers): Float64Array {
-  const squares = new Float64Array(base.length);
+/** The mean and the root mean square of the change in each log standard error. */
+function changes(
+  base: Numbers,
+  probes: readonly Probe[],
+  variancesAt: (probe: Probe) => Numbers,
+): { means: Float64Array; sizes: Float64Array } {
+  const [means, squares] = [new Float64Array(base.length), new Float64Array(base.length)];
   for (const probe of probes) {
     const variances = variancesAt(probe);
-    for (let i = 0; i < squares.length; i++) squares[i] += (Math.log(variances[i] / base[i]) / 2) ** 2;
+    for (let i = 0; i < squares.length; i++) {
+      const change = Math.log(variances[i] / base[i]) / 2;
+      means[i] += change / probes.length;
+      squares[i] += change ** 2 / probes.length;
+    }
   }
-  return squares.map((sum) => Math.sqrt(sum / probes.length));
+  return { means, sizes: squares.map(Math.sqrt) };
 }
 
-function likelihoodErrors(f: Functions, base: Numbers, probes: Probes, { critical }: Request): Float64Array {
+function likelihoodErrors(f: Functions, base: Numbers, probes: Probes, { critical, solution }: Request): Float64Array {
   const { around, biased, sample } = probes;
   const variancesAt = ({ covariance }: Probe): Numbers => f.variances(covariance);
   const biases = f.squaredSlopes([probes.bias]);
-  const stretches = spread(base, [biased], variancesAt);
+  const stretches = changes(base, [biased], variancesAt).means;
   const sampled = sample ? f.variances(sample.covariance) : base;
-  return spread(base, around, variancesAt).map((change, i) =>
-    Math.abs(Math.log(sampled[i] / base[i])) < Math.log(SAMPLE_VARIANCE_RATIO)
-      ? Math.sqrt(biases[i] / base[i]) + critical * stretches[i] + (critical ** 2 / 3) * change
-      : Number.NaN,
-  );
+  const { means, sizes } = changes(base, around, variancesAt);
+  // Over many levels the second-order changes add up, and stretch the interval as the bias does. For counts the two cancel.
+  const hasLevels = solution.likelihood.data.layout.lead > 0;
+  return sizes.map((size, i) => {
+    const common = hasLevels ? means[i] : 0;
+    const change = Math.sqrt(Math.max(0, size ** 2 - common ** 2));
+    return Math.abs(Math.log(sampled[i] / base[i])) < Math.log(SAMPLE_VARIANCE_RATIO)
+      ? Math.sqrt(biases[i] / base[i]) + critical * Math.abs(stretches[i] + common) + (critical ** 2 / 3) * change
+      : Number.NaN;
+  });
 }
 
 function curvatureErrors(
@@ -70,7 +83,7 @@ function curvatureErrors(
   }
   const variancesAt = ({ theta }: Probe): Numbers =>
     f.variances(observedCovariance(likelihood.objective, { ...maximum, theta }), theta);
-  return spread(base, around, variancesAt).map(
+  return changes(base, around, variancesAt).sizes.map(
     (change, i) => Math.abs(biases[i]) / Math.sqrt(base[i]) + (critical ** 2 / 2) * change,
   );
 }

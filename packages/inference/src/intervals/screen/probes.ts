@@ -53,7 +53,7 @@ const LONGER_STRETCH = { share: 1 / 16, perParameter: 50 };
 const LEAST_SAMPLE = 500;
 
 /** Standardised steps. Each coordinate has mean 0 and mean square 1 over them, and is uncorrelated with its neighbours. */
-function standardSteps(held: Uint8Array): Float64Array[] {
+export function standardSteps(held: Uint8Array): Float64Array[] {
   const free = freePositions(held);
   const count = Math.min(MOST_PROBES, free.length + 1);
   const steps = Array.from({ length: count }, () => new Float64Array(held.length));
@@ -95,7 +95,7 @@ function responsesOf(
 function changedCovariance(responses: Responses, change: SymmetricMatrix, exact: () => Covariance): Covariance {
   const variance = (gradient: Float64Array | number): number => {
     const { variance: before, step } = responses(gradient);
-    return before && before ** 2 / (before - dot(step, change.times(step)));
+    return before && before ** 2 / (before - change.form(step));
   };
   return { variance, varianceAt: variance, times: (gradient) => exact().times(gradient) };
 }

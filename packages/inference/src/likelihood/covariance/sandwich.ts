@@ -1,4 +1,4 @@
-import { dot, type SymmetricMatrix, unitVector } from "@thetahat/autodiff";
+import { dot, lazy, unitVector } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../../base/cached.ts";
 import { refuseUsage } from "../../base/options.ts";
@@ -7,6 +7,7 @@ import { freePositions, type Maximum } from "../../optimise/diagnose/maximum.ts"
 import type { Likelihood } from "../likelihood.ts";
 import { type Clusters, clusterCorrection } from "./clusters.ts";
 import type { Covariance } from "./covariance.ts";
+import type { ScoreProducts } from "./score-products.ts";
 
 /** A robust variance is rounding error below these shares. */
 const LEAST = {
@@ -30,7 +31,7 @@ const remedies = {
 function levelVariances(
   { iterate, held }: Maximum,
   observed: Covariance,
-  products: SymmetricMatrix,
+  products: ScoreProducts,
 ): (position: number) => { net: number; gross: number } {
   const { hessian, jacobian } = iterate;
   const others = freePositions(held).filter((j) => j >= hessian.lead);
@@ -85,17 +86,17 @@ export function robustCovariance(
     const gross = direction.reduce((sum, x, i) => (x ? sum + x * x * products.diagonal(i) : sum), 0);
     return robust >= Math.max(floor * observed.variance(gradient), LEAST.ofTerms * gross) ? robust : Number.NaN;
   };
-  const { lead } = maximum.iterate.hessian;
-  const atLevel = lead ? levelVariances(maximum, observed, products) : undefined;
+  const { lead, pattern } = maximum.iterate.hessian;
+  const atLevel = lead && !pattern ? lazy(() => levelVariances(maximum, observed, products)) : undefined;
   const known = new Map<number, number>();
   const measure = (position: number): number => {
     if (!atLevel || position >= lead || held[position]) return variance(unitVector(theta.length, position));
-    const { net, gross } = atLevel(position);
+    const { net, gross } = atLevel()(position);
     const least = Math.max(floor * observed.varianceAt(position), LEAST.ofLevelTerms * gross);
     return net >= least ? correction * net : Number.NaN;
   };
   const varianceAt = (position: number): number => cached(known, position, () => measure(position));
-  if (free.length && free.every((position) => Number.isNaN(varianceAt(position)))) refuse();
+  if (free.length && free.toReversed().every((position) => Number.isNaN(varianceAt(position)))) refuse();
   return {
     variance,
     varianceAt,

@@ -1,12 +1,15 @@
 import {
   add,
+  crossProducts,
   div,
+  dot,
   type Expr,
+  type GroupScores,
+  groupScores,
   gt,
   ifElse,
   SymmetricMatrix,
   scoreProducts,
-  scoresByGroup,
   sqrt,
   sumOf,
   total,
@@ -36,6 +39,51 @@ export function outerProducts(vectors: Float64Array, size: number): SymmetricMat
   return products;
 }
 
+/** Σ s sᵀ over clusters, kept as their scores s. With many levels, those are far fewer numbers. */
+export class ClusterProducts {
+  private readonly squares: Float64Array;
+  private readonly sparse: number;
+
+  constructor(
+    readonly scores: GroupScores,
+    size: number,
+    readonly count: number,
+  ) {
+    const { positions, values, columns } = scores;
+    [this.squares, this.sparse] = [new Float64Array(size), size - columns.length];
+    for (let k = 0; k < values.length; k++) this.squares[positions[k]] += values[k] ** 2;
+    this.squares.set(
+      columns.map((column) => dot(column, column)),
+      this.sparse,
+    );
+  }
+
+  diagonal(i: number): number {
+    return this.squares[i];
+  }
+
+  times(x: ArrayLike<number>): Float64Array {
+    const { groups, positions, values, columns } = this.scores;
+    const [along, y] = [new Float64Array(this.count), new Float64Array(this.squares.length)];
+    for (let k = 0; k < values.length; k++) if (x[positions[k]] !== 0) along[groups[k]] += values[k] * x[positions[k]];
+    for (const [j, column] of columns.entries()) {
+      const weight = x[this.sparse + j];
+      if (weight !== 0) for (let group = 0; group < along.length; group++) along[group] += weight * column[group];
+    }
+    for (let k = 0; k < values.length; k++) y[positions[k]] += values[k] * along[groups[k]];
+    y.set(
+      columns.map((column) => dot(along, column)),
+      this.sparse,
+    );
+    return y;
+  }
+}
+
+export type ScoreProducts = SymmetricMatrix | ClusterProducts;
+
+/** With more parameters than this, the levels of large factors keep only the scores that are not 0. */
+const MOST_DENSE = 200;
+
 /** The log-likelihood, as a total in which each row's gradient is that row's score. */
 export const scoredRows = ({ logLik, terms }: Model): Expr =>
   add(logLik, total(sumOf(terms.flatMap(({ cox }) => cox?.influence() ?? []))));
@@ -52,12 +100,17 @@ export function rowScoreProducts(
   { at, compile }: Parameterisation,
   theta: Float64Array,
   clusters?: Clusters,
-): SymmetricMatrix {
+): ScoreProducts {
   const [point, term] = [at(theta).inputs, compile(scoredRows(model), influenceOf)];
   // A row that stands for w rows has the score w·s, and must add w·s sᵀ.
   if (!clusters) return scoreProducts(point, term, ifElse(gt(model.frequency, 0), div(1, sqrt(model.frequency)), 0));
   if (clusters.remote) return clusters.remote.scoreProducts(point, term);
-  const { count, ofRow } = clusters;
-  requireScoreRoom(count, layout.size);
-  return outerProducts(scoresByGroup(point, term, count, ofRow), layout.size);
+  const { size, lead, pattern } = layout;
+  const sparse = size > MOST_DENSE ? (pattern?.size ?? lead) : 0;
+  requireScoreRoom(clusters.count, size - sparse);
+  const scores = groupScores(point, term, clusters, sparse);
+  if (sparse) return new ClusterProducts(scores, size, clusters.count);
+  const products = new SymmetricMatrix(size);
+  products.data.set(crossProducts(scores.columns, scores.columns, clusters.count));
+  return products;
 }

@@ -8,7 +8,7 @@ import type { Solution } from "../../../likelihood/solution.ts";
 import { interpolate } from "../../../numerics/interpolate.ts";
 import { bisect } from "../../../numerics/roots.ts";
 import { CERTAIN, type Maximum, PIVOT, redundantParameters, withHeld } from "../../../optimise/diagnose/maximum.ts";
-import { canonicalOf } from "../../rstar/canonical.ts";
+import { type Canonical, canonicalOf } from "../../rstar/canonical.ts";
 import { midPDrop } from "../../rstar/extreme.ts";
 import { formsOf } from "../../rstar/form.ts";
 import { heldIn } from "../../rstar/held.ts";
@@ -28,6 +28,15 @@ export interface BaseLevel {
   se: number;
   /** The step at which the signed root is so much, by r* or mid-p if `isAdjusted`. No root is beyond `largest`. */
   stepAt(root: number, largest: number, isAdjusted: boolean): number;
+}
+
+/** φ, with the held parameters fixed, on the rows of a point at the maximum. */
+export function canonicalFor(
+  solution: Solution,
+  fitted = solution.likelihood.at(solution.maximum.theta).inputs,
+): Canonical | undefined {
+  const forms = formsOf({ ...solution, maximum: heldIn(solution).maximum });
+  return "why" in forms ? undefined : canonicalOf(solution.likelihood, forms[0], fitted);
 }
 
 function baseLevel(
@@ -59,9 +68,7 @@ function baseLevel(
   if (!(se > 0)) return undefined;
   const fallAt = (step: number): number => value - ofRows(pointAt(step), 0).value;
   const canonicalAt = lazy(() => {
-    const forms = formsOf({ ...solution, maximum: heldIn(solution).maximum });
-    const canonical =
-      "why" in forms ? undefined : canonicalOf(likelihood, forms[0], likelihood.at(theta, frame, sparse).inputs);
+    const canonical = canonicalFor(solution, likelihood.at(theta, frame, sparse).inputs);
     if (!canonical) return undefined;
     const at = (step: number): number => dot(direction, canonical(pointAt(step)).gradient);
     const [centre, near] = [at(0), STEP.difference * se];

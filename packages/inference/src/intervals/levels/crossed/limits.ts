@@ -14,7 +14,9 @@ import { isWhole, type Limits } from "../../estimate.ts";
 import { varianceCoordinates } from "../../few-groups/roles.ts";
 import type { Method, Request } from "../../method.ts";
 import { scaleFor } from "../../scale.ts";
+import { entriesAt } from "../restricted.ts";
 import { baseLevelsOf } from "./base-levels.ts";
+import { biasFromOthers } from "./bias.ts";
 import { type CrossedFactors, crossedFactorsOf } from "./factors.ts";
 import { crossedLevelsIn, ownPartOf } from "./own-part.ts";
 
@@ -109,7 +111,8 @@ export function crossedLevelLimits(
   };
   const parts: Part[] = [{ se: isHeld && obstacle ? Infinity : Math.sqrt(variances.own), changesAt: ofOwnRows }];
   let [rest, largest] = [variances.others, 0];
-  for (const { direction, se, stepAt } of baseLevelsOf(solution, factors)) {
+  const bases = baseLevelsOf(solution, factors);
+  for (const { direction, se, stepAt } of bases) {
     const slope = dot(gradient, direction);
     if (!(Math.abs(slope) * Math.min(se, 1) > LEAST_SHARE * Math.sqrt(variances.own + variances.others))) continue;
     const changesAt = (root: number): number[] =>
@@ -118,10 +121,14 @@ export function crossedLevelLimits(
     if (se < Infinity) rest -= (slope * se) ** 2;
   }
   const stretch = isAdjusted ? stretchOf(solution) : 1;
+  const isBiased = isAdjusted && parts.every(({ se }) => se < Infinity);
+  const bias = isBiased
+    ? biasFromOthers([solution, own.solution], [gradient, entriesAt(gradient, own.positions)], bases)
+    : 0;
   const limitsAt = (z: number): number[] => {
     largest = stretch * z;
     return changesOfSum(parts, rest, largest).map((change) =>
-      Math.min(range.hi, Math.max(range.lo, scale.moved(estimate, change))),
+      Math.min(range.hi, Math.max(range.lo, scale.moved(estimate, change - bias))),
     );
   };
   const [lower, upper] = limitsAt(request.critical);

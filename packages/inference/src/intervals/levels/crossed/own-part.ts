@@ -41,6 +41,7 @@ const withoutAliasing = (maximum: Maximum): Maximum =>
 
 export interface OwnPart {
   solution: Solution;
+  positions: number[];
   /** The variance of a sum with this gradient, from the own levels and from all the other parameters. */
   variances(gradient: Float64Array): { own: number; others: number };
 }
@@ -81,5 +82,5 @@ export function ownPartOf(
     );
     return { own, others: observed.variance(hessian.times(response).map((x, i) => x + gradient[i])) };
   };
-  return solution && { solution, variances };
+  return solution && { solution, positions, variances };
 }
