@@ -154,7 +154,9 @@ function shared(op: Op, args: readonly Expr[], level: number): Expr {
 /** Builds a node: folds constants, applies the operation's identities, and shares an equal node if there is one. */
 export function apply(op: Op, ...operands: Operand[]): Expr {
   countStep();
-  const args = operands.map(lift);
+  // `map` gives another kind of array once it is optimised, and all the code that reads arguments is then compiled again.
+  const args = operands as Expr[];
+  for (let i = 0; i < args.length; i++) args[i] = lift(operands[i]);
   let level = op.role === "machine" || op.role === "across" ? ROW : 0;
   for (let i = 0; i < args.length; i++) level |= args[i].level;
   if (op.role === "aggregate") level = (level & ~ROW) | DATA_SCALAR;

@@ -64,7 +64,9 @@ export function fold<T>(
   const order = postOrder(roots, isLeaf);
   for (let i = 0; i < order.length; i++) {
     const node = order[i];
-    results.set(node, combine(node, isLeaf(node) ? [] : node.args.map(resultOf)));
+    const args: T[] = [];
+    if (!isLeaf(node)) for (let k = 0; k < node.args.length; k++) args.push(resultOf(node.args[k]));
+    results.set(node, combine(node, args));
   }
   return roots.map(resultOf);
 }

@@ -6,6 +6,8 @@ import { InputError } from "@thetahat/parser";
 import { lazy } from "../graph/walk.ts";
 
 const PAGE = 65536;
+/** Enough for most fits. Once any memory has grown, V8 recompiles all code that reads a typed array, with one more check. */
+const INITIAL_PAGES = 256;
 
 // biome-ignore format: a line for each section
 /** A module that only exports `m`: 64-bit, and 4,096 pages (256 MB) at least and at most. Pages cost nothing until they are used. */
@@ -35,7 +37,7 @@ const allocated = lazy((): { memory: WebAssembly.Memory; isWide: boolean } => {
   if (typeof WebAssembly === "undefined")
     throw new InputError({ code: "usage", reason: "a fit needs WebAssembly, which is turned off here" });
   try {
-    return { memory: new WebAssembly.Memory({ initial: 8 }), isWide: false };
+    return { memory: new WebAssembly.Memory({ initial: INITIAL_PAGES }), isWide: false };
   } catch {
     return { memory: wideMemory(), isWide: true };
   }

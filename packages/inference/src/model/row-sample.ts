@@ -4,6 +4,8 @@ import {
   hasParameter,
   isConstant,
   isVariable,
+  pickedRows,
+  type Tape,
   tapeOf,
   total,
   variesByRow,
@@ -47,6 +49,29 @@ export function finiteValues(values: Float64Array): Float64Array {
   return values;
 }
 
+/** An input of a tape. A column is read at the sample's rows, and a parameter's values in their order. */
+interface Varying {
+  position: number;
+  values: Float64Array;
+  isColumn: boolean;
+}
+
+function evaluateRows(
+  tape: Tape,
+  inputs: Float64Array,
+  varying: Varying[],
+  rows: Int32Array,
+  into: Float64Array,
+): void {
+  for (let i = 0; i < into.length; i++) {
+    for (let j = 0; j < varying.length; j++) {
+      const { position, values, isColumn } = varying[j];
+      inputs[position] = values[isColumn ? rows[i] : i];
+    }
+    into[i] = tape.run(inputs)[0];
+  }
+}
+
 /** A few of the rows that have a term, on which expressions are evaluated plainly, with nothing to compile. */
 export class RowSample {
   readonly rows: Int32Array;
@@ -68,30 +93,23 @@ export class RowSample {
   /** `parameter` gives the value of each parameter that the expression reads, or its value in each of these rows. */
   values(expr: Expr, parameter?: (input: Expr) => number | Float64Array): Float64Array {
     const { frame, rows } = this;
+    if (isVariable(expr) && isRowData(expr)) return pickedRows(frame.column(expr), rows);
     const values = zeros(variesByRow(expr) ? rows.length : 1);
     if (isConstant(expr)) return values.fill(expr.value);
-    if (isVariable(expr) && isRowData(expr)) {
-      const column = frame.column(expr);
-      for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
-      return values;
-    }
     const tape = tapeOf(expr);
-    const columns = tape.inputs.map((input) => (isRowData(input) ? frame.column(input) : undefined));
-    const inputs = zeros(columns.length);
-    // A column is read at the sample's rows, and a parameter's values in their order.
-    const varying = tape.inputs.map((input, j) => {
-      const given = columns[j] ?? (hasParameter(input) ? (parameter?.(input) ?? Number.NaN) : frame.scalar(input));
-      if (typeof given !== "number") return given;
-      inputs[j] = given;
-      return undefined;
+    const inputs = zeros(tape.inputs.length);
+    const varying: Varying[] = [];
+    tape.inputs.forEach((input, position) => {
+      const isColumn = isRowData(input);
+      const given = isColumn
+        ? frame.column(input)
+        : hasParameter(input)
+          ? (parameter?.(input) ?? Number.NaN)
+          : frame.scalar(input);
+      if (typeof given === "number") inputs[position] = given;
+      else varying.push({ position, values: given, isColumn });
     });
-    for (let i = 0; i < values.length; i++) {
-      for (let j = 0; j < varying.length; j++) {
-        const own = varying[j];
-        if (own) inputs[j] = own[columns[j] ? rows[i] : i];
-      }
-      values[i] = tape.run(inputs)[0];
-    }
+    evaluateRows(tape, inputs, varying, rows, values);
     return values;
   }
 }

@@ -46,6 +46,19 @@ function isSlope(term: Expr): boolean {
   return factor !== undefined && isParameter(factor);
 }
 
+/** The median size of the values that are not 0, with the sign that most have. It overwrites them. */
+function typicalOf(sizes: Float64Array): number {
+  let zeros = 0;
+  let negatives = 0;
+  for (let i = 0; i < sizes.length; i++) {
+    if (sizes[i] === 0) zeros++;
+    else if (sizes[i] < 0) negatives++;
+    sizes[i] = Math.abs(sizes[i]);
+  }
+  const count = sizes.length - zeros;
+  return count ? (2 * negatives > count ? -1 : 1) * sizes.sort()[zeros + (count >> 1)] : 1;
+}
+
 /**
  * Finds values for parameters by passing a target down an expression, as in dimensional analysis: in `K + conc`, K is
  * a typical concentration; in `exp(-k * t)`, k is one over a typical time. So the guesses follow the data's units.
@@ -133,18 +146,8 @@ export class Guesser {
     return (sorted[Math.floor(at)] + sorted[Math.ceil(at)]) / 2;
   }
 
-  /** The median size of the values that are not 0, with the sign that most have. */
   private typical(node: Expr): number {
-    if (isConstant(node)) return node.value || 1;
-    const sizes = this.evaluated(node);
-    let [zeros, negatives] = [0, 0];
-    for (let i = 0; i < sizes.length; i++) {
-      if (sizes[i] === 0) zeros++;
-      else if (sizes[i] < 0) negatives++;
-      sizes[i] = Math.abs(sizes[i]);
-    }
-    const count = sizes.length - zeros;
-    return count ? (2 * negatives > count ? -1 : 1) * sizes.sort()[zeros + (count >> 1)] : 1;
+    return isConstant(node) ? node.value || 1 : typicalOf(this.evaluated(node));
   }
 
   private matchNode(node: Expr, target: number): void {
