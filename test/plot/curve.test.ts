@@ -189,6 +189,12 @@ describe("under separation", () => {
     expect(shown.remark).toContain("No finite estimate");
   });
 
+  test("a Cox fit names the group that has no curve", () => {
+    const data = { x: [0, 0, 0, 1, 1, 1], t: [3, 4, 5, 1, 2, 3.5] };
+    const shown = figure(fit("t ~ cox(b * x) censored right when x == 0", data), "curve");
+    expect(shown.caption).toContain("does not estimate it for x = 0");
+  });
+
   test("a group that is not separated keeps its line", () => {
     const data = { x: [1, 2, 3, 4, 1, 2, 3, 4], g: [..."aaaabbbb"], y: [1, 0, 0, 1, 1, 1, 1, 1] };
     const shown = figure(fit("y ~ bernoulli(invlogit(a[g] + b * x))", data), "curve");

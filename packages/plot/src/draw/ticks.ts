@@ -74,7 +74,7 @@ function dateTicks({ domain }: Axis, count: number): Tick[] {
   const start = "0000-01-01 00:00:00.000";
   const isEnough = (length: number): boolean => places.every((at) => dateText(at).endsWith(start.slice(length)));
   const length = [4, 7, 10, 16, 19].find(isEnough);
-  return places.map((at) => ({ at, text: dateText(at).slice(0, length) }));
+  return places.map((at) => ({ at, text: dateText(at).slice(0, length).replace(" ", "\n") }));
 }
 
 export const numberTicks = (axis: Axis, count: number): Tick[] =>
@@ -104,5 +104,5 @@ export function xTicks(axis: Axis, length: number): XTicks {
   let found = numberTicks(axis, most);
   for (let count = Math.floor(most); count >= 1 && found.length * (widest(textsOf(found)) + 10) > length; count--)
     found = numberTicks(axis, count);
-  return { ticks: found, height: LINE_HEIGHT };
+  return { ticks: found, height: lineCount(found[0]?.text ?? "") * LINE_HEIGHT };
 }

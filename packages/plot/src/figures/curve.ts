@@ -83,9 +83,7 @@ export function curveFigure(result: FitResult, of: readonly string[], xScale: XS
   return {
     ...shown,
     caption: `${shown.caption} The likelihood has no maximum, as under separation. Where the fit rests on a parameter that runs to infinity, only its interval is drawn.`,
-    remark: [shown.remark, "No finite estimate: where there is no fit, only its interval is drawn"]
-      .filter(Boolean)
-      .join(". "),
+    remark: [shown.remark, "No finite estimate where only an interval is drawn"].filter(Boolean).join(". "),
   };
 }
 

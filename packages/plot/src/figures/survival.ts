@@ -1,5 +1,5 @@
 /** A Cox fit's survival curves, as steps with their bands. */
-import { type FitResult, modelText, observedCox, percent, predict, refuseUsage } from "@thetahat/inference";
+import { type FitResult, listed, modelText, observedCox, percent, predict, refuseUsage } from "@thetahat/inference";
 import { parse } from "@thetahat/parser";
 import { range } from "d3-array";
 import type { Figure } from "../figure.ts";
@@ -30,6 +30,7 @@ export function survivalFigure(result: FitResult, of: readonly string[]): Figure
   const { groups, held } = sceneOf({ ...response, covariates }, [...of, ...of], false);
   const start = response.response.reduce((least, at) => Math.min(least, at), 0);
   let end = start;
+  const absent: string[] = [];
   const layers = groups.flatMap(({ label, grid }, tone) => {
     const inStratum = (i: number): boolean =>
       covariates.filter(isStratum).every(({ name, levels, values }) => levels?.[values[i]] === grid[name]);
@@ -38,7 +39,10 @@ export function survivalFigure(result: FitResult, of: readonly string[]): Figure
     const times = stepTimes(response, rows, start);
     end = Math.max(end, times[times.length - 1]);
     const curve = predict(result, undefined, { grid: { ...grid, [time]: times }, method: "auto", side: "both" });
-    if (curve.estimate.slice(1).every(Number.isNaN)) return [];
+    if (curve.estimate.slice(1).every(Number.isNaN)) {
+      absent.push(label ?? "");
+      return [];
+    }
     const stepped = (values: Float64Array): number[] => [...values].flatMap((y) => [y, y]).slice(0, -1);
     const [estimate, lower, upper] = [curve.estimate, curve.lower, curve.upper].map(stepped);
     return bandLayers(times.flatMap((at) => [at, at]).slice(1), { estimate, lower, upper }, tone, label);
@@ -50,6 +54,7 @@ export function survivalFigure(result: FitResult, of: readonly string[]): Figure
     caption: sentences(
       `The fitted survival curve with its pointwise ${percent(result.level)} interval.`,
       held && `It is shown at ${held}.`,
+      absent.length > 0 && `The fit does not estimate it for ${listed(absent)}.`,
     ),
     remark: remarkOn("Fit", held),
     layout: "grid",
