@@ -175,7 +175,13 @@ export function multistartViaSubsample(plan: SearchPlan, objective: Objective): 
     const image = [...refined]
       .map(([other, whole]) => whole && relabelled(objective, other, end, whole.theta))
       .find(Boolean);
-    refined.set(end, (image && maximise(objective, image)) ?? maximiseViaSubsample(objective, plan, end.theta));
+    const twin = image && maximise(objective, image);
+    // The same maximum under other labels is as ordinary as the first.
+    if (twin && isStrictMaximum(twin))
+      twin.isSteady = [...refined.values()].some(
+        (whole) => whole?.isSteady && Math.abs(whole.value - twin.value) < SAME.tie,
+      );
+    refined.set(end, twin ?? maximiseViaSubsample(objective, plan, end.theta));
   }
   const ends = [...refined.values()].flatMap((end) => end ?? []);
   // The sample may lack the very rows that decide the fit.
