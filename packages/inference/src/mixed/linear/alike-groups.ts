@@ -5,7 +5,7 @@
 import { stretchProduct, zeroVectors } from "@thetahat/autodiff";
 import { Pattern } from "../../numerics/sparse/pattern.ts";
 import { incommensurate } from "../../optimise/diagnose/maximum.ts";
-import { addMultiple, allEntries } from "./elimination.ts";
+import { addMultiple, allEntries } from "./entries.ts";
 import type { SparseSums } from "./sparse-sums.ts";
 
 /** If nearly all of so many groups differ, the rest are not looked at. */

@@ -9,7 +9,6 @@ import type { Grouping, Levels } from "../grouping.ts";
 import { withAlikeMerged } from "./alike-groups.ts";
 import { type Cells, type Design, gram } from "./design.ts";
 import {
-  addMultiple,
   type Bordered,
   type Derivatives,
   denseElimination,
@@ -18,6 +17,7 @@ import {
   remembered,
   type Traces,
 } from "./elimination.ts";
+import { addMultiple, combination } from "./entries.ts";
 import type { Product } from "./form.ts";
 import { type SparseSums, sparseSums } from "./sparse-sums.ts";
 
@@ -33,13 +33,17 @@ export interface Accuracy {
 const COSTLY_TAIL = 200;
 /** Then small factors, whose variances get profiled, are eliminated after the others, while they have this share of its width. */
 const LATE_SHARE = 1 / 16;
-/** From this many entries in the factor, a Taylor series saves enough to be used. */
+/** From this many entries in the factor, a Taylor series about an earlier λ may stand in for it. */
 const MANY_ENTRIES = 10_000;
+/** How far that series reaches. A relative step in λ changes the Hessian by about as much. */
 const SERIES = {
-  exactStep: 1e-6, // A relative step that leaves the value and the gradient exact, and changes the Hessian by as much.
-  remainder: 5e-4, // What a profile may leave out of the log-likelihood. Its limit is found less closely.
+  exactStep: 1e-6, // It leaves the value and the gradient exact.
+  profileStep: 1e-3, // It leaves degrees of freedom good to two or three digits.
+  remainder: 5e-4, // What the ascents along a profile may leave out of the log-likelihood. Their tolerance is wider.
 };
 
+/** A λ that is worked out from other parameters may differ by this share, through rounding. */
+const SAME_SCALE = 4 * Number.EPSILON;
 /** Traces are found anew once their stand-ins have changed by the square of this factor. */
 const MOST_GROWTH = 2;
 
@@ -81,15 +85,11 @@ function continued<T>(known: Derivatives<T>, step: Float64Array, combine: (terms
   return remembered((...by) => combine(from(by, 1, 1)));
 }
 
-function combination(terms: readonly (readonly [number, Float64Array])[]): Float64Array {
-  const sum = new Float64Array(terms[0][1].length);
-  for (const [weight, values] of terms) addMultiple(sum, weight, values);
-  return sum;
-}
-
 interface Anchor {
   scales: Float64Array;
   eliminated: ReturnType<typeof eliminate>;
+  /** Whether the whole complement's second derivatives have been found, which the series needs. */
+  isCurved: boolean;
 }
 
 export class IntegratedEffects {
@@ -180,14 +180,26 @@ export class IntegratedEffects {
     const { anchors, sums, counts } = this;
     const { pattern } = sums;
     const tracesFrom = (traces: Traces): Float64Array => this.tracesFrom(traces, accuracy);
-    // Each effect adds at most about δ³ to the remainder, for a relative step δ.
-    const isShort = (step: number, a: number): boolean =>
-      Math.abs(step / scales[a]) < (accuracy.isForProfile ? Math.cbrt(SERIES.remainder / counts[a]) : SERIES.exactStep);
-    for (const anchor of anchors) {
-      const steps = scales.map((x, a) => x - anchor.scales[a]);
+    const reach = (a: number): number => {
+      if (!accuracy.isForProfile) return SERIES.exactStep;
+      // Each effect adds at most about δ³ to the remainder, for a relative step δ.
+      return accuracy.isRough ? Math.cbrt(SERIES.remainder / counts[a]) : SERIES.profileStep;
+    };
+    const exactlyAt = (anchor: Anchor): Eliminated => {
       const known = anchor.eliminated(tracesFrom);
-      if (steps.every((step) => step === 0)) return known;
-      if (pattern.entries < MANY_ENTRIES || !steps.every((step, a) => step === 0 || isShort(step, a))) continue;
+      const complement: Derivatives<Float64Array> = (...by) => {
+        anchor.isCurved ||= by.length === 2;
+        return known.complement(...by);
+      };
+      return { ...known, complement };
+    };
+    const isWithin = (anchor: Anchor, share: (a: number) => number): boolean =>
+      scales.every((x, a) => Math.abs(x - anchor.scales[a]) <= share(a) * Math.abs(x));
+    const same = anchors.find((anchor) => isWithin(anchor, () => SAME_SCALE));
+    if (same) return exactlyAt(same);
+    const near = anchors.find((anchor) => (anchor.isCurved || isCostly(pattern)) && isWithin(anchor, reach));
+    if (near && pattern.entries >= MANY_ENTRIES) {
+      const [known, steps] = [exactlyAt(near), scales.map((x, a) => x - near.scales[a])];
       return {
         logDeterminant: continued(known.logDeterminant, steps, (terms) =>
           terms.reduce((sum, [w, x]) => sum + w * x, 0),
@@ -196,8 +208,8 @@ export class IntegratedEffects {
       };
     }
     const eliminated = eliminate(sums, (...by) => this.matrixAt(scales, by), scales.length);
-    this.anchors = [{ scales, eliminated }, ...anchors.slice(0, 1)];
-    return eliminated(tracesFrom);
+    this.anchors = [{ scales, eliminated, isCurved: false }, ...anchors.slice(0, 1)];
+    return exactlyAt(this.anchors[0]);
   }
 
   /** Rough traces are the last exact ones, scaled by how their stand-ins have changed since. */

@@ -3,10 +3,11 @@
  * G = Ċ − Ḣ S, the complement Q = B − CᵀS has Q̇ = Ḃ − SᵀĊ − GᵀS. Its second derivative is that same expression in
  * the matrix's second derivative, less GₐᵀH⁻¹G_b and its transpose.
  */
-import { crossProducts, lazy, zeroVectors } from "@thetahat/autodiff";
+import { crossProducts, dot, lazy, stretchProduct, zeroVectors } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import { SparseFactor } from "../../numerics/sparse/factor.ts";
 import { Pattern } from "../../numerics/sparse/pattern.ts";
+import { addEntries, addMultiple, addTimes, allEntries, combination, type Entries, traceWith } from "./entries.ts";
 
 /** A function's value, or its derivative in one or two of its parameters. Of two, the later comes first. */
 export type Derivatives<T> = (...parameters: number[]) => T;
@@ -14,14 +15,6 @@ export type Derivatives<T> = (...parameters: number[]) => T;
 export function remembered<T>(find: Derivatives<T>): Derivatives<T> {
   const known = new Map<string, T>();
   return (...parameters) => cached(known, parameters.join(), () => find(...parameters));
-}
-
-/** Some entries of a symmetric matrix, each with its two coordinates and its place in a pattern. */
-export interface Entries {
-  rows: Int32Array;
-  columns: Int32Array;
-  slots: Int32Array;
-  values: Float64Array;
 }
 
 type Combination = readonly (readonly [scale: number, entries: Entries])[];
@@ -39,6 +32,14 @@ export interface Eliminated {
   /** Of H. It is NaN unless that is positive definite. */
   logDeterminant: Derivatives<number>;
   complement: Derivatives<Float64Array>;
+  /** Present if it costs less than the whole complement. */
+  along?(weights: Float64Array): Along;
+}
+
+/** The complement Q with one vector w: Q w up to its first derivatives, and wᵀ Q w. */
+export interface Along {
+  product: Derivatives<Float64Array>;
+  form: Derivatives<number>;
 }
 
 /** tr(H⁻¹ Ḣ H⁻¹ Ḣ) for each pair of parameters, which is the costly part of the Hessian of log det H. */
@@ -48,68 +49,13 @@ export interface Traces {
   diagonal(): Float64Array;
 }
 
-/** Every entry of a pattern whose coordinates are in their order of elimination. */
-export function allEntries({ size, starts, rows, entries }: Pattern): Omit<Entries, "values"> {
-  const columns = new Int32Array(entries);
-  for (let j = 0; j < size; j++) columns.fill(j, starts[j], starts[j + 1]);
-  return { rows, columns, slots: rows.map((_, k) => k) };
-}
-
-export function addMultiple(sum: Float64Array, weight: number, values: Float64Array): void {
-  for (let i = 0; i < sum.length; i++) sum[i] += weight * values[i];
-}
-
-function addEntries(matrix: Float64Array, scale: number, { slots, values }: Entries): void {
-  for (let k = 0; k < slots.length; k++) matrix[slots[k]] += scale * values[k];
-}
-
-/** Adds the matrix times each vector to its sum. Two at a time share the reading of the matrix. */
-function addTimes(
-  sums: readonly Float64Array[],
-  scale: number,
-  entries: Entries,
-  vectors: readonly Float64Array[],
-): void {
-  const { rows, columns, values } = entries;
-  for (let c = 0; c < sums.length; c += 2) {
-    const other = Math.min(c + 1, sums.length - 1);
-    const [first, second, x, y] = [sums[c], sums[other], vectors[c], vectors[other]];
-    // A vector left over is taken twice.
-    const share = other > c ? scale : scale / 2;
-    for (let k = 0; k < rows.length; k++) {
-      const i = rows[k];
-      const j = columns[k];
-      const entry = share * values[k];
-      first[i] += entry * x[j];
-      second[i] += entry * y[j];
-      if (i === j) continue;
-      first[j] += entry * x[i];
-      second[j] += entry * y[i];
-    }
-  }
-}
-
-function traceWith(matrix: Float64Array, { rows, columns, slots, values }: Entries, counts?: Float64Array): number {
-  let sum = 0;
-  for (let k = 0; k < rows.length; k++)
-    sum += (rows[k] === columns[k] ? 1 : 2) * (counts ? counts[rows[k]] : 1) * values[k] * matrix[slots[k]];
-  return sum;
-}
-
-/** `multiplicities` count blocks of H more than once in log det H. The caller chooses how the traces are found. */
-export function eliminate(
-  { pattern, multiplicities }: { pattern: Pattern; multiplicities?: Float64Array },
-  given: Derivatives<Bordered>,
+/** S, G and the complement. */
+function complementOf(
+  factor: SparseFactor,
+  matrix: Derivatives<Bordered>,
   parameters: number,
-): (tracesFrom: (traces: Traces) => Float64Array) => Eliminated {
-  const { size } = pattern;
-  const matrix = remembered(given);
-  const inPattern = ({ inner }: Bordered): Float64Array => {
-    const sum = new Float64Array(pattern.entries);
-    for (const [scale, entries] of inner) addEntries(sum, scale, entries);
-    return sum;
-  };
-  const factor = new SparseFactor(pattern, inPattern(matrix()));
+): { solved(): Float64Array[]; residuals: Derivatives<Float64Array[]>; complement: Derivatives<Float64Array> } {
+  const { size } = factor.pattern;
   const solved = lazy(() => factor.solveAll(matrix().cross ?? []));
   const width = matrix().cross?.length ?? 0;
   // Each part stands in three derivatives, so the product of one with many entries is kept.
@@ -154,6 +100,55 @@ export function eliminate(
     return result;
   });
 
+  return { solved, residuals, complement };
+}
+
+const timesSquare = (square: Float64Array, weights: Float64Array): Float64Array =>
+  weights.map((_, i) => stretchProduct(weights, 0, square, i * weights.length, weights.length));
+
+/** From the whole complement. */
+export function alongWhole(complement: Derivatives<Float64Array>, weights: Float64Array): Along {
+  const product = remembered((...by) => timesSquare(complement(...by), weights));
+  return { product, form: (...by) => dot(weights, product(...by)) };
+}
+
+/** `multiplicities` count blocks of H more than once in log det H. The caller chooses how the traces are found. */
+export function eliminate(
+  { pattern, multiplicities }: { pattern: Pattern; multiplicities?: Float64Array },
+  given: Derivatives<Bordered>,
+  parameters: number,
+): (tracesFrom: (traces: Traces) => Float64Array) => Eliminated {
+  const { size } = pattern;
+  const matrix = remembered(given);
+  const inPattern = ({ inner }: Bordered): Float64Array => {
+    const sum = new Float64Array(pattern.entries);
+    for (const [scale, entries] of inner) addEntries(sum, scale, entries);
+    return sum;
+  };
+  const factor = new SparseFactor(pattern, inPattern(matrix()));
+  const { solved, complement } = complementOf(factor, matrix, parameters);
+  const along = (weights: Float64Array): Along => {
+    const projected: Derivatives<Bordered> = (...by) => {
+      const { inner, cross, outer } = matrix(...by);
+      return {
+        inner,
+        cross: cross && [combination(cross.map((column, j) => [weights[j], column]))],
+        outer: outer && Float64Array.of(dot(weights, timesSquare(outer, weights))),
+      };
+    };
+    const own = complementOf(factor, remembered(projected), parameters);
+    const product = remembered((...by) => {
+      if (!by.length) return timesSquare(complement(), weights);
+      const [{ cross, outer }, [s], [residual]] = [matrix(...by), own.solved(), own.residuals(...by)];
+      return (outer ? timesSquare(outer, weights) : new Float64Array(weights.length)).map(
+        (x, j) =>
+          x - stretchProduct(solved()[j], 0, residual, 0, size) - (cross ? stretchProduct(cross[j], 0, s, 0, size) : 0),
+      );
+    });
+    return { product, form: (...by) => (by.length < 2 ? dot(weights, product(...by)) : own.complement(...by)[0]) };
+  };
+
+  const all = Array.from({ length: parameters }, (_, a) => a);
   const diagonalOf = ({ inner }: Bordered): Float64Array => {
     const diagonal = new Float64Array(size);
     for (const [scale, { rows, columns, values }] of inner)
@@ -178,6 +173,7 @@ export function eliminate(
     const products = lazy(() => tracesFrom({ exact, diagonal }));
     return {
       complement,
+      along,
       logDeterminant: (...by) =>
         withoutProducts(...by) - (by.length === 2 ? products()[by[0] * parameters + by[1]] : 0),
     };

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { expectDerivatives } from "../../../../../test/support.ts";
 import { uniforms } from "../../base/random.ts";
 import { Watch } from "../../base/watch.ts";
 import { fit } from "../../index.ts";
@@ -88,6 +89,16 @@ describe.each([
   });
 });
 
+test.each([false, true])(
+  "the profile over the coefficients and the scale has the derivatives of differences (REML: %s)",
+  (reml) => {
+    const { linear, theta } = bothWays(
+      `${one}random v[h] ~ normal(0, s2)\ny ~ normal(a + b * x + u[g] + v[h] * x, sigma)`,
+    );
+    expectDerivatives((at, order) => linear.profiled(at, order, reml).jet, theta);
+  },
+);
+
 test("a coefficient may be any function of the parameters, but is then not integrated out", () => {
   const { linear, coefficients, closed, byRows, theta } = bothWays(
     `${one}y ~ normal(a + exp(a * b) * x + b * u[g], sigma)`,
@@ -110,7 +121,7 @@ test("a Taylor series stands in for the large factors only as far as the caller 
   closed(false)(theta, 2);
   const [near, far] = [5e-7, 5e-3].map((step) => theta.with(0, theta[0] * (1 + step)).with(2, 2 * theta[2]));
   expect(closed(false)(near, 1).gradient[0]).toBeCloseTo(exact(near, 1).gradient[0], 8);
-  expect(closed(false, { isForProfile: true })(far, 0).value).toBeCloseTo(exact(far, 0).value, 3);
+  expect(closed(false, { isForProfile: true, isRough: true })(far, 0).value).toBeCloseTo(exact(far, 0).value, 3);
   expectSameJet(closed(false)(far, 2), exact(far, 2));
 });
 

@@ -4,6 +4,7 @@
  */
 import {
   addByGroup,
+  Cholesky,
   dot,
   type Expr,
   isVariable,
@@ -12,6 +13,8 @@ import {
   type Order,
   Point,
   type Source,
+  SymmetricMatrix,
+  unitVector,
   zeroVectors,
 } from "@thetahat/autodiff";
 import type { Dataset } from "../../model/dataset.ts";
@@ -23,7 +26,8 @@ import type { Grouping } from "../grouping.ts";
 import type { Scores } from "../start.ts";
 import { type Cells, columnDesign, type Design, gram, leastSquares } from "./design.ts";
 import { type Accuracy, IntegratedEffects } from "./effects.ts";
-import { addMultiple, type Derivatives, denseElimination, remembered } from "./elimination.ts";
+import { type Along, alongWhole, type Derivatives, denseElimination, type Eliminated } from "./elimination.ts";
+import { addMultiple } from "./entries.ts";
 import { type LinearMixedForm, linearMixedForm, type Product } from "./form.ts";
 
 /** The cost grows as the square of the columns of X, and beyond this many the passes over the rows are no slower. */
@@ -32,6 +36,9 @@ const MOST_COLUMNS = 300;
 const MOST_PRODUCTS = 2e7;
 /** r² is a difference of sums of squares. Where those are more than this multiple of it, only the rows give it accurately. */
 const MOST_CANCELLATION = 1e4;
+
+/** With so many groups for each coefficient, what REML adds to the Hessian makes no difference to an ascent. */
+const GROUPS_A_COEFFICIENT = 20;
 
 /** What multiplies a column of X: a position in θ, or a function of θ. */
 type Coefficient = number | Expr;
@@ -136,21 +143,39 @@ export class LinearMixedModel {
     return (theta, order) => this.jet(theta, order, isRestricted, accuracy) ?? byRows()(theta, order);
   }
 
+  /** At one λ: the sum of the log determinants, and [X y]ᵀ V⁻¹ [X y], whole and along a vector. */
+  private termsAt(
+    scales: Float64Array,
+    isRestricted: boolean,
+    accuracy: Accuracy,
+  ): Pick<Eliminated, "complement"> & { logs: Derivatives<number>; along(weights: Float64Array): Along } {
+    const { logDeterminant, complement, along } = this.effects.at(scales, accuracy);
+    const fromWhole = (weights: Float64Array): Along => alongWhole(complement, weights);
+    if (!isRestricted) return { logs: logDeterminant, complement, along: along ?? fromWhole };
+    const ofX = this.eliminateCoefficients(complement, scales.length).logDeterminant;
+    const least = GROUPS_A_COEFFICIENT * this.coefficients.length;
+    if (!along || !accuracy.isRough || this.grouping.levels.some(({ labels }) => labels.length < least))
+      return { logs: (...by) => logDeterminant(...by) + ofX(...by), complement, along: fromWhole };
+    return { logs: (...by) => logDeterminant(...by) + (by.length < 2 ? ofX(...by) : 0), complement, along };
+  }
+
   /** The log-likelihood with β and σ at their best for λ, but for a constant. `sigma` is that σ. */
   profiled(theta: Float64Array, order: Order, isRestricted: boolean): { jet: Jet; sigma: number } {
     const { frame, layout } = this.grouping.data;
     frame.control.poll?.();
     const point = new Point(frame, layout, theta);
     const ofScales = this.effects.scales.map((scale) => point.jet(scale, order));
-    const { logDeterminant, complement } = this.effects.at(
-      Float64Array.from(ofScales, ({ value }) => value),
-      { isRough: true },
-    );
-    const ofX = this.eliminateCoefficients(complement, ofScales.length);
-    const freedom = frame.scalar(this.form.count) - (isRestricted ? this.coefficients.length : 0);
-    const logs: Derivatives<number> = (...by) => logDeterminant(...by) + (isRestricted ? ofX.logDeterminant(...by) : 0);
-    const [squares] = ofX.complement();
-    const relative: Derivatives<number> = (...by) => ofX.complement(...by)[0] / squares;
+    const scales = Float64Array.from(ofScales, ({ value }) => value);
+    const { logs, complement, along } = this.termsAt(scales, isRestricted, { isRough: true });
+    const p = this.coefficients.length;
+    const rows = Array.from({ length: p + 1 }, (_, i) => complement().subarray(i * (p + 1)));
+    const ofX = new Cholesky(SymmetricMatrix.from(rows), { omit: unitVector(p + 1, p) });
+    const { product, form } = along(ofX.solve(rows[p]).map((x, j) => (j < p ? -x : 1)));
+    const freedom = frame.scalar(this.form.count) - (isRestricted ? p : 0);
+    const squares = form();
+    // In the second derivative, β follows λ.
+    const relative: Derivatives<number> = (...by) =>
+      (form(...by) - (by.length === 2 ? 2 * dot(ofX.solve(product(by[0])), product(by[1])) : 0)) / squares;
     const jet = new Jet(layout, order);
     jet.value = -(logs() + freedom * Math.log(squares)) / 2;
     for (const [a, source] of order ? ofScales.entries() : []) {
@@ -179,18 +204,14 @@ export class LinearMixedModel {
     const scales = Float64Array.from(ofScales, valueAt);
     if (sigma > 0 && !scales.every(Number.isFinite))
       return Object.assign(new Jet(layout, order), { value: Number.NaN });
-    const { logDeterminant, complement } = effects.at(scales, accuracy);
-    const ofX = isRestricted ? this.eliminateCoefficients(complement, ofScales.length).logDeterminant : () => 0;
-    const halfLog: Derivatives<number> = (...by) => (logDeterminant(...by) + ofX(...by)) / 2;
+    const { logs, complement, along } = this.termsAt(scales, isRestricted, accuracy);
+    const halfLog: Derivatives<number> = (...by) => logs(...by) / 2;
 
     // y − Xβ is the columns times these.
     const weights = origin.map((start, j) => (j < p ? start - valueAt(ofBeta[j]) : 1));
-    const pulls = remembered((...by) => {
-      const square = complement(...by);
-      return weights.map((_, i) => dot(weights, square.subarray(i * (p + 1))));
-    });
+    const { product: pulls, form: unscaled } = along(weights);
     const precision = 1 / sigma ** 2;
-    const squares: Derivatives<number> = (...by) => precision * dot(weights, pulls(...by));
+    const squares: Derivatives<number> = (...by) => precision * unscaled(...by);
     const integrated = isRestricted ? p : 0;
     const freedom = frame.scalar(form.count) - integrated;
     const jet = new Jet(layout, order);

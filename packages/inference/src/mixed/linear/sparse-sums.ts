@@ -2,7 +2,7 @@
 import { addByGroup } from "@thetahat/autodiff";
 import type { Pattern } from "../../numerics/sparse/pattern.ts";
 import { type Design, gram } from "./design.ts";
-import type { Entries } from "./elimination.ts";
+import type { Entries } from "./entries.ts";
 
 export interface SparseSums {
   pattern: Pattern;
