@@ -1,28 +1,35 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { chromium, firefox } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { cliPath } from "./build-site.ts";
+
+export const isFirefox = import.meta.env.MODE === "firefox";
 
 const onPath = (...names) =>
   execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
 
 /** Starts the browser that CHROMIUM or FIREFOX names, or else that on PATH. */
-export function launch() {
+export function launch(options = {}) {
   // This channel drives an ordinary Firefox by WebDriver BiDi, where the default needs Playwright's own build.
   // From 1.65 on, Playwright sends it a command that Firefox ESR 153 lacks (emulation.setMediaFeaturesOverride).
-  if (import.meta.env.MODE === "firefox")
+  if (isFirefox)
     return firefox.launch({
+      ...options,
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
     });
   const executablePath = process.env.CHROMIUM ?? onPath("chromium");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ ...options, executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** Serves the site by the built command, and starts the browser. */
 export async function start() {
-  const browser = await launch();
+  const downloadsPath = mkdtempSync(join(tmpdir(), "thetahat-downloads-"));
+  const browser = await launch({ downloadsPath });
   const server = spawn(process.execPath, [cliPath, "playground", "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -48,11 +55,24 @@ export async function start() {
     return page;
   }
 
+  /** The texts of the files that `act` saves. They are read from the folder, since Firefox's events name no download. */
+  async function savedBy(act, count) {
+    const before = readdirSync(downloadsPath);
+    await act();
+    const added = () => readdirSync(downloadsPath).filter((name) => !before.includes(name));
+    const texts = () => added().map((name) => readFileSync(join(downloadsPath, name), "utf8"));
+    const isDone = () => added().length === count && !/\.(part|crdownload)/.test(added()) && texts().every(Boolean);
+    await expect.poll(isDone).toBe(true);
+    return texts();
+  }
+  const saved = async (page, button) => (await savedBy(() => press(page, button), 1))[0];
+
   async function stop() {
     server.kill();
     await browser.close();
+    rmSync(downloadsPath, { recursive: true });
   }
-  return { address, browser, open, stop };
+  return { address, browser, open, saved, savedBy, stop };
 }
 
 export const linkTo = (setup) => `#${new URLSearchParams(setup)}`;
@@ -68,6 +88,12 @@ export const openFile = (page, name, content) =>
 export const estimateOf = (page, name) =>
   expect.poll(async () => Number((await tableOf(page)).find(([first]) => first === name)?.[1]));
 
+/** By keys, since `fill` cannot replace the text of a number box in Firefox. */
+export async function typeLevel(page, text) {
+  await page.locator("[name=level]").selectText();
+  await page.keyboard.type(text);
+}
+
 export async function typeModel(page, text) {
   await page.getByRole("textbox", { name: "Model" }).focus();
   await page.keyboard.press("ControlOrMeta+a");
@@ -79,11 +105,3 @@ export const tableOf = (page) =>
   page.$$eval("#result:not(.stale) tbody tr", (rows) =>
     rows.map((row) => [...row.cells].map((cell) => cell.textContent.replaceAll("−", "-").trim())),
   );
-
-export const contentOf = async (download) =>
-  Buffer.concat(await (await download.createReadStream()).toArray()).toString();
-
-export async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return contentOf(download);
-}

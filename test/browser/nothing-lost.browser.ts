@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { root } from "../support.ts";
 import {
-  contentOf,
   estimateOf,
   fitted,
   linkTo,
@@ -11,10 +10,11 @@ import {
   press,
   start,
   textOf,
+  typeLevel,
   typeModel,
 } from "./harness.ts";
 
-const { address, open, stop } = await start();
+const { address, open, savedBy, stop } = await start();
 afterAll(stop);
 
 const MEAN = "y ~ normal(m, 2)";
@@ -24,7 +24,7 @@ const TABLE = "x,y\n0,1\n0,2\n0,3\n0,14\n";
 async function openOwnWork() {
   const page = await open(linkTo({ model: MEAN }));
   await openFile(page, "mine.csv", TABLE);
-  await page.getByLabel("Level").fill("0.8");
+  await typeLevel(page, "0.8");
   await estimateOf(page, "m").toBe(5);
   return page;
 }
@@ -139,12 +139,11 @@ test("a decimal mark belongs to its file, and so does a sheet, which is chosen f
 test("each file that is asked for is saved, though another is being written or the model has changed", async () => {
   const page = await open();
   await fitted(page);
-  const downloads = [];
-  page.on("download", (download) => downloads.push(download));
-  await page.evaluate(() => {
-    for (const format of ["html", "csv"]) document.querySelector(`[data-format=${format}]`).click();
-    document.getElementById("clear-data").click();
-  });
-  await expect.poll(() => downloads.map((each) => each.suggestedFilename())).toEqual(["report.html", "estimates.csv"]);
-  for (const download of downloads) expect(await contentOf(download)).toContain("ld50_male");
+  const pressAll = () => {
+    for (const button of ["[data-format=html]", "[data-format=csv]", "#clear-data"])
+      document.querySelector(button).click();
+  };
+  const [report, csv] = (await savedBy(() => page.evaluate(pressAll), 2)).sort();
+  expect(report).toMatch(/^<!doctype html>.*ld50_male/s);
+  expect(csv).toMatch(/^name,estimate.*ld50_male/s);
 });

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { readTable } from "thetahat/data";
 import { afterAll, expect, test } from "vitest";
 import { dataPath, expectClose, root, runCli } from "../support.ts";
-import { fitted, linkTo, press, saved, start, tableOf, textOf, typeModel } from "./harness.ts";
+import { fitted, isFirefox, linkTo, press, start, tableOf, textOf, typeLevel, typeModel } from "./harness.ts";
 
-const { address, browser, open, stop } = await start();
+const { address, browser, open, saved, stop } = await start();
 afterAll(stop);
 
 const LINE = "dist ~ normal(a + b * speed, sigma)\nreport zero_at = -a / b";
@@ -45,7 +45,7 @@ test("a file and a typed model give the command line's numbers, by each choice o
   await typeModel(page, LINE);
   await expect.poll(() => tableOf(page)).toEqual(printed("fit", LINE, dataPath("cars")));
   await page.getByLabel("Method").selectOption("profile");
-  await page.getByLabel("Level").fill("0.9");
+  await typeLevel(page, "0.9");
   const flags = ["--method", "profile", "--level", "0.9"];
   await expect.poll(() => tableOf(page)).toEqual(printed("fit", LINE, dataPath("cars"), ...flags));
   const { estimates } = JSON.parse(runCli(["fit", "-e", LINE, dataPath("cars"), ...flags, "--json"]).stdout);
@@ -235,7 +235,8 @@ test("the editor shows a signature while a call is typed, explains a name on hov
   expect(await page.locator(".cm-help").textContent()).toContain("the successes in n trials");
 });
 
-test.each(["light", "dark"])(
+// Firefox ESR cannot be told to prefer a colour scheme.
+test.each(isFirefox ? ["light"] : ["light", "dark"])(
   "in %s, on a phone, the estimates come first, and the playground and its report fit the screen",
   async (colorScheme) => {
     const page = await open("", { colorScheme, viewport: { width: 340, height: 700 } });

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
-import { estimateOf, fitted, linkTo, openFile, saved, start, textOf, typeModel } from "./harness.ts";
+import { estimateOf, fitted, linkTo, openFile, start, textOf, typeLevel, typeModel } from "./harness.ts";
 
-const { open, stop } = await start();
+const { open, saved, stop } = await start();
 afterAll(stop);
 
 test("each model in the guide fits, the reference is searched, and `~` opens the list of distributions", async () => {
@@ -79,7 +79,7 @@ test("the preview gives each column's kind and its bad cell, and messages link t
   const level = page.getByRole("spinbutton", { name: "Level" });
   await level.press("ArrowUp");
   await textOf(page, "#result thead").toContain("96%");
-  await level.fill("95");
+  await typeLevel(page, "95");
   await textOf(page, "#problems").toMatch(/^Level must be between 0 and 1/);
   await typeModel(page, 'use "shared.model"\nlevel ~ normal(m, 1)');
   await textOf(page, "#problems").toContain("files (not in the playground)");
