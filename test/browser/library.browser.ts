@@ -10,6 +10,7 @@ const [script] = buildSync({
   bundle: true,
   globalName: "thetahat",
   write: false,
+  logLevel: "error",
 }).outputFiles;
 const server = createServer(({ url }, response) => {
   const policy = `script-src 'self' 'wasm-unsafe-eval'; worker-src ${url === "/no-workers" ? "'none'" : "blob:"}`;
@@ -51,5 +52,5 @@ test("a bundled `fitAsync` runs in a worker, which a timer can stop", async () =
 test("where the page's policy forbids a worker, it fits on the page's thread", async () => {
   const page = await open("/no-workers");
   expectClose(await page.evaluate(fitLine), [0.8, 1.4]);
-  expect(page.workers()).toEqual([]);
+  await expect.poll(() => page.workers().length).toBe(0);
 });

@@ -168,13 +168,12 @@ test("every example in the menu fits and draws, with every limit in sight on a d
 });
 
 test("a link carries the model, the options and the names of the columns it needs, and none of the data", async () => {
-  const page = await open();
+  const page = await open(linkTo({ model: LINE }));
   await page.evaluate(() => {
     navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text });
   });
   await page.setInputFiles("#file", dataPath("cars"));
   await textOf(page, "#data-summary").toContain("cars.csv");
-  await typeModel(page, LINE);
   await page.getByLabel("Method").selectOption("delta");
   await fitted(page);
   await press(page, "Copy link");
@@ -241,8 +240,11 @@ test.each(isFirefox ? ["light"] : ["light", "dark"])(
   async (colorScheme) => {
     const page = await open("", { colorScheme, viewport: { width: 340, height: 700 } });
     const look = () =>
-      page.evaluate(() => [document.documentElement.scrollWidth, getComputedStyle(document.body).backgroundColor]);
-    const expected = [340, colorScheme === "light" ? "rgb(255, 255, 255)" : "rgb(21, 24, 28)"];
+      page.evaluate(() => [
+        document.documentElement.scrollWidth - document.body.clientWidth,
+        getComputedStyle(document.body).backgroundColor,
+      ]);
+    const expected = [0, colorScheme === "light" ? "rgb(255, 255, 255)" : "rgb(21, 24, 28)"];
     await fitted(page);
     expect(await look()).toEqual(expected);
     const { y, height } = await page.locator("#result tbody tr").first().boundingBox();

@@ -46,8 +46,8 @@ function showHeader(): void {
   }
 }
 
-/** These boxes are no part of the work, and have the browser's own Undo. */
-const hasOwnUndo = ({ target }: Event): boolean => target === byId("of") || target === byId("search");
+/** These boxes hold text that need be no part of the work, and so have the browser's own Undo. */
+const hasOwnUndo = ({ target }: Event): boolean => ["of", "search", "paste"].some((id) => target === byId(id));
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
   if ((key !== "z" && !(key === "y" && event.ctrlKey)) || hasOwnUndo(event)) return;

@@ -2,9 +2,6 @@ import { byId } from "./dom.ts";
 import { Fields } from "./fields.ts";
 import { type Answers, defaultSettings, type Settings } from "./protocol.ts";
 
-/** Those that a credal fit does not take. */
-const ofPlainFit = ["method", "vcov", "reml", "covariates"] as const;
-
 /** The method, the level and the credal options, with the slider for δ. */
 export class OptionsPanel {
   private readonly slider = byId<HTMLInputElement>("slider");
@@ -26,7 +23,6 @@ export class OptionsPanel {
     fields.offer("by", columns, settings.by);
     fields.show(settings);
     fields.form.classList.toggle("varies", settings.vary !== "");
-    for (const name of ofPlainFit) fields.field(name).disabled = settings.vary !== "";
     const described = [...byId("methods").querySelectorAll("dt")].find((term) => term.textContent === settings.method);
     byId("method-help").textContent = described?.nextElementSibling?.textContent ?? "";
   }
