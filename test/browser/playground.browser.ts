@@ -249,9 +249,11 @@ test.each(isFirefox ? ["light"] : ["light", "dark"])(
     expect(await look()).toEqual(expected);
     const { y, height } = await page.locator("#result tbody tr").first().boundingBox();
     expect(y + height).toBeLessThan(350);
-    await page.setContent(await saved(page, "Report"));
+    const report = await saved(page, "Report");
+    await page.goto("about:blank");
+    await page.setContent(report);
     expect(await look()).toEqual(expected);
-    expect(await page.locator("figure svg:visible").count()).toBe(5);
+    expect(await page.locator("figure svg:first-child:visible").count()).toBe(5);
   },
 );
 
