@@ -63,7 +63,7 @@ export function tidy(text: string, { delimiter, gap }: Dialect): string {
 function splitLeniently(text: string, delimiter: string): string[][] {
   const bytes = new TextEncoder().encode(`${text}\n`);
   const whole = { start: 0, end: bytes.length, line: 1 };
-  const records = new Records(bytes, delimiter, whole, new NumeralScanner(undefined), true);
+  const records = new Records(bytes, delimiter, whole, new NumeralScanner("."), true);
   const split: string[][] = [];
   while (records.next()) split.push(cellsOf(records) as string[]);
   return split;

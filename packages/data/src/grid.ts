@@ -1,8 +1,9 @@
 import { type Cell, CellCollector } from "./collectors.ts";
 import { evidenceIn } from "./decimal-mark.ts";
 import { findLayout, type Layout } from "./header.ts";
-import { MissingMarks } from "./missing.ts";
+import { isUsualMark, MissingMarks } from "./missing.ts";
 import { NumeralScanner } from "./numeral-scanner.ts";
+import { isIdentifier, isNumeral } from "./numerals.ts";
 import { cellsOf, isEmptyFrom, type Part, type Plan, type Rows, readUntidy, type Target, textOf } from "./rows.ts";
 import { allocate, type Column, type ColumnContext, lazyTable, type ReadOptions, type Table } from "./table.ts";
 import { type Conventions, spellingOf, spellings, typeCells } from "./typing.ts";
@@ -34,7 +35,7 @@ function sampleOf(grid: Grid): { cells: Cell[]; line: number }[] {
   const sample: { cells: Cell[]; line: number }[] = [];
   let size = 0;
   let comments = 0;
-  const rows = grid.open(new NumeralScanner(undefined));
+  const rows = grid.open(new NumeralScanner("."));
   while (sample.length - comments < (size < SAMPLE_CELLS ? SAMPLE_ROWS : FEWEST_SAMPLE_ROWS) && rows.next()) {
     if (isEmptyFrom(rows, 0)) continue;
     const cells = cellsOf(rows);
@@ -117,7 +118,11 @@ export function readGrid(grid: Grid, options: ReadOptions): Table {
     values: allocate(capacity),
   });
   // Labels that never repeat, such as identifiers and times, cost most to gather and are seldom used, so they wait until they are.
-  const isUnique = (position: number): boolean => new Set(sampled(position)).size === body.length && !isPlain(position);
+  const isUnique = (position: number): boolean => {
+    const cells = sampled(position).map(textOf);
+    const isLabel = (cell: string): boolean => isIdentifier(cell) || !(isNumeral(cell) || isUsualMark(cell));
+    return new Set(cells).size === cells.length && cells.some(isLabel);
+  };
   const targets = header.flatMap((name, position) =>
     name === "" || options.wanted?.(name) === false || (capacity > MANY_ROWS && isUnique(position))
       ? []

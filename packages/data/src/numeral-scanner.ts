@@ -54,6 +54,7 @@ export class NumeralScanner {
   respelt: Uint8Array = new Uint8Array(0);
   private readonly mark: number;
 
+  /** With no mark, only integers are bare numerals. */
   constructor(mark: DecimalMark | undefined) {
     this.mark = mark ? mark.charCodeAt(0) : -1;
   }

@@ -184,14 +184,11 @@ class Gatherer {
   }
 }
 
-export function readPart(rows: Rows, plan: Plan, offset: number): Part {
+/** Stores each row that holds data, and counts it in `part`. */
+function readRows(rows: Rows, plan: Plan, gatherer: Gatherer, part: Part): void {
   const { header, headerRow, lastLineAbove, shortest, longest } = plan.layout;
   const last = lastName(headerRow, rows.numerals);
-  const gatherer = new Gatherer(plan, offset);
-  const jumps: Part["jumps"] = [];
-  const emptyLines: number[] = [];
-  let count = 0;
-  let filledRows = 0;
+  const { jumps, emptyLines } = part;
   let previousLine = -1;
   while (rows.next()) {
     const { line, width } = rows;
@@ -201,16 +198,22 @@ export function readPart(rows: Rows, plan: Plan, offset: number): Part {
       if ((Number.isNaN(number) || number === last.number) && repeatsHeader(rows, headerRow, last.position))
         throw dataError(`the header of line ${headerRow.line} is repeated here`, "delete this line", { line });
       if (width < shortest || width > longest || !isEmptyFrom(rows, header.length)) throw raggedRow(rows, plan);
-      filledRows = count + 1;
+      part.filledRows = part.rows + 1;
     } else if (header.length > 1) {
       // A lone column has no other way to show an empty cell, and to skip it would shift every lag.
       if (width > 1 && !((emptyLines.at(-1) ?? -1) > previousLine)) emptyLines.push(line);
       continue;
     }
-    if (line !== previousLine + 1) jumps.push({ row: count, line });
+    if (line !== previousLine + 1) jumps.push({ row: part.rows, line });
     previousLine = line;
     gatherer.store(rows);
-    count++;
+    part.rows++;
   }
-  return { offset, rows: count, filledRows, jumps, emptyLines, gathered: gatherer.finish() };
+}
+
+export function readPart(rows: Rows, plan: Plan, offset: number): Part {
+  const gatherer = new Gatherer(plan, offset);
+  const part: Part = { offset, rows: 0, filledRows: 0, jumps: [], emptyLines: [], gathered: [] };
+  readRows(rows, plan, gatherer, part);
+  return { ...part, gathered: gatherer.finish() };
 }
