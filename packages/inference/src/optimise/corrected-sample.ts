@@ -5,6 +5,7 @@
 import { dot, Jet, lazy } from "@thetahat/autodiff";
 import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import { type Iterate, informationFactor, iterateAt, type Objective, valueNoise } from "./objective.ts";
+import { newtonStep } from "./steps.ts";
 
 /** An ascent that needs more of either is not near an ordinary maximum. */
 const MOST = { passes: 4, steps: 4 };
@@ -89,12 +90,13 @@ export function maximiseWithSample(
   let errorOf = (_: Float64Array): number => Infinity;
   while (path.length < MOST.passes) {
     const model = { ...objective, evaluate: corrected(sampleAt, whole) };
-    // Once its error is known, the sample takes the Hessian all the way to the maximum.
-    const isMeasured = path.length > 0 && hessianError > 0;
-    const end = maximise(model, whole, { tolerance: isMeasured ? undefined : tolerance, maxSteps: MOST.steps });
+    const startsThere: boolean = !path.length && (newtonStep(whole)?.decrement ?? Infinity) < tolerance;
+    // After a pass that may be the last, the sample takes the Hessian all the way to the maximum.
+    const mayBeLast = hessianError > 0 && (startsThere || path.length > 0);
+    const end = maximise(model, whole, { tolerance: mayBeLast ? undefined : tolerance, maxSteps: MOST.steps });
     if (!end || !isStrictMaximum(end)) break;
     const step = stepFrom(whole, end.iterate.theta);
-    if (end.iterate === whole || errorOf(step) < hessianError) return ended(end);
+    if (startsThere || end.iterate === whole || errorOf(step) < hessianError) return ended(end);
     const next = iterateAt(objective, end.iterate.theta);
     if (!next || next.value < whole.value - valueNoise(whole)) break;
     path.push({ theta: whole.theta, value: whole.value });
