@@ -74,3 +74,16 @@ test("a step that fits better than a poorly determined curve is found", () => {
   const [above, counted] = [x.map((_, i) => +(i > 8)), x.map((_, i) => +(i !== 8))];
   expectClose(result.logLik, -12 * (Math.log((2 * Math.PI * leastSquares(y, above, counted)) / 24) + 1), 1e-6);
 });
+
+test("rounding error where two rates meet does not pass for a higher maximum", () => {
+  const x = [0.303, 1.612, 2.218, 3.184, 4.191, 5.463, 6.491, 7.085, 8.436, 9.722];
+  const y = [
+    3.2201390667650776, 1.8567391334601782, 6.241283016479609, 1.4955342769252145, 3.9130319516657286,
+    4.662419230798884, 1.9919474434052495, 0.9429760245328528, 1.425150417527973, -0.5913535633711997,
+  ];
+  const mean = "d * ka / (ka - ke) * (exp(-ke * x) - exp(-ka * x))";
+  const result = fit(`param d, ka > 0, ke > 0, s > 0; y ~ normal(${mean}, s)`, { x, y }, delta);
+  // scipy.optimize.least_squares, from rates of 3 and 0.15
+  const rates = ["ka", "ke"].map((name) => result.get(name).estimate).sort();
+  expectClose([result.logLik, ...rates], [-18.7881047, 0.152456, 3.321827], 1e-5);
+});

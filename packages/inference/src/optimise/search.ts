@@ -9,6 +9,7 @@ import { NEGLIGIBLE, SAME } from "./ends.ts";
 import { type Ascent, maximise } from "./maximise.ts";
 import { byValue, multistartViaSubsample } from "./multistart.ts";
 import { type Objective, parameterNoise, stepBetween } from "./objective.ts";
+import { isRoundingError } from "./rounding-errors.ts";
 import type { Scan } from "./scan.ts";
 import { maximiseViaSubsample } from "./subsample.ts";
 
@@ -91,6 +92,7 @@ function examineEnds(objective: Objective, plan: SearchPlan, ends: Ascent[]): { 
     const onward = end.status === "exhausted" ? maximise(objective, end.theta, { projected }) : undefined;
     const whole = onward ? { ...onward, path: [...end.path, ...onward.path] } : end;
     const maximum = examine(objective, whole, { projected, pivotTolerance, design });
+    if (isRoundingError(objective, maximum, whole, ends)) continue;
     examined.push(maximum);
     if (isFirst) fromFirstStart = maximum;
     if (isProper(maximum)) highest = Math.max(highest, maximum.value);
