@@ -73,7 +73,7 @@ export const entriesOf: (firsts: Int32Array, seconds: Int32Array, pattern: Patte
 function appendPairs(a: Int32Array, b: Int32Array, columns: Int32Array, rows: Int32Array, from: number): number {
   let count = from;
   for (let k = 0; k < a.length; k++) {
-    const column = a[k] < b[k] ? a[k] : b[k];
+    const column = Math.min(a[k], b[k]);
     if (column < 0 || a[k] === b[k]) continue;
     columns[count] = column;
     rows[count++] = a[k] + b[k] - column;

@@ -158,27 +158,30 @@ interface Amounts {
   scale: number;
 }
 
-/** Adds the amounts that have a place among a pattern's entries, and clears them. */
-function addEntries(entries: Float64Array, places: Int32Array, { totals, at, step, count, scale }: Amounts): void {
+/** Adds the amounts that have a place among a pattern's entries, and gives the levels of the others. */
+function addEntries(entries: Float64Array, places: Int32Array, { totals, at, step, count, scale }: Amounts): number[] {
+  const others: number[] = [];
   for (let level = 0, from = at; level < count; level++, from += step) {
-    if (places[level] < 0) continue;
-    entries[places[level]] += scale * totals[from];
-    totals[from] = 0;
+    if (places[level] < 0) others.push(level);
+    else entries[places[level]] += scale * totals[from];
   }
+  return others;
 }
 
 /** Adds each level's amount as a slope, or with `b` as a curvature. */
 function addByLevel(jet: Jet, amounts: Amounts, a: Sources, b?: Sources): void {
   const [firsts, seconds] = [a instanceof Int32Array ? a : undefined, b instanceof Int32Array ? b : undefined];
   const { pattern } = jet.hessian;
-  if (pattern && firsts && seconds && firsts !== seconds)
-    addEntries(jet.hessian.entries, entriesOf(firsts, seconds, pattern), amounts);
-  const { totals, at, step, count, scale } = amounts;
-  for (let level = 0, from = at; level < count; level++, from += step) {
-    if (totals[from] === 0) continue;
+  const isSparse = pattern && firsts && seconds && firsts !== seconds;
+  const levels = isSparse ? addEntries(jet.hessian.entries, entriesOf(firsts, seconds, pattern), amounts) : undefined;
+  const { totals, at, step, scale } = amounts;
+  for (let k = 0, count = levels ? levels.length : amounts.count; k < count; k++) {
+    const level = levels ? levels[k] : k;
+    const amount = scale * totals[at + level * step];
+    if (amount === 0) continue;
     const first = firsts ? firsts[level] : (a as Source);
-    if (b === undefined) jet.addSlope(first, scale * totals[from]);
-    else jet.addCurvature(first, seconds ? seconds[level] : (b as Source), scale * totals[from]);
+    if (b === undefined) jet.addSlope(first, amount);
+    else jet.addCurvature(first, seconds ? seconds[level] : (b as Source), amount);
   }
 }
 

@@ -54,19 +54,22 @@ export class Pattern {
     return -1;
   }
 
-  /** The same for each pair of positions in either order, quickest if they are sorted as the entries are. */
+  /** The same for each pair of positions in either order. A run of pairs in one column shares a table of that column's rows. */
   entriesAt(firsts: Int32Array, seconds: Int32Array): Int32Array {
     const { starts, rows, size } = this;
-    const entries = new Int32Array(firsts.length);
-    for (let k = 0, next = 0; k < entries.length; k++) {
-      const column = firsts[k] < seconds[k] ? firsts[k] : seconds[k];
+    const [entries, byRow] = [new Int32Array(firsts.length), new Int32Array(size)];
+    for (let k = 0, before = -1, tabled = -1; k < entries.length; k++) {
+      const column = Math.min(firsts[k], seconds[k]);
       const row = firsts[k] + seconds[k] - column;
-      if (column < 0 || row >= size) entries[k] = -1;
-      else {
-        const follows = next >= starts[column] && next < starts[column + 1] && rows[next] === row;
-        entries[k] = follows ? next : this.entryAt(column, row);
-        next = entries[k] + 1;
+      entries[k] = -1;
+      if (column < 0 || row >= size) continue;
+      if (column === before && column !== tabled) {
+        for (let entry = starts[column]; entry < starts[column + 1]; entry++) byRow[rows[entry]] = entry;
+        tabled = column;
       }
+      const isTabled = column === tabled && byRow[row] >= starts[column] && byRow[row] < starts[column + 1];
+      entries[k] = isTabled && rows[byRow[row]] === row ? byRow[row] : this.entryAt(column, row);
+      before = column;
     }
     return entries;
   }

@@ -6,7 +6,6 @@ import { DenseCholesky } from "../dense-cholesky.ts";
 import { type CholeskyOptions, type Factor, isStrongPivot } from "../factor.ts";
 import { gatheredProduct, stretchProduct } from "../products.ts";
 import { dot, hasRoomFor, type SymmetricMatrix } from "../symmetric-matrix.ts";
-import { unitVector } from "../zeros.ts";
 import { IterativeFactor, type IterativeOptions } from "./iterative-factor.ts";
 import { widthFor } from "./loops.ts";
 import type { Pattern } from "./pattern.ts";
@@ -34,7 +33,8 @@ export class SparseCholesky implements Factor {
   /** The dense factor's inverse root, and the multiplications that it would have saved while there was none. */
   private root?: Float64Array;
   private spent = 0;
-  private readonly diagonal = new Map<number, number>();
+  /** The entries of the inverse's diagonal that have been asked for, and zeros to work in. */
+  private known?: { diagonal: Float64Array; y: Float64Array };
 
   constructor(
     private readonly matrix: SymmetricMatrix,
@@ -121,28 +121,32 @@ export class SparseCholesky implements Factor {
     return i < blocks ? this.partial.data[i] !== 0 : this.rest.includes(i - blocks);
   }
 
+  /** One step of forward substitution, in place, with a column of the blocks. */
+  private reduceBy(column: number, y: Float64Array, entries: Float64Array): void {
+    const { data, size } = this.partial;
+    const { starts, rows, size: firstDense } = this.pattern;
+    const x = data[column] && y[column] * data[column];
+    y[column] = x;
+    for (let k = starts[column], end = starts[column + 1]; k < end; k++) y[rows[k]] -= entries[k] * x;
+    for (let i = firstDense, at = this.partial.rowAt(i) + column; i < size; i++, at += size) y[i] -= data[at] * x;
+  }
+
   /** L⁻¹ b in the blocks' rows, and what that leaves of b in the others. */
   private reduced(b: ArrayLike<number>): Float64Array {
-    const { data, entries, size } = this.partial;
-    const { starts, rows, blocks, size: firstDense } = this.pattern;
-    const [denseAt, y] = [this.partial.rowAt(firstDense), new Float64Array(b)];
-    for (let j = 0; j < blocks; j++) {
-      if (y[j] === 0) continue;
-      const x = data[j] && y[j] * data[j];
-      y[j] = x;
-      for (let k = starts[j], end = starts[j + 1]; k < end; k++) y[rows[k]] -= entries[k] * x;
-      for (let i = firstDense, at = denseAt + j; i < size; i++, at += size) y[i] -= data[at] * x;
-    }
+    const [y, { entries }] = [new Float64Array(b), this.partial];
+    for (let j = 0; j < this.pattern.blocks; j++) if (y[j] !== 0) this.reduceBy(j, y, entries);
     return y;
   }
 
   /** Finishes L⁻ᵀ x in place, once the rest has its part. */
   private substituted(x: Float64Array): Float64Array {
     const { data, entries, size } = this.partial;
-    const { starts, rows, blocks, size: firstDense } = this.pattern;
+    const { starts, rows, lead, blocks, size: firstDense } = this.pattern;
     for (let i = firstDense, at = this.partial.rowAt(i); i < size; i++, at += size)
       if (x[i] !== 0) for (let j = 0; j < blocks; j++) x[j] -= data[at + j] * x[i];
-    for (let j = blocks - 1; j >= 0; j--) {
+    // Where no column reads another's answer, they go in the order that memory is fetched fastest in.
+    for (let k = 0, isFree = lead >= blocks; k < blocks; k++) {
+      const j = isFree ? k : blocks - 1 - k;
       x[j] = data[j] && (x[j] - gatheredProduct(entries, rows, starts[j], starts[j + 1], x)) * data[j];
     }
     return x;
@@ -178,9 +182,11 @@ export class SparseCholesky implements Factor {
     if (!this.root && this.spent > this.directProducts * productWork) this.root = this.directFactor().inverseRoot();
     if (this.root) {
       const whitened = new Float64Array(size);
-      for (let i = 0; i < size; i++)
-        if (b[i] !== 0 && rest.includes(i))
-          for (let j = i, x = b[i], at = i * size; j < size; j++) whitened[j] += x * this.root[at + j];
+      const { root } = this;
+      for (let i = 0; i < size; i++) {
+        const x = b[i];
+        if (x !== 0 && rest.includes(i)) for (let j = i, at = i * size; j < size; j++) whitened[j] += x * root[at + j];
+      }
       return dot(whitened, whitened);
     }
     if (b.subarray(0, sparse).some((x) => x !== 0))
@@ -189,9 +195,24 @@ export class SparseCholesky implements Factor {
   }
 
   inverseAt(i: number): number {
-    if (!this.diagonal.has(i))
-      this.diagonal.set(i, this.includes(i) ? this.inverseForm(unitVector(this.pivots.length, i)) : 0);
-    return this.diagonal.get(i) as number;
+    if (!this.includes(i)) return 0;
+    this.known ??= { diagonal: new Float64Array(this.pivots.length), y: new Float64Array(this.pivots.length) };
+    const { diagonal, y } = this.known;
+    if (diagonal[i]) return diagonal[i];
+    const { starts, rows, blocks } = this.pattern;
+    y[i] = 1;
+    // A block's later columns are the first rows of its earlier ones.
+    const columns = i < blocks ? [i, ...rows.subarray(starts[i], starts[i + 1]).filter((row) => row < blocks)] : [];
+    let sum = 0;
+    for (const column of columns) {
+      this.reduceBy(column, y, this.partial.entries);
+      sum += y[column] ** 2;
+      y[column] = 0;
+    }
+    const rest = y.slice(blocks);
+    y.fill(0, blocks);
+    diagonal[i] = sum + this.restForm(rest);
+    return diagonal[i];
   }
 
   private blocksLogDeterminant(): number {

@@ -146,5 +146,6 @@ export function crossedLevelLimits(
     );
     return to - from > ROOT.tolerance ? Number.NaN : side * to;
   };
-  return { lower, upper, method: last.method, diagnostics: last.diagnostics, statisticAt };
+  const isMidP = isAdjusted && parts.slice(1).some(({ se }) => se === Infinity);
+  return { lower, upper, method: isMidP ? "profile-mid-p" : last.method, diagnostics: last.diagnostics, statisticAt };
 }
