@@ -115,6 +115,22 @@ describe("with 1,000 by 700 levels that are crossed at random", () => {
     }
   });
 
+  test("with too many rows for leverages, the default counts the levels that span clusters", () => {
+    const data = Object.fromEntries(
+      Object.entries(sparseDesign()).map(([name, column]) => [name, Array(17).fill(column).flat()]),
+    );
+    const rows = ["auto", "delta"].map((method) =>
+      fit(model, { ...data, set: data.g.map((level) => level % 100) }, { cluster: "set", method, only: ["b"] }).get(
+        "b",
+      ),
+    );
+    const spanning = sumsBy(
+      data.h,
+      data.h.map((level, i) => +(data.g[i] % 100 !== level % 100)),
+    ).filter((count, level) => level && count).length;
+    expectClose((rows[0].se / rows[1].se) ** 2, 101_999 / (102_000 - spanning - 2), 1e-9);
+  });
+
   test("a part that no row joins to the base level is not identified, but its contrasts and the slope are", () => {
     const data = sparseDesign(2);
     const result = fit(model, data);

@@ -56,7 +56,7 @@ export class RowSum {
     first.forEach((_, j) => {
       for (const x of designs[j]) this.plan(mul(rest[j], x.column), x.sign, x.input);
     });
-    const blocks: { gram: Gram; left: DesignColumn[]; right: DesignColumn[] }[] = [];
+    const blocks: { gram: Gram; left: DesignColumn[]; right: DesignColumn[]; isDiagonal: boolean }[] = [];
     let next = first.length;
     for (let j = 0; j < second.length; j++) {
       for (let k = 0; k <= j; k++) {
@@ -65,8 +65,10 @@ export class RowSum {
         const [left, right] = [designs[j], designs[k]].map((design) => design.filter(({ input }) => !input.index));
         const tiled = Math.min(left.length, right.length) >= MIN_GRAM_SIDE;
         if (tiled) {
-          const gram = { weight, left: left.map((x) => x.column), right: right.map((x) => x.column), lower: j === k };
-          blocks.push({ gram, left, right });
+          // Two predictors with the same columns, as a multinomial model's have, make a symmetric block.
+          const lower = left.length === right.length && left.every(({ column }, i) => column === right[i].column);
+          const gram = { weight, left: left.map((x) => x.column), right: right.map((x) => x.column), lower };
+          blocks.push({ gram, left, right, isDiagonal: j === k });
         }
         forEachPair(designs[j], designs[k], j === k, (x, y, factor) => {
           if (tiled && !x.input.index && !y.input.index) return;
@@ -77,9 +79,9 @@ export class RowSum {
       }
     }
     this.program = new RowProgram({ sums: this.sums, grams: blocks.map(({ gram }) => gram), scatters: this.tables });
-    blocks.forEach(({ gram, left, right }, g) => {
-      forEachPair(left, right, gram.lower, (x, y, factor, i, j) => {
-        const at = this.program.productAt(g, i, j);
+    blocks.forEach(({ gram, left, right, isDiagonal }, g) => {
+      forEachPair(left, right, isDiagonal, (x, y, factor, i, j) => {
+        const at = gram.lower && j > i ? this.program.productAt(g, j, i) : this.program.productAt(g, i, j);
         this.entries.push({ a: this.placeOf(x.input), b: this.placeOf(y.input), factor, at });
       });
     });

@@ -73,7 +73,7 @@ export function categorical(etas: readonly Expr[]): Applied {
     },
   });
   const margins = (y: Expr, args: readonly Expr[]): Expr[] => args.map((eta) => sub(pick(y, args), eta));
-  return { distribution: Object.assign(softmax, { margins }), args: etas };
+  return { distribution: Object.assign(softmax, { margins, isLogConcave: true as const }), args: etas };
 }
 
 /** Outcomes 1 to K, with logit P(Y ≤ k) = cuts[k − 1] − eta. The K − 1 cuts must rise. */

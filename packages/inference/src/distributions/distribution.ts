@@ -72,6 +72,8 @@ export interface Distribution {
    * links and every other argument is data or a bare parameter. Other models are fitted from several starts.
    */
   readonly singlePeak?: { readonly slot: string; readonly links: readonly Link[] };
+  /** Says that the log density is concave in all the arguments together, which need not hold of its tails. */
+  readonly isLogConcave?: true;
   /** For categories: linear forms in the arguments. P(y) never falls along a direction in which none of them does. */
   margins?(y: Expr, args: readonly Expr[]): Expr[];
 }

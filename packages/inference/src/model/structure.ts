@@ -91,6 +91,11 @@ function isConditionalLogit(value: Expr): boolean {
 function nuisanceOf({ observation, value, cox }: Term): Parameter[] | undefined {
   if (cox ? isLinear(cox.predictor) : !observation && isConditionalLogit(value)) return [];
   const { distribution, args } = observation?.applied ?? {};
+  if (observation && distribution?.isLogConcave) {
+    const { censoredLeft, censoredRight, interval, truncation } = observation;
+    const isExact = isZero(censoredLeft) && isZero(censoredRight) && !interval && !truncation;
+    return isExact && args?.every(isLinear) ? [] : undefined;
+  }
   if (!distribution?.singlePeak || !args || observation?.truncation) return undefined;
   const { slot, links } = distribution.singlePeak;
   const at = distribution.slots.findIndex(({ name }) => name === slot);

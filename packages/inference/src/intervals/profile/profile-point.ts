@@ -1,5 +1,11 @@
 import { Cholesky, dot } from "@thetahat/autodiff";
-import { type Iterate, iterateAt, type Target, unconstrainedDerivatives } from "../../optimise/objective.ts";
+import {
+  type Iterate,
+  informationFactor,
+  iterateAt,
+  type Target,
+  unconstrainedDerivatives,
+} from "../../optimise/objective.ts";
 import type { Region } from "./region.ts";
 
 /** A point at or near a solution of ∇ℓ = λ∇g, with the quadratic model there, in the unconstrained coordinates. */
@@ -25,6 +31,12 @@ export interface ProfilePoint extends Pick<Iterate, "value" | "gradient" | "hess
 /** log Π dθ/du over the parameters that are not held. */
 export const logJacobian = (jacobian: Float64Array): number =>
   jacobian.reduce((sum, slope) => (slope && slope !== 1 ? sum + Math.log(slope) : sum), 0);
+
+/** What the determinants of matrices with the Hessian's pattern are off by, which one that has lost the pattern must share. */
+function sharedError(iterate: Iterate, held?: Uint8Array): number {
+  const factor = iterate.hessian.pattern && informationFactor(iterate, held);
+  return factor ? factor.relativeLogDeterminant() - factor.logDeterminant() : 0;
+}
 
 /** ρ ∇g ∇gᵀ makes the Lagrangian concave across the surface too. ρ is tried at these multiples of 1 / var g. */
 const PENALTIES = [1e2, 1e5, 1e8];
@@ -70,6 +82,10 @@ export function profilePointAt(
     tangent,
     variance,
     multiplierAfter: (change) => (freeChange - change) / variance + penalty * change,
-    logCurvature: () => factor.relativeLogDeterminant() + Math.log(variance) - 2 * logJacobian(iterate.jacobian),
+    logCurvature: () =>
+      factor.relativeLogDeterminant() +
+      (lagrangian.pattern ? 0 : sharedError(iterate, held)) +
+      Math.log(variance) -
+      2 * logJacobian(iterate.jacobian),
   };
 }

@@ -1,10 +1,11 @@
 /** The correction of the sandwich for any function of one fit, at a cost that is linear in its rows and levels. */
 
-import { lazy, unitVector } from "@thetahat/autodiff";
+import { type Expr, inputsOf, lazy, unitVector } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
 import type { Covariance } from "../../likelihood/covariance/covariance.ts";
 import { rowDependence, tiesOf } from "../../likelihood/likelihood.ts";
 import type { Solution } from "../../likelihood/solution.ts";
+import type { Dataset } from "../../model/dataset.ts";
 import { freePositions } from "../../optimise/diagnose/maximum.ts";
 import { type Adjusted, type Correction, Leverage } from "./bell-mccaffrey.ts";
 import { isCondensable } from "./condensed-rows.ts";
@@ -23,11 +24,31 @@ export type Corrector = (gradient: Float64Array | number, serves: (correction: C
 export const partitionOf = ({ clusters, likelihood: { units } }: Solution): Partition | undefined =>
   clusters ?? ("why" in units || !units.ofRow ? undefined : { count: units.count, ofRow: units.ofRow });
 
+const spanning = new WeakMap<Int32Array, number>();
+
+/** How many parameters are not levels whose rows all lie in one cluster. */
+const countSpanning = ({ model, layout, frame }: Dataset, { ofRow }: Partition): number =>
+  cached(spanning, ofRow, () => {
+    const clusterOf = new Int32Array(layout.size).fill(-1);
+    for (const gather of inputsOf([model.rowTerm]).filter(({ index }) => index)) {
+      const [table, codes] = [layout.tableOf(gather), frame.inMemory.column(gather.index as Expr)];
+      for (let row = 0; row < ofRow.length; row++) {
+        const position = table[codes[row]];
+        if (position >= 0 && ofRow[row] >= 0 && clusterOf[position] !== ofRow[row])
+          clusterOf[position] = clusterOf[position] === -1 ? ofRow[row] : -2;
+      }
+    }
+    return clusterOf.filter((cluster) => cluster < 0).length;
+  });
+
 /** As if all units had equal leverage: CR1 with t on the units less one, or HC1 with t on the residual count. */
-export function countCorrection({ clusters, likelihood: { units }, maximum }: Solution): Correction {
+export function countCorrection({ clusters, likelihood: { units, data }, maximum }: Solution): Correction {
   const { count = 0 } = clusters ?? ("why" in units ? {} : units);
   const df = Math.max(1, count - (clusters ? 1 : freePositions(maximum.held).length));
-  return { inflation: count / df, df };
+  if (!clusters || !data.layout.pattern || !data.hasRows || "why" in units) return { inflation: count / df, df };
+  // Thousands of levels that span clusters shrink the residuals, as that many coefficients do.
+  const residual = Math.max(1, units.count - countSpanning(data, clusters));
+  return { inflation: ((count / df) * (units.count - 1)) / residual, df };
 }
 
 /** Whether the rows depend on each other with neither groups nor terms of their own to measure leverage by. */
@@ -39,7 +60,9 @@ export function hasWorkingRows(solution: Solution): boolean {
   const { likelihood, maximum } = solution;
   const { model, frame, layout } = likelihood.data;
   const entries = workingTerms(model).length * frame.inMemory.rows * (layout.size - maximum.iterate.hessian.lead);
-  if (isCondensable(solution, partitionOf(solution))) return true;
+  const partition = partitionOf(solution);
+  if (isCondensable(solution, partition))
+    return !layout.pattern || partition.count * layout.size * (layout.size - layout.lead) <= MOST_ENTRIES;
   return entries <= MOST_ENTRIES && !lacksRowTerms(solution);
 }
 
