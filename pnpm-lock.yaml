@@ -108,6 +108,9 @@ importers:
       '@thetahat/service':
         specifier: workspace:*
         version: link:../service
+      '@thetahat/sql':
+        specifier: workspace:*
+        version: link:../sql
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -281,9 +284,6 @@ importers:
       '@thetahat/inference':
         specifier: workspace:*
         version: link:../inference
-      '@thetahat/parser':
-        specifier: workspace:*
-        version: link:../parser
 
   packages/tfjs:
     dependencies:

@@ -12,7 +12,8 @@ export interface Dialect {
   parseDouble: string;
   /** A condition as the double 0 or 1. */
   indicator: string;
-  sum: string;
+  /** For the log-likelihood itself, whose last digits compare two steps. */
+  accurateSum: string;
   /** Uniform on (0, 1), and new in each row. */
   random: string;
   /** What stands round a name. Inside it, it is doubled. */
@@ -63,7 +64,7 @@ export const standardDialect: Dialect = {
   toText: "CAST($1 AS VARCHAR)",
   parseDouble: "TRY_CAST($1 AS DOUBLE)",
   indicator: "CASE WHEN $1 THEN 1e0 ELSE 0e0 END",
-  sum: "sum($1)",
+  accurateSum: "sum($1)",
   random: "random()",
   quote: '"',
   escapes: { "'": "''", "\0": "' || chr(0) || '" },
@@ -102,8 +103,7 @@ export const duckdbDialect: Dialect = {
     max: "greatest($1, $2)",
   },
   indicator: "CAST($1 AS DOUBLE)",
-  // Kahan's sum, since a plain one of 10⁸ terms has lost the digits that compare two Newton steps.
-  sum: "fsum($1)",
+  accurateSum: "fsum($1)",
   hash: { row: "(hash($1) >> 44)", number: "$1", text: "$1" },
   keepsOrder: true,
 };

@@ -27,6 +27,8 @@ import { Session, type SessionOptions } from "./session.ts";
 export interface Database extends Place, FetchOptions, Pick<SessionOptions, "onQuery"> {
   /** `duckdb` by default, `duckdb:FILE`, `trino://USER@HOST:PORT/CATALOG/SCHEMA`, or a connection of the caller's own. */
   engine?: string | Engine;
+  /** Refuses at once if the rows would stay in the database, since such a fit answers no later question. */
+  inMemory?: boolean;
 }
 
 const text: Rule = ["text", (value) => typeof value === "string"];
@@ -35,6 +37,7 @@ const isEngine = ({ dialect, query }: Engine): boolean => typeof query === "func
 
 const databaseRules: Rules<Database> = {
   engine: ["an address, or an object with `dialect` and `query`", (value) => text[1](value) || isEngine(Object(value))],
+  inMemory: ["true or false", (value) => typeof value === "boolean"],
   table: text,
   query: text,
   missing: texts,
@@ -76,9 +79,9 @@ export async function fitSql(model: string, database: Database, options: FitOpti
   try {
     const found = await inSession(database, options, async (session) => {
       const rows = await fetchRows(session, model, database, { ...options, ...database });
-      return "sample" in rows
-        ? fitInPlace(session, model, rows, options)
-        : { rows, timeLimit: session.takeTimeLimit() };
+      if (!("sample" in rows)) return { rows, timeLimit: session.takeTimeLimit() };
+      if (database.inMemory) refuseRemote({ why: "a saved fit, a plot or a later question needs them in memory" });
+      return fitInPlace(session, model, rows, options);
     });
     if ("estimates" in found)
       return new Result(

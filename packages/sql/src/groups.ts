@@ -9,7 +9,7 @@ import {
   mul,
   type Point,
   type RowGroups,
-  type RowProgram,
+  RowProgram,
   RowSum,
   SymmetricMatrix,
   slopesOf,
@@ -132,15 +132,20 @@ export function groupsOf(rows: RemoteRows, field: Field, counted: Expr): RowGrou
     count: () => countOf(0),
     hasMissing: () => countOf(1) > 0,
     frames,
-    scoreProducts(point, rowTerm) {
+    scoreProducts(point, rowTerm, extra) {
       const { size } = point.space;
       try {
-        if (size <= MOST_PARAMETERS) return products(scoresOf(rowTerm, point), point);
+        if (size <= MOST_PARAMETERS) return products([...scoresOf(rowTerm, point), ...(extra ? [extra] : [])], point);
       } catch (error) {
         if (!(error instanceof NoSqlForm)) throw error;
       }
       const each = frames() ?? refuseRemote({ why: "no query can sum this model's scores over so many clusters" });
-      return outerProducts(Float64Array.from(scoresIn(each, rowTerm, point).flatMap((scores) => [...scores])), size);
+      const ofExtra = extra && new RowProgram({ sums: [extra], once: true });
+      const vectors = scoresIn(each, rowTerm, point).flatMap((scores, group) => [
+        ...scores,
+        ...(ofExtra ? each[group].run(ofExtra).totals : []),
+      ]);
+      return outerProducts(Float64Array.from(vectors), size + +!!extra);
     },
   };
 }

@@ -17,6 +17,7 @@ import {
 import { cached, Dataset, sourceOf } from "@thetahat/inference";
 import { groupsOf } from "./groups.ts";
 import { refuseRemote } from "./needs.ts";
+import { sortedValues } from "./order.ts";
 import type { Cells as Fetched } from "./relation.ts";
 import { Sample } from "./sample.ts";
 import type { Scanner } from "./scanner.ts";
@@ -103,6 +104,10 @@ export class RemoteRows implements RowSource {
 
   sample(count: number): Frame {
     return weightedSample(this.inMemory, this.weights, count);
+  }
+
+  sorted(...question: Parameters<RowSource["sorted"]>): ReturnType<RowSource["sorted"]> {
+    return sortedValues(this, ...question);
   }
 
   groups(column: string, counted: Expr): RowGroups {

@@ -83,11 +83,12 @@ export class Scanner {
   }
 
   private totals(writer: Writer, sums: readonly Term[]): Term[] {
-    const { sum } = this.relation.dialect;
+    const { accurateSum } = this.relation.dialect;
+    const aggregate = (each: Term, template = "sum($1)"): Term => ({ ...term(template, each), isAggregate: true });
     return [
       term("count(*)"),
-      { ...term("sum($1)", writer.hash()), isAggregate: true },
-      ...sums.map((each) => ({ ...term(sum, each), isAggregate: true })),
+      aggregate(writer.hash()),
+      ...sums.map((each, at) => aggregate(each, at ? undefined : accurateSum)),
     ];
   }
 

@@ -23,6 +23,7 @@ import { RemoteData, type RemoteRows } from "./remote-rows.ts";
 import type { Scanner } from "./scanner.ts";
 import { term } from "./select.ts";
 import { strataOf } from "./strata.ts";
+import { countsLevels } from "./weighted-sample.ts";
 
 /** A kind with fewer rows than `rare` in the sample is brought up to `wanted`, as far as all such fit in half as many rows again. */
 const KIND = { rare: 100, wanted: 1000 };
@@ -36,7 +37,7 @@ function summariesOf(model: Model): Expr[] {
   return allNodes([...expressionsOf(model), ...counts])
     .filter((node) => isAggregate(node) && !hasParameter(node))
     .map(summand)
-    .filter((row) => !inputsOf([row]).some(isAggregate));
+    .filter((row) => !inputsOf([row]).some(isAggregate) && !countsLevels([row]));
 }
 
 /** For each tuple of each key, the probability with which a second draw takes its rows. */
@@ -98,7 +99,11 @@ export function surveyed(scanner: Scanner, first: Cells, bind: (table: Table) =>
     const isLacking = anyOf(
       keys.map((key) => rows.lookedUp.expressionOf({ key, values: key.counts.map(() => 0), otherwise: 1 })),
     );
-    const [lacking] = rows.sums([isLacking, ...countedConditions(model), ...summariesOf(model)]);
+    const [lacking] = rows.sums([
+      isLacking,
+      ...countedConditions(model).filter((condition) => !countsLevels([condition])),
+      ...summariesOf(model),
+    ]);
     const share = Math.min(1, first.rows / scanner.rows);
     if (draws === 1) drawn.rates.fill(share);
     const rates = ratesOf(keys, draws === 1 ? share : 1, first.rows);

@@ -88,8 +88,7 @@ export function summed(pass: Pass, scanner: Scanner, writer: Writer): Totals {
     if (!sets.some((set) => holds(set, list))) sets.push([...list]);
   const exprs = [...new Set(outputs.map(({ expr }) => expr))];
   const placeOf = new Map(exprs.map((expr, at) => [expr, at]));
-  // Two columns of positions may be written alike, and GROUP BY needs a column for each.
-  const keys = [...writer.terms(all).map((key) => ({ ...key, template: "$1", args: [key] })), ...(by ? [by] : [])];
+  const keys = [...writer.terms(all), ...(by ? [by] : [])];
   const places = sets.map((set) => [...set.map((index) => all.indexOf(index)), ...(by ? [all.length] : [])]);
   const ofSet = sets.map((set) => outputs.filter(({ indices }) => sets.find((each) => holds(each, indices)) === set));
   const totals: Totals = new Map();

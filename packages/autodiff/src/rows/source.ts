@@ -14,6 +14,11 @@ export interface RowSource {
   readonly weights: Float64Array;
   /** At least about `count` of those rows, with totals that estimate the whole's. */
   sample(count: number): Frame;
+  /**
+   * The finite values of `x` in rising order, each with its total `frequency`. Neighbours may be merged, but not those at
+   * the ranks, counted from 0, that `ranksOf` gives for their number. It takes two scans.
+   */
+  sorted(x: Expr, frequency: Expr, ranksOf: (count: number) => number[]): [values: Float64Array, counts: Float64Array];
   /** The rows where `counted` is not 0, grouped by a column. */
   groups(column: string, counted: Expr): RowGroups;
 }

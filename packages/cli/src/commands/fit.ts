@@ -33,8 +33,9 @@ export function addFit(program: Command): void {
       const options = { ...input.options, ...fitOptions(flags), by, only, simultaneous };
       const model = compile(input.text, options);
       const database = databaseOf(flags, input.dataPath);
+      const inMemory = [flags.save, flags.plot, flags.report].some(Boolean);
       const result = database
-        ? await usingSql(({ fitSql }, signal) => fitSql(input.text, database, { ...options, signal }))
+        ? await usingSql(({ fitSql }, signal) => fitSql(input.text, { ...database, inMemory }, { ...options, signal }))
         : model.fit(await readData(input.dataPath, flags, [input.text, flags.cluster, by]));
       if (flags.effects && !result.roles.random.length)
         refuseUsage("`--effects` prints random effects, and this model has no `random` statement");

@@ -103,6 +103,7 @@ export function plainLikelihood(data: Dataset, conditioning: Conditioning = new 
       projected: canProject ? flagsOf(data, (parameter) => projected.get(parameter) ?? 0) : undefined,
       smoothing: needsSmoothing ? smoothing : undefined,
       subsample,
+      isRemote: frame.remote !== undefined,
       isCostly: model.scope.names.equations.rows !== undefined,
       invertibility,
       scans: lazy(() => scansOf(likelihood)),

@@ -31,26 +31,23 @@ import { dataVariable } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
 import { missingIn } from "./missing.ts";
 
-/** R's default quantiles at 0, 1/parts, …, 1, of the finite values in the `kept` rows, each counted as often as its frequency. */
-function quantiles(
-  values: Float64Array,
-  kept: Float64Array,
-  frequencies: Float64Array | undefined,
-  parts: number,
-): number[] {
-  const isKept = (row: number): boolean => kept[row] > 0 && Number.isFinite(values[row]);
+const ranksOf = (count: number, parts: number): number[] =>
+  Array.from({ length: parts + 1 }, (_, i) => ((count - 1) * i) / parts);
+
+/** R's default quantiles at 0, 1/parts, …, 1, of the finite values. Unless `isWeighted`, each frequency is 0 or 1. */
+function quantiles(values: Float64Array, frequencies: Float64Array, isWeighted: boolean, parts: number): number[] {
+  const isKept = (row: number): boolean => frequencies[row] > 0 && Number.isFinite(values[row]);
   let count = 0;
   let ofRank: (rank: number) => number;
-  if (frequencies) {
-    const rows = [...values.keys()].filter((row) => isKept(row) && frequencies[row] > 0);
+  if (isWeighted) {
+    const rows = [...values.keys()].filter(isKept);
     const ends = rows.sort((a, b) => values[a] - values[b]).map((row) => (count += frequencies[row]));
     ofRank = (rank) => values[rows[ends.findIndex((end) => end > rank)]];
   } else {
     const sorted = values.filter((_, row) => isKept(row)).sort();
     [count, ofRank] = [sorted.length, (rank) => sorted[rank]];
   }
-  return Array.from({ length: parts + 1 }, (_, i) => {
-    const rank = ((count - 1) * i) / parts;
+  return ranksOf(count, parts).map((rank) => {
     const [below, above] = [ofRank(Math.floor(rank)), ofRank(Math.ceil(rank))];
     return below + (rank % 1) * (above - below);
   });
@@ -86,8 +83,13 @@ export function splineKnots(x: Expr, df: number, text: string, place: Place): Ex
       ({ kind, perRow, reads }) => kind === "likelihood" && perRow && variablesOf(reads).includes(variables[0]),
     );
     const chosen = terms.map(({ reads: [where] }) => and(where, not(missingIn(where))));
-    const [values, kept] = frame.columns([x, and(terms.length ? anyOf(chosen) : ONE, not(missingIn(x)))]);
-    const atQuantiles = quantiles(values, kept, isValue(frequency, 1) ? undefined : frame.column(frequency), df);
+    const kept = and(terms.length ? anyOf(chosen) : ONE, not(missingIn(x)));
+    const aroundRanks = (count: number): number[] =>
+      ranksOf(count, df).flatMap((rank) => [Math.floor(rank), Math.ceil(rank)]);
+    const [values, counts] =
+      frame.remote?.sorted(x, ifElse(kept, frequency, 0), aroundRanks) ??
+      frame.columns([x, ifElse(kept, frequency, 0)]);
+    const atQuantiles = quantiles(values, counts, !!frame.remote || !isValue(frequency, 1), df);
     const knots = offTheEnds(atQuantiles);
     if (knots) return knots;
     const [first, second] = atQuantiles;

@@ -34,6 +34,8 @@ export interface SearchPlan {
   subsample?(rows: number, also?: readonly number[]): Objective | undefined;
   /** Set if a row costs so much that the least sample will do, and a `subsample` of all the rows is cheaper than the objective. */
   isCostly?: boolean;
+  /** Set if each pass is a scan of a database, so that few passes count for more than cheap ones. */
+  isRemote?: boolean;
   /** The parameters in which the objective's form gives it many local maxima. */
   scans?(): Scan[];
   /** The limits at which the objective may be highest, though no start leads there. */

@@ -103,7 +103,7 @@ export function maximiseViaSubsample(objective: Objective, plan: SearchPlan, sta
   const tolerance = Math.max(sufficientDecrement(visited.slice(-2)), CONVERGENCE.decrement);
   // A sample cannot tell where the whole has a kink, and one of costly rows is evaluated less accurately.
   const hessianError = plan.smoothing || plan.isCostly ? 0 : SUBSAMPLE.hessianError;
-  const from = quasiNewton(objective, near, 0.3 * tolerance);
+  const from = plan.isRemote ? near.iterate.theta : quasiNewton(objective, near, 0.3 * tolerance);
   return (
     maximiseWithSample(objective, sample, near.iterate, from, { tolerance, hessianError }) ?? maximise(objective, start)
   );

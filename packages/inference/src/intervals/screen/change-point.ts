@@ -51,12 +51,15 @@ function sharpnessOf(
   solution: Solution,
 ): { length: number; correlation: number } {
   const { likelihood, maximum } = solution;
-  const { frame } = likelihood.data;
-  const curvatures = terms.map((term) => curvaturesOf(solution, term));
+  // A database's sample has wider gaps between its rows, and so errs towards a sharp step and wider limits.
+  const { inMemory: frame, remote } = likelihood.data.frame;
+  const curvatures = terms.map((term) =>
+    curvaturesOf(solution, term).map((own, row) => own * (remote?.weights[row] ?? 1)),
+  );
   const weightedAt = (theta: Float64Array): Float64Array => {
     const weighted = new Float64Array(terms.length * frame.rows);
     for (const [t, column] of likelihood
-      .at(theta)
+      .at(theta, frame)
       .columns(terms.map(({ predictor }) => predictor))
       .entries())
       weighted.set(
