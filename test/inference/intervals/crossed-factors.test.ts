@@ -120,9 +120,11 @@ describe("with 1,000 by 700 levels that are crossed at random", () => {
       Object.entries(sparseDesign()).map(([name, column]) => [name, Array(17).fill(column).flat()]),
     );
     const rows = ["auto", "delta"].map((method) =>
-      fit(model, { ...data, set: data.g.map((level) => level % 100) }, { cluster: "set", method, only: ["b"] }).get(
-        "b",
-      ),
+      fit(
+        model,
+        { ...data, set: data.g.map((level) => level % 100) },
+        { cluster: "set", level: 0.9999, method, only: ["b"] },
+      ).get("b"),
     );
     const spanning = sumsBy(
       data.h,
