@@ -12,43 +12,26 @@ function squares({ size, fullFrom }: Pattern, count: number): ReturnType<typeof 
   return workspace(...Array.from({ length: count }, () => [size - fullFrom, size - fullFrom] as const));
 }
 
-/** Copies the block's columns, each times its `scales`, to the lower triangle of a square. */
-export function placeLower(
-  { size, fullFrom, starts }: Pattern,
-  array: Float64Array,
-  heap: Float64Array,
-  { at, stride }: Placed,
-  scales?: Float64Array,
-): void {
-  const width = size - fullFrom;
-  for (let top = 0; top < width; top += BAND) {
-    const bottom = Math.min(width, top + BAND);
-    for (let j = 0; j < bottom; j++) {
-      const from = starts[fullFrom + j] - j;
-      const scale = scales ? scales[j] : 1;
-      for (let i = Math.max(top, j); i < bottom; i++) heap[at + i * stride + j] = scale * array[from + i];
+/** Copies between the block's columns, each times its `scales`, and the lower triangle of a square. */
+const copyingLower =
+  (isPlacing: boolean) =>
+  (pattern: Pattern, array: Float64Array, heap: Float64Array, { at, stride }: Placed, scales?: Float64Array): void => {
+    const { size, fullFrom, starts } = pattern;
+    const width = size - fullFrom;
+    for (let top = 0; top < width; top += BAND) {
+      const bottom = Math.min(width, top + BAND);
+      for (let j = 0; j < bottom; j++) {
+        const from = starts[fullFrom + j] - j;
+        const scale = scales ? scales[j] : 1;
+        if (isPlacing)
+          for (let i = Math.max(top, j); i < bottom; i++) heap[at + i * stride + j] = scale * array[from + i];
+        else for (let i = Math.max(top, j); i < bottom; i++) array[from + i] = scale * heap[at + i * stride + j];
+      }
     }
-  }
-}
+  };
 
-/** The reverse. */
-export function takeLower(
-  { size, fullFrom, starts }: Pattern,
-  array: Float64Array,
-  heap: Float64Array,
-  { at, stride }: Placed,
-  scales?: Float64Array,
-): void {
-  const width = size - fullFrom;
-  for (let top = 0; top < width; top += BAND) {
-    const bottom = Math.min(width, top + BAND);
-    for (let j = 0; j < bottom; j++) {
-      const from = starts[fullFrom + j] - j;
-      const scale = scales ? scales[j] : 1;
-      for (let i = Math.max(top, j); i < bottom; i++) array[from + i] = scale * heap[at + i * stride + j];
-    }
-  }
-}
+export const placeLower: ReturnType<typeof copyingLower> = copyingLower(true);
+export const takeLower: ReturnType<typeof copyingLower> = copyingLower(false);
 
 /** Overwrites S with its L and D. `settle` gives the pivot to use for a column of the whole. */
 export function factorTail(pattern: Pattern, lower: Float64Array, settle: (pivot: number, j: number) => number): void {
