@@ -54,6 +54,12 @@ describe("few distinct rows", async () => {
       expect(each.interval("a / b", options).lower / lower).toBeCloseTo(1, 6);
   });
 
+  test("serve no other model that reads other rows", async () => {
+    const table = await fetchTable("y ~ normal(a + b * site, s)", database);
+    for (const term of ["lag(site)", "row()", "mean(b * y, site)"])
+      expect(() => fit(`y ~ normal(a + b * ${term}, s)`, table)).toThrow("equal rows were merged");
+  });
+
   test("give a credal fit", async () => {
     const [model, options] = ["y ~ bernoulli(invlogit(a))", { vary: ["a"], by: "site", width: 0.5 }];
     const found = credal(model, await fetchTable(model, database, { by: "site" }), options);

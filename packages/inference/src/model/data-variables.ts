@@ -235,7 +235,10 @@ export class DataVariables {
   /** A variable's value `steps` rows back, among the rows with the same level of the factor `by`. */
   lag(of: Expr, steps: number, by?: Expr): Expr {
     return this.once(`lag ${of.id} ${steps} ${by?.id}`, () => {
-      const read = (data: Dataset): Float64Array => lagged(data.frame.column(of), steps, by && data.labels(by));
+      const read = (data: Dataset): Float64Array => {
+        data.columns.requireEachRow();
+        return lagged(data.frame.column(of), steps, by && data.labels(by));
+      };
       const labels =
         sourceOf(of).labels && ((data: Dataset): TextColumn => ({ codes: read(data), levels: data.labels(of).levels }));
       const earlier = dataVariable(`lag(${of.name}${steps > 1 ? `, ${steps}` : ""})`, ROW | GAPS, {

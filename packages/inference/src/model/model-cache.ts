@@ -27,6 +27,8 @@ export class ModelCache {
     // A thread takes about as long to start as a model takes to read.
     if (columns.rows >= SHARED_ROWS) startThreads(watch.threads);
     const dataset = new Dataset(this.modelFor(columns, options), columns, watch);
+    const { dependence, scope } = dataset.model;
+    if ((dependence && !dependence.throughEffects) || scope.names.equations.rows) columns.requireEachRow();
     dataset.isAsGiven = true;
     if (!options.keepSummaryRows) refuseSummaryRows(dataset);
     if (options.start) dataset.starts = givenStarts(dataset, options.start);

@@ -161,6 +161,15 @@ export class Columns {
     });
   }
 
+  /** For a model that reads other rows, which equal rows that were merged no longer show. */
+  requireEachRow(): void {
+    if (this.table.copies)
+      refuseUsage(
+        "this reads other rows, and the table's equal rows were merged when it was fetched",
+        "fetch the table for this model",
+      );
+  }
+
   /** How many of the user's rows pass a test. */
   count(test: (row: number) => boolean = () => true): number {
     let count = 0;

@@ -138,7 +138,10 @@ export function lagForm(node: Call, scope: Scope): Expr {
 /** row(), row(g): the rows counted from 1, in the file or in the level. */
 export function rowForm(node: Call, scope: Scope): Expr {
   const by = node.args.length ? scope.factor(node.args) : undefined;
-  const read = (data: Dataset): Float64Array => rowNumbers(data.frame.rows, by && data.labels(by));
+  const read = (data: Dataset): Float64Array => {
+    data.columns.requireEachRow();
+    return rowNumbers(data.frame.rows, by && data.labels(by));
+  };
   return scope.data.once(`row ${by?.id}`, () =>
     dataVariable(
       "row",
