@@ -91,6 +91,8 @@ function responsesOf(
   };
 }
 
+const isCrossed = ({ pattern }: SymmetricMatrix): boolean => !!pattern && pattern.blocks < pattern.size;
+
 /** From the curvature along a function's own step, which is right to the first order in the change, and needs no new factor. */
 function changedCovariance(responses: Responses, change: SymmetricMatrix, exact: () => Covariance): Covariance {
   const variance = (gradient: Float64Array | number): number => {
@@ -111,11 +113,10 @@ function probe(objective: Objective, centre: Iterate, { theta, held, factor, ite
       const moved = informationFactor({ ...iterate, hessian: iterate.hessian.clone().addMatrix(change, 1) }, held);
       return observedCovariance(objective, { factor: moved, theta, held });
     });
-    const isCrossed = change.pattern && change.pattern.blocks < change.pattern.size;
     return {
       theta: there.theta,
       change,
-      covariance: isCrossed ? changedCovariance(responses, change, exact) : exact(),
+      covariance: isCrossed(change) ? changedCovariance(responses, change, exact) : exact(),
     };
   };
   const steps = standardSteps(held).map((step) => factor.backward(step));
@@ -150,7 +151,14 @@ function onSample(
   const centre = objective && iterateAt(objective, theta, held);
   const probes = centre && probe(objective, centre, maximum);
   if (!probes) return undefined;
-  const covariance = observedCovariance(objective, { factor: informationFactor(centre, held), theta, held });
+  const exact = lazy(() => observedCovariance(objective, { factor: informationFactor(centre, held), theta, held }));
+  const covariance = isCrossed(centre.hessian)
+    ? changedCovariance(
+        responsesOf(objective, maximum),
+        centre.hessian.clone().addMatrix(maximum.iterate.hessian, -1),
+        exact,
+      )
+    : exact();
   return { ...probes, sample: { covariance, rows: lazy(() => sampleOf(data.frame, size)) } };
 }
 

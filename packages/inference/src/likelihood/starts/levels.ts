@@ -12,6 +12,7 @@ import {
   RowProgram,
 } from "@thetahat/autodiff";
 import { cached } from "../../base/cached.ts";
+import { referenceOf } from "../../model/parameter.ts";
 import { sampleOf } from "../../model/row-sample.ts";
 import { isStrictMaximum, maximise } from "../../optimise/maximise.ts";
 import { isBounded } from "../../optimise/objective.ts";
@@ -42,16 +43,21 @@ function stepFor(first: number, second: number, third: number): number {
   return Math.abs(change) < 1e-6 ? newton : Math.max(-MOST_CHANGE, Math.min(MOST_CHANGE, change)) / rate;
 }
 
-/** Moves the levels of one parameter after another. */
+/** Moves the levels of one parameter after another. A base level's step is taken from all the others, for a later parameter to make up. */
 function sweep(theta: Float64Array, { data, objective, at, compile }: Likelihood): void {
-  for (const { gather, program } of compile(data.model.rowTerm, programsOf)) {
+  const hasBase = ({ gather }: { gather: Expr }): number => +data.layout.tableOf(gather).subarray(0, -1).includes(-1);
+  for (const { gather, program } of compile(data.model.rowTerm, programsOf).toSorted(
+    (a, b) => hasBase(b) - hasBase(a),
+  )) {
     const table = data.layout.tableOf(gather);
     const { totals } = data.frame.run(program, at(theta).inputs, [table.length]);
-    for (let level = 0, from = program.scattersAt; level < table.length; level++, from += 3) {
-      const position = table[level];
-      if (position >= 0 && !isBounded(objective, position))
-        theta[position] += stepFor(totals[from], totals[from + 1], totals[from + 2]);
-    }
+    const stepAt = (level: number): number => {
+      const from = program.scattersAt + 3 * level;
+      return stepFor(totals[from], totals[from + 1], totals[from + 2]);
+    };
+    const ofBase = referenceOf(gather)?.parameter.base ? stepAt(table.indexOf(-1)) : 0;
+    for (const [level, position] of table.entries())
+      if (position >= 0 && !isBounded(objective, position)) theta[position] += stepAt(level) - ofBase;
   }
 }
 
