@@ -64,7 +64,8 @@ const running = () =>
   cluster.run(
     "SELECT query FROM system.runtime.queries WHERE source = 'thetahat' AND state NOT IN ('FINISHED', 'FAILED')",
   );
-const patiently = { timeout: 120_000, interval: 500 };
+// Each node takes long to make tpch's text before its first row.
+const patiently = { timeout: 600_000, interval: 500 };
 
 test("cancelling stops the query on the cluster", async () => {
   const cancel = new AbortController();
