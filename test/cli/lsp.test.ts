@@ -123,7 +123,8 @@ test("a model is checked with the files that it uses, and the data that it names
 });
 
 test("no other command loads the server's library", () => {
-  const loaded = new Set(["./cli.js"]);
+  // The command's first file only turns on Node's cache of compiled code, and then loads the program.
+  const loaded = new Set([/import\("([^"]+)"\)/.exec(readFileSync(`${root}dist/cli.js`, "utf8"))[1]]);
   const imported = [];
   for (const file of loaded)
     for (const [, name] of readFileSync(`${root}dist/${file}`, "utf8").matchAll(/\b(?:from|import) ?"([^"]+)"/g))

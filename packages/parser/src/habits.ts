@@ -3,12 +3,13 @@ import { clauseKeywords, type Line, opensWith } from "./lines.ts";
 import { Mistake } from "./mistake.ts";
 
 const commentHint = "a comment starts with `#`";
+export const effectHint = "for a random effect `random u[g] ~ normal(0, tau)`";
 
 /** What to write for characters that other languages, or word processors, put in. */
 const foreignCharacters: [RegExp, string][] = [
   [/&/, "write `and`"],
   [/\|\|/, "write `or`"],
-  [/\|/, "write `or`, `abs(x)`, or for a random effect `random u[g] ~ normal(0, tau)`"],
+  [/\|/, `write \`or\`, \`abs(x)\`, or ${effectHint}`],
   [/!/, "write `not`, or `lgamma(n + 1)` for a log factorial"],
   [/[“”‘’„]/, 'write a straight quote, `"`'],
   [/[−–—‐]/, "write a plain `-`"],
