@@ -28,6 +28,6 @@ export function fittingCall(line: Line): Mistake | undefined {
   if (opener?.value !== "(" || openBrackets(line).includes(opener)) return undefined;
   const callee = line[line.indexOf(opener) - 1];
   if (callee?.type !== "name") return undefined;
-  const reason = `a model stands by itself, and not as a formula inside \`${callee.value}(...)\``;
+  const reason = `a model is not written inside \`${callee.value}(...)\``;
   return new Mistake(callee, reason, adviceFor(line, tilde));
 }
