@@ -1,4 +1,4 @@
-// Builds the package when it is packed, or installed from git, or when a checkout's dependencies are installed.
+// Builds the package when it is packed, or installed from git.
 import { execFileSync, execSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
@@ -9,9 +9,4 @@ if (!existsSync("packages/parser/node_modules")) {
   execSync(`npx -y ${packageManager} install ${flags}`, { stdio: ["ignore", 2, 2] });
 }
 
-// A checkout builds the playground when it is asked for.
-const { npm_config_user_agent: agent = "", npm_command: command } = process.env;
-const isCheckout = agent.startsWith("pnpm") && command !== "pack" && command !== "publish";
-execFileSync(process.execPath, ["scripts/build.js", "--types", ...(isCheckout ? [] : ["--playground"])], {
-  stdio: ["ignore", 2, 2],
-});
+execFileSync(process.execPath, ["scripts/build.js", "--types", "--playground"], { stdio: ["ignore", 2, 2] });
