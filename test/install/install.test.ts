@@ -1,14 +1,26 @@
 // Packs the build, installs it with no network, and bundles a server with it. scripts/check-install.js goes further.
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { deadLinks, pagesIn } from "../markdown.ts";
 import { expectClose, longFit, root, rowOf } from "../support.ts";
 
 const scratch = mkdtempSync(`${tmpdir()}/thetahat-server-`);
 const bundles = { cjs: `${scratch}/out/app.cjs`, esm: `${scratch}/out/app.mjs` };
+const installed = `${scratch}/installed`;
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 beforeAll(async () => {
@@ -16,7 +28,7 @@ beforeAll(async () => {
   const npm = (cwd, args) => execSync(`npm ${args} --offline --loglevel=error`, { cwd, encoding: "utf8" }).trim();
   // With its scripts, packing would build again.
   const { scripts, ...manifest } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
-  cpSync(`${root}dist`, `${source}/dist`, { recursive: true });
+  for (const path of [...manifest.files, "README.md"]) cpSync(root + path, `${source}/${path}`, { recursive: true });
   writeFileSync(`${source}/package.json`, JSON.stringify(manifest));
   const tarball = npm(source, "pack");
 
@@ -41,8 +53,14 @@ beforeAll(async () => {
     });
     expect(warnings).toEqual([]);
   }
+  renameSync(`${project}/node_modules/thetahat`, installed);
   rmSync(project, { recursive: true });
   writeFileSync(`${scratch}/out/worker.js`, 'process.getBuiltinModule("node:fs").writeFileSync("started", "");');
+});
+
+test("the installed package has the whole manual, with no dead link", () => {
+  expect(pagesIn(installed)).toEqual(pagesIn(root));
+  for (const page of pagesIn(installed)) expect(deadLinks(`${installed}/${page}`), page).toEqual([]);
 });
 
 // Enough rows for threads to share them. The errors are ±1 at each x, so the line is exactly 2 + 3x.

@@ -1,7 +1,7 @@
 /** After these the command exits with 1: some quantity has no answer. */
 const failures = ["not-identified", "no-maximum", "not-converged", "no-interval", "level-refused"] as const;
 
-/** docs/diagnostics.md says what each means, or which page does. */
+/** docs/diagnostics.md says what each means. */
 export type DiagnosticCode =
   | (typeof failures)[number]
   | "after-follow-up"
