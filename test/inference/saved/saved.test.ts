@@ -15,6 +15,14 @@ const trend = {
 const sleep = "Reaction ~ normal(a + b * Days + u[Subject], s); random u[Subject] ~ normal(0, tau)";
 const subjects = { Days: [0, 4, 12], Subject: [308, 372, 330] };
 const later = { year: [2000.5, 2020], g: ["c", "a"] };
+/** Enough levels that the Hessian is kept sparse, and so are the scores of clusters. */
+const cells = Array.from({ length: 720 }, (_, i) => i);
+const panel = {
+  g: cells.map((i) => i >> 2),
+  h: cells.map((i) => ((i >> 2) + [0, 1, 13, 50][i % 4]) % 175),
+  x: cells.map((i) => Math.cos(i * i)),
+  y: cells.map((i) => Math.cos(i * i) + Math.sin(i ** 3)),
+};
 
 /** Each has a model, its data and options, new rows, and quantities. A file of each is kept for each version of the format. */
 const cases = {
@@ -52,6 +60,13 @@ const cases = {
     { cluster: "Subject", method: "delta" },
     subjects,
     ["a / b"],
+  ],
+  sparse: [
+    "param a[g], c[h] base 0, b, s; y ~ normal(a[g] + c[h] + b * x, s)",
+    panel,
+    { cluster: "g", method: "delta", only: ["b"] },
+    { g: [3, 170], h: [0, 9], x: [1, -1] },
+    ["b", "c[3] - c[90]"],
   ],
   "few-groups": [sleep, "sleepstudy", { reml: true }, subjects, ["a + 3 * b", 'u["308"] - u["309"]']],
   correlated: [
@@ -123,6 +138,11 @@ describe.each(Object.keys(cases))("%s", (name) => {
         expectClose(answersOf(again, name), answersOf(result, name), 1e-4);
     },
   );
+});
+
+test("the stored sparse fit has both sparse parts", () => {
+  const { version, solution } = JSON.parse(readFileSync(`${import.meta.dirname}/version-1/sparse.saved`, "utf8"));
+  expect([version, solution.factor.hasPattern, "groups" in solution.sandwich.scoreProducts]).toEqual([1, true, true]);
 });
 
 const line = "dist ~ normal(a + b * speed, s)";

@@ -13,11 +13,10 @@ import type { SavedCorrections } from "./corrections.ts";
 import type { SavedEffects } from "./effects.ts";
 import type { Learnt } from "./learnt.ts";
 import { refuseSaved } from "./refusals.ts";
-import { isSparse, type SavedSolution } from "./solution.ts";
+import type { SavedSolution } from "./solution.ts";
 
 const FORMAT = "thetahat-fit";
-/** Version 2 adds the `pattern` of several large factors, and sparse scores of clusters. A fit with neither is written as version 1, which more readers open. */
-const VERSIONS = [1, 2];
+const VERSION = 1;
 
 export interface SavedFit {
   model: string;
@@ -64,12 +63,7 @@ const checksumOf = (content: unknown): string =>
 
 export function toText(saved: SavedFit): string {
   const content = JSON.parse(JSON.stringify(saved, written));
-  return JSON.stringify({
-    format: FORMAT,
-    version: isSparse(saved.solution) ? 2 : 1,
-    checksum: checksumOf(content),
-    ...content,
-  });
+  return JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(content), ...content });
 }
 
 function parsed(text: string): unknown {
@@ -99,9 +93,9 @@ export function fromText(given: unknown): SavedFit {
   if (!isRecord(whole) || whole.format !== FORMAT)
     refuseSaved("this is no saved fit", "`save` and `fit --save` make one; the JSON of a result is not enough");
   const { format, version, checksum, ...content } = whole;
-  if (!VERSIONS.includes(version as number))
+  if (version !== VERSION)
     refuseSaved(
-      `this fit is saved in version ${JSON.stringify(version)} of the format, and only versions ${VERSIONS.join(" and ")} can be read`,
+      `this fit is saved in version ${JSON.stringify(version)} of the format, and only version ${VERSION} can be read`,
       "use a later thetahat, or fit it again",
     );
   if (!hasChecksum(content, checksum))

@@ -76,10 +76,6 @@ function productsOf(saved: SavedMatrix | SavedScores, space: ParameterSpace): Sc
   return new ClusterProducts(scores, space.size, saved.count);
 }
 
-/** Whether it has a part that is kept sparse. */
-export const isSparse = ({ pattern, sandwich }: SavedSolution): boolean =>
-  !!pattern || (!!sandwich && "groups" in sandwich.scoreProducts);
-
 /** Stands for a part that only the rows could give, and asks for them at its first use. */
 export const absent = <T extends object>(): T => new Proxy({} as T, { get: needRows });
 
