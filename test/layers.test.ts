@@ -57,6 +57,12 @@ test.each([
   expect(importsAgainstLayers(path, text)).toHaveLength(1);
 });
 
+// It extends `Dataset`, and in a cycle it would load before that.
+test("the rest of `model` does not import the rows to predict at", () => {
+  const others = files.filter((path) => /^model\/(?!prediction\/)/.test(path));
+  expect(others.filter((path) => /^import (?!type )[^;]*\/prediction\/rows\.ts/m.test(textOf(path)))).toEqual([]);
+});
+
 test("only a likelihood rewrites an expression in terms of θ", () => {
   const rewriting = files.filter((path) => /\brewrite\b\s*[(,}]/.test(textOf(path))).map(folderOf);
   expect(new Set(rewriting)).toEqual(new Set(["likelihood", "mixed"]));

@@ -25,7 +25,7 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
-import { SharedAggregatesFrame } from "../model/prediction/rows.ts";
+import { SharedAggregatesFrame } from "../model/shared-aggregates.ts";
 import { parametersIn } from "../model/structure.ts";
 
 /** The slope in one entry of θ in each row. Which entry that is may differ by row, and −1 is none. */

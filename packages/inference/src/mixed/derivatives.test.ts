@@ -1,5 +1,3 @@
-// The modules of `model` import each other, and load only in the order that the entry gives.
-import "../index.ts";
 import { describe, expect, test } from "vitest";
 import { expectDerivatives } from "../../../../test/support.ts";
 import { uniforms } from "../base/random.ts";

@@ -20,7 +20,7 @@ import { Dataset } from "../model/dataset.ts";
 import { effectsIn } from "../model/effects/statement.ts";
 import type { Model } from "../model/model.ts";
 import type { ParameterLayout } from "../model/parameter-layout.ts";
-import { SharedAggregatesFrame } from "../model/prediction/rows.ts";
+import { SharedAggregatesFrame } from "../model/shared-aggregates.ts";
 import type { Target } from "../optimise/objective.ts";
 import type { TextColumn } from "../table/table.ts";
 

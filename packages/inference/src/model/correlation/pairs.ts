@@ -25,7 +25,7 @@ import { findLevel, sortedLevels } from "../../table/labels.ts";
 import { encode, type TextColumn } from "../../table/table.ts";
 import type { Dataset } from "../dataset.ts";
 import { referenceOf } from "../parameter.ts";
-import { SharedAggregatesFrame } from "../prediction/rows.ts";
+import { SharedAggregatesFrame } from "../shared-aggregates.ts";
 import { correlatedTerms } from "./clause.ts";
 import { correlatedGroups } from "./groups.ts";
 import { inFirstRow, pairFactorOf } from "./other.ts";

@@ -3,7 +3,7 @@ import {
   anyOf,
   constant,
   type Expr,
-  Frame,
+  type Frame,
   GAPS,
   hasParameter,
   type Interval,
@@ -33,32 +33,11 @@ import { missingIn } from "../missing.ts";
 import type { Model } from "../model.ts";
 import { type Reference, referenceOf } from "../parameter.ts";
 import { isLag, outcomeColumns, rowReads } from "../responses.ts";
+import { SharedAggregatesFrame } from "../shared-aggregates.ts";
 import { GroupSums } from "./group-sums.ts";
 import { type Formula, restated } from "./restate.ts";
 import { alongSolutions } from "./solutions.ts";
 import { parameterSpace, type Space } from "./space.ts";
-
-/** Rows that take the values of some aggregates from other rows. */
-export class SharedAggregatesFrame extends Frame {
-  constructor(
-    rows: number,
-    source: (variable: Expr) => Float64Array,
-    private readonly origin: Frame,
-    private readonly isShared: (input: Expr) => boolean,
-    /** Whether they are some of the origin's own rows, so that its group sums and states of the data serve too. */
-    private readonly isSubset: boolean = false,
-  ) {
-    super(rows, source, origin.control);
-  }
-
-  protected override isPart(): boolean {
-    return this.isSubset;
-  }
-
-  override scalar(expr: Expr): number {
-    return this.isShared(expr) ? this.origin.scalar(expr) : super.scalar(expr);
-  }
-}
 
 /** The columns of new rows, which say so if one that is needed is absent. */
 export function newColumns(table: Table): Columns {
