@@ -12,6 +12,9 @@ interface Layout extends Omit<SparseColumns, "values"> {
   pairs: number;
 }
 
+/** For each row, what updating the vectors of a step costs. Where few levels meet, that is more than the product itself. */
+const VECTOR_WORK = 20;
+
 const layouts = new WeakMap<Pattern, Layout>();
 
 function layoutOf(pattern: Pattern): Layout {
@@ -77,10 +80,10 @@ export class SchurComplement {
     this.subtractColumns(rows);
   }
 
-  /** The multiplications in a product with one vector. */
+  /** The multiplications in a step of conjugate gradients. */
   get productWork(): number {
     const { starts, size, blocks } = this.pattern;
-    return 2 * (this.layout.entries + starts[size] - starts[blocks]) + this.sparse;
+    return 2 * (this.layout.entries + starts[size] - starts[blocks]) + VECTOR_WORK * this.sparse;
   }
 
   /** The multiplications in `filledIn`. */

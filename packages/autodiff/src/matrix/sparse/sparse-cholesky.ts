@@ -95,12 +95,13 @@ export class SparseCholesky implements Factor {
     }
   }
 
-  /** It gives up once it has cost `most` products, by default as much as the dense factor would. */
-  private iterativeIfCheaper(most = this.directProducts): IterativeFactor | undefined {
+  /** Unless it `mustFinish`, it gives up once it and the caller's solutions promise to cost as much as the dense factor. */
+  private iterativeIfCheaper(mustFinish = false): IterativeFactor | undefined {
     const { schur, directProducts } = this;
     // A batch for every few dense rows, and about two single vectors that the caller solves for.
     const batches = Math.ceil((schur.dense.length + 1) / widthFor(Infinity));
     if (!schur.sparse || directProducts < USUAL_PRODUCTS * (batches + 2)) return undefined;
+    const most = mustFinish ? Infinity : (directProducts * batches) / (batches + 2);
     const factor = new IterativeFactor(schur, this.restOptions, Math.min(most, DELAY * batches * schur.sparse));
     return factor.isComplete || most === Infinity ? factor : undefined;
   }
@@ -227,7 +228,7 @@ export class SparseCholesky implements Factor {
 
   relativeLogDeterminant(): number {
     // Matrices of one pattern must share their error, whichever of them gave up on conjugate gradients.
-    const rest = (this.rest instanceof DenseCholesky && this.iterativeIfCheaper(Infinity)) || this.rest;
+    const rest = (this.rest instanceof DenseCholesky && this.iterativeIfCheaper(true)) || this.rest;
     return this.blocksLogDeterminant() + rest.relativeLogDeterminant();
   }
 }
