@@ -179,3 +179,13 @@ test("five parameters that share 2,000 levels are each level's own least squares
   expectClose(se, result.get("s").estimate / Math.sqrt(8), 1e-7);
   expect(df).toBe(6000);
 });
+
+test("levels joined in a chain, with aliased parts and separated rows, leave the slope of fixest's feglm", () => {
+  const g = Array.from({ length: 2400 }, (_, i) => i >> 2);
+  const h = g.map((level, i) => (level >> 1) + +(Math.sin(i ** 3) > 0));
+  const x = g.map((_, i) => Math.cos(i * i));
+  const y = x.map((value, i) => +(Math.sin(2 * i * i + i) < value / 3));
+  const model = "param a[g], c[h] base 0, b; y ~ bernoulli(invlogit(a[g] + c[h] + b * x))";
+  const { estimate, se } = fit(model, { g, h, x, y }, { method: "delta", only: ["b"] }).get("b");
+  expectClose([estimate, se], [0.7648982, 0.09847657], 1e-6);
+});

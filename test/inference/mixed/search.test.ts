@@ -165,3 +165,12 @@ test("counts that vary too little between many groups give the fit without the e
   expect([rowOf(result, "tau").estimate, codesOf(result)]).toEqual([0, ["boundary"]]);
   expect(rowOf(result, "a").estimate).toBeCloseTo(Math.log(3.5), 9);
 });
+
+test("REML with two effects finds the bound that one of them is on", () => {
+  // The columns' means are equal, so that their sd is 0.
+  const rows = [1, 3, 2, 7, 5, 6, 12, 12, 12].map((y, i) => ({ g: Math.floor(i / 3), h: i % 3, y }));
+  const model = "random u[g] ~ normal(0, tau); random v[h] ~ normal(0, omega); y ~ normal(a + u[g] + v[h], s)";
+  const result = fit(model, rows, { reml: true });
+  expect([codesOf(result), rowOf(result, "omega").estimate]).toEqual([["boundary"], 0]);
+  expectClose(rowOf(result, "s").estimate, Math.sqrt(4 / 6), 1e-7);
+});

@@ -4,6 +4,7 @@ import type { Frame } from "@thetahat/autodiff";
 import type { Likelihood } from "../likelihood/likelihood.ts";
 import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { SampledData } from "../model/sampled-data.ts";
+import { isNextToBound } from "../optimise/diagnose/boundary.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
 import { type Ascent, isStrictMaximum } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
@@ -18,7 +19,7 @@ import type { AdaptiveRule } from "./nodes.ts";
 import { refuseNonsmoothIntegral } from "./obstacles.ts";
 import { refuseUndetermined } from "./reml.ts";
 import { type Scores, startsOf } from "./start.ts";
-import { isNextToBound, maximiseTryingBounds } from "./towards-bound.ts";
+import { maximiseTryingBounds } from "./towards-bound.ts";
 
 export interface Integral {
   modes: ModeFinder;
@@ -103,13 +104,12 @@ function afterLaplace(plan: SearchPlan, integral: Integral): SearchPlan {
   const firsts = [insidePoint(maximum, hasSeveral ? OFF_BOUND.several : OFF_BOUND.one)];
   for (const { theta, degenerate } of others)
     if (!degenerate) firsts.push(theta.map((x, i) => x + OFF_BOUND.several * (plan.start(0)[i] - x)));
-  // An ascent from near a bound can converge like one to an ordinary maximum, and must not be trusted as one.
-  const isOnBound = rule !== undefined && maximum.boundaries.length > 0;
+  const isOnBound = maximum.boundaries.length > 0;
   // A grid of nodes costs too much to start from anywhere else.
   const mostStarts = rule && (hasSeveral || (unimodal && isOnBound)) ? firsts.length : undefined;
   return startingFrom(firsts, {
     ...plan,
-    unimodal: unimodal && !isOnBound,
+    unimodal,
     mostStarts,
     leastStarts: firsts.length,
     subsample: undefined,
@@ -138,9 +138,7 @@ export function planSearch(plain: Likelihood, integral: Integral): Planned {
     Object.assign(plan, { isCostly: true, subsample: (size: number) => roughObjective(integral, size) });
   let planned: Planned;
   if (unimodal && first) {
-    // An ascent from next to a bound can converge like one to an ordinary maximum, and must not be trusted as one.
-    plan.unimodal = !isNextToBound(objective, first);
-    if (!plan.unimodal || (rule && random.length > 1)) plan.mostStarts = 1;
+    if (isNextToBound(objective, first.iterate) || (rule && random.length > 1)) plan.mostStarts = 1;
     planned = { objective: afterFirstAscent(objective, first), search: plan };
   } else {
     refuseNonsmoothIntegral(modes, rule, objective, plan.start(0));

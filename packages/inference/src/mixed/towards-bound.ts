@@ -3,17 +3,12 @@
  * many groups each is costly, so an ascent that heads that way tries a point next to the bound instead.
  */
 import { type Ascent, type AscentOptions, isStrictMaximum, maximise } from "../optimise/maximise.ts";
-import { type Iterate, isBounded, type Objective, stepBetween } from "../optimise/objective.ts";
+import { type Iterate, type Objective, stepBetween } from "../optimise/objective.ts";
 
 /** With a longer Newton step in log sd, the quadratic in the variance has its maximum at 0. */
 const LONG_STEP = 0.25;
 /** How many such steps in a row prompt the trial, and the share of the distance to the bound that it leaves. */
 const TRIAL = { steps: 3, share: 1e-6 };
-/** Less curvature than this in the log of its distance from a bound puts a parameter on that bound, or next to it. */
-const LEAST_CURVATURE = 1e-3;
-
-export const isNextToBound = (objective: Objective, { iterate: { theta, hessian } }: Ascent): boolean =>
-  theta.some((_, i) => isBounded(objective, i) && -hessian.diagonal(i) < LEAST_CURVATURE);
 
 /** The maximum with some parameters next to their bounds, if it is higher than `from` and still rises towards them. */
 function atBounds(

@@ -15,6 +15,13 @@ const BOUNDARY = {
 /** Where the objective is 0/0 on the bound itself, a point at this share of the distance stands in. */
 const NEARLY_ON = 1e-8;
 
+/** Less curvature than this in the log of its distance from a bound puts a parameter on that bound, or next to it. */
+const LEAST_CURVATURE = 1e-3;
+
+/** An ascent that starts there can converge like one to an ordinary maximum. */
+export const isNextToBound = (objective: Objective, { jacobian, hessian }: Iterate): boolean =>
+  jacobian.some((slope, i) => slope !== 0 && isBounded(objective, i) && -hessian.diagonal(i) < LEAST_CURVATURE);
+
 /** Finds which of the suspects have been converging on a bound, as opposed to not mattering at all. */
 export function findBoundaries(objective: Objective, iterate: Iterate, suspects: readonly number[]): BoundaryFindings {
   const { lower, upper } = objective;

@@ -42,23 +42,23 @@ export function maximumByDesign(
   objective: Objective,
   first: Ascent,
   design: Design,
-  examineRest: (ascent: Ascent, held: Uint8Array) => Maximum,
+  examineRest: (ascent: Ascent, held: Uint8Array, ordinaryOnly: boolean) => Maximum,
 ): Maximum | Float64Array | undefined {
   const { path } = first;
   const { fixed } = design.margins;
   // The last steps may have overshot so far that the predictors are lost in rounding.
   const { theta } = path.find(({ value }) => value > path[path.length - 1].value - NO_GAIN) ?? first;
-  const restOf = ({ aliased, separated }: Recession): Maximum | undefined => {
+  const restOf = ({ aliased, separated }: Recession, ordinaryOnly = false): Maximum | undefined => {
     const held = (separated?.space ?? aliased).held.map((flag, i) => flag - fixed[i]);
     const ascent = maximise(objective, theta, { held });
-    return ascent && examineRest({ ...ascent, path: [...path, ...ascent.path] }, held);
+    return ascent && examineRest({ ...ascent, path: [...path, ...ascent.path] }, held, ordinaryOnly);
   };
   const isTrivial = ({ aliased, separated }: Recession): boolean => !separated && !aliased.pinned.length;
 
   // If the rest has an ordinary maximum, no more is separated than the last step shows.
   const lastStep = changeSince(Math.max(0, path.length - 2), first, fixed);
   const shown = design.recessionAlong(lastStep);
-  const plain = isTrivial(shown) ? undefined : restOf(shown);
+  const plain = isTrivial(shown) ? undefined : restOf(shown, true);
   if (plain && isOrdinary(plain)) return withRecession(objective, first, plain, shown, fixed);
 
   const recession = design.recession(lastStep);

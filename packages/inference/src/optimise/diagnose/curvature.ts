@@ -24,10 +24,15 @@ function hasQuadraticProfile(objective: Objective, point: Candidate, position: n
   const { iterate, factor, held, projected } = point;
   const response = factor.solve(unitVector(held.length, position));
   const { profileStep: step, change } = CURVATURE;
-  return [step, -step].every((share) => {
-    const start = afterStep(objective, iterate.theta, response, share / Math.sqrt(response[position]));
+  const starts = [step, -step].map((share) =>
+    afterStep(objective, iterate.theta, response, share / Math.sqrt(response[position])),
+  );
+  const shareOfFall = (value: number): number => (2 * (iterate.value - value)) / step ** 2;
+  // An ascent only lessens the fall, so a level that diverges needs none.
+  if (starts.some((start) => shareOfFall(objective.evaluate(start, 0).value) <= 1 - change)) return false;
+  return starts.every((start) => {
     const found = maximise(objective, start, { held: withHeld(held, [position]), projected, ...PROFILE_ASCENT });
-    return found !== undefined && Math.abs((2 * (iterate.value - found.value)) / step ** 2 - 1) < change;
+    return found !== undefined && Math.abs(shareOfFall(found.value) - 1) < change;
   });
 }
 

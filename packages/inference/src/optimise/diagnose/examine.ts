@@ -1,7 +1,7 @@
 import { type Cholesky, unitVector } from "@thetahat/autodiff";
 import { type Ascent, type AscentOptions, HUGE, isPast, isStrictMaximum, maximise } from "../maximise.ts";
 import { afterStep, informationFactor, iterateAt, type Objective, stepBetween, valueNoise } from "../objective.ts";
-import { findBoundaries, roundedToBound } from "./boundary.ts";
+import { findBoundaries, isNextToBound, roundedToBound } from "./boundary.ts";
 import { maximumByDesign } from "./by-design.ts";
 import { changingCurvature } from "./curvature.ts";
 import { explainFlatness, type FlatPoint, kinkFlatness } from "./flatness.ts";
@@ -26,6 +26,8 @@ export interface ExamineOptions extends Pick<AscentOptions, "projected" | "held"
   trusted?: boolean;
   /** Asked only if the maximum is in doubt. The design then settles what it can, and probes do the rest. */
   design?: () => Design | undefined;
+  /** The caller has no use for a maximum that is flat, so that counts as a failure, and is not probed. */
+  ordinaryOnly?: boolean;
 }
 
 const EXAMINE = {
@@ -56,6 +58,7 @@ export function examine(objective: Objective, first: Ascent, options: ExamineOpt
 
 /** A verdict can come of rounding error, or of holding the wrong parameters, and then has a second test. */
 function reconsidered(objective: Objective, ascent: Ascent, maximum: Maximum, options: ExamineOptions): Maximum {
+  if (options.ordinaryOnly && !isOrdinary(maximum)) return maximum;
   const isDegenerate = hasFlatness(maximum, "degenerate") && !hasFlatness(maximum, "divergent");
   if (isDegenerate || (ascent.status === "converged" && !maximum.converged)) {
     // The ascent may have gone so far towards a limiting form of the model that rounding defeats the probes.
@@ -239,7 +242,7 @@ function examineOnce(
     const factor = fullRank ?? informationFactor(iterate, held, pivotTolerance);
     const unbounded = unboundedParameters(objective, ascent, held);
     // Where every outcome is certain, the gradient can underflow in one step, which looks like quadratic convergence.
-    const isRegular = (trusted && ascent.quadratic) || ascent.isSteady;
+    const isRegular = (trusted && ascent.quadratic && !isNextToBound(objective, iterate)) || ascent.isSteady;
     const proven = fullRank && isRegular && round === 0 && Math.abs(ascent.value) > CERTAIN;
     let suspects = unbounded.length ? unbounded : factor.weak;
     if (!suspects.length && !proven && status !== "stalled") {
@@ -254,8 +257,8 @@ function examineOnce(
       }
     }
     const design = (suspects.length || status !== "converged") && !round && !options.held && options.design?.();
-    const examineRest = (rest: Ascent, pins: Uint8Array): Maximum =>
-      examine(objective, rest, { ...options, held: pins, trusted: false });
+    const examineRest = (rest: Ascent, pins: Uint8Array, ordinaryOnly: boolean): Maximum =>
+      examine(objective, rest, { ...options, held: pins, trusted: false, ordinaryOnly });
     const settled = design && maximumByDesign(objective, first, design, examineRest);
     if (settled) return settled;
     const kink = status === "stalled" && !unbounded.length && !pinned.length && findKink(objective, ascent, held);
@@ -274,6 +277,7 @@ function examineOnce(
 
     const found = findBoundaries(objective, iterate, unbounded.length ? [] : suspects);
     if (found instanceof Float64Array) return found;
+    if (options.ordinaryOnly && !found.boundaries.length) break;
     boundaries.push(...found.boundaries);
     if (unbounded.length)
       flats.push({ cause: "unbounded", directions: unbounded.map((i) => unitVector(held.length, i)) });
