@@ -63,7 +63,7 @@ export function dataVariable(name: string, level: number, source: Source, range 
 export const computedFrom = (formula: (model: Model) => Expr, columns: readonly string[] = []): Source => ({
   columns,
   formula,
-  read: ({ frame, model }) => frame.column(formula(model)),
+  read: (data) => data.computed(formula(data.model)),
 });
 
 export const isRowData = (node: Expr): boolean => variesByRow(node) && !hasParameter(node);
@@ -160,7 +160,7 @@ export class DataVariables {
       const own = plain && "column" in plain ? plain.column : ifElse(missingIn(first), Number.NaN, first);
       const labels = (data: Dataset): TextColumn => {
         if (each.length) return combinedLabels(each.map((part) => data.labels(part)));
-        return typeof own === "string" ? data.columns.labels(own) : labelsOfNumbers(data.frame.column(own));
+        return typeof own === "string" ? data.columns.labels(own) : labelsOfNumbers(data.computed(own));
       };
       const level = parts.reduce((flags, part) => flags | (part.level & GAPS), ROW);
       const columns = variablesOf(parts).flatMap((used) => sources.get(used)?.columns ?? []);

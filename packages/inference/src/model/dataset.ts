@@ -1,4 +1,4 @@
-import { type Expr, Frame, ONE, type RunControl } from "@thetahat/autodiff";
+import { constant, type Expr, Frame, isAggregate, ONE, type RunControl } from "@thetahat/autodiff";
 import { cached } from "../base/cached.ts";
 import type { Columns } from "../table/columns.ts";
 import type { TextColumn } from "../table/table.ts";
@@ -6,6 +6,8 @@ import { sourceOf } from "./data-variables.ts";
 import type { GivenStarts } from "./given-starts.ts";
 import type { Model } from "./model.ts";
 import { ParameterLayout } from "./parameter-layout.ts";
+import { GroupSums } from "./prediction/group-sums.ts";
+import { replaced } from "./prediction/restate.ts";
 
 /** A model's view of one table: values for its data variables, and a place in θ for each of its parameters. */
 export class Dataset {
@@ -44,6 +46,16 @@ export class Dataset {
     const value = compute();
     this.onLearnt?.(topic, nodes, value);
     return value;
+  }
+
+  /** The data-only expression behind a variable, such as a clock or a factor. New rows keep the fitted rows' summaries. */
+  computed(expr: Expr): Float64Array {
+    const { fittedTo: fitted, frame } = this;
+    if (!fitted) return frame.column(expr);
+    const kept = (node: Expr): Expr | undefined =>
+      isAggregate(node) ? constant(fitted.frame.scalar(node)) : undefined;
+    const { adapt } = new GroupSums([expr], this, kept);
+    return frame.column(replaced([expr], (node) => kept(node) ?? adapt(node))[0]);
   }
 
   labels(factor: Expr): TextColumn {

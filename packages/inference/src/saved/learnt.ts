@@ -68,6 +68,7 @@ function formulasOf({ scope, terms, reports, random }: Model): Expr[] {
   const written = [
     ...terms.flatMap(({ observation, cox, value }) => observation?.applied.args ?? (cox ? [] : value)),
     ...[...names.definitions.keys()].map((name) => names.fixed(name) ?? names.define(name, scope)),
+    ...[names.equations.clockDefinition ?? []].flat(),
     ...reports.map(({ value }) => value),
     ...random.flatMap(({ effect, value }) => [effect, value]),
   ];

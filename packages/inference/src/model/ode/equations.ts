@@ -76,7 +76,7 @@ export class DifferentialEquations {
     if (isVariable(value)) return value;
     const own = dataVariable(name, value.level | ROW, {
       columns: columnsIn([value]),
-      read: ({ frame }) => frame.column(value),
+      read: (data) => data.computed(value),
     });
     this.values.set(name, own);
     return own;

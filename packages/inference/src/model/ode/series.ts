@@ -174,8 +174,9 @@ export class SeriesRows {
       this.refuse(data, untimed, time, "the differential equations need this row's time, and it has none", mend);
     this.refuseGaps(data, series);
     const { order, starts } = chronologyOf(series, times);
-    for (const place of hasParameter(origin) ? [] : starts.subarray(0, -1)) {
-      const [row, begins] = [order[place], data.frame.column(origin)[order[place]]];
+    const origins = hasParameter(origin) ? undefined : data.computed(origin);
+    for (const place of starts.subarray(0, -1)) {
+      const [row, begins] = [order[place], origins?.[order[place]] ?? -Infinity];
       if (times[row] < begins)
         this.refuse(
           data,
