@@ -38,7 +38,8 @@ function exponential(x: Expr, range: Interval): { value: Expr; reducedExpm1: Exp
   const reducedExpm1 = div(twiceOdd, sub(even, mul(0.5, twiceOdd)));
   const first = toExponentField(neverLarge ? biased : halveBits(biased));
   const second = neverLarge ? 2 ** -64 : subBits(toExponentField(biased), first);
-  return { value: mul(mul(add(1, reducedExpm1), first), second), reducedExpm1 };
+  // A constant last factor would be merged with a caller's, and 4 · exp(−∞) would not be 0.
+  return { value: mul(mul(add(1, reducedExpm1), second), first), reducedExpm1 };
 }
 
 export const vectorExp = (x: Expr, range: Interval): Expr => exponential(x, range).value;

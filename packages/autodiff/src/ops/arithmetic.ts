@@ -129,7 +129,8 @@ export const divOp: Op = {
   name: "div",
   domain: [reals, positive],
   evaluate: (a, b) => a / b,
-  derivative: (node, d) => div(sub(d(node.args[0]), mul(node, d(node.args[1]))), node.args[1]),
+  // Where the divisor is infinite, as 1 + K / dose is at a dose of 0, the quotient stays at 0.
+  derivative: (node, d) => div(sub(d(node.args[0]), mulOrZero(node, d(node.args[1]))), node.args[1]),
   range: (a, b) => times(a, reciprocal(b)),
   inverse: [mul, (value, a) => div(a, value)],
   simplify(a, b) {

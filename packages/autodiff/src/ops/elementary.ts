@@ -111,7 +111,9 @@ export const powOp: Op = {
     const [base, exponent] = node.args;
     // The power rule holds at a base of 0 too, but it costs a second power in every row.
     if (!hasParameter(exponent) || (!variesByRow(node) && isZero(d(exponent)))) {
-      const inBase = mulOrZero(d(base), mulOrZero(exponent, pow(base, sub(exponent, 1))));
+      const slope = mulOrZero(exponent, pow(base, sub(exponent, 1)));
+      // A negative power is finite where its base is infinite, and a positive one where its slope is.
+      const inBase = exponent.range.hi < 0 ? mulOrZero(slope, d(base)) : mulOrZero(d(base), slope);
       return add(inBase, mulOrZero(node, mul(d(exponent), log(base))));
     }
     // Through exp(b log x), so that every derivative of 0^b is 0.
@@ -183,7 +185,7 @@ export const acosOp: Op = {
   inverse: [cos],
 };
 
-export const atanOp: Op = rising("atan", Math.atan, { derivative: smooth((x) => div(1, add(1, square(x)))) });
+export const atanOp: Op = rising("atan", Math.atan, { derivative: vanishing((x) => div(1, add(1, square(x)))) });
 
 /** The y and x of each node that `atan2` has built. */
 export const angleArguments: WeakMap<Expr, readonly Expr[]> = new WeakMap();
