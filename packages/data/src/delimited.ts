@@ -1,6 +1,6 @@
 import { isShared, mapTasks } from "@thetahat/threads";
-import { findDialect, isUntidy, tidy } from "./dialect.ts";
-import { readGrid } from "./grid.ts";
+import { type Dialect, findDialect, isUntidy, tidy } from "./dialect.ts";
+import { type Grid, type Head, readGrid, readHead } from "./grid.ts";
 import type { Layout } from "./header.ts";
 import { NEWLINE, Records } from "./records.ts";
 import { decode, guessStretch, type Reading, readStretch, type StretchPart } from "./stretches.ts";
@@ -53,21 +53,28 @@ function isQuotedAt(bytes: Uint8Array, line: number): boolean {
   return String.fromCharCode(bytes[at]) === '"';
 }
 
-export function readDelimited(source: Text, options: ReadOptions): Table {
-  const { threads } = options;
-  const dialect = findDialect(source, options);
+function gridOf(source: Text, dialect: Dialect, threads?: number): Grid {
   const { delimiter } = dialect;
   const text = isUntidy(source, dialect) ? textFromString(tidy(decode(source.bytes), dialect), threads) : source;
   const { bytes } = text;
-  return readGrid(
-    {
-      delimiter,
-      open: (numerals) => new Records(bytes, delimiter, { start: 0, end: bytes.length, line: 1 }, numerals),
-      capacity: (layout) => placed(text, layout)[1],
-      read: (plan, onProgress) =>
-        readStretches({ bytes, delimiter, plan, stretches: placed(text, plan.layout)[0] }, threads, onProgress),
-      quotedAt: (line) => isQuotedAt(bytes, line),
-    },
-    options,
-  );
+  return {
+    delimiter,
+    open: (numerals) => new Records(bytes, delimiter, { start: 0, end: bytes.length, line: 1 }, numerals),
+    capacity: (layout) => placed(text, layout)[1],
+    read: (plan, onProgress) =>
+      readStretches({ bytes, delimiter, plan, stretches: placed(text, plan.layout)[0] }, threads, onProgress),
+    quotedAt: (line) => isQuotedAt(bytes, line),
+  };
+}
+
+export const readDelimited = (source: Text, options: ReadOptions): Table =>
+  readGrid(gridOf(source, findDialect(source, options), options.threads), options);
+
+export type TextHead = Head & { dialect: Dialect };
+
+/** From the first lines of a file whose rows another program is to read. */
+export function readTextHead(lines: string, options: ReadOptions): TextHead {
+  const source = textFromString(lines, 1);
+  const dialect = findDialect(source, options);
+  return { ...readHead(gridOf(source, dialect, 1), options), dialect };
 }

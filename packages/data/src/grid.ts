@@ -1,5 +1,5 @@
 import { type Cell, CellCollector } from "./collectors.ts";
-import { evidenceIn } from "./decimal-mark.ts";
+import { type DecimalEvidence, evidenceIn } from "./decimal-mark.ts";
 import { findLayout, type Layout } from "./header.ts";
 import { isUsualMark, MissingMarks } from "./missing.ts";
 import { NumeralScanner } from "./numeral-scanner.ts";
@@ -89,19 +89,29 @@ function joinedCells(parts: Part[], index: number, codes: Float64Array): CellCol
   return collector;
 }
 
-export function readGrid(grid: Grid, options: ReadOptions): Table {
-  const { delimiter } = grid;
+/** What the first rows say of them all. */
+export interface Head {
+  layout: Layout;
+  /** The first rows below the header. */
+  body: Cell[][];
+  missing: string[];
+  evidence: DecimalEvidence;
+}
+
+export function readHead(grid: Grid, options: ReadOptions): Head {
   const sample = sampleOf(grid);
   const texts = sample.map(({ cells, line }) => ({ cells: cells.map(textOf), line }));
-  const layout = findLayout(texts, delimiter, grid.quotedAt);
-  const { header, notes } = layout;
+  const layout = findLayout(texts, grid.delimiter, grid.quotedAt);
   const body = sample.filter(({ line }) => line > layout.lastLineAbove).map(({ cells }) => cells);
+  const evidence = evidenceIn(body.flat(), grid.delimiter, options.decimal);
+  return { layout, body, missing: ["NA", ...(options.missing ?? [])], evidence };
+}
 
-  const missing = ["NA", ...(options.missing ?? [])];
-  const file: Conventions = {
-    decimal: evidenceIn(body.flat(), delimiter, options.decimal),
-    missing: new MissingMarks(missing, options.decimal),
-  };
+export function readGrid(grid: Grid, options: ReadOptions): Table {
+  const { delimiter } = grid;
+  const { layout, body, missing, evidence } = readHead(grid, options);
+  const { header, notes } = layout;
+  const file: Conventions = { decimal: evidence, missing: new MissingMarks(missing, options.decimal) };
   const mark = options.decimal ?? file.decimal.seen ?? (file.decimal.doubtPoint ? undefined : ".");
   const capacity = grid.capacity(layout);
   const read = (targets: Target[], onProgress?: (share: number) => void): Part[] =>

@@ -16,7 +16,7 @@ export function isUsualMark(text: string): boolean {
 export class MissingMarks {
   private readonly texts: Set<string>;
   /** A code such as -999 is missing however it is spelt or stored. */
-  private readonly numbers: number[];
+  readonly numbers: number[];
 
   constructor(given: readonly string[], decimal: DecimalMark = ".") {
     const marks = given.map((mark) => mark.trim().normalize());

@@ -156,9 +156,12 @@ function typeValues(pieces: ArrayLike<unknown>[], file: Conventions, context: Co
   return typeCells(collector, rows, file, context);
 }
 
+/** `evidence` is that of the file that the values' text came from. */
+type TypedOptions = ReadOptions & { evidence?: DecimalEvidence };
+
 /** Such formats have a null of their own, so the text `NA` is not one. */
-function typedConventions({ decimal, missing = [] }: ReadOptions): Conventions {
-  return { decimal: { given: decimal }, missing: new MissingMarks(missing, decimal) };
+function typedConventions({ decimal, evidence, missing = [] }: TypedOptions): Conventions {
+  return { decimal: evidence ?? { given: decimal }, missing: new MissingMarks(missing, decimal) };
 }
 
 /** `timeUnits` has the unit of each column of times of day or durations, which are stored as counts of it. */
@@ -166,7 +169,7 @@ export function typedTable(
   names: string[],
   rows: number,
   piecesAt: PiecesAt,
-  options: ReadOptions,
+  options: TypedOptions,
   timeUnits: readonly (string | undefined)[] = [],
 ): Table {
   const [header, file] = [names.map(cleanName), typedConventions(options)];
