@@ -17,6 +17,7 @@ export { givenStarts } from "./model/given-starts.ts";
 export type { Model } from "./model/model.ts";
 export { ModelCache } from "./model/model-cache.ts";
 export { spreadRows } from "./model/row-sample.ts";
+export { refuseSummaryRows } from "./model/summary-rows.ts";
 export { countedConditions } from "./model/validate.ts";
 export { refuseOwnCode } from "./worker/fit-async.ts";
 export { type JobWorker, NoWorker, type Report, serveJobs } from "./worker/jobs.ts";

@@ -33,13 +33,14 @@ export const censoredRows = (terms: readonly Term[]): Expr =>
 const MOST_VALUES_LISTED = 8;
 
 /** "`status` holds 1 and 2", for each column of a condition. */
-export function valuesIn(condition: Expr, { columns }: Dataset): string {
+export function valuesIn(condition: Expr, { columns, frame }: Dataset): string {
   const each = columnsIn([condition]).map((name) => {
     const levels = sortedLevels(columns.labels(name).levels);
     if (columns.isText(name)) return `\`${name}\` holds ${listed(levels.map((level) => `"${level}"`))}`;
+    const subject = `\`${name}\`${frame.remote ? ", in a sample," : ""}`;
     if (levels.length > MOST_VALUES_LISTED)
-      return `\`${name}\` runs from ${brief(Number(levels[0]), 10)} to ${brief(Number(levels.at(-1)), 10)}`;
-    return `\`${name}\` holds ${levels.length === 1 ? "only " : ""}${listed(levels) || "no value"}`;
+      return `${subject} runs from ${brief(Number(levels[0]), 10)} to ${brief(Number(levels.at(-1)), 10)}`;
+    return `${subject} holds ${levels.length === 1 ? "only " : ""}${listed(levels) || "no value"}`;
   });
   return each.join("; ");
 }

@@ -1,14 +1,16 @@
 /** Finds a row of sums or means, which would be fitted as one more observation. */
 
+import { ifElse, isFiniteNumber, total } from "@thetahat/autodiff";
 import { InputError } from "@thetahat/parser";
 import { cached } from "../base/cached.ts";
-import { counted, named } from "../base/wording.ts";
+import { brief, counted, named } from "../base/wording.ts";
 import type { Columns } from "../table/columns.ts";
 import type { TextColumn } from "../table/table.ts";
+import { sourceOf } from "./data-variables.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Model } from "./model.ts";
 import { type Block, chanceOfAgreement, type Statistic, SUM_TOLERANCE, totalsOf } from "./summary-chance.ts";
-import { columnsIn, valueAt } from "./validate.ts";
+import { columnsIn, dataReadBy, valueAt } from "./validate.ts";
 
 /** A row is refused if honest data would agree so well less often than this. */
 const REFUSAL_CHANCE = 1e-5;
@@ -33,6 +35,10 @@ const OTHER_COLUMNS = 8;
 const ROWS_WORTH_READING = 10;
 /** Columns with a correlation beyond this, such as a count and its percentage, agree by one coincidence. */
 const SAME_COLUMN = 0.9999;
+/** Among rows in no order, one is taken for a possible sum only if it is this many times the size of any other. */
+const APART = 10;
+const HINT =
+  "delete it, or leave it out with `where`; if it is an observation, give --keep-summary-rows (`keepSummaryRows` in code)";
 
 interface Candidate {
   blocks: Block[];
@@ -178,12 +184,36 @@ function responseColumns({ terms }: Model): string[] {
   return [...new Set(firsts)];
 }
 
+/** With no order, only a grand total can be found. A database's sample has it, as a far value, and the test costs a scan. */
+function refuseGrandTotal({ model, columns, frame }: Dataset, response: string, values: Float64Array): void {
+  const sizes = values.map((value) => Math.abs(value) || 0);
+  const largest = sizes.reduce((most, size) => Math.max(most, size));
+  const row = sizes.indexOf(largest);
+  const others = values.filter((value, at) => at !== row && !Number.isNaN(value));
+  if (others.some((value) => APART * Math.abs(value) > largest) || !valueAt(frame, model.included, row)) return;
+  const column = dataReadBy([model.rowTerm]).find((node) => node.name === response && sourceOf(node).plain);
+  if (!column) return;
+  const copies = ifElse(isFiniteNumber(column), model.scope.data.copies(), 0);
+  const sum = frame.scalar(total(ifElse(copies, column, 0), copies)) - values[row];
+  const block = { row: 0, start: 1, end: others.length + 1 };
+  const inOrder = new Float64Array(block.end).fill(values[row]);
+  inOrder.set(others, 1);
+  const count = frame.remote ? frame.rows : columns.count();
+  if (!((chanceOfAgreement(inOrder, block, "sum", { sum, count: count - 1 }) ?? 1) < REFUSAL_CHANCE)) return;
+  const reason = `one row holds ${brief(values[row], 10)}, which is the sum of all the others`;
+  throw new InputError({ code: "data", cell: { column: response }, reason, hint: HINT });
+}
+
 export function refuseSummaryRows(data: Dataset): void {
   const { model, columns, frame } = data;
-  if (columns.rows < 3 || columns.table.isUnordered) return;
+  if (columns.rows < 3) return;
   for (const response of cached(responses, model, () => responseColumns(model))) {
     const values = contentsOf(columns, response);
     if (!values || "codes" in values) continue;
+    if (columns.table.isUnordered) {
+      refuseGrandTotal(data, response, values);
+      continue;
+    }
     for (const candidate of [...endRows(values), ...subtotals(values, 1), ...subtotals(values, -1)]) {
       const agreeing = convincingColumns(data, response, candidate);
       const fitted = agreeing ? candidate.blocks.filter(({ row }) => valueAt(frame, model.included, row)) : [];
@@ -195,7 +225,7 @@ export function refuseSummaryRows(data: Dataset): void {
         code: "data",
         cell: columns.cell(row),
         reason: `this row holds the ${candidate.statistic} of ${which} in ${named(agreeing)}${others}`,
-        hint: "delete it, or leave it out with `where`; if it is an observation, give --keep-summary-rows (`keepSummaryRows` in code)",
+        hint: HINT,
       });
     }
   }
