@@ -168,6 +168,8 @@ export function multistartViaSubsample(plan: SearchPlan, objective: Objective): 
   if (!sample) return multistart(plan, objective);
   const margin = (NEGLIGIBLE * plan.rows) / size;
   const found = multistart({ ...plan, rows: size }, sample, margin);
+  // A row that has no likelihood at any start has none in the whole, and each start would cost a scan to show it.
+  if (!found.length && plan.isRemote) return [];
   const ranked = found.toSorted(byPromise);
   const best = ranked.filter(({ value }) => value > ranked[0].value - margin).slice(0, STARTS.refined);
   const refined = new Map<Ascent, Ascent | undefined>();

@@ -50,10 +50,12 @@ function shortfall({ terms }: Model, wanted: number): Expr {
 /** `theta` itself if it is feasible, or if no feasible point is found from it. */
 export function feasibleFrom(theta: Float64Array, { data, objective, target }: Likelihood): Float64Array {
   const isFeasible = (point: Float64Array): boolean => iterateAt(objective, point) !== undefined;
-  if (data.model.random.length || isFeasible(theta)) return theta;
+  if (data.model.random.length) return theta;
   const first = Math.sqrt(target(shortfall(data.model, 0))(theta, 0).value / Math.max(1, data.frame.rows));
+  // If no margin falls short there is nothing to raise, and no need for a pass to test the point.
+  if (!(first > 0) || isFeasible(theta)) return theta;
   let point = theta;
-  for (let round = 0; round < FEASIBLE.rounds && first > 0; round++) {
+  for (let round = 0; round < FEASIBLE.rounds; round++) {
     // A power of 10 lets every start share the kernels.
     const evaluate = target(neg(shortfall(data.model, 10 ** (Math.floor(Math.log10(first)) - round))));
     point = maximise({ ...objective, evaluate }, point, { maxSteps: FEASIBLE.maxSteps })?.theta ?? point;
