@@ -29,6 +29,13 @@ test.each([
   await expect(fitSql(model, failing(other))).rejects.toThrow(`the table changed during the fit: ${cause}`);
 });
 
+test("the last digits of a query's sums may differ between passes", async () => {
+  const { table } = await parquet(rows.map(({ y }) => ({ y: y * (1 + Number.EPSILON) })));
+  const other = (sql, options) => database.engine.query(sql.replace(database.query, `FROM '${table}'`), options);
+  const mean = rows.reduce((sum, { y }) => sum + y, 0) / rows.length;
+  expect((await fitSql(model, failing(other))).get("m").estimate).toBeCloseTo(mean, 9);
+});
+
 test("a lost connection names the pass", async () => {
   const lost = failing(() => Promise.reject(new Error("socket closed")));
   await expect(fitSql(model, lost)).rejects.toThrow(

@@ -1,6 +1,4 @@
 // Which way the rows take: fetched, merged, or left in place with a sample that may miss things.
-import { writeFileSync } from "node:fs";
-import { readTable } from "thetahat/data";
 import { describe, expect, test } from "vitest";
 import { codesOf, runCli } from "../support.ts";
 import {
@@ -91,6 +89,7 @@ describe("what the sample misses", async () => {
       gap: odd(x, null),
       half: odd(y, 0.5),
       flag: odd(0, 1),
+      size: odd(1 + u(), -1),
     };
   });
   const database = { ...(await seeded(rows)), ...IN_PLACE };
@@ -117,6 +116,16 @@ describe("what the sample misses", async () => {
     await expect(fitSql('z ~ normal(a, s) where g == "rear"', database)).rejects.toThrow('holds "a", "b" and "rare"');
   });
 
+  test("is refused in a few scans if it has no likelihood", async () => {
+    const stages = [];
+    const outcome = fitSql("z ~ normal(a + b * log(size), s)", {
+      ...database,
+      onQuery: (_, stage) => stages.push(stage),
+    });
+    await expect(outcome).rejects.toThrow("`log(size)` is NaN");
+    expect(stages.length).toBeLessThan(12);
+  });
+
   test.each([
     ["random u[g] ~ normal(0, tau); z ~ normal(a + u[g], s)", {}, "the `random` effects tie the rows together"],
     ["z ~ normal(a + b * lag(z), s)", {}, "reads the rows in their order"],
@@ -128,22 +137,21 @@ describe("what the sample misses", async () => {
   });
 });
 
-describe("a CSV file", () => {
-  const lines = rowsOf(3000, (u, row) => {
-    const x = row === 2900 ? "n/a" : row === 2950 ? "-999" : (row < 2500 ? Math.round : Number)(normal(u));
-    return `${x},${["yes", "no", " no", "NA"][row % 4]},${u() < 0.5 ? "TRUE" : "FALSE"}`;
+describe("two large factors", async () => {
+  const rows = rowsOf(6000, (u) => {
+    const [worker, x] = [Math.floor(400 * u()), normal(u)];
+    const firm = `firm ${(worker + Math.floor(3 * u())) % 300}`;
+    const y = Math.sin(worker) + x + normal(u);
+    return { worker, firm, x, y, time: Math.min(Math.exp(y / 4), 2) };
   });
-  const text = `x,the answer,y\n${lines.join("\n")}\n`;
-  writeFileSync(path("it's.csv"), text);
-  const model = "y ~ bernoulli(invlogit(a[`the answer`] + b * x))";
+  const database = { ...(await seeded(rows)), fetchRows: 0, sampleRows: 4000 };
 
   test.each([
-    ["fetched", {}],
-    ["in place", IN_PLACE],
-  ])("has its cells read as `readTable` reads them, %s", async (_, way) => {
-    const [missing, options] = [["-999"], { method: "delta" }];
-    const expected = fit(model, await readTable(text, { missing }), options);
-    expectSameFit(await fitSql(model, { table: path("it's.csv"), missing, ...way }, options), expected, 1e-7);
+    ["summed in the database", "y ~ normal(a[worker] + linear(c, firm) + b * x, s)"],
+    ["streamed", "time ~ gamma(30, exp(a[worker] + linear(c, firm) + b * x)) censored right when time == 2"],
+  ])("have only the pairs of levels that occur, %s", async (_, model) => {
+    const options = { method: "delta", only: ["b"] };
+    expectSameFit(await fitSql(model, database, options), fit(model, rows, options), 1e-7);
   });
 });
 

@@ -38,7 +38,7 @@ export * from "./ops/logic.ts";
 export * from "./ops/logistic.ts";
 export * from "./ops/primitive.ts";
 export * from "./ops/shapes.ts";
-export { type Cells, crossedParts, patternOf } from "./rows/crossing.ts";
+export { type Cells, crossedParts, findCells, patternOf } from "./rows/crossing.ts";
 export * from "./rows/frame.ts";
 export * from "./rows/group-scores.ts";
 export * from "./rows/group-sums.ts";

@@ -10,6 +10,10 @@ export interface Dialect {
   toText: string;
   /** The double that a text spells, or NULL. */
   parseDouble: string;
+  /** A text without the white space round it, and with its accents composed. */
+  toLabel: string;
+  /** Whether a text matches the regular expression `$2`. */
+  matches: string;
   /** A condition as the double 0 or 1. */
   indicator: string;
   /** For the log-likelihood itself, whose last digits compare two steps. */
@@ -22,6 +26,7 @@ export interface Dialect {
   escapes: Readonly<Record<string, string>>;
   /**
    * A whole number below 2²⁰ that changes with a row's cells. `$1` of `row` lists them, each through `number` or `text`.
+   * A number counts in single precision, since the last digits of a sum in a query differ from scan to scan.
    * Without it, only a change in the number of rows is noticed.
    */
   hash?: { row: string; number: string; text: string };
@@ -63,6 +68,8 @@ export const standardDialect: Dialect = {
   toDouble: "CAST($1 AS DOUBLE)",
   toText: "CAST($1 AS VARCHAR)",
   parseDouble: "TRY_CAST($1 AS DOUBLE)",
+  toLabel: "trim($1)",
+  matches: "regexp_like($1, $2)",
   indicator: "CASE WHEN $1 THEN 1e0 ELSE 0e0 END",
   accurateSum: "sum($1)",
   random: "random()",
@@ -80,9 +87,10 @@ export const trinoDialect: Dialect = {
   },
   nan: "nan()",
   infinity: "infinity()",
+  toLabel: "normalize(trim($1, chr(9) || chr(10) || chr(13) || chr(32) || chr(160)))",
   hash: {
     row: "bitwise_and(from_big_endian_64(xxhash64(concat(X'', $1))), 1048575)",
-    number: "to_ieee754_64(coalesce($1, nan()))",
+    number: "to_ieee754_32(CAST(coalesce($1, nan()) AS REAL))",
     text: "xxhash64(to_utf8(coalesce($1, '')))",
   },
 };
@@ -102,9 +110,11 @@ export const duckdbDialect: Dialect = {
     min: "CASE WHEN $1 <= $2 AND NOT isnan($2) OR isnan($1) THEN $1 ELSE $2 END",
     max: "greatest($1, $2)",
   },
+  toLabel: "nfc_normalize(trim($1, chr(9) || chr(10) || chr(13) || chr(32) || chr(160)))",
+  matches: "regexp_matches($1, $2)",
   indicator: "CAST($1 AS DOUBLE)",
   accurateSum: "fsum($1)",
-  hash: { row: "(hash($1) >> 44)", number: "$1", text: "$1" },
+  hash: { row: "(hash($1) >> 44)", number: "TRY_CAST($1 AS FLOAT)", text: "$1" },
   keepsOrder: true,
 };
 

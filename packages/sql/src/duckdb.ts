@@ -1,26 +1,10 @@
 /** DuckDB, inside this process. */
 import { refuseUsage } from "@thetahat/inference";
-import { duckdbDialect, literal, oldDuckdbDialect } from "./dialect.ts";
+import { duckdbDialect, oldDuckdbDialect } from "./dialect.ts";
 import { driver, type OpenEngine, type Page, type QueryOptions } from "./engine.ts";
 
-const PARQUET = /\.(parquet|parq|pq)$/i;
-const CSV = /\.(csv|tsv|txt)(\.gz|\.zst)?$/i;
 /** Of 2,048 rows each. */
 const CHUNKS_A_PAGE = 32;
-
-/** A CSV file's cells come as text, and so are typed by the rules of `readTable` and not by a guess from its first lines. */
-const files: OpenEngine["files"] = (name, delimiter) => {
-  const text = (value: string): string => literal(value, duckdbDialect);
-  if (PARQUET.test(name)) return { from: `read_parquet(${text(name)}, union_by_name = true)`, isCsv: false };
-  if (!CSV.test(name)) {
-    if (/^[^"]*[/\\*]/.test(name))
-      refuseUsage(`"${name}" names no Parquet or CSV file`, "end it in .parquet or .csv, as in 'sales/*.parquet'");
-    return undefined;
-  }
-  const parted = delimiter ? `, delim = ${text({ tab: "\t", space: " " }[delimiter] ?? delimiter)}` : "";
-  const settings = `header = true, skip = 0, comment = '', all_varchar = true, union_by_name = true${parted}`;
-  return { from: `read_csv(${text(name)}, ${settings})`, isCsv: true };
-};
 
 /** `file` is opened read-only. Without one, the database is empty and serves to read files. */
 export async function openDuckdb(file: string | undefined, threads?: number): Promise<OpenEngine> {
@@ -60,5 +44,5 @@ export async function openDuckdb(file: string | undefined, threads?: number): Pr
     connection.closeSync();
     instance.closeSync();
   };
-  return { dialect: /^v[01]\./.test(version()) ? oldDuckdbDialect : duckdbDialect, query, files, close };
+  return { dialect: /^v[01]\./.test(version()) ? oldDuckdbDialect : duckdbDialect, query, readsFiles: true, close };
 }

@@ -22,8 +22,8 @@ export interface Engine {
 }
 
 export interface OpenEngine extends Engine {
-  /** What follows FROM for a path or a pattern of files, if the engine reads files and the name is one. */
-  files?(name: string, delimiter?: string): { from: string; isCsv: boolean } | undefined;
+  /** Set for DuckDB, whose functions for files `files.ts` writes. */
+  readsFiles?: true;
   close?(): void;
 }
 

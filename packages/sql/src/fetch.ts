@@ -13,12 +13,11 @@ import {
   addRows,
   type Cells,
   type Field,
-  fieldOf,
   noCells,
   type Place,
   type Relation,
+  relationOf,
   selectList,
-  sourceOfRows,
   tableOf,
 } from "./relation.ts";
 import type { Session } from "./session.ts";
@@ -64,21 +63,10 @@ const only = (cells: Cells, fields: readonly Field[]): Cells => ({
 });
 
 class Reader {
-  private constructor(
+  constructor(
     private readonly session: Session,
-    readonly relation: Relation,
+    private readonly relation: Relation,
   ) {}
-
-  static async of(session: Session, place: Place): Promise<Reader> {
-    const { dialect } = session.engine;
-    const source = sourceOfRows(place, session.engine);
-    let fields: Field[] = [];
-    const sql = `SELECT * FROM ${source.from} AS t LIMIT 0`;
-    for await (const { columns } of session.pages({ sql, stage: "listing the columns" }))
-      fields = columns?.map((column) => fieldOf(column, dialect)) ?? fields;
-    if (!fields.length) throw new InputError({ code: "data", reason: "the database named no columns" });
-    return new Reader(session, { ...source, dialect, fields });
-  }
 
   /** `last` is one more expression, whose values are returned apart. */
   async select(
@@ -100,10 +88,8 @@ class Reader {
   /** It reads no more rows than it must. */
   async hasAtMost(rows: number): Promise<boolean> {
     const sql = `SELECT count(*) FROM (SELECT 1 AS one FROM ${this.relation.from} AS t LIMIT ${rows + 1}) AS t`;
-    let count = Number.NaN;
-    for await (const page of this.session.pages({ sql, stage: "counting the first rows" }))
-      for (const [cell] of page.rows) count = Number(cell);
-    return count <= rows;
+    const [[count] = []] = await this.session.rows({ sql, stage: "counting the first rows" });
+    return Number(count) <= rows;
   }
 
   async distinct(fields: readonly Field[], most: number): Promise<Table | undefined> {
@@ -129,8 +115,8 @@ export async function fetchRows(
   const { fetchRows: most = DEFAULTS.fetchRows, sampleRows = DEFAULTS.sampleRows } = options;
   const { by, cluster, columns = [], set, files, distributions, functions } = options;
   const cache = new ModelCache(text);
-  const reader = await Reader.of(session, place);
-  const { relation } = reader;
+  const relation = await relationOf(session, place);
+  const reader = new Reader(session, relation);
   const { keepsOrder, random } = relation.dialect;
   const modelOn = (table: Table): Model =>
     cache.bind(table, { set, files, distributions, functions, keepSummaryRows: true }, new Watch({ threads: 1 })).model;

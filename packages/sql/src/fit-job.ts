@@ -7,6 +7,7 @@ import {
   ModelCache,
   type Progress,
   type Report,
+  refuseSummaryRows,
   unfinishedSummary,
   Watch,
 } from "@thetahat/inference";
@@ -57,9 +58,11 @@ export function answerFit({ text, options, relation, sample, bell }: FitJob, rep
   const watch = new Watch(options);
   const cache = new ModelCache(text);
   const scanner = new Scanner(relation, asking(bell, report, watch));
+  const ofSample = { ...options, start: undefined, keepSummaryRows: true };
   try {
     const data = watch.attempt("checking the data", () => {
-      const found = surveyed(scanner, sample, (table) => cache.bind(table, { ...options, start: undefined }, watch));
+      const found = surveyed(scanner, sample, (table) => cache.bind(table, ofSample, watch));
+      if (!options.keepSummaryRows) refuseSummaryRows(found);
       if (options.start) found.starts = givenStarts(found, options.start);
       return found;
     });

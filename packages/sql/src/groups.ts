@@ -17,10 +17,10 @@ import {
   ZERO,
 } from "@thetahat/autodiff";
 import { cached, outerProducts } from "@thetahat/inference";
-import { literal } from "./dialect.ts";
+import { filled, literal } from "./dialect.ts";
 import { NO_NUMBER } from "./keys.ts";
 import { refuseRemote } from "./needs.ts";
-import type { Field } from "./relation.ts";
+import { type Field, missingCodes } from "./relation.ts";
 import type { RemoteRows } from "./remote-rows.ts";
 import { type Term, term } from "./select.ts";
 import { NoSqlForm, type Writer } from "./writer.ts";
@@ -70,17 +70,18 @@ export function groupsOf(rows: RemoteRows, field: Field, counted: Expr): RowGrou
   /** NULL in the rows that are not counted. */
   const keyOf = (writer: Writer): Term => {
     const isCounted = writer.condition(writer.terms([counted])[0]);
-    return term(`CASE WHEN $1 THEN ${isNumber ? "$2" : "trim($2)"} END`, isCounted, writer.keyPart({ field }));
+    return term(
+      `CASE WHEN $1 THEN ${isNumber ? "$2" : filled(scanner.relation.dialect.toLabel, ["$2"])} END`,
+      isCounted,
+      writer.keyPart({ field }),
+    );
   };
   const { codes } = data.columns.labels(field.name);
   const marks = [
-    isNumber ? NO_NUMBER : "",
-    ...(scanner.relation.reading.missing ?? []).map((mark) => (isNumber ? Number(mark) : mark)),
+    ...(isNumber ? [NO_NUMBER, ...missingCodes(scanner.relation)] : ["", ...(scanner.relation.reading.missing ?? [])]),
     ...lookedUp.cellsOf(field).filter((_, row) => Number.isNaN(codes[row])),
   ];
-  const missing = [...new Set(marks)]
-    .filter((mark) => !Number.isNaN(mark))
-    .map((mark) => literal(mark, scanner.relation.dialect));
+  const missing = [...new Set(marks)].map((mark) => literal(mark, scanner.relation.dialect));
 
   let counts: number[] | undefined;
   /** Σ s sᵀ by the database itself, which sends back only that, however many the groups are. */

@@ -1,8 +1,9 @@
 /** The user's table or query, and how its columns are read. */
-import { cleanName, type ReadOptions, typedTable } from "@thetahat/data";
+import { cleanName, MissingMarks, type ReadOptions, typedTable } from "@thetahat/data";
 import { InputError, refuseUsage, type Table } from "@thetahat/inference";
 import { type Dialect, filled, quotedName } from "./dialect.ts";
-import type { OpenEngine } from "./engine.ts";
+import { fileSource, type Source } from "./files.ts";
+import type { Session } from "./session.ts";
 
 /** A 64-bit integer travels as text, since it may be a label that no double holds. */
 export type Kind = "number" | "long" | "boolean" | "text" | "nested";
@@ -20,7 +21,7 @@ export interface Relation {
   /** What follows FROM. */
   from: string;
   fields: Field[];
-  reading: Pick<ReadOptions, "missing" | "decimal">;
+  reading: Source["reading"];
 }
 
 export type Cell = number | string | null;
@@ -38,8 +39,8 @@ const KINDS: [RegExp, Kind][] = [
   [/^bool/i, "boolean"],
 ];
 
-export const fieldOf = ({ name, type }: { name: string; type: string }, dialect: Dialect): Field => ({
-  name: cleanName(name),
+const fieldOf = ({ name, type }: { name: string; type: string }, dialect: Dialect, { names }: Source): Field => ({
+  name: names?.get(name) ?? cleanName(name),
   quoted: quotedName(name, dialect),
   kind: KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? "text",
 });
@@ -76,12 +77,29 @@ export interface Place extends Pick<ReadOptions, "missing" | "decimal" | "delimi
   query?: string;
 }
 
-export function sourceOfRows(place: Place, engine: OpenEngine): Pick<Relation, "from" | "reading"> {
-  const { table = "", query, missing = [], decimal, delimiter } = place;
-  const files = query === undefined ? engine.files?.(table, delimiter) : undefined;
-  const from = files?.from ?? (query === undefined ? tableName(table, engine.dialect) : subquery(query));
-  return { from, reading: { missing: files?.isCsv ? ["NA", ...missing] : missing, decimal } };
+async function sourceOf(session: Session, { table = "", query, missing, decimal, delimiter }: Place): Promise<Source> {
+  const { dialect, readsFiles } = session.engine;
+  const reading = { missing, decimal };
+  if (query !== undefined) return { from: subquery(query), reading };
+  const files = readsFiles && (await fileSource(session, table, { ...reading, delimiter }));
+  return files ?? { from: tableName(table, dialect), reading };
 }
+
+export async function relationOf(session: Session, place: Place): Promise<Relation> {
+  const { dialect } = session.engine;
+  const source = await sourceOf(session, place);
+  const { from, reading } = source;
+  let fields: Field[] = [];
+  const sql = `SELECT * FROM ${from} AS t LIMIT 0`;
+  for await (const { columns } of session.pages({ sql, stage: "listing the columns" }))
+    fields = columns?.map((column) => fieldOf(column, dialect, source)) ?? fields;
+  if (!fields.length) throw new InputError({ code: "data", reason: "the database named no columns" });
+  return { dialect, from, fields, reading };
+}
+
+/** The numbers that stand for a missing value. */
+export const missingCodes = ({ reading: { missing = [], decimal } }: Relation): number[] =>
+  new MissingMarks(missing, decimal).numbers;
 
 /** How a column is fetched: as a double or as text. */
 export function cellTemplate(kind: Kind, { toDouble, toText }: Dialect): string {
@@ -121,6 +139,7 @@ export function tableOf({ fields, reading }: Relation, cells: Cells, isUnordered
     piecesAt,
     reading,
   );
+  table.notes?.push(...(reading.notes ?? []));
   const column: Table["column"] = (name) => {
     try {
       return table.column(name);

@@ -12,9 +12,9 @@ import {
   type RowGroups,
   RowProgram,
   type RowSource,
-  requireRoom,
 } from "@thetahat/autodiff";
 import { cached, Dataset, sourceOf } from "@thetahat/inference";
+import { type Crossing, crossingOf } from "./crossings.ts";
 import { groupsOf } from "./groups.ts";
 import { refuseRemote } from "./needs.ts";
 import { sortedValues } from "./order.ts";
@@ -80,7 +80,6 @@ export class RemoteRows implements RowSource {
   readonly frame: Frame;
   readonly summaries: ParameterValues = { scalar: (input) => this.frame.scalar(input), table: refuseColumns };
   private readonly sampled = lazy(() => withAll(this.computed, this.lookedUp.data.frame));
-  private readonly crossings = new Map<Expr, Cells>();
 
   constructor(
     readonly data: Dataset,
@@ -90,6 +89,7 @@ export class RemoteRows implements RowSource {
     /** The totals of data-only expressions that a scan has given. */
     readonly known: Map<Expr, number>,
     private readonly computed: readonly Computed[] = [],
+    private readonly crossings = new Map<Expr, Crossing>(),
   ) {
     this.frame = new RemoteFrame(this, (...pass) => this.reduce(...pass));
   }
@@ -115,7 +115,15 @@ export class RemoteRows implements RowSource {
   }
 
   with(more: Computed): RemoteRows {
-    return new RemoteRows(this.data, this.lookedUp, this.weights, this.scanner, new Map(), [...this.computed, more]);
+    return new RemoteRows(
+      this.data,
+      this.lookedUp,
+      this.weights,
+      this.scanner,
+      new Map(),
+      [...this.computed, more],
+      this.crossings,
+    );
   }
 
   /** A frame of some of the rows, which `reduce` sums over. */
@@ -127,19 +135,10 @@ export class RemoteRows implements RowSource {
     return new Writer(this.lookedUp, this.summaries, this.computed);
   }
 
-  /** Every pair of positions is a cell, since the sample need not have every pair that occurs. */
-  cells(index: Expr): Cells | undefined {
-    const [outer, inner] = crossedParts(index)?.map(this.positionsOf) ?? [];
-    if (outer === undefined) return undefined;
-    return cached(this.crossings, index, (): Cells => {
-      const all = new Int32Array(requireRoom(outer * inner)).map((_, cell) => cell);
-      const positions: Cells["positions"] = [
-        all.map((cell) => Math.floor(cell / inner)),
-        all.map((cell) => cell % inner),
-      ];
-      return { column: new Float64Array(0), positions };
-    });
-  }
+  readonly cells = (index: Expr): Crossing | undefined => {
+    const parts = crossedParts(index);
+    return parts && cached(this.crossings, index, () => crossingOf(this, parts));
+  };
 
   /** One scan. `by` writes the key of the groups that get totals of their own. */
   scan([program, values, scatterLevels]: Parameters<Reduce>, by?: (writer: Writer) => Term): Totals {
@@ -148,6 +147,7 @@ export class RemoteRows implements RowSource {
       values,
       scatterLevels,
       positionsOf: this.positionsOf,
+      cellsOf: this.cells,
       by: by?.(writer),
     });
     try {
@@ -178,7 +178,7 @@ export class RemoteRows implements RowSource {
     return exprs.map((expr) => this.known.get(expr) as number);
   }
 
-  private readonly positionsOf = (index: Expr): number => positionsIn(this.inMemory.column(index)).count;
+  readonly positionsOf = (index: Expr): number => positionsIn(this.inMemory.column(index)).count;
 
   private reduce(...pass: Parameters<Reduce>): Float64Array {
     const [program] = pass;

@@ -2,17 +2,17 @@
 import { type Expr, ifElse, isCondition, isVariable, ROW, reals, variable } from "@thetahat/autodiff";
 import { cached, type Dataset, grouped, InputError, sourceOf } from "@thetahat/inference";
 import { ANY_NUMERAL, Key, type KeyPart, type Lookup, NO_NUMBER } from "./keys.ts";
+import { type Spelling, spellingOf } from "./numerals.ts";
 import type { Cells, Field, Relation } from "./relation.ts";
 
 /** Each is written out in every query. */
 const MOST_LABELS = 50_000;
 
-const NUMERAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
-
 export class Sample {
   /** The variables that were made here. */
   readonly lookups = new Map<Expr, Lookup>();
   private readonly keys = new Map<string, Key>();
+  private readonly spellings = new Map<Field, Spelling>();
 
   constructor(
     readonly relation: Relation,
@@ -36,6 +36,10 @@ export class Sample {
   /** The key of the cells that are no numerals, in a column of text that is read as numbers. */
   wordsOf(field: Field): Key {
     return this.keyOfParts([{ field, asWords: true }]);
+  }
+
+  spellingOf(field: Field): Spelling {
+    return cached(this.spellings, field, () => spellingOf(this.cellsOf(field), this.data.columns.numbers(field.name)));
   }
 
   /** The values of a variable that the key decides. */
@@ -82,6 +86,8 @@ export class Sample {
   private valuesOf(part: KeyPart): ArrayLike<number | string> {
     if ("expr" in part) return this.data.frame.column(part.expr).map((x) => (Number.isNaN(x) ? NO_NUMBER : x));
     const cells = this.cellsOf(part.field);
-    return part.asWords ? cells.map((cell) => (NUMERAL.test(`${cell}`) ? ANY_NUMERAL : cell)) : cells;
+    if (!part.asWords) return cells;
+    const numeral = new RegExp(this.spellingOf(part.field).pattern);
+    return cells.map((cell) => (numeral.test(`${cell}`) ? ANY_NUMERAL : cell));
   }
 }

@@ -1,5 +1,5 @@
 /** Scans of the whole table, from the thread that fits. Each one checks that the table is still the same. */
-import { cached, InputError } from "@thetahat/inference";
+import { InputError } from "@thetahat/inference";
 import type { Page } from "./engine.ts";
 import type { Relation } from "./relation.ts";
 import { nested, type Term, term } from "./select.ts";
@@ -15,6 +15,9 @@ export interface Group {
   keys: Row;
   sums: number[];
 }
+
+/** An answer of up to this many rows is kept, since a search may come back to a point. */
+const MOST_KEPT = 10_000;
 
 const numbersOf = (cells: Row): number[] => cells.map((cell) => Number(cell ?? 0));
 
@@ -97,7 +100,9 @@ export class Scanner {
   }
 
   private answer(sql: string): Row[] {
-    return cached(this.answers, sql, () => [...this.ask({ sql, stage: this.nextStage() })].flat());
+    const rows = this.answers.get(sql) ?? [...this.ask({ sql, stage: this.nextStage() })].flat();
+    if (rows.length <= MOST_KEPT) this.answers.set(sql, rows);
+    return rows;
   }
 
   private confirm(rows: number, checksum: number): void {
@@ -106,7 +111,7 @@ export class Scanner {
     throw new InputError({
       code: "data",
       reason: `the table changed during the fit: pass ${this.scans} read ${rows === this.rows ? "other rows than" : `${rows} rows, and not the ${this.rows} of`} the first`,
-      hint: "fit a snapshot, or fix the rows with a query that has no LIMIT or random sample",
+      hint: "fit a snapshot, or write a query with no LIMIT or random numbers, and round any sums in it",
     });
   }
 }

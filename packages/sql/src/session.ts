@@ -24,9 +24,9 @@ const TICK_MS = 100;
 
 function inWords(error: unknown, when: string): InputError {
   if (error instanceof InputError) return error;
-  // DuckDB goes on to quote the query, most of which is not the user's.
+  // DuckDB goes on to quote the query, most of which is not the user's, or to advise on options that we do not take.
   const cause = `${(error as Error)?.message ?? error}`
-    .split(/\n+LINE \d+:/)[0]
+    .split(/\n+(?:LINE \d+|Possible (?:fixes|Solution)):/)[0]
     .trim()
     .replace(/\s+/g, " ");
   return new InputError({ code: "data", reason: `the database failed ${when}: ${cause}` });
@@ -112,6 +112,12 @@ export class Session {
       signal.throwIfAborted();
       throw inWords(error, `while ${stage}`);
     }
+  }
+
+  async rows(query: Query): Promise<Page["rows"]> {
+    const all: Page["rows"][] = [];
+    for await (const { rows } of this.pages(query)) all.push(rows);
+    return all.flat();
   }
 
   private tick(): void {

@@ -5,6 +5,7 @@ import {
   floor,
   gt,
   isCondition,
+  isFiniteNumber,
   isMissing,
   isVariable,
   lt,
@@ -35,13 +36,20 @@ function conditionsOnColumn(sample: Sample, column: Expr): Expr[] {
   return [isFar, isMissing(column), ...(values.every(Number.isInteger) ? [lt(floor(column), column)] : [])];
 }
 
-/** The rows in which a coefficient acts may be few, as under `b * (x > 5)` or `b * treated * female`. */
+/**
+ * The rows in which a coefficient acts may be few, as under `b * (x > 5)` or `b * treated * female`. So may those in which
+ * a function of the data, such as `log(x)`, has no value.
+ */
 function conditionsOfTerm(rowTerm: Expr): Expr[] {
   const coefficients = cutAtPredictors([rowTerm]).predictors.flatMap(({ terms }) =>
     terms.map(({ coefficient }) => coefficient),
   );
+  const parts = postOrder([rowTerm], isRowData);
   return [
-    ...postOrder([rowTerm], isRowData).filter(isCondition),
+    ...parts.filter(isCondition),
+    ...parts
+      .filter((part) => isRowData(part) && !isCondition(part) && !isVariable(part))
+      .map((part) => isFiniteNumber(part)),
     ...coefficients.filter((coefficient) => !isVariable(coefficient)).map((coefficient) => ne(coefficient, 0)),
   ];
 }

@@ -1,16 +1,19 @@
 /** A row program's totals, from one query. */
 import {
-  add,
   crossedParts,
   type Expr,
   Frame,
   inputsOf,
   mul,
+  nonNegative,
   ONE,
   type ParameterValues,
+  ROW,
   RowProgram,
+  variable,
 } from "@thetahat/autodiff";
 import { cached, isRowData } from "@thetahat/inference";
+import type { Crossing } from "./crossings.ts";
 import type { Row, Scanner } from "./scanner.ts";
 import type { Term } from "./select.ts";
 import { type Computed, type Writer, withAll } from "./writer.ts";
@@ -21,6 +24,8 @@ export interface Pass {
   scatterLevels: readonly number[];
   /** How many positions a column of positions has. */
   positionsOf(index: Expr): number;
+  /** Its cells, if it crosses two others. */
+  cellsOf(index: Expr): Crossing | undefined;
   /** Each value of this gets totals of its own. */
   by?: Term;
 }
@@ -29,7 +34,7 @@ export interface Pass {
 export type Totals = Map<unknown, Float64Array>;
 
 /** Up to this many combinations of levels, one GROUP BY serves all the scatters. Grouping sets each repeat the work. */
-const MOST_JOINT = 100_000;
+export const MOST_JOINT = 100_000;
 
 /** Everything that a program reads from a row. */
 export function exprsOf({ plan: { sums = [], grams = [], scatters = [] } }: RowProgram): Expr[] {
@@ -53,9 +58,10 @@ interface Output {
   at: number;
   indices: readonly Expr[];
   width: number;
+  cells?: Crossing;
 }
 
-function outputsOf({ program, scatterLevels }: Pass): Output[] {
+function outputsOf({ program, scatterLevels, cellsOf }: Pass): Output[] {
   const { sums = [], grams = [], scatters = [] } = program.plan;
   const plain = (expr: Expr, at: number): Output => ({ expr, at, indices: [], width: 0 });
   const products = grams.flatMap(({ weight = ONE, left, right, lower }, g) =>
@@ -69,7 +75,7 @@ function outputsOf({ program, scatterLevels }: Pass): Output[] {
   const scattered = scatters.flatMap(({ index, values }, s) => {
     const [start, indices] = [next, crossedParts(index) ?? [index]];
     next += values.length * scatterLevels[s];
-    return values.map((expr, v) => ({ expr, at: start + v, indices, width: values.length }));
+    return values.map((expr, v) => ({ expr, at: start + v, indices, width: values.length, cells: cellsOf(index) }));
   });
   return [...sums.map(plain), ...products, ...scattered];
 }
@@ -95,26 +101,26 @@ export function summed(pass: Pass, scanner: Scanner, writer: Writer): Totals {
   for (const group of scanner.sums(writer, writer.terms(exprs, values), keys, places)) {
     const own = cached(totals, by ? group.keys[all.length] : null, () => emptyTotals(pass));
     const present = all.filter((_, k) => group.keys[k] !== null);
-    const position = (index: Expr): number => Number(group.keys[all.indexOf(index)]);
-    for (const { expr, at, indices, width } of ofSet[
-      sets.findIndex((set) => set.length === present.length && holds(set, present))
-    ]) {
-      const level = indices.reduce((outer, index) => outer * positionsOf(index) + position(index), 0);
+    const position = (index?: Expr): number => (index ? Number(group.keys[all.indexOf(index)]) : 0);
+    const set = sets.findIndex((each) => each.length === present.length && holds(each, present));
+    for (const { expr, at, indices, width, cells } of ofSet[set]) {
+      const level = cells ? cells.cellAt(position(indices[0]), position(indices[1])) : position(indices[0]);
       own[at + width * level] += group.sums[placeOf.get(expr) as number];
     }
   }
   return totals;
 }
 
-/** Two columns of positions cross in every pair, and not only in those that one page has. */
-function withAllCells({ program: { plan }, positionsOf }: Pass): RowProgram {
-  const cellOf = (index: Expr): Expr =>
-    (crossedParts(index) ?? [index]).reduce((outer, inner) => add(mul(outer, positionsOf(inner)), inner));
-  return new RowProgram({
-    ...plan,
-    once: true,
-    scatters: plan.scatters?.map(({ index, values }) => ({ index: cellOf(index), values })),
+/** A page would number its own cells, so each crossing gives way to a variable that has the whole's numbers. */
+function withWholeCells({ program: { plan } }: Pass): { program: RowProgram; crossings: Map<Expr, Expr> } {
+  const crossings = new Map<Expr, Expr>();
+  const scatters = plan.scatters?.map(({ index, values }) => {
+    if (!crossedParts(index)) return { index, values };
+    const cell = variable("cell", nonNegative, ROW);
+    crossings.set(cell, index);
+    return { index: cell, values };
   });
+  return { program: new RowProgram({ ...plan, once: true, scatters }), crossings };
 }
 
 /** For a program that SQL cannot express: its variables are fetched a page at a time, and the kernel runs on each. */
@@ -126,8 +132,8 @@ export function streamed(
   whole: Frame,
 ): Totals {
   const { values, scatterLevels, by } = pass;
-  const program = withAllCells(pass);
-  const read = inputsOf([...exprsOf(program), ...computed.flatMap(({ formulas }) => [...formulas.values()])]);
+  const { program, crossings } = withWholeCells(pass);
+  const read = inputsOf([...exprsOf(pass.program), ...computed.flatMap(({ formulas }) => [...formulas.values()])]);
   const isFetched = (input: Expr): boolean => isRowData(input) && !computed.some(({ formulas }) => formulas.has(input));
   const variables = [...new Set(read.map((input) => input.index ?? input).filter(isFetched))];
   const totals: Totals = new Map();
@@ -136,11 +142,15 @@ export function streamed(
     for (const row of page) cached(groups, by ? row[variables.length] : null, () => []).push(row);
     for (const [key, rows] of groups) {
       const own = cached(totals, key, () => emptyTotals(pass));
-      const source = (variable: Expr): Float64Array => {
-        const at = variables.indexOf(variable);
-        return Float64Array.from(rows, (row) => Number(row[at]));
+      const source = (input: Expr): Float64Array => {
+        const crossing = crossings.get(input);
+        const at = variables.indexOf(input);
+        if (!crossing) return Float64Array.from(rows, (row) => Number(row[at]));
+        const [outer, inner] = frame.columns(crossedParts(crossing) ?? []);
+        const { cellAt } = pass.cellsOf(crossing) as Crossing;
+        return outer.map((position, row) => cellAt(position, inner[row]));
       };
-      const frame = withAll(computed, new Frame(rows.length, source, whole.control, whole));
+      const frame: Frame = withAll(computed, new Frame(rows.length, source, whole.control, whole));
       for (const [at, total] of frame.run(program, values, scatterLevels).totals.entries()) own[at] += total;
     }
   }

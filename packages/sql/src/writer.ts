@@ -16,7 +16,7 @@ import {
 import { cached, sourceOf } from "@thetahat/inference";
 import { type Dialect, filled, literal } from "./dialect.ts";
 import { ANY_NUMERAL, type Key, type KeyPart, type Lookup, NO_NUMBER } from "./keys.ts";
-import { cellTemplate, type Field } from "./relation.ts";
+import { cellTemplate, type Field, missingCodes } from "./relation.ts";
 import type { Sample } from "./sample.ts";
 import { type Join, type Term, term } from "./select.ts";
 
@@ -109,9 +109,9 @@ export class Writer {
     return this.once(`key ${asWords} ${field.quoted}`, () => {
       if (field.kind === "number") return this.numberKey(this.orNan(this.cell(field)));
       const text = term("coalesce($1, '')", this.cell(field));
-      return asWords
-        ? term("CASE WHEN $1 IS NULL THEN $2 ELSE $3 END", this.double(field), text, this.literal(ANY_NUMERAL))
-        : text;
+      if (!asWords) return text;
+      const isNumeral = term(this.dialect.matches, text, this.literal(this.sample.spellingOf(field).pattern));
+      return term("CASE WHEN $1 THEN $2 ELSE $3 END", isNumeral, this.literal(ANY_NUMERAL), text);
     });
   }
 
@@ -126,9 +126,12 @@ export class Writer {
   /** NULL if the cell is, or is text that spells no number. */
   private double(field: Field): Term {
     const { parseDouble, toDouble, indicator } = this.dialect;
+    const replaced = (text: Term, signs: string[]): Term =>
+      term("replace($1, $2, $3)", text, ...signs.map((sign) => this.literal(sign)));
     return this.once(`double ${field.quoted}`, () => {
       if (field.kind === "number") return this.cell(field);
-      if (field.kind === "text") return term(parseDouble, this.cell(field));
+      if (field.kind === "text")
+        return term(parseDouble, this.sample.spellingOf(field).replacements.reduce(replaced, this.cell(field)));
       const asNumber = field.kind === "long" ? toDouble : `CASE WHEN $1 IS NOT NULL THEN ${indicator} END`;
       return term(asNumber, this.column(field));
     });
@@ -177,8 +180,10 @@ export class Writer {
     const ofWords = field.kind === "text" ? sample.lookupOf(sample.wordsOf(field), node) : undefined;
     const values = ofWords?.values.map((value, at) => (ofWords.key.tuples[at][0] === ANY_NUMERAL ? Number.NaN : value));
     const otherwise = ofWords && values ? this.lookup({ ...ofWords, values }) : this.literal(Number.NaN);
-    const marks = (sample.relation.reading.missing ?? []).filter((mark) => mark.trim() && !Number.isNaN(Number(mark)));
-    const number = marks.reduce((x, mark) => term("nullif($1, $2)", x, this.literal(Number(mark))), this.double(field));
+    const number = missingCodes(sample.relation).reduce(
+      (x, code) => term("nullif($1, $2)", x, this.literal(code)),
+      this.double(field),
+    );
     return term("coalesce($1, $2)", number, otherwise);
   }
 
