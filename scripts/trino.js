@@ -62,7 +62,14 @@ function startNode(name, at, folder) {
   writeFileSync(join(folder, `${name}.properties`), lines.join(""));
   const logPath = join(folder, `${name}.log`);
   const log = openSync(logPath, "w");
-  const options = ["-Xmx2G", "-XX:+UseG1GC", "-Djdk.attach.allowAttachSelf=true", `-Dconfig=${name}.properties`];
+  // Each query is new bytecode, which the optimising compiler takes longer to compile than a small table takes to scan.
+  const options = [
+    "-Xmx2G",
+    "-XX:+UseG1GC",
+    "-XX:TieredStopAtLevel=1",
+    "-Djdk.attach.allowAttachSelf=true",
+    `-Dconfig=${name}.properties`,
+  ];
   const args = [...options, "-cp", join(distribution, "lib/*"), "io.trino.server.TrinoServer"];
   return { logPath, child: spawn(join(home, "bin/java"), args, { cwd: folder, stdio: ["ignore", log, log] }) };
 }
@@ -82,7 +89,11 @@ export async function startCluster() {
     rmSync(folder, { recursive: true, force: true });
   };
   process.once("exit", stop);
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit());
+  for (const signal of ["SIGINT", "SIGTERM"])
+    process.once(signal, () => {
+      stop();
+      process.exit();
+    });
 
   const client = Trino.create({ server: `http://${HOST}:${port}`, extraHeaders: { "X-Trino-User": "thetahat" } });
   async function run(sql) {

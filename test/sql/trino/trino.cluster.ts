@@ -1,10 +1,19 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { startCluster } from "../../../scripts/trino.js";
+import { root } from "../../support.ts";
 import { awkwardNames, comparisons } from "../comparisons.ts";
 import { expectSameFit, fit, fitSql, InputError, logged } from "../support.ts";
 
 const cluster = await startCluster();
 afterAll(cluster.stop);
+
+// Each node makes 300 MB of tpch's text before its first row, and cannot be cancelled meanwhile.
+test("tpch gives its first rows", async () => {
+  expect(await cluster.run("SELECT count(comment) FROM tpch.tiny.lineitem")).toEqual([[60_175]]);
+});
 
 const types = { number: "double", string: "varchar", boolean: "boolean" };
 let tables = 0;
@@ -49,6 +58,16 @@ describe("lineitem", () => {
   });
 });
 
+test("the manual's commands succeed", async () => {
+  const lines = readFileSync(`${root}docs/databases.md`, "utf8").replaceAll("\\\n", " ").split("\n");
+  const commands = lines.filter((line) => /^npm run .* --engine trino:/.test(line));
+  expect(commands).not.toEqual([]);
+  for (const command of commands) {
+    const own = command.replace("trino://thetahat@127.0.0.1:18080", cluster.address);
+    expect((await promisify(execFile)("sh", ["-c", own], { cwd: root })).stdout).toContain("60,175");
+  }
+});
+
 comparisons(store);
 awkwardNames(store);
 
@@ -64,8 +83,7 @@ const running = () =>
   cluster.run(
     "SELECT query FROM system.runtime.queries WHERE source = 'thetahat' AND state NOT IN ('FINISHED', 'FAILED')",
   );
-// Each node takes long to make tpch's text before its first row.
-const patiently = { timeout: 600_000, interval: 500 };
+const patiently = { timeout: 120_000, interval: 200 };
 
 test("cancelling stops the query on the cluster", async () => {
   const cancel = new AbortController();
@@ -82,7 +100,7 @@ test("a worker that is killed during a pass gives an error, and no number", asyn
   const outcome = fitSql("extendedprice ~ gamma(k, exp(a + b * quantity))", database).catch((error) => error);
   const tasks = `SELECT 1 FROM system.runtime.tasks AS t JOIN system.runtime.queries AS q USING (query_id)
     WHERE t.node_id = 'worker' AND t.state = 'RUNNING' AND q.source = 'thetahat' AND q.query LIKE '%exp(%'`;
-  await vi.waitFor(async () => expect(await cluster.run(tasks)).not.toEqual([]), { timeout: 600_000, interval: 100 });
+  await vi.waitFor(async () => expect(await cluster.run(tasks)).not.toEqual([]), patiently);
   cluster.killWorker();
   expect(await outcome).toBeInstanceOf(InputError);
   expect((await outcome).message).toMatch(/^the database failed while making pass \d+ over the rows: /);
