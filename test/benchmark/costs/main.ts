@@ -13,10 +13,12 @@ const costs: Record<string, () => Promise<Ratio[]>> = {
   credal: async () => (await import("./credal.ts")).credalRatios(),
   growth: async () => (await import("./growth.ts")).growthRatios(),
   server: async () => (await import("./server.ts")).serverCosts(),
+  database: async () => (await import("./database.ts")).databaseCosts(),
 };
 
 const { positionals } = parseArgs({ allowPositionals: true });
-const names = positionals.length ? positionals : Object.keys(costs);
+// `database` writes gigabytes, so it runs only if it is named.
+const names = positionals.length ? positionals : Object.keys(costs).filter((name) => name !== "database");
 const unknown = names.find((name) => !(name in costs));
 if (unknown) throw new Error(`${unknown} is not among ${Object.keys(costs).join(", ")}`);
 
