@@ -63,3 +63,8 @@ test("format and parse read the same text", () => {
   expect(runCli(["format", "-"], "y~normal( m,s ) # kept").stdout).toBe("y ~ normal(m, s)  # kept\n");
   expect(json(["parse", "-e", "y ~ normal(m, s)"]).statements[0].type).toBe("distributed");
 });
+
+test("a syntax error that a column's name causes is told about backticks", () => {
+  const { status, stderr } = runCli(["fit", "-e", "% dead ~ normal(m, s)", "-"], "% dead\n10\n30\n");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("`% dead` is a column whose name needs backticks")]);
+});

@@ -4,7 +4,8 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type ReadOptions, readTable, roomForContent } from "@thetahat/data";
 import type { FitOptions, Table } from "@thetahat/inference";
-import { refuseUsage, splitLabels, splitList } from "@thetahat/inference";
+import { explainedByColumns, refuseUsage, splitLabels, splitList } from "@thetahat/inference";
+import { parse } from "@thetahat/parser";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { peek, readBytes, readInto, toText } from "./files.ts";
 import { setModelFile } from "./output.ts";
@@ -77,7 +78,7 @@ export const filesBeside =
   };
 
 /** With -e, the first of the paths is the data's. */
-export async function readModel(
+export async function readModelText(
   paths: readonly (string | undefined)[],
   { expression, set, keepSummaryRows }: InputFlags,
 ): Promise<ModelInput> {
@@ -97,6 +98,18 @@ export async function readModel(
   const text = toText(await readBytes(first, "model", hint));
   setModelFile(first === "-" ? undefined : first);
   return { text, options: { files: filesBeside(first), set, keepSummaryRows }, dataPath: second };
+}
+
+/** The same, with a syntax error refused at once. The data is read only then, in case a column's name is the cause. */
+export async function readModel(paths: readonly (string | undefined)[], flags: InputFlags): Promise<ModelInput> {
+  const input = await readModelText(paths, flags);
+  try {
+    if (input.dataPath !== undefined) parse(input.text);
+    return input;
+  } catch (error) {
+    const table = await readData(input.dataPath, flags, [input.text]).catch(() => undefined);
+    throw explainedByColumns(error, table?.names ?? []);
+  }
 }
 
 /** `mentions` is all the text that may name a column. No work is spent on the others. */

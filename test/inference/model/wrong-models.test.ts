@@ -12,6 +12,7 @@ const data = {
   age: ["31", "forty", "28", "55"],
   "Dose (M)": [0, 1, 2, 4],
   "IL-6": [3, 1, 2, 4],
+  "% dead": [10, 30, 50, 90],
   site: [1, 1, null, 2],
 };
 
@@ -28,6 +29,7 @@ const gallery = [
   'y ~ normal(a + b * "Dose (M)", s)',
   "y ~ normal(a + b * Mass (kg), s)",
   "y ~ normal(b * IL-6, s)",
+  "% dead ~ normal(a + b * dose, s)",
   "y ~ normal(mu)",
   "y ~ normal(mu, se)",
   "y ~ normal(mu, -1)",

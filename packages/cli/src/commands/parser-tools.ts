@@ -2,7 +2,7 @@ import { check, refuseUsage, roleLines } from "@thetahat/inference";
 import { format, parseAll, toJson, toLatex, treeSchema } from "@thetahat/parser";
 import { type Command, Option } from "commander";
 import { writeFile } from "../files.ts";
-import { type InputFlags, readData, readModel, withModel, withModelAndData } from "../inputs.ts";
+import { type InputFlags, readData, readModelText, withModel, withModelAndData } from "../inputs.ts";
 import { wrapped } from "../layout.ts";
 import { jsonText, print, printParagraphs, printRefusal } from "../output.ts";
 
@@ -18,14 +18,14 @@ export function addParserTools(program: Command): void {
     .option("--json", "print errors as JSON too")
     .action(async (path, flags: InputFlags & { schema?: boolean; latex?: boolean }) => {
       if (flags.schema) return print(jsonText(treeSchema));
-      const { model, errors } = parseAll((await readModel(onlyModel(path, flags), flags)).text);
+      const { model, errors } = parseAll((await readModelText(onlyModel(path, flags), flags)).text);
       if (errors.length) printRefusal(errors);
       else print(flags.latex ? toLatex(model) : toJson(model));
     });
 
   withModelAndData(program.command("check").description("find what a fit would refuse, without fitting")).action(
     async (modelPath, dataPath, flags: InputFlags) => {
-      const { text, options, dataPath: path } = await readModel([modelPath, dataPath], flags);
+      const { text, options, dataPath: path } = await readModelText([modelPath, dataPath], flags);
       const result = check(text, await readData(path, flags, [text]), options);
       const { errors, roles } = result;
       if (errors.length) return printRefusal(errors);
@@ -40,7 +40,7 @@ export function addParserTools(program: Command): void {
     .option("--write", "rewrite the file instead")
     .option("--check", "print nothing, and exit with 1 if the layout would change")
     .action(async (path, flags: InputFlags & { write?: boolean; check?: boolean }) => {
-      const { text } = await readModel(onlyModel(path, flags), flags);
+      const { text } = await readModelText(onlyModel(path, flags), flags);
       const { errors } = parseAll(text);
       if (errors.length) return printRefusal(errors);
       if (flags.check) process.exitCode = format(text) === text ? 0 : 1;

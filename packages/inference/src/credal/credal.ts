@@ -17,7 +17,7 @@ import { emptySummary } from "./result/summary.ts";
 export function credal(text: string, data: Data, options: CredalOptions): CredalResult {
   const names = variedNames(options);
   const watch = new Watch(options);
-  const cache = new ModelCache(text);
+  const cache = new ModelCache(text, data);
   const dataset = cache.bind(data, options, watch);
   const varied = variedParameters(dataset.model, names);
   if (options.by !== undefined) dataset.columns.require(options.by, "`by`");

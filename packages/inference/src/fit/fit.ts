@@ -160,5 +160,5 @@ export const compile = (text: string, options: FitOptions = {}): CompiledModel =
 export function fit(text: string, data?: Data, options: FitOptions = {}): FitResult {
   checkOptions(options, fitRules);
   const watch = new Watch(options);
-  return fitModel(new ModelCache(text), data, copyOfOptions(options), watch);
+  return fitModel(new ModelCache(text, data), data, copyOfOptions(options), watch);
 }

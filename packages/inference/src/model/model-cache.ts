@@ -18,8 +18,16 @@ export class ModelCache {
   readonly tree: Tree;
   private readonly entries: { model: Model; key: unknown[] }[] = [];
 
-  constructor(readonly source: string) {
-    this.tree = parse(source);
+  /** `data` serves only to explain a syntax error that the name of one of its columns causes. */
+  constructor(
+    readonly source: string,
+    data?: Data,
+  ) {
+    try {
+      this.tree = parse(source);
+    } catch (error) {
+      throw explainedByColumns(error, toTable(data).names);
+    }
   }
 
   bind(data: Data | undefined, options: ModelOptions, watch: Watch): Dataset {

@@ -16,6 +16,7 @@ export { splitLabels, splitList, splitNames, unquoted } from "../base/split-list
 export { OutOfTime } from "../base/watch.ts";
 export { brief, counted, listed } from "../base/wording.ts";
 export { percent } from "../fit/table.ts";
+export { explainedByColumns } from "../model/unquoted-columns.ts";
 export { vocabulary, type Word } from "../model/vocabulary.ts";
 export { sharedSources } from "../standalone/draft.ts";
 export { type ColumnSummary, summariseColumn } from "./columns.ts";

@@ -103,7 +103,7 @@ function likelyParameters(tree: Tree): string[] {
 export function derive(text: string, data?: Data, options: DeriveOptions = {}): Derivation[] {
   checkOptions(options, { ...modelRules, wrt: ["a list of names", Array.isArray] });
   const { wrt } = options;
-  const cache = new ModelCache(text);
+  const cache = new ModelCache(text, data);
   const declared = declaredNames(cache.tree);
   const parameters = declared.length ? declared : (wrt ?? likelyParameters(cache.tree));
   const { model } = cache.bind(data ?? assumedColumns(cache.tree, parameters), options, new Watch({}));
