@@ -126,3 +126,9 @@ test("the calls of a function that is written without its keyword are not blamed
     expect.stringContaining("`g`"),
   ]);
 });
+
+test("a fault of the whole model is listed once", () => {
+  expect(check("m = a + b * dose\nr = 2 * m", data).errors.map(({ refusal }) => refusal.reason)).toEqual([
+    "the model has no likelihood",
+  ]);
+});

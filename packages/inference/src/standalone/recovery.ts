@@ -97,7 +97,7 @@ export function readPastErrors<Result>(
       if (isWhole || recurs || !mayFollow(error, rest.lost))
         errors.push(new InputError({ ...error.refusal, place: inSource }));
       const statement = statementAt(error, [...rest.statements]);
-      if (!statement) break;
+      if (!statement || isAboutWhole(error)) break;
       rest.drop([statement]);
     }
   }
