@@ -41,3 +41,18 @@ test("no two names are shortened to the same text", async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
+
+test.each([358, 720])(
+  "a curve at each of 60 levels names them all, each beside its mean, at %i pixels",
+  async (width) => {
+    const levels = Array.from({ length: 120 }, (_, i) => i % 60);
+    const result = fit("y ~ normal(m[g], 1)", { g: levels.map(ward), y: levels.map((level) => (level * 7) % 60) });
+    const svg = await draw(figure(result, "curve"), { width });
+    const named = textsIn(svg, "y-axis tick label").map((text) => +/\d+/.exec(text));
+    expect(named.toSorted((a, b) => a - b)).toEqual([...Array(60).keys()]);
+    const places = [...svg.matchAll(/<circle[^>]* r="4"[^>]*>/g)].map(([dot]) => +/cx="(.*?)"/.exec(dot)[1]);
+    const [least, most] = [Math.min(...places), Math.max(...places)];
+    const means = places.map((place) => Math.round((59 * (place - least)) / (most - least)));
+    expect(means).toEqual(named.map((level) => (level * 7) % 60));
+  },
+);

@@ -5,6 +5,7 @@ import { boxesOf } from "./layout.ts";
 import { drawLegend, type MakeElement } from "./legend.ts";
 import { type Box, drawPanel } from "./panel.ts";
 import { FONT, FONT_SIZE, type Theme, themes } from "./style.ts";
+import { turnedIfCrowded } from "./turned.ts";
 
 export interface DrawOptions {
   /** In pixels. By default 640. */
@@ -35,7 +36,7 @@ function pagesOf(boxes: readonly Box[], mostHeight: number): { top: number; boxe
 
 /** SVG with no style sheet, script or link, so that any viewer shows it alike. A tall figure is cut between its panels. */
 export function svgPages(
-  figure: Figure,
+  given: Figure,
   { width = 640, theme = "light" }: DrawOptions,
   mostHeight = Infinity,
 ): string[] {
@@ -47,6 +48,7 @@ export function svgPages(
     element.append(...children);
     return element;
   };
+  const figure = turnedIfCrowded(given, width);
   const legend = drawLegend(figure, width, make);
   const boxes = boxesOf(figure, width, legend.height);
   const colours = theme === "page" ? undefined : themes[theme];

@@ -16,8 +16,9 @@ function stacked(panels: readonly Panel[], width: number, start: number): Box[] 
   );
   const marginLeft = Math.ceil(widest(names)) + 18;
   const forNotes = Math.ceil(widest(panels.flatMap(({ notes = [] }) => notes))) + 22;
-  const showsNotes = width - marginLeft - forNotes >= 200;
-  const margins = { marginLeft, marginRight: showsNotes ? forNotes : 20, marginTop: 6, marginBottom: 26 };
+  const showsNotes = panels.some(({ notes }) => notes) && width - marginLeft - forNotes >= 200;
+  const marginBottom = 26 + (panels.some(({ x }) => x.label) ? LINE_HEIGHT + 4 : 0);
+  const margins = { marginLeft, marginRight: showsNotes ? forNotes : 20, marginTop: 6, marginBottom };
   const across = width - marginLeft - margins.marginRight;
   let top = start;
   return panels.map(({ x, y }) => {
