@@ -7,7 +7,10 @@ import { chromium, firefox } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { cliPath } from "./build-site.ts";
 
-export const isFirefox = import.meta.env.MODE === "firefox";
+const isFirefox = import.meta.env.MODE === "firefox";
+
+/** Firefox ESR takes its colour scheme only from a preference, at its start. */
+const DARK_FIREFOX = { "layout.css.prefers-color-scheme.content-override": 0 };
 
 const onPath = (...names) =>
   execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
@@ -22,7 +25,8 @@ export function launch(options = {}) {
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
     });
-  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
+  // The whole browser builds a window for each page, which costs more than most tests do.
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium-headless-shell", "chromium");
   return chromium.launch({ ...options, executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -35,9 +39,17 @@ export async function start() {
   });
   const [address] = /http\S+/.exec(String(await once(server.stdout, "data")));
 
-  /** A page whose test fails if it logs an error, breaks its policy, opens a dialog or asks for anything but the site's files. */
-  async function open(fragment = "", options = {}) {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  /**
+   * A page whose test fails if it logs an error, breaks its policy, opens a dialog or asks for anything but the site's files.
+   * `prepare` runs in the page before the site's own script.
+   */
+  async function open(fragment = "", { prepare, ...options } = {}) {
+    const isApart = isFirefox && options.colorScheme === "dark";
+    const own = isApart ? await launch({ downloadsPath, firefoxUserPrefs: DARK_FIREFOX }) : browser;
+    const context = await own.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+    // Only the test's own time limit ends a wait.
+    context.setDefaultTimeout(0);
+    if (prepare) await context.addInitScript(prepare);
     const page = await context.newPage();
     const faults = [];
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -48,7 +60,7 @@ export async function start() {
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
     onTestFinished(async () => {
-      await context.close();
+      await (isApart ? own : context).close();
       expect(faults).toEqual([]);
     });
     await page.goto(address + fragment);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { readTable } from "thetahat/data";
 import { afterAll, expect, test } from "vitest";
 import { dataPath, expectClose, root, runCli } from "../support.ts";
-import { fitted, isFirefox, linkTo, press, start, tableOf, textOf, typeLevel, typeModel } from "./harness.ts";
+import { fitted, linkTo, press, start, tableOf, textOf, typeLevel, typeModel } from "./harness.ts";
 
 const { address, browser, open, saved, stop } = await start();
 afterAll(stop);
@@ -94,6 +94,9 @@ test("the slider for δ gives the command line's credal fit, by mouse and by key
   expect(pressed - clicked).toBeCloseTo(0.01, 9);
   await expect.poll(() => tableOf(page)).toEqual(atWidth(pressed));
   await expect.poll(() => page.locator("#plot svg").textContent()).toContain(`This fit, δ = ${pressed}`);
+  const table = await readTable(await saved(page, "CSV"));
+  expect([table.column("width")[0], table.column("level").at(-1)]).toEqual([Number(pressed), 0.95]);
+  expect(await saved(page, "Markdown")).toMatch(new RegExp(`95% lower.*δ.* ${pressed}`, "s"));
 });
 
 test("pasted text and a dropped workbook are read, and a broken file is explained", async () => {
@@ -208,9 +211,8 @@ test("the keyboard alone completes a name, leaves the editor and changes the plo
   await page.locator("#preview table").waitFor();
   await tabTo(".cm-content");
   await page.keyboard.type("dead ~ poi");
-  await page.getByRole("option", { name: /poisson/ }).waitFor();
-  // CodeMirror ignores keys for a moment after its list opens.
-  await page.waitForTimeout(150);
+  const openList = ".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)";
+  await textOf(page, `${openList} [aria-selected] .cm-completionMatchedText`).toBe("poi");
   await page.keyboard.press("Tab");
   await page.keyboard.type("(2 * rate)");
   await expect.poll(async () => (await tableOf(page))[0]?.slice(0, 2)).toEqual(["rate", (111 / 24).toFixed(3)]);
@@ -234,8 +236,7 @@ test("the editor shows a signature while a call is typed, explains a name on hov
   expect(await page.locator(".cm-help").textContent()).toContain("the successes in n trials");
 });
 
-// Firefox ESR cannot be told to prefer a colour scheme.
-test.each(isFirefox ? ["light"] : ["light", "dark"])(
+test.each(["light", "dark"])(
   "in %s, on a phone, the estimates come first, and the playground and its report fit the screen",
   async (colorScheme) => {
     const page = await open("", { colorScheme, viewport: { width: 340, height: 700 } });

@@ -85,17 +85,42 @@ test("the preview gives each column's kind and its bad cell, and messages link t
   await textOf(page, "#problems").toContain("files (not in the playground)");
 });
 
-test("the log axis can be switched, and the report has the plot that was chosen", async () => {
-  const page = await open();
+/** The greatest distance, in pixels, from the middle of a pair of dots to the fitted line. */
+function furthestFromCurve() {
+  const line = document.querySelector('#plot [aria-label="line"] path');
+  const path = Array.from({ length: Math.ceil(line.getTotalLength()) }, (_, i) => line.getPointAtLength(i));
+  const dots = [...document.querySelectorAll('#plot [aria-label="dot"] circle')];
+  const middle = (i, axis) => (dots[i][axis].baseVal.value + dots[i + 1][axis].baseVal.value) / 2;
+  const distance = (i) => Math.min(...path.map(({ x, y }) => Math.hypot(x - middle(i, "cx"), y - middle(i, "cy"))));
+  return Math.max(...[0, 2, 4, 6, 8, 10, 12].map(distance));
+}
+
+test("a dose curve runs through its dots on a log axis with a zero, which can be switched, and the report has the plot that was chosen", async () => {
+  const page = await open(linkTo({ model: "y ~ normal(top * dose / (ec50 + dose), s)" }));
+  const doses = [0, 0.1, 1, 10, 100, 1000, 10_000];
+  const rows = doses.flatMap((dose) => [-1, 1].map((error) => [dose, (100 * dose) / (10 + dose) + error]));
+  await openFile(page, "doses.csv", ["dose,y", ...rows].join("\n"));
+  await estimateOf(page, "ec50").toBe(10);
   await fitted(page);
+  const ticks = () => page.locator('#plot [aria-label="x-axis tick label"] text').allTextContents();
+  expect(await ticks()).toEqual(doses.map(String));
+  expect(await page.evaluate(furthestFromCurve)).toBeLessThan(1);
   const axis = page.getByLabel("Log axis");
-  const drawn = () => page.locator("#plot").innerHTML();
-  const [before, wasLog] = [await drawn(), await axis.isChecked()];
-  await axis.click();
-  await expect.poll(drawn).not.toBe(before);
-  expect(await axis.isChecked()).toBe(!wasLog);
+  await axis.uncheck();
+  await expect.poll(ticks).toContain("4000");
+  expect(await page.evaluate(furthestFromCurve)).toBeLessThan(1);
   await page.locator(".tab", { hasText: "Profile" }).click();
   await fitted(page);
   expect(await axis.isHidden()).toBe(true);
   expect(await saved(page, "Report")).toContain("Figure 1. Profile likelihood");
+});
+
+test("under separation only the interval is drawn, and the plot says why", async () => {
+  const page = await open(linkTo({ model: "y ~ bernoulli(invlogit(a + b * x))" }));
+  await openFile(page, "separated.csv", "x,y\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1");
+  await textOf(page, "#plot:not(.stale) figcaption").toContain("as under separation");
+  const sizes = (mark) =>
+    page.$$eval(`#plot [aria-label=${mark}] path`, (all) => all.map((path) => path.getBBox().width));
+  expect((await sizes("line")).filter(Boolean)).toEqual([]);
+  expect((await sizes("area"))[0]).toBeGreaterThan(300);
 });

@@ -9,6 +9,8 @@ export default defineConfig({
     include: ["test/browser/*.browser.ts"],
     globalSetup: ["test/browser/build-site.ts"],
     fileParallelism: false,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    // Nothing here is timed. These only end a test that would never pass, so they allow for a slow and busy machine.
+    testTimeout: 240_000,
+    expect: { poll: { timeout: 90_000, interval: 50 } },
   },
 });

@@ -50,7 +50,8 @@ export class Editor {
       theme,
       lineNumbers(),
       closeBrackets(),
-      autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
+      // With a delay, a quick Tab would leave the editor though the list is open.
+      autocompletion({ override: [complete], icons: false, defaultKeymap: false, interactionDelay: 0 }),
       hover,
       signature,
       keymap.of([{ key: "Shift-Alt-f", run: format }]),
