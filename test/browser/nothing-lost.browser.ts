@@ -21,8 +21,8 @@ const MEAN = "y ~ normal(m, 2)";
 /** The mean of y is 5. */
 const TABLE = "x,y\n0,1\n0,2\n0,3\n0,14\n";
 
-async function openOwnWork() {
-  const page = await open(linkTo({ model: MEAN }));
+async function openOwnWork(options = {}) {
+  const page = await open(linkTo({ model: MEAN }), options);
   await openFile(page, "mine.csv", TABLE);
   await typeLevel(page, "0.8");
   await estimateOf(page, "m").toBe(5);
@@ -82,7 +82,7 @@ test("a refused file or paste is explained, and changes nothing", async () => {
   expect(await page.locator("#undo").getAttribute("title")).toMatch(/option|mine\.csv/);
 });
 
-test("a reload keeps the last keystroke and a pasted table, a new tab starts from them, and they can be deleted", async () => {
+test("a reload keeps the last keystroke and a pasted table, a new tab starts from them, and they can be deleted from every tab", async () => {
   const page = await open(linkTo({ model: "" }));
   await typeModel(page, MEAN);
   await page.getByLabel("Paste data").fill(TABLE);
@@ -99,12 +99,12 @@ test("a reload keeps the last keystroke and a pasted table, a new tab starts fro
   await estimateOf(tab, "rate").toBe(5);
   await press(tab, "Undo");
   await estimateOf(tab, "d").toBe(10);
-  await tab.close();
 
+  await page.bringToFront();
   await press(page, "Delete my work…");
   await Promise.all([page.waitForEvent("load"), press(page, "Delete")]);
-  await textOf(page, "#data-summary").toContain("budworm.csv");
-  const left = await page.evaluate(async () => {
+  for (const each of [page, tab]) await textOf(each, "#data-summary").toContain("budworm.csv");
+  const left = await tab.evaluate(async () => {
     const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
     const files = await done(database.transaction("files").objectStore("files").count());
@@ -146,4 +146,79 @@ test("each file that is asked for is saved, though another is being written or t
   const [report, csv] = (await savedBy(() => page.evaluate(pressAll), 2)).sort();
   expect(report).toMatch(/^<!doctype html>.*ld50_male/s);
   expect(csv).toMatch(/^name,estimate.*ld50_male/s);
+});
+
+test("Stop drops a file that is being written, and says so", async () => {
+  const page = await openOwnWork();
+  await page.evaluate(() => {
+    for (const button of ["[data-format=html]", "#stop"]) document.querySelector(button).click();
+  });
+  await textOf(page, "#unsaved").toBe("report.html was not saved: you pressed Stop");
+  expect(await page.locator("#saving").textContent()).toBe("");
+});
+
+test("a new tab has the file of a tab that was closed, though another has been reloaded since", async () => {
+  const page = await openOwnWork();
+  const closed = await page.context().newPage();
+  await closed.goto(address);
+  await openFile(closed, "other.csv", "x,y\n0,7\n0,9\n");
+  await estimateOf(closed, "m").toBe(8);
+  await closed.close();
+  await page.reload();
+  await expectOwnWork(page);
+  const fresh = await page.context().newPage();
+  await fresh.goto(address);
+  await estimateOf(fresh, "m").toBe(8);
+});
+
+test("with its storage refused the page works, and says that it keeps nothing", async () => {
+  const prepare = () => {
+    const get = () => {
+      throw new DOMException("Access is denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage", "indexedDB"]) Object.defineProperty(window, name, { get });
+  };
+  const page = await openOwnWork({ prepare });
+  await page.locator("#unkept").waitFor();
+  await press(page, "Delete my work…");
+  await Promise.all([page.waitForEvent("load"), press(page, "Delete")]);
+  await textOf(page, "#data-summary").toContain("budworm.csv");
+});
+
+test("full storage keeps the present step if it can, and the page says so for as long as it cannot", async () => {
+  const page = await openOwnWork();
+  // Filling the real quota takes many seconds.
+  const leaveRoom = (room) => {
+    window.setItem ??= Storage.prototype.setItem;
+    Storage.prototype.setItem = function (key, text) {
+      if (text.length > room) throw new DOMException("The quota has been exceeded", "QuotaExceededError");
+      window.setItem.call(this, key, text);
+    };
+  };
+  await page.evaluate(leaveRoom, 0);
+  await typeModel(page, `${MEAN} # no room`);
+  await page.locator("#unkept").waitFor();
+  await page.evaluate(leaveRoom, 600);
+  await typeModel(page, MEAN);
+  await page.locator("#unkept").waitFor({ state: "hidden" });
+  await page.reload();
+  await expectOwnWork(page);
+  expect(await page.locator("#undo").isDisabled()).toBe(true);
+});
+
+test("a file that the browser has no room for is named after a reload, and the model is kept", async () => {
+  const prepare = () => {
+    const { put } = IDBObjectStore.prototype;
+    // A full disk shows as a transaction that is aborted.
+    IDBObjectStore.prototype.put = function (...given) {
+      const request = put.apply(this, given);
+      this.transaction.abort();
+      return request;
+    };
+  };
+  const page = await openOwnWork({ prepare });
+  await page.locator("#unkept").waitFor();
+  await page.reload();
+  await textOf(page, "#refusal").toBe("This browser did not keep mine.csv. Open it again.");
+  expect(await modelOf(page)).toBe(MEAN);
 });

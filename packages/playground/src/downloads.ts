@@ -11,6 +11,10 @@ const fileNames: Record<Format, string> = {
 
 type FileJob = Extract<Job, { kind: "file" }>;
 
+function sayUnsaved(format: Format, reason: string, context: Context): void {
+  byId("unsaved").append(notice({ message: `${fileNames[format]} was not saved: ${reason}` }, context));
+}
+
 /** The files that were asked for, in turn. Each is of the result that was shown then, whatever has changed since. */
 export class Downloads {
   readonly waiting: FileJob[] = [];
@@ -29,10 +33,12 @@ export class Downloads {
   receive({ format }: FileJob, outcome: Outcome<"file">, context: Context): void {
     this.waiting.shift();
     if ("answer" in outcome) save(fileNames[format], outcome.answer);
-    else {
-      const message = `${fileNames[format]} was not saved: ${outcome.problem.message}`;
-      byId("unsaved").append(notice({ message }, context));
-    }
+    else sayUnsaved(format, outcome.problem.message, context);
+  }
+
+  /** A file goes before any other job, so one that stayed would hold up every later fit. */
+  cancel(context: Context): void {
+    for (const { format } of this.waiting.splice(0)) sayUnsaved(format, "you pressed Stop", context);
   }
 
   show(isFitted: boolean): void {

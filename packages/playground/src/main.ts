@@ -5,7 +5,7 @@ import { examples } from "./examples.ts";
 import { History } from "./history.ts";
 import { fromFragment, toFragment } from "./link.ts";
 import { Playground } from "./playground.ts";
-import { forget, keep, restore } from "./storage.ts";
+import { forget, keep, restore, whenForgotten } from "./storage.ts";
 import { blankWork, workFrom } from "./work.ts";
 
 document.head.prepend(element("style", {}, resultStyle));
@@ -20,8 +20,8 @@ const setAddress = (fragment: string): void =>
 const playground = new Playground(steps, () => {
   // A link in the address would be opened again by a reload, in place of the work that has gone on from it.
   if (location.hash) setAddress("");
-  keep(steps, playground.data.offer).catch(() => {
-    byId("unkept").hidden = false;
+  keep(steps, playground.data.offer).then((isKept) => {
+    byId("unkept").hidden = isKept;
   });
   showHeader();
 });
@@ -75,10 +75,12 @@ copy.addEventListener("click", async () => {
   restoreLabel();
 });
 
-byId("forget").addEventListener("click", async () => {
+function startAfresh(): void {
   setAddress("");
-  await forget().finally(() => location.reload());
-});
+  location.reload();
+}
+byId("forget").addEventListener("click", () => forget().then(startAfresh));
+whenForgotten(startAfresh);
 
 function openLink(): void {
   const setup = fromFragment(location.hash);

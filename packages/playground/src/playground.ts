@@ -71,6 +71,7 @@ export class Playground implements Client {
       if (this.stopped !== undefined) return this.resume();
       this.stopped = this.intent();
       this.scheduler.stop();
+      this.downloads.cancel(this.context);
       this.update();
     });
   }

@@ -49,21 +49,41 @@ async function withFiles<T>(mode: IDBTransactionMode, ask: (files: IDBObjectStor
   });
 }
 
-/** The ids whose content is in the database, or on its way there. */
-const stored = new Set<string>();
+/** Whether `act` went through. A browser may refuse any use of its storage, or have no room. */
+async function succeeds(act: () => unknown): Promise<boolean> {
+  try {
+    await act();
+    return true;
+  } catch {
+    return false;
+  }
+}
 
-/** Rejects if the browser keeps nothing, or has no room. */
-export async function keep({ steps, at, present: { source } }: History<Work>, offer?: Source): Promise<void> {
+/** For each id whose content has been sent to the database, whether it was kept. */
+const filed = new Map<string, Promise<boolean>>();
+const STORAGES = ["sessionStorage", "localStorage"] as const;
+
+/** If there is no room for the history, the present step is still kept. */
+function write(storage: Storage, written: Written): void {
+  try {
+    storage.setItem(NAME, JSON.stringify(written, withoutContent));
+  } catch {
+    storage.setItem(NAME, JSON.stringify({ ...written, steps: [written.steps[written.at]], at: 0 }, withoutContent));
+  }
+}
+
+/** Resolves to whether the present work was kept. */
+export async function keep({ steps, at, present: { source } }: History<Work>, offer?: Source): Promise<boolean> {
   const own = isExample(source) ? undefined : source;
-  const isNew = own && !stored.has(own.id) && stored.add(own.id);
-  const filing = isNew && withFiles("readwrite", (files) => files.put(own.content, own.id));
+  if (own && !filed.has(own.id))
+    filed.set(
+      own.id,
+      succeeds(() => withFiles("readwrite", (files) => files.put(own.content, own.id))),
+    );
   const texts = [own, offer].flatMap((each) => (typeof each?.content === "string" ? [[each.id, each.content]] : []));
   const written: Written = { steps, at, offer, texts: Object.fromEntries(texts) };
-  const write = async (): Promise<void> => {
-    const text = JSON.stringify(written, withoutContent);
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(NAME, text);
-  };
-  await Promise.all([filing, write()]);
+  const writes = STORAGES.map((name) => succeeds(() => write(window[name], written)));
+  return (await Promise.all([!own || own.id in written.texts || filed.get(own.id), ...writes])).every(Boolean);
 }
 
 /** Deletes the files that no step has, unless another tab is open, whose steps may. */
@@ -71,7 +91,9 @@ async function prune(): Promise<void> {
   await navigator.locks.request(NAME, { ifAvailable: true }, async (isAlone) => {
     if (!isAlone) return;
     const ids = await withFiles("readonly", (files) => files.getAllKeys());
-    for (const id of ids) if (!stored.has(id as string)) await withFiles("readwrite", (files) => files.delete(id));
+    // A new tab starts from the work that was changed last, which may be that of a tab since closed.
+    const texts = STORAGES.map((name) => window[name].getItem(NAME)).join();
+    for (const id of ids) if (!texts.includes(id as string)) await withFiles("readwrite", (files) => files.delete(id));
   });
   navigator.locks.request(NAME, { mode: "shared" }, () => new Promise(() => {}));
 }
@@ -84,7 +106,7 @@ async function read(): Promise<Kept | undefined> {
   for (const id of new Set(steps.flatMap(({ value }) => value.source?.id ?? []))) {
     const content = await withFiles("readonly", (files) => files.get(id)).catch(() => undefined);
     if (content === undefined) continue;
-    stored.add(id);
+    filed.set(id, Promise.resolve(true));
     contents.set(id, content);
   }
   function filled(source?: Source): Source | undefined {
@@ -103,11 +125,20 @@ async function read(): Promise<Kept | undefined> {
 /** The page works without storage too, and says so when it first fails to keep something. */
 export async function restore(): Promise<Kept | undefined> {
   const kept = await read().catch(() => undefined);
-  await prune().catch(() => {});
+  await succeeds(prune);
   return kept;
 }
 
+const tabs = new BroadcastChannel(NAME);
+const forgetTexts = (): Promise<boolean[]> =>
+  Promise.all(STORAGES.map((name) => succeeds(() => window[name].removeItem(NAME))));
+
 export async function forget(): Promise<void> {
-  for (const storage of [sessionStorage, localStorage]) storage.removeItem(NAME);
-  await withFiles("readwrite", (files) => files.clear());
+  await Promise.all([forgetTexts(), succeeds(() => withFiles("readwrite", (files) => files.clear()))]);
+  tabs.postMessage("forget");
+}
+
+/** Any other open tab has a copy of its own work, which goes too. */
+export function whenForgotten(act: () => void): void {
+  tabs.onmessage = () => forgetTexts().then(act);
 }
