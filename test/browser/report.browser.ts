@@ -20,12 +20,19 @@ const wards = {
   g: column((i) => `Regional hospital trust of the northern district, ward ${i % 60}, ${"general_medicine".repeat(3)}`),
   y: noise(1).map((e) => 1e7 * e),
 };
+const question =
+  "On a scale of one to ten, how satisfied were you with the care that you received during your last stay?";
 const results = {
   "a mixture": fit(example("mixture.model"), await readTable(example("data/faithful.csv")), delta),
   "six predictors, with tests": fit(
     `y ~ normal(a + ${terms}, sigma)\nreport r = exp(a)^(${terms.replace(/\* \w+/g, "* 2")}) / sqrt(sigma^2 + b_horsepower^2 + b_cylinders^2)`,
     { y: noise(9), ...Object.fromEntries(predictors.map((name, k) => [name, noise(k + 1).map((x) => x * 30 ** k)])) },
     { null: 0, ...delta },
+  ),
+  "names wider than the page": fit(
+    `\`${question}\` ~ normal(${"intercept".repeat(9)} + b_${"slope".repeat(16)} * (g == "${wards.g[0]}"), 1)`,
+    { [question]: noise(1), g: wards.g },
+    delta,
   ),
   "60 long labels": fit("y ~ normal(m[g], s)", wards, delta),
   "a credal fit beside random effects": credal(example("credal.model"), await readTable(example("data/cbpp.csv")), {

@@ -2,12 +2,24 @@ import { parse, toLatex } from "@thetahat/parser";
 import temml from "temml";
 import { html, Markup } from "./html.ts";
 
+/** A name or label that may be wider than a phone. */
+const LONG_TEXT = /(?<=<mtext[^>]*>)[^<]{25,}/g;
+
+/** MathML does not wrap text, but HTML within it does. The long texts of a formula share what the rest leaves of a line. */
+function withTextWrapped(formula: string): string {
+  const share = Math.floor(60 / (formula.match(LONG_TEXT)?.length ?? 1));
+  return formula.replace(
+    LONG_TEXT,
+    (text) => `<span style="max-width: ${share}cqw">${text.replace(/(?<=\S)\u00a0(?=\S)/g, " ")}</span>`,
+  );
+}
+
 function pieceMarkup(latex: string): Markup {
   // MathML's italics are separate symbols, spaced as a product is, so a name of several letters stays upright.
   const upright = `\\displaystyle ${latex.replaceAll("\\textit{", "\\text{")}`;
   const formula = temml.renderToString(upright, { wrap: "none", maxExpand: Infinity, errorColor: "inherit" });
   // An empty row is no operand, so an operator before it would lose its spacing.
-  return new Markup(formula.replaceAll("<mrow></mrow>", "<mi></mi>"));
+  return new Markup(withTextWrapped(formula.replaceAll("<mrow></mrow>", "<mi></mi>")));
 }
 
 /** Each statement as MathML, which a browser sets with no script, font or network. */

@@ -25,7 +25,8 @@ th:first-child { padding-left: 0.2rem; }
 .diagnostic { margin: 0.6rem 0; padding: 0.4rem 0.7rem; border-left: 3px solid var(--tone); background: var(--well); font-size: 0.92rem; --tone: var(--caution); }
 .diagnostic.failure { --tone: var(--bad); }
 .diagnostic b { color: var(--tone); margin-right: 0.3em; }
-.formula { padding: 0.35rem 0 0.35rem 1.5em; display: flex; flex-wrap: wrap; align-items: baseline; row-gap: 0.4em; }
+.formula { padding: 0.35rem 0 0.35rem 1.5em; display: flex; flex-wrap: wrap; align-items: baseline; row-gap: 0.4em; container-type: inline-size; }
+.formula span { display: inline-block; width: max-content; white-space: normal; overflow-wrap: anywhere; }
 .formula > :first-child { margin-left: -1.5em; }
 math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "DejaVu Math TeX Gyre", math; font-size: 1.05em; }
 figure { margin: 0; break-inside: avoid; }
