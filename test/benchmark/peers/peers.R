@@ -52,7 +52,8 @@ desolve <- function() {
     -sum(dnorm(log(d$conc), log(pmax(body, 1e-12) / p[4]), p[5], log = TRUE))
   }
   peer(function() {
-    best <- nlminb(log(c(1, 10, 2, 20, 0.3)), objective)
+    # Unless it is told the solver's error, nlminb takes differences that are all noise, and stops early.
+    best <- nlminb(log(c(1, 10, 2, 20, 0.3)), objective, control = list(diff.g = 1e-8))
     solve(optimHess(best$par, objective))
     -best$objective
   }, identity)
