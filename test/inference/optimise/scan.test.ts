@@ -44,3 +44,20 @@ test("a narrow bump on a long baseline is found", () => {
   const rows = series(300, (t) => ({ t, y: 1 + Math.exp(-((t - 251.3) ** 2) / 4) + noise(t) }));
   expectClose(rowOf(delta("y ~ normal(a + b * exp(-((t - k) / w)^2), s)", rows), "k").estimate, 251.3, 1e-3);
 });
+
+const bump = (t, place, width) => Math.exp(-(((t - place) / width) ** 2));
+
+test.each([22, 34])("a narrow bump at %s is found, though a broad one also helps to fit the baseline", (place) => {
+  const rows = series(80, (i) => ({
+    t: i + 1,
+    y: 1 + 8 * Math.exp(-(i + 1) / 20) + 3 * bump(i + 1, place, place < 30 ? 1 : 2) + noise(i),
+  }));
+  const model = "param a, b, r > 0, k, w > 0, s > 0; y ~ normal(a * exp(-r * t) + b * exp(-((t - k) / w)^2), s)";
+  expectClose(rowOf(delta(model, rows), "k").estimate, place, 2e-3);
+});
+
+test("the better of two bumps is found on a log scale, though every start leads to the other", () => {
+  const rows = series(80, (i) => ({ t: i + 1, y: 3 * bump(i + 1, 12, 5) + 5 * bump(i + 1, 60, 3) + noise(i) }));
+  const model = "param a, b, k > 0, w > 0, s > 0; y ~ normal(a + b * exp(-(log(t / k) / w)^2), s)";
+  expectClose(rowOf(delta(model, rows), "k").estimate, 60, 2e-3);
+});

@@ -4,11 +4,14 @@ import {
   absOp,
   add,
   cosOp,
+  divOp,
   type Expr,
   hasParameter,
   isLinearStep,
   leOp,
   linearForm,
+  log,
+  logOp,
   ltOp,
   mul,
   perExpression,
@@ -24,6 +27,7 @@ import { withoutEffects } from "./effects/statement.ts";
 import { isJump, isKink } from "./kinks.ts";
 import type { Model } from "./model.ts";
 import type { Parameter } from "./parameter.ts";
+import { replaced } from "./prediction/restate.ts";
 import { parametersIn, writtenFormulas } from "./structure.ts";
 
 /** slope · column + offset, where only the column varies by row. */
@@ -43,8 +47,8 @@ export interface Wave extends Line {
 /** A step, a kink or a bump that lies where a line is 0. Each gap between the column's values can hold a local maximum. */
 export interface Transition extends Line {
   location: Parameter;
-  /** A kink or a jump, which has no width. */
-  isAbrupt: boolean;
+  /** A kink or a jump is `abrupt`, and has no width. A `bump` is the same on both sides, so only the rows near it say where it is. */
+  kind: "abrupt" | "bump" | "smooth";
 }
 
 /** The one term of an expression that is only data, if it has just one. */
@@ -90,6 +94,17 @@ function turningOf(node: Expr): Expr | undefined {
   return isCurve ? args[0] : undefined;
 }
 
+const isEven = ({ op, args }: Expr): boolean => args.length === 1 && op?.evaluate(-1) === op?.evaluate(1);
+
+const kindOf = (node: Expr): Transition["kind"] =>
+  isKink(node) || isJump(node) ? "abrupt" : isEven(node) ? "bump" : "smooth";
+
+/** log(x / m) as log x − log m, which is a line in log x. */
+const withLogsApart = (expr: Expr): Expr =>
+  replaced([expr], ({ op, args: [ratio] }) =>
+    op === logOp && ratio.op === divOp ? sub(log(ratio.args[0]), log(ratio.args[1])) : undefined,
+  )[0];
+
 const transitions = new WeakMap<Model, Transition[]>();
 
 /** The columns at which the likelihood has a density: a response, or what `logpdf` reads beside a raw term. */
@@ -105,10 +120,12 @@ export const transitionsIn = (model: Model): Transition[] =>
     const outcomes = outcomesOf(model);
     for (const node of postOrder(writtenFormulas(model).map(withoutEffects))) {
       const turning = hasParameter(node) && variesByRow(node) && turningOf(node);
-      const line = turning ? lineIn(turning) : undefined;
+      const line = turning ? (lineIn(turning) ?? lineIn(withLogsApart(turning))) : undefined;
       const location = line && ownParameter(line.offset, line.slope);
-      if (location && !outcomes.includes(line.column) && !found.get(location)?.isAbrupt)
-        found.set(location, { ...line, location, isAbrupt: isKink(node) || isJump(node) });
+      if (!location || outcomes.includes(line.column)) continue;
+      const [known, kind] = [found.get(location)?.kind, kindOf(node)];
+      if (known !== "abrupt" && (known !== "bump" || kind !== "smooth"))
+        found.set(location, { ...line, location, kind });
     }
     return [...found.values()];
   });

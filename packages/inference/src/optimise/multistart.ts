@@ -54,9 +54,11 @@ function startsWanted(plan: SearchPlan, ends: Ends, size: number): number {
 function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAgreed = false): Ascent[] {
   const { projected, held, hasUserStarts } = plan;
   const scans = found.length ? (plan.scans?.() ?? []) : [];
-  const needed = scans.filter(({ kind }) => kind !== "smooth" || !isAgreed);
   const scanned: Ascent[] = [];
   const highest = (): Ascent => [...found, ...scanned].sort(byValue)[0];
+  const needed = scans.filter(
+    ({ kind, mayHaveRival }) => kind !== "smooth" || !isAgreed || mayHaveRival?.(highest().theta),
+  );
   for (let round = 0; round < STARTS.scanRounds && needed.length; round++) {
     const before = highest().value;
     for (const scan of needed) {

@@ -14,6 +14,8 @@ export interface Scan {
   held: Uint8Array;
   /** A frequency, or the place of a kink or a smooth transition. The last is broad, and needs no scan, if most starts agree. */
   kind: "frequency" | "abrupt" | "smooth";
+  /** For a bump: whether the data leave room for a better place than the one at θ, however many starts agree on that. */
+  mayHaveRival?(theta: Float64Array): boolean;
   /** The position of a parameter that places a kink or a sharp step among the rows by itself. */
   knot?: number;
   /** The grid on which the other parameters have the values of this point. */

@@ -4,6 +4,7 @@ import {
   derivative,
   dot,
   type Expr,
+  type Frame,
   hasParameter,
   mul,
   ONE,
@@ -13,6 +14,7 @@ import {
   reals,
   replacing,
   squareOp,
+  sub,
   variable,
   ZERO,
 } from "@thetahat/autodiff";
@@ -20,7 +22,7 @@ import { withoutEffects } from "../../model/effects/statement.ts";
 import { hasStart } from "../../model/given-starts.ts";
 import { isWave, lineIn, type Transition, transitionsIn, type Wave, wavesIn } from "../../model/multimodal.ts";
 import type { Parameter } from "../../model/parameter.ts";
-import { RowSample } from "../../model/row-sample.ts";
+import { RowSample, sampleOf } from "../../model/row-sample.ts";
 import { parametersIn } from "../../model/structure.ts";
 import { strongestFrequencies } from "../../numerics/periodogram.ts";
 import type { Grid, Scan } from "../../optimise/scan.ts";
@@ -55,8 +57,13 @@ function solvedFor(
 }
 
 /** The fitted rows' values of some expressions, in the rows where all are finite. */
-function fittedColumns({ data, at }: Likelihood, theta: Float64Array, exprs: readonly Expr[]): Float64Array[] {
-  const [included, ...columns] = at(theta, data.frame.inMemory).columns([data.model.included, ...exprs]);
+function fittedColumns(
+  { data, at }: Likelihood,
+  theta: Float64Array,
+  exprs: readonly Expr[],
+  rows: Frame = data.frame.inMemory,
+): Float64Array[] {
+  const [included, ...columns] = at(theta, rows).columns([data.model.included, ...exprs]);
   const isKept = (row: number): boolean => included[row] !== 0 && columns.every((one) => Number.isFinite(one[row]));
   return columns.map((column) => column.filter((_, row) => isKept(row)));
 }
@@ -130,13 +137,35 @@ function locationGrid(likelihood: Likelihood, transition: Transition, theta: Flo
   };
 }
 
+/** Residuals are looked at in about this many rows, and run in streaks if neighbours are correlated by this many standard errors. */
+const STREAKS = { rows: 1000, errors: 2 };
+
+/** Whether the residuals run in streaks along the column, as they do over a bump that the curve has missed. True if there are none to look at. */
+function hasStreaks(likelihood: Likelihood, { column, location }: Transition, theta: Float64Array): boolean {
+  const { model, frame } = likelihood.data;
+  const [residual, ...others] = model.terms.flatMap(
+    ({ observation: own }) =>
+      own?.applied.args.filter((arg) => parametersIn(arg).includes(location)).map((arg) => sub(own.response, arg)) ??
+      [],
+  );
+  if (!residual || others.length) return true;
+  const rows = frame.rows > STREAKS.rows && !model.dependence ? sampleOf(frame, STREAKS.rows) : undefined;
+  const [places, values] = fittedColumns(likelihood, theta, [column, withoutEffects(residual)], rows);
+  const sorted = Float64Array.from(
+    [...places.keys()].sort((a, b) => places[a] - places[b]),
+    (row) => values[row],
+  );
+  const correlation = dot(sorted.subarray(1), sorted.subarray(0, -1)) / dot(sorted, sorted);
+  return correlation * Math.sqrt(sorted.length) > STREAKS.errors;
+}
+
 /** A step or a bend acts as a kink does if the column spans more than this many of its widths. */
 const SHARP = 20;
 
 /** Whether the location alone places a sharp change among the rows. */
-function isKnot(likelihood: Likelihood, { isAbrupt, column, slope, offset }: Transition): boolean {
+function isKnot(likelihood: Likelihood, { kind, column, slope, offset }: Transition): boolean {
   if (hasParameter(slope) || parametersIn(offset).length > 1) return false;
-  if (isAbrupt) return true;
+  if (kind === "abrupt") return true;
   // A square has no width of its own.
   const isSquared = ({ op, args }: Expr): boolean => op === squareOp && lineIn(args[0])?.offset === offset;
   if (postOrder([likelihood.data.model.rowTerm]).some(isSquared)) return false;
@@ -151,7 +180,8 @@ export function scansOf(likelihood: Likelihood): Scan[] {
   const [waves, transitions] = [wavesIn(rowTerm), transitionsIn(data.model)];
   const scanned = [
     ...waves.map(({ frequency }) => frequency),
-    ...transitions.flatMap(({ location, slope }) => [location, ...parametersIn(slope)]),
+    // A bump elsewhere has a width of its own. A step that was free to would grow sharp at every place.
+    ...transitions.flatMap(({ location, slope, kind }) => [location, ...(kind === "bump" ? [] : parametersIn(slope))]),
   ];
   if (!scanned.length) return [];
   const held = flagsOf(data, (parameter) => scanned.includes(parameter));
@@ -166,7 +196,8 @@ export function scansOf(likelihood: Likelihood): Scan[] {
     ...transitions.map(
       (transition): Scan => ({
         held,
-        kind: transition.isAbrupt ? "abrupt" : "smooth",
+        kind: transition.kind === "abrupt" ? "abrupt" : "smooth",
+        mayHaveRival: transition.kind === "bump" ? (theta) => hasStreaks(likelihood, transition, theta) : undefined,
         knot: isKnot(likelihood, transition) ? data.layout.positionOf(transition.location.variable) : undefined,
         through: (theta) => locationGrid(likelihood, transition, theta),
       }),
