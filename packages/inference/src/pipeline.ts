@@ -6,7 +6,7 @@ export { fitDataset } from "./fit/fit.ts";
 export { fitRules } from "./fit/options.ts";
 export { FitResult as Result } from "./fit/result.ts";
 export { unfinishedSummary } from "./fit/summary.ts";
-export { Estimate as ResultRow } from "./intervals/estimate.ts";
+export { asEstimate } from "./intervals/estimate.ts";
 export { supportEndsOf } from "./likelihood/bounds.ts";
 export { outerProducts, requireScoreRoom } from "./likelihood/covariance/score-products.ts";
 export { rowCountOf } from "./likelihood/plain.ts";

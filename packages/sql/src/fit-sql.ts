@@ -1,4 +1,5 @@
 import {
+  asEstimate,
   checkOptions,
   type FitOptions,
   type FitResult,
@@ -8,7 +9,6 @@ import {
   numberRule,
   OutOfTime,
   Result,
-  ResultRow,
   type Rule,
   type Rules,
   refuseUsage,
@@ -85,7 +85,7 @@ export async function fitSql(model: string, database: Database, options: FitOpti
     });
     if ("estimates" in found)
       return new Result(
-        { ...found, estimates: found.estimates.map(ResultRow.from) },
+        { ...found, estimates: found.estimates.map(asEstimate) },
         { solution: refuseQuestion, options },
       );
     const { rows, timeLimit } = found;

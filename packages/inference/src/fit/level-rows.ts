@@ -1,7 +1,7 @@
 /** The rows of a factor with thousands of levels, whose standard errors and limits are worked out when they are first read. */
 import { cached } from "../base/cached.ts";
 import { type Answer, answer, isUndetermined } from "../intervals/answer.ts";
-import { Estimate } from "../intervals/estimate.ts";
+import { asEstimate, Estimate } from "../intervals/estimate.ts";
 import type { Functions } from "../intervals/functions.ts";
 import { type Request, requestFor } from "../intervals/method.ts";
 import { flatCauses, type Obstacle } from "../intervals/obstacles.ts";
@@ -71,7 +71,7 @@ class UnreadEstimate {
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](): Estimate {
-    return Estimate.from(this as unknown as Estimate);
+    return asEstimate(this as unknown as Estimate);
   }
 }
 Object.setPrototypeOf(UnreadEstimate.prototype, Estimate.prototype);

@@ -105,11 +105,6 @@ export class Estimate {
     if (diagnostics?.length) this.diagnostics = diagnostics;
   }
 
-  /** A row that has lost its class, between threads or in a file. */
-  static from(row: Omit<Estimate, "toJSON">): Estimate {
-    return new Estimate(row.name, row.estimate, row.se, row);
-  }
-
   toJSON(): Record<string, unknown> {
     const { name, estimate, se, ...rest } = this;
     return Object.fromEntries(
@@ -117,3 +112,7 @@ export class Estimate {
     );
   }
 }
+
+/** A row that has lost its class, between threads or in a file. The bundler would rename a class that names itself. */
+export const asEstimate = (row: Omit<Estimate, "toJSON">): Estimate =>
+  new Estimate(row.name, row.estimate, row.se, row);

@@ -6,7 +6,7 @@ import { counted } from "../base/wording.ts";
 import { solvedAgain } from "../fit/fit.ts";
 import type { FitOptions } from "../fit/options.ts";
 import { FitResult, optionsFor } from "../fit/result.ts";
-import { Estimate } from "../intervals/estimate.ts";
+import { asEstimate, type Estimate } from "../intervals/estimate.ts";
 import type { IntervalOptions } from "../intervals/options.ts";
 import { isApproximate } from "../intervals/without-rows.ts";
 import type { Likelihood } from "../likelihood/likelihood.ts";
@@ -156,7 +156,7 @@ const settingsOf = (saved: SavedFit, given: Given): FitOptions => ({
 function resultOf(Kind: typeof FitResult, saved: SavedFit, options: FitOptions, solution: () => Solution): FitResult {
   // The caller may change its result, and `save` must still give what was loaded.
   const summary = structuredClone(saved.result);
-  const result = new Kind({ ...summary, estimates: summary.estimates.map(Estimate.from) }, { solution, options });
+  const result = new Kind({ ...summary, estimates: summary.estimates.map(asEstimate) }, { solution, options });
   sources.set(result, saved);
   return result;
 }

@@ -5,7 +5,7 @@ import { mentionedIn } from "../base/wording.ts";
 import { fit, solvedAgain } from "../fit/fit.ts";
 import { copyOfOptions, type FitOptions, fitRules } from "../fit/options.ts";
 import { FitResult } from "../fit/result.ts";
-import { Estimate } from "../intervals/estimate.ts";
+import { asEstimate } from "../intervals/estimate.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { Caller } from "./calls.ts";
 import { unpacked } from "./cloning.ts";
@@ -81,7 +81,7 @@ export async function fitAsync(text: string, data?: Data, options: FitOptions = 
   try {
     const { summary, solved } = await finished(jobOf(text, caller, settings), caller, settings);
     const found = solved?.found && unpacked(solved.found);
-    const estimates = summary.estimates.map(Estimate.from);
+    const estimates = summary.estimates.map(asEstimate);
     const later = { ...settings, signal: undefined };
     const solution = lazy(() => solvedAgain(text, caller.table, later, () => found));
     return new FitResult({ ...summary, estimates }, solved && { solution, options: later });
