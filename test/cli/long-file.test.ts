@@ -46,3 +46,9 @@ test("the command fits every row of a long file, and names its first fault", () 
   const { status, stderr } = fit(saved("ragged.csv", lines.with(40_000, "1,2").with(59_000, "3")));
   expect([status, stderr]).toEqual([2, expect.stringContaining(`line ${2 + 40_000 + 2 * 30_000 + 5} `)]);
 });
+
+test("a quoted cell may take in whole stretches", () => {
+  const path = saved("cell.csv", ["1,a,b", `2,a,"${"9,x,y\n".repeat(300_000)}"`, "6,a,b"]);
+  const { stdout } = runCli(["fit", "-e", "y ~ normal(mu, sigma)", path, "--json"]);
+  expectClose(JSON.parse(stdout).estimates[0].estimate, 3);
+});

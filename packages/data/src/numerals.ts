@@ -1,8 +1,9 @@
 import type { DecimalMark } from "./table.ts";
 
 function numeralPattern(mark: string, group: string): RegExp {
-  // Groups of three, or India's 12,34,567.
-  const grouped = `[1-9]\\d{0,2}(?:[${group}'’ \\u00a0\\u202f\\u2009]\\d{3})+|[1-9]\\d?(?:,\\d\\d)+${group}\\d{3}`;
+  const threes = `[1-9]\\d{0,2}(?:[${group}'’ \\u00a0\\u202f\\u2009]\\d{3})+`;
+  // India writes 12,34,567, and always with a decimal point.
+  const grouped = group === "," ? `${threes}|[1-9]\\d?(?:,\\d\\d)+,\\d{3}` : threes;
   return new RegExp(`^([+−-]?)(?=[${mark}]?\\d)(${grouped}|\\d*)(?:[${mark}](\\d*))?([eE][+-]?\\d+)?$`);
 }
 

@@ -81,7 +81,8 @@ export class Records implements Rows {
     this.nextLine = line;
     this.delimiter = new TextEncoder().encode(delimiter);
     this.plainDelimiter = this.delimiter.length > 1 || numerals.takes(this.delimiter[0]) ? -1 : this.delimiter[0];
-    this.recent = new RecentCells(bytes, end - start);
+    // A quoted cell above may have taken in the whole stretch.
+    this.recent = new RecentCells(bytes, Math.max(0, end - start));
   }
 
   next(): boolean {
