@@ -61,6 +61,7 @@ test.each([
   ["the first ascent ends where a step has no slope left", 6223],
   ["a slice has a second maximum at a step", 5155],
   ["the step becomes narrower than rounding", 1843],
+  ["Gauss–Newton steps end so near a power law that its probes overflow", 280703],
 ])("a four-parameter logistic has no maximum, and the limits of its supremum, where %s", (_, seed) => {
   expect(judge(problemOf("four-parameter logistic", seed))).toEqual({
     failure: "no-maximum",

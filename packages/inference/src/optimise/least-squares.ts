@@ -92,7 +92,7 @@ export class Concentrated implements Objective {
     if (!theta.every((x, i) => x > whole.lower[i] && x < whole.upper[i])) return undefined;
     const maximum = maximise(whole, theta.slice(), FINISHING);
     return maximum && isStrictMaximum(maximum) && (maximum.quadratic || maximum.path.length === 1)
-      ? maximum
+      ? { ...maximum, isFinishing: true }
       : undefined;
   }
 

@@ -50,6 +50,8 @@ export interface Ascent {
   quadratic: boolean;
   /** Set if the curvature is known to be much the same some way off, which it is only at an ordinary maximum. */
   isSteady?: boolean;
+  /** Set if it only finishes the work of Gauss–Newton steps, so that its path cannot show a divergence. */
+  isFinishing?: boolean;
   /** The points accepted, the start first. */
   path: { theta: Float64Array; value: number }[];
 }

@@ -102,7 +102,7 @@ function tryStarts(plan: SearchPlan, wanted: () => number, ascend: (attempt: num
  * step, a spike or another limit of the curve may fit as well, and those are for Newton's method to find and diagnose.
  */
 function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number): Ascent[] | undefined {
-  const problem = !plan.held && isSmooth(plan) && objective.leastSquares?.();
+  const problem = !plan.held && !plan.isNewtonOnly && isSmooth(plan) && objective.leastSquares?.();
   if (!problem) return undefined;
   const rough = new Concentrated(objective, problem, plan.start(0));
   const negligible = margin < Infinity ? margin : NEGLIGIBLE;

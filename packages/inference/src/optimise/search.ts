@@ -30,6 +30,8 @@ export interface SearchPlan {
   projected?: Uint8Array;
   /** For `multistart` alone: parameters that stay where they start. */
   held?: Uint8Array;
+  /** Set if a regression is not to be explored by Gauss–Newton steps. */
+  isNewtonOnly?: boolean;
   /** The objective on about this many of the rows, scaled up to stand for all of them. */
   subsample?(rows: number, also?: readonly number[]): Objective | undefined;
   /** Set if a row costs so much that the least sample will do, and a `subsample` of all the rows is cheaper than the objective. */
@@ -167,6 +169,9 @@ export function search(objective: Objective, plan: SearchPlan): SearchResult {
   const atLimit = maximumAtLimit(objective, plan, ends);
   if (atLimit) return { maximum: atLimit, others: [] };
   const { best, examined } = examineEnds(objective, plan, ends);
+  // Far along a ridge, rounding error can make an end seem well determined. Only the way there shows what it is.
+  if (!isOrdinary(best) && ends.some(({ isFinishing }) => isFinishing))
+    return search(objective, { ...plan, isNewtonOnly: true });
   // An ascent stalls on a kink, and a slight one may not be recognised, so a lower smooth maximum must not win by default.
   const isInDoubt = !best.converged || best.flats.length > 0 || ends.some(({ value }) => value > best.value + SAME.tie);
   const atKinks = smoothing && isInDoubt && maximumAtKinks(objective, smoothing, ends);
