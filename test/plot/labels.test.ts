@@ -56,3 +56,18 @@ test.each([358, 720])(
     expect(means).toEqual(named.map((level) => (level * 7) % 60));
   },
 );
+
+test("an x axis has at least two numbers, however long they are", async () => {
+  for (const centre of [-0.0037, -0.001, 0.0004, 0.0011, 0.0021, 0.0123, 1.5, 123.456])
+    for (const width of [630, 720]) {
+      const panel = { x: { domain: [centre - 0.0031, centre + 0.0033] }, y: { domain: [0, 1] }, layers: [] };
+      const svg = await draw({ title: "", caption: "", layout: "grid", panels: [panel, panel, panel] }, { width });
+      expect(new Set(textsIn(svg, "x-axis tick label")).size, `${centre} at ${width}`).toBeGreaterThan(1);
+    }
+});
+
+test("a log axis writes all of its numbers one way", async () => {
+  const panel = { x: { domain: [9e-7, 1.1e-3], log: true }, y: { domain: [0, 1] }, layers: [] };
+  const svg = await draw({ title: "", caption: "", layout: "grid", panels: [panel] }, { width: 300 });
+  expect(textsIn(svg, "x-axis tick label")).toEqual(["1e−6", "1e−5", "1e−4", "1e−3"]);
+});

@@ -54,11 +54,12 @@ function logTicks({ domain, zero }: Axis, count: number): Tick[] {
   const round = range(Math.ceil(Math.log10(low / multiples[multiples.length - 1])), magnitude(high) + 1)
     .filter((_, i) => i % Math.ceil(decades / Math.max(1, count)) === 0)
     .flatMap((power) => multiples.map((multiple) => Number(`${multiple}e${power}`)))
-    .filter((at) => at >= low && at <= high)
-    .map((at) => ({ at, text: signed(at < 1e-4 || at >= 1e7 ? at.toExponential() : String(at)) }));
+    .filter((at) => at >= low && at <= high);
+  const hasExponents = round.some((at) => at < 1e-4 || at >= 1e7);
+  const labelled = round.map((at) => ({ at, text: signed(hasExponents ? at.toExponential() : String(at)) }));
   return [
     ...(zero ? [{ at: zero.at, text: "0" }] : []),
-    ...(decades < 1 && round.length < 3 ? linearTicks({ domain: [low, high] }, count) : round),
+    ...(decades < 1 && round.length < 3 ? linearTicks({ domain: [low, high] }, count) : labelled),
   ];
 }
 
@@ -97,12 +98,15 @@ function nameTicks(names: readonly string[], length: number): XTicks {
   return { ticks: places.map((at, i) => ({ at, text: texts[i] })), height: Math.ceil(widest(texts)), isUpright: true };
 }
 
-/** As many as can stand side by side in `length` pixels. */
+/** As many as can stand side by side in `length` pixels. One alone gives no scale, so then the ends of a finer set stand. */
 export function xTicks(axis: Axis, length: number): XTicks {
   if (axis.names) return nameTicks(axis.names, length);
   const most = Math.max(4, length / (axis.log ? 45 : 70));
-  let found = numberTicks(axis, most);
-  for (let count = Math.floor(most); count >= 1 && found.length * (widest(textsOf(found)) + 10) > length; count--)
-    found = numberTicks(axis, count);
+  const sets = [most, ...range(Math.floor(most), 0, -1)]
+    .map((count) => numberTicks(axis, count))
+    .filter((set, i) => i === 0 || set.length > 1);
+  const found =
+    sets.find((set) => set.length * (widest(textsOf(set)) + 10) <= length) ??
+    sets[sets.length - 1].filter((_, i, set) => i === 0 || i === set.length - 1);
   return { ticks: found, height: lineCount(found[0]?.text ?? "") * LINE_HEIGHT };
 }
