@@ -78,6 +78,14 @@ test.each(Object.keys(results))("the report of %s hides nothing on a phone, a de
   expect(Math.max(...heights)).toBeLessThan(970);
 });
 
+test("each of 60 long labels is still its own in the curve and the intervals, on a phone too", async () => {
+  for (const kind of ["curve", "intervals"]) {
+    await page.setContent(await plot(results["60 long labels"], kind, { width: 358 }));
+    const labels = await page.locator('[aria-label="y-axis tick label"] text').allTextContents();
+    expect(new Set(labels).size, kind).toBe(60);
+  }
+});
+
 test("a table fits a panel of any width", async () => {
   await page.emulateMedia({ media: "screen" });
   await page.setViewportSize({ width: 1280, height: 800 });

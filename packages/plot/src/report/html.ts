@@ -16,3 +16,6 @@ function written(part: Part): string {
 
 export const html = (fixed: TemplateStringsArray, ...parts: Part[]): Markup =>
   new Markup(fixed.map((text, i) => text + written(parts[i])).join(""));
+
+/** Text with no tags, in which a line may end after an underscore. */
+export const breakable = (text: Markup | string): Markup => new Markup(written(text).replaceAll("_", "_<wbr>"));

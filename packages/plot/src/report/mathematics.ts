@@ -1,17 +1,18 @@
 import { parse, toLatex } from "@thetahat/parser";
 import temml from "temml";
-import { html, Markup } from "./html.ts";
+import { breakable, html, Markup } from "./html.ts";
 
 /** A name or label that may be wider than a phone. */
 const LONG_TEXT = /(?<=<mtext[^>]*>)[^<]{25,}/g;
 
 /** MathML does not wrap text, but HTML within it does. The long texts of a formula share what the rest leaves of a line. */
 function withTextWrapped(formula: string): string {
-  const share = Math.floor(60 / (formula.match(LONG_TEXT)?.length ?? 1));
-  return formula.replace(
-    LONG_TEXT,
-    (text) => `<span style="max-width: ${share}cqw">${text.replace(/(?<=\S)\u00a0(?=\S)/g, " ")}</span>`,
-  );
+  const rest = formula.replace(LONG_TEXT, "").replace(/<[^>]*>/g, "");
+  const room = `(100cqw - ${(0.6 * rest.length + 1).toFixed(1)}rem) / ${formula.match(LONG_TEXT)?.length}`;
+  return formula.replace(LONG_TEXT, (text) => {
+    const words = breakable(new Markup(text.replace(/(?<=\S)\u00a0(?=\S)/g, " ")));
+    return html`<span style="max-width: max(4rem, ${room})">${words}</span>`.text;
+  });
 }
 
 function pieceMarkup(latex: string): Markup {

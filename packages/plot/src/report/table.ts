@@ -2,7 +2,7 @@
 import type { TextTable } from "@thetahat/inference";
 import { cells } from "@thetahat/parser";
 import { max, range, sum } from "d3-array";
-import { html, type Markup } from "./html.ts";
+import { breakable, html, type Markup } from "./html.ts";
 
 /** Widths are in `ch`, a digit's width. A name may wrap down to `NAME`, and a cell keeps `PADDING` on each side. */
 const NAME = 12;
@@ -52,7 +52,7 @@ export function tableMarkup({ header, rows, numeric }: TextTable): Markup {
   ].join("; ");
   const cell = (text: string, j: number): Markup =>
     j === 0 && hasNames
-      ? html`<th scope="row">${text}</th>`
+      ? html`<th scope="row">${breakable(text)}</th>`
       : numeric[j]
         ? html`<td class="number">${text}</td>`
         : html`<td>${text}</td>`;
