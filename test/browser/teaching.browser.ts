@@ -33,6 +33,13 @@ test("each model in the guide fits, the reference is searched, and `~` opens the
     expect(await page.locator("main .failure").count(), model).toBe(0);
   }
 
+  const unexplained = await page.$$eval("#options label", (labels) =>
+    labels.filter((label) => !label.nextElementSibling.textContent).map((label) => label.textContent),
+  );
+  expect(unexplained).toEqual([]);
+  await page.getByLabel("Method").selectOption("rstar");
+  await textOf(page, "#method-help").toContain("corrected for a small sample");
+
   await page.getByText("Distributions and functions").click();
   await page.getByRole("searchbox").fill("weib");
   await textOf(page, "#reference dt").toContain("weibull(shape, scale)");
@@ -43,7 +50,7 @@ test("each model in the guide fits, the reference is searched, and `~` opens the
 
 test("habits from R and a name without backticks get advice that fits, and the old result says it is out of date", async () => {
   const page = await open(linkTo({ model: "y ~ normal(m, s)" }));
-  await openFile(page, "assay.csv", "y,dose,Dose (M)\n1,1,1\n2,2,2\n6,3,3");
+  await openFile(page, "assay.csv", "y,dose,Dose (M),% dead\n1,1,1,5\n2,2,2,9\n6,3,3,7");
   await estimateOf(page, "m").toBe(3);
   expect(await page.getByText("Out of date").isHidden()).toBe(true);
   const advice = {
@@ -52,6 +59,7 @@ test("habits from R and a name without backticks get advice that fits, and the o
     "lm(y ~ dose)": "y ~ normal(a + b * dose, sigma)",
     "y ~ log(dose)": "normal(a + b * log(dose), sigma)",
     "y ~ normal(b * Dose (M), s)": "`Dose (M)` is a column whose name needs backticks",
+    "% dead ~ normal(m, s)": "`% dead` is a column whose name needs backticks",
   };
   for (const [model, expected] of Object.entries(advice)) {
     await typeModel(page, model);
@@ -73,12 +81,17 @@ test("the preview gives each column's kind and its bad cell, and messages link t
   await follow("#problems", "Missing marks");
   await page.keyboard.insertText("lost");
   await estimateOf(page, "m").toBe(3);
-  await follow("#result", "Sampled covariates");
-  expect(await page.locator("[name=covariates]:focus").count()).toBe(1);
+  await textOf(page, "#result").toContain('set Covariates to "sampled"');
+  await follow("#result", "Covariates");
+  await page.locator("[name=covariates]:focus").selectOption("sampled");
+  await textOf(page, "#result:not(.stale)").not.toContain("fixed-covariates");
 
   const level = page.getByRole("spinbutton", { name: "Level" });
   await level.press("ArrowUp");
   await textOf(page, "#result thead").toContain("96%");
+  await level.selectText();
+  for (const key of ["Delete", "ArrowDown"]) await page.keyboard.press(key);
+  await textOf(page, "#result thead").toContain("94%");
   await typeLevel(page, "95");
   await textOf(page, "#problems").toMatch(/^Level must be between 0 and 1/);
   await typeModel(page, 'use "shared.model"\nlevel ~ normal(m, 1)');

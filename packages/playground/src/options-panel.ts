@@ -12,6 +12,13 @@ export class OptionsPanel {
     this.fields = new Fields(byId<HTMLFormElement>("options"), (values, runsOn) =>
       changed("vary" in values ? { ...values, width: defaultSettings.width } : values, runsOn),
     );
+    // An empty box stands for the default, but would step from 0.
+    const level = this.fields.field("level");
+    const fillLevel = (): void => {
+      level.value ||= defaultSettings.level;
+    };
+    level.addEventListener("pointerdown", fillLevel);
+    level.addEventListener("keydown", (event) => /^Arrow(Up|Down)$/.test((event as KeyboardEvent).key) && fillLevel());
     this.slider.addEventListener("input", () => changed({ width: this.slider.value }, true));
     for (const button of this.fields.form.querySelectorAll("button"))
       button.addEventListener("click", () => changed({ width: button.dataset.width }, false));

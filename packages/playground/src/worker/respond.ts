@@ -109,7 +109,7 @@ async function resultOf(question: Question): Promise<Result> {
   const level = question.level ? Number(question.level) : undefined;
   return results(question, () => {
     const shared = { level, onProgress, ...modelOptions(source) };
-    const own = { method, vcov: vcov || undefined, reml: !!reml, covariates: covariates ? "sampled" : undefined };
+    const own = { method, vcov: vcov || undefined, reml: !!reml, covariates: covariates || undefined };
     if (!vary) return fit(model, table, { ...own, ...shared } as FitOptions);
     const width = widthOf(question.width);
     let fresh: CredalResult | undefined;
