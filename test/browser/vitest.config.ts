@@ -8,7 +8,8 @@ export default defineConfig({
     ...base.test,
     include: ["test/browser/*.browser.ts"],
     globalSetup: ["test/browser/build-site.ts"],
-    fileParallelism: false,
+    // A test leaves a core idle while it waits for its page.
+    maxWorkers: 2,
     // Nothing here is timed. These only end a test that would never pass, so they allow for a slow and busy machine.
     testTimeout: 240_000,
     expect: { poll: { timeout: 90_000, interval: 50 } },
