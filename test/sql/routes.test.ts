@@ -67,11 +67,18 @@ describe("few distinct rows", async () => {
   });
 });
 
-test("many distinct rows take a sample, one scan for the checks, and at most three passes", async () => {
-  const rows = rowsOf(40_000, (u) => ({ x: normal(u), z: u() })).map(({ x, z }) => ({ x, y: event(() => z, x) }));
-  const { result, scans } = await logged(logistic, { ...(await seeded(rows)), fetchRows: 1000, sampleRows: 5000 });
-  expect(scans.length).toBeLessThanOrEqual(5);
-  expectSameFit(result, fit(logistic, rows), 1e-7);
+describe("many distinct rows take a sample, one scan for the checks, and at most three passes", async () => {
+  const rows = rowsOf(48_000, (u, row) => {
+    const x = normal(u);
+    return { x, shop: row % 200, y: event(u, x), z: Math.exp(x / 4) + normal(u) };
+  });
+  const database = { ...(await seeded(rows)), fetchRows: 1000, sampleRows: 24_000 };
+
+  test.each([logistic, "z ~ normal(a * exp(b * x), s)", "z ~ normal(a[shop] + b * x, s)"])("%s", async (model) => {
+    const { result, scans } = await logged(model, database, { only: ["b"] });
+    expect(scans.length).toBeLessThanOrEqual(5);
+    expectSameFit(result, fit(model, rows, { only: ["b"] }), 1e-7);
+  });
 });
 
 describe("what the sample misses", async () => {
@@ -89,7 +96,7 @@ describe("what the sample misses", async () => {
       gap: odd(x, null),
       half: odd(y, 0.5),
       flag: odd(0, 1),
-      size: odd(1 + u(), -1),
+      size: odd(1 + u(), 0),
     };
   });
   const database = { ...(await seeded(rows)), ...IN_PLACE };
@@ -116,13 +123,13 @@ describe("what the sample misses", async () => {
     await expect(fitSql('z ~ normal(a, s) where g == "rear"', database)).rejects.toThrow('holds "a", "b" and "rare"');
   });
 
-  test("is refused in a few scans if it has no likelihood", async () => {
+  test.each([
+    ["b * log(size)", "`log(size)` is -inf"],
+    ["b / size", "gives this row probability 0"],
+  ])("is refused in a few scans if it has no likelihood: %s", async (term, cause) => {
     const stages = [];
-    const outcome = fitSql("z ~ normal(a + b * log(size), s)", {
-      ...database,
-      onQuery: (_, stage) => stages.push(stage),
-    });
-    await expect(outcome).rejects.toThrow("`log(size)` is NaN");
+    const outcome = fitSql(`z ~ normal(a + ${term}, s)`, { ...database, onQuery: (_, stage) => stages.push(stage) });
+    await expect(outcome).rejects.toThrow(cause);
     expect(stages.length).toBeLessThan(12);
   });
 

@@ -5,6 +5,7 @@ import {
   type Expr,
   Frame,
   hasParameter,
+  isConstant,
   lazy,
   type ParameterValues,
   type PassResult,
@@ -166,6 +167,9 @@ export class RemoteRows implements RowSource {
       const totals = sums.length ? run(new RowProgram({ sums, once: true })) : [];
       for (const [at, sum] of sums.entries()) this.known.set(sum, totals[at]);
     };
+    const { rows } = this.scanner;
+    // Each scan counts the rows.
+    for (const expr of rows ? exprs : []) if (isConstant(expr)) this.known.set(expr, expr.value * rows);
     const wanted = [...new Set(exprs)].filter((expr) => !this.known.has(expr));
     learn(
       wanted.filter((expr) => countsLevels([expr])),

@@ -38,18 +38,17 @@ function conditionsOnColumn(sample: Sample, column: Expr): Expr[] {
 
 /**
  * The rows in which a coefficient acts may be few, as under `b * (x > 5)` or `b * treated * female`. So may those in which
- * a function of the data, such as `log(x)`, has no value.
+ * a function of the data, such as `log(x)` or the 1 / x of `b / x`, has no value.
  */
 function conditionsOfTerm(rowTerm: Expr): Expr[] {
   const coefficients = cutAtPredictors([rowTerm]).predictors.flatMap(({ terms }) =>
     terms.map(({ coefficient }) => coefficient),
   );
   const parts = postOrder([rowTerm], isRowData);
+  const isFunction = (part: Expr): boolean => isRowData(part) && !isCondition(part) && !isVariable(part);
   return [
     ...parts.filter(isCondition),
-    ...parts
-      .filter((part) => isRowData(part) && !isCondition(part) && !isVariable(part))
-      .map((part) => isFiniteNumber(part)),
+    ...[...parts, ...coefficients].filter(isFunction).map((part) => isFiniteNumber(part)),
     ...coefficients.filter((coefficient) => !isVariable(coefficient)).map((coefficient) => ne(coefficient, 0)),
   ];
 }

@@ -45,12 +45,14 @@ function stepFor(first: number, second: number, third: number): number {
 
 /** Moves the levels of one parameter after another. A base level's step is taken from all the others, for a later parameter to make up. */
 function sweep(theta: Float64Array, { data, objective, at, compile }: Likelihood): void {
+  // A database's sample has rows of every level, and costs no scan.
+  const frame = data.frame.remote?.sample(data.frame.rows) ?? data.frame;
   const hasBase = ({ gather }: { gather: Expr }): number => +data.layout.tableOf(gather).subarray(0, -1).includes(-1);
   for (const { gather, program } of compile(data.model.rowTerm, programsOf).toSorted(
     (a, b) => hasBase(b) - hasBase(a),
   )) {
     const table = data.layout.tableOf(gather);
-    const { totals } = data.frame.run(program, at(theta).inputs, [table.length]);
+    const { totals } = frame.run(program, at(theta).inputs, [table.length]);
     const stepAt = (level: number): number => {
       const from = program.scattersAt + 3 * level;
       return stepFor(totals[from], totals[from + 1], totals[from + 2]);
