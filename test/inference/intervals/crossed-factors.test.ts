@@ -57,6 +57,46 @@ describe("in a complete table of 800 by 200 counts, whose margins say all", () =
   });
 });
 
+test("where one factor is nested in the other, a contrast within a level has the r* of its two counts", () => {
+  const g = Array.from({ length: 8000 }, (_, i) => i % 1000);
+  const random = uniforms(3);
+  const data = { g, h: g.map((level) => level % 150), y: g.map(() => Math.floor(3 * random())) };
+  const [result, counts] = [fit(POISSON, data), sumsBy(g, data.y)];
+  for (const level of [0, 1, 2]) {
+    const { lower, upper } = result.interval(`a[${level}] - a[${level + 150}]`, { method: "rstar" });
+    const roots = [lower, upper].map((limit) => rstarAt(limit, counts[level], counts[level + 150]));
+    expect(Math.abs(roots[0] - Z) + Math.abs(roots[1] + Z)).toBeLessThan(0.05);
+  }
+});
+
+describe("where levels diverge together", () => {
+  const random = uniforms(4);
+  const ordinary = Array.from({ length: 8000 }, (_, i) => [i % 1000, Math.floor(150 * random()), 50]);
+  // Firms 150 and 152 have events only from workers who never leave, and 151 has none.
+  const stayers = [[1000, 150, 600], ...Array.from({ length: 100 }, (_, k) => [1002 + k, 152, 5])];
+  const zeros = [150, 151, 152].map((firm) => [firm, firm, 0]);
+  const rows = [...ordinary, ...stayers, ...zeros, [1001, 151, 0]];
+  const [g, h, y] = [0, 1, 2].map((k) => rows.map((row) => row[k]));
+  const result = fit(POISSON, { g, h, y });
+
+  test("their limits come from the one row that joins them to the rest", () => {
+    // Given the worker's 400 events, none falls in a ninth row with probability (1 + exp(c) / 8)^−400.
+    const [firm, worker] = ["c[150]", "a[1000]"].map((name) => result.get(name));
+    const limit = Math.log(8 * Math.expm1((firm.method === "profile" ? Z ** 2 / 2 : -Math.log(0.05)) / 400));
+    expect([firm.lower, worker.upper]).toEqual([-Infinity, Infinity]);
+    expect(Math.abs(firm.upper - limit)).toBeLessThan(0.02);
+    expect(Math.abs(worker.lower - Math.log(600) + limit)).toBeLessThan(0.02);
+  });
+
+  test("a level whose rows another makes certain has any value", () => {
+    expect(result.get("a[1001]")).toMatchObject({ lower: -Infinity, upper: Infinity });
+  });
+
+  test("too many of them have no interval", () => {
+    expect(result.get("c[152]")).toMatchObject({ lower: null, upper: null, diagnostics: [{ code: "no-interval" }] });
+  });
+});
+
 /** Six rows a level of g. The levels are so many that the steps are by conjugate gradients. */
 function sparseDesign(parts = 1) {
   const random = uniforms(2);

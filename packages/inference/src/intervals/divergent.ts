@@ -6,6 +6,7 @@ import { effectsIn } from "../model/effects/statement.ts";
 import type { Assessment } from "./assess.ts";
 import type { Limits } from "./estimate.ts";
 import { isAliased } from "./levels/aliased.ts";
+import { crossedLevelLimits } from "./levels/crossed/limits.ts";
 import { smallestRequest } from "./levels/smallest.ts";
 import type { Request } from "./method.ts";
 import { profileLimits } from "./profile/limits.ts";
@@ -33,7 +34,10 @@ export function limitingValue(assessment: Assessment, request: Request, { lower,
   const width = upper - lower;
   if (!Number.isFinite(width)) return null;
   const end = [lo, hi].find((x) => (x === lower || x === upper) && Math.abs(estimate - x) <= AT_END * width);
-  const narrow = profileLimits(assessment, { ...smallestRequest(assessment, request), critical: NARROW.critical });
+  const narrowed = { ...request, critical: NARROW.critical };
+  const narrow =
+    crossedLevelLimits(profileLimits, false, assessment, narrowed) ??
+    profileLimits(assessment, smallestRequest(assessment, narrowed));
   // The ascent may have gone to an end by chance, which only a narrow interval that was found can show.
   if (narrow.lower === null || narrow.upper === null) return end ?? null;
   return narrow.upper - narrow.lower <= NARROW.share * width ? (end ?? estimate) : null;

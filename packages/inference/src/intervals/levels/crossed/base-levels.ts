@@ -15,7 +15,7 @@ import { heldIn } from "../../rstar/held.ts";
 import { ownRows } from "../blocks.ts";
 import type { CrossedFactors, Pinned } from "./factors.ts";
 
-/** The other rows may have this share of the curvature along the direction, through rounding. */
+/** Rows that the direction does not move may have this share of their curvature along it, through rounding. */
 const ROUNDING = 1e-8;
 /** In standard errors: the step of a difference, how closely a limit is found, and how far it is looked for. */
 const STEP = { difference: 1e-4, tolerance: 1e-5, farthest: 1e3 };
@@ -23,6 +23,8 @@ const STEP = { difference: 1e-4, tolerance: 1e-5, farthest: 1e3 };
 const KNOTS = [-1, -0.6, -0.2, 0.2, 0.6, 1];
 
 export interface BaseLevel {
+  /** Those of the other levels of its parameter, which the direction moves by 1. */
+  positions: number[];
   direction: Float64Array;
   /** Of the step along it, from the level's rows alone. It is infinite if they are all certain, as with no events. */
   se: number;
@@ -41,7 +43,7 @@ export function canonicalFor(
 
 function baseLevel(
   solution: Solution,
-  { gathers }: CrossedFactors,
+  { gathers, at }: CrossedFactors,
   { positions, rows }: Pinned,
 ): BaseLevel | undefined {
   const { likelihood, maximum } = solution;
@@ -64,16 +66,19 @@ function baseLevel(
   const pointAt = (step: number): Float64Array => theta.map((x, i) => x + step * direction[i]);
   const { value, gradient } = ofRows(theta, 1);
   const isCertain = Math.abs(value) < CERTAIN;
-  const se = isCertain ? Infinity : (-dot(direction, own.times(direction))) ** -0.5;
-  if (!(se > 0)) return undefined;
+  const information = -own.form(direction);
+  const gross = theta.reduce((sum, _, i) => (at[i] ? sum - own.diagonal(i) : sum), 0);
+  // If no row joins the base level to the others, as when the factors are nested, the direction is only aliased.
+  if (!isCertain && !(information > ROUNDING * gross)) return undefined;
+  const se = isCertain ? Infinity : information ** -0.5;
   const fallAt = (step: number): number => value - ofRows(pointAt(step), 0).value;
   const canonicalAt = lazy(() => {
     const canonical = canonicalFor(solution, likelihood.at(theta, frame, sparse).inputs);
     if (!canonical) return undefined;
-    const at = (step: number): number => dot(direction, canonical(pointAt(step)).gradient);
-    const [centre, near] = [at(0), STEP.difference * se];
-    const slope = (at(near) - at(-near)) / (2 * STEP.difference);
-    return (step: number): number => (at(step) - centre) / slope;
+    const along = (step: number): number => dot(direction, canonical(pointAt(step)).gradient);
+    const [centre, near] = [along(0), STEP.difference * se];
+    const slope = (along(near) - along(-near)) / (2 * STEP.difference);
+    return (step: number): number => (along(step) - centre) / slope;
   });
   const distanceTo = (isPast: (distance: number) => boolean, unit: number): number => {
     const farthest = STEP.farthest * unit;
@@ -89,7 +94,7 @@ function baseLevel(
     const onward = Math.sign(dot(gradient, direction));
     const stepAt: BaseLevel["stepAt"] = (root, _, isAdjusted) =>
       root * onward > 0 ? root * Infinity : stepFor(root, isAdjusted ? midPDrop(Math.abs(root)) : root ** 2 / 2);
-    return { direction, se, stepAt };
+    return { positions, direction, se, stepAt };
   }
   const knotsOf = (largest: number, isAdjusted: boolean): { x: number; y: number }[] =>
     KNOTS.map((share) => {
@@ -106,7 +111,7 @@ function baseLevel(
       root,
     );
   };
-  return { direction, se, stepAt };
+  return { positions, direction, se, stepAt };
 }
 
 const known = new WeakMap<Maximum, BaseLevel[]>();

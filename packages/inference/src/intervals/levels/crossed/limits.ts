@@ -12,13 +12,14 @@ import { freePositions, type Maximum } from "../../../optimise/diagnose/maximum.
 import type { Assessment } from "../../assess.ts";
 import { isWhole, type Limits } from "../../estimate.ts";
 import { varianceCoordinates } from "../../few-groups/roles.ts";
-import type { Method, Request } from "../../method.ts";
+import { type Method, noLimits, type Request } from "../../method.ts";
 import { scaleFor } from "../../scale.ts";
 import { entriesAt } from "../restricted.ts";
 import { baseLevelsOf } from "./base-levels.ts";
 import { biasFromOthers } from "./bias.ts";
 import { type CrossedFactors, crossedFactorsOf } from "./factors.ts";
 import { crossedLevelsIn, ownPartOf } from "./own-part.ts";
+import { farPointOf, MOST_TIED, withTiedLevels } from "./tied-levels.ts";
 
 interface Part {
   /** Infinite if its estimate is at an end of its range. */
@@ -78,9 +79,13 @@ export function crossedLevelLimits(
   const { quantity, estimate, obstacle } = assessment;
   const { solution, options } = request;
   const { likelihood, maximum } = solution;
-  const levels = request.critical > 0 && crossedLevelsIn(quantity, solution);
+  const read = request.critical > 0 && crossedLevelsIn(quantity, solution);
+  if (!read) return undefined;
   const factors = crossedFactorsOf(solution) as CrossedFactors;
-  const own = levels && ownPartOf(levels, factors.gathers, solution);
+  const isDivergent = obstacle === "divergent";
+  const levels = isDivergent ? withTiedLevels(read, solution, factors) : read;
+  if (!levels) return noLimits("none", quantity.name, `it diverges together with more than ${MOST_TIED} other levels`);
+  const own = ownPartOf(levels, factors, solution, isDivergent);
   if (!own) return undefined;
   const { range, expr, coordinate } = quantity;
   const scaled = estimate > range.lo && estimate < range.hi ? range : reals;
@@ -96,6 +101,9 @@ export function crossedLevelLimits(
     se: isHeld ? assessment.se : Math.sqrt(variances.own) / scale.slope(estimate),
     obstacle: isHeld ? obstacle : undefined,
   };
+  // Other levels that are far off, but finite, may end its own profile on the side to which it diverges.
+  const drift = isDivergent ? dot(gradient, farPointOf(solution, factors)) - dot(gradient, maximum.theta) : 0;
+  const onward = drift ** 2 > variances.own + variances.others ? Math.sign(drift) : 0;
   let last: Limits | undefined;
   const ofOwnRows = (critical: number): number[] => {
     const settings = { ...options, side: "both" as const, level: 1 - 2 * pnormOp.evaluate(-critical) };
@@ -107,6 +115,7 @@ export function crossedLevelLimits(
       nullOf: () => undefined,
     });
     const ends = isWhole(last) && !last.gaps?.length ? [last.lower, last.upper] : [Number.NaN, Number.NaN];
+    if (onward) ends[+(onward > 0)] = onward * Infinity;
     return ends.map((end) => (Number.isFinite(end) ? distanceInRange(scaled.lo, scaled.hi, estimate, end) : end));
   };
   const parts: Part[] = [{ se: isHeld && obstacle ? Infinity : Math.sqrt(variances.own), changesAt: ofOwnRows }];
