@@ -18,11 +18,17 @@ test("predict writes CSV for new rows, with the columns that it reads and those 
   const mothers = 'id,lwt,race,ftv,smoke\n"=a,1",90,white,4,1\nb,130,other,0,0\nc,240,black,1,1\nd,,black,1,1\n';
   const { status, stdout, stderr } = run("predict", ["--at", "-", "--keep", "id"], mothers);
   const columns = await columnsOf(stdout);
-  expect(Object.keys(columns).sort()).toEqual("estimate ftv id lower lwt method race se smoke upper".split(" "));
+  expect(Object.keys(columns).sort()).toEqual("estimate ftv id level lower lwt method race se smoke upper".split(" "));
   for (const [key, values] of Object.entries(expected.new)) expectClose(columns[key], [...values, Number.NaN]);
   expect(stdout.split("\n")[1]).toMatch(/^"'=a,1",/);
   expect([status, columns.estimate[3]]).toEqual([0, Number.NaN]);
   expect(stderr).toMatch(/rows-dropped.*row 4/);
+});
+
+test("predict states its level, apart from any column of that name", async () => {
+  const rows = "lwt,race,ftv,smoke,level\n90,white,4,1,7\n";
+  const columns = await columnsOf(run("predict", ["--at", "-", "--keep", "level", "--level", "0.9"], rows).stdout);
+  expect([columns.level[0], columns["interval.level"][0]]).toEqual([7, 0.9]);
 });
 
 test("predict takes a grid, and several targets", async () => {

@@ -51,6 +51,12 @@ export async function printCsv(...table: Parameters<typeof writeCsv>): Promise<v
   for (const chunk of writeCsv(...table)) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
 }
 
+/** Rows with intervals, and last their level, since a file is read long after the options that made it are forgotten. */
+export function printIntervals(level: number, ...[header, columns]: Parameters<typeof writeCsv>): Promise<void> {
+  const title = header.includes("level") ? "interval.level" : "level";
+  return printCsv([...header, title], [...columns, new Float64Array(columns[0].length).fill(level)]);
+}
+
 export function printRefusal(errors: readonly InputError[]): void {
   clearProgress();
   if (wantsJson) print(jsonText({ error: errors[0], ...(errors.length > 1 && { errors }) }));

@@ -169,7 +169,7 @@ describe("forecasts", () => {
   test("the command prints what the library returns", () => {
     const { stdout, status } = runCli(["forecast", "-e", arma, dataPath("lakehuron"), "--steps", "2"]);
     const [header, ...lines] = stdout.trim().split("\n");
-    expect([status, header]).toEqual([0, "step,estimate,se,lower,upper"]);
+    expect([status, header]).toEqual([0, "step,estimate,se,lower,upper,level"]);
     expectClose(
       lines.map((line) => Number(line.split(",")[1])),
       estimate.slice(0, 2),

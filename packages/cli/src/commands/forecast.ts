@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
 import { readData, readModel, toList, toNumber, withModelAndData } from "../inputs.ts";
-import { printCsv, printDiagnostics, printResult } from "../output.ts";
+import { printDiagnostics, printIntervals, printResult } from "../output.ts";
 
 interface ForecastFlags extends FitFlags {
   target?: string;
@@ -40,7 +40,8 @@ export function addForecast(program: Command): void {
       }
       const names = Object.keys(found.columns);
       const titles = FIELDS.map((field) => (names.includes(field) ? `${found.name}.${field}` : field));
-      await printCsv([...names, ...titles], [...Object.values(found.columns), ...FIELDS.map((field) => found[field])]);
+      const columns = [...Object.values(found.columns), ...FIELDS.map((field) => found[field])];
+      await printIntervals(found.level, [...names, ...titles], columns);
       printDiagnostics(diagnostics);
     },
   );

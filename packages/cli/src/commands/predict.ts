@@ -13,7 +13,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { withFitOptions } from "../fit-flags.ts";
 import { type FitFlags, fitNotes, fitQuietly } from "../fitted.ts";
 import { readData, readModel, repeated, toList, toNumber, withModelAndData } from "../inputs.ts";
-import { printCsv, printDiagnostics, printResult } from "../output.ts";
+import { printDiagnostics, printIntervals, printResult } from "../output.ts";
 import { fitOption, readSavedFit } from "../saved-fit.ts";
 
 interface PredictFlags extends FitFlags {
@@ -50,7 +50,7 @@ function printPredictions(predictions: readonly Prediction[], inputs: readonly s
     ...inputs.map((name) => predictions[0].column(name)),
     ...predictions.flatMap((prediction) => FIELDS.map((field) => prediction[field])),
   ];
-  return printCsv([...inputs, ...titles], columns);
+  return printIntervals(predictions[0].level, [...inputs, ...titles], columns);
 }
 
 /** A saved fit's own method is the default for its predictions. */
