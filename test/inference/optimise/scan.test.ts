@@ -61,3 +61,26 @@ test("the better of two bumps is found on a log scale, though every start leads 
   const model = "param a, b, k > 0, w > 0, s > 0; y ~ normal(a + b * exp(-(log(t / k) / w)^2), s)";
   expectClose(rowOf(delta(model, rows), "k").estimate, 60, 2e-3);
 });
+
+test.each([
+  ["1 / (1 + (ed50 / dose)^hill)", "ed50 * 9^(1 / hill)"],
+  ["1 / (1 + (dose / ed50)^(-hill))", "ed50 * 9^(1 / hill)"],
+  ["1 / (1 + 10^((mid - log10(dose)) * hill))", "10^mid * 9^(1 / hill)"],
+  ["1 / (1 + exp((mid - log(dose)) / scale))", "exp(mid) * 9^scale"],
+  ["invlogit(a + hill * log(dose))", "exp((log(9) - a) / hill)"],
+])("a dose–response curve's mirror image is named, with or without a zero control: %s", (share, ed90) => {
+  const model = `y ~ normal(bottom + (top - bottom) * (${share}), s); report ed90 = ${ed90}`;
+  for (const first of [0, 0.01]) {
+    for (const ed50 of [3, 8, 20]) {
+      const rows = series(24, (i) => {
+        const dose = [first, 0.1, 1, 3, 10, 30, 100, 1000][i % 8];
+        return { dose, y: 4 + 98 / (1 + ed50 / dose) + noise(i) };
+      });
+      const result = delta(model, rows);
+      const other = /There `ed90` is ([\d.]+)/.exec(result.diagnostics[0]?.message)?.[1];
+      const both = [rowOf(result, "ed90").estimate, Number(other)].sort((a, b) => a - b);
+      expectClose(both[0], ed50 / 9, 1e-2);
+      expectClose(both[1], ed50 * 9, 1e-2);
+    }
+  }
+});

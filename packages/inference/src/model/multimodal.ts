@@ -7,6 +7,7 @@ import {
   divOp,
   type Expr,
   hasParameter,
+  isConstant,
   isLinearStep,
   leOp,
   linearForm,
@@ -16,6 +17,7 @@ import {
   mul,
   perExpression,
   postOrder,
+  powOp,
   sinOp,
   squareOp,
   sub,
@@ -90,6 +92,7 @@ function turningOf(node: Expr): Expr | undefined {
   const { op, args } = node;
   if (op === ltOp || op === leOp) return sub(args[0], args[1]);
   if (op?.kink) return op.kink(...args);
+  if (op === powOp && isConstant(args[0])) return args[1];
   const isCurve = args.length === 1 && op?.domain[0].lo === -Infinity && !isLinearStep(node) && !isWave(node);
   return isCurve ? args[0] : undefined;
 }

@@ -3,7 +3,7 @@ import { Ends, isSameMaximum, NEGLIGIBLE, SAME } from "./ends.ts";
 import { Concentrated, GAUSS_NEWTON } from "./least-squares.ts";
 import { type Ascent, isStrictMaximum, maximise } from "./maximise.ts";
 import type { Objective } from "./objective.ts";
-import { scannedStarts } from "./scan.ts";
+import { mirrorImage, scannedStarts } from "./scan.ts";
 import type { SearchPlan } from "./search.ts";
 import { costlySampleSize, maximiseViaSubsample, sampleSize } from "./subsample.ts";
 
@@ -83,6 +83,19 @@ function withScans(plan: SearchPlan, objective: Objective, found: Ascent[], isAg
   return all.filter((end, i) => !all.slice(0, i).some((known) => isSameMaximum(known, end)));
 }
 
+/** Adds the ends that the highest one's mirror images lead to. Starts that all face one way agree, and miss them. */
+function withMirrorImages({ scans, projected, held }: SearchPlan, objective: Objective, found: Ascent[]): Ascent[] {
+  const [best, next] = rankedMaxima(found);
+  if (!best || held || (next && next.value > best.value - SAME.value)) return found;
+  const all = [...found];
+  for (const scan of scans?.() ?? []) {
+    const image = mirrorImage(objective, scan, best.theta, projected);
+    const end = image && image.value > best.value - NEGLIGIBLE && maximise(objective, image.theta, { projected });
+    if (end && !all.some((known) => isSameMaximum(known, end))) all.push(end);
+  }
+  return all;
+}
+
 /** Whether the objective has no kink, step or wave, any of which can put one local maximum close beside another. */
 const isSmooth = ({ smoothing, isStepwise, scans }: SearchPlan): boolean =>
   !smoothing && !isStepwise && (scans?.() ?? []).every(({ kind }) => kind === "smooth");
@@ -123,10 +136,7 @@ function regressionMaxima(plan: SearchPlan, objective: Objective, margin: number
   return withScans(plan, objective, maxima, isMostlyAgreed(ends));
 }
 
-/** The distinct ends of ascents from several starts, in the order in which they were reached. Those `margin` below the best are of no interest. */
-export function multistart(plan: SearchPlan, objective: Objective, margin = Infinity): Ascent[] {
-  const maxima = regressionMaxima(plan, objective, margin);
-  if (maxima) return maxima;
+function newtonEnds(plan: SearchPlan, objective: Objective, margin: number): Ascent[] {
   const ends = new Ends(objective, margin, isSmooth(plan));
   const wanted = (): number => startsWanted(plan, ends, objective.lower.length);
   tryStarts(plan, wanted, (attempt, tried) => {
@@ -138,6 +148,12 @@ export function multistart(plan: SearchPlan, objective: Objective, margin = Infi
     return true;
   });
   return withScans(plan, objective, ends.distinct, isMostlyAgreed(ends));
+}
+
+/** The distinct ends of ascents from several starts, in the order in which they were reached. Those `margin` below the best are of no interest. */
+export function multistart(plan: SearchPlan, objective: Objective, margin = Infinity): Ascent[] {
+  const found = regressionMaxima(plan, objective, margin) ?? newtonEnds(plan, objective, margin);
+  return withMirrorImages(plan, objective, found);
 }
 
 /**

@@ -16,6 +16,8 @@ export interface Scan {
   kind: "frequency" | "abrupt" | "smooth";
   /** For a bump: whether the data leave room for a better place than the one at θ, however many starts agree on that. */
   mayHaveRival?(theta: Float64Array): boolean;
+  /** For a step: θ with the step turned to face the other way, if the ranges allow that. */
+  mirrored?(theta: Float64Array): Float64Array | undefined;
   /** The position of a parameter that places a kink or a sharp step among the rows by itself. */
   knot?: number;
   /** The grid on which the other parameters have the values of this point. */
@@ -57,6 +59,17 @@ function bestPoints(objective: Objective, grid: Grid, { held, projected }: Ascen
     if (stride === 1) return [...new Set([...highest(indices), ...maxima])].flatMap((index) => fits.get(index) ?? []);
     stretches = maxima.map((index) => [Math.max(0, index - stride), Math.min(grid.size - 1, index + stride)]);
   }
+}
+
+/** The mirror image of a maximum's step, with the free parameters fitted: a dose–response curve's top and bottom then change places. */
+export function mirrorImage(
+  objective: Objective,
+  { mirrored, held }: Scan,
+  theta: Float64Array,
+  projected?: Uint8Array,
+): Ascent | undefined {
+  const point = mirrored?.(theta);
+  return point && maximise(objective, point, { held, projected, ...ROUGH });
 }
 
 /** Where ascents should start, by a scan through each of some points. The most promising comes first. */

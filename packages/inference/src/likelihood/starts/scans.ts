@@ -137,6 +137,20 @@ function locationGrid(likelihood: Likelihood, transition: Transition, theta: Flo
   };
 }
 
+/** θ with the sign of the transition's line changed. */
+function mirrored(
+  likelihood: Likelihood,
+  { slope, offset, location }: Transition,
+  theta: Float64Array,
+): Float64Array | undefined {
+  const [steepness] = parametersIn(slope);
+  if (!steepness || steepness.factor) return undefined;
+  const at = likelihood.at(theta);
+  const [newSlope, newOffset] = [-at.value(slope), -at.value(offset)];
+  const turned = solvedFor(likelihood, theta, steepness, [slope, newSlope]);
+  return turned && solvedFor(likelihood, turned, location, [offset, newOffset]);
+}
+
 /** Residuals are looked at in about this many rows, and run in streaks if neighbours are correlated by this many standard errors. */
 const STREAKS = { rows: 1000, errors: 2 };
 
@@ -198,6 +212,7 @@ export function scansOf(likelihood: Likelihood): Scan[] {
         held,
         kind: transition.kind === "abrupt" ? "abrupt" : "smooth",
         mayHaveRival: transition.kind === "bump" ? (theta) => hasStreaks(likelihood, transition, theta) : undefined,
+        mirrored: transition.kind === "smooth" ? (theta) => mirrored(likelihood, transition, theta) : undefined,
         knot: isKnot(likelihood, transition) ? data.layout.positionOf(transition.location.variable) : undefined,
         through: (theta) => locationGrid(likelihood, transition, theta),
       }),
