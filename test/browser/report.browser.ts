@@ -52,7 +52,7 @@ const cutOff = () =>
     };
     const all = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
     return [
-      ...all("th, td, math").filter((each) => overflows(each, document.querySelector("main"))),
+      ...all("th, td, math, mi, mn, mo, math span").filter((each) => overflows(each, document.querySelector("main"))),
       ...all("th, td").filter((cell) => cell.scrollWidth > cell.clientWidth + 1),
       ...all("svg text").filter((text) => text.getClientRects().length && overflows(text, text.closest("svg"))),
     ].map((each) => each.textContent);

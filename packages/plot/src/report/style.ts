@@ -26,6 +26,8 @@ th:first-child { padding-left: 0.2rem; }
 .diagnostic.failure { --tone: var(--bad); }
 .diagnostic b { color: var(--tone); margin-right: 0.3em; }
 .formula { padding: 0.35rem 0 0.35rem 1.5em; display: flex; flex-wrap: wrap; align-items: baseline; row-gap: 0.4em; container-type: inline-size; }
+/* Firefox makes a formula as wide as its text would be unwrapped. */
+.formula math:has(span) { min-width: 0; max-width: 100%; }
 .formula span { display: inline-block; width: max-content; white-space: normal; overflow-wrap: anywhere; }
 .formula > :first-child { margin-left: -1.5em; }
 math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "DejaVu Math TeX Gyre", math; font-size: 1.05em; }
