@@ -16,6 +16,14 @@ interface Rest {
   entry(i: number, j: number): number;
 }
 
+/** The sparse rows of crossed factors, factorised with the given scales. */
+interface CrossedRows {
+  scales: Float64Array;
+  determinant: Determinant;
+  /** Their inverse times a later column, or the border. */
+  solve(column: number, entry: Rest["entry"]): Float64Array;
+}
+
 const product = (a: Determinant, b: Determinant): Determinant => ({ sign: a.sign * b.sign, log: a.log + b.log });
 
 /** Eliminates blocks on the diagonal, each given by its rows, and gives their determinant. */
@@ -48,6 +56,8 @@ export class SquareMatrix {
   private readonly upper: SymmetricMatrix;
 
   readonly size: number;
+  /** Determinants with different borders share it. They are asked for only once the matrix is complete. */
+  private crossed?: CrossedRows;
 
   constructor({ size, lead, pattern }: Pick<ParameterSpace, "size" | "lead" | "pattern">) {
     this.size = size;
@@ -100,28 +110,40 @@ export class SquareMatrix {
     return product(ofLeading, factor.determinant());
   }
 
+  private eliminateCrossed(count: number, scales: Float64Array, { kept, entries, entry }: Rest): Determinant {
+    if (this.crossed?.scales !== scales) this.crossed = this.factoriseCrossed(count, scales);
+    const rows = kept.map((i) => scales.map((scale, j) => (j < count && scale ? entry(i, j) : 0)));
+    for (const [c, j] of kept.entries()) {
+      const response = this.crossed.solve(j, entry);
+      for (const [r, row] of rows.entries()) entries[r * kept.length + c] -= dot(row, response);
+    }
+    return this.crossed.determinant;
+  }
+
   /**
    * By the factor of their symmetric part. That is all of them if the levels enter through one predictor, and otherwise leaves
    * an error of the second order in the distance from the maximum.
    */
-  private eliminateCrossed(count: number, scales: Float64Array, { kept, entries, entry }: Rest): Determinant {
-    const { lower, upper } = this;
+  private factoriseCrossed(count: number, scales: Float64Array): CrossedRows {
+    const { lower, upper, size } = this;
     const symmetric = lower.clone();
-    symmetric.entries.set(lower.entries.map((x, k) => (x + upper.data[upper.rowAt(this.size) + k]) / 2));
+    const [{ entries }, others] = [symmetric, upper.entries];
+    for (let k = 0; k < entries.length; k++) entries[k] = (entries[k] + others[k]) / 2;
     const omit = scales.map((scale, i) => +(i >= count || !scale));
     const sign = Math.sign(lower.diagonal(omit.indexOf(0)));
     const factor = new Cholesky(symmetric, { negate: sign < 0, omit });
-    const rows = kept.map((i) => omit.map((isOut, j) => (isOut ? 0 : entry(i, j))));
-    for (const [c, j] of kept.entries()) {
-      const response = factor.solve(omit.map((isOut, i) => (isOut ? 0 : entry(i, j) / scales[i])));
-      for (const [r, row] of rows.entries()) entries[r * kept.length + c] -= sign * dot(row, response);
-    }
-    const result = { sign: 1, log: factor.weak.length ? Number.NaN : factor.relativeLogDeterminant() };
+    const determinant = { sign: 1, log: factor.weak.length ? Number.NaN : factor.relativeLogDeterminant() };
     for (let i = 0; i < count; i++) {
       if (omit[i]) continue;
-      result.sign *= sign * Math.sign(scales[i]);
-      result.log += Math.log(Math.abs(scales[i]));
+      determinant.sign *= sign * Math.sign(scales[i]);
+      determinant.log += Math.log(Math.abs(scales[i]));
     }
-    return result;
+    const responses = new Map<number, Float64Array>();
+    const solve: CrossedRows["solve"] = (column, entry) => {
+      const response = (): Float64Array =>
+        factor.solve(omit.map((isOut, i) => (isOut ? 0 : (sign * entry(i, column)) / scales[i])));
+      return column < size ? cached(responses, column, response) : response();
+    };
+    return { scales, determinant, solve };
   }
 }

@@ -2,8 +2,11 @@
 import { countStep } from "../../graph/polling.ts";
 import type { Product } from "./schur-complement.ts";
 
-/** A residual this small a share of the first is at the rounding error of the product. */
-const TOLERANCE = 1e-14;
+/**
+ * The share of the first residual at which an error is that of rounding the product. The error of a form bᵀ f(S̃) b is of the
+ * order of the residual's square, so it takes half the steps.
+ */
+export const TOLERANCE = { solution: 1e-14, form: 1e-7 };
 
 /** The solution of S̃ x = b, where S̃ = D S D has 1 on its diagonal. */
 export class Iteration {
@@ -19,6 +22,7 @@ export class Iteration {
   /** `onStep` sees the first residual and each later one. */
   constructor(
     b: Float64Array,
+    private readonly tolerance = TOLERANCE.solution,
     private readonly onStep?: (iteration: Iteration) => void,
   ) {
     [this.x, this.residual, this.direction] = [new Float64Array(b.length), b, b.slice()];
@@ -46,7 +50,7 @@ export class Iteration {
     for (let i = 0, kept = square / before; i < x.length; i++) direction[i] = residual[i] + kept * direction[i];
     this.steps.push(step);
     squares.push(square);
-    if (square <= TOLERANCE ** 2 * squares[0]) this.status = "solved";
+    if (square <= this.tolerance ** 2 * squares[0]) this.status = "solved";
     this.onStep?.(this);
   }
 

@@ -9,7 +9,7 @@
 import { DenseCholesky } from "../dense-cholesky.ts";
 import { type CholeskyOptions, type Factor, isStrongPivot } from "../factor.ts";
 import { dot, SymmetricMatrix } from "../symmetric-matrix.ts";
-import { Iteration, inverseRootWeights, iterate, logForm } from "./conjugate-gradients.ts";
+import { Iteration, inverseRootWeights, iterate, logForm, TOLERANCE } from "./conjugate-gradients.ts";
 import type { SchurComplement } from "./schur-complement.ts";
 
 /** Of vᵀ S v, as shares of the same with the diagonal from before the elimination: */
@@ -142,8 +142,8 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
   }
 
   /** The constructor has shown that S̃ is regular, so only a right side that is not finite fails. Its answer is NaN. */
-  private solved(b: Float64Array, onStep?: (iteration: Iteration) => void): Iteration {
-    const iteration = new Iteration(b, onStep);
+  private solved(b: Float64Array, tolerance?: number, onStep?: (iteration: Iteration) => void): Iteration {
+    const iteration = new Iteration(b, tolerance, onStep);
     this.run([iteration]);
     if (iteration.status === "failed") iteration.x.fill(Number.NaN);
     return iteration;
@@ -153,7 +153,7 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
   private inverseRootTimes(b: Float64Array): Float64Array {
     if (this.last?.half.every((x, i) => x === b[i])) return this.last.whole;
     const residuals: Float64Array[] = [];
-    const iteration = this.solved(b, ({ residual }) => residuals.push(residual.slice()));
+    const iteration = this.solved(b, TOLERANCE.solution, ({ residual }) => residuals.push(residual.slice()));
     if (iteration.status === "failed") return iteration.x;
     const sum = new Float64Array(b.length);
     for (const [k, weight] of inverseRootWeights(iteration).entries())
@@ -204,7 +204,7 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
 
   inverseForm(b: ArrayLike<number>): number {
     const whitened = this.cornerForward(b);
-    return dot(this.scaled(b), this.solved(this.scaled(b)).x) + dot(whitened, whitened);
+    return dot(this.scaled(b), this.solved(this.scaled(b), TOLERANCE.form).x) + dot(whitened, whitened);
   }
 
   /**
@@ -221,7 +221,7 @@ export class IterativeFactor implements Omit<Factor, "inverseAt" | "logDetermina
         return rest.map((x, i) => x - share * axis[i]);
       }, z);
     const solvedAll = (vectors: Float64Array[]): Iteration[] => {
-      const iterations = vectors.map((vector) => new Iteration(vector.slice()));
+      const iterations = vectors.map((vector) => new Iteration(vector.slice(), TOLERANCE.form));
       this.run(iterations);
       return iterations;
     };
