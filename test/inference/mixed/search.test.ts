@@ -174,3 +174,15 @@ test("REML with two effects finds the bound that one of them is on", () => {
   expect([codesOf(result), rowOf(result, "omega").estimate]).toEqual([["boundary"], 0]);
   expectClose(rowOf(result, "s").estimate, Math.sqrt(4 / 6), 1e-7);
 });
+
+test("with many groups, a variance's limits from the coarse grid are those from a fixed one", () => {
+  const g = Array.from({ length: 800 }, (_, row) => row >> 2);
+  const x = g.map((_, row) => (row % 4) - 1.5);
+  const k = g.map((group, row) => Math.round(8 * Math.exp(Math.sin(group) / 2 + (Math.sin(group ** 2) * x[row]) / 4)));
+  const model = "random u[g] ~ normal(0, su); random v[g] ~ normal(0, sv); k ~ poisson(exp(a + u[g] + v[g] * x))";
+  const [coarse, fixed] = [undefined, 5].map((nodes) =>
+    fit(model, { g, x, k }, { method: "auto", only: ["sv"], nodes }).get("sv"),
+  );
+  expect(coarse.method).toBe("profile-adjusted");
+  expectClose([coarse.lower, coarse.upper], [fixed.lower, fixed.upper], 1e-4);
+});

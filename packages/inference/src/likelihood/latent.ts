@@ -6,6 +6,7 @@ import { effectInputsOf, effectOf, effectsIn } from "../model/effects/statement.
 import type { RandomEffect } from "../model/model.ts";
 import type { Formula } from "../model/prediction/restate.ts";
 import { parameterSpace, type Space, type SpacePoint } from "../model/prediction/space.ts";
+import type { Objective } from "../optimise/objective.ts";
 import type { SearchResult } from "../optimise/search.ts";
 import type { Likelihood } from "./likelihood.ts";
 import type { Solution } from "./solution.ts";
@@ -24,6 +25,8 @@ export interface LatentEffects {
   search(likelihood: Likelihood): SearchResult;
   /** By how much the log-likelihood may be off at a point where the integral has not settled. Elsewhere it is 0. */
   errorAt?(theta: Float64Array): number;
+  /** The objective at a fraction of the cost, whose maximum is within about 0.001 standard errors. */
+  coarse?: Objective;
   findings(solution: Solution): Diagnostic[];
   summary(solution: Solution): RandomSummary;
   /** Present if some effects are discrete: one draw of those from their distribution given the data, by name and label. */

@@ -134,6 +134,8 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     ...plain.objective,
     evaluate: plusTerm(plain, target, add(model.onceTerm, model.logPrior)),
   });
+  const coarseRule = rule?.coarse();
+  const coarse = coarseRule && objectiveOf(modes.targetOf(coarseRule.jet));
   const space = lazy(() =>
     effectSpace(
       plain,
@@ -149,6 +151,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
       rule,
       reml: options.reml,
       objective: objectiveOf(integral),
+      coarse,
       objectiveOf,
       ...cheaper,
     }),
@@ -159,6 +162,7 @@ export function marginalLikelihood(data: Dataset, options: LikelihoodOptions): L
     latent: {
       space,
       search: (likelihood) => searchWithSeparation(likelihood, modes, rule, byDefault),
+      coarse,
       errorAt: (theta) => rule?.errorAbove(UNCONVERGED, modes.at(theta)) ?? 0,
       findings: (solution) => (rule ? integralFindings(solution, modes, rule) : []),
       summary: (solution) => {

@@ -18,8 +18,10 @@ const FOR_ONE_EFFECT = [5, 9, 13, 21, 41, 71, 121, 201, 401, 801];
 const FOR_SEVERAL = [1, 3, 5, 7, 10, 14, 20, 28, 41, 61, 91, 151];
 /** Times √groups: an error e in the log-likelihood shifts an estimate by about e / √groups standard errors. */
 const TOLERANCE = { one: 1e-7, several: 1e-6 };
-/** With differential equations each node is a solution of every group, so the default settles for these. */
-const SOLVED_TOLERANCE = { one: 1e-4, several: 1e-3 };
+/** For starts and corrections, and for differential equations, where each node is a solution of every group. */
+const ROUGH_TOLERANCE = { one: 1e-4, several: 1e-3 };
+/** A rough rule jumps where its nodes change. With fewer groups than this, that shows in the differences of its Hessians. */
+const LEAST_COARSE_GROUPS = 200;
 
 interface Chosen {
   sums: NodeSums;
@@ -61,14 +63,22 @@ export class AdaptiveRule implements Integrator {
     private readonly asked: number | undefined,
     /** For a density with a kink. */
     private readonly isSplit: boolean,
+    private readonly isRough = !!integrand.grouping.data.model.scope.names.equations.rows,
   ) {
     const { size, components } = integrand.grouping;
     this.width = size / components;
     this.mostPoints = Math.min(asked ? MOST_POINTS : DEFAULT_POINTS, MOST_TERMS / components);
-    const { one, several } = integrand.grouping.data.model.scope.names.equations.rows ? SOLVED_TOLERANCE : TOLERANCE;
+    const { one, several } = isRough ? ROUGH_TOLERANCE : TOLERANCE;
     this.tolerance = (this.width > 1 ? several : one) * Math.sqrt(components);
     const most = Math.min(MOST_NODES, Math.floor(this.mostPoints ** (1 / this.width) + 1e-9));
     if (asked && asked > most) refuseUsage(`\`nodes\` can be at most ${most} for this model, not ${grouped(asked)}`);
+  }
+
+  /** The rule with a looser tolerance, if that saves most of a grid. */
+  coarse(): AdaptiveRule | undefined {
+    const { integrand, asked, width, isSplit, isRough } = this;
+    const hasMany = integrand.grouping.components >= LEAST_COARSE_GROUPS;
+    return width > 1 && hasMany && !asked && !isRough ? new AdaptiveRule(integrand, asked, isSplit, true) : undefined;
   }
 
   at(mode: Mode): Chosen {

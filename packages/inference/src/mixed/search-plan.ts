@@ -6,7 +6,7 @@ import { sampleOfSolutions } from "../model/ode/sample.ts";
 import { SampledData } from "../model/sampled-data.ts";
 import { isNextToBound } from "../optimise/diagnose/boundary.ts";
 import { insidePoint } from "../optimise/diagnose/maximum.ts";
-import { type Ascent, isStrictMaximum } from "../optimise/maximise.ts";
+import { type Ascent, isStrictMaximum, maximise } from "../optimise/maximise.ts";
 import type { Objective, Target } from "../optimise/objective.ts";
 import { reusingHessian } from "../optimise/reuse-hessian.ts";
 import { type SearchPlan, search } from "../optimise/search.ts";
@@ -26,6 +26,8 @@ export interface Integral {
   rule: AdaptiveRule | undefined;
   reml: boolean | undefined;
   objective: Objective;
+  /** The same on fewer nodes, if they are a grid. */
+  coarse: Objective | undefined;
   /** Laplace's approximation of the log integral, and one with a Hessian that is only good enough for a first ascent. */
   laplacian: Target;
   first: Target;
@@ -71,14 +73,16 @@ function roughObjective({ modes, objectiveOf }: Integral, size: number): Objecti
 }
 
 /** For many rows. `undefined` if it fails. */
-function firstAscent({ first, improved, objectiveOf }: Integral, start: Float64Array): Ascent | undefined {
+function firstAscent({ first, coarse, improved, objectiveOf }: Integral, start: Float64Array): Ascent | undefined {
   const cheap = objectiveOf(first);
   const ascent = maximiseTryingBounds(
     { ...cheap, evaluate: reusingHessian(cheap.evaluate, 1) },
     improved?.(cheap, start) ?? start,
     FIRST_ASCENT,
   );
-  return ascent && isStrictMaximum(ascent) ? ascent : undefined;
+  if (!ascent || !isStrictMaximum(ascent)) return undefined;
+  const nearer = coarse && !isNextToBound(cheap, ascent.iterate) && maximise(coarse, ascent.theta, FIRST_ASCENT);
+  return nearer && isStrictMaximum(nearer) ? nearer : ascent;
 }
 
 /** The objective for an ascent that starts at the end of the first. */

@@ -59,7 +59,7 @@ export class AdjustedProfile {
       return marks;
     };
     this.held = allBut(meanCoefficients(model));
-    this.whole = likelihood.restricted ?? likelihood.objective;
+    this.whole = likelihood.restricted ?? likelihood.latent?.coarse ?? likelihood.objective;
     this.rough = likelihood.restricted?.rough ?? this.whole;
     if (likelihood.restricted) this.notIntegrated = this.held;
     else if (options.reml) this.notIntegrated = allBut(new Set(linearCoefficients(model)));
