@@ -85,9 +85,10 @@ class Reader {
     return cells;
   }
 
-  /** It reads no more rows than it must. */
-  async hasAtMost(rows: number): Promise<boolean> {
-    const sql = `SELECT count(*) FROM (SELECT 1 AS one FROM ${this.relation.from} AS t LIMIT ${rows + 1}) AS t`;
+  /** It reads no more rows than it must. It counts a column too, since with none to read Trino may scan on past a LIMIT. */
+  async hasAtMost(rows: number, [field]: readonly Field[]): Promise<boolean> {
+    const first = `SELECT ${field?.quoted ?? 1} AS v FROM ${this.relation.from} AS t LIMIT ${rows + 1}`;
+    const sql = `SELECT count(*), count(v) FROM (${first}) AS t`;
     const [[count] = []] = await this.session.rows({ sql, stage: "counting the first rows" });
     return Number(count) <= rows;
   }
@@ -139,7 +140,7 @@ export async function fetchRows(
   const fields = named.filter(({ name }) => !used || used.includes(name) || asked.includes(name));
 
   const isWhole = first.rows < FIRST_ROWS;
-  if (isWhole ? first.rows <= most : most >= FIRST_ROWS && (await reader.hasAtMost(most))) {
+  if (isWhole ? first.rows <= most : most >= FIRST_ROWS && (await reader.hasAtMost(most, fields))) {
     const table = tableOf(
       relation,
       isWhole ? first : await reader.select("fetching the rows", fields, ""),

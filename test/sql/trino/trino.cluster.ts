@@ -85,9 +85,21 @@ const running = () =>
   );
 const patiently = { timeout: 120_000, interval: 200 };
 
-test("cancelling stops the query on the cluster", async () => {
+/** Starts a fit, and resolves when it sends the query of a stage. `outcome` gives its result or its error. */
+function fitUntil(stage, model, database, options) {
+  return new Promise((resolve) => {
+    const onQuery = (_, own) => own === stage && resolve({ outcome });
+    const outcome = fitSql(model, { ...database, onQuery }, options).catch((error) => error);
+    outcome.then(() => resolve({ outcome }));
+  });
+}
+
+test("cancelling stops the query on the cluster", async ({ onTestFinished }) => {
   const cancel = new AbortController();
-  const outcome = fitSql("extendedprice ~ normal(m, s)", long, { signal: cancel.signal }).catch((error) => error);
+  onTestFinished(() => cancel.abort());
+  const { outcome } = await fitUntil("drawing a sample", "extendedprice ~ normal(m, s)", long, {
+    signal: cancel.signal,
+  });
   await vi.waitFor(async () => expect(`${await running()}`).toContain("random()"), patiently);
   cancel.abort("enough");
   expect(await outcome).toBe("enough");
@@ -96,10 +108,11 @@ test("cancelling stops the query on the cluster", async () => {
 
 // It comes last, since the cluster then has one node.
 test("a worker that is killed during a pass gives an error, and no number", async () => {
-  const database = { engine: `${cluster.address}/tpch/sf1`, table: "lineitem" };
-  const outcome = fitSql("extendedprice ~ gamma(k, exp(a + b * quantity))", database).catch((error) => error);
+  const database = { engine: `${cluster.address}/tpch/sf1`, table: "lineitem", fetchRows: 0, sampleRows: 2000 };
+  const model = "extendedprice ~ gamma(k, exp(a + b * quantity))";
+  const { outcome } = await fitUntil("making pass 2 over the rows", model, database);
   const tasks = `SELECT 1 FROM system.runtime.tasks AS t JOIN system.runtime.queries AS q USING (query_id)
-    WHERE t.node_id = 'worker' AND t.state = 'RUNNING' AND q.source = 'thetahat' AND q.query LIKE '%exp(%'`;
+    WHERE t.node_id = 'worker' AND t.state = 'RUNNING' AND q.source = 'thetahat'`;
   await vi.waitFor(async () => expect(await cluster.run(tasks)).not.toEqual([]), patiently);
   cluster.killWorker();
   expect(await outcome).toBeInstanceOf(InputError);
