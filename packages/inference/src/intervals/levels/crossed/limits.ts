@@ -141,7 +141,11 @@ export function crossedLevelLimits(
     );
   };
   const [lower, upper] = limitsAt(request.critical);
-  if (!last || !(lower <= upper)) return undefined;
+  // The whole likelihood can serve a finite sum. With its divergent levels free, one limit takes minutes.
+  if (!last || !(lower <= upper))
+    return isDivergent
+      ? noLimits("none", quantity.name, "the search along the profile of its own rows failed")
+      : undefined;
   const statisticAt = (value: number): number => {
     const [low, high] = limitsAt(ROOT.least);
     if (value >= low && value <= high) return (ROOT.least * (low + high - 2 * value)) / (high - low) || 0;
