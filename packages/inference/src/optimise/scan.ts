@@ -37,6 +37,8 @@ const ROUGH = { tolerance: 0.01, maxSteps: 15 };
 /** The best points of a grid, each with the free parameters fitted. */
 function bestPoints(objective: Objective, grid: Grid, { held, projected }: AscentOptions, rows: number): Ascent[] {
   const perSweep = Math.min(SCAN.mostPoints, Math.max(SCAN.leastPoints, SCAN.rowBudget / rows));
+  // If all that is free is projected, the first point is the fit. Each step from it would only project again.
+  const maxSteps = projected?.every((flag, i) => flag || held?.[i]) ? 0 : ROUGH.maxSteps;
   const fits = new Map<number, Ascent | undefined>();
   const height = (index: number): number => fits.get(index)?.value ?? -Infinity;
   const highest = (indices: number[]): number[] =>
@@ -49,7 +51,7 @@ function bestPoints(objective: Objective, grid: Grid, { held, projected }: Ascen
       for (let index = from; index <= to; index += stride) {
         if (fits.has(index)) continue;
         const point = grid.pointAt(index);
-        fits.set(index, point && maximise(objective, point, { held, projected, ...ROUGH }));
+        fits.set(index, point && maximise(objective, point, { held, projected, ...ROUGH, maxSteps }));
       }
     }
     const indices = [...fits.keys()].sort((a, b) => a - b);

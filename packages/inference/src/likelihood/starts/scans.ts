@@ -173,6 +173,11 @@ function hasStreaks(likelihood: Likelihood, { column, location }: Transition, th
   return correlation * Math.sqrt(sorted.length) > STREAKS.errors;
 }
 
+function spanOf(likelihood: Likelihood, theta: Float64Array, expr: Expr): number {
+  const [values] = fittedColumns(likelihood, theta, [expr]);
+  return values.reduce((a, b) => Math.max(a, b), -Infinity) - values.reduce((a, b) => Math.min(a, b), Infinity);
+}
+
 /** A step or a bend acts as a kink does if the column spans more than this many of its widths. */
 const SHARP = 20;
 
@@ -183,8 +188,27 @@ function isKnot(likelihood: Likelihood, { kind, column, slope, offset }: Transit
   // A square has no width of its own.
   const isSquared = ({ op, args }: Expr): boolean => op === squareOp && lineIn(args[0])?.offset === offset;
   if (postOrder([likelihood.data.model.rowTerm]).some(isSquared)) return false;
-  const [scaled] = fittedColumns(likelihood, likelihood.search.start(0), [mul(slope, column)]);
-  return scaled.reduce((a, b) => Math.max(a, b), -Infinity) - scaled.reduce((a, b) => Math.min(a, b), Infinity) > SHARP;
+  return spanOf(likelihood, likelihood.search.start(0), mul(slope, column)) > SHARP;
+}
+
+/** A bump is also scanned at a width of which the column spans this many. A narrow one shows a broad one too, but not the reverse. */
+const NARROW = 30;
+
+function transitionScans(likelihood: Likelihood, transition: Transition, held: Uint8Array): Scan[] {
+  const { kind, column, slope, location } = transition;
+  const scan: Scan = {
+    held,
+    kind: kind === "abrupt" ? kind : "smooth",
+    mayHaveRival: kind === "bump" ? (theta) => hasStreaks(likelihood, transition, theta) : undefined,
+    mirrored: kind === "smooth" ? (theta) => mirrored(likelihood, transition, theta) : undefined,
+    knot: isKnot(likelihood, transition) ? likelihood.data.layout.positionOf(location.variable) : undefined,
+    through: (theta) => locationGrid(likelihood, transition, theta),
+  };
+  const width = kind === "bump" && parametersIn(slope).find(({ factor }) => !factor);
+  if (!width) return [scan];
+  const narrowed = (theta: Float64Array): Float64Array =>
+    solvedFor(likelihood, theta, width, [slope, NARROW / spanOf(likelihood, theta, column)]) ?? theta;
+  return [scan, { ...scan, through: (theta) => scan.through(narrowed(theta)) }];
 }
 
 /** Any random effects are taken to be 0. */
@@ -194,8 +218,7 @@ export function scansOf(likelihood: Likelihood): Scan[] {
   const [waves, transitions] = [wavesIn(rowTerm), transitionsIn(data.model)];
   const scanned = [
     ...waves.map(({ frequency }) => frequency),
-    // A bump elsewhere has a width of its own. A step that was free to would grow sharp at every place.
-    ...transitions.flatMap(({ location, slope, kind }) => [location, ...(kind === "bump" ? [] : parametersIn(slope))]),
+    ...transitions.flatMap(({ location, slope }) => [location, ...parametersIn(slope)]),
   ];
   if (!scanned.length) return [];
   const held = flagsOf(data, (parameter) => scanned.includes(parameter));
@@ -207,15 +230,6 @@ export function scansOf(likelihood: Likelihood): Scan[] {
         through: (theta) => frequencyGrid(likelihood, wave, scoreOf(rowTerm, wave), theta),
       }),
     ),
-    ...transitions.map(
-      (transition): Scan => ({
-        held,
-        kind: transition.kind === "abrupt" ? "abrupt" : "smooth",
-        mayHaveRival: transition.kind === "bump" ? (theta) => hasStreaks(likelihood, transition, theta) : undefined,
-        mirrored: transition.kind === "smooth" ? (theta) => mirrored(likelihood, transition, theta) : undefined,
-        knot: isKnot(likelihood, transition) ? data.layout.positionOf(transition.location.variable) : undefined,
-        through: (theta) => locationGrid(likelihood, transition, theta),
-      }),
-    ),
+    ...transitions.flatMap((transition) => transitionScans(likelihood, transition, held)),
   ];
 }
