@@ -43,7 +43,7 @@ const withOthersFixed = (maximum: Maximum, isDivergent: boolean): Maximum =>
   });
 
 /** In steps from the maximum to the fit further on: how far back its rows are followed, and how closely. */
-const RETREAT = { farthest: 1e3, tolerance: 1e-2 };
+const RETREAT = { farthest: 1e6, tolerance: 1e-2 };
 
 /** The direction in which the levels diverge, and a point back along it where their log-likelihood has fallen by about 1. */
 function retreatOf({ likelihood, maximum }: Solution): { direction: Float64Array; point: Float64Array } | undefined {

@@ -13,7 +13,7 @@ import { baseLevelsOf } from "./base-levels.ts";
 import type { CrossedFactors } from "./factors.ts";
 
 /** In steps from the maximum to the fit further on. What remains of a divergent level's rows then underflows. */
-const FAR = 1000;
+const FAR = 1e4;
 /** The profile of more levels than this, with several at infinity, takes many seconds. */
 export const MOST_TIED = 64;
 
