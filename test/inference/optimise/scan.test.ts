@@ -1,5 +1,7 @@
 import { fit } from "thetahat";
-import { test } from "vitest";
+import { expect, test } from "vitest";
+import { solutionOf } from "../../../packages/inference/src/fit/result.ts";
+import { transitionsIn } from "../../../packages/inference/src/model/multimodal.ts";
 import { expectClose, rowOf } from "../../support.ts";
 
 const delta = (model, data) => fit(model, data, { method: "delta" });
@@ -83,4 +85,15 @@ test.each([
       expectClose(both[1], ed50 * 9, 1e-2);
     }
   }
+});
+
+test.each([
+  ["y ~ normal(a * exp(-((x - m) / w)^2), s)", "bump"],
+  ["y ~ normal(a / (1 + ((x - m) / w)^2), s)", "bump"],
+  ["y ~ normal(a + b * (x - m)^2, s)", "smooth"],
+  ["h = w + a * lag(y - m)^2 + b * lag(h) start w; y ~ normal(m, sqrt(h))", "smooth"],
+])("only a square that fades away is scanned as a bump: %s", (text, kind) => {
+  const rows = series(40, (x) => ({ x, y: Math.exp(-(((x - 20) / 5) ** 2)) + noise(x) }));
+  const { model } = solutionOf(delta(text, rows)).likelihood.data;
+  expect(transitionsIn(model).map((one) => one.kind)).toEqual([kind]);
 });

@@ -6,6 +6,7 @@ import {
   cosOp,
   divOp,
   type Expr,
+  expOp,
   hasParameter,
   isConstant,
   isLinearStep,
@@ -99,8 +100,12 @@ function turningOf(node: Expr): Expr | undefined {
 
 const isEven = ({ op, args }: Expr): boolean => args.length === 1 && op?.evaluate(-1) === op?.evaluate(1);
 
-const kindOf = (node: Expr): Transition["kind"] =>
-  isKink(node) || isJump(node) ? "abrupt" : isEven(node) ? "bump" : "smooth";
+/** The arguments that an operation can fade away with. A square that is in none, as in a parabola or a GARCH variance, makes no bump. */
+const fadingArguments = ({ op, args }: Expr): readonly Expr[] =>
+  op === expOp || op === powOp ? args : op === divOp ? [args[1]] : [];
+
+const kindOf = (node: Expr, isFading: boolean): Transition["kind"] =>
+  isKink(node) || isJump(node) ? "abrupt" : isFading && isEven(node) ? "bump" : "smooth";
 
 /** log(x / m) as log x − log m, which is a line in log x. */
 const withLogsApart = (expr: Expr): Expr =>
@@ -121,12 +126,14 @@ export const transitionsIn = (model: Model): Transition[] =>
   cached(transitions, model, () => {
     const found = new Map<Parameter, Transition>();
     const outcomes = outcomesOf(model);
-    for (const node of postOrder(writtenFormulas(model).map(withoutEffects))) {
+    const nodes = postOrder(writtenFormulas(model).map(withoutEffects));
+    const fading = new Set(postOrder(nodes.flatMap(fadingArguments)));
+    for (const node of nodes) {
       const turning = hasParameter(node) && variesByRow(node) && turningOf(node);
       const line = turning ? (lineIn(turning) ?? lineIn(withLogsApart(turning))) : undefined;
       const location = line && ownParameter(line.offset, line.slope);
       if (!location || outcomes.includes(line.column)) continue;
-      const [known, kind] = [found.get(location)?.kind, kindOf(node)];
+      const [known, kind] = [found.get(location)?.kind, kindOf(node, fading.has(node))];
       if (known !== "abrupt" && (known !== "bump" || kind !== "smooth"))
         found.set(location, { ...line, location, kind });
     }
