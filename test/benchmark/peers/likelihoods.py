@@ -121,33 +121,6 @@ def choice(d):
     return f, np.zeros(X.shape[1]), X.reshape(-1, 5, X.shape[1]), d.chosen.to_numpy(float).reshape(-1, 5)
 
 
-def garch(d):
-    def f(t, y):
-        omega, alpha, persistence = jnp.exp(t[1]), sigmoid(t[2]) * sigmoid(t[3]), sigmoid(t[3])
-        squares = (y - t[0]) ** 2
-        step = lambda h, square: (omega + alpha * square + (persistence - alpha) * h, h)
-        _, h = jax.lax.scan(step, omega + persistence * jnp.var(y), squares)
-        return -jnp.sum(jnp.log(2 * jnp.pi * h) + squares / h) / 2
-
-    y = d.y.to_numpy()
-    return f, np.r_[y.mean(), np.log(0.05 * y.var()), -2, 3], y
-
-
-def hmm(d):
-    def f(t, y):
-        stay, densities = sigmoid(t[4:]), [norm.pdf(y, t[k], jnp.exp(t[2 + k])) for k in range(2)]
-
-        def step(before, density):
-            total = before * density[0] + (1 - before) * density[1]
-            after = before * density[0] / total
-            return after * stay[0] + (1 - after) * (1 - stay[1]), total
-
-        return jnp.sum(jnp.log(jax.lax.scan(step, 0.5, densities)[1]))
-
-    y = d.y.to_numpy()
-    return f, np.r_[np.quantile(y, [0.25, 0.75]), [np.log(y.std())] * 2, 2, 2], y
-
-
 def ode(d):
     """Runge-Kutta 4 with 8 fixed steps from each time to the next, for all the subjects at once."""
 
@@ -174,7 +147,7 @@ def newton(workload, d):
     f, start, *data = globals()[workload](d)
     data = tuple(map(jnp.asarray, data))
     # Forward mode twice keeps no tape of a scan.
-    gradient = jax.jacfwd(f) if workload in ("garch", "hmm", "ode") else jax.grad(f)
+    gradient = jax.jacfwd(f) if workload == "ode" else jax.grad(f)
     value = jax.jit(f)
     derivatives = jax.jit(jax.jacfwd(lambda *point: (gradient(*point),) * 2, has_aux=True))
 
