@@ -38,6 +38,7 @@ test.each([
   ["hinge", "the maximum is on a row far from 0", 546],
   ["step", "the profile rises above the cut with a row part of the way up", 707],
   ["step", "the place has no limit beyond the first row", 145],
+  ["wave", "the frequency's limit is not its mirror image's", 280703],
   ["random intercept", "a tiny sd has a lower limit of 0", 21556],
   ["negative binomial", "a huge size has no upper limit", 21540],
   ["growth", "the coefficient is 1e-167", 6],

@@ -104,6 +104,8 @@ function positionsFor(region: Region, expr: Expr, inDoubt: boolean): number[] {
   if (knots.length || solution.maximum.smoothed) return knots;
   const step = search.smoothing ? undefined : soleScan(solution)?.knot;
   if (step !== undefined) return [step];
+  // Slices across a frequency or a phase would run on into its aliases, which repeat the fit.
+  if (!search.unimodal && search.scans?.().some(({ kind }) => kind === "frequency")) return [];
   const own = (): number[] => (inDoubt && !search.unimodal ? positionsOf(solution, parametersIn(expr)) : []);
   const nonlinear = search.projected ? freePositions(search.projected) : own();
   if (nonlinear.length > SLICING.parameters) return [];
