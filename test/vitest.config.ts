@@ -17,6 +17,8 @@ export default defineConfig({
     include: ["packages/*/src/**/*.test.ts", "test/**/*.test.ts"],
     // No test changes a module's state, so loading the sources once a worker is safe and much quicker.
     isolate: false,
+    // By default a core is left idle, which on two cores nearly doubles the time.
+    maxWorkers: "100%",
     allowOnly: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
