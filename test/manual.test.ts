@@ -31,7 +31,7 @@ beforeAll(async () => {
 });
 
 const commandsNotRun = [
-  /^npm (test|install|run benchmark)\b/, // These tests themselves, the network, and minutes of timing.
+  /^(npm (test|install|run benchmark)|micromamba)\b/, // These tests themselves, the network, and minutes of timing.
   /^npm run trino|trino:\/\//, // They need a cluster, as test/sql/trino has.
   /thetahat (-- )?playground/, // It needs the built site, which test/browser serves by this command.
 ];
@@ -77,7 +77,7 @@ describe.each(pagesIn(root))("%s", (page) => {
     });
   }
 
-  const programs = inLanguage("ts").filter(({ note }) => note !== "sketch");
+  const programs = inLanguage("ts");
   if (programs.length) {
     test("its code runs", async () => {
       const file = `${scratch}/${page.replace(/\W/g, "-")}.mjs`;
