@@ -19,6 +19,8 @@ export default defineConfig({
     isolate: false,
     // By default a core is left idle, which on two cores nearly doubles the time.
     maxWorkers: "100%",
+    // Fits make many short-lived arrays, which a larger young generation collects less often.
+    execArgv: ["--max-semi-space-size=64"],
     allowOnly: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,

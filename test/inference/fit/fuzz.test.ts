@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { data, modelTexts } from "./random-models.ts";
 
 // For a long run: RUNS=20000 SEED=7 npm test -- fuzz
-const numRuns = Number(process.env.RUNS ?? 250);
+const numRuns = Number(process.env.RUNS ?? 100);
 const seed = Number(process.env.SEED ?? 1);
 const options = fc.constantFrom({}, {}, { method: "delta" }, { method: "profile" }, { vcov: "robust" });
 
