@@ -32,7 +32,7 @@ import { newtonToCut } from "./newton.ts";
 import { profilePointAt } from "./profile-point.ts";
 import type { Extreme, Region } from "./region.ts";
 import { extremesOnRootScale } from "./root-scale.ts";
-import { hasRegularSlices, slicedExtremes } from "./sliced-extremes.ts";
+import { hasAliases, hasRegularSlices, slicedExtremes } from "./sliced-extremes.ts";
 
 /** The lowest and the highest value of a function over a connected part of a region; `undefined` where the search failed. */
 export type Extent = (Extreme | undefined)[];
@@ -144,7 +144,9 @@ export function extentOf(region: Region, expr: Expr, range: Interval, part: Part
   const local = [-1, 1].map((side) => newtonToCut(region, target, side, atMaximum));
   const widened = (side: number, found: Extreme | undefined): Extreme | undefined => {
     if (part.allows || region.approach || found?.value === side * Infinity) return found;
-    const inDoubt = !local[0] || !local[1] || !found || !!found.stalled;
+    const hasFailed = !found || !!found.stalled;
+    if (!hasFailed && hasAliases(region)) return found;
+    const inDoubt = !local[0] || !local[1] || hasFailed;
     const furthest = (others: Extreme[]): Extreme | undefined =>
       others.reduce((best, other) => further(best, other, side, Math.abs((best ?? other).value - origin)), found);
     const sliced = slicedExtremes(region, goal, side, inDoubt);

@@ -104,8 +104,6 @@ function positionsFor(region: Region, expr: Expr, inDoubt: boolean): number[] {
   if (knots.length || solution.maximum.smoothed) return knots;
   const step = search.smoothing ? undefined : soleScan(solution)?.knot;
   if (step !== undefined) return [step];
-  // Slices across a frequency or a phase would run on into its aliases, which repeat the fit.
-  if (!search.unimodal && search.scans?.().some(({ kind }) => kind === "frequency")) return [];
   const own = (): number[] => (inDoubt && !search.unimodal ? positionsOf(solution, parametersIn(expr)) : []);
   const nonlinear = search.projected ? freePositions(search.projected) : own();
   if (nonlinear.length > SLICING.parameters) return [];
@@ -150,6 +148,12 @@ export function hasRegularSlices({ solution }: Region): boolean {
   if (latent) return false;
   if (search.smoothing) return knotsOf(solution).length === 1;
   return !!search.projected && freePositions(search.projected).length === 1;
+}
+
+/** Whether the model has a wave of unknown frequency. Slices can then run on into its aliases, which repeat the fit. */
+export function hasAliases({ solution }: Region): boolean {
+  const { unimodal, scans } = solution.likelihood.search;
+  return !unimodal && !!scans?.().some(({ kind }) => kind === "frequency");
 }
 
 /** The extremes of an expression on one side over the slices across each parameter that calls for them. */
