@@ -34,11 +34,15 @@ const SCAN = {
 /** A point's height only ranks it. */
 const ROUGH = { tolerance: 0.01, maxSteps: 15 };
 
-/** The best points of a grid, each with the free parameters fitted. */
-function bestPoints(objective: Objective, grid: Grid, { held, projected }: AscentOptions, rows: number): Ascent[] {
-  const perSweep = Math.min(SCAN.mostPoints, Math.max(SCAN.leastPoints, SCAN.rowBudget / rows));
+function roughFit(objective: Objective, point: Float64Array, { held, projected }: AscentOptions): Ascent | undefined {
   // If all that is free is projected, the first point is the fit. Each step from it would only project again.
   const maxSteps = projected?.every((flag, i) => flag || held?.[i]) ? 0 : ROUGH.maxSteps;
+  return maximise(objective, point, { held, projected, ...ROUGH, maxSteps });
+}
+
+/** The best points of a grid, each with the free parameters fitted. */
+function bestPoints(objective: Objective, grid: Grid, options: AscentOptions, rows: number): Ascent[] {
+  const perSweep = Math.min(SCAN.mostPoints, Math.max(SCAN.leastPoints, SCAN.rowBudget / rows));
   const fits = new Map<number, Ascent | undefined>();
   const height = (index: number): number => fits.get(index)?.value ?? -Infinity;
   const highest = (indices: number[]): number[] =>
@@ -51,7 +55,7 @@ function bestPoints(objective: Objective, grid: Grid, { held, projected }: Ascen
       for (let index = from; index <= to; index += stride) {
         if (fits.has(index)) continue;
         const point = grid.pointAt(index);
-        fits.set(index, point && maximise(objective, point, { held, projected, ...ROUGH, maxSteps }));
+        fits.set(index, point && roughFit(objective, point, options));
       }
     }
     const indices = [...fits.keys()].sort((a, b) => a - b);
@@ -71,7 +75,7 @@ export function mirrorImage(
   projected?: Uint8Array,
 ): Ascent | undefined {
   const point = mirrored?.(theta);
-  return point && maximise(objective, point, { held, projected, ...ROUGH });
+  return point && roughFit(objective, point, { held, projected });
 }
 
 /** Where ascents should start, by a scan through each of some points. The most promising comes first. */
